@@ -1,0 +1,149 @@
+package ir
+
+import "math"
+
+// The largest reals that convert to each integer type. A conversion clamps to
+// these and not to the highest integer, because that is what WGSL does.
+const (
+	MaxRealI32 = 1<<31 - 1<<7
+	MaxRealI64 = 1<<63 - 1<<10
+)
+
+// A Meaning computes an operation. One that takes a single operand ignores b.
+type Meaning func(a, b Value) Value
+
+// Meaning returns the function that computes op on operands of type operand,
+// giving a value of type result. It returns nil if op does not apply to that
+// type, and for [Select], which only chooses. Constant folding and the
+// evaluator both come here, so they cannot disagree.
+func (op Op) Meaning(operand, result Type) Meaning {
+	switch {
+	case op == Convert:
+		return conversion(operand, result)
+	case op == Bits && operand == F32:
+		return func(a, _ Value) Value { return result.Int(int64(uint32(a))) }
+	case op == FromBits && operand.IsInt():
+		return func(a, _ Value) Value { return Value(uint32(a)) }
+	}
+	return meanings[operand][op]
+}
+
+// Fold returns op applied to args, the last of which has type operand.
+func (op Op) Fold(operand, result Type, args ...Value) Value {
+	if op != Select {
+		return op.Meaning(operand, result)(args[0], args[len(args)-1])
+	}
+	if args[0].Bool() {
+		return args[1]
+	}
+	return args[2]
+}
+
+type meaningTable [len(opNames)]Meaning
+
+var meanings = [len(typeNames)]meaningTable{
+	Bool: {
+		And: func(a, b Value) Value { return a & b },
+		Or:  func(a, b Value) Value { return a | b },
+		Xor: func(a, b Value) Value { return a ^ b },
+		Not: func(a, _ Value) Value { return a ^ 1 },
+		Eq:  func(a, b Value) Value { return a ^ b ^ 1 },
+		Ne:  func(a, b Value) Value { return a ^ b },
+	},
+	I32: integerMeanings[int32, uint32](32),
+	I64: integerMeanings[int64, uint64](64),
+	F32: realMeanings(Value.F32, FromF32),
+	F64: realMeanings(func(v Value) float64 { return v.Real(F64) }, F64.Real),
+}
+
+func integerMeanings[I int32 | int64, U uint32 | uint64](width Value) meaningTable {
+	return meaningTable{
+		Neg: func(a, _ Value) Value { return Value(-I(a)) },
+		Add: func(a, b Value) Value { return Value(I(a + b)) },
+		Sub: func(a, b Value) Value { return Value(I(a - b)) },
+		Mul: func(a, b Value) Value { return Value(I(a * b)) },
+		Div: func(a, b Value) Value {
+			if b == 0 {
+				return a
+			}
+			return Value(I(a) / I(b))
+		},
+		Rem: func(a, b Value) Value {
+			if b == 0 {
+				return 0
+			}
+			return Value(I(a) % I(b))
+		},
+		Min:  func(a, b Value) Value { return Value(min(I(a), I(b))) },
+		Max:  func(a, b Value) Value { return Value(max(I(a), I(b))) },
+		Abs:  func(a, _ Value) Value { return Value(max(I(a), -I(a))) },
+		And:  func(a, b Value) Value { return a & b },
+		Or:   func(a, b Value) Value { return a | b },
+		Xor:  func(a, b Value) Value { return a ^ b },
+		Not:  func(a, _ Value) Value { return ^a },
+		Shl:  func(a, b Value) Value { return Value(I(a) << (b & (width - 1))) },
+		Shr:  func(a, b Value) Value { return Value(I(a) >> (b & (width - 1))) },
+		ShrU: func(a, b Value) Value { return Value(I(U(a) >> (b & (width - 1)))) },
+		Eq:   func(a, b Value) Value { return FromBool(a == b) },
+		Ne:   func(a, b Value) Value { return FromBool(a != b) },
+		Lt:   func(a, b Value) Value { return FromBool(I(a) < I(b)) },
+		Le:   func(a, b Value) Value { return FromBool(I(a) <= I(b)) },
+		Gt:   func(a, b Value) Value { return FromBool(I(a) > I(b)) },
+		Ge:   func(a, b Value) Value { return FromBool(I(a) >= I(b)) },
+	}
+}
+
+func realMeanings[F float32 | float64](get func(Value) F, put func(F) Value) meaningTable {
+	choose := func(holds bool, a, b Value) Value {
+		if holds {
+			return a
+		}
+		return b
+	}
+	return meaningTable{
+		Neg: func(a, _ Value) Value { return put(-get(a)) },
+		Add: func(a, b Value) Value { return put(get(a) + get(b)) },
+		Sub: func(a, b Value) Value { return put(get(a) - get(b)) },
+		Mul: func(a, b Value) Value { return put(get(a) * get(b)) },
+		Div: func(a, b Value) Value { return put(get(a) / get(b)) },
+		Min: func(a, b Value) Value { return choose(get(a) < get(b), a, b) },
+		Max: func(a, b Value) Value { return choose(get(a) > get(b), a, b) },
+		Abs: func(a, _ Value) Value { return choose(get(a) < 0, put(-get(a)), a) },
+		// A binary64 root rounded to binary32 is the correctly rounded binary32 root.
+		Sqrt:  func(a, _ Value) Value { return choose(get(a) <= 0, 0, put(F(math.Sqrt(float64(get(a)))))) },
+		Floor: func(a, _ Value) Value { return put(F(math.Floor(float64(get(a))))) },
+		Ceil:  func(a, _ Value) Value { return put(F(math.Ceil(float64(get(a))))) },
+		Eq:    func(a, b Value) Value { return FromBool(get(a) == get(b)) },
+		Ne:    func(a, b Value) Value { return FromBool(get(a) != get(b)) },
+		Lt:    func(a, b Value) Value { return FromBool(get(a) < get(b)) },
+		Le:    func(a, b Value) Value { return FromBool(get(a) <= get(b)) },
+		Gt:    func(a, b Value) Value { return FromBool(get(a) > get(b)) },
+		Ge:    func(a, b Value) Value { return FromBool(get(a) >= get(b)) },
+	}
+}
+
+func conversion(from, to Type) Meaning {
+	switch {
+	case from.IsInt() && to == F32: // Not by way of binary64, which would round twice.
+		return func(a, _ Value) Value { return FromF32(float32(a.Int())) }
+	case from.IsInt() && to == F64:
+		return func(a, _ Value) Value { return F64.Real(float64(a.Int())) }
+	case from.IsReal() && to.IsReal():
+		return func(a, _ Value) Value { return to.Real(a.Real(from)) }
+	case from.IsReal() && to == I32:
+		return truncation(from, math.MinInt32, MaxRealI32)
+	case from.IsReal() && to == I64:
+		return truncation(from, math.MinInt64, MaxRealI64)
+	}
+	return nil
+}
+
+func truncation(from Type, lowest, highest float64) Meaning {
+	return func(a, _ Value) Value {
+		x := a.Real(from)
+		if math.IsNaN(x) {
+			return 0
+		}
+		return Value(int64(min(max(x, lowest), highest)))
+	}
+}
