@@ -1,0 +1,148 @@
+package ir
+
+import (
+	"math"
+	"math/big"
+	"slices"
+)
+
+// A known is what a target's compiler can tell about an expression.
+type known struct {
+	constant bool
+	named    bool // it is constant and names a Const
+	value    Value
+}
+
+func (v *verifier) constant(c *Const) {
+	if v.require(isArithmetic(c.Expr), "a constant holds more than arithmetic") {
+		k := v.expr(c.Expr)
+		v.require(k.value == c.Value, "a constant's value is not that of its expression")
+		v.require(isFinite(c.ResultType(), c.Value), "a constant is not finite")
+	}
+	v.declared[c] = true
+}
+
+func isArithmetic(e Expr) bool {
+	switch e := e.(type) {
+	case Literal, *Const:
+		return true
+	case *Apply:
+		return Neg <= e.Op && e.Op <= Div && !slices.ContainsFunc(e.Args, func(arg Expr) bool { return !isArithmetic(arg) })
+	}
+	return false
+}
+
+func isFinite(t Type, value Value) bool {
+	return !t.IsReal() || math.Abs(value.Real(t)) <= math.MaxFloat64
+}
+
+func (v *verifier) integer(what string, e Expr) {
+	v.expr(e)
+	v.require(e.ResultType().IsInt(), "%s is %s, want an integer", what, e.ResultType())
+}
+
+func (v *verifier) expr(e Expr) known {
+	switch e := e.(type) {
+	case Literal:
+		v.require(e.Type != I32 || e.Value == I32.Int(e.Value.Int()), "an i32 literal is not sign-extended")
+		return known{constant: true, value: e.Value}
+	case *Const:
+		v.require(v.declared[e], "constant %s is not declared before its use", e.Name)
+		return known{constant: true, named: true, value: e.Value}
+	case *Var:
+		v.require(v.defined[e], "%s is not in scope", e.Name)
+		v.require(e.Type != Device, "a device is used as a value")
+	case *Apply:
+		return v.apply(e)
+	case *Invoke:
+		v.require(len(e.Func.Results) == 1 && !takesDevice(e.Func), "%s has effects or not one result, so it needs a call", e.Func.Name)
+		v.call(e.Func, e.Args)
+	case *Lookup:
+		v.require(v.declared[e.Table], "table %s is not in the chapter", e.Table.Name)
+		v.integer("an index", e.Index)
+	default:
+		v.require(false, "%T is not an expression", e)
+	}
+	return known{}
+}
+
+func (v *verifier) apply(a *Apply) known {
+	types := typesOf(a.Args)
+	if !v.require(a.Op.accepts(types, a.Type), "%s does not take %v to %s", a.Op, types, a.Type) {
+		return known{}
+	}
+	all, last := known{constant: true}, known{}
+	values := make([]Value, len(a.Args))
+	for i, arg := range a.Args {
+		last = v.expr(arg)
+		values[i] = last.value
+		all.constant = all.constant && last.constant
+		all.named = all.named || last.named
+	}
+	operand := types[len(types)-1]
+	if last.constant && operand.IsInt() {
+		v.rightOperand(a, last.value.Int())
+	}
+	if !all.constant {
+		return known{}
+	}
+	all.value = a.Op.Fold(operand, a.Type, values...)
+	v.require(all.named, "%s of literals is not folded", a.Op)
+	v.require(isFinite(a.Type, all.value), "%s of constants is not finite", a.Op)
+	v.require(!operand.IsInt() || !wraps(a.Op, values, all.value), "%s of constants overflows", a.Op)
+	return all
+}
+
+// rightOperand checks the constant last operand of an operation on integers.
+func (v *verifier) rightOperand(a *Apply, n int64) {
+	switch a.Op {
+	case Div, Rem:
+		v.require(n != 0 && n != -1, "%s by a constant %d", a.Op, n)
+	case Shl, Shr, ShrU:
+		v.require(0 <= n && (n < 32 || n < 64 && a.Type == I64), "%s by a constant %d", a.Op, n)
+	}
+}
+
+// wraps reports whether op on integers gives something other than result when nothing bounds it.
+func wraps(op Op, args []Value, result Value) bool {
+	a, b := big.NewInt(args[0].Int()), big.NewInt(args[len(args)-1].Int())
+	switch op {
+	case Neg:
+		a.Neg(a)
+	case Abs:
+		a.Abs(a)
+	case Add:
+		a.Add(a, b)
+	case Sub:
+		a.Sub(a, b)
+	case Mul:
+		a.Mul(a, b)
+	case Shl:
+		a.Lsh(a, uint(args[1]%64))
+	default:
+		return false
+	}
+	return !a.IsInt64() || a.Int64() != result.Int()
+}
+
+// accepts reports whether op takes operands of these types to that result.
+func (op Op) accepts(operands []Type, result Type) bool {
+	if len(operands) != op.Arity() {
+		return false
+	}
+	if op == Select {
+		return slices.Equal(operands, []Type{Bool, result, result})
+	}
+	operand := operands[0]
+	switch {
+	case operand != operands[len(operands)-1] || op.Meaning(operand, result) == nil:
+		return false
+	case op.IsComparison():
+		return result == Bool
+	case op == Bits:
+		return result.IsInt()
+	case op == FromBits:
+		return result == F32
+	}
+	return op == Convert || result == operand
+}
