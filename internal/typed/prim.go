@@ -40,7 +40,7 @@ const (
 	ShiftRightUnsigned
 
 	// On either kind of Real.
-	Sqrt // DeviceMath's: 0 for an operand that is not above 0
+	Sqrt // 0 for an operand that is 0 or below
 	Floor
 	Ceil
 

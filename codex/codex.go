@@ -1,0 +1,32 @@
+// Package codex reads chapters of Codex, follows their cites, and checks their names, types and effects.
+//
+// The Gpu chapters DeviceEffect, DeviceMath and Thread are built in. Any other cited chapter is
+// looked for beside the one that cites it, and then in its quire's folder of the checkout around it.
+package codex
+
+import (
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/codexgen/codexgen/internal/sealed"
+	"github.com/codexgen/codexgen/internal/typed"
+)
+
+// A Program is a batch of checked chapters, ready for lowering.
+type Program struct{ sealed.Box[*typed.Program] }
+
+// Load reads and checks the chapters at the given paths.
+//
+// The error lists every fault of the batch, in order. Even then the Program is not nil:
+// it holds the chapters that have no fault, so that later stages can report theirs too.
+func Load(paths ...string) (*Program, error) {
+	open := func(path string) (fs.File, error) { return os.Open(path) }
+	return newLoader(open, filepath.Abs).load(paths)
+}
+
+// LoadFS is like Load, but reads the chapters and all that they cite from fsys.
+func LoadFS(fsys fs.FS, paths ...string) (*Program, error) {
+	open := func(path string) (fs.File, error) { return fsys.Open(filepath.ToSlash(path)) }
+	return newLoader(open, func(path string) (string, error) { return filepath.Clean(path), nil }).load(paths)
+}

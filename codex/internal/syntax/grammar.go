@@ -1,0 +1,228 @@
+package syntax
+
+import "github.com/alecthomas/participle/v2/lexer"
+
+// The grammar needs one token of lookahead and never backtracks: what would take more has
+// been settled by the layout pass. Operators are read as a flat row, and grouped by the checker.
+
+// A Token is a word, a literal or a symbol.
+type Token = lexer.Token
+
+// A Span holds the tokens of the production that embeds it.
+type Span struct{ Tokens []Token }
+
+// A Word is one name in a row of them.
+type Word struct {
+	Token Token `parser:"@(Name | Capital)"`
+}
+
+// A Decl is what starts in column 3.
+type Decl struct {
+	Value  *Value    `parser:"  @@ | 'punctual' @@"`
+	Cite   *Cite     `parser:"| 'cites' @@"`
+	Effect *Effect   `parser:"| 'effect' @@"`
+	Type   *TypeDecl `parser:"| @@"`
+
+	Broken  *Token // the name of a declaration that has a syntax error
+	Prose   string
+	Section string
+}
+
+// A Cite names a chapter, and the names for which it has priority.
+type Cite struct {
+	Span
+	Quire string   `parser:"@(Capital | Name) 'chapter'"`
+	Title []string `parser:"@(Capital | Name) @(Capital | Name | Literal)*"`
+	Names []Word   `parser:"('(' @@ (',' @@)* ')')?"`
+}
+
+// An Effect declares operations.
+type Effect struct {
+	Name Token    `parser:"@Capital 'where'"`
+	Ops  []*Field `parser:"@@ (Break @@)*"`
+}
+
+// A Value is a signature, an equation, or both at once.
+type Value struct {
+	Name   Token   `parser:"@Name"`
+	Type   *Type   `parser:"(':' @@)?"`
+	Params []Param `parser:"('(' @@ ')')*"`
+	Body   *Expr   `parser:"('=' @@)?"`
+}
+
+// A Param is a parameter of a definition or a lambda.
+type Param struct {
+	Name Token `parser:"@(Name | '_')"`
+}
+
+// A TypeDecl declares a record, a unit or a variant.
+type TypeDecl struct {
+	Name     Token    `parser:"('mutable' @Capital | @Capital)"`
+	Params   []Word   `parser:"('(' @@ ')' | @@)* '='"`
+	Record   bool     `parser:"( @('record' | 'mutable' 'record') '{'"`
+	Fields   []*Field `parser:"  (@@ Break?)* '}'"`
+	Family   *Token   `parser:"| 'unit' ( 'family' Break? @Capital"`
+	Scales   []*Scale `parser:"           (Break @@)*"`
+	Unit     *Term    `parser:"         | @@ )"`
+	Ctors    []*Ctor  `parser:"| ('|' @@ | @@)+ )"`
+	Deriving []Word   `parser:"(Break? 'deriving' @@ (',' @@)*)?"`
+}
+
+// A Field is a name with its type.
+type Field struct {
+	Name Token `parser:"@Name ':'"`
+	Type *Type `parser:"@@"`
+}
+
+// A Scale is a constructor of a unit family.
+type Scale struct {
+	Name   Token `parser:"@Capital '='"`
+	Factor Token `parser:"@Literal"`
+}
+
+// A Ctor is one form of a variant.
+type Ctor struct {
+	Name   Token   `parser:"@Capital"`
+	Fields []*Type `parser:"('(' @@ ')')*"`
+}
+
+// A Type is one term, a tuple, or the type of a function.
+type Type struct {
+	Terms  []*Term `parser:"@@ (',' @@)*"`
+	Result *Term   `parser:"('->' @@)?"`
+}
+
+// A Term is a type with its arguments or qualifiers, as in List Real and Real approximate.
+type Term struct {
+	Span
+	Effects []Word      `parser:"('linear' | '[' (@@ ('.' (Capital | Name))? ','?)* ']')?"`
+	Atoms   []*TypeAtom `parser:"@@ @@*"`
+	Bounds  *Bounds     `parser:"('between' @@)?"`
+}
+
+// A TypeAtom is a name or a bracketed type.
+type TypeAtom struct {
+	Name  Token `parser:"  @(Capital | Name)"`
+	Inner *Type `parser:"| '(' @@ ')'"`
+}
+
+// Bounds are the range of an Integer, and what happens to a value outside it.
+type Bounds struct {
+	Low  Bound  `parser:"@@ 'and'"`
+	High Bound  `parser:"@@"`
+	Mode string `parser:"@('error' | 'clamping' | 'wrapping')?"`
+}
+
+// A Bound is one end of a range.
+type Bound struct {
+	Negative bool  `parser:"@'-'?"`
+	Value    Token `parser:"@Literal"`
+}
+
+// An Expr is a row of operands with operators between them.
+type Expr struct {
+	First *Operand `parser:"@@"`
+	Rest  []*Step  `parser:"@@*"`
+}
+
+// A Step is an operator and the operand on its right.
+type Step struct {
+	Operator Token    `parser:"@Operator"`
+	Operand  *Operand `parser:"@@"`
+}
+
+// An Operand is an application, or a form that reaches as far right as it can.
+type Operand struct {
+	Span
+	Atoms   []*Atom  `parser:"  @@ @@*"`
+	If      *If      `parser:"| 'if' @@"`
+	Let     *Let     `parser:"| 'let' @@"`
+	Minus   *Operand `parser:"| '-' @@"`
+	Not     *Operand `parser:"| 'not' @@"`
+	When    *When    `parser:"| 'when' @@"`
+	Lambda  *Lambda  `parser:"| '\\\\' @@"`
+	For     *For     `parser:"| 'for':Keyword @@"`
+	Foreign *Token   `parser:"| @Foreign"`
+}
+
+// An Atom is what can stand as an argument.
+type Atom struct {
+	Span
+	Name     bool    `parser:"( @Name"`
+	Literal  bool    `parser:"| @Literal"`
+	Group    []*Expr `parser:"| '(' @@ (',' @@)* ')'"`
+	Capital  bool    `parser:"| @Capital"`
+	Record   bool    `parser:"  (@'{'"`
+	Inits    []*Init `parser:"   (@@ (',' | Break)?)* '}')?"`
+	Negative *Atom   `parser:"| Negative @@"`
+	Act      []*Stmt `parser:"| 'act' @@ (Break @@)* 'end'"`
+	Elems    []*Expr `parser:"| '[' (@@ (',' @@)*)? ']' )"`
+	Fields   []Word  `parser:"('.' @@)*"`
+}
+
+// An Init gives a field of a record its value.
+type Init struct {
+	Name  Token `parser:"@Name '='"`
+	Value *Expr `parser:"@@"`
+}
+
+// A Stmt is a line of an act.
+type Stmt struct {
+	Name  *Token `parser:"(@Bound '<-')?"`
+	Value *Expr  `parser:"@@"`
+}
+
+// An If chooses between two values.
+type If struct {
+	Cond *Expr `parser:"@@"`
+	Then *Expr `parser:"'then' @@"`
+	Else *Expr `parser:"'else' @@"`
+}
+
+// A Let names values for its body.
+type Let struct {
+	Bindings []*Binding `parser:"@@ ((',' | Break) @@)*"`
+	Body     *Expr      `parser:"'in' @@"`
+}
+
+// A Binding is one equation of a Let.
+type Binding struct {
+	Pattern *Pattern `parser:"@@ '='"`
+	Value   *Expr    `parser:"@@"`
+}
+
+// A When takes the first arm that matches its subject.
+type When struct {
+	Subject *Expr  `parser:"@@"`
+	Arms    []*Arm `parser:"'is' @@ ('is' @@)* Outdent?"`
+}
+
+// An Arm is one case of a When.
+type Arm struct {
+	Patterns []*Pattern `parser:"@@ ('|' @@)*"`
+	Guard    *Expr      `parser:"('when' @@)?"`
+	Body     *Expr      `parser:"'->' @@"`
+}
+
+// A Pattern matches values. One with no field set matches all and binds nothing.
+type Pattern struct {
+	Span
+	Name    bool       `parser:"  @Name | '_' | 'otherwise'"`
+	Literal bool       `parser:"| @Literal"`
+	Ctor    bool       `parser:"| @Capital"`
+	Fields  []*Pattern `parser:"  ('(' @@ ')')*"`
+	Group   []*Pattern `parser:"| '(' @@ (',' @@)* ')'"`
+}
+
+// A Lambda is a function without a name.
+type Lambda struct {
+	Params []Param `parser:"@@ @@*"`
+	Body   *Expr   `parser:"'->' @@"`
+}
+
+// A For maps over a list.
+type For struct {
+	Param Param `parser:"@@"`
+	List  *Expr `parser:"'in' @@"`
+	Body  *Expr `parser:"'->' @@"`
+}

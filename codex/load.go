@@ -1,0 +1,143 @@
+package codex
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/codexgen/codexgen/codex/internal/check"
+	"github.com/codexgen/codexgen/codex/internal/syntax"
+	"github.com/codexgen/codexgen/internal/diag"
+	"github.com/codexgen/codexgen/internal/sealed"
+	"github.com/codexgen/codexgen/internal/typed"
+)
+
+// maxFileSize is how many bytes of text a chapter may have.
+const maxFileSize = 4 << 20
+
+// quires holds the folder of each quire in a checkout, by its name in lower case.
+var quires = map[string]string{
+	"gpu":      "codex/foreword/gpu",
+	"math":     "codex/foreword/math",
+	"foreword": "codex/foreword/core",
+	"globe":    "apps/globe",
+}
+
+// A loader reads each chapter of a batch once.
+type loader struct {
+	open      func(path string) (fs.File, error)
+	canonical func(path string) (string, error) // the one path of a file that has several
+	byPath    map[string]*check.Chapter
+	chapters  []*check.Chapter
+	faults    diag.List
+}
+
+func newLoader(open func(string) (fs.File, error), canonical func(string) (string, error)) *loader {
+	return &loader{open: open, canonical: canonical, byPath: map[string]*check.Chapter{}}
+}
+
+func (l *loader) load(paths []string) (*Program, error) {
+	files, errs := make([]*syntax.File, len(paths)), make([]error, len(paths))
+	var group sync.WaitGroup
+	for i, path := range paths {
+		group.Go(func() { files[i], errs[i] = l.parse(path) })
+	}
+	library := builtins()
+	group.Wait()
+	for i, file := range files {
+		if l.faults.Add(errs[i]); errs[i] == nil {
+			l.add(file)
+		}
+	}
+	named := slices.Clone(l.chapters)
+	for i := 0; i < len(l.chapters); i++ {
+		link(l.chapters[i], library, l.find)
+	}
+	check.Chapters(l.chapters, library)
+
+	program := &typed.Program{}
+	for _, chapter := range named {
+		faults := chapter.Faults()
+		if l.faults = append(l.faults, faults...); len(faults) == 0 {
+			program.Chapters = append(program.Chapters, chapter.Typed)
+		}
+	}
+	return &Program{sealed.Seal(program)}, l.faults.Err()
+}
+
+func (l *loader) parse(path string) (*syntax.File, error) {
+	file, err := l.open(path)
+	if err != nil {
+		return nil, err
+	}
+	text, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(unicode.UTF8.NewDecoder())), maxFileSize+1))
+	if err = errors.Join(err, file.Close()); err != nil {
+		return nil, err
+	}
+	if len(text) > maxFileSize {
+		return nil, fmt.Errorf("%s: a chapter may be at most %d MB", path, maxFileSize>>20)
+	}
+	return syntax.Parse(&diag.File{Path: path, Text: string(text)}), nil
+}
+
+func (l *loader) key(path string) string {
+	key, err := l.canonical(path)
+	l.faults.Add(err)
+	return key
+}
+
+// add returns the chapter of a file, which is new unless the file has been read before.
+func (l *loader) add(file *syntax.File) *check.Chapter {
+	key := l.key(file.Source.Path)
+	if l.byPath[key] == nil {
+		l.byPath[key] = check.NewChapter(file)
+		l.chapters = append(l.chapters, l.byPath[key])
+	}
+	return l.byPath[key]
+}
+
+// link sets the cites of a chapter, using find for those that are not built in.
+func link(chapter *check.Chapter, library *check.Library, find func(from, quire, title string) *check.Chapter) {
+	for _, decl := range chapter.Decls {
+		if decl.Cite == nil {
+			continue
+		}
+		quire, title := strings.ToLower(decl.Cite.Quire), strings.Join(decl.Cite.Title, " ")
+		cited := library.Gpu[title]
+		if quire != "gpu" || cited == nil {
+			cited = find(chapter.Source.Path, quire, title)
+		}
+		chapter.Cites = append(chapter.Cites, check.Cite{Cite: decl.Cite, Chapter: cited})
+	}
+}
+
+// find returns the chapter that the file at from cites, or nil if there is none.
+func (l *loader) find(from, quire, title string) *check.Chapter {
+	folders := []string{filepath.Dir(from)}
+	for dir := l.key(from); quires[quire] != "" && dir != filepath.Dir(dir); {
+		dir = filepath.Dir(dir)
+		folders = append(folders, filepath.Join(dir, quires[quire]))
+	}
+	for _, folder := range folders {
+		for _, name := range slices.Compact([]string{title, strings.ReplaceAll(title, " ", "")}) {
+			path := filepath.Join(folder, name+".codex")
+			if chapter := l.byPath[l.key(path)]; chapter != nil {
+				return chapter
+			}
+			if file, err := l.parse(path); err == nil {
+				return l.add(file)
+			} else if !errors.Is(err, fs.ErrNotExist) {
+				l.faults.Add(err)
+			}
+		}
+	}
+	return nil
+}
