@@ -45,9 +45,10 @@ type verifier struct {
 	barriers map[*Func]bool // the functions that reach a barrier
 	breach   string         // the first in the current declaration
 
-	fn     *Func
-	scope  []*Var
-	device *Var // the device that this path has yet to use, if any
+	inConst bool // a constant may keep arithmetic on literals alone
+	fn      *Func
+	scope   []*Var
+	device  *Var // the device that this path has yet to use, if any
 }
 
 // A region is what the exits of a block have to agree with.

@@ -15,7 +15,9 @@ type known struct {
 
 func (v *verifier) constant(c *Const) {
 	if v.require(isArithmetic(c.Expr), "a constant holds more than arithmetic") {
+		v.inConst = true
 		k := v.expr(c.Expr)
+		v.inConst = false
 		v.require(k.value == c.Value, "a constant's value is not that of its expression")
 		v.require(isFinite(c.ResultType(), c.Value), "a constant is not finite")
 	}
@@ -87,7 +89,7 @@ func (v *verifier) apply(a *Apply) known {
 		return known{}
 	}
 	all.value = a.Op.Fold(operand, a.Type, values...)
-	v.require(all.named, "%s of literals is not folded", a.Op)
+	v.require(all.named || v.inConst, "%s of literals is not folded", a.Op)
 	v.require(isFinite(a.Type, all.value), "%s of constants is not finite", a.Op)
 	v.require(!operand.IsInt() || !wraps(a.Op, values, all.value), "%s of constants overflows", a.Op)
 	return all
