@@ -73,7 +73,8 @@ func Chapters(chapters []*Chapter, library *Library) {
 	group.Wait()
 }
 
-// inferUnsigned gives each definition without a signature the one type that its body implies.
+// inferUnsigned gives each definition without a signature the one type that its body and its
+// uses in other such bodies imply, in source order.
 func inferUnsigned(chapters []*Chapter) {
 	var bodies []*body
 	for _, ch := range chapters {

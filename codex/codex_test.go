@@ -1,0 +1,113 @@
+package codex
+
+import (
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"github.com/codexgen/codexgen/internal/diag"
+	"github.com/codexgen/codexgen/internal/sealed"
+	"github.com/codexgen/codexgen/internal/typed"
+)
+
+type files map[string]string
+
+func (f files) load(paths ...string) (chapters []*typed.Chapter, faults diag.List) {
+	fsys := fstest.MapFS{}
+	for path, text := range f {
+		fsys[path] = &fstest.MapFile{Data: []byte(text)}
+	}
+	program, err := LoadFS(fsys, paths...)
+	faults.Add(err)
+	return sealed.Open[*typed.Program](program).Chapters, faults
+}
+
+func testdata(tb testing.TB, name string) string {
+	text, err := os.ReadFile("testdata/" + name)
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return string(text)
+}
+
+func TestValid(t *testing.T) {
+	clean := testdata(t, "Valid.codex")
+	for _, text := range []string{clean, "\ufeff" + strings.ReplaceAll(clean, "\n", "  \r\n")} {
+		chapters, faults := files{"V.codex": text}.load("V.codex")
+		if faults != nil {
+			t.Fatal(faults)
+		}
+		twice, fill := chapters[0].Defs[0], chapters[0].Defs[6]
+		if twice.Prose != "Applies a function twice." || len(twice.TypeParams) != 1 || twice.Device || !fill.Device {
+			t.Errorf("twice is %+v, and fill is %+v", twice, fill)
+		}
+	}
+}
+
+// TestFaults checks each chunk of faults.txt. A line with a fault ends in ### and a pattern for its message.
+func TestFaults(t *testing.T) {
+	for chunk := range strings.SplitSeq(testdata(t, "faults.txt"), "---\n") {
+		lines := strings.Split("Chapter: F\n  cites Gpu chapter DeviceEffect\n"+chunk, "\n")
+		want := make([]string, len(lines))
+		for i, line := range lines {
+			lines[i], want[i], _ = strings.Cut(line, "### ")
+		}
+		_, faults := files{"F.codex": strings.Join(lines, "\n")}.load("F.codex")
+		for _, fault := range faults {
+			i := fault.Pos.Line() - 1
+			if want[i] == "" || !regexp.MustCompile(want[i]).MatchString(fault.Message+"; "+fault.Fix) {
+				t.Errorf("want %q, got %v", want[i], fault)
+			}
+			want[i] = ""
+		}
+		if i := slices.IndexFunc(want, func(pattern string) bool { return pattern != "" }); i >= 0 {
+			t.Errorf("no fault in %q", lines[i])
+		}
+	}
+}
+
+func TestBatches(t *testing.T) {
+	library := files{
+		"app/Left.codex":               "Chapter: Left\n  cites My chapter Right\n  side = 1\n  left = right\n",
+		"app/Right.codex":              "Chapter: Right\n  cites My chapter Left\n  side = 2\n  right = 3\n",
+		"app/Bad.codex":                "Chapter: Bad\n  bad = 1 % 2\n",
+		"app/Good.codex":               "Chapter: Good\n",
+		"codex/foreword/math/Pi.codex": "Chapter: Pi\n  pi = 3.14\n",
+	}
+	for _, test := range []struct{ name, body, fault string }{
+		{"transitive", "cites My chapter Left\n  x = left + right", ""},
+		{"ambiguous", "cites My chapter Left\n  x = side", "both Left and Right"},
+		{"listed", "cites My chapter Left (side)\n  x = side", ""},
+		{"not listed", "cites My chapter Left (sides)", "does not define sides"},
+		{"checkout", "cites MATH chapter Pi\n  x = pi * 2.0", ""},
+		{"unused", "cites My chapter Bad\n  cites My chapter Gone\n  x = 1", ""},
+		{"used", "cites My chapter Bad\n  x = bad", "no % operator"},
+		{"own name", "int-power = True\n  x = 2 ^ 3 + 1", ""},
+		{"open act", "x = act\n    1", ""},
+		{"deep", "x = " + strings.Repeat("(", 1000), "nested more than"},
+		{"long", "x = 1" + strings.Repeat(" + 1", 60_000), "tokens"},
+		{"large", strings.Repeat(" ", maxFileSize), "at most 4 MB"},
+	} {
+		library["app/Main.codex"] = "Chapter: Main\n  " + test.body
+		chapters, faults := library.load("app/Good.codex", "app/Main.codex")
+		if len(chapters)+len(faults) != 2 || (faults == nil) != (test.fault == "") || !strings.Contains(faults.Error(), test.fault) {
+			t.Errorf("%s: %d chapters, and faults %v; want %q", test.name, len(chapters), faults, test.fault)
+		}
+	}
+}
+
+// FuzzLoad checks that any text gives either a chapter or a fault. Its seeds each lack one word of a valid chapter.
+func FuzzLoad(f *testing.F) {
+	valid := testdata(f, "Valid.codex")
+	for _, word := range regexp.MustCompile(`[\w-]+|\S`).FindAllStringIndex(valid, -1) {
+		f.Add(valid[:word[0]] + valid[word[1]:])
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		if chapters, faults := (files{"F.codex": text}).load("F.codex"); (chapters == nil) == (faults.Error() == "") {
+			t.Errorf("%d chapters, and faults %v", len(chapters), faults)
+		}
+	})
+}
