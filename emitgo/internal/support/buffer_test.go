@@ -1,0 +1,52 @@
+package support
+
+import (
+	"image"
+	"math"
+	"slices"
+	"testing"
+)
+
+func TestAccessOutsideABuffer(t *testing.T) {
+	buffer := []int32{-1, 2}
+	for _, i := range []int32{-1, 2, math.MinInt32, math.MaxInt32} {
+		cxStore(buffer, i, 9)
+		cxStore64(buffer, int64(i)<<32, 9)
+		if cxLoad(buffer, i) != 0 || cxLoad64(buffer, int64(i)<<32) != 0 {
+			t.Errorf("a load at %d is not zero", i)
+		}
+	}
+	cxStore64(buffer, 1, 1<<32+7)
+	if !slices.Equal(buffer, []int32{-1, 7}) || cxLoad64(buffer, 0) != -1 {
+		t.Errorf("buffer = %v, want [-1 7]", buffer)
+	}
+}
+
+func TestOverlap(t *testing.T) {
+	words := make([]int32, 8)
+	for _, c := range []struct {
+		a, b    []int32
+		overlap bool
+	}{
+		{words, words, true},
+		{words[:5], words[4:], true},
+		{words[7:], cxWords(cxFloats(words)), true},
+		{words[:4], words[4:], false},
+		{words[4:], words[:4], false},
+		{words, words[2:2], false},
+		{nil, nil, false},
+	} {
+		if err := cxCheck("E", 1, cxBuffer{"A", c.a}, cxBuffer{"B", c.b}); (err != nil) != c.overlap {
+			t.Errorf("buffers of %d and %d words: error %v, want overlap %t", len(c.a), len(c.b), err, c.overlap)
+		}
+	}
+}
+
+func TestDrawPixels(t *testing.T) {
+	words := cxSeed([]byte{0, 0, 0, 0, 3, 2, 1, 9, 0, 0, 0, 0, 6, 5, 4, 0})
+	dst := image.NewRGBA(image.Rect(1, 0, 3, 2))
+	cxDrawPixels(dst, image.Rect(0, 0, 2, 2), words)
+	if want := []byte{1, 2, 3, 255, 0, 0, 0, 0, 4, 5, 6, 255, 0, 0, 0, 0}; !slices.Equal(dst.Pix, want) {
+		t.Errorf("pixels = %v, want %v", dst.Pix, want)
+	}
+}

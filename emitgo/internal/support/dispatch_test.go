@@ -1,0 +1,150 @@
+package support
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"testing"
+)
+
+func setWorkers(tb testing.TB, n int) {
+	cxWorkers = n
+	tb.Cleanup(func() { cxWorkers = 0 })
+}
+
+type jobFunc func(lo, hi int)
+
+func (f jobFunc) run(lo, hi int) { f(lo, hi) }
+
+type groupFunc func(cxGrid, int)
+
+func (f groupFunc) run(g cxGrid, group int) { f(g, group) }
+
+// A counter counts how often each thread runs.
+type counter []int32
+
+func (runs counter) run(lo, hi int) {
+	for i := lo; i < hi; i++ {
+		runs[i]++
+	}
+}
+
+func isNotOne(n int32) bool { return n != 1 }
+
+func TestConcurrentDispatchesRunEachThreadOnce(t *testing.T) {
+	for _, workers := range []int{0, 1, 5} {
+		setWorkers(t, workers)
+		var callers sync.WaitGroup
+		for _, n := range []int{0, 1, 64, 65, 1000, 100003} {
+			callers.Go(func() {
+				for range 10 {
+					runs := make(counter, n)
+					if err := cxDispatch(t.Context(), n, 64, runs); err != nil || slices.ContainsFunc(runs, isNotOne) {
+						t.Errorf("%d threads on %d workers did not each run once (error %v)", n, workers, err)
+					}
+				}
+			})
+		}
+		callers.Wait()
+	}
+}
+
+func TestOneWorkerRunsInOrder(t *testing.T) {
+	setWorkers(t, 1)
+	next := 0
+	err := cxDispatch(t.Context(), 50000, 64, jobFunc(func(lo, hi int) {
+		if lo != next || lo%64 != 0 {
+			t.Errorf("a chunk starts at %d, want %d", lo, next)
+		}
+		next = hi
+	}))
+	if err != nil || next != 50000 {
+		t.Errorf("ran %d threads, error %v", next, err)
+	}
+}
+
+func TestCancellationStopsBetweenChunks(t *testing.T) {
+	setWorkers(t, 3)
+	ctx, cancel := context.WithCancel(t.Context())
+	var chunks atomic.Int32
+	err := cxDispatch(ctx, 1<<30, 64, jobFunc(func(_, _ int) {
+		cancel()
+		chunks.Add(1)
+	}))
+	if !errors.Is(err, context.Canceled) || chunks.Load() > 3 {
+		t.Errorf("ran %d chunks with error %v, want at most one a worker", chunks.Load(), err)
+	}
+}
+
+func TestSmallDispatchDoesNotAllocate(t *testing.T) {
+	ctx, a, b := t.Context(), make([]int32, 64), make([]int32, 64)
+	grid := cxGrid{[3]int{64, 1, 1}, [3]int{64, 1, 1}}
+	allocs := testing.AllocsPerRun(10, func() {
+		err := errors.Join(
+			cxCheck("E", 64, cxBuffer{"A", a}, cxBuffer{"B", b}),
+			cxDispatch(ctx, 64, 64, counter(a)),
+			cxDispatchGrid(ctx, grid, 64, groupFunc(func(cxGrid, int) {})),
+		)
+		if err != nil {
+			t.Error(err)
+		}
+	})
+	if allocs != 0 {
+		t.Errorf("%v allocations, want none", allocs)
+	}
+}
+
+func TestGridCoversItsThreads(t *testing.T) {
+	grid := cxGrid{threads: [3]int{10, 7, 3}, workgroup: [3]int{4, 2, 2}}
+	runs := make([]int32, 10*7*3)
+	err := cxDispatchGrid(t.Context(), grid, 16, groupFunc(func(g cxGrid, group int) {
+		for thread := range g.members(group) {
+			y, z := thread.group[1]*2+thread.local[1], thread.group[2]*2+thread.local[2]
+			runs[(z*7+y)*10+g.gid(thread)]++
+		}
+	}))
+	if err != nil || slices.ContainsFunc(runs, isNotOne) {
+		t.Errorf("runs = %v, error %v", runs, err)
+	}
+}
+
+func TestRefusals(t *testing.T) {
+	one := [3]int{1, 1, 1}
+	for name, err := range map[string]error{
+		"negative threads": cxCheck("E", -1),
+		"negative axes":    cxGrid{[3]int{-1, -1, 1}, one}.check("E"),
+		"too many threads": cxGrid{[3]int{1 << 30, 1 << 30, 16}, one}.check("E"),
+		"empty workgroup":  cxGrid{one, [3]int{8, 8}}.check("E"),
+		"large workgroup":  cxGrid{one, [3]int{64, 64, 1}}.check("E"),
+		"unknown path":     cxUsePath("mmx"),
+	} {
+		if err == nil {
+			t.Errorf("%s: no error", name)
+		}
+	}
+}
+
+// BenchmarkShortFrame shows what a second worker gains on a frame of about 100 microseconds.
+func BenchmarkShortFrame(b *testing.B) {
+	words := make([]int32, 1<<12)
+	for _, workers := range []int{1, 2} {
+		b.Run(fmt.Sprint("workers=", workers), func(b *testing.B) {
+			setWorkers(b, workers)
+			for b.Loop() {
+				err := cxDispatch(b.Context(), len(words), 512, jobFunc(func(lo, hi int) {
+					for i := lo; i < hi; i++ {
+						for range 10 {
+							words[i] = words[i]*words[i] + int32(i)
+						}
+					}
+				}))
+				if err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
+	}
+}
