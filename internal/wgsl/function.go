@@ -106,7 +106,15 @@ func (f *function) scoped(pos diag.Pos, body func()) {
 	f.scope = outer
 }
 
-func (f *function) let(name string, value phrase) { f.line("let ", name, " = ", value.text, ";") }
+// let names a value. A constant goes in a var, because naga folds through a let
+// when it applies overrides, and then refuses a zero divisor or an infinity.
+func (f *function) let(name string, value phrase) {
+	keyword := "let "
+	if value.constant {
+		keyword = "var "
+	}
+	f.line(keyword, name, " = ", value.text, ";")
+}
 
 func (f *function) assign(name string, value phrase) { f.line(name, " = ", value.text, ";") }
 
