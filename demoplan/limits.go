@@ -1,0 +1,20 @@
+package demoplan
+
+import "math"
+
+// What every WebGPU device grants unless asked for more. A plan keeps within
+// these on every back end, so that a demo which runs in Go also runs in a page.
+const (
+	maxBufferWords      = 128 << 20 / 4
+	maxPassBuffers      = 8
+	maxWorkgroupThreads = 256
+	maxWorkgroupDepth   = 64    // threads on the z axis
+	maxAxisWorkgroups   = 65535 // on one axis of a dispatch
+	maxPictureSide      = 8192
+)
+
+// Our own limits.
+const (
+	maxPlanBytes = 1 << 20
+	maxThreads   = math.MaxInt32 // a thread's number is an Integer
+)
