@@ -1,0 +1,90 @@
+// Codexgen turns GPU kernels written in Codex into Go and WGSL that agree.
+//
+// Run codexgen help for the commands, or see docs/commands.md.
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"maps"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/codexgen/codexgen/internal/diag"
+)
+
+// commands is in the order that help lists them.
+var commands = []*command{genCommand, runCommand, benchCommand, irCommand}
+
+// The exit codes.
+const (
+	exitOK          = 0
+	exitFault       = 1
+	exitUsage       = 2
+	exitInterrupted = 130
+)
+
+func main() { os.Exit(execute(os.Args[1:])) }
+
+func execute(args []string) int {
+	if len(args) == 0 {
+		fmt.Fprint(os.Stderr, overview())
+		return exitUsage
+	}
+	name, args := args[0], args[1:]
+	if name == "help" || name == "-h" || name == "-help" || name == "--help" {
+		if len(args) == 0 {
+			fmt.Print(overview())
+			return exitOK
+		}
+		name, args = args[0], []string{"-h"}
+	}
+	cmd, err := findCommand(name)
+	if err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		return exitUsage
+	}
+
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop) // a second signal is not waited out
+	err = cmd.run(ctx, args)
+	_, misused := errors.AsType[usageError](err)
+	switch {
+	case err == nil:
+		return exitOK
+	case errors.Is(err, flag.ErrHelp):
+		fmt.Print(cmd.help())
+		return exitOK
+	case misused:
+		fmt.Fprintf(os.Stderr, "codexgen %s: %v\nusage: %s\nRun 'codexgen help %[1]s' for more.\n", cmd.name, err, cmd.synopsis())
+		return exitUsage
+	case ctx.Err() != nil:
+		fmt.Fprintln(os.Stderr, "codexgen: interrupted")
+		return exitInterrupted
+	}
+	fmt.Fprintln(os.Stderr, err)
+	return exitFault
+}
+
+func findCommand(name string) (*command, error) {
+	byName := map[string]*command{}
+	for _, cmd := range commands {
+		byName[cmd.name] = cmd
+	}
+	if byName[name] == nil {
+		return nil, diag.Errorf(diag.Pos{}, "codexgen: unknown command %q", name).
+			Suggest("run 'codexgen help' for the list").
+			DidYouMean(name, maps.Keys(byName))
+	}
+	return byName[name], nil
+}
+
+func printWarnings(warnings diag.List) {
+	if len(warnings) > 0 {
+		fmt.Fprintln(os.Stderr, warnings)
+	}
+}

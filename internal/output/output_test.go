@@ -1,0 +1,60 @@
+package output
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"testing"
+)
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func TestLineEndsMatterOnlyInBinaryFiles(t *testing.T) {
+	t.Chdir(t.TempDir())
+	var set Set
+	for _, name := range []string{"a.wgsl", "a.bin"} {
+		must(t, os.WriteFile(name, []byte("a\r\n"), 0o666))
+		must(t, set.Add(name, []byte("a\n")))
+	}
+	diff, stale, err := set.Diff()
+	must(t, err)
+	if want := "Binary files a.bin and a.bin differ\n"; diff != want || stale != 1 {
+		t.Errorf("got %d stale and %q, want 1 and %q", stale, diff, want)
+	}
+
+	must(t, set.Write())
+	for name, want := range map[string]string{"a.wgsl": "a\r\n", "a.bin": "a\n"} {
+		if got, _ := os.ReadFile(name); string(got) != want {
+			t.Errorf("%s holds %q, want %q", name, got, want)
+		}
+	}
+}
+
+func TestFailedWriteLeavesNoFile(t *testing.T) {
+	t.Chdir(t.TempDir())
+	if err := os.Symlink("nowhere", "link"); err != nil {
+		t.Skip(err)
+	}
+	var set Set
+	must(t, set.Add("a.go", nil))
+	must(t, set.Add("link/b.go", nil))
+	if set.Write() == nil {
+		t.Error("wrote through a broken link")
+	}
+	if left, _ := filepath.Glob("*"); !slices.Equal(left, []string{"link"}) {
+		t.Errorf("the folder holds %v", left)
+	}
+}
+
+func TestPathsThatDifferInCaseCollide(t *testing.T) {
+	var set Set
+	must(t, set.Add("Ramp.wgsl", nil))
+	if set.Add("RAMP.wgsl", nil) == nil {
+		t.Error("both were taken")
+	}
+}

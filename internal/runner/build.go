@@ -1,0 +1,103 @@
+package runner
+
+import (
+	"bytes"
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"time"
+
+	"github.com/codexgen/codexgen/internal/output"
+)
+
+// keepBuilds is how long a program stays in the cache after its last use.
+const keepBuilds = 5 * 24 * time.Hour
+
+// build returns the path of the program made from a module's sources. Programs are
+// cached by content. Each is built in a folder of its own and then moved into
+// place, so commands that run at once never see half of one.
+func build(ctx context.Context, sources map[string][]byte) (string, error) {
+	cache, err := os.UserCacheDir()
+	if err != nil {
+		return "", fmt.Errorf("no folder to build the generated Go in: %w", err)
+	}
+	cache = filepath.Join(cache, "codexgen", "builds")
+	if err := os.MkdirAll(cache, 0o777); err != nil {
+		return "", err
+	}
+	toolchain, err := goCommand(ctx, cache, "env", "GOVERSION", "GOARCH", "GOAMD64", "GOARM64", "GOEXPERIMENT")
+	if err != nil {
+		return "", err
+	}
+	// Windows needs the extension, and no other system minds it.
+	binary := filepath.Join(cache, digest(toolchain, sources)+".exe")
+	if os.Chtimes(binary, time.Time{}, time.Now()) == nil {
+		return binary, nil
+	}
+	prune(cache)
+	return binary, compile(ctx, sources, binary)
+}
+
+func digest(toolchain []byte, sources map[string][]byte) string {
+	listing := slices.Clone(toolchain)
+	for _, name := range slices.Sorted(maps.Keys(sources)) {
+		listing = fmt.Appendf(listing, "%x %s\n", sha256.Sum256(sources[name]), name)
+	}
+	return fmt.Sprintf("%.16x", sha256.Sum256(listing))
+}
+
+func compile(ctx context.Context, sources map[string][]byte, binary string) (err error) {
+	dir, err := os.MkdirTemp(filepath.Dir(binary), "build-")
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
+	var module output.Set
+	for name, source := range sources {
+		if err := module.Add(filepath.Join(dir, name), source); err != nil {
+			return err
+		}
+	}
+	if err := module.Write(); err != nil {
+		return err
+	}
+	if _, err := goCommand(ctx, dir, "build", "-ldflags=-w", "-o", "demos.exe"); err != nil {
+		return err
+	}
+	return os.Rename(filepath.Join(dir, "demos.exe"), binary)
+}
+
+// goCommand runs the go command for this machine, whatever flags, workspace or target the user has set.
+func goCommand(ctx context.Context, dir string, args ...string) ([]byte, error) {
+	var stderr bytes.Buffer
+	cmd := exec.CommandContext(ctx, "go", args...)
+	cmd.Dir, cmd.Stderr = dir, &stderr
+	cmd.Env = append(cmd.Environ(), "GOFLAGS=-trimpath -buildvcs=false", "GOWORK=off", "GO111MODULE=on",
+		"CGO_ENABLED=0", "GOOS="+runtime.GOOS, "GOARCH="+runtime.GOARCH)
+	dieWithParent(cmd)
+	stdout, err := cmd.Output()
+	switch {
+	case errors.Is(err, exec.ErrNotFound):
+		return nil, errors.New("running generated Go needs the go command: put it on PATH, or use -on eval")
+	case err != nil:
+		return nil, fmt.Errorf("go %s failed on the generated Go: %w\n%s", args[0], err, bytes.TrimSpace(stderr.Bytes()))
+	}
+	return stdout, nil
+}
+
+// prune removes what has not been used lately. What it cannot remove only takes up room.
+func prune(cache string) {
+	entries, _ := os.ReadDir(cache)
+	for _, entry := range entries {
+		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > keepBuilds {
+			_ = os.RemoveAll(filepath.Join(cache, entry.Name()))
+		}
+	}
+}

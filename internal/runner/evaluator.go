@@ -1,0 +1,84 @@
+package runner
+
+import (
+	"context"
+	"time"
+
+	"github.com/codexgen/codexgen/internal/eval"
+	"github.com/codexgen/codexgen/internal/ir"
+	"github.com/codexgen/codexgen/internal/plan"
+)
+
+// An evaluator runs demos in this process, straight from the IR.
+type evaluator struct {
+	kernels map[*ir.Entry]*eval.Kernel
+	workers int
+}
+
+func newEvaluator(demos []*plan.Demo, workers int) *evaluator {
+	e := &evaluator{map[*ir.Entry]*eval.Kernel{}, workers}
+	for _, demo := range demos {
+		for _, pass := range demo.Passes {
+			if e.kernels[pass.Entry] == nil {
+				e.kernels[pass.Entry] = eval.Compile(pass.Entry)
+			}
+		}
+	}
+	return e
+}
+
+func (e *evaluator) play(ctx context.Context, job Job) error {
+	step := e.stepper(ctx, job)
+	for frame := job.Frames.First; frame <= job.Frames.Last; frame++ {
+		if err := step(frame); err != nil {
+			return err
+		}
+		if job.Watch != nil {
+			job.Watch(job.Buffers[job.Demo.Show.Buffer])
+		}
+	}
+	return nil
+}
+
+func (e *evaluator) time(ctx context.Context, job Job) (time.Duration, error) {
+	return job.Frames.Best(e.stepper(ctx, job))
+}
+
+// stepper returns a function that does what a generated demo's Step does.
+func (e *evaluator) stepper(ctx context.Context, job Job) func(frame int) error {
+	started := false
+	return func(frame int) error {
+		if started {
+			for _, pair := range job.Demo.Swaps {
+				job.Buffers[pair[0]], job.Buffers[pair[1]] = job.Buffers[pair[1]], job.Buffers[pair[0]]
+			}
+		} else if err := e.runPasses(ctx, job, frame, true); err != nil {
+			return err
+		}
+		started = true
+		return e.runPasses(ctx, job, frame, false)
+	}
+}
+
+// runPasses runs either the once passes or the others.
+func (e *evaluator) runPasses(ctx context.Context, job Job, frame int, once bool) error {
+	for _, pass := range job.Demo.Passes {
+		if pass.Once != once {
+			continue
+		}
+		dispatch := eval.Dispatch{Threads: pass.Threads, Workgroup: pass.Workgroup, Workers: e.workers}
+		for _, buffer := range pass.Buffers {
+			dispatch.Buffers = append(dispatch.Buffers, job.Buffers[buffer])
+		}
+		for _, uniform := range pass.Uniforms {
+			if uniform.Frame {
+				uniform.Value = ir.I32.Int(int64(job.Demo.FrameUniform(frame)))
+			}
+			dispatch.Uniforms = append(dispatch.Uniforms, uniform.Value)
+		}
+		if err := e.kernels[pass.Entry].Run(ctx, dispatch); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,115 @@
+// Package harness is the part of a child process that is not generated. Package
+// runner builds a copy of this file with the generated Go, so it imports only the
+// standard library.
+//
+// The child's one argument is a [Request] in JSON. It reads the demo's buffers from
+// standard input, and answers on standard output, all in little-endian words.
+package harness
+
+import (
+	"context"
+	"encoding/binary"
+	"encoding/json"
+	"fmt"
+	"math"
+	"os"
+	"reflect"
+	"time"
+)
+
+// A Request is all that one child process does.
+type Request struct {
+	Path    string // go, scalar, avx2 or avx512
+	Workers int
+	Demo    string // if empty, the child only finds out whether it has the path
+	Frames  Frames
+	Watch   int  // the buffer to send after each frame, or -1; all are sent after the last
+	Time    bool // send the result of [Frames.Best], and no buffers
+}
+
+// ExitNoPath is the exit status of a child whose processor lacks the path asked for.
+const ExitNoPath = 3
+
+// Frames is a run of frames, with both ends included.
+type Frames struct{ First, Last int }
+
+// Timing goes on until it has had both of these.
+const (
+	leastRuns = 3
+	leastTime = 300 * time.Millisecond
+)
+
+// Best steps through the frames again and again, and returns the time of the quickest step.
+func (f Frames) Best(step func(frame int) error) (time.Duration, error) {
+	best, began := time.Duration(math.MaxInt64), time.Now()
+	for run := 0; run < leastRuns || time.Since(began) < leastTime; run++ {
+		start := time.Now()
+		if err := step(f.First + run%(f.Last-f.First+1)); err != nil {
+			return 0, err
+		}
+		best = min(best, time.Since(start))
+	}
+	return best, nil
+}
+
+// A Demo is a generated demo. Each has a type of its own, so the fields
+// that all have, Frame and Buffers, are reached by reflection.
+type Demo interface {
+	Step(ctx context.Context) error
+}
+
+// Main answers the request on the command line. The generated main function
+// gives it a way to choose the path and the workers, and to make a demo by name.
+func Main(choose func(path string, workers int) error, newDemo func(name string) Demo) {
+	var request Request
+	exitOn(json.Unmarshal([]byte(os.Args[1]), &request), 1)
+	exitOn(choose(request.Path, request.Workers), ExitNoPath)
+	if request.Demo != "" {
+		exitOn(request.serve(newDemo(request.Demo)), 1)
+	}
+}
+
+func exitOn(err error, status int) {
+	if err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(status)
+	}
+}
+
+func (r Request) serve(demo Demo) error {
+	fields := reflect.ValueOf(demo).Elem()
+	next, buffers := fields.FieldByName("Frame"), fields.FieldByName("Buffers")
+	step := func(frame int) error {
+		next.SetInt(int64(frame))
+		return demo.Step(context.Background())
+	}
+	for _, buffer := range buffers.Fields() {
+		if err := binary.Read(os.Stdin, binary.LittleEndian, buffer.Interface()); err != nil {
+			return err
+		}
+	}
+	if r.Time {
+		best, err := r.Frames.Best(step)
+		if err != nil {
+			return err
+		}
+		return send(best)
+	}
+	for frame := r.Frames.First; frame <= r.Frames.Last; frame++ {
+		err := step(frame)
+		if err == nil && r.Watch >= 0 {
+			err = send(buffers.Field(r.Watch).Interface())
+		}
+		if err != nil {
+			return err
+		}
+	}
+	for _, buffer := range buffers.Fields() {
+		if err := send(buffer.Interface()); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func send(data any) error { return binary.Write(os.Stdout, binary.LittleEndian, data) }

@@ -1,0 +1,95 @@
+package workspace
+
+import (
+	"cmp"
+	"maps"
+	"path/filepath"
+	"slices"
+
+	"github.com/codexgen/codexgen/emitgo"
+	"github.com/codexgen/codexgen/emitwgsl"
+	"github.com/codexgen/codexgen/internal/diag"
+	"github.com/codexgen/codexgen/internal/ir"
+	"github.com/codexgen/codexgen/internal/output"
+	"github.com/codexgen/codexgen/internal/plan"
+)
+
+// A Target says what to generate, and where.
+type Target struct {
+	Dir     string // if empty, each chapter's own folder
+	Package string // if empty, that of the folder
+
+	Go, Assembly, WGSL, SJON bool
+}
+
+// Generate returns the files that the batch gives. It writes nothing.
+func (b *Batch) Generate(target Target) (*output.Set, error) {
+	var (
+		files  output.Set
+		faults diag.List
+	)
+	for _, f := range b.folders(target.Dir, &faults) {
+		add := func(emitted map[string][]byte, err error) {
+			faults.Add(err)
+			for _, name := range slices.Sorted(maps.Keys(emitted)) {
+				faults.Add(files.Add(filepath.Join(f.dir, name), emitted[name]))
+			}
+		}
+		if target.Go {
+			add(f.emitGo(target))
+		}
+		if target.WGSL || target.SJON {
+			add(f.emitShaders(target))
+		}
+	}
+	return &files, faults.Err()
+}
+
+// A folder is the part of a batch that is written to one place, as one Go package.
+type folder struct {
+	Batch
+	dir string
+}
+
+func (b *Batch) folders(dir string, faults *diag.List) []*folder {
+	if dir != "" {
+		return []*folder{{*b, dir}}
+	}
+	var folders []*folder
+	byDir, home := map[string]*folder{}, map[*ir.Chapter]*folder{}
+	for _, chapter := range b.Chapters {
+		dir := filepath.Dir(chapter.Pos.File.Path)
+		f := byDir[absolute(dir)]
+		if f == nil {
+			f = &folder{dir: dir}
+			folders, byDir[absolute(dir)] = append(folders, f), f
+		}
+		f.Chapters, home[chapter] = append(f.Chapters, chapter), f
+	}
+	for _, demo := range b.Demos {
+		f := home[demo.Passes[0].Entry.Chapter]
+		stray := slices.IndexFunc(demo.Passes, func(pass *plan.Pass) bool { return home[pass.Entry.Chapter] != f })
+		if stray < 0 {
+			f.Demos = append(f.Demos, demo)
+			continue
+		}
+		pass := demo.Passes[stray]
+		faults.Errorf(pass.Pos, "demo %s has chapters in both %s and %s", demo.Name, f.dir, home[pass.Entry.Chapter].dir).
+			Suggest("name one folder for the output with -o")
+	}
+	return folders
+}
+
+func (f *folder) emitGo(target Target) (map[string][]byte, error) {
+	program, demos := f.Sealed()
+	return emitgo.Emit(program, demos, emitgo.Options{Package: cmp.Or(target.Package, packageName(f.dir))})
+}
+
+func (f *folder) emitShaders(target Target) (map[string][]byte, error) {
+	program, demos := f.Sealed()
+	files, err := emitwgsl.Emit(program, demos, emitwgsl.Options{NoSjon: !target.SJON})
+	if !target.WGSL {
+		maps.DeleteFunc(files, func(name string, _ []byte) bool { return filepath.Ext(name) == ".wgsl" })
+	}
+	return files, err
+}

@@ -1,0 +1,104 @@
+package workspace
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/codexgen/codexgen/internal/diag"
+)
+
+const chapterExt = ".codex"
+
+// expand returns the chapter files that the patterns name, each once.
+// A pattern is a file, a folder, folder/... or a glob.
+func expand(patterns []string, faults *diag.List) []string {
+	var paths []string
+	seen := map[string]bool{}
+	for _, pattern := range patterns {
+		found, err := match(pattern)
+		if err == nil && len(found) == 0 {
+			err = fmt.Errorf("%s: no %s files here", pattern, chapterExt)
+		}
+		faults.Add(err)
+		for _, path := range found {
+			if key := absolute(path); !seen[key] {
+				seen[key] = true
+				paths = append(paths, filepath.Clean(path))
+			}
+		}
+	}
+	return paths
+}
+
+func match(pattern string) ([]string, error) {
+	root, deep := pattern, filepath.Base(pattern) == "..."
+	if deep {
+		root = filepath.Dir(pattern)
+	}
+	// A path that exists stands for itself, even if it holds a bracket or a star.
+	info, err := os.Stat(root)
+	switch {
+	case err == nil && info.IsDir():
+		return chaptersIn(root, deep)
+	case err == nil:
+		return []string{root}, nil
+	case !strings.ContainsAny(root, "*?["):
+		return nil, fmt.Errorf("%s: %w", pattern, errors.Unwrap(err))
+	}
+	matches, err := filepath.Glob(root)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", pattern, err)
+	}
+	var paths []string
+	for _, path := range matches {
+		if info, err := os.Stat(path); err == nil && info.IsDir() {
+			inside, err := chaptersIn(path, deep)
+			if err != nil {
+				return nil, err
+			}
+			paths = append(paths, inside...)
+		} else if isChapter(filepath.Base(path)) {
+			paths = append(paths, path)
+		}
+	}
+	return paths, nil
+}
+
+// chaptersIn lists the chapters of a folder, and if deep those of the folders below it.
+func chaptersIn(dir string, deep bool) ([]string, error) {
+	var paths []string
+	err := fs.WalkDir(os.DirFS(dir), ".", func(path string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+			return fmt.Errorf("%s: %w", dir, err)
+		case entry.IsDir() && path != "." && (!deep || isIgnored(entry.Name())):
+			return fs.SkipDir
+		case !entry.IsDir() && isChapter(entry.Name()):
+			paths = append(paths, filepath.Join(dir, path))
+		}
+		return nil
+	})
+	return paths, err
+}
+
+// isChapter leaves out hidden files, such as an editor's lock files.
+func isChapter(name string) bool {
+	return filepath.Ext(name) == chapterExt && !strings.HasPrefix(name, ".")
+}
+
+// isIgnored reports whether folder/... passes a folder by, as the go command would.
+func isIgnored(name string) bool {
+	return strings.HasPrefix(name, ".") || strings.HasPrefix(name, "_") || name == "testdata"
+}
+
+// absolute returns one spelling for a path that has several.
+func absolute(path string) string {
+	if abs, err := filepath.Abs(path); err == nil {
+		return abs
+	}
+	return path
+}

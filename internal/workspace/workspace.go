@@ -1,0 +1,135 @@
+// Package workspace takes the paths on a command line through the whole
+// pipeline: it finds the chapters and their plan, lowers them as one batch, and
+// decides where each generated file goes.
+package workspace
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/codexgen/codexgen/codex"
+	"github.com/codexgen/codexgen/demoplan"
+	"github.com/codexgen/codexgen/internal/diag"
+	"github.com/codexgen/codexgen/internal/ir"
+	"github.com/codexgen/codexgen/internal/plan"
+	"github.com/codexgen/codexgen/internal/sealed"
+	"github.com/codexgen/codexgen/internal/typed"
+	"github.com/codexgen/codexgen/lower"
+)
+
+// DefaultPlan is the name of the plan that is read from beside the chapters.
+const DefaultPlan = "codexgen.toml"
+
+// A Batch is lowered chapters and the demos that they make up.
+type Batch struct {
+	Chapters []*ir.Chapter
+	Demos    []*plan.Demo
+	Warnings diag.List
+}
+
+// Load reads the chapters that the patterns name, with the plan at planPath or,
+// if that is empty, the [DefaultPlan] of each of their folders. Each stage goes on
+// with what the one before could read, so the error lists the faults of them all.
+func Load(patterns []string, planPath string) (*Batch, error) {
+	var faults diag.List
+	paths := expand(patterns, &faults)
+	program := lowerAll(paths, &faults)
+	batch := &Batch{Chapters: sealed.Open(program).Chapters}
+
+	plans := []string{planPath}
+	if planPath == "" {
+		plans = plansBeside(paths)
+	}
+	// A chapter with a fault is missing from the program, and perhaps even its title is unknown.
+	incomplete := faults.Err() != nil
+	for _, path := range plans {
+		absent := func(title string) bool {
+			return incomplete || planPath == "" && isLeftOut(title, filepath.Dir(path), paths)
+		}
+		demos, err := demoplan.Load(path, program, demoplan.Options{Absent: absent})
+		if faults.Add(err); err == nil {
+			batch.addDemos(sealed.Open(demos).Demos, &faults)
+		}
+	}
+	if err := faults.Err(); err != nil {
+		return nil, err
+	}
+	batch.Warnings = faults.Sorted()
+	return batch, nil
+}
+
+// LoadChapters is like [Load], but reads no plan.
+func LoadChapters(patterns []string) (*Batch, error) {
+	var faults diag.List
+	program := lowerAll(expand(patterns, &faults), &faults)
+	if err := faults.Err(); err != nil {
+		return nil, err
+	}
+	return &Batch{Chapters: sealed.Open(program).Chapters, Warnings: faults.Sorted()}, nil
+}
+
+func lowerAll(paths []string, faults *diag.List) *lower.Program {
+	checked, err := codex.Load(paths...)
+	faults.Add(err)
+	first := map[string]*typed.Chapter{}
+	for _, chapter := range sealed.Open(checked).Chapters {
+		*faults = append(*faults, chapter.Warnings...)
+		if other := first[chapter.Title]; other != nil {
+			faults.Errorf(chapter.Pos, "two chapters are named %s", chapter.Title).
+				Suggest("rename one, or convert them in separate commands").
+				Note(other.Pos, "the other is here")
+		} else {
+			first[chapter.Title] = chapter
+		}
+	}
+	program, err := lower.Lower(checked)
+	faults.Add(err)
+	return program
+}
+
+func plansBeside(chapters []string) []string {
+	var plans []string
+	seen := map[string]bool{}
+	for _, chapter := range chapters {
+		path := filepath.Join(filepath.Dir(chapter), DefaultPlan)
+		if key := absolute(path); !seen[key] && exists(path) {
+			seen[key] = true
+			plans = append(plans, path)
+		}
+	}
+	return plans
+}
+
+// isLeftOut reports whether the chapter of that title has a file in dir that was not asked for.
+func isLeftOut(title, dir string, asked []string) bool {
+	return slices.ContainsFunc([]string{title, strings.ReplaceAll(title, " ", "")}, func(name string) bool {
+		path := absolute(filepath.Join(dir, name+chapterExt))
+		return exists(path) && !slices.ContainsFunc(asked, func(other string) bool { return absolute(other) == path })
+	})
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+// addDemos adds the demos of one plan, which may not share a name with those of another.
+func (b *Batch) addDemos(demos []*plan.Demo, faults *diag.List) {
+	earlier := b.Demos
+	for _, demo := range demos {
+		if i := slices.IndexFunc(earlier, func(d *plan.Demo) bool { return d.Name == demo.Name }); i >= 0 {
+			faults.Errorf(demo.Pos, "two plans have a demo named %s", demo.Name).
+				Suggest("rename one, or choose a plan with -plan").
+				Note(earlier[i].Pos, "the other is here")
+		}
+		b.Demos = append(b.Demos, demo)
+	}
+}
+
+// Sealed returns the batch as the emitters take it.
+func (b *Batch) Sealed() (*lower.Program, *demoplan.Plan) {
+	return &lower.Program{Box: sealed.Seal(&ir.Program{Chapters: b.Chapters})},
+		&demoplan.Plan{Box: sealed.Seal(&plan.Plan{Demos: b.Demos})}
+}
