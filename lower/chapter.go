@@ -1,0 +1,71 @@
+package lower
+
+import (
+	"github.com/codexgen/codexgen/internal/diag"
+	"github.com/codexgen/codexgen/internal/ir"
+	"github.com/codexgen/codexgen/internal/typed"
+)
+
+// These limits make specialisation end, and soon, whatever the chapter.
+const (
+	maxSteps  = 1 << 20 // expressions and parts of values visited for one entry
+	maxDepth  = 1000    // calls being lowered, one inside another
+	maxStates = 100     // specialised definitions that tail-call one another
+	maxParams = 255     // scalar parameters of a function, which is all that WGSL allows
+)
+
+// A chapter holds what the entries of one chapter share.
+type chapter struct {
+	widths
+	usage
+	faults   diag.List
+	helpers  map[signature]*helper // those that touch no buffer
+	statics  map[*typed.Def]value  // constants that hold lists or functions, and no scalar
+	tables   map[tableKey]*ir.Table
+	barriers map[*ir.Func]bool // the functions that reach a barrier
+}
+
+func lowerChapter(source *typed.Chapter, w widths) (*ir.Chapter, error) {
+	c := &chapter{
+		widths:   w,
+		usage:    newUsage(),
+		helpers:  map[signature]*helper{},
+		statics:  map[*typed.Def]value{},
+		tables:   map[tableKey]*ir.Table{},
+		barriers: map[*ir.Func]bool{},
+	}
+	lowered := &ir.Chapter{Name: source.Title, Doc: source.Prose, Pos: source.Pos}
+	for _, def := range entryDefs(source) {
+		entry, overrun := c.lowerEntry(def)
+		if overrun != nil {
+			return nil, append(c.faults, overrun)
+		}
+		entry.Chapter = lowered
+		lowered.Entries = append(lowered.Entries, entry)
+	}
+	if len(c.faults) == 0 { // The IR is not well formed otherwise.
+		c.checkBarriers(lowered.Entries)
+	}
+	if len(c.faults) > 0 {
+		return nil, c.faults
+	}
+	collect(lowered)
+	return lowered, nil
+}
+
+// spend charges work to the entry, and gives the entry up once it has had its share.
+func (k *kernel) spend(steps int) {
+	if k.steps += steps; k.steps > maxSteps {
+		panic(diag.Errorf(k.def.Pos, "%s is too large: translating it takes more than %d steps", k.def.Name, maxSteps).
+			Suggest("look for a record or a function argument that doubles in size from one call to the next"))
+	}
+}
+
+// descend enters the call at pos, and returns the function that leaves it.
+func (k *kernel) descend(pos diag.Pos) (ascend func()) {
+	if k.depth++; k.depth > maxDepth {
+		panic(diag.Errorf(pos, "calls are nested more than %d deep here", maxDepth).
+			Suggest("recursion must be a tail call, and cannot build a function or a list"))
+	}
+	return func() { k.depth-- }
+}

@@ -1,0 +1,167 @@
+package lower
+
+import (
+	"math"
+	"math/big"
+	"slices"
+
+	"github.com/codexgen/codexgen/internal/diag"
+	"github.com/codexgen/codexgen/internal/ir"
+)
+
+// apply returns op on args, in a form that keeps package ir's rules on constants.
+func apply(op ir.Op, t ir.Type, pos diag.Pos, args ...ir.Expr) ir.Expr {
+	operand := args[len(args)-1].ResultType()
+	if op == ir.Convert && operand == t {
+		return args[0]
+	}
+	if last, ok := constant(args[len(args)-1]); ok && operand.IsInt() {
+		switch n := last.Int(); {
+		case op == ir.Div && n == 0:
+			return args[0]
+		case op == ir.Div && n == -1:
+			return apply(ir.Neg, t, pos, args[0])
+		case op == ir.Rem && (n == 0 || n == -1):
+			return ir.Literal{Type: t}
+		case (op == ir.Shl || op == ir.Shr || op == ir.ShrU) && n != shiftCount(t, n):
+			args[1] = ir.Literal{Type: t, Value: t.Int(shiftCount(t, n))}
+		}
+	}
+	a := &ir.Apply{Op: op, Type: t, Args: args, Pos: pos}
+	values, ok := constants(args)
+	if !ok {
+		return a
+	}
+	result := op.Fold(operand, t, values...)
+	if slices.ContainsFunc(args, isNamed) && targetsAgree(a, values, result) {
+		return a
+	}
+	return ir.Literal{Type: t, Value: result}
+}
+
+func shiftCount(t ir.Type, n int64) int64 {
+	if t == ir.I32 {
+		return n & 31
+	}
+	return n & 63
+}
+
+// constant returns the value of e if a target's compiler would work it out.
+func constant(e ir.Expr) (ir.Value, bool) {
+	switch e := e.(type) {
+	case ir.Literal:
+		return e.Value, true
+	case *ir.Const:
+		return e.Value, true
+	case *ir.Apply:
+		if values, ok := constants(e.Args); ok {
+			return e.Op.Fold(e.Args[len(e.Args)-1].ResultType(), e.Type, values...), true
+		}
+	}
+	return 0, false
+}
+
+// constants starts from the right, where a chain of operators is shallow.
+func constants(exprs []ir.Expr) (values []ir.Value, ok bool) {
+	for i, e := range slices.Backward(exprs) {
+		v, ok := constant(e)
+		if !ok {
+			return nil, false
+		}
+		if values == nil {
+			values = make([]ir.Value, len(exprs))
+		}
+		values[i] = v
+	}
+	return values, true
+}
+
+func isConstant(e ir.Expr) bool {
+	_, ok := constant(e)
+	return ok
+}
+
+// isNamed reports whether e, a constant, names a Const. It would have been folded otherwise.
+func isNamed(e ir.Expr) bool {
+	_, literal := e.(ir.Literal)
+	return !literal
+}
+
+// targetsAgree reports whether Go and WGSL, given a's operands as constants, both arrive at result.
+func targetsAgree(a *ir.Apply, operands []ir.Value, result ir.Value) bool {
+	for i, v := range operands {
+		if !isOrdinary(a.Args[i].ResultType(), v) {
+			return false
+		}
+	}
+	from := a.Args[0].ResultType()
+	switch {
+	case !isOrdinary(a.Type, result), a.Op == ir.Bits, a.Op == ir.FromBits:
+		return false
+	case a.Op == ir.Convert: // Go truncates no constant, and WGSL may round either way.
+		return a.Type.IsReal() && ir.Convert.Fold(a.Type, from, result) == operands[0]
+	case a.Op == ir.Sqrt:
+		return result != 0
+	case a.Op == ir.ShrU: // Go makes no negative constant unsigned.
+		return operands[0].Int() >= 0
+	}
+	return !from.IsInt() || !overflows(a.Op, operands, result)
+}
+
+// isOrdinary reports whether every target has v as a constant. Go has no minus zero,
+// a GPU may take a subnormal for zero, and neither has an infinity or a NaN.
+func isOrdinary(t ir.Type, v ir.Value) bool {
+	const leastNormal = 0x1p-126
+	size := math.Abs(v.Real(t))
+	return !t.IsReal() || v == 0 || leastNormal <= size && size <= math.MaxFloat64
+}
+
+// overflows reports whether op on unbounded integers gives something other than result.
+func overflows(op ir.Op, operands []ir.Value, result ir.Value) bool {
+	a, b := big.NewInt(operands[0].Int()), big.NewInt(operands[len(operands)-1].Int())
+	switch op {
+	case ir.Neg:
+		a.Neg(a)
+	case ir.Abs:
+		a.Abs(a)
+	case ir.Add:
+		a.Add(a, b)
+	case ir.Sub:
+		a.Sub(a, b)
+	case ir.Mul:
+		a.Mul(a, b)
+	case ir.Shl:
+		a.Lsh(a, uint(b.Int64()))
+	default:
+		return false
+	}
+	return a.Cmp(big.NewInt(result.Int())) != 0
+}
+
+// nameConstants returns a Const for each result of fn, if they are all simple arithmetic.
+func nameConstants(fn *ir.Func) (consts []ir.Expr, ok bool) {
+	yield, ok := fn.Body.Exit.(*ir.Yield)
+	if !ok || len(fn.Params) > 0 || len(fn.Body.Stmts) > 0 {
+		return nil, false
+	}
+	doc := fn.Doc
+	for i, e := range yield.Values {
+		v, _ := constant(e)
+		if !isArithmetic(e) || !isOrdinary(e.ResultType(), v) {
+			return nil, false
+		}
+		consts = append(consts, &ir.Const{Name: joinName(fn.Name, fn.Results[i].Name), Doc: doc, Pos: fn.Pos, Expr: e, Value: v})
+		doc = ""
+	}
+	return consts, true
+}
+
+func isArithmetic(e ir.Expr) bool {
+	switch e := e.(type) {
+	case ir.Literal, *ir.Const:
+		return true
+	case *ir.Apply:
+		return ir.Neg <= e.Op && e.Op <= ir.Div && isArithmetic(e.Args[0]) && (e.Op == ir.Neg || isArithmetic(e.Args[1]))
+	}
+	return false
+}

@@ -1,0 +1,169 @@
+package lower
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/codexgen/codexgen/internal/diag"
+	"github.com/codexgen/codexgen/internal/ir"
+	"github.com/codexgen/codexgen/internal/typed"
+)
+
+// treeDepth is how deep an expression grows before a part of it is named.
+// Shader compilers limit their own recursion.
+const treeDepth = 48
+
+// A scope is one evaluation of a definition's or a lambda's body.
+type scope struct {
+	instance
+	locals map[*typed.Local]value
+	caller diag.Pos // of the call, if the body is a built-in one that is inlined
+}
+
+func newScope(in instance) *scope { return &scope{instance: in, locals: map[*typed.Local]value{}} }
+
+// pos returns where the user would look for e.
+func (s *scope) pos(e typed.Expr) diag.Pos {
+	if s.caller.File != nil {
+		return s.caller
+	}
+	return e.Info().Pos
+}
+
+// A use says what becomes of an expression's value.
+type use struct {
+	dropped bool    // nothing reads it
+	tail    *region // it is the result of this region, so the expression may end the block
+}
+
+// eval adds the statements that e needs to the current block, and returns its value.
+func (f *function) eval(e typed.Expr, s *scope, u use) value {
+	f.spend(1)
+	switch e := e.(type) {
+	case *typed.IntLit:
+		return f.intLit(e)
+	case *typed.RealLit:
+		return f.realLit(e)
+	case *typed.BoolLit:
+		return scalar{expr: boolLiteral(e.Value)}
+	case *typed.ListLit:
+		return f.listLit(e, s)
+	case *typed.Var:
+		return s.locals[e.Local]
+	case *typed.Ref:
+		return f.ref(e, s, u)
+	case *typed.Call:
+		return f.call(e, s, u)
+	case *typed.Op:
+		return f.op(e, s, u)
+	case *typed.Lambda:
+		return capture(e, s)
+	case *typed.Let:
+		return f.let(e, s, u)
+	case *typed.If:
+		return f.conditional(e, s, u)
+	case *typed.Make:
+		return f.construct(e, s)
+	case *typed.Is:
+		return f.is(e, s)
+	case *typed.Field:
+		return f.part(e.Of, firstPart(e.Ctor)+e.Index, s)
+	case *typed.Refused:
+		f.faults.Errorf(e.Pos, "%s", e.Message).Suggest("%s", e.Fix)
+		return nil
+	}
+	panic(fmt.Sprintf("lower: unknown expression %T", e))
+}
+
+// value evaluates e as an operand or an argument.
+func (f *function) value(e typed.Expr, s *scope) value {
+	f.nesting++
+	v := f.eval(e, s, use{})
+	if f.nesting%treeDepth == 0 {
+		v = f.hold(v, f.subject+"-part")
+	}
+	f.nesting--
+	return v
+}
+
+func (f *function) values(exprs []typed.Expr, s *scope) []value {
+	values := make([]value, len(exprs))
+	for i, e := range exprs {
+		values[i] = f.value(e, s)
+	}
+	return values
+}
+
+// scalar evaluates e, which is a number or a Boolean by its type.
+func (f *function) scalar(e typed.Expr, s *scope) ir.Expr {
+	switch v := f.value(e, s).(type) {
+	case scalar:
+		return v.expr
+	case buffer:
+		f.misused(v, s.pos(e), "used as a number").Suggest("load a word from it, or pass the number as a parameter of its own")
+	}
+	t, _ := f.scalarType(s.resolve(e.Info().Type))
+	return ir.Literal{Type: t}
+}
+
+func (f *function) misused(b buffer, pos diag.Pos, how string) *diag.Diagnostic {
+	return f.faults.Errorf(pos, "%s is a buffer, so it cannot be %s", b.Name, how).Note(b.access, "it is used as a buffer here")
+}
+
+func (f *function) intLit(e *typed.IntLit) value {
+	if f.integer == ir.I32 && (e.Value > math.MaxUint32 || e.Value < -math.MaxUint32) {
+		f.faults.Errorf(e.Pos, "%d does not fit in 32 bits, which is all that an Integer has on a GPU", e.Value).
+			Suggest("keep it within %d, or use a Real", uint32(math.MaxUint32))
+		return nil
+	}
+	hex := strings.HasPrefix(spelling(e.Pos), "#")
+	return scalar{expr: ir.Literal{Type: f.integer, Value: f.integer.Int(e.Value), Hex: hex}}
+}
+
+func (f *function) realLit(e *typed.RealLit) value {
+	if t, _ := f.scalarType(e.Type); t == ir.F64 {
+		return scalar{expr: ir.Literal{Type: t, Value: t.Real(e.Double)}}
+	}
+	return scalar{expr: ir.Literal{Type: ir.F32, Value: ir.FromF32(e.Single)}}
+}
+
+func boolLiteral(b bool) ir.Literal { return ir.Literal{Type: ir.Bool, Value: ir.FromBool(b)} }
+
+func capture(e *typed.Lambda, s *scope) closure {
+	c := closure{instance: s.instance, lambda: e}
+	walk(e.Body, func(e typed.Expr) {
+		v, ok := e.(*typed.Var)
+		if !ok || slices.Contains(c.locals, v.Local) {
+			return
+		}
+		if captured, outer := s.locals[v.Local]; outer {
+			c.locals = append(c.locals, v.Local)
+			c.captured = record{append(c.captured.labels, v.Local.Name), append(c.captured.parts, captured)}
+		}
+	})
+	return c
+}
+
+func (f *function) let(e *typed.Let, s *scope, u use) value {
+	if e.Local == nil {
+		f.eval(e.Value, s, use{dropped: true})
+		return f.eval(e.Body, s, u)
+	}
+	if result, ok := e.Body.(*typed.Var); ok && result.Local == e.Local && u.tail != nil && f.endsInJump(e.Value, u.tail) {
+		return f.eval(e.Value, s, u)
+	}
+	outer, written := f.subject, isWritten(e.Local)
+	if written {
+		f.subject = e.Local.Name
+	}
+	v := f.eval(e.Value, s, use{dropped: f.reads[e.Local] == 0})
+	f.subject = outer
+	if written {
+		s.locals[e.Local] = f.christen(v, e.Local)
+	} else {
+		s.locals[e.Local] = f.share(v, e.Local)
+	}
+	return f.eval(e.Body, s, u)
+}

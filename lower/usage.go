@@ -1,0 +1,90 @@
+package lower
+
+import (
+	"slices"
+
+	"github.com/codexgen/codexgen/internal/diag"
+	"github.com/codexgen/codexgen/internal/typed"
+)
+
+// A usage knows how the definitions studied so far use their locals and each other.
+type usage struct {
+	reads map[*typed.Local]int
+	marks map[*typed.Def]*mark
+	path  []*mark // those whose cycle is not closed yet
+}
+
+// A mark is a definition's place in Tarjan's search for strongly connected components.
+type mark struct {
+	low   int   // the first place on the path that the definition leads back to
+	cycle *mark // the same for all definitions that reach each other
+}
+
+func newUsage() usage {
+	return usage{reads: map[*typed.Local]int{}, marks: map[*typed.Def]*mark{}}
+}
+
+// study takes in def and all that it uses.
+func (u *usage) study(def *typed.Def) *mark {
+	if m := u.marks[def]; m != nil {
+		return m
+	}
+	walk(def.Body, func(e typed.Expr) {
+		if v, ok := e.(*typed.Var); ok {
+			u.reads[v.Local]++
+		}
+	})
+	place := len(u.path)
+	m := &mark{low: place}
+	u.marks[def], u.path = m, append(u.path, m)
+	for _, used := range def.Uses {
+		if next := u.study(used); next.cycle == nil {
+			m.low = min(m.low, next.low)
+		}
+	}
+	if m.low == place {
+		for _, member := range u.path[place:] {
+			member.cycle = m
+		}
+		u.path = u.path[:place]
+	}
+	return m
+}
+
+// sameCycle reports whether a and b are one definition, or each reaches the other.
+func (u *usage) sameCycle(a, b *typed.Def) bool { return u.study(a).cycle == u.study(b).cycle }
+
+// walk visits e and then, in order, all that is inside it.
+func walk(e typed.Expr, visit func(typed.Expr)) {
+	visit(e)
+	var parts []typed.Expr
+	switch e := e.(type) {
+	case *typed.ListLit:
+		parts = e.Elems
+	case *typed.Call:
+		parts = slices.Concat([]typed.Expr{e.Fn}, e.Args)
+	case *typed.Op:
+		parts = e.Args
+	case *typed.Make:
+		parts = e.Args
+	case *typed.Lambda:
+		parts = []typed.Expr{e.Body}
+	case *typed.Let:
+		parts = []typed.Expr{e.Value, e.Body}
+	case *typed.If:
+		parts = []typed.Expr{e.Cond, e.Then, e.Else}
+	case *typed.Is:
+		parts = []typed.Expr{e.Of}
+	case *typed.Field:
+		parts = []typed.Expr{e.Of}
+	}
+	for _, part := range parts {
+		walk(part, visit)
+	}
+}
+
+// spelling returns the source text at pos.
+func spelling(pos diag.Pos) string { return pos.File.Text[pos.Start:pos.End] }
+
+// isWritten reports whether the source names local, which the checker may have made up instead.
+func isWritten(local *typed.Local) bool { return spelling(local.Pos) == local.Name }
