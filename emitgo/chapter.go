@@ -1,0 +1,121 @@
+package emitgo
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/codexgen/codexgen/internal/ir"
+	"github.com/codexgen/codexgen/internal/namer"
+)
+
+// vettedMethods are the names for which go vet demands a standard signature.
+var vettedMethods = strings.Fields(`GobDecode GobEncode MarshalJSON MarshalXML ReadByte ReadRune
+	UnmarshalJSON UnmarshalXML UnreadByte UnreadRune WriteByte`)
+
+// A chapter is an ir.Chapter with its names in Go. Its entries and functions
+// are methods of an empty type, which keeps their names short. Constants and
+// tables cannot be, so they carry the chapter's name.
+type chapter struct {
+	*ir.Chapter
+	ident   string
+	entries []*entry
+
+	methods *namer.Scope
+	globals *namer.Scope
+	funcs   map[*ir.Func]string
+	consts  map[*ir.Const]string
+	tables  map[*ir.Table]string
+}
+
+func newChapter(source *ir.Chapter) *chapter {
+	c := &chapter{
+		Chapter: source,
+		ident:   namer.Pascal(source.Name),
+		methods: namer.New(slices.Concat(keywords, vettedMethods)...),
+		globals: namer.New(),
+		funcs:   map[*ir.Func]string{},
+		consts:  map[*ir.Const]string{},
+		tables:  map[*ir.Table]string{},
+	}
+	for _, e := range source.Entries {
+		c.entries = append(c.entries, newEntry(c, e))
+	}
+	return c
+}
+
+// fileName has no underscore before _gen, so go build reads nothing into a
+// chapter called RobotArm or DepthTest.
+func (c *chapter) fileName() string { return strings.ToLower(c.ident) + "_gen.go" }
+
+func (c *chapter) typeName() string { return c.ident + "_Chapter" }
+
+// global declares an unexported name at package level.
+func (c *chapter) global(name string) string {
+	return c.globals.Name(namer.Camel(c.ident) + "_" + namer.Camel(name))
+}
+
+func (c *chapter) generate(pkg string) (files, error) {
+	f := newFile(pkg, "chapter", c.Name)
+	summary := fmt.Sprintf("%s holds the entries of the chapter %s.", c.ident, c.Name)
+	f.Add(comment(summary, c.Doc)).Var().Id(c.ident).Id(c.typeName()).Line()
+	f.Add(comment(fmt.Sprintf("%s is the type of [%s].", c.typeName(), c.ident))).Type().Id(c.typeName()).Struct().Line()
+	for _, e := range c.entries {
+		f.Add(e.argsType()).Line()
+		f.Add(e.method()).Line()
+		f.Add(e.runner()).Line()
+	}
+	if constants := c.constants(); len(constants) > 0 {
+		f.Const().Defs(constants...).Line()
+	}
+	for _, table := range c.Tables {
+		f.Add(c.table(table)).Line()
+	}
+	for _, fn := range c.Funcs {
+		f.Add(c.function(fn)).Line()
+	}
+	return render(c.fileName(), f)
+}
+
+// funcName returns the name of the method that fn becomes.
+func (c *chapter) funcName(fn *ir.Func) string {
+	if c.funcs[fn] == "" {
+		c.funcs[fn] = c.methods.Name(namer.Camel(fn.Name))
+	}
+	return c.funcs[fn]
+}
+
+// constants declares the chapter's constants, but for those that Go cannot hold.
+func (c *chapter) constants() []jen.Code {
+	var specs []jen.Code
+	for _, k := range c.Consts {
+		value := (&speller{chapter: c}).expr(k.Expr)
+		if !value.constant || !literal(ir.Literal{Type: value.typ, Value: k.Value}).constant {
+			continue
+		}
+		c.consts[k] = c.global(k.Name)
+		specs = append(specs, comment(k.Doc).Id(c.consts[k]).Id(goTypes[value.typ]).Op("=").Add(value.code))
+	}
+	return specs
+}
+
+func (c *chapter) table(t *ir.Table) jen.Code {
+	const valuesPerLine = 8
+	c.tables[t] = c.global(t.Name)
+	var lines []jen.Code
+	for values := range slices.Chunk(t.Values, valuesPerLine) {
+		lines = append(lines, jen.ListFunc(func(line *jen.Group) {
+			for _, v := range values {
+				line.Add(literal(ir.Literal{Type: t.Elem, Value: v}).code)
+			}
+		}))
+	}
+	return comment(t.Doc).Var().Id(c.tables[t]).Op("=").Index(jen.Op("...")).Id(goTypes[t.Elem]).Add(composite(lines...))
+}
+
+// composite spells the braces of a composite literal, an element to a line.
+func composite(elements ...jen.Code) jen.Code {
+	return jen.Custom(jen.Options{Open: "{", Close: "}", Separator: ",", Multi: true}, elements...)
+}

@@ -1,0 +1,222 @@
+package emitgo
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/codexgen/codexgen/internal/ir"
+	"github.com/codexgen/codexgen/internal/namer"
+)
+
+// The fewest threads that are worth sharing out: some microseconds of work.
+const (
+	loopingGrain  = 64
+	straightGrain = 512
+)
+
+// workgroupField is the argument that sets the size of a workgroup.
+const workgroupField = "Workgroup"
+
+// An entry is an ir.Entry with its names in Go.
+type entry struct {
+	*ir.Entry
+	chapter *chapter
+	ident   string
+	fields  map[ir.Param]string
+}
+
+func newEntry(c *chapter, source *ir.Entry) *entry {
+	e := &entry{Entry: source, chapter: c, ident: c.methods.Name(namer.Pascal(source.Name)), fields: map[ir.Param]string{}}
+	fields := namer.New(workgroupField)
+	for _, p := range source.Params {
+		e.fields[p] = fields.Name(namer.Pascal(p.Name()))
+	}
+	return e
+}
+
+func (e *entry) qualified() string { return e.chapter.ident + "." + e.ident }
+
+func (e *entry) argsName() string { return e.chapter.ident + "_" + e.ident + "Args" }
+
+// grouped reports whether a thread can tell which workgroup it is in.
+func (e *entry) grouped() bool {
+	return e.Shared != nil || slices.ContainsFunc(e.Inputs, func(in ir.Input) bool {
+		return in.Source != ir.Uniform && in.Source != ir.Gid
+	})
+}
+
+// sizeType is the type of a number of threads.
+func (e *entry) sizeType() jen.Code {
+	if e.Axes {
+		return jen.Index(jen.Lit(3)).Int()
+	}
+	return jen.Int()
+}
+
+// axes spells a size on all three axes.
+func axes(x, y, z jen.Code) jen.Code { return jen.Index(jen.Lit(3)).Int().Values(x, y, z) }
+
+// argsType declares the struct of the entry's buffers and uniforms.
+func (e *entry) argsType() jen.Code {
+	summary := fmt.Sprintf("%s holds the arguments of [%s.%s].", e.argsName(), e.chapter.typeName(), e.ident)
+	return comment(summary).Type().Id(e.argsName()).StructFunc(func(fields *jen.Group) {
+		for _, p := range e.Params {
+			field := fields.Id(e.fields[p])
+			switch {
+			case p.Uniform != nil:
+				field.Id(goTypes[p.Uniform.Type])
+			case p.Buffer.Floats:
+				field.Index().Float32().Comment(access(p.Buffer))
+			default:
+				field.Index().Int32().Comment(access(p.Buffer))
+			}
+		}
+		if e.grouped() {
+			fields.Id(workgroupField).Add(e.sizeType()).Commentf("threads in a workgroup; %d if left zero", e.Workgroup)
+		}
+	})
+}
+
+func access(b *ir.Buffer) string {
+	switch {
+	case b.Loaded && b.Stored:
+		return "read and written"
+	case b.Stored:
+		return "written"
+	}
+	return "read"
+}
+
+// method declares the exported method, which checks a dispatch and runs it.
+func (e *entry) method() jen.Code {
+	threads := "threads 0 to threads-1"
+	if e.Axes {
+		threads = "the threads along x, y and z (1 on an unused axis)"
+	}
+	summary := fmt.Sprintf("%s runs %s in parallel for %s.\n"+
+		"It fails if a size is out of range, if buffers overlap, or if ctx is done first.", e.ident, e.Name, threads)
+	return comment(summary, e.Doc).Func().Params(jen.Id(e.chapter.typeName())).Id(e.ident).
+		Params(contextParam(), jen.Id("threads").Add(e.sizeType()), jen.Id("args").Id(e.argsName())).Error().
+		BlockFunc(e.dispatch)
+}
+
+func (e *entry) dispatch(body *jen.Group) {
+	grain := straightGrain
+	if reachesLoop(e.Func) {
+		grain = loopingGrain
+	}
+	ctx, name := jen.Id("ctx"), jen.Lit(e.qualified())
+	if !e.grouped() {
+		body.Add(orFail(jen.Id("cxCheck").Call(name, jen.Id("threads"), e.namedBuffers())))
+		body.Return(jen.Id("cxDispatch").Call(ctx, jen.Id("threads"), jen.Lit(grain), jen.Id("args")))
+		return
+	}
+	body.Id("grid").Op(":=").Add(e.grid())
+	body.Add(orFail(jen.Id("grid").Dot("check").Call(name, e.namedBuffers())))
+	body.Return(jen.Id("cxDispatchGrid").Call(ctx, jen.Id("grid"), jen.Lit(grain), jen.Id("args")))
+}
+
+// grid spells the shape of a grouped dispatch.
+func (e *entry) grid() jen.Code {
+	line := func(x jen.Code) jen.Code { return axes(x, jen.Lit(1), jen.Lit(1)) }
+	workgroup := func(standard jen.Code) jen.Code {
+		return jen.Qual("cmp", "Or").Call(jen.Id("args").Dot(workgroupField), standard)
+	}
+	if e.Axes {
+		return jen.Id("cxGrid").Values(jen.Id("threads"), workgroup(line(jen.Lit(e.Workgroup))))
+	}
+	return jen.Id("cxGrid").Values(line(jen.Id("threads")), line(workgroup(jen.Lit(e.Workgroup))))
+}
+
+// namedBuffers lists the buffers that might overlap.
+func (e *entry) namedBuffers() jen.Code {
+	return jen.ListFunc(func(list *jen.Group) {
+		for _, p := range e.Params {
+			if p.Buffer != nil && len(e.Buffers) > 1 {
+				list.Id("cxBuffer").Values(jen.Lit(e.fields[p]), e.words(p.Buffer))
+			}
+		}
+	})
+}
+
+// words spells a buffer of the entry as a slice of words.
+func (e *entry) words(b *ir.Buffer) jen.Code {
+	if b == e.Shared {
+		return jen.Id("shared").Index(jen.Op(":"))
+	}
+	field := jen.Id("args").Dot(e.fields[ir.Param{Buffer: b}])
+	if b.Floats {
+		return jen.Id("cxWords").Call(field)
+	}
+	return field
+}
+
+// runner declares the method of the arguments that runs a chunk of threads, or
+// one workgroup, by calling the entry's function for each thread.
+func (e *entry) runner() jen.Code {
+	head := jen.Func().Params(jen.Id("args").Id(e.argsName())).Id("run")
+	if !e.grouped() {
+		gid := jen.Id("gid")
+		return head.Params(jen.Id("lo"), jen.Id("hi").Int()).Block(
+			jen.For(jen.Add(gid).Op(":=").Id("lo"), jen.Add(gid).Op("<").Id("hi"), jen.Add(gid).Op("++")).Block(e.thread()),
+		)
+	}
+	return head.Params(jen.Id("grid").Id("cxGrid"), jen.Id("group").Int()).BlockFunc(func(body *jen.Group) {
+		if e.Shared != nil {
+			body.Var().Id("shared").Index(jen.Lit(ir.SharedWords)).Int32()
+		}
+		each := jen.Null()
+		if slices.ContainsFunc(e.Inputs, differsByThread) {
+			each.Id("t").Op(":=")
+		}
+		body.For(each.Range().Id("grid").Dot("members").Call(jen.Id("group"))).Block(e.thread())
+	})
+}
+
+func differsByThread(in ir.Input) bool {
+	return in.Source == ir.Gid || in.Source == ir.ThreadIndex || in.Source == ir.BlockIndex
+}
+
+// thread spells the call that is one thread.
+func (e *entry) thread() jen.Code {
+	return jen.Id(e.chapter.ident).Dot(e.chapter.funcName(e.Func)).CallFunc(func(args *jen.Group) {
+		for _, b := range e.Func.Buffers {
+			args.Add(e.words(b))
+		}
+		for i, param := range ir.Data(e.Func.Params) {
+			if e.Inputs[i].Source == ir.Uniform {
+				args.Id("args").Dot(e.fields[ir.Param{Uniform: param}])
+			} else {
+				args.Id(goTypes[param.Type]).Call(e.index(e.Inputs[i]))
+			}
+		}
+	})
+}
+
+// index spells a thread's number or one of its indices, as an int.
+func (e *entry) index(in ir.Input) jen.Code {
+	axis := jen.Lit(in.Axis)
+	switch in.Source {
+	case ir.ThreadIndex:
+		return jen.Id("t").Dot("local").Index(axis)
+	case ir.BlockIndex:
+		return jen.Id("t").Dot("group").Index(axis)
+	case ir.BlockDim:
+		return jen.Id("grid").Dot("workgroup").Index(axis)
+	case ir.GridDim:
+		return jen.Id("grid").Dot("groups").Call(axis)
+	}
+	if e.grouped() {
+		return jen.Id("grid").Dot("gid").Call(jen.Id("t"))
+	}
+	return jen.Id("gid")
+}
+
+func contextParam() jen.Code { return jen.Id("ctx").Qual("context", "Context") }
+
+// orFail spells a call whose error, if any, is returned.
+func orFail(call jen.Code) jen.Code {
+	return jen.If(jen.Err().Op(":=").Add(call), jen.Err().Op("!=").Nil()).Block(jen.Return(jen.Err()))
+}
