@@ -36,13 +36,23 @@ func (s *speller) exit(exit ir.Exit, at place) []jen.Code {
 		}
 		return code
 	}
-	if at.nest != nil && at.loop == nil {
-		return s.ifElse(exit.(*ir.If), at)
+	branch := exit.(*ir.If)
+	if at.nest != nil && at.loop == nil || s.mayRunOff(at) && isBareYield(branch.Else) {
+		return s.ifElse(branch, at)
 	}
-	return s.guard(exit.(*ir.If), at)
+	return s.guard(branch, at)
+}
+
+// mayRunOff reports whether a block needs no return statement, since it ends a
+// function that has no results.
+func (s *speller) mayRunOff(at place) bool {
+	return at.nest == nil && at.loop == nil && at.last && len(resultTypes(s.fn)) == 0
 }
 
 func (s *speller) yield(y *ir.Yield, at place) []jen.Code {
+	if s.mayRunOff(at) {
+		return nil
+	}
 	if at.nest == nil {
 		return []jen.Code{jen.ReturnFunc(func(values *jen.Group) {
 			for _, v := range ir.Data(y.Values) {
