@@ -55,7 +55,7 @@ func (c *checker) demo(n *node, names nameSet) *plan.Demo {
 	demo.Show = c.show(n.get("show"))
 
 	passes := n.get("pass")
-	if passes == nil && !n.misspells("pass") || passes != nil && passes.kind == unstable.Array && len(passes.children) == 0 {
+	if (passes == nil || len(passes.children) == 0) && !n.misspells("pass") {
 		c.faults.Errorf(demo.Pos, "this demo has no pass").Suggest("add a [[demo.pass]] with entry, threads and args")
 	}
 	for _, pass := range c.sections(passes, "demo.pass") {

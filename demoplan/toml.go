@@ -20,6 +20,7 @@ type node struct {
 	text     string  // of a scalar, with a string's escapes undone
 	children []*node // in the order written
 	byKey    map[string]*node
+	meant    string // if its key is unknown, the key that it probably misspells
 }
 
 func newTable(key string, pos diag.Pos) *node {
@@ -100,10 +101,10 @@ func (t treeBuilder) reach(n *node, key unstable.Iterator) *node {
 func (t treeBuilder) appendTable(root *node, key unstable.Iterator) *node {
 	array := t.reach(root, key)
 	array.kind = unstable.Array
-	for key.Next() && !key.IsLast() {
-		continue
+	table := newTable(array.key, diag.Pos{})
+	for key.Next() { // the last part of the key stands for the table
+		table.keyPos, table.pos = t.span(key.Node()), t.span(key.Node())
 	}
-	table := newTable(array.key, t.span(key.Node()))
 	array.children = append(array.children, table)
 	return table
 }

@@ -59,6 +59,7 @@ func (c *checker) table(n *node, what string, keys ...string) bool {
 	}
 	for _, field := range n.children {
 		if !slices.Contains(keys, field.key) {
+			field.meant = diag.Nearest(field.key, slices.Values(keys))
 			c.faults.Errorf(field.keyPos, "unknown key %q in %s", field.key, what).
 				Suggest("%s may have: %s", what, strings.Join(keys, ", ")).
 				DidYouMean(field.key, slices.Values(keys))
@@ -78,9 +79,7 @@ func (c *checker) need(table *node, key, example string) *node {
 // misspells reports whether n has a key that was probably meant as the given one.
 // The fault for that key says so, and one for the missing key would only repeat it.
 func (n *node) misspells(key string) bool {
-	return n != nil && slices.ContainsFunc(n.children, func(field *node) bool {
-		return diag.Nearest(field.key, slices.Values([]string{key})) != ""
-	})
+	return n != nil && slices.ContainsFunc(n.children, func(field *node) bool { return field.meant == key })
 }
 
 func (c *checker) boolean(n *node) bool { return c.is(n, unstable.Bool) && n.text == "true" }
