@@ -1,14 +1,6 @@
 package wgsl
 
-import (
-	"slices"
-
-	"github.com/codexgen/codexgen/internal/ir"
-)
-
-// maxExprDepth is how deep an expression may be before part of it gets a name.
-// Tint's parser goes 128 levels down, and spends two on each of maxBlockDepth.
-const maxExprDepth = 40
+import "github.com/codexgen/codexgen/internal/ir"
 
 // operators holds the infix operators on numbers. A comparison brackets a shift,
 // which WGSL does not demand, because a < b >> c would hold a template list.
@@ -41,7 +33,6 @@ var (
 	supportOps = map[ir.Op]string{ir.Rem: "int_rem", ir.Sqrt: "real_sqrt", ir.ShrU: "bit_shru"}
 )
 
-// expr spells e. If e is tooDeep, it first writes statements for parts of it.
 func (f *function) expr(e ir.Expr) phrase {
 	switch e := e.(type) {
 	case ir.Literal:
@@ -53,39 +44,21 @@ func (f *function) expr(e ir.Expr) phrase {
 	case *ir.Invoke:
 		return f.invoke(e.Func, e.Args)
 	case *ir.Lookup:
-		return call(f.globals[e.Table].load, f.operand(e.Index))
+		return call(f.globals[e.Table].load, f.expr(e.Index))
 	}
 	return phrase{text: f.locals[e.(*ir.Var)]}
 }
 
-// operand spells e as part of a larger expression.
-func (f *function) operand(e ir.Expr) phrase {
-	p := f.expr(e)
-	if p.depth <= maxExprDepth {
-		return p
-	}
-	name := f.scope.Name("part")
-	f.let(name, p)
-	return phrase{text: name}
-}
-
-func (f *function) operands(exprs ...ir.Expr) []phrase {
+func (f *function) phrases(exprs ...ir.Expr) []phrase {
 	phrases := make([]phrase, len(exprs))
 	for i, e := range exprs {
-		phrases[i] = f.operand(e)
+		phrases[i] = f.expr(e)
 	}
 	return phrases
 }
 
-// tooDeep reports whether spelling e may take statements.
-func tooDeep(e ir.Expr) bool { return deeperThan(e, maxExprDepth-1) }
-
-func deeperThan(e ir.Expr, depth int) bool {
-	return depth < 0 || slices.ContainsFunc(operands(e), func(arg ir.Expr) bool { return deeperThan(arg, depth-1) })
-}
-
 func (f *function) invoke(callee *ir.Func, values []ir.Expr) phrase {
-	args := f.operands(values...)
+	args := f.phrases(values...)
 	n, ok := nativeOf(callee)
 	switch {
 	case !ok:
@@ -97,10 +70,7 @@ func (f *function) invoke(callee *ir.Func, values []ir.Expr) phrase {
 }
 
 func (f *function) apply(a *ir.Apply) phrase {
-	if a.Type == ir.Bool && (a.Op == ir.And || a.Op == ir.Or) {
-		return f.shortCircuit(a)
-	}
-	args := f.operands(a.Args...)
+	args := f.phrases(a.Args...)
 	if name, ok := builtinOps[a.Op]; ok {
 		return builtinCall(name, args...)
 	}
@@ -114,6 +84,10 @@ func (f *function) apply(a *ir.Apply) phrase {
 		return prefix("!", args[0])
 	case op == ir.Not:
 		return prefix("~", args[0])
+	case op == ir.And && a.Type == ir.Bool:
+		return logicalAnd.join(args[0], args[1])
+	case op == ir.Or && a.Type == ir.Bool:
+		return logicalOr.join(args[0], args[1])
 	case op == ir.Xor && a.Type == ir.Bool:
 		return operators[ir.Ne].join(args[0], args[1])
 	case op == ir.Shl || op == ir.Shr:
@@ -136,13 +110,10 @@ func shiftCount(count phrase) phrase {
 	if count.suffix != "" {
 		return count
 	}
-	masked := count
 	if !count.constant {
-		masked = operators[ir.And].join(count, phrase{text: "31"})
+		count = operators[ir.And].join(count, phrase{text: "31"})
 	}
-	p := builtinCall("u32", masked)
-	p.depth = count.depth // As in the IR, so that tooDeep foresees it.
-	return p
+	return builtinCall("u32", count)
 }
 
 func choice(cond, then, otherwise phrase) phrase {
@@ -150,23 +121,6 @@ func choice(cond, then, otherwise phrase) phrase {
 		then, otherwise = then.concrete(), otherwise.concrete()
 	}
 	return builtinCall("select", otherwise, then, cond)
-}
-
-// shortCircuit spells & or | of Booleans. Any statements that the right side
-// takes go under an if, since they too must run only when it does.
-func (f *function) shortCircuit(a *ir.Apply) phrase {
-	op, undecided := logicalAnd, "if "
-	if a.Op == ir.Or {
-		op, undecided = logicalOr, "if !"
-	}
-	left := f.operand(a.Args[0])
-	if !tooDeep(a.Args[1]) {
-		return op.join(left, f.operand(a.Args[1]))
-	}
-	name := f.scope.Name("holds")
-	f.line("var ", name, " = ", left.text, ";")
-	f.within(undecided+name, a.Pos, func() { f.assign(name, f.expr(a.Args[1])) })
-	return phrase{text: name}
 }
 
 var opposites = map[ir.Op]ir.Op{ir.Eq: ir.Ne, ir.Ne: ir.Eq, ir.Lt: ir.Ge, ir.Ge: ir.Lt, ir.Gt: ir.Le, ir.Le: ir.Gt}

@@ -1,10 +1,19 @@
 package wgsl
 
-import "github.com/codexgen/codexgen/internal/ir"
+import (
+	"slices"
+
+	"github.com/codexgen/codexgen/internal/diag"
+	"github.com/codexgen/codexgen/internal/ir"
+)
 
 // flatDepth is the nesting past which ifs are rearranged to add no more. Tint
 // counts each else if as a level, and stops at 127.
 const flatDepth = 16
+
+// groupArms is how many arms of a long chain share a test. Mesa nests all that
+// follows a jump, and its CPU driver silently ignores ifs some 80 levels down.
+const groupArms = 16
 
 // A region says how the exits of a block are spelled.
 type region struct {
@@ -43,14 +52,7 @@ func (f *function) height(b *ir.Block) int {
 func (f *function) jumps(exit ir.Exit, r region, last bool) {
 	switch e := exit.(type) {
 	case *ir.If:
-		cond, inner, rest := e.Cond, e.Then, e.Else
-		if f.indent >= flatDepth && f.height(inner) > f.height(rest) {
-			cond, inner, rest = negation(cond), rest, inner
-		}
-		f.within("if "+f.expr(cond).text, e.Pos, func() {
-			f.stmts(inner)
-			f.jumps(inner.Exit, r, false)
-		})
+		rest := f.branches(e, r)
 		f.stmts(rest)
 		f.jumps(rest.Exit, r, last)
 	case *ir.Again:
@@ -68,11 +70,53 @@ func (f *function) jumps(exit ir.Exit, r region, last bool) {
 	}
 }
 
+// branches writes the if that starts a chain, or all of a long one, and returns
+// the block that runs when no arm written is taken.
+func (f *function) branches(first *ir.If, r region) (rest *ir.Block) {
+	var chain []*ir.If
+	for next := first; next != nil; next = leadingIf(next.Else) {
+		chain = append(chain, next)
+	}
+	switch {
+	case len(chain) > 2*groupArms:
+		for group := range slices.Chunk(chain, groupArms) {
+			f.group(group, r)
+		}
+		return chain[len(chain)-1].Else
+	case f.indent >= flatDepth && f.height(first.Then) > f.height(first.Else):
+		f.arm(negation(first.Cond), first.Else, first.Pos, r)
+		return first.Then
+	}
+	f.arm(first.Cond, first.Then, first.Pos, r)
+	return first.Else
+}
+
+// group writes arms under a test of whether any is taken. It must be a real
+// test, or the driver would remove it and the arms would nest again.
+func (f *function) group(arms []*ir.If, r region) {
+	taken := f.expr(arms[0].Cond)
+	for _, a := range arms[1:] {
+		taken = logicalOr.join(taken, f.expr(a.Cond))
+	}
+	f.within("if "+taken.text, arms[0].Pos, func() {
+		for _, a := range arms {
+			f.arm(a.Cond, a.Then, a.Pos, r)
+		}
+	})
+}
+
+func (f *function) arm(cond ir.Expr, body *ir.Block, pos diag.Pos, r region) {
+	f.within("if "+f.expr(cond).text, pos, func() {
+		f.stmts(body)
+		f.jumps(body.Exit, r, false)
+	})
+}
+
 // leave returns values from the function, whose end this is if atEnd is set.
 func (f *function) leave(values []ir.Expr, atEnd bool) {
 	switch {
 	case len(values) > 1:
-		f.line("return ", call(f.globals[f.source].result, f.operands(values...)...).text, ";")
+		f.line("return ", call(f.globals[f.source].result, f.phrases(values...)...).text, ";")
 	case len(values) == 1:
 		f.line("return ", f.expr(values[0]).text, ";")
 	case !atEnd:
@@ -126,9 +170,9 @@ func (f *function) isIdle(b *ir.Block, r region) bool {
 	return yields && len(b.Stmts) == 0 && !f.readsAny(r.results)
 }
 
-// leadingIf returns the if that b starts with, provided no statement has to come before its test.
+// leadingIf returns the if that b starts with, or nil if a statement comes first.
 func leadingIf(b *ir.Block) *ir.If {
-	if branch, ok := b.Exit.(*ir.If); ok && len(b.Stmts) == 0 && !tooDeep(branch.Cond) {
+	if branch, ok := b.Exit.(*ir.If); ok && len(b.Stmts) == 0 {
 		return branch
 	}
 	return nil

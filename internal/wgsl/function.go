@@ -8,11 +8,9 @@ import (
 	"github.com/codexgen/codexgen/internal/namer"
 )
 
-// What every WGSL compiler takes in one function.
-const (
-	maxParams     = 255
-	maxBlockDepth = 40
-)
+// maxBlockDepth is how deeply blocks may nest. Tint's parser goes 128 levels
+// down and spends two on a block, which leaves enough for the deepest expression.
+const maxBlockDepth = 32
 
 // A function is one function as it is being written.
 type function struct {
@@ -74,10 +72,6 @@ func (f *function) params() []string {
 		f.locals[p] = f.scope.Name(plugName(want))
 		params = append(params, f.locals[p]+": "+p.Type.String())
 	}
-	if len(params) > maxParams {
-		f.faults.Errorf(f.source.Pos, "%s takes %d values, and a WGSL function takes at most %d", f.source.Name, len(params), maxParams).
-			Suggest("pass it only the fields that it uses")
-	}
 	return params
 }
 
@@ -128,9 +122,9 @@ func (f *function) stmts(b *ir.Block) {
 		case *ir.Nest:
 			f.nest(s)
 		case *ir.Load:
-			f.define(s.Result, call(f.globals[s.Buffer].load, f.operand(s.Index)))
+			f.define(s.Result, call(f.globals[s.Buffer].load, f.expr(s.Index)))
 		case *ir.Store:
-			f.line(call(f.globals[s.Buffer].store, f.operands(s.Index, s.Value)...).text, ";")
+			f.line(call(f.globals[s.Buffer].store, f.phrases(s.Index, s.Value)...).text, ";")
 		case *ir.Barrier:
 			f.line("workgroupBarrier();")
 		}

@@ -7,8 +7,7 @@ import "github.com/codexgen/codexgen/internal/ir"
 func (f *function) loop(l *ir.Loop, r region) {
 	inits := ir.Data(l.Init)
 	for i, v := range ir.Data(l.Vars) {
-		value := f.expr(inits[i])
-		f.line("var ", f.declare(v), " = ", value.text, ";")
+		f.line("var ", f.declare(v), " = ", f.expr(inits[i]).text, ";")
 	}
 	inside := r
 	inside.loop = l
@@ -67,9 +66,8 @@ func (f *function) advance(vars []*ir.Var, values []ir.Expr) {
 		switch {
 		case values[i] == v:
 		case lastReader[v] > i:
-			value := f.expr(values[i])
 			next[i] = f.scope.Name(plugName("next-" + v.Name))
-			f.let(next[i], value)
+			f.let(next[i], f.expr(values[i]))
 		default:
 			f.update(v, values[i])
 		}

@@ -27,11 +27,7 @@ func (m *module) constants() {
 	}
 	outside := &function{module: m} // A constant has no variables.
 	for _, k := range m.consts {
-		value := k.Expr
-		if tooDeep(value) {
-			value = ir.Literal{Type: k.ResultType(), Value: k.Value}
-		}
-		m.line("const ", m.globals[k].name, ": ", k.ResultType().String(), " = ", outside.expr(value).text, ";")
+		m.line("const ", m.globals[k].name, ": ", k.ResultType().String(), " = ", outside.expr(k.Expr).text, ";")
 	}
 }
 

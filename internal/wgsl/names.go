@@ -38,16 +38,32 @@ func nameAll(c *ir.Chapter, r *reach) *names {
 		name := n.scope.Name(plugName(t.Name))
 		n.globals[t] = global{name: name, load: n.scope.Name(name + "_at")}
 	}
-	taken := map[string]bool{}
+	first := map[string]*ir.Func{}
 	for _, f := range r.funcs {
-		want := plugName(f.Name)
-		if taken[want] && len(f.Buffers) > 0 { // As the plug names the copies of a helper.
-			want += "__" + plugName(f.Buffers[0].Entry.Name)
+		if original, ok := first[f.Name]; ok {
+			n.nameFunc(f, copyName(f, original))
+			continue
 		}
-		taken[want] = true
-		n.nameFunc(f, want)
+		first[f.Name] = f
+		n.nameFunc(f, plugName(f.Name))
 	}
 	return n
+}
+
+// copyName tells a second form of a helper from the original: by its entry, as
+// the plug does, or within one entry by its buffers.
+func copyName(f, original *ir.Func) string {
+	name := plugName(f.Name)
+	if len(f.Buffers) == 0 || len(original.Buffers) == 0 {
+		return name
+	}
+	if entry := f.Buffers[0].Entry; entry != original.Buffers[0].Entry {
+		return name + "__" + plugName(entry.Name)
+	}
+	for _, b := range f.Buffers {
+		name += "__" + plugName(b.Name)
+	}
+	return name
 }
 
 func (n *names) nameEntry(e *ir.Entry) {

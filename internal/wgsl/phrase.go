@@ -9,7 +9,6 @@ import (
 type phrase struct {
 	text     string
 	rank     rank
-	depth    int    // of its operations and calls
 	constant bool   // WGSL would evaluate it while compiling
 	suffix   string // for a literal of abstract type, what makes it concrete
 }
@@ -82,9 +81,8 @@ func call(name string, args ...phrase) phrase {
 }
 
 func compose(text string, r rank, parts ...phrase) phrase {
-	p := phrase{text: text, rank: r, depth: 1, constant: true}
+	p := phrase{text: text, rank: r, constant: true}
 	for _, part := range parts {
-		p.depth = max(p.depth, part.depth+1)
 		p.constant = p.constant && part.constant
 	}
 	return p
