@@ -213,5 +213,4 @@ func (kern Droplets_Chapter) draw(pixels []int32, frame, gid int32) {
 		colour = kern.ground(x, z, kern.sunlight(x, z, s, c, 0.1, 1.0))
 	}
 	cxStore(pixels, gid, colour)
-	return
 }

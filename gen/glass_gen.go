@@ -109,7 +109,6 @@ func (kern Glass_Chapter) place(sites []int32, frame, gid int32) {
 	y := float32(gid/glass_columns) + 0.5 + float32(0.36*kern.realSin(float32(time*0.8)+float32(40.0*kern.chance(gid, 2))))
 	scale := float32(glass_side * 16)
 	cxStore(sites, gid, cxTrunc(float32(x*scale))*65536+cxTrunc(float32(y*scale)))
-	return
 }
 
 // The nth of the nine squares that start at a corner.
@@ -265,5 +264,4 @@ func (kern Glass_Chapter) draw(sites, pixels []int32, gid int32) {
 	ripple := kern.noise(float32(x*0.06)+float32(y*0.04), float32(y*0.2)-float32(x*0.1)+float32(pane))
 	lit := kern.blend(0x100820, tint, 0.5+float32(0.4*kern.ease(0.0, 13.0, edge))+float32(0.16*ripple))
 	cxStore(pixels, gid, kern.blend(0xC0A12, kern.shine(lit, 0xFFF0D0, float32(0.16*kern.ease(22.0, 0.0, kern.fromSite(own, x, y)))), edge-1.0))
-	return
 }

@@ -133,5 +133,4 @@ func (kern Julia_Chapter) draw(pixels []int32, width, height, frame, gid int32) 
 		colour = kern.gradient(0xFF9A3C, 0xFFF3C4, 0x4FC3D9, 0xC1C48, float32((t-0.4)/0.6))
 	}
 	cxStore(pixels, gid, colour)
-	return
 }

@@ -199,5 +199,4 @@ func (kern Nebula_Chapter) draw(pixels []int32, frame, gid int32) {
 	time := float32(float32(frame) * 0.003)
 	colour := kern.gas(float32(float32(x)/190.0), float32(float32(y)/190.0), time)
 	cxStore(pixels, gid, kern.shine(colour, 0xE8F0FF, kern.stars(x, y, 13, time)+kern.stars(x, y, 29, time)+kern.stars(x, y, 83, time)))
-	return
 }

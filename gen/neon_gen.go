@@ -213,7 +213,6 @@ func (kern Neon_Chapter) draw(sharp []int32, frame, gid int32) {
 	x := float32(gid%neon_width-neon_width/2) + 0.5
 	y := float32(gid/neon_width-neon_height/2) + 0.5
 	cxStore(sharp, gid, kern.flower(kern.norm(x, y), kern.realAtan2(y, x), float32(float32(frame)*0.025), neon_tubes, 0))
-	return
 }
 
 // The weighted mean of the pixels along a line, from the nth step to the last. The weight falls away
@@ -235,7 +234,6 @@ func (kern Neon_Chapter) blur(sharp []int32, centre, stride, n, r, g, b int32) i
 func (kern Neon_Chapter) blurAcross(sharp, smeared []int32, gid int32) {
 	colour := kern.blur(sharp, gid, 2, 1-neon_reach, 0, 0, 0)
 	cxStore(smeared, gid, colour)
-	return
 }
 
 // The weighted mean of the pixels along a line, from the nth step to the last. The weight falls away
@@ -285,5 +283,4 @@ func (kern Neon_Chapter) blurDown(smeared, sharp, pixels []int32, gid int32) {
 	tube := cxLoad(sharp, gid)
 	heat := cxMax(kern.red(tube), kern.blue(tube))
 	cxStore(pixels, gid, kern.shine(kern.shine(kern.shine(0x70512, glow, 3.4), tube, 0.7), 0xFFFFFF, float32(heat*heat*0.4)))
-	return
 }

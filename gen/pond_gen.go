@@ -159,7 +159,6 @@ func (kern Pond_Chapter) cell(rise, speed int32) int32 {
 // Starts the pond as if it had been raining for a while.
 func (kern Pond_Chapter) seed(water []int32, gid int32) {
 	cxStore(water, gid, kern.cell(cxTrunc(kern.oldRings(gid%pond_width, gid/pond_width, 9, 0.0)), 0))
-	return
 }
 
 // The height of the water at (x, y). The pond wraps round at its edges.
@@ -193,7 +192,6 @@ func (kern Pond_Chapter) step(before, after []int32, frame, gid int32) {
 		dent = 0.0
 	}
 	cxStore(after, gid, kern.cell(rise-rise/256+speed+cxTrunc(float32(dent*16000.0)), speed))
-	return
 }
 
 // The height of the water at (x, y). The pond wraps round at its edges.
@@ -300,5 +298,4 @@ func (kern Pond_Chapter) draw(water, pixels []int32, gid int32) {
 	tilt := float32(0.6*slopeX) + float32(0.8*slopeY)
 	lit := kern.shine(kern.blend(seen, 0x2122C, float32(-0.8*tilt)), 0x60D8D0, float32(float32(here)/7000.0))
 	cxStore(pixels, gid, kern.shine(lit, 0xFFF4D8, float32(0.9*kern.ease(0.0, 1.0, tilt))))
-	return
 }

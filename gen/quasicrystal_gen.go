@@ -83,5 +83,4 @@ func (kern Quasicrystal_Chapter) draw(pixels []int32, width, height, frame, gid 
 	sum := kern.interfere(x, y, frame*16, quasicrystal_waves, 0)
 	fading := (x/256*(x/256) + y/256*(y/256)) / 110
 	cxStore(pixels, gid, kern.enamel(min(768, max(0, 400+sum/9-fading))))
-	return
 }

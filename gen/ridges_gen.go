@@ -176,5 +176,4 @@ func (kern Ridges_Chapter) draw(pixels []int32, frame, gid int32) {
 	y := float32(gid / ridges_width)
 	time := float32(frame)
 	cxStore(pixels, gid, kern.land(x, y, time, 0, kern.sky(x, y, time)))
-	return
 }

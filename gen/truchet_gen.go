@@ -149,5 +149,4 @@ func (kern Truchet_Chapter) draw(pixels []int32, frame, threadIdxX, blockIdxX in
 	gap := kern.fromCord(column, row, float32(u)+0.5, float32(v)+0.5)
 	colour := kern.glaze(gap, float32(x), float32(y), float32(float32(frame)*0.03))
 	cxStore(pixels, y*truchet_columns*truchet_side+x, colour)
-	return
 }

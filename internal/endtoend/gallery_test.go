@@ -35,6 +35,9 @@ func TestGalleryIsGenerated(t *testing.T) {
 }
 
 func TestGalleryAgreesWithEvaluator(t *testing.T) {
+	if testing.Short() {
+		t.Skip("evaluating nine whole pictures takes a while")
+	}
 	const frame = 32
 	demos := loadGallery(t).Demos
 	runners := open(t, demos...)

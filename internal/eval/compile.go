@@ -3,6 +3,7 @@ package eval
 import (
 	"slices"
 
+	"github.com/codexgen/codexgen/internal/diag"
 	"github.com/codexgen/codexgen/internal/ir"
 )
 
@@ -33,12 +34,14 @@ func Compile(entry *ir.Entry) *Kernel {
 			c.indices = append(c.indices, index{input, main.params[i]})
 		}
 	}
-	c.enter(main)
+	c.enter(main, entry.Pos)
 	c.emit(instr{kind: halt})
-	for i := 0; i < len(c.queue); i++ { // It grows as calls are found.
-		c.function(c.queue[i])
+	for len(c.queue) > 0 {
+		r := c.queue[0]
+		c.queue = c.queue[1:]
+		c.function(r)
 	}
-	for _, r := range c.queue {
+	for _, r := range c.routines {
 		c.patch(r.start, r.calls...)
 	}
 	return c.Kernel
@@ -48,7 +51,7 @@ type compiler struct {
 	*Kernel
 	slots    map[*ir.Var]slot
 	routines map[*ir.Func]*routine
-	queue    []*routine
+	queue    []*routine // called, and not yet compiled
 }
 
 // A routine is a function's place in the code and in the frame.
@@ -117,15 +120,15 @@ func (c *compiler) function(r *routine) {
 	c.emit(instr{kind: leave, a: r.link})
 }
 
-func (c *compiler) enter(r *routine) {
-	r.calls = append(r.calls, c.emit(instr{kind: call, dst: r.link}))
+func (c *compiler) enter(r *routine, pos diag.Pos) {
+	r.calls = append(r.calls, c.emit(instr{kind: call, dst: r.link, pos: pos}))
 }
 
 // call computes every argument before it passes any, since one may call f too.
-func (c *compiler) call(results []slot, f *ir.Func, args []ir.Expr) {
+func (c *compiler) call(results []slot, f *ir.Func, args []ir.Expr, pos diag.Pos) {
 	r := c.routine(f)
 	c.move(r.params, c.values(ir.Data(args)))
-	c.enter(r)
+	c.enter(r, pos)
 	c.move(results, r.results)
 }
 
@@ -182,7 +185,7 @@ func (c *compiler) stmt(s ir.Stmt) {
 	case *ir.Let:
 		c.slots[s.Var] = c.value(s.Value)
 	case *ir.Call:
-		c.call(c.define(s.Results...), s.Func, s.Args)
+		c.call(c.define(s.Results...), s.Func, s.Args, s.Pos)
 	case *ir.Nest:
 		c.region(s.Body, c.define(s.Results...))
 	case *ir.Load:
@@ -231,7 +234,7 @@ func (c *compiler) compute(dst slot, e ir.Expr) {
 	case *ir.Apply:
 		c.apply(dst, e)
 	case *ir.Invoke:
-		c.call([]slot{dst}, e.Func, e.Args)
+		c.call([]slot{dst}, e.Func, e.Args, e.Pos)
 	case *ir.Lookup:
 		i := c.value(e.Index)
 		c.emit(instr{kind: lookup, dst: dst, to: int32(len(c.tables)), a: i, pos: e.Pos})

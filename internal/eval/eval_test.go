@@ -3,7 +3,9 @@ package eval_test
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
+	"strings"
 	"testing"
 	"testing/fstest"
 
@@ -138,5 +140,21 @@ func TestEndlessLoop(t *testing.T) {
 	go cancel()
 	if err := kernel.Run(ctx, dispatch); !errors.Is(err, context.Canceled) {
 		t.Errorf("want a cancelled run, got: %v", err)
+	}
+}
+
+func TestCallsThatDouble(t *testing.T) {
+	var source strings.Builder
+	source.WriteString(`
+  fill : Integer, Integer -> [Device] Integer
+  fill (out) (gid) = device-store out gid (f60 gid)
+  f0 : Integer -> Integer
+  f0 (n) = n + 1`)
+	for level := range 60 {
+		fmt.Fprintf(&source, "\n  f%d : Integer -> Integer\n  f%[1]d (n) = f%d (f%[2]d n)", level+1, level)
+	}
+	err := compile(t, source.String()).Run(t.Context(), eval.Dispatch{Threads: line(1), Workgroup: line(1), Buffers: [][]int32{nil}})
+	if err == nil || !strings.Contains(err.Error(), "calls without a loop") {
+		t.Errorf("want the limit on calls, got: %v", err)
 	}
 }

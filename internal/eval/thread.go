@@ -7,10 +7,11 @@ import (
 	"github.com/codexgen/codexgen/internal/ir"
 )
 
-// MaxSteps is how many turns of its loops one thread may take in all.
+// MaxSteps is how many turns of its loops one thread may take in all, and how
+// many calls it may make between one turn and the next.
 const MaxSteps = 1 << 24
 
-// pollSteps is how many turns a thread takes between looks at its context.
+// pollSteps is how many turns or calls pass between polls. It divides MaxSteps.
 const pollSteps = 1 << 10
 
 // A slot is a place in a frame.
@@ -38,7 +39,7 @@ const (
 	store                  // buffer[a] = b
 	jump                   // go to
 	jumpUnless             // go to unless cond
-	again                  // take a step and go to
+	again                  // count a turn, and go to
 	call                   // dst = the next instruction, and go to
 	leave                  // go to the instruction in a
 	barrier                // let the workgroup's other threads catch up
@@ -48,14 +49,15 @@ const (
 type thread struct {
 	frame []ir.Value
 	next  int32 // the instruction to resume at
-	steps int
+	turns int
+	calls int // since the last turn
 	done  bool
 }
 
 // resume runs t until it halts or reaches a barrier.
-func (w *worker) resume(ctx context.Context, t *thread) error {
+func (w *worker) resume(ctx context.Context, t *thread) (err error) {
 	code, frame := w.code, t.frame
-	for next := t.next; ; {
+	for next := t.next; err == nil; {
 		in := &code[next]
 		next++
 		if in.kind == apply { // Most are, and this costs less than the switch.
@@ -82,12 +84,15 @@ func (w *worker) resume(ctx context.Context, t *thread) error {
 				next = in.to
 			}
 		case again:
-			if err := t.step(ctx, in.pos); err != nil {
-				return err
+			next, t.calls = in.to, 0
+			if t.turns++; t.turns%pollSteps == 0 {
+				err = t.poll(ctx, in.pos)
 			}
-			next = in.to
 		case call:
 			frame[in.dst], next = ir.Value(next), in.to
+			if t.calls++; t.calls%pollSteps == 0 {
+				err = t.poll(ctx, in.pos)
+			}
 		case leave:
 			next = int32(frame[in.a])
 		case barrier:
@@ -98,6 +103,7 @@ func (w *worker) resume(ctx context.Context, t *thread) error {
 			return nil
 		}
 	}
+	return err
 }
 
 // element returns list[i], or zero outside the list. A negative i is a huge Value.
@@ -108,14 +114,15 @@ func element[T any](list []T, i ir.Value) (zero T) {
 	return zero
 }
 
-func (t *thread) step(ctx context.Context, loop diag.Pos) error {
-	t.steps++
+// poll stops a thread whose context has ended, or that has passed a limit at pos.
+func (t *thread) poll(ctx context.Context, pos diag.Pos) error {
 	switch {
-	case t.steps > MaxSteps:
-		return diag.Errorf(loop, "a thread is still in this loop after %d turns, the evaluator's limit", MaxSteps).
+	case t.turns >= MaxSteps:
+		return diag.Errorf(pos, "a thread is still in this loop after %d turns, the evaluator's limit", MaxSteps).
 			Suggest("check that each turn brings it closer to an arm that does not call it again")
-	case t.steps%pollSteps == 0:
-		return ctx.Err()
+	case t.calls >= MaxSteps:
+		return diag.Errorf(pos, "a thread has made %d calls without a loop, the evaluator's limit", MaxSteps).
+			Suggest("look for helpers that each call the next more than once")
 	}
-	return nil
+	return ctx.Err()
 }
