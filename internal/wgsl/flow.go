@@ -31,7 +31,7 @@ func (f *function) region(b *ir.Block, r region) {
 		f.loop(loop, r)
 	case r.returns:
 		f.jumps(b.Exit, r, true)
-	case f.height(b) == 0 || f.indent+f.height(b) <= flatDepth:
+	case f.height(b) <= max(flatDepth-f.indent, 2): // The other form takes two levels.
 		f.ladder(b.Exit, r)
 	default: // The loop runs once, and is there for its break.
 		f.within("loop", b.Exit.(*ir.If).Pos, func() { f.jumps(b.Exit, r, true) })
