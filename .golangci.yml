@@ -9,7 +9,6 @@ linters:
     - bodyclose
     - copyloopvar
     - errorlint
-    - intrange
     - misspell
     - modernize
     - nolintlint
@@ -18,6 +17,14 @@ linters:
     - unparam
     - usetesting
   settings:
+    errcheck:
+      # These return a diagnostic that is already in a list, only so that calls can be chained.
+      exclude-functions:
+        - (*github.com/codexgen/codexgen/internal/diag.List).Errorf
+        - (*github.com/codexgen/codexgen/internal/diag.List).Warnf
+        - (*github.com/codexgen/codexgen/internal/diag.Diagnostic).Suggest
+        - (*github.com/codexgen/codexgen/internal/diag.Diagnostic).Note
+        - (*github.com/codexgen/codexgen/internal/diag.Diagnostic).DidYouMean
     misspell:
       mode: restricted
   exclusions:
