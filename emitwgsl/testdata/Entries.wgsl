@@ -66,7 +66,7 @@ fn scale_main(
   @builtin(num_workgroups) cx_groups: vec3<u32>,
 ) {
   let cx_gid = cx_id.x + cx_id.y * cx_groups.x * scale_workgroup;
-  if cx_gid < scale_threads {
+  if scale_threads == 0xffffffff || cx_gid < scale_threads {
     scale(u_scale.cdx_target, u_scale.on != 0, u_scale.frame, i32(cx_gid));
   }
 }
@@ -132,7 +132,11 @@ fn grid_main(
   @builtin(workgroup_id) cx_wid: vec3<u32>,
   @builtin(num_workgroups) cx_groups: vec3<u32>,
 ) {
-  if cx_id.x < grid_threads && cx_id.y < grid_threads_y && cx_id.z < grid_threads_z {
-    grid(i32(cx_lid.x), i32(cx_wid.y), i32(cx_groups.z));
+  if grid_threads == 0xffffffff || cx_id.x < grid_threads {
+    if grid_threads_y == 0xffffffff || cx_id.y < grid_threads_y {
+      if grid_threads_z == 0xffffffff || cx_id.z < grid_threads_z {
+        grid(i32(cx_lid.x), i32(cx_wid.y), i32(cx_groups.z));
+      }
+    }
   }
 }

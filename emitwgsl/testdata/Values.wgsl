@@ -55,7 +55,7 @@ fn probe_main(
   @builtin(num_workgroups) cx_groups: vec3<u32>,
 ) {
   let cx_gid = cx_id.x + cx_id.y * cx_groups.x * probe_workgroup;
-  if cx_gid < probe_threads {
+  if probe_threads == 0xffffffff || cx_gid < probe_threads {
     probe(i32(cx_gid));
   }
 }

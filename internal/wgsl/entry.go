@@ -9,6 +9,9 @@ import (
 	"github.com/codexgen/codexgen/internal/ir"
 )
 
+// noLimit is the default number of threads.
+const noLimit = "0xffffffff"
+
 var axisNames = [...]string{"x", "y", "z"}
 
 // entry writes all that belongs to one entry but its function: bindings,
@@ -83,7 +86,7 @@ func (m *module) overrides(e *ir.Entry, face *Entry) {
 		m.line("override ", name, ": u32 = ", strconv.Itoa(sizes[axis]), ";")
 	}
 	for _, name := range face.Threads {
-		m.line("override ", name, ": u32 = 0xffffffff;")
+		m.line("override ", name, ": u32 = ", noLimit, ";")
 	}
 }
 
@@ -111,15 +114,12 @@ func (m *module) entryPoint(e *ir.Entry, face *Entry) {
 		m.line("let cx_gid = cx_id.x + cx_id.y * cx_groups.x * ", face.Workgroup[0], ";")
 		position = []string{"cx_gid"}
 	}
-	var limits []string
+	// The first test lets a compiler drop the branch, which costs a cheap kernel a tenth on a CPU driver.
 	for axis, threads := range face.Threads {
-		limits = append(limits, position[axis]+" < "+threads)
-	}
-	if len(limits) > 0 {
-		m.open("if " + strings.Join(limits, " && "))
+		m.open("if " + threads + " == " + noLimit + " || " + position[axis] + " < " + threads)
 	}
 	m.line(m.globals[e.Func].name, "(", commas(arguments(e, face)), ");")
-	if len(limits) > 0 {
+	for range face.Threads {
 		m.close()
 	}
 	m.close()
