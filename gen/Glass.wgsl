@@ -193,7 +193,7 @@ fn place_main(
   @builtin(num_workgroups) cx_groups: vec3<u32>,
 ) {
   let cx_gid = cx_id.x + cx_id.y * cx_groups.x * place_workgroup;
-  if cx_gid < place_threads {
+  if place_threads == 0xffffffff || cx_gid < place_threads {
     place(u_place.frame, i32(cx_gid));
   }
 }
@@ -221,7 +221,7 @@ fn draw_main(
   @builtin(num_workgroups) cx_groups: vec3<u32>,
 ) {
   let cx_gid = cx_id.x + cx_id.y * cx_groups.x * draw_workgroup;
-  if cx_gid < draw_threads {
+  if draw_threads == 0xffffffff || cx_gid < draw_threads {
     draw(i32(cx_gid));
   }
 }

@@ -158,7 +158,7 @@ fn draw_main(
   @builtin(num_workgroups) cx_groups: vec3<u32>,
 ) {
   let cx_gid = cx_id.x + cx_id.y * cx_groups.x * draw_workgroup;
-  if cx_gid < draw_threads {
+  if draw_threads == 0xffffffff || cx_gid < draw_threads {
     draw(u_draw.frame, i32(cx_gid));
   }
 }

@@ -154,7 +154,7 @@ fn draw_main(
   @builtin(num_workgroups) cx_groups: vec3<u32>,
 ) {
   let cx_gid = cx_id.x + cx_id.y * cx_groups.x * draw_workgroup;
-  if cx_gid < draw_threads {
+  if draw_threads == 0xffffffff || cx_gid < draw_threads {
     draw(u_draw.frame, i32(cx_gid));
   }
 }
@@ -182,7 +182,7 @@ fn blur_across_main(
   @builtin(num_workgroups) cx_groups: vec3<u32>,
 ) {
   let cx_gid = cx_id.x + cx_id.y * cx_groups.x * blur_across_workgroup;
-  if cx_gid < blur_across_threads {
+  if blur_across_threads == 0xffffffff || cx_gid < blur_across_threads {
     blur_across(i32(cx_gid));
   }
 }
@@ -215,7 +215,7 @@ fn blur_down_main(
   @builtin(num_workgroups) cx_groups: vec3<u32>,
 ) {
   let cx_gid = cx_id.x + cx_id.y * cx_groups.x * blur_down_workgroup;
-  if cx_gid < blur_down_threads {
+  if blur_down_threads == 0xffffffff || cx_gid < blur_down_threads {
     blur_down(i32(cx_gid));
   }
 }

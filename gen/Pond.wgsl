@@ -189,7 +189,7 @@ fn seed_main(
   @builtin(num_workgroups) cx_groups: vec3<u32>,
 ) {
   let cx_gid = cx_id.x + cx_id.y * cx_groups.x * seed_workgroup;
-  if cx_gid < seed_threads {
+  if seed_threads == 0xffffffff || cx_gid < seed_threads {
     seed(i32(cx_gid));
   }
 }
@@ -222,7 +222,7 @@ fn step_main(
   @builtin(num_workgroups) cx_groups: vec3<u32>,
 ) {
   let cx_gid = cx_id.x + cx_id.y * cx_groups.x * step_workgroup;
-  if cx_gid < step_threads {
+  if step_threads == 0xffffffff || cx_gid < step_threads {
     step(u_step.frame, i32(cx_gid));
   }
 }
@@ -250,7 +250,7 @@ fn draw_main(
   @builtin(num_workgroups) cx_groups: vec3<u32>,
 ) {
   let cx_gid = cx_id.x + cx_id.y * cx_groups.x * draw_workgroup;
-  if cx_gid < draw_threads {
+  if draw_threads == 0xffffffff || cx_gid < draw_threads {
     draw(i32(cx_gid));
   }
 }

@@ -49,6 +49,9 @@ func (f *function) yield(v value, pos diag.Pos, r *region) {
 	if r.result != nil {
 		f.refuseBuffers(v, pos)
 		yield.Values = f.flatten(v)
+		if zeros := f.flatten(r.result); len(yield.Values) != len(zeros) { // Part of v is faulty.
+			yield.Values = zeros
+		}
 	}
 	f.block.Exit = yield
 	r.yields, r.devices = append(r.yields, yield), append(r.devices, f.device)
@@ -120,7 +123,7 @@ func (f *function) nest(fork *ir.If, r *region) value {
 func (f *function) selects(fork *ir.If, r *region) ([]ir.Expr, bool) {
 	then, thenOK := cheapValues(fork.Then)
 	otherwise, otherwiseOK := cheapValues(fork.Else)
-	if !thenOK || !otherwiseOK || len(f.faults) > 0 || r.result == nil {
+	if !thenOK || !otherwiseOK || r.result == nil {
 		return nil, false
 	}
 	if len(then) > 1 {
@@ -140,7 +143,7 @@ func cheapValues(b *ir.Block) ([]ir.Expr, bool) {
 	case *ir.If:
 		then, thenOK := cheapValues(exit.Then)
 		otherwise, otherwiseOK := cheapValues(exit.Else)
-		if thenOK && otherwiseOK && len(then) == len(otherwise) {
+		if thenOK && otherwiseOK {
 			picks := pick(exit, then, otherwise)
 			return picks, cost(picks) <= selectBudget
 		}

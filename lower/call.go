@@ -64,11 +64,10 @@ func (f *function) refuseAbsent(e typed.Expr) {
 func (f *function) enter(c call, u use) value {
 	f.study(c.def)
 	result := f.zero(c.resolve(c.def.Result), c.pos)
-	_, constantArgs := constants(f.flatten(c.args...))
 	switch {
 	case isStatic(result) && len(c.args) == 0:
 		return f.static(c)
-	case isStatic(result), isAccessor(c.def), f.folding && constantArgs:
+	case isStatic(result), isAccessor(c.def), f.folding && f.allConstant(c.args...):
 		return f.inlineDef(c, u)
 	case u.tail != nil && u.tail.loop != nil && f.sameCycle(c.def, f.def):
 		f.jump(c, u.tail.loop)
@@ -82,6 +81,11 @@ func (f *function) enter(c call, u use) value {
 		return f.fill(result, h.consts)
 	}
 	return f.invoke(h, c, result, u)
+}
+
+func (k *kernel) allConstant(values ...value) bool {
+	_, ok := constants(k.flatten(values...))
+	return ok
 }
 
 func (f *function) inlineDef(c call, u use) value {
@@ -107,7 +111,7 @@ func (f *function) static(c call) value {
 	}
 	defer f.fold(c.def.Name)()
 	v := f.inlineDef(c, use{})
-	if _, ok := constants(f.flatten(v)); ok && !c.def.Device && len(c.typeArgs) == 0 {
+	if f.allConstant(v) && !c.def.Device && len(c.typeArgs) == 0 {
 		f.statics[c.def] = v
 	}
 	return v
@@ -129,7 +133,7 @@ func (k *kernel) helper(c call) *helper {
 	h := k.lowerFunction(c, false)
 	delete(k.open, sig)
 	if len(c.args) == 0 {
-		h.consts, _ = nameConstants(h.fn)
+		h.consts = nameConstants(h.fn)
 	}
 	if len(h.fn.Buffers) == 0 {
 		k.helpers[sig] = h

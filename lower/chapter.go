@@ -7,11 +7,12 @@ import (
 )
 
 // These limits make specialisation end, and soon, whatever the chapter.
+// An overrun is a panic with its diagnostic, which [kernel.attempt] recovers.
 const (
 	maxSteps  = 1 << 20 // expressions and parts of values visited for one entry
 	maxDepth  = 1000    // calls being lowered, one inside another
 	maxStates = 100     // specialised definitions that tail-call one another
-	maxParams = 255     // scalar parameters of a function, which is all that WGSL allows
+	maxParams = 240     // scalar arguments of a call, which leaves room for indices within WGSL's 255
 )
 
 // A chapter holds what the entries of one chapter share.
@@ -20,7 +21,7 @@ type chapter struct {
 	usage
 	faults   diag.List
 	helpers  map[signature]*helper // those that touch no buffer
-	statics  map[*typed.Def]value  // constants that hold lists or functions, and no scalar
+	statics  map[*typed.Def]value  // the constants that hold lists or functions
 	tables   map[tableKey]*ir.Table
 	barriers map[*ir.Func]bool // the functions that reach a barrier
 }

@@ -139,21 +139,21 @@ func overflows(op ir.Op, operands []ir.Value, result ir.Value) bool {
 }
 
 // nameConstants returns a Const for each result of fn, if they are all simple arithmetic.
-func nameConstants(fn *ir.Func) (consts []ir.Expr, ok bool) {
+func nameConstants(fn *ir.Func) (consts []ir.Expr) {
 	yield, ok := fn.Body.Exit.(*ir.Yield)
 	if !ok || len(fn.Params) > 0 || len(fn.Body.Stmts) > 0 {
-		return nil, false
+		return nil
 	}
 	doc := fn.Doc
 	for i, e := range yield.Values {
 		v, _ := constant(e)
 		if !isArithmetic(e) || !isOrdinary(e.ResultType(), v) {
-			return nil, false
+			return nil
 		}
 		consts = append(consts, &ir.Const{Name: joinName(fn.Name, fn.Results[i].Name), Doc: doc, Pos: fn.Pos, Expr: e, Value: v})
 		doc = ""
 	}
-	return consts, true
+	return consts
 }
 
 func isArithmetic(e ir.Expr) bool {

@@ -77,16 +77,18 @@ func (f *function) eval(e typed.Expr, s *scope, u use) value {
 	panic(fmt.Sprintf("lower: unknown expression %T", e))
 }
 
-// value evaluates e as an operand or an argument.
-func (f *function) value(e typed.Expr, s *scope) value {
+// operand evaluates e as a part of a larger expression.
+func (f *function) operand(e typed.Expr, s *scope, u use) value {
 	f.nesting++
-	v := f.eval(e, s, use{})
-	if f.nesting%treeDepth == 0 {
+	v := f.eval(e, s, u)
+	if f.nesting%treeDepth == 0 && !u.dropped {
 		v = f.hold(v, f.subject+"-part")
 	}
 	f.nesting--
 	return v
 }
+
+func (f *function) value(e typed.Expr, s *scope) value { return f.operand(e, s, use{}) }
 
 func (f *function) values(exprs []typed.Expr, s *scope) []value {
 	values := make([]value, len(exprs))
@@ -158,7 +160,7 @@ func (f *function) let(e *typed.Let, s *scope, u use) value {
 	if written {
 		f.subject = e.Local.Name
 	}
-	v := f.eval(e.Value, s, use{dropped: f.reads[e.Local] == 0})
+	v := f.operand(e.Value, s, use{dropped: f.reads[e.Local] == 0})
 	f.subject = outer
 	if written {
 		s.locals[e.Local] = f.christen(v, e.Local)

@@ -64,10 +64,6 @@ func (k *kernel) lowerFunction(c call, isEntry bool) *helper {
 	for _, in := range h.indices {
 		fn.Params = append(fn.Params, f.indices[in])
 	}
-	if n := len(ir.Data(fn.Params)); n > maxParams {
-		k.faults.Errorf(fn.Pos, "the arguments of %s come to %d numbers, and a function can take %d", fn.Name, n, maxParams).
-			Suggest("pass smaller records, or keep the numbers in a buffer")
-	}
 	f.closeLoop(r.loop)
 	return h
 }

@@ -99,8 +99,10 @@ func (f *function) listAt(e *typed.Op, s *scope) value {
 	}
 	row := make([]ir.Expr, len(l.tables))
 	for i, table := range l.tables {
-		if row[i] = (&ir.Lookup{Table: table, Index: index, Pos: e.Pos}); known {
+		if known {
 			row[i] = ir.Literal{Type: table.Elem, Value: table.Values[n]}
+		} else {
+			row[i] = &ir.Lookup{Table: table, Index: index, Pos: e.Pos}
 		}
 	}
 	return f.fill(l.zero, row)

@@ -51,10 +51,13 @@ func (f *function) state(c call, l *loop) int {
 		panic(diag.Errorf(c.pos, "the tail calls of %s lead to more than %d different functions", f.def.Name, maxStates).
 			Suggest("pass a function on as it is, without wrapping it in another at each turn"))
 	}
+	if n := len(f.flatten(c.args...)); n > maxParams {
+		panic(diag.Errorf(c.pos, "the arguments of %s come to %d numbers, and a function can take %d", c.def.Name, n, maxParams).
+			Suggest("pass smaller records, or keep the numbers in a buffer"))
+	}
 	st := &state{signature: sig, scope: newScope(c.instance)}
 	for i, param := range c.def.Params {
 		st.scope.locals[param] = f.mapScalars(c.args[i], param.Name, func(name string, s scalar) scalar {
-			f.spend(len(l.slots) / maxParams)
 			s.expr = l.claim(st, &ir.Var{Name: name, Type: s.expr.ResultType(), Pos: param.Pos})
 			return s
 		})
@@ -108,7 +111,8 @@ func (f *function) closeLoop(l *loop) {
 		cond := apply(ir.Eq, ir.Bool, st.def.Pos, tag, f.intLiteral(i))
 		body = &ir.Block{Exit: &ir.If{Cond: cond, Then: st.body, Else: body, Pos: st.def.Pos}}
 	}
-	if f.fn.Body = body; f.barriers[f.fn] {
+	f.fn.Body = body
+	if f.barriers[f.fn] {
 		f.reconverge(body)
 	}
 	if len(l.jumps) == 0 {

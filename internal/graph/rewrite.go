@@ -1,0 +1,139 @@
+package graph
+
+import "github.com/codexgen/codexgen/internal/ir"
+
+// Live returns the nodes that root needs, each after the arguments that it
+// takes. A loop needs only the variables that something reads.
+func (g *Graph) Live(root *Node) []*Node {
+	var order []*Node
+	seen := make([]bool, g.Len())
+	var visit func(n *Node)
+	visit = func(n *Node) {
+		if seen[n.ID] {
+			return
+		}
+		seen[n.ID] = true
+		if n.Kind == Run {
+			for _, c := range n.Loop.Guard {
+				visit(c.Node)
+			}
+			for _, c := range n.Loop.While {
+				visit(c.Node)
+			}
+			for _, record := range n.Loop.Records {
+				visit(record)
+			}
+		} else {
+			n.Operands(visit)
+		}
+		order = append(order, n)
+		switch n.Kind {
+		case Var:
+			defer visit(n.Loop.Next[n.Index])
+			visit(n.Loop.Init[n.Index])
+		case Final:
+			visit(n.Args[0].Loop.Vars[n.Index])
+		}
+	}
+	visit(root)
+	return order
+}
+
+// A Rule gives the replacement for an old node, which must have the same value,
+// or nil to have it made again from its rewritten operands.
+type Rule func(r *Rewriter, old *Node) *Node
+
+// A Rewriter makes a graph again, node by node, so that what a rule changes is
+// simplified through all that uses it. Dead loop variables go.
+type Rewriter struct {
+	*Graph
+	rule Rule
+	live []bool
+	done []*Node
+}
+
+// Rewrite returns root made again under rule, which may be nil.
+func (g *Graph) Rewrite(root *Node, rule Rule) *Node {
+	r := &Rewriter{Graph: g, rule: rule, live: make([]bool, g.Len()), done: make([]*Node, g.Len())}
+	for _, n := range g.Live(root) {
+		r.live[n.ID] = true
+	}
+	return r.New(root)
+}
+
+// New returns the replacement for old.
+func (r *Rewriter) New(old *Node) *Node {
+	if n := r.done[old.ID]; n != nil {
+		return n
+	}
+	var n *Node
+	if r.rule != nil {
+		n = r.rule(r, old)
+	}
+	if n == nil {
+		n = r.remake(old)
+	}
+	if n.Type == old.Type && (n.Type == ir.I32 || n.Type == ir.F32) {
+		n.Range = n.Range.intersect(old.Range) // A cheaper form may hide what was known.
+	}
+	r.done[old.ID] = n
+	return n
+}
+
+func (r *Rewriter) remake(old *Node) *Node {
+	var space [3]*Node
+	args := space[:len(old.Args)]
+	same := true
+	for i, arg := range old.Args {
+		args[i] = r.New(arg)
+		same = same && args[i] == arg
+	}
+	switch {
+	case old.Kind == Run:
+		return r.Run(r.loop(old.Loop))
+	case old.Kind == Store:
+		return r.Store(old.Buffer, args[0], args[1], args[2], r.conds(old.Guard, Assume))
+	case same:
+		return old
+	case old.Kind == Apply && old.Type == ir.Device:
+		return r.Join(args[0], args[1], args[2])
+	case old.Kind == Apply:
+		return r.Apply(old.Op, args...)
+	case old.Kind == MulHigh:
+		return r.MulHigh(args[0], args[1])
+	case old.Kind == Final:
+		return r.Final(args[0], r.done[old.Args[0].Loop.Vars[old.Index].ID])
+	case old.Kind == Fetch:
+		return r.Fetch(args[0], int(old.Index))
+	case old.Kind == Load:
+		return r.Load(old.Buffer, args[0], space[1])
+	}
+	return r.Barrier(args[0])
+}
+
+func (r *Rewriter) loop(old *Loop) *Loop {
+	l := &Loop{Depth: old.Depth, Counter: old.Counter, Guard: r.conds(old.Guard, Assume)}
+	for i, v := range old.Vars {
+		if r.live[v.ID] {
+			r.done[v.ID] = r.AddVar(l, v.Type, r.New(old.Init[i]))
+		}
+	}
+	l.While = r.conds(old.While, Conjuncts)
+	for i, v := range old.Vars {
+		if r.live[v.ID] {
+			l.Next = append(l.Next, r.New(old.Next[i]))
+		}
+	}
+	for _, record := range old.Records {
+		l.Records = append(l.Records, r.New(record))
+	}
+	return l
+}
+
+func (r *Rewriter) conds(old []Cond, add func([]Cond, *Node, bool) []Cond) []Cond {
+	var conds []Cond
+	for _, c := range old {
+		conds = add(conds, r.New(c.Node), c.Want)
+	}
+	return conds
+}
