@@ -62,4 +62,5 @@ type Show struct {
 	Buffer        *Buffer
 	Sprites       bool // it holds sprites, not a word for each pixel
 	Width, Height int
+	Background    int32 // 0xRRGGBB, to which sprites add
 }
