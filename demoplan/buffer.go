@@ -30,12 +30,24 @@ func (c *checker) declareBuffers(table *node) []*plan.Buffer {
 		}
 		if n.kind == unstable.Integer {
 			c.faults.Errorf(n.pos, "a buffer is a table").Suggest("write %s = { words = %s }", n.key, n.text)
-		} else if c.table(n, "a buffer", "words", "file") {
-			buffer.Words = c.words(c.need(n, "words", "4096"))
-			buffer.Seed = c.seed(n.get("file"), buffer)
+		} else if c.table(n, "a buffer", "words", "file", "image", "channels") {
+			c.fill(n, buffer)
 		}
 	}
 	return buffers
+}
+
+// fill gives a buffer its size and its first words.
+func (c *checker) fill(table *node, buffer *plan.Buffer) {
+	if table.get("image") != nil || table.misspells("image") {
+		c.imageBuffer(table, buffer)
+		return
+	}
+	buffer.Words = c.words(c.need(table, "words", "4096"))
+	buffer.Seed = c.seed(table.get("file"), buffer)
+	if channels := table.get("channels"); channels != nil {
+		c.faults.Errorf(channels.keyPos, "only an image has channels").Suggest(`remove it, or add image = "map.png"`)
+	}
 }
 
 // sized reports whether b is a buffer whose size is known.
@@ -47,6 +59,13 @@ func (c *checker) words(n *node) int {
 		c.faults.Errorf(n.pos, "WebGPU allows a buffer %d words (128 MiB) at most", maxBufferWords).Suggest("split the buffer")
 		return 0
 	}
+	if c.totalWords += words; c.totalWords > maxPlanWords {
+		if c.totalWords-words <= maxPlanWords {
+			c.faults.Errorf(n.pos, "with this buffer the plan passes %d words (2 GiB) in all", maxPlanWords).
+				Suggest("use smaller buffers, or move some demos to another plan")
+		}
+		return 0
+	}
 	return int(words)
 }
 
@@ -55,12 +74,8 @@ func (c *checker) seed(n *node, buffer *plan.Buffer) []int32 {
 	if !c.is(n, unstable.String) || !sized(buffer) {
 		return nil
 	}
-	path := filepath.FromSlash(n.text)
-	if !filepath.IsAbs(path) {
-		path = filepath.Join(c.dir, path)
-	}
 	seed := make([]int32, buffer.Words)
-	err := c.read(path, func(file fs.File) error {
+	err := c.read(c.path(n), func(file fs.File) error {
 		info, err := file.Stat()
 		if err != nil {
 			return err
@@ -72,10 +87,25 @@ func (c *checker) seed(n *node, buffer *plan.Buffer) []int32 {
 		}
 		return binary.Read(file, binary.LittleEndian, seed)
 	})
-	if errors.Is(err, fs.ErrNotExist) {
-		c.faults.Errorf(n.pos, "there is no file %s", path).Suggest("give the path from the plan's folder")
-	} else if err != nil {
-		c.faults.Errorf(n.pos, "cannot read the words of %s: %v", buffer.Name, err)
+	if err != nil {
+		c.unreadable(n, buffer, err)
 	}
 	return seed
+}
+
+// path returns where the file that n names is.
+func (c *checker) path(n *node) string {
+	path := filepath.FromSlash(n.text)
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(c.dir, path)
+}
+
+func (c *checker) unreadable(n *node, buffer *plan.Buffer, err error) {
+	if errors.Is(err, fs.ErrNotExist) {
+		c.faults.Errorf(n.pos, "there is no file %s", c.path(n)).Suggest("give the path from the plan's folder")
+	} else {
+		c.faults.Errorf(n.pos, "cannot read the words of %s: %v", buffer.Name, err)
+	}
 }

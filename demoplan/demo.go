@@ -20,14 +20,15 @@ type checker struct {
 	entries  map[string]*ir.Entry   // by full name
 	faults   diag.List
 
-	buffers map[string]*plan.Buffer // of the demo being read
+	buffers    map[string]*plan.Buffer // of the demo being read
+	totalWords int64                   // in the buffers of all the demos so far
 }
 
 func (c *checker) plan(root *node) *plan.Plan {
 	c.table(root, "a plan", "demo")
 	result, names := &plan.Plan{}, nameSet{}
 	for _, n := range c.sections(root.get("demo"), "demo") {
-		if !c.table(n, "a demo", "name", "buffers", "pass", "swap", "show", "first", "period") {
+		if !c.table(n, "a demo", "name", "buffers", "pass", "swap", "show", "first", "period", "layout") {
 			continue
 		}
 		demo := c.demo(n, names)
@@ -44,6 +45,8 @@ func (c *checker) demo(n *node, names nameSet) *plan.Demo {
 		Buffers: c.declareBuffers(n.get("buffers")),
 		First:   int32(c.integer(n.get("first"), math.MinInt32, math.MaxInt32)),
 		Period:  int32(c.integer(n.get("period"), 1, math.MaxInt32)),
+
+		ExplicitLayout: c.explicitLayout(n.get("layout")),
 	}
 	if name := c.need(n, "name", `"orbits"`); c.is(name, unstable.String) {
 		demo.Name, demo.Pos = name.text, name.pos
@@ -64,6 +67,16 @@ func (c *checker) demo(n *node, names nameSet) *plan.Demo {
 		}
 	}
 	return demo
+}
+
+func (c *checker) explicitLayout(n *node) bool {
+	if !c.is(n, unstable.String) {
+		return false
+	}
+	if n.text != "auto" && n.text != "explicit" {
+		c.faults.Errorf(n.pos, "there is no layout %q", n.text).Suggest(`write "auto" or "explicit"`)
+	}
+	return n.text == "explicit"
 }
 
 // buffer returns the buffer that n names, or nil.
@@ -91,22 +104,4 @@ func (c *checker) swap(n *node) [2]*plan.Buffer {
 			Suggest("give both the same size")
 	}
 	return [2]*plan.Buffer{a, b}
-}
-
-func (c *checker) show(n *node) *plan.Show {
-	if !c.table(n, "show", "pixels", "size") {
-		return nil
-	}
-	size := c.need(n, "size", "[1024, 768]")
-	width, height := c.pair(size, "[1024, 768]")
-	show := &plan.Show{
-		Buffer: c.buffer(c.need(n, "pixels", `"out"`)),
-		Width:  int(c.integer(width, 1, maxPictureSide)),
-		Height: int(c.integer(height, 1, maxPictureSide)),
-	}
-	if pixels := show.Width * show.Height; sized(show.Buffer) && show.Buffer.Words < pixels {
-		c.faults.Errorf(size.pos, "the picture has %d pixels, but %s has only %d words", pixels, show.Buffer.Name, show.Buffer.Words).
-			Suggest("give %s a word for each pixel", show.Buffer.Name)
-	}
-	return show
 }

@@ -71,7 +71,7 @@ func (d *demo) generate(pkg string) (files, error) {
 	f.Add(d.structType()).Line()
 	f.Add(d.constructor()).Line()
 	f.Add(d.step()).Line()
-	if d.Show != nil && !d.Show.Sprites {
+	if d.Show != nil {
 		d.picture(f)
 	}
 	seeds := d.seeds(f)
@@ -168,14 +168,19 @@ func (d *demo) method(name, doc string) *jen.Statement {
 	return comment(name + " " + doc).Func().Params(jen.Id("d").Op("*").Id(d.typeName())).Id(name)
 }
 
-// picture declares the methods of a demo that shows pixels.
+// picture declares the methods of a demo that has a picture.
 func (d *demo) picture(f *jen.File) {
 	rgba, bounds := jen.Op("*").Qual("image", "RGBA"), jen.Id("d").Dot("Bounds").Call()
+	paint := jen.Id("cxDrawPixels").Call(jen.Id("dst"), bounds, d.buffer(d.Show.Buffer))
+	if d.Show.Sprites {
+		background := jen.Id(fmt.Sprintf("0x%06X", d.Show.Background))
+		paint = jen.Id("cxDrawSprites").Call(jen.Id("dst"), bounds, d.buffer(d.Show.Buffer), background)
+	}
 	f.Add(d.method("Bounds", "returns the extent of the picture.")).Params().Qual("image", "Rectangle").Block(
 		jen.Return(jen.Qual("image", "Rect").Call(jen.Lit(0), jen.Lit(0), jen.Lit(d.Show.Width), jen.Lit(d.Show.Height))),
 	).Line()
 	f.Add(d.method("Draw", "paints the last frame on the part of dst that it covers.")).Params(jen.Id("dst").Add(rgba)).Block(
-		jen.Id("cxDrawPixels").Call(jen.Id("dst"), bounds, d.buffer(d.Show.Buffer)),
+		paint,
 	).Line()
 	f.Add(d.method("Image", "returns the last frame as a new image.")).Params().Add(rgba).Block(
 		jen.Id("dst").Op(":=").Qual("image", "NewRGBA").Call(bounds),

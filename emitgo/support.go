@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/codexgen/codexgen/internal/namer"
+	"github.com/codexgen/codexgen/internal/raster"
 )
 
 // supportFile cannot be the file of a chapter or demo, since those end in _gen.go.
@@ -25,13 +26,13 @@ var (
 	gridSource string
 )
 
-// supportSource joins the files of package support into one of package pkg.
+// supportSource joins the files of package support, and the rasteriser, into one of package pkg.
 func supportSource(pkg string) []byte {
-	head := regexp.MustCompile(`^package support\n\nimport (?:\([^)]*\)|".*")\n`)
+	head := regexp.MustCompile(`^package \w+\n\nimport (?:\([^)]*\)|".*")\n`)
 	quoted := regexp.MustCompile(`".*"`)
 
 	var imports, bodies []string
-	for _, source := range []string{arithSource, bufferSource, dispatchSource, gridSource} {
+	for _, source := range []string{arithSource, bufferSource, dispatchSource, gridSource, raster.Source} {
 		top := head.FindString(source)
 		imports = append(imports, quoted.FindAllString(top, -1)...)
 		bodies = append(bodies, source[len(top):])

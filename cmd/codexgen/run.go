@@ -11,6 +11,7 @@ import (
 	"github.com/codexgen/codexgen/internal/output"
 	"github.com/codexgen/codexgen/internal/picture"
 	"github.com/codexgen/codexgen/internal/plan"
+	"github.com/codexgen/codexgen/internal/raster"
 	"github.com/codexgen/codexgen/internal/runner"
 )
 
@@ -56,6 +57,8 @@ func (r *runFlags) run(ctx context.Context, paths []string) error {
 	if err != nil {
 		return err
 	}
+	defer backend.Close()
+	printAdapters(backend)
 	var files output.Set
 	for _, demo := range demos {
 		job := runner.NewJob(demo, r.frames)
@@ -93,7 +96,7 @@ func (r *runFlags) keep(job runner.Job, files *output.Set) error {
 		return nil
 	}
 	show := job.Demo.Show
-	data, err := picture.PNG(picture.Draw(show, job.Buffers[show.Buffer]))
+	data, err := picture.PNG(raster.Draw(show, job.Buffers[show.Buffer]))
 	if err != nil {
 		return err
 	}

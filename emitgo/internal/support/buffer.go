@@ -3,7 +3,6 @@ package support
 import (
 	"encoding/binary"
 	"fmt"
-	"image"
 	"unsafe"
 )
 
@@ -49,16 +48,4 @@ func cxSeed(data []byte) []int32 {
 		words[i] = int32(binary.LittleEndian.Uint32(data[4*i:]))
 	}
 	return words
-}
-
-// cxDrawPixels paints a picture of 0xRRGGBB words, whose bounds start at the
-// origin, on the part of dst that it covers.
-func cxDrawPixels(dst *image.RGBA, bounds image.Rectangle, words []int32) {
-	area := bounds.Intersect(dst.Rect)
-	for y := area.Min.Y; y < area.Max.Y; y++ {
-		row := dst.Pix[dst.PixOffset(area.Min.X, y):]
-		for x, word := range words[y*bounds.Dx():][area.Min.X:area.Max.X] {
-			binary.BigEndian.PutUint32(row[4*x:], uint32(word)<<8|0xFF)
-		}
-	}
 }

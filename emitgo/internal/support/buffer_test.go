@@ -1,7 +1,6 @@
 package support
 
 import (
-	"image"
 	"math"
 	"slices"
 	"testing"
@@ -42,11 +41,8 @@ func TestOverlap(t *testing.T) {
 	}
 }
 
-func TestDrawPixels(t *testing.T) {
-	words := cxSeed([]byte{0, 0, 0, 0, 3, 2, 1, 9, 0, 0, 0, 0, 6, 5, 4, 0})
-	dst := image.NewRGBA(image.Rect(1, 0, 3, 2))
-	cxDrawPixels(dst, image.Rect(0, 0, 2, 2), words)
-	if want := []byte{1, 2, 3, 255, 0, 0, 0, 0, 4, 5, 6, 255, 0, 0, 0, 0}; !slices.Equal(dst.Pix, want) {
-		t.Errorf("pixels = %v, want %v", dst.Pix, want)
+func TestSeed(t *testing.T) {
+	if got := cxSeed([]byte{1, 2, 0, 0, 255, 255, 255, 255}); !slices.Equal(got, []int32{513, -1}) {
+		t.Errorf("words = %v, want [513 -1]", got)
 	}
 }
