@@ -35,7 +35,7 @@ func lowerChapter(source *typed.Chapter, w widths) (*ir.Chapter, error) {
 		tables:   map[tableKey]*ir.Table{},
 		barriers: map[*ir.Func]bool{},
 	}
-	lowered := &ir.Chapter{Name: source.Title, Doc: source.Prose, Pos: source.Pos}
+	lowered := &ir.Chapter{Name: source.Title, Doc: source.Prose, Pos: source.Pos, Wide: w.integer == ir.I64}
 	for _, def := range entryDefs(source) {
 		entry, overrun := c.lowerEntry(def)
 		if overrun != nil {

@@ -12,6 +12,17 @@ import (
 // widths holds the types that Integer and Real become.
 type widths struct{ integer, real ir.Type }
 
+func widthsOf(program *typed.Program) widths {
+	w := widths{ir.I32, ir.F32}
+	if program.WideIntegers {
+		w.integer = ir.I64
+	}
+	if program.WideReals {
+		w.real = ir.F64
+	}
+	return w
+}
+
 // scalarType returns the IR's type for t, if t is a number or a Boolean.
 func (w widths) scalarType(t typed.Type) (ir.Type, bool) {
 	switch t {

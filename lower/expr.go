@@ -11,9 +11,9 @@ import (
 	"github.com/codexgen/codexgen/internal/typed"
 )
 
-// treeDepth is how deep an expression grows before a part of it is named.
+// maxHeight is how deep an expression grows before a part of it is named.
 // Shader compilers limit their own recursion.
-const treeDepth = 48
+const maxHeight = 48
 
 // A scope is one evaluation of a definition's or a lambda's body.
 type scope struct {
@@ -77,18 +77,30 @@ func (f *function) eval(e typed.Expr, s *scope, u use) value {
 	panic(fmt.Sprintf("lower: unknown expression %T", e))
 }
 
-// operand evaluates e as a part of a larger expression.
-func (f *function) operand(e typed.Expr, s *scope, u use) value {
-	f.nesting++
-	v := f.eval(e, s, u)
-	if f.nesting%treeDepth == 0 && !u.dropped {
-		v = f.hold(v, f.subject+"-part")
+// value evaluates e as an operand or an argument.
+func (f *function) value(e typed.Expr, s *scope) value {
+	v := f.eval(e, s, use{})
+	if tree, ok := v.(scalar); ok && height(tree.expr) >= maxHeight {
+		return f.hold(v, f.subject+"-part")
 	}
-	f.nesting--
 	return v
 }
 
-func (f *function) value(e typed.Expr, s *scope) value { return f.operand(e, s, use{}) }
+func height(e ir.Expr) (h int) {
+	var operands []ir.Expr
+	switch e := e.(type) {
+	case *ir.Apply:
+		operands = e.Args
+	case *ir.Invoke:
+		operands = e.Args
+	case *ir.Lookup:
+		return 1 + height(e.Index)
+	}
+	for _, operand := range operands {
+		h = max(h, 1+height(operand))
+	}
+	return h
+}
 
 func (f *function) values(exprs []typed.Expr, s *scope) []value {
 	values := make([]value, len(exprs))
@@ -160,7 +172,7 @@ func (f *function) let(e *typed.Let, s *scope, u use) value {
 	if written {
 		f.subject = e.Local.Name
 	}
-	v := f.operand(e.Value, s, use{dropped: f.reads[e.Local] == 0})
+	v := f.eval(e.Value, s, use{dropped: f.reads[e.Local] == 0})
 	f.subject = outer
 	if written {
 		s.locals[e.Local] = f.christen(v, e.Local)

@@ -29,7 +29,6 @@ type function struct {
 
 	subject string           // what is being computed, which temporaries are named after
 	unnamed map[*ir.Var]bool // the temporaries
-	nesting int              // operands being evaluated, one inside another
 	folding bool             // calls and ifs on constants are being worked out, for a table
 }
 

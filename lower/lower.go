@@ -29,14 +29,15 @@ type Program struct{ sealed.Box[*ir.Program] }
 // The error lists every fault of the batch, in order. Even then the Program is not nil:
 // it holds the chapters that have no fault.
 func Lower(checked *codex.Program) (*Program, error) {
-	sources := sealed.Open[*typed.Program](checked).Chapters
+	program := sealed.Open[*typed.Program](checked)
+	sources := program.Chapters
 	chapters := make([]*ir.Chapter, len(sources))
 	errs := make([]error, len(sources))
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i, source := range sources {
 		group.Go(func() error {
-			chapters[i], errs[i] = lowerChapter(source, widths{integer: ir.I32, real: ir.F32})
+			chapters[i], errs[i] = lowerChapter(source, widthsOf(program))
 			return nil
 		})
 	}

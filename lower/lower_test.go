@@ -111,8 +111,8 @@ func TestLimits(t *testing.T) {
 	for want, declarations := range map[string]string{
 		"more than 1048576 steps": probe("let t = \\f -> \\x -> f (f x) in " +
 			strings.Repeat("t (", 30) + "\\x -> x + 1" + strings.Repeat(")", 30) + " gid"),
-		"nested more than 1000 deep": probe("deep (\\x -> x) gid") +
-			"  deep : (Integer -> Integer), Integer -> Integer\n  deep (f) (n) = if n == 0 then f 0 else 1 + deep (\\x -> f x) (n - 1)\n",
+		"nested more than 1000 deep": probe("list-at (endless gid) 0") +
+			"  endless : Integer -> List Integer\n  endless (n) = endless (n + 1)\n",
 		"more than 100 different functions": probe("grow (\\x -> x) gid") +
 			"  grow : (Integer -> Integer), Integer -> Integer\n  grow (f) (n) = if n == 0 then f 0 else grow (\\x -> f x + 1) (n - 1)\n",
 		"come to 256 numbers": probe(doubling(8)+"ignore p8") + "  ignore : a -> Integer\n  ignore (x) = 0\n",
