@@ -43,6 +43,8 @@ func setupBench(flags *flag.FlagSet) action {
 		if err != nil {
 			return err
 		}
+		defer runner.CloseAll(backends)
+		printAdapters(backends...)
 		if *asJSON {
 			return printTimeLines(ctx, backends, demos, chosen.frames)
 		}

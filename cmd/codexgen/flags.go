@@ -4,6 +4,7 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,11 +15,30 @@ import (
 )
 
 func planFlag(flags *flag.FlagSet) *string {
-	return flags.String("plan", "", "read the demos from `file` (default "+workspace.DefaultPlan+" beside the chapters)")
+	return flags.String("plan", "", "read the demos from `file`, or "+workspace.BuiltinPlan+" for the built-in plan (default "+workspace.DefaultPlan+" beside the chapters)")
+}
+
+// dialectFlags declares -width and -math.
+func dialectFlags(flags *flag.FlagSet) *workspace.Loader {
+	var loader workspace.Loader
+	eitherFlag(flags, &loader.Wide, "width", "32", "64", "the `bits` of Integer and Real: 32 as on a GPU, or 64 as in Codex itself")
+	eitherFlag(flags, &loader.SourceMath, "math", "builtin", "source", "the `kind` of DeviceMath: builtin, or source for the checkout's own")
+	return &loader
+}
+
+// eitherFlag declares a flag with two values, and notes whether the other is chosen.
+func eitherFlag(flags *flag.FlagSet, chosen *bool, name, usual, other, usage string) {
+	flags.Func(name, usage+" (default "+usual+")", func(value string) error {
+		if *chosen = value == other; !*chosen && value != usual {
+			return fmt.Errorf("want %s or %s", usual, other)
+		}
+		return nil
+	})
 }
 
 // demoFlags are the flags of every command that runs demos.
 type demoFlags struct {
+	loader  *workspace.Loader
 	plan    *string
 	names   []string
 	frames  runner.Frames
@@ -26,7 +46,8 @@ type demoFlags struct {
 }
 
 func newDemoFlags(flags *flag.FlagSet) *demoFlags {
-	d := &demoFlags{plan: planFlag(flags)}
+	d := &demoFlags{loader: dialectFlags(flags), plan: planFlag(flags)}
+	d.options.Warn = func(warning string) { fmt.Fprintln(os.Stderr, warning) }
 	flags.Func("demo", "run only the demo of this `name`; may be repeated", func(name string) error {
 		d.names = append(d.names, name)
 		return nil
@@ -47,7 +68,7 @@ func newDemoFlags(flags *flag.FlagSet) *demoFlags {
 
 // load returns the demos that the flags choose.
 func (d *demoFlags) load(paths []string) ([]*plan.Demo, error) {
-	batch, err := workspace.Load(paths, *d.plan)
+	batch, err := d.loader.Load(paths, *d.plan)
 	if err != nil {
 		return nil, err
 	}
@@ -80,6 +101,15 @@ func backendFlag(flags *flag.FlagSet, usage string) *[]string {
 		return nil
 	})
 	return &names
+}
+
+// printAdapters says what each WebGPU back end runs on.
+func printAdapters(backends ...*runner.Runner) {
+	for _, backend := range backends {
+		if backend.Adapter != "" {
+			fmt.Fprintf(os.Stderr, "%s runs on %s\n", backend.Name, backend.Adapter)
+		}
+	}
 }
 
 // nameWidth is the width of a column of the demos' names.

@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/codexgen/codexgen/internal/output"
+	"github.com/codexgen/codexgen/internal/process"
 )
 
 // keepBuilds is how long a program stays in the cache after its last use.
@@ -77,11 +78,10 @@ func compile(ctx context.Context, sources map[string][]byte, binary string) (err
 // goCommand runs the go command for this machine, whatever flags, workspace or target the user has set.
 func goCommand(ctx context.Context, dir string, args ...string) ([]byte, error) {
 	var stderr bytes.Buffer
-	cmd := exec.CommandContext(ctx, "go", args...)
+	cmd := process.Command(ctx, "go", args...)
 	cmd.Dir, cmd.Stderr = dir, &stderr
 	cmd.Env = append(cmd.Environ(), "GOFLAGS=-trimpath -buildvcs=false", "GOWORK=off", "GO111MODULE=on",
 		"CGO_ENABLED=0", "GOOS="+runtime.GOOS, "GOARCH="+runtime.GOARCH)
-	dieWithParent(cmd)
 	stdout, err := cmd.Output()
 	switch {
 	case errors.Is(err, exec.ErrNotFound):

@@ -8,11 +8,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os/exec"
 	"slices"
 	"time"
 
 	"github.com/codexgen/codexgen/internal/plan"
+	"github.com/codexgen/codexgen/internal/process"
 	"github.com/codexgen/codexgen/internal/runner/harness"
 )
 
@@ -90,9 +90,8 @@ func (c *child) call(ctx context.Context, request harness.Request, talk func(to 
 		return err
 	}
 	var stderr bytes.Buffer
-	cmd := exec.CommandContext(ctx, c.binary, string(argument))
+	cmd := process.Command(ctx, c.binary, string(argument))
 	cmd.Stderr = &stderr
-	dieWithParent(cmd)
 	to, toErr := cmd.StdinPipe()
 	from, fromErr := cmd.StdoutPipe()
 	if err := errors.Join(toErr, fromErr); err != nil {

@@ -14,6 +14,7 @@ import (
 	"github.com/codexgen/codexgen/internal/diag"
 	"github.com/codexgen/codexgen/internal/plan"
 	"github.com/codexgen/codexgen/internal/runner/harness"
+	"github.com/codexgen/codexgen/internal/webgpu"
 )
 
 // Frames is a run of frames, with both ends included.
@@ -39,6 +40,9 @@ type backend interface {
 type Options struct {
 	Workers int           // 0 for every core
 	Timeout time.Duration // for one job; 0 for no limit
+
+	// Warn, if not nil, is given what a shader compiler warns of.
+	Warn func(warning string)
 }
 
 // The names of the back ends.
@@ -52,7 +56,7 @@ var (
 	GoPaths = []string{"avx512", "avx2", "scalar"}
 
 	// Names lists every back end.
-	Names = slices.Concat([]string{Go}, GoPaths, []string{Eval})
+	Names = slices.Concat([]string{Go}, GoPaths, []string{Eval}, webgpu.Runtimes)
 )
 
 // ErrUnavailable is the error for a back end that this machine lacks.
@@ -61,19 +65,38 @@ var ErrUnavailable = errors.New("not available on this machine")
 // A Runner is an open back end.
 type Runner struct {
 	Name    string
+	Adapter string // on WebGPU, the GPU or software driver in use
 	backend backend
 	timeout time.Duration
 }
 
 // Open readies the back end of that name, one of [Names], for the demos.
+// The caller must close it.
 func Open(ctx context.Context, name string, demos []*plan.Demo, options Options) (r *Runner, err error) {
 	r = &Runner{Name: name, timeout: options.Timeout}
-	if name == Eval {
+	switch {
+	case name == Eval:
 		r.backend = newEvaluator(demos, options.Workers)
-	} else {
+	case slices.Contains(webgpu.Runtimes, name):
+		r.backend, r.Adapter, err = newGPU(ctx, name, demos, options.Warn)
+	default:
 		r.backend, err = newChild(ctx, name, demos, options.Workers)
 	}
 	return r, err
+}
+
+// Close ends any process that the back end keeps between jobs.
+func (r *Runner) Close() {
+	if gpu, ok := r.backend.(*gpu); ok {
+		gpu.session.Close()
+	}
+}
+
+// CloseAll closes each of the runners.
+func CloseAll(runners []*Runner) {
+	for _, r := range runners {
+		r.Close()
+	}
 }
 
 // OpenAll opens each back end named or, if none is, the [GoPaths] that this processor has.
@@ -88,6 +111,7 @@ func OpenAll(ctx context.Context, names []string, demos []*plan.Demo, options Op
 		if err == nil {
 			runners = append(runners, r)
 		} else if !optional || !errors.Is(err, ErrUnavailable) {
+			CloseAll(runners)
 			return nil, err
 		}
 	}

@@ -85,9 +85,17 @@ func (m *module) overrides(e *ir.Entry, face *Entry) {
 	for axis, name := range face.Workgroup {
 		m.line("override ", name, ": u32 = ", strconv.Itoa(sizes[axis]), ";")
 	}
-	for _, name := range face.Threads {
+	for _, name := range face.limits() {
 		m.line("override ", name, ": u32 = ", noLimit, ";")
 	}
+}
+
+// limits returns the overrides that stop the surplus of a dispatch.
+func (e *Entry) limits() []string {
+	if e.Groups != "" {
+		return []string{e.Groups}
+	}
+	return e.Threads
 }
 
 func (m *module) entryPoint(e *ir.Entry, face *Entry) {
@@ -99,7 +107,7 @@ func (m *module) entryPoint(e *ir.Entry, face *Entry) {
 	if takes(e, ir.ThreadIndex) {
 		m.line("  @builtin(local_invocation_id) cx_lid: vec3<u32>,")
 	}
-	if takes(e, ir.BlockIndex) {
+	if takes(e, ir.BlockIndex) || face.Groups != "" {
 		m.line("  @builtin(workgroup_id) cx_wid: vec3<u32>,")
 	}
 	m.line("  @builtin(num_workgroups) cx_groups: vec3<u32>,")
@@ -114,12 +122,15 @@ func (m *module) entryPoint(e *ir.Entry, face *Entry) {
 		m.line("let cx_gid = cx_id.x + cx_id.y * cx_groups.x * ", face.Workgroup[0], ";")
 		position = []string{"cx_gid"}
 	}
+	if face.Groups != "" { // All the threads of a workgroup must reach a barrier, or none.
+		position = []string{index(e, face, ir.Input{Source: ir.BlockIndex})}
+	}
 	// The first test lets a compiler drop the branch, which costs a cheap kernel a tenth on a CPU driver.
-	for axis, threads := range face.Threads {
-		m.open("if " + threads + " == " + noLimit + " || " + position[axis] + " < " + threads)
+	for axis, limit := range face.limits() {
+		m.open("if " + limit + " == " + noLimit + " || " + position[axis] + " < " + limit)
 	}
 	m.line(m.globals[e.Func].name, "(", commas(arguments(e, face)), ");")
-	for range face.Threads {
+	for range face.limits() {
 		m.close()
 	}
 	m.close()

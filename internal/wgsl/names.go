@@ -79,6 +79,9 @@ func (n *names) nameEntry(e *ir.Entry) {
 			face.Threads = append(face.Threads, n.scope.Name(stem+"_threads"+suffix))
 		}
 	}
+	if e.Barrier && !e.Axes {
+		face.Groups = n.scope.Name(stem + "_groups")
+	}
 	for _, b := range e.Buffers {
 		owned := stem + "_" + plugName(b.Name)
 		g := global{name: n.scope.Name(owned + "_buf"), load: n.scope.Name(owned + "_load"), store: n.scope.Name(owned + "_store")}
@@ -127,9 +130,9 @@ func (n *names) localScope(decls []any) *namer.Scope {
 	return scope
 }
 
-// plugName spells a source name as the plug does, but in ASCII, which is all
-// that pngine takes: any other character becomes u and its code.
-func plugName(source string) string {
+// ASCII spells a source name in the characters that pngine takes. A hyphen
+// becomes an underscore, and a character outside ASCII becomes u and its code.
+func ASCII(source string) string {
 	var b strings.Builder
 	for _, r := range source {
 		switch {
@@ -141,7 +144,12 @@ func plugName(source string) string {
 			b.WriteRune(r)
 		}
 	}
-	name := b.String()
+	return b.String()
+}
+
+// plugName spells a source name as the plug does, but in ASCII.
+func plugName(source string) string {
+	name := ASCII(source)
 	if _, ok := slices.BinarySearch(prefixed, name); ok {
 		return "cdx_" + name
 	}

@@ -19,7 +19,6 @@ type reach struct {
 	mentions       map[*ir.Func][]any // the constants, tables, functions and buffers that each names
 	read           map[*ir.Var]bool
 	loaded, stored map[*ir.Buffer]bool
-	wide           bool // something has 64 bits
 
 	seen    map[any]bool
 	current *ir.Func
@@ -79,8 +78,6 @@ func (r *reach) function(f *ir.Func) {
 	r.current = caller
 }
 
-func (r *reach) note(t ir.Type) { r.wide = r.wide || t == ir.I64 || t == ir.F64 }
-
 func (r *reach) block(b *ir.Block) {
 	for _, s := range b.Stmts {
 		r.stmt(s)
@@ -122,7 +119,6 @@ func (r *reach) stmt(s ir.Stmt) {
 
 func (r *reach) exprs(exprs ...ir.Expr) {
 	for _, e := range exprs {
-		r.note(e.ResultType())
 		switch e := e.(type) {
 		case *ir.Var:
 			r.read[e] = true

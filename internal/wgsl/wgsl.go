@@ -27,6 +27,7 @@ type Entry struct {
 	// The overrides, all u32: one for each of x, y and z if the entry has axes, otherwise one.
 	Workgroup []string // the size of a workgroup
 	Threads   []string // how many threads run; none if the entry has a barrier
+	Groups    string   // how many workgroups run, for an entry with a barrier and no axes
 
 	Buffers []string // the storage variables, by binding number
 	Uniform string   // the variable at the next binding, or empty if there are no uniforms
@@ -42,11 +43,11 @@ func Header(c *ir.Chapter) string {
 
 // Spell returns the shader of c, or the reasons why WGSL cannot hold it.
 func Spell(c *ir.Chapter) (*Module, error) {
-	m := &module{reach: reachOf(c), support: map[string]bool{}}
-	if m.wide {
+	if c.Wide {
 		return nil, diag.Errorf(c.Pos, "chapter %s has no WGSL form, because WGSL has no 64-bit numbers", c.Name).
-			Suggest("use 32 bits, or leave the WGSL out")
+			Suggest("use 32 bits, or write Go alone with -emit go")
 	}
+	m := &module{reach: reachOf(c), support: map[string]bool{}}
 	m.names = nameAll(c, m.reach)
 
 	m.line("// ", Header(c))
@@ -65,4 +66,11 @@ func Spell(c *ir.Chapter) (*Module, error) {
 		return nil, err
 	}
 	return &Module{Code: m.text.String(), Entries: m.entries}, nil
+}
+
+// SpellEntry is like [Spell], for a shader that holds only e and what it reaches.
+func SpellEntry(e *ir.Entry) (*Module, error) {
+	alone := *e.Chapter
+	alone.Entries = []*ir.Entry{e}
+	return Spell(&alone)
 }
