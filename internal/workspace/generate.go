@@ -20,6 +20,8 @@ type Target struct {
 	Package string // if empty, that of the folder
 
 	Go, Assembly, WGSL, SJON bool
+
+	Warn func(error) // if not nil, it is told why a file is left out
 }
 
 // Generate returns the files that the batch gives. It writes nothing.
@@ -58,6 +60,9 @@ func (b *Batch) folders(dir string, faults *diag.List) []*folder {
 	var folders []*folder
 	byDir, home := map[string]*folder{}, map[*ir.Chapter]*folder{}
 	for _, chapter := range b.Chapters {
+		if slices.Contains(b.hosts, chapter) {
+			continue
+		}
 		dir := filepath.Dir(chapter.Pos.File.Path)
 		f := byDir[absolute(dir)]
 		if f == nil {
@@ -67,15 +72,19 @@ func (b *Batch) folders(dir string, faults *diag.List) []*folder {
 		f.Chapters, home[chapter] = append(f.Chapters, chapter), f
 	}
 	for _, demo := range b.Demos {
-		f := home[demo.Passes[0].Entry.Chapter]
-		stray := slices.IndexFunc(demo.Passes, func(pass *plan.Pass) bool { return home[pass.Entry.Chapter] != f })
+		housed := slices.DeleteFunc(slices.Clone(demo.Passes), func(pass *plan.Pass) bool { return home[pass.Entry.Chapter] == nil })
+		f := home[housed[0].Entry.Chapter]
+		stray := slices.IndexFunc(housed, func(pass *plan.Pass) bool { return home[pass.Entry.Chapter] != f })
 		if stray < 0 {
 			f.Demos = append(f.Demos, demo)
 			continue
 		}
-		pass := demo.Passes[stray]
+		pass := housed[stray]
 		faults.Errorf(pass.Pos, "demo %s has chapters in both %s and %s", demo.Name, f.dir, home[pass.Entry.Chapter].dir).
 			Suggest("name one folder for the output with -o")
+	}
+	for _, f := range folders {
+		f.Chapters = append(f.Chapters, usedBy(f.Demos, b.hosts)...)
 	}
 	return folders
 }
@@ -87,7 +96,7 @@ func (f *folder) emitGo(target Target) (map[string][]byte, error) {
 
 func (f *folder) emitShaders(target Target) (map[string][]byte, error) {
 	program, demos := f.Sealed()
-	files, err := emitwgsl.Emit(program, demos, emitwgsl.Options{NoSjon: !target.SJON})
+	files, err := emitwgsl.Emit(program, demos, emitwgsl.Options{NoSjon: !target.SJON, Warn: target.Warn})
 	if !target.WGSL {
 		maps.DeleteFunc(files, func(name string, _ []byte) bool { return filepath.Ext(name) == ".wgsl" })
 	}

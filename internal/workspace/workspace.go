@@ -24,23 +24,35 @@ const DefaultPlan = "codexgen.toml"
 
 // A Batch is lowered chapters and the demos that they make up.
 type Batch struct {
+	Source   *typed.Program // what the chapters were lowered from
 	Chapters []*ir.Chapter
 	Demos    []*plan.Demo
 	Warnings diag.List
+
+	hosts []*ir.Chapter // those of Chapters that came with the built-in plan, and are in no folder
 }
+
+// A Loader reads chapters in its dialect.
+type Loader codex.Dialect
+
+// Load is [Loader.Load] in the default dialect.
+func Load(patterns []string, planPath string) (*Batch, error) { return Loader{}.Load(patterns, planPath) }
 
 // Load reads the chapters that the patterns name, with the plan at planPath or,
 // if that is empty, the [DefaultPlan] of each of their folders. Each stage goes on
 // with what the one before could read, so the error lists the faults of them all.
-func Load(patterns []string, planPath string) (*Batch, error) {
+func (l Loader) Load(patterns []string, planPath string) (*Batch, error) {
 	var faults diag.List
 	paths := expand(patterns, &faults)
-	program := lowerAll(paths, &faults)
-	batch := &Batch{Chapters: sealed.Open(program).Chapters}
+	batch := l.lowerAll(paths, &faults)
+	program, _ := batch.Sealed()
 
 	plans := []string{planPath}
 	if planPath == "" {
 		plans = plansBeside(paths)
+	} else if planPath == BuiltinPlan {
+		plans = nil
+		faults.Add(batch.addBuiltin())
 	}
 	// A chapter with a fault is missing from the program, and perhaps even its title is unknown.
 	incomplete := faults.Err() != nil
@@ -60,18 +72,22 @@ func Load(patterns []string, planPath string) (*Batch, error) {
 	return batch, nil
 }
 
-// LoadChapters is like [Load], but reads no plan.
-func LoadChapters(patterns []string) (*Batch, error) {
+// LoadChapters is [Loader.LoadChapters] in the default dialect.
+func LoadChapters(patterns []string) (*Batch, error) { return Loader{}.LoadChapters(patterns) }
+
+// LoadChapters is like [Loader.Load], but reads no plan.
+func (l Loader) LoadChapters(patterns []string) (*Batch, error) {
 	var faults diag.List
-	program := lowerAll(expand(patterns, &faults), &faults)
+	batch := l.lowerAll(expand(patterns, &faults), &faults)
 	if err := faults.Err(); err != nil {
 		return nil, err
 	}
-	return &Batch{Chapters: sealed.Open(program).Chapters, Warnings: faults.Sorted()}, nil
+	batch.Warnings = faults.Sorted()
+	return batch, nil
 }
 
-func lowerAll(paths []string, faults *diag.List) *lower.Program {
-	checked, err := codex.Load(paths...)
+func (l Loader) lowerAll(paths []string, faults *diag.List) *Batch {
+	checked, err := codex.Dialect(l).Load(paths...)
 	faults.Add(err)
 	first := map[string]*typed.Chapter{}
 	for _, chapter := range sealed.Open(checked).Chapters {
@@ -86,7 +102,7 @@ func lowerAll(paths []string, faults *diag.List) *lower.Program {
 	}
 	program, err := lower.Lower(checked)
 	faults.Add(err)
-	return program
+	return &Batch{Source: sealed.Open(checked), Chapters: sealed.Open(program).Chapters}
 }
 
 func plansBeside(chapters []string) []string {
