@@ -30,8 +30,9 @@ func (c *checker) declareBuffers(table *node) []*plan.Buffer {
 		}
 		if n.kind == unstable.Integer {
 			c.faults.Errorf(n.pos, "a buffer is a table").Suggest("write %s = { words = %s }", n.key, n.text)
-		} else if c.table(n, "a buffer", "words", "file", "image", "channels") {
+		} else if c.table(n, "a buffer", "words", "file", "image", "channels", "tolerance") {
 			c.fill(n, buffer)
+			buffer.Tolerance = c.tolerance(n.get("tolerance"))
 		}
 	}
 	return buffers
@@ -43,7 +44,9 @@ func (c *checker) fill(table *node, buffer *plan.Buffer) {
 		c.imageBuffer(table, buffer)
 		return
 	}
-	buffer.Words = c.words(c.need(table, "words", "4096"))
+	if words := c.words(c.need(table, "words", "4096")); c.reserve(words, buffer) {
+		buffer.Words = words
+	}
 	buffer.Seed = c.seed(table.get("file"), buffer)
 	if channels := table.get("channels"); channels != nil {
 		c.faults.Errorf(channels.keyPos, "only an image has channels").Suggest(`remove it, or add image = "map.png"`)
@@ -59,14 +62,18 @@ func (c *checker) words(n *node) int {
 		c.faults.Errorf(n.pos, "WebGPU allows a buffer %d words (128 MiB) at most", maxBufferWords).Suggest("split the buffer")
 		return 0
 	}
-	if c.totalWords += words; c.totalWords > maxPlanWords {
-		if c.totalWords-words <= maxPlanWords {
-			c.faults.Errorf(n.pos, "with this buffer the plan passes %d words (2 GiB) in all", maxPlanWords).
-				Suggest("use smaller buffers, or move some demos to another plan")
-		}
-		return 0
-	}
 	return int(words)
+}
+
+// reserve counts a buffer towards the plan's total, and reports whether there is room for it.
+// Only the first buffer without room is a fault.
+func (c *checker) reserve(words int, buffer *plan.Buffer) bool {
+	hadRoom := c.totalWords <= maxPlanWords
+	if c.totalWords += int64(words); hadRoom && c.totalWords > maxPlanWords {
+		c.faults.Errorf(buffer.Pos, "with %s, the plan's buffers pass %d words (2 GiB) in all", buffer.Name, maxPlanWords).
+			Suggest("use smaller buffers, or move some demos to another plan")
+	}
+	return c.totalWords <= maxPlanWords
 }
 
 // seed returns the words in the file that n names.

@@ -21,7 +21,7 @@ func (c *checker) imageBuffer(table *node, buffer *plan.Buffer) {
 	if file := table.get("file"); file != nil {
 		c.faults.Errorf(file.keyPos, "%s has both a file and an image", buffer.Name).Suggest("keep one")
 	}
-	if !c.is(name, unstable.String) {
+	if !c.is(name, unstable.String) || !c.reserve(0, buffer) {
 		return
 	}
 	picture, err := c.decode(c.path(name), channels)
@@ -32,8 +32,11 @@ func (c *checker) imageBuffer(table *node, buffer *plan.Buffer) {
 		c.unreadable(name, buffer, err)
 		return
 	}
-	buffer.Seed = imageWords(picture, channels)
-	buffer.Words = len(buffer.Seed)
+	seed := imageWords(picture, channels)
+	if !c.reserve(len(seed), buffer) {
+		return
+	}
+	buffer.Seed, buffer.Words = seed, len(seed)
 	if stated := c.words(words); stated > 0 && stated != buffer.Words {
 		c.faults.Errorf(words.pos, "%s is %d by %d, which takes %d words", name.text, picture.Bounds().Dx(), picture.Bounds().Dy(), buffer.Words).
 			Suggest("leave words out, and the image sets it")

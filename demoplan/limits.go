@@ -6,7 +6,6 @@ import "math"
 // these on every back end, so that a demo which runs in Go also runs in a page.
 const (
 	maxBufferWords      = 128 << 20 / 4
-	maxPassBuffers      = 8
 	maxWorkgroupThreads = 256
 	maxWorkgroupDepth   = 64    // threads on the z axis
 	maxAxisWorkgroups   = 65535 // on one axis of a dispatch
@@ -16,5 +15,6 @@ const (
 // Our own limits.
 const (
 	maxPlanBytes = 1 << 20
+	maxPlanWords = 2 << 30 / 4   // in all its buffers, whose seeds are in memory together
 	maxThreads   = math.MaxInt32 // a thread's number is an Integer
 )

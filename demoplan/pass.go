@@ -23,8 +23,8 @@ func (c *checker) pass(n *node) *plan.Pass {
 	if workgroup == nil {
 		pass.Workgroup[0] = pass.Entry.Workgroup
 	}
-	if count := len(pass.Entry.Buffers); count > maxPassBuffers {
-		c.faults.Errorf(entry.pos, "%s takes %d buffers, and WebGPU allows a pass %d", entry.text, count, maxPassBuffers).
+	if count := len(pass.Entry.Buffers); count > plan.MaxPassBuffers {
+		c.faults.Errorf(entry.pos, "%s takes %d buffers, and WebGPU allows a pass %d", entry.text, count, plan.MaxPassBuffers).
 			Suggest("join some of them, or split the entry")
 	}
 	c.limitWorkgroup(workgroup, pass.Workgroup)

@@ -72,8 +72,9 @@ func (d *demoFlags) load(paths []string) ([]*plan.Demo, error) {
 	if err != nil {
 		return nil, err
 	}
+	demos, err := batch.Select(d.names)
 	printWarnings(batch.Warnings)
-	return batch.Select(d.names)
+	return demos, err
 }
 
 func parseFrames(text string) (runner.Frames, error) {

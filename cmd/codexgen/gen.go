@@ -6,8 +6,10 @@ import (
 	"flag"
 	"fmt"
 	"go/token"
+	"os"
 	"strings"
 
+	"github.com/codexgen/codexgen/internal/diag"
 	"github.com/codexgen/codexgen/internal/output"
 	"github.com/codexgen/codexgen/internal/workspace"
 )
@@ -17,7 +19,8 @@ var genCommand = &command{
 	args:    "[-o DIR] [-pkg NAME] [-plan P] [-emit go,asm,wgsl,sjon] [-check] PATH...",
 	summary: "write Go, WGSL and .sjon for chapters and their demos",
 	details: `Gen converts each chapter that has an entry, and each demo of the plan. If anything
-has a fault, it reports them all and writes nothing.`,
+has a fault, it reports them all and writes nothing. It removes its own files once their
+chapter or demo is gone, and never changes a file that a person wrote.`,
 	examples: []string{
 		"codexgen gen kernels",
 		"codexgen gen -emit wgsl -o shaders 'apps/*/kernels'",
@@ -28,12 +31,12 @@ has a fault, it reports them all and writes nothing.`,
 }
 
 func setupGen(flags *flag.FlagSet) action {
-	var target workspace.Target
+	target := workspace.Target{Warn: func(warning error) { fmt.Fprintln(os.Stderr, warning) }}
 	flags.StringVar(&target.Dir, "o", "", "write into `folder` (default beside each chapter)")
 	flags.StringVar(&target.Package, "pkg", "", "the Go package's `name` (default that of the folder's Go files, or the folder's own)")
 	emit := flags.String("emit", "go,asm,wgsl,sjon", "the `kinds` of file to write")
-	check := flags.Bool("check", false, "write nothing; print a diff of each stale or missing file, and exit 1 if there is one")
-	planPath := planFlag(flags)
+	check := flags.Bool("check", false, "write nothing; print a diff of each file that is stale, missing or left over, and exit 1 if there is one")
+	loader, planPath := dialectFlags(flags), planFlag(flags)
 
 	return func(_ context.Context, paths []string) error {
 		if err := chooseKinds(&target, *emit); err != nil {
@@ -42,20 +45,29 @@ func setupGen(flags *flag.FlagSet) action {
 		if pkg := target.Package; pkg != "" && (pkg == "_" || !token.IsIdentifier(pkg)) {
 			return usagef("%q cannot be the name of a Go package", pkg)
 		}
-		batch, err := workspace.Load(paths, *planPath)
-		if err != nil {
-			return err
-		}
+		var faults diag.List
+		batch, err := loader.Load(paths, *planPath)
+		faults.Add(err)
 		printWarnings(batch.Warnings)
 		files, err := batch.Generate(target)
-		if err != nil {
-			return err
+		if faults.Add(err); faults.Err() != nil {
+			return faults.Err()
 		}
 		if *check {
 			return printStale(files)
 		}
-		return files.Write()
+		return writeGenerated(files)
 	}
+}
+
+func writeGenerated(files *output.Set) error {
+	if err := files.Write(); err != nil {
+		return err
+	}
+	for _, path := range files.Leftovers() {
+		fmt.Fprintf(os.Stderr, "removed %s, which was left over\n", path)
+	}
+	return nil
 }
 
 func chooseKinds(target *workspace.Target, list string) error {
@@ -74,10 +86,14 @@ func chooseKinds(target *workspace.Target, list string) error {
 }
 
 func printStale(files *output.Set) error {
-	diff, stale, err := files.Diff()
-	if err != nil || stale == 0 {
+	differences, err := files.Differences()
+	if err != nil || len(differences) == 0 {
 		return err
 	}
-	fmt.Print(diff)
-	return fmt.Errorf("generated files out of date: %d; run the same command without -check", stale)
+	var summary strings.Builder
+	for _, d := range differences {
+		fmt.Print(d.Diff)
+		fmt.Fprintf(&summary, "%s is %s\n", d.Path, d.State)
+	}
+	return fmt.Errorf("%s    fix: run go generate, or the same command without -check", &summary)
 }

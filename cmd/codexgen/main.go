@@ -17,7 +17,7 @@ import (
 )
 
 // commands is in the order that help lists them.
-var commands = []*command{genCommand, runCommand, benchCommand, irCommand}
+var commands = []*command{initCommand, genCommand, planCommand, runCommand, benchCommand, verifyCommand, irCommand}
 
 // The exit codes.
 const (

@@ -27,10 +27,10 @@ func loadGallery(t *testing.T) *workspace.Batch {
 
 // The committed gen folder is the golden output of every emitter.
 func TestGalleryIsGenerated(t *testing.T) {
-	diff, stale, err := convert(t, loadGallery(t), "../../gen").Diff()
+	differences, err := convert(t, loadGallery(t), "../../gen").Differences()
 	must(t, err)
-	if stale > 0 {
-		t.Errorf("%d files are out of date; run go generate ./...\n%.2000s", stale, diff)
+	for _, d := range differences {
+		t.Errorf("%s is %s; run go generate ./...\n%.500s", d.Path, d.State, d.Diff)
 	}
 }
 

@@ -1,5 +1,6 @@
 // Package output holds the files that a command has made, until they are all
-// written at once or compared with what is on disk.
+// written at once or compared with what is on disk. It also tells generated
+// files from those that people wrote.
 package output
 
 import (
@@ -16,7 +17,8 @@ import (
 
 // A Set is a batch of files in memory. The zero Set is empty.
 type Set struct {
-	files map[string]file // by path in lower case, since many file systems ignore case
+	files     map[string]file // by path in lower case, since many file systems ignore case
+	leftovers []string
 }
 
 type file struct {
@@ -37,6 +39,12 @@ func (s *Set) Add(path string, data []byte) error {
 	return nil
 }
 
+// Remove adds a file that is left over, and is to go.
+func (s *Set) Remove(path string) { s.leftovers = append(s.leftovers, path) }
+
+// Leftovers returns the paths of the files that Write removes, in order.
+func (s *Set) Leftovers() []string { return slices.Sorted(slices.Values(s.leftovers)) }
+
 // A change is a file that differs from the one on disk.
 type change struct {
 	file
@@ -49,13 +57,10 @@ func (s *Set) changes() ([]change, error) {
 	var changes []change
 	for _, key := range slices.Sorted(maps.Keys(s.files)) {
 		f := s.files[key]
-		old, err := os.ReadFile(f.path)
+		old, err := read(f.path)
 		missing := errors.Is(err, fs.ErrNotExist)
 		if err != nil && !missing {
 			return nil, err
-		}
-		if f.isText() { // a checkout may have turned its line ends into CRLF
-			old = bytes.ReplaceAll(old, []byte("\r\n"), []byte("\n"))
 		}
 		if missing || !bytes.Equal(old, f.data) {
 			changes = append(changes, change{f, old, missing})
@@ -64,8 +69,17 @@ func (s *Set) changes() ([]change, error) {
 	return changes, nil
 }
 
-func (f file) isText() bool {
-	switch filepath.Ext(f.path) {
+// read returns a file as it was written, though a checkout may have turned its line ends into CRLF.
+func read(path string) ([]byte, error) {
+	data, err := os.ReadFile(path)
+	if isText(path) {
+		data = bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n"))
+	}
+	return data, err
+}
+
+func isText(path string) bool {
+	switch filepath.Ext(path) {
 	case ".go", ".s", ".wgsl", ".sjon":
 		return true
 	}

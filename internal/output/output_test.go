@@ -21,10 +21,10 @@ func TestLineEndsMatterOnlyInBinaryFiles(t *testing.T) {
 		must(t, os.WriteFile(name, []byte("a\r\n"), 0o666))
 		must(t, set.Add(name, []byte("a\n")))
 	}
-	diff, stale, err := set.Diff()
+	got, err := set.Differences()
 	must(t, err)
-	if want := "Binary files a.bin and a.bin differ\n"; diff != want || stale != 1 {
-		t.Errorf("got %d stale and %q, want 1 and %q", stale, diff, want)
+	if want := []Difference{{"a.bin", Stale, "Binary files a.bin and a.bin differ\n"}}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
 	}
 
 	must(t, set.Write())

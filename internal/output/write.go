@@ -25,6 +25,13 @@ func (s *Set) Write() error {
 			return fmt.Errorf("cannot write %s: %w", c.path, errors.Unwrap(err))
 		}
 	}
+	// Leftovers go first: where case is ignored, one may have the path of a new file.
+	for _, path := range s.leftovers {
+		if err := os.Remove(path); err != nil {
+			discard(drafts)
+			return err
+		}
+	}
 	for i, c := range changes {
 		if err := os.Rename(drafts[i], c.path); err != nil {
 			discard(drafts[i:])

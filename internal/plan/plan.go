@@ -22,6 +22,8 @@ type Demo struct {
 	Show    *Show        // nil if the demo has no picture
 	First   int32        // the frame uniform at frame 0
 	Period  int32        // after how many frames it starts again; 0 for never
+
+	ExplicitLayout bool // its pngine program spells out the layout of each pipeline
 }
 
 // FrameUniform returns what a "frame" argument holds at the given frame.
@@ -38,7 +40,23 @@ type Buffer struct {
 	Pos   diag.Pos
 	Words int
 	Seed  []int32 // all its words at the start, or nil for zeros
+
+	Tolerance *Tolerance // nil if the plan sets none
 }
+
+// A Tolerance is how far a GPU may be from Go in a buffer that depends on a Real.
+// A word is close enough if it meets either of Levels and Within.
+type Tolerance struct {
+	Levels   int     // in each byte
+	Within   float64 // as a number; for a Real larger than 1, as a share of it
+	Outliers float64 // the share of the words that need not be close
+}
+
+// DefaultOutliers allows for rays at an edge, which hit on one side and miss on the other.
+const DefaultOutliers = 0.003
+
+// MaxPassBuffers is how many buffers every WebGPU device lets a pass have.
+const MaxPassBuffers = 8
 
 // A Pass is one dispatch of an entry.
 type Pass struct {

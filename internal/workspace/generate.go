@@ -12,6 +12,7 @@ import (
 	"github.com/codexgen/codexgen/internal/ir"
 	"github.com/codexgen/codexgen/internal/output"
 	"github.com/codexgen/codexgen/internal/plan"
+	"github.com/codexgen/codexgen/internal/typed"
 )
 
 // A Target says what to generate, and where.
@@ -24,18 +25,17 @@ type Target struct {
 	Warn func(error) // if not nil, it is told why a file is left out
 }
 
-// Generate returns the files that the batch gives. It writes nothing.
+// Generate returns the files that the batch gives, and those that are left over. It writes nothing.
 func (b *Batch) Generate(target Target) (*output.Set, error) {
 	var (
 		files  output.Set
 		faults diag.List
 	)
 	for _, f := range b.folders(target.Dir, &faults) {
-		add := func(emitted map[string][]byte, err error) {
+		emitted := map[string][]byte{}
+		add := func(more map[string][]byte, err error) {
 			faults.Add(err)
-			for _, name := range slices.Sorted(maps.Keys(emitted)) {
-				faults.Add(files.Add(filepath.Join(f.dir, name), emitted[name]))
-			}
+			maps.Copy(emitted, more)
 		}
 		if target.Go {
 			add(f.emitGo(target))
@@ -43,6 +43,7 @@ func (b *Batch) Generate(target Target) (*output.Set, error) {
 		if target.WGSL || target.SJON {
 			add(f.emitShaders(target))
 		}
+		f.place(emitted, target, &files, &faults)
 	}
 	return &files, faults.Err()
 }
@@ -59,17 +60,20 @@ func (b *Batch) folders(dir string, faults *diag.List) []*folder {
 	}
 	var folders []*folder
 	byDir, home := map[string]*folder{}, map[*ir.Chapter]*folder{}
-	for _, chapter := range b.Chapters {
-		if slices.Contains(b.hosts, chapter) {
-			continue
-		}
-		dir := filepath.Dir(chapter.Pos.File.Path)
+	for _, source := range b.Source.Chapters { // with entries or not, since a folder may hold only leftovers
+		dir := filepath.Dir(source.Pos.File.Path)
 		f := byDir[absolute(dir)]
 		if f == nil {
-			f = &folder{dir: dir}
+			f = &folder{Batch{Source: &typed.Program{}, planPath: b.planPath}, dir}
 			folders, byDir[absolute(dir)] = append(folders, f), f
 		}
-		f.Chapters, home[chapter] = append(f.Chapters, chapter), f
+		f.Source.Chapters = append(f.Source.Chapters, source)
+	}
+	for _, chapter := range b.Chapters {
+		if !slices.Contains(b.hosts, chapter) {
+			f := byDir[absolute(filepath.Dir(chapter.Pos.File.Path))]
+			f.Chapters, home[chapter] = append(f.Chapters, chapter), f
+		}
 	}
 	for _, demo := range b.Demos {
 		housed := slices.DeleteFunc(slices.Clone(demo.Passes), func(pass *plan.Pass) bool { return home[pass.Entry.Chapter] == nil })
@@ -91,7 +95,7 @@ func (b *Batch) folders(dir string, faults *diag.List) []*folder {
 
 func (f *folder) emitGo(target Target) (map[string][]byte, error) {
 	program, demos := f.Sealed()
-	return emitgo.Emit(program, demos, emitgo.Options{Package: cmp.Or(target.Package, packageName(f.dir))})
+	return emitgo.Emit(program, demos, emitgo.Options{Package: cmp.Or(target.Package, PackageName(f.dir))})
 }
 
 func (f *folder) emitShaders(target Target) (map[string][]byte, error) {

@@ -14,9 +14,9 @@ import (
 	"github.com/codexgen/codexgen/internal/namer"
 )
 
-// packageName returns the name of the Go package in dir. What people wrote comes
+// PackageName returns the name of the Go package in dir. What people wrote comes
 // first, so that generated files follow a package that is renamed.
-func packageName(dir string) string {
+func PackageName(dir string) string {
 	var generated string
 	entries, _ := os.ReadDir(dir) // a folder that cannot be read names no package
 	for _, entry := range entries {

@@ -1,19 +1,26 @@
 package workspace
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/codexgen/codexgen/internal/diag"
+	"github.com/codexgen/codexgen/internal/guess"
 	"github.com/codexgen/codexgen/internal/plan"
 )
 
 // Select returns the demos with the given names, or all if there are no names.
 // It is a fault if that leaves nothing to run.
+//
+// If no plan gives a demo, each pixel kernel becomes one, and Warnings gains what was guessed.
 func (b *Batch) Select(names []string) ([]*plan.Demo, error) {
 	if len(b.Demos) == 0 {
-		return nil, diag.Errorf(diag.Pos{}, "these chapters make up no demo").
-			Suggest("describe one in %s beside them, or name a plan with -plan", DefaultPlan)
+		b.addPixelKernels(names)
+	}
+	if len(b.Demos) == 0 {
+		return nil, diag.Errorf(diag.Pos{}, "these chapters make up no demo: no plan runs them, and none draws pixels by itself").
+			Suggest("save what 'codexgen plan' prints for them as %s in their folder, or name a plan with -plan", DefaultPlan)
 	}
 	var (
 		known  []string
@@ -34,4 +41,24 @@ func (b *Batch) Select(names []string) ([]*plan.Demo, error) {
 		}
 	}
 	return chosen, faults.Err()
+}
+
+// Guess returns a demo for each entry, made up without a plan.
+func (b *Batch) Guess() []guess.Demo { return guess.Demos(b.Chapters, b.Source.Chapters) }
+
+func (b *Batch) addPixelKernels(chosen []string) {
+	for _, d := range b.Guess() {
+		if !d.IsPixelKernel() {
+			continue
+		}
+		b.Demos = append(b.Demos, d.Demo)
+		if len(chosen) > 0 && !slices.Contains(chosen, d.Name) {
+			continue
+		}
+		guessed := fmt.Sprintf("%s has no plan, so it is drawn at %d by %d: %s", d.Name, d.Show.Width, d.Show.Height, d.Size)
+		if len(d.Unknown) > 0 {
+			guessed += "; it is given " + d.Placeholders()
+		}
+		b.Warnings.Warnf(d.Pos, "%s", guessed).Suggest("to choose otherwise, start a plan with 'codexgen plan'")
+	}
 }

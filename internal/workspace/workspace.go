@@ -7,7 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/codexgen/codexgen/codex"
 	"github.com/codexgen/codexgen/demoplan"
@@ -29,22 +28,27 @@ type Batch struct {
 	Demos    []*plan.Demo
 	Warnings diag.List
 
-	hosts []*ir.Chapter // those of Chapters that came with the built-in plan, and are in no folder
+	planPath string        // as it was named, if it was
+	hosts    []*ir.Chapter // those of Chapters that came with the built-in plan, and are in no folder
 }
 
 // A Loader reads chapters in its dialect.
 type Loader codex.Dialect
 
 // Load is [Loader.Load] in the default dialect.
-func Load(patterns []string, planPath string) (*Batch, error) { return Loader{}.Load(patterns, planPath) }
+func Load(patterns []string, planPath string) (*Batch, error) {
+	return Loader{}.Load(patterns, planPath)
+}
 
 // Load reads the chapters that the patterns name, with the plan at planPath or,
 // if that is empty, the [DefaultPlan] of each of their folders. Each stage goes on
 // with what the one before could read, so the error lists the faults of them all.
+// Even then the Batch is not nil: it holds what has no fault, so that the emitters can report theirs too.
 func (l Loader) Load(patterns []string, planPath string) (*Batch, error) {
 	var faults diag.List
 	paths := expand(patterns, &faults)
 	batch := l.lowerAll(paths, &faults)
+	batch.planPath = planPath
 	program, _ := batch.Sealed()
 
 	plans := []string{planPath}
@@ -66,7 +70,7 @@ func (l Loader) Load(patterns []string, planPath string) (*Batch, error) {
 		}
 	}
 	if err := faults.Err(); err != nil {
-		return nil, err
+		return batch, err
 	}
 	batch.Warnings = faults.Sorted()
 	return batch, nil
@@ -89,8 +93,8 @@ func (l Loader) LoadChapters(patterns []string) (*Batch, error) {
 func (l Loader) lowerAll(paths []string, faults *diag.List) *Batch {
 	checked, err := codex.Dialect(l).Load(paths...)
 	faults.Add(err)
-	first := map[string]*typed.Chapter{}
-	for _, chapter := range sealed.Open(checked).Chapters {
+	source, first := sealed.Open(checked), map[string]*typed.Chapter{}
+	for _, chapter := range source.Chapters {
 		*faults = append(*faults, chapter.Warnings...)
 		if other := first[chapter.Title]; other != nil {
 			faults.Errorf(chapter.Pos, "two chapters are named %s", chapter.Title).
@@ -102,7 +106,9 @@ func (l Loader) lowerAll(paths []string, faults *diag.List) *Batch {
 	}
 	program, err := lower.Lower(checked)
 	faults.Add(err)
-	return &Batch{Source: sealed.Open(checked), Chapters: sealed.Open(program).Chapters}
+	// A namesake has its fault, and would only add more of the same.
+	isNamesake := func(c *ir.Chapter) bool { return first[c.Name].Pos != c.Pos }
+	return &Batch{Source: source, Chapters: slices.DeleteFunc(sealed.Open(program).Chapters, isNamesake)}
 }
 
 func plansBeside(chapters []string) []string {
@@ -120,9 +126,10 @@ func plansBeside(chapters []string) []string {
 
 // isLeftOut reports whether the chapter of that title has a file in dir that was not asked for.
 func isLeftOut(title, dir string, asked []string) bool {
-	return slices.ContainsFunc([]string{title, strings.ReplaceAll(title, " ", "")}, func(name string) bool {
-		path := absolute(filepath.Join(dir, name+chapterExt))
-		return exists(path) && !slices.ContainsFunc(asked, func(other string) bool { return absolute(other) == path })
+	beside, _ := chaptersIn(dir, false) // what cannot be listed excuses no demo
+	return slices.ContainsFunc(beside, func(path string) bool {
+		return !slices.ContainsFunc(asked, func(other string) bool { return absolute(other) == absolute(path) }) &&
+			titleOf(os.DirFS(dir), filepath.Base(path)) == title
 	})
 }
 

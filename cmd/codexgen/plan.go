@@ -1,0 +1,34 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+
+	"github.com/codexgen/codexgen/internal/guess"
+	"github.com/codexgen/codexgen/internal/workspace"
+)
+
+var planCommand = &command{
+	name:    "plan",
+	args:    "PATH...",
+	summary: "print a starter plan for chapters",
+	details: `Plan prints a plan with a demo for each entry. It runs as it is, and its comments say
+what was guessed. Save it beside the chapters, and edit it from there.`,
+	examples: []string{"codexgen plan kernels > kernels/" + workspace.DefaultPlan},
+	setup:    func(*flag.FlagSet) action { return printPlan },
+}
+
+func printPlan(_ context.Context, paths []string) error {
+	batch, err := workspace.LoadChapters(paths)
+	if err != nil {
+		return err
+	}
+	printWarnings(batch.Warnings)
+	if len(batch.Chapters) == 0 {
+		return errors.New("these chapters have no entry, so there is nothing to plan")
+	}
+	_, err = fmt.Print(guess.Plan(batch.Guess()))
+	return err
+}
