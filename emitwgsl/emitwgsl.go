@@ -1,5 +1,5 @@
 // Package emitwgsl spells lowered chapters as WGSL compute shaders, and as
-// pngine documents that hold those shaders and their pipelines.
+// pngine documents: a chapter's pipelines, and a demo's whole program.
 //
 // A shader has the entry points, bindings and uniform members that the original
 // WGSL plug gives it, so a page written for the plug works unchanged.
@@ -8,9 +8,8 @@ package emitwgsl
 import (
 	"github.com/codexgen/codexgen/demoplan"
 	"github.com/codexgen/codexgen/internal/diag"
-	"github.com/codexgen/codexgen/internal/ir"
+	"github.com/codexgen/codexgen/internal/pngine"
 	"github.com/codexgen/codexgen/internal/sealed"
-	"github.com/codexgen/codexgen/internal/sjon"
 	"github.com/codexgen/codexgen/internal/wgsl"
 	"github.com/codexgen/codexgen/lower"
 )
@@ -18,13 +17,17 @@ import (
 // Options adjusts what Emit writes. The zero value asks for everything.
 type Options struct {
 	NoSjon bool // leave out the pngine documents
+
+	// Warn, if not nil, is told why a demo that pngine cannot hold has no document.
+	Warn func(warning error)
 }
 
 // Emit returns files by base name: <Chapter>.wgsl and <Chapter>.sjon for each
-// chapter. The plan may be nil, and never changes those two.
+// chapter, and <demo>.demo.sjon for each demo. The plan may be nil, and never
+// changes a chapter's files.
 //
 // The error lists all that WGSL cannot hold, and then there are no files.
-func Emit(program *lower.Program, _ *demoplan.Plan, options Options) (map[string][]byte, error) {
+func Emit(program *lower.Program, plan *demoplan.Plan, options Options) (map[string][]byte, error) {
 	files := map[string][]byte{}
 	var faults diag.List
 	for _, c := range sealed.Open(program).Chapters {
@@ -35,28 +38,21 @@ func Emit(program *lower.Program, _ *demoplan.Plan, options Options) (map[string
 		}
 		files[c.Name+".wgsl"] = []byte(module.Code)
 		if !options.NoSjon {
-			files[c.Name+".sjon"] = chapterDocument(c, module)
+			files[c.Name+".sjon"] = pngine.Chapter(c, module)
 		}
 	}
 	if err := faults.Err(); err != nil {
 		return nil, err
 	}
-	return files, nil
-}
-
-// chapterDocument returns the shader module and a pipeline for each entry. Each
-// fixes the size of its workgroup, because only then does pngine check it.
-func chapterDocument(c *ir.Chapter, module *wgsl.Module) []byte {
-	const shader = "shader"
-	forms := []*sjon.Form{sjon.New("shader-module").Set("name", shader).SetText("code", module.Code)}
-	for _, e := range c.Entries {
-		face := module.Entries[e]
-		stage := sjon.New("compute").Set("module", shader).Set("entry", face.Point)
-		sizes := [...]int{e.Workgroup, 1, 1}
-		for axis, name := range face.Workgroup {
-			stage.Add(sjon.New("constant").Set("name", name).Set("value", sizes[axis]))
-		}
-		forms = append(forms, sjon.New("compute-pipeline").Set("name", face.Point+"-pipeline").Set("layout", "auto").Add(stage))
+	if plan == nil || options.NoSjon {
+		return files, nil
 	}
-	return sjon.Document(wgsl.Header(c), forms...)
+	for _, demo := range sealed.Open(plan).Demos {
+		if document, err := pngine.Demo(demo); err == nil {
+			files[pngine.DemoFile(demo)] = document
+		} else if options.Warn != nil {
+			options.Warn(err)
+		}
+	}
+	return files, nil
 }

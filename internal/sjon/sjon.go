@@ -4,11 +4,16 @@ package sjon
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
 
+// rowLength is how many items of a vector stand on a line.
+const rowLength = 16
+
 // A Form is a head with keys and children. Each method adds to it and returns it.
 type Form struct {
+	comment  string
 	head     string // with its keys
 	children []*Form
 }
@@ -16,7 +21,7 @@ type Form struct {
 // New returns a form with no keys or children.
 func New(head string) *Form { return &Form{head: head} }
 
-// Set adds a key whose value is a number or an ASCII symbol.
+// Set adds a key whose value is a number, an ASCII symbol or a [Vector].
 func (f *Form) Set(key string, value any) *Form {
 	f.head += fmt.Sprintf(" :%s %v", key, value)
 	return f
@@ -34,6 +39,21 @@ func (f *Form) Add(children ...*Form) *Form {
 	return f
 }
 
+// Comment puts one line of comment above the form.
+func (f *Form) Comment(format string, args ...any) *Form {
+	f.comment = fmt.Sprintf(format, args...)
+	return f
+}
+
+// Vector spells a list of numbers or symbols.
+func Vector[T any](items ...T) string {
+	var rows []string
+	for row := range slices.Chunk(items, rowLength) {
+		rows = append(rows, strings.Trim(fmt.Sprint(row), "[]"))
+	}
+	return "[" + strings.Join(rows, "\n  ") + "]"
+}
+
 // Document returns a file that holds a one-line comment and then the forms.
 func Document(comment string, forms ...*Form) []byte {
 	var b strings.Builder
@@ -46,6 +66,9 @@ func Document(comment string, forms ...*Form) []byte {
 }
 
 func (f *Form) write(b *strings.Builder, margin string) {
+	if f.comment != "" {
+		b.WriteString(margin + "; " + f.comment)
+	}
 	b.WriteString(margin + "(" + f.head)
 	for _, child := range f.children {
 		child.write(b, margin+"  ")
