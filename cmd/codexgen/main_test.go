@@ -2,6 +2,8 @@ package main
 
 import (
 	"fmt"
+	"image"
+	"image/gif"
 	"image/png"
 	"os"
 	"os/exec"
@@ -10,19 +12,31 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/codexgen/codexgen/internal/testenv"
+	"github.com/codexgen/codexgen/internal/webgpu"
 )
 
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"codexgen": main}) }
 
-// TestScripts runs each testdata/*.txtar in a folder that holds a copy of testdata/kernels.
-func TestScripts(t *testing.T) {
+func TestScripts(t *testing.T) { runScripts(t, "testdata") }
+
+func TestWebGPUScripts(t *testing.T) {
+	runScripts(t, "testdata/webgpu",
+		"CODEXGEN_CHROME="+testenv.WebGPU(t, webgpu.Chrome), "CODEXGEN_DENO="+testenv.WebGPU(t, webgpu.Deno),
+		"VK_ICD_FILENAMES="+os.Getenv("VK_ICD_FILENAMES"))
+}
+
+// runScripts runs each dir/*.txtar in a folder that holds a copy of testdata/kernels.
+func runScripts(t *testing.T, dir string, settings ...string) {
 	goCache, err := exec.Command("go", "env", "GOCACHE").Output()
 	if err != nil {
 		t.Fatal(err)
 	}
 	testscript.Run(t, testscript.Params{
-		Dir: "testdata",
+		Dir: dir,
 		Setup: func(env *testscript.Env) error {
+			env.Vars = append(env.Vars, settings...)
 			env.Setenv("GOCACHE", strings.TrimSpace(string(goCache)))
 			env.Setenv("HOME", filepath.Join(env.WorkDir, ".home"))
 			env.Setenv("LocalAppData", filepath.Join(env.WorkDir, ".home"))
@@ -39,10 +53,23 @@ func exits(ts *testscript.TestScript, _ bool, args []string) {
 	}
 }
 
-// pixels FILE prints the colours of a PNG, a row to a line.
+// pixels FILE prints the colours of a PNG, or of each frame of a GIF, a row to a line.
 func pixels(ts *testscript.TestScript, _ bool, args []string) {
-	picture, err := png.Decode(strings.NewReader(ts.ReadFile(args[0])))
+	file := strings.NewReader(ts.ReadFile(args[0]))
+	if filepath.Ext(args[0]) != ".gif" {
+		picture, err := png.Decode(file)
+		ts.Check(err)
+		printPixels(ts, picture)
+		return
+	}
+	animation, err := gif.DecodeAll(file)
 	ts.Check(err)
+	for _, frame := range animation.Image {
+		printPixels(ts, frame)
+	}
+}
+
+func printPixels(ts *testscript.TestScript, picture image.Image) {
 	for y := range picture.Bounds().Dy() {
 		var row []string
 		for x := range picture.Bounds().Dx() {

@@ -7,11 +7,9 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/codexgen/codexgen/internal/diag"
 	"github.com/codexgen/codexgen/internal/output"
 	"github.com/codexgen/codexgen/internal/picture"
 	"github.com/codexgen/codexgen/internal/plan"
-	"github.com/codexgen/codexgen/internal/raster"
 	"github.com/codexgen/codexgen/internal/runner"
 )
 
@@ -23,12 +21,14 @@ var runCommand = &command{
 prints the sum of the shown buffer's words (of each buffer, if none is shown).`,
 	examples: []string{
 		"codexgen run -demo orbits -frames 0:60 -o orbits.png kernels",
+		"codexgen run -demo orbits -frames 0:99 -o orbits.gif kernels",
+		"codexgen run -plan cobblestone -frames 0:30 -o sheet.png 'apps/*/kernels'",
 		"codexgen run -on eval -dump out kernels",
 	},
 	setup: func(flags *flag.FlagSet) action {
 		r := &runFlags{demoFlags: newDemoFlags(flags), on: backendFlag(flags, " (default go, the best path this processor has)")}
 		flags.StringVar(&r.dump, "dump", "", "write each buffer after the last frame to `folder`/<demo>-<buffer>.bin")
-		flags.StringVar(&r.picture, "o", "", "draw the last frame into a PNG `file`")
+		flags.StringVar(&r.picture, "o", "", "draw the last frame into a .png `file`, or every frame into a .gif; several demos make a contact sheet")
 		return r.run
 	},
 }
@@ -39,66 +39,99 @@ type runFlags struct {
 	dump, picture string
 }
 
+// pictureFormats holds the encoder for each extension that -o may have.
+var pictureFormats = map[string]func(*picture.Album) ([]byte, error){".png": (*picture.Album).PNG, ".gif": (*picture.Album).GIF}
+
+func (r *runFlags) format() string { return strings.ToLower(filepath.Ext(r.picture)) }
+
+func (r *runFlags) animated() bool { return r.format() == ".gif" }
+
 func (r *runFlags) run(ctx context.Context, paths []string) error {
 	if len(*r.on) > 1 {
 		return usagef("-on may be given only once")
 	}
-	if r.picture != "" && !strings.EqualFold(filepath.Ext(r.picture), ".png") {
-		return usagef("-o takes a .png file")
+	if r.picture != "" && pictureFormats[r.format()] == nil {
+		return usagef("-o takes a .png or .gif file")
 	}
 	demos, err := r.load(paths)
 	if err != nil {
 		return err
 	}
-	if err := r.checkPicture(demos); err != nil {
+	p := &player{runFlags: r, progress: newProgress()}
+	if p.album, err = r.newAlbum(demos); err != nil {
 		return err
 	}
-	backend, err := runner.Open(ctx, append(*r.on, runner.Go)[0], demos, r.options)
+	err = p.progress.during("preparing", func() (err error) {
+		p.backend, err = runner.Open(ctx, append(*r.on, runner.Go)[0], demos, r.options)
+		return err
+	})
 	if err != nil {
 		return err
 	}
-	defer backend.Close()
-	printAdapters(backend)
-	var files output.Set
-	for _, demo := range demos {
-		job := runner.NewJob(demo, r.frames)
-		if err := backend.Play(ctx, job); err != nil {
+	defer p.backend.Close()
+	printAdapters(p.backend)
+	return p.playAll(ctx, demos)
+}
+
+// newAlbum returns nil if no picture is asked for.
+func (r *runFlags) newAlbum(demos []*plan.Demo) (*picture.Album, error) {
+	switch {
+	case r.picture == "":
+		return nil, nil
+	case r.animated():
+		return picture.NewAlbum(demos, r.frames.Count())
+	}
+	return picture.NewAlbum(demos, 1)
+}
+
+// A player runs demos one after another, and gathers the files that the flags ask for.
+type player struct {
+	*runFlags
+	backend  *runner.Runner
+	progress *progress
+	album    *picture.Album
+	files    output.Set
+}
+
+func (p *player) playAll(ctx context.Context, demos []*plan.Demo) error {
+	for i, demo := range demos {
+		job := runner.NewJob(demo, p.frames)
+		task := fmt.Sprintf("%d/%d %s", i+1, len(demos), demo.Name)
+		if err := p.progress.during(task, func() error { return p.play(ctx, job) }); err != nil {
 			return err
 		}
 		fmt.Printf("%-*s  %s\n", nameWidth(demos), demo.Name, job.Checksums())
-		if err := r.keep(job, &files); err != nil {
+	}
+	if p.album != nil {
+		if err := p.progress.during("encoding", p.encode); err != nil {
 			return err
 		}
 	}
-	return files.Write()
+	return p.files.Write()
 }
 
-func (r *runFlags) checkPicture(demos []*plan.Demo) error {
-	switch {
-	case r.picture == "":
-	case len(demos) > 1:
-		return usagef("-o draws one demo, and there are %d: choose with -demo", len(demos))
-	case demos[0].Show == nil:
-		return diag.Errorf(demos[0].Pos, "demo %s has no picture to draw", demos[0].Name).
-			Suggest(`add show = { pixels = "a-buffer", size = [1024, 768] }`)
+func (p *player) play(ctx context.Context, job runner.Job) error {
+	job.Progress = func(frame int) { p.progress.reach(frame-job.Frames.First+1, job.Frames.Count()) }
+	drawn := p.album != nil && job.Demo.Show != nil
+	if drawn && p.animated() {
+		job.Watch = func(shown []int32) { p.album.Add(job.Demo, shown) }
 	}
-	return nil
-}
-
-// keep adds the files that the flags ask for of a job that has been played.
-func (r *runFlags) keep(job runner.Job, files *output.Set) error {
-	if r.dump != "" {
-		if err := job.Dump(files, r.dump); err != nil {
-			return err
-		}
+	if err := p.backend.Play(ctx, job); err != nil {
+		return err
 	}
-	if r.picture == "" {
+	if drawn && !p.animated() {
+		p.album.Add(job.Demo, job.Buffers[job.Demo.Show.Buffer])
+	}
+	if p.dump == "" {
 		return nil
 	}
-	show := job.Demo.Show
-	data, err := picture.PNG(raster.Draw(show, job.Buffers[show.Buffer]))
+	return job.Dump(&p.files, p.dump)
+}
+
+func (p *player) encode() error {
+	data, err := pictureFormats[p.format()](p.album)
 	if err != nil {
 		return err
 	}
-	return files.Add(r.picture, data)
+	return p.files.Add(p.picture, data)
 }

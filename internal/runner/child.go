@@ -46,12 +46,15 @@ func (c *child) play(ctx context.Context, job Job) error {
 		if err := sendBuffers(to, job); err != nil {
 			return err
 		}
-		for frame := job.Frames.First; job.Watch != nil && frame <= job.Frames.Last; frame++ {
-			shown := job.Buffers[job.Demo.Show.Buffer]
-			if err := binary.Read(from, binary.LittleEndian, shown); err != nil {
+		for frame := job.Frames.First; frame <= job.Frames.Last; frame++ {
+			var news any = new(bool)
+			if job.Watch != nil {
+				news = job.Buffers[job.Demo.Show.Buffer]
+			}
+			if err := binary.Read(from, binary.LittleEndian, news); err != nil {
 				return err
 			}
-			job.Watch(shown)
+			job.played(frame)
 		}
 		for _, buffer := range job.Demo.Buffers {
 			if err := binary.Read(from, binary.LittleEndian, job.Buffers[buffer]); err != nil {
@@ -103,7 +106,7 @@ func (c *child) call(ctx context.Context, request harness.Request, talk func(to 
 	talkErr := talk(to, from) // it fails when the child dies, and then Wait knows why
 	switch err := cmd.Wait(); {
 	case cmd.ProcessState.ExitCode() == harness.ExitNoPath:
-		return fmt.Errorf("the %s back end is %w", c.path, ErrUnavailable)
+		return fmt.Errorf("the %s back end is %w on this machine", c.path, ErrUnavailable)
 	case err != nil:
 		return fmt.Errorf("the generated Go failed on %s: %w\n%s", c.path, err, bytes.TrimSpace(stderr.Bytes()))
 	}

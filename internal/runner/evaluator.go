@@ -9,22 +9,32 @@ import (
 	"github.com/codexgen/codexgen/internal/plan"
 )
 
+// A Dispatcher runs one pass of a frame.
+type Dispatcher func(ctx context.Context, pass *plan.Pass, frame int, d eval.Dispatch) error
+
+// WithDispatcher returns a back end like [Eval] that leaves each pass to dispatch.
+func WithDispatcher(dispatch Dispatcher, options Options) *Runner {
+	return &Runner{Name: Eval, backend: &evaluator{dispatch, options.Workers}, timeout: options.Timeout}
+}
+
 // An evaluator runs demos in this process, straight from the IR.
 type evaluator struct {
-	kernels map[*ir.Entry]*eval.Kernel
-	workers int
+	dispatch Dispatcher
+	workers  int
 }
 
 func newEvaluator(demos []*plan.Demo, workers int) *evaluator {
-	e := &evaluator{map[*ir.Entry]*eval.Kernel{}, workers}
+	kernels := map[*ir.Entry]*eval.Kernel{}
 	for _, demo := range demos {
 		for _, pass := range demo.Passes {
-			if e.kernels[pass.Entry] == nil {
-				e.kernels[pass.Entry] = eval.Compile(pass.Entry)
+			if kernels[pass.Entry] == nil {
+				kernels[pass.Entry] = eval.Compile(pass.Entry)
 			}
 		}
 	}
-	return e
+	return &evaluator{func(ctx context.Context, pass *plan.Pass, _ int, d eval.Dispatch) error {
+		return kernels[pass.Entry].Run(ctx, d)
+	}, workers}
 }
 
 func (e *evaluator) play(ctx context.Context, job Job) error {
@@ -33,9 +43,7 @@ func (e *evaluator) play(ctx context.Context, job Job) error {
 		if err := step(frame); err != nil {
 			return err
 		}
-		if job.Watch != nil {
-			job.Watch(job.Buffers[job.Demo.Show.Buffer])
-		}
+		job.played(frame)
 	}
 	return nil
 }
@@ -76,7 +84,7 @@ func (e *evaluator) runPasses(ctx context.Context, job Job, frame int, once bool
 			}
 			dispatch.Uniforms = append(dispatch.Uniforms, uniform.Value)
 		}
-		if err := e.kernels[pass.Entry].Run(ctx, dispatch); err != nil {
+		if err := e.dispatch(ctx, pass, frame, dispatch); err != nil {
 			return err
 		}
 	}

@@ -47,8 +47,8 @@ func (g *gpu) play(ctx context.Context, job Job) (err error) {
 			if err := g.session.Read(ctx, slices.Index(job.Demo.Buffers, shown), job.Buffers[shown]); err != nil {
 				return err
 			}
-			job.Watch(job.Buffers[shown])
 		}
+		job.played(frame)
 	}
 	for i, buffer := range job.Demo.Buffers {
 		if err := g.session.Read(ctx, i, job.Buffers[buffer]); err != nil {

@@ -8,6 +8,7 @@ package runner
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"time"
 
@@ -28,6 +29,19 @@ type Job struct {
 
 	// Watch, if not nil, is lent the demo's shown buffer after each frame that is played.
 	Watch func(shown []int32)
+
+	// Progress, if not nil, is told the number of each frame that has been played.
+	Progress func(frame int)
+}
+
+// played tells whoever follows the job that a frame is done.
+func (j Job) played(frame int) {
+	if j.Watch != nil {
+		j.Watch(j.Buffers[j.Demo.Show.Buffer])
+	}
+	if j.Progress != nil {
+		j.Progress(frame)
+	}
 }
 
 // A backend runs jobs of the demos that it was opened for.
@@ -49,18 +63,20 @@ type Options struct {
 const (
 	Go   = "go" // the best of GoPaths that this processor has
 	Eval = "eval"
+
+	scalar = "scalar"
 )
 
 var (
 	// GoPaths names the ways in which generated Go can run, fastest first.
-	GoPaths = []string{"avx512", "avx2", "scalar"}
+	GoPaths = []string{"avx512", "avx2", scalar}
 
 	// Names lists every back end.
 	Names = slices.Concat([]string{Go}, GoPaths, []string{Eval}, webgpu.Runtimes)
 )
 
-// ErrUnavailable is the error for a back end that this machine lacks.
-var ErrUnavailable = errors.New("not available on this machine")
+// ErrUnavailable is the error for a back end that this machine lacks, or that cannot run the demos.
+var ErrUnavailable = errors.New("not available")
 
 // A Runner is an open back end.
 type Runner struct {
@@ -77,12 +93,18 @@ func Open(ctx context.Context, name string, demos []*plan.Demo, options Options)
 	switch {
 	case name == Eval:
 		r.backend = newEvaluator(demos, options.Workers)
+	case name != Go && name != scalar && slices.ContainsFunc(demos, isWide):
+		err = fmt.Errorf("the %s back end is %w with -width 64, as it computes in 32 bits; use %s or %s", name, ErrUnavailable, scalar, Eval)
 	case slices.Contains(webgpu.Runtimes, name):
 		r.backend, r.Adapter, err = newGPU(ctx, name, demos, options.Warn)
 	default:
 		r.backend, err = newChild(ctx, name, demos, options.Workers)
 	}
 	return r, err
+}
+
+func isWide(demo *plan.Demo) bool {
+	return slices.ContainsFunc(demo.Passes, func(pass *plan.Pass) bool { return pass.Entry.Chapter.Wide })
 }
 
 // Close ends any process that the back end keeps between jobs.

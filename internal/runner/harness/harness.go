@@ -23,7 +23,7 @@ type Request struct {
 	Workers int
 	Demo    string // if empty, the child only finds out whether it has the path
 	Frames  Frames
-	Watch   int  // the buffer to send after each frame, or -1; all are sent after the last
+	Watch   int  // the buffer to send after each frame, or -1 for a mere true; all are sent after the last
 	Time    bool // send the result of [Frames.Best], and no buffers
 }
 
@@ -32,6 +32,9 @@ const ExitNoPath = 3
 
 // Frames is a run of frames, with both ends included.
 type Frames struct{ First, Last int }
+
+// Count returns how many frames there are.
+func (f Frames) Count() int { return f.Last - f.First + 1 }
 
 // Timing goes on until it has had both of these.
 const (
@@ -44,7 +47,7 @@ func (f Frames) Best(step func(frame int) error) (time.Duration, error) {
 	best, began := time.Duration(math.MaxInt64), time.Now()
 	for run := 0; run < leastRuns || time.Since(began) < leastTime; run++ {
 		start := time.Now()
-		if err := step(f.First + run%(f.Last-f.First+1)); err != nil {
+		if err := step(f.First + run%f.Count()); err != nil {
 			return 0, err
 		}
 		best = min(best, time.Since(start))
@@ -96,11 +99,14 @@ func (r Request) serve(demo Demo) error {
 		return send(best)
 	}
 	for frame := r.Frames.First; frame <= r.Frames.Last; frame++ {
-		err := step(frame)
-		if err == nil && r.Watch >= 0 {
-			err = send(buffers.Field(r.Watch).Interface())
+		if err := step(frame); err != nil {
+			return err
 		}
-		if err != nil {
+		var news any = true
+		if r.Watch >= 0 {
+			news = buffers.Field(r.Watch).Interface()
+		}
+		if err := send(news); err != nil {
 			return err
 		}
 	}
