@@ -21,22 +21,24 @@ func loadRealChapters(t *testing.T) *workspace.Batch {
 	if !ok {
 		t.Skip("set COBBLESTONE to a checkout to test the real chapters")
 	}
-	batch, err := workspace.Load([]string{glob}, "testdata/plasma.toml")
+	batch, err := workspace.Load([]string{glob}, workspace.BuiltinPlan)
 	must(t, err)
 	return batch
 }
 
 func TestRealChaptersConvert(t *testing.T) {
 	batch := loadRealChapters(t)
-	if len(batch.Chapters) != 46 {
-		t.Errorf("%d chapters, want 46", len(batch.Chapters))
+	if chapters := len(batch.Source.Chapters); chapters != 46 || len(batch.Demos) != 45 {
+		t.Errorf("%d chapters and %d demos, want 46 and 45", chapters, len(batch.Demos))
 	}
 	must(t, ir.Verify(&ir.Program{Chapters: batch.Chapters}))
 	convert(t, batch, t.TempDir())
 }
 
 func TestPlasmaHasItsPublishedChecksums(t *testing.T) {
-	plasma := loadRealChapters(t).Demos[0]
+	demos, err := loadRealChapters(t).Select([]string{"plasma"})
+	must(t, err)
+	plasma := demos[0]
 	for _, r := range open(t, plasma) {
 		for frame, want := range map[int]uint64{0: 6293600626746, 9: 6241870578001} {
 			if got := runner.Checksum(play(t, r, plasma, frame, frame)[plasma.Show.Buffer]); got != want {

@@ -54,27 +54,23 @@ func TestHostScenes(t *testing.T) {
 	for _, frame := range []int32{0, 1, 400, 1000, 1300} {
 		sway := 0.55 * math.Sin(0.004*float64(frame))
 		length := math.Hypot(sway, math.Hypot(0.28, 0.78))
-		want := rounded(1333, 2400, 350, 600+2.5*float64(frame+1), 0, 1000*sway/length, 280/length, -780/length)
-		if got := run("earth-camera", 1, []int32{frame}, make([]int32, 8)); !slices.Equal(got, want) {
+		want := []float64{1333, 2400, 350, 600 + 2.5*float64(frame+1), 0, 1000 * sway / length, 280 / length, -780 / length}
+		if got := run("earth-camera", 1, []int32{frame}, make([]int32, 8)); !slices.EqualFunc(got, want, isNearest) {
 			t.Errorf("the camera at frame %d is %v, want %v", frame, got, want)
 		}
 	}
 }
 
-func rounded(values ...float64) (words []int32) {
-	for _, x := range values {
-		words = append(words, int32(math.Floor(x+0.5)))
-	}
-	return words
-}
+// isNearest lets what is all but a tie go either way.
+func isNearest(word int32, x float64) bool { return math.Abs(float64(word)-x) < 0.5001 }
 
 func TestHostBursts(t *testing.T) {
 	state := newHostRunner(t)("six-bursts", 3840, nil, make([]int32, 8*3840))
 	for star := range 640 {
 		sin, cos := math.Sincos(2 * math.Pi * float64(star) / 640)
 		speed, life := 256*(0.7+5.2*float64(37*star%64)/64), float64(64+53*star%175)
-		want := rounded(256*832, 256*260, speed*cos, speed*sin, life, life, 0xFF7AC0, 6)
-		if got := state[8*(5*640+star):][:8]; !slices.Equal(got, want) {
+		want := []float64{256 * 832, 256 * 260, speed * cos, speed * sin, life, life, 0xFF7AC0, 6}
+		if got := state[8*(5*640+star):][:8]; !slices.EqualFunc(got, want, isNearest) {
 			t.Errorf("star %d of the last burst is %v, want %v", star, got, want)
 		}
 	}
