@@ -1,0 +1,141 @@
+package property
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"pgregory.net/rapid"
+
+	"github.com/codexgen/codexgen/internal/ir"
+)
+
+// The parameters that a kernel may use, and the sizes of those that are buffers.
+// A dispatch has fewer than 4096 threads, on which the grammar's indices rely.
+var (
+	parameters = []variable{
+		{"input", "Buffer"}, {"result", "Buffer"}, {"planes", "Buffer"}, {"records", "Buffer"},
+		{"narrow", "Buffer"}, {"reversed", "Buffer"}, {"scattered", "Buffer"},
+		{"n", "Uniform"}, {"w", "Uniform"}, {"k", "Uniform"}, {"r", "Real"}, {"on", "Bool"},
+	}
+	bufferWords = map[string]int{
+		"input": 1021, "result": 4096, "planes": 3*4096 + 70, "records": 1202,
+		"narrow": 53, "reversed": 290, "scattered": 4000,
+	}
+)
+
+// A kernel is an entry, and the dispatch to run it with.
+type kernel struct {
+	seed               int
+	body               *phrase
+	uniforms           map[string]any
+	threads, workgroup int
+	grid, block        [3]int // the same for an entry with axes
+}
+
+func kernels(reals bool) *rapid.Generator[kernel] {
+	return rapid.Custom(func(t *rapid.T) kernel {
+		d := &drawer{T: t, reals: reals}
+		return kernel{
+			body: d.phrase("Kernel", parameters, pick(d, 10, 20, 40, 60, 120)),
+			uniforms: map[string]any{
+				"n":  d.below(6),
+				"w":  pick(d, 0, -3, 1, 5, 16, 31, 32, 40, 64, 77, 1100),
+				"k":  rapid.Int32().Draw(t, "k"),
+				"r":  pick(d, "0.0", "-0.0", "0.37", "-2.5", "3e9", "1e-40"),
+				"on": rapid.Bool().Draw(t, "on"),
+			},
+			threads:   pick(d, 1+d.below(40), 1+d.below(400), 1+d.below(400), 256, 1+d.below(3000)),
+			workgroup: pick(d, 1, 5, 16, 24, 64, 64, 100, 256),
+			grid:      [3]int{1 + d.below(36), 1 + d.below(9), 1 + d.below(3)},
+			block:     pick(d, [3]int{1, 1, 1}, [3]int{3, 5, 2}, [3]int{8, 4, 2}, [3]int{16, 16, 1}, [3]int{32, 2, 1}),
+		}
+	})
+}
+
+// chapter returns the kernel's source.
+func (k kernel) chapter(title string) string {
+	var definitions []string
+	header, body, _ := strings.Cut(k.body.spell(&definitions), "=")
+	types, params := captured(parameters, body)
+	if strings.Contains(header, "(gid)") {
+		types, params = append(types, "Integer"), params+" (gid)"
+	}
+	entry := fmt.Sprintf("kernel : %s -> [Device] Integer\nkernel%s =%s", strings.Join(types, ", "), params, body)
+	return "Chapter: " + title + `
+  cites Gpu chapter DeviceEffect
+  cites Gpu chapter DeviceMath
+  cites Test chapter Common
+
+Section: Kernel
+
+  ` + strings.ReplaceAll(strings.Join(append(definitions, entry), "\n"), "\n", "\n  ") + "\n"
+}
+
+var (
+	functionPattern = regexp.MustCompile(`@(\w+)( : )?`)
+	namePattern     = regexp.MustCompile(`[\w-]+`)
+)
+
+// spell returns the text of a phrase, and adds the definitions that it needs.
+func (p *phrase) spell(definitions *[]string) string {
+	parts := p.parts
+	text := holePattern.ReplaceAllStringFunc(p.form, func(string) string {
+		part := parts[0]
+		parts = parts[1:]
+		return strings.ReplaceAll(part.spell(definitions), "\n", "\n  ")
+	})
+	const where = "\nwhere\n"
+	_, defined, ok := strings.Cut(text, where)
+	if !ok {
+		return text
+	}
+	types, params := captured(p.scope, defined)
+	text, defined, _ = strings.Cut(functionPattern.ReplaceAllStringFunc(text, func(use string) string {
+		if strings.HasSuffix(use, " : ") {
+			return use[1:] + strings.Join(append(types, ""), ", ")
+		}
+		return use[1:] + params
+	}), where)
+	*definitions = append(*definitions, defined)
+	return text
+}
+
+// captured returns the variables that text uses: their types, and their names as parameters.
+func captured(scope []variable, text string) (types []string, params string) {
+	used := namePattern.FindAllString(text, -1)
+	for _, v := range scope {
+		if slices.Contains(used, v.name) {
+			types, params = append(types, v.typ()), params+" ("+v.name+")"
+		}
+	}
+	return types, params
+}
+
+// plan returns a demo that fills the entry's buffers and then runs it.
+func (k kernel) plan(entry *ir.Entry) string {
+	var buffers, passes string
+	var args []string
+	for i, buffer := range entry.Buffers {
+		name, words := buffer.Name, bufferWords[buffer.Name]
+		buffers += fmt.Sprintf("buffers.%s.words = %d\n", name, words)
+		passes += fmt.Sprintf("  { entry = 'Common.fill', threads = %d, args = { words = '%s', salt = %d } },\n", words, name, k.seed+i)
+		args = append(args, fmt.Sprintf("%s = '%[1]s'", name))
+	}
+	for _, uniform := range entry.Uniforms() {
+		// A buffer that only dead code names is a uniform.
+		args = append(args, fmt.Sprintf("%s = %v", uniform.Name, cmp.Or[any](k.uniforms[uniform.Name], 0)))
+	}
+	threads, workgroup := strconv.Itoa(k.threads), strconv.Itoa(k.workgroup)
+	if entry.Axes {
+		threads, workgroup = list(k.grid), list(k.block)
+	}
+	passes += fmt.Sprintf("  { entry = '%s', threads = %s, workgroup = %s, args = { %s } },\n",
+		entry.FullName(), threads, workgroup, strings.Join(args, ", "))
+	return fmt.Sprintf("[[demo]]\nname = '%s'\n%spass = [\n%s]\n", entry.Chapter.Name, buffers, passes)
+}
+
+func list(axes [3]int) string { return fmt.Sprintf("[%d, %d, %d]", axes[0], axes[1], axes[2]) }

@@ -1,0 +1,103 @@
+package property
+
+import (
+	"bytes"
+	"encoding/binary"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"golang.org/x/sys/cpu"
+
+	"github.com/codexgen/codexgen/emitgo"
+	"github.com/codexgen/codexgen/internal/plan"
+	"github.com/codexgen/codexgen/internal/runner"
+	"github.com/codexgen/codexgen/internal/testenv"
+	"github.com/codexgen/codexgen/internal/workspace"
+)
+
+// The Go compiler fuses a product and a sum for GOAMD64=v3 and for arm64, unless it is told not to.
+
+func TestSameBitsWithGOAMD64v3(t *testing.T) {
+	if !cpu.X86.HasAVX2 || !cpu.X86.HasFMA || !cpu.X86.HasBMI2 {
+		t.Skip("this processor cannot run GOAMD64=v3")
+	}
+	t.Setenv("GOAMD64", "v3")
+	agree(t, draw(t, true), "scalar")
+}
+
+func TestSameBitsOnARM64(t *testing.T) {
+	qemu := testenv.Program(t, "qemu-aarch64")
+	trials := draw(t, true)
+	evaluator, err := runner.Open(t.Context(), runner.Eval, demosOf(trials), options)
+	must(t, err)
+	program := exec.CommandContext(t.Context(), qemu, buildForARM64(t, demosOf(trials)))
+	program.Stderr = t.Output()
+	stdout, err := program.Output()
+	must(t, err)
+
+	words := bytes.NewReader(stdout)
+	for _, tr := range trials {
+		want, got := runner.NewJob(tr.demo, runner.Frames{}), runner.NewJob(tr.demo, runner.Frames{})
+		must(t, evaluator.Play(t.Context(), want))
+		for _, buffer := range tr.demo.Buffers {
+			must(t, binary.Read(words, binary.LittleEndian, got.Buffers[buffer]))
+		}
+		if err := difference(got, want); err != nil {
+			t.Errorf("seed %d fails: %v\n\n%s\n%s", tr.seed, err, tr.source, tr.planText)
+		}
+	}
+}
+
+// mainSource steps each demo once, and writes its buffers to standard output.
+const mainSource = `package main
+
+import (
+	"context"
+	"encoding/binary"
+	"os"
+	"reflect"
+)
+
+func main() {
+	for _, demo := range []interface{ Step(context.Context) error }{%s} {
+		if err := demo.Step(context.Background()); err != nil {
+			panic(err)
+		}
+		for _, buffer := range reflect.ValueOf(demo).Elem().FieldByName("Buffers").Fields() {
+			binary.Write(os.Stdout, binary.LittleEndian, buffer.Interface())
+		}
+	}
+}
+`
+
+func buildForARM64(t *testing.T, demos []*plan.Demo) (binary string) {
+	batch := workspace.Batch{Demos: demos}
+	var constructors string
+	for _, demo := range demos {
+		constructors += demo.Name + "_NewDemo(), "
+		for _, pass := range demo.Passes {
+			if !slices.Contains(batch.Chapters, pass.Entry.Chapter) {
+				batch.Chapters = append(batch.Chapters, pass.Entry.Chapter)
+			}
+		}
+	}
+	program, planned := batch.Sealed()
+	files, err := emitgo.Emit(program, planned, emitgo.Options{Package: "main"})
+	must(t, err)
+	files["go.mod"] = []byte("module kernels\n\ngo 1.26\n")
+	files["main.go"] = fmt.Appendf(nil, mainSource, constructors)
+
+	dir := t.TempDir()
+	for name, data := range files {
+		must(t, os.WriteFile(filepath.Join(dir, name), data, 0o666))
+	}
+	build := exec.CommandContext(t.Context(), "go", "build")
+	build.Dir, build.Stderr = dir, t.Output()
+	build.Env = append(build.Environ(), "GOARCH=arm64", "CGO_ENABLED=0", "GOWORK=off")
+	must(t, build.Run())
+	return filepath.Join(dir, "kernels")
+}
