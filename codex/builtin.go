@@ -13,15 +13,27 @@ import (
 //go:embed builtin/*.codex
 var builtinFiles embed.FS
 
-// builtinParts lists the files of each built-in chapter. The first has no cite, and needs none.
-var builtinParts = [][]string{{"Prelude"}, {"DeviceEffect"}, {"DeviceMath", "Sine"}, {"Thread"}}
+const deviceMath = "DeviceMath"
 
-// builtins returns the built-in chapters, which are checked once and shared by all programs.
-// They are part of this program, so a fault in them is a panic.
-var builtins = sync.OnceValue(func() *check.Library {
-	library := &check.Library{Gpu: map[string]*check.Chapter{}}
+// The built-in chapters of each width are checked once, and shared by all programs.
+var (
+	narrowBuiltins = sync.OnceValue(func() *check.Library { return checkBuiltins("32") })
+	wideBuiltins   = sync.OnceValue(func() *check.Library { return checkBuiltins("64") })
+)
+
+func (d Dialect) builtins() *check.Library {
+	if d.Wide {
+		return wideBuiltins()
+	}
+	return narrowBuiltins()
+}
+
+// checkBuiltins panics at a fault, since the chapters are part of this program.
+func checkBuiltins(width string) *check.Library {
+	library := &check.Library{Gpu: map[string]*check.Chapter{}, Wide: width == "64"}
 	var chapters []*check.Chapter
-	for _, parts := range builtinParts {
+	// These are the files of each chapter. The first has no cite, and needs none.
+	for _, parts := range [][]string{{"Prelude", "Prelude" + width}, {"DeviceEffect"}, {deviceMath, deviceMath + width}, {"Thread"}} {
 		source := &diag.File{Path: "(built in) " + parts[0]}
 		for _, part := range parts {
 			text, err := builtinFiles.ReadFile("builtin/" + part + ".codex")
@@ -45,4 +57,4 @@ var builtins = sync.OnceValue(func() *check.Library {
 		}
 	}
 	return library
-})
+}

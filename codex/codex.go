@@ -16,17 +16,32 @@ import (
 // A Program is a batch of checked chapters, ready for lowering.
 type Program struct{ sealed.Box[*typed.Program] }
 
+// A Dialect says what chapters mean. The zero value is what a GPU computes.
+type Dialect struct {
+	// Wide gives Integer and Real 64 bits, as Codex itself does. Such a program has no WGSL form.
+	Wide bool
+
+	// SourceMath looks for DeviceMath like any other chapter, instead of using the built-in one.
+	SourceMath bool
+}
+
+// Load is [Dialect.Load] in the zero Dialect.
+func Load(paths ...string) (*Program, error) { return Dialect{}.Load(paths...) }
+
+// LoadFS is [Dialect.LoadFS] in the zero Dialect.
+func LoadFS(fsys fs.FS, paths ...string) (*Program, error) { return Dialect{}.LoadFS(fsys, paths...) }
+
 // Load reads and checks the chapters at the given paths.
 //
 // The error lists every fault of the batch, in order. Even then the Program is not nil:
 // it holds the chapters that have no fault, so that later stages can report theirs too.
-func Load(paths ...string) (*Program, error) {
+func (d Dialect) Load(paths ...string) (*Program, error) {
 	open := func(path string) (fs.File, error) { return os.Open(path) }
-	return newLoader(open, filepath.Abs).load(paths)
+	return newLoader(d, open, filepath.Abs).load(paths)
 }
 
 // LoadFS is like Load, but reads the chapters and all that they cite from fsys.
-func LoadFS(fsys fs.FS, paths ...string) (*Program, error) {
+func (d Dialect) LoadFS(fsys fs.FS, paths ...string) (*Program, error) {
 	open := func(path string) (fs.File, error) { return fsys.Open(filepath.ToSlash(path)) }
-	return newLoader(open, func(path string) (string, error) { return filepath.Clean(path), nil }).load(paths)
+	return newLoader(d, open, func(path string) (string, error) { return filepath.Clean(path), nil }).load(paths)
 }

@@ -33,6 +33,7 @@ var quires = map[string]string{
 
 // A loader reads each chapter of a batch once.
 type loader struct {
+	dialect   Dialect
 	open      func(path string) (fs.File, error)
 	canonical func(path string) (string, error) // the one path of a file that has several
 	byPath    map[string]*check.Chapter
@@ -40,8 +41,8 @@ type loader struct {
 	faults    diag.List
 }
 
-func newLoader(open func(string) (fs.File, error), canonical func(string) (string, error)) *loader {
-	return &loader{open: open, canonical: canonical, byPath: map[string]*check.Chapter{}}
+func newLoader(dialect Dialect, open func(string) (fs.File, error), canonical func(string) (string, error)) *loader {
+	return &loader{dialect: dialect, open: open, canonical: canonical, byPath: map[string]*check.Chapter{}}
 }
 
 func (l *loader) load(paths []string) (*Program, error) {
@@ -50,7 +51,7 @@ func (l *loader) load(paths []string) (*Program, error) {
 	for i, path := range paths {
 		group.Go(func() { files[i], errs[i] = l.parse(path) })
 	}
-	library := builtins()
+	library := l.dialect.builtins()
 	group.Wait()
 	for i, file := range files {
 		if l.faults.Add(errs[i]); errs[i] == nil {
@@ -59,11 +60,11 @@ func (l *loader) load(paths []string) (*Program, error) {
 	}
 	named := slices.Clone(l.chapters)
 	for i := 0; i < len(l.chapters); i++ {
-		link(l.chapters[i], library, l.find)
+		l.link(l.chapters[i], library)
 	}
 	check.Chapters(l.chapters, library)
 
-	program := &typed.Program{}
+	program := &typed.Program{WideIntegers: l.dialect.Wide, WideReals: l.dialect.Wide}
 	for _, chapter := range named {
 		faults := chapter.Faults()
 		if l.faults = append(l.faults, faults...); len(faults) == 0 {
@@ -104,16 +105,21 @@ func (l *loader) add(file *syntax.File) *check.Chapter {
 	return l.byPath[key]
 }
 
-// link sets the cites of a chapter, using find for those that are not built in.
-func link(chapter *check.Chapter, library *check.Library, find func(from, quire, title string) *check.Chapter) {
+// link sets the cites of a chapter, and reads those that are not built in.
+func (l *loader) link(chapter *check.Chapter, library *check.Library) {
 	for _, decl := range chapter.Decls {
 		if decl.Cite == nil {
 			continue
 		}
 		quire, title := strings.ToLower(decl.Cite.Quire), strings.Join(decl.Cite.Title, " ")
-		cited := library.Gpu[title]
-		if quire != "gpu" || cited == nil {
-			cited = find(chapter.Source.Path, quire, title)
+		cited, asWritten := library.Gpu[title], l.dialect.SourceMath && title == deviceMath
+		if quire != "gpu" || cited == nil || asWritten {
+			cited = l.find(chapter.Source.Path, quire, title)
+		}
+		if cited == nil && asWritten {
+			chapter.Diagnostics.Errorf(chapter.Over(decl.Cite.Span), "the source of %s is neither beside this chapter nor in its checkout", title).
+				Suggest("copy it from %s, or use the built-in one", quires["gpu"])
+			cited = library.Gpu[title] // so that its names are not faults too
 		}
 		chapter.Cites = append(chapter.Cites, check.Cite{Cite: decl.Cite, Chapter: cited})
 	}

@@ -1,6 +1,7 @@
 package emitgo
 
 import (
+	"fmt"
 	"go/token"
 	"slices"
 
@@ -109,7 +110,11 @@ func operation(op ir.Op, t ir.Type, args []term) term {
 	case ir.Select:
 		return primary(t, jen.Id("cxSelect").Call(a.code, inferable(args[1:])))
 	case ir.Bits:
-		return primary(t, jen.Qual("math", "Float32bits").Call(a.code)).convert(t)
+		return primary(t, jen.Qual("math", fmt.Sprintf("Float%dbits", width(a.typ))).Call(a.code)).convert(t)
+	case ir.FromBits:
+		if t == ir.F64 {
+			return primary(t, jen.Qual("math", "Float64frombits").Call(jen.Uint64().Call(a.code)))
+		}
 	case ir.Convert:
 		if t.IsInt() {
 			return generic(t, sized("cxTrunc", t), args)

@@ -154,7 +154,7 @@ func (k *kernel) connect(buffers map[*typed.Local]*ir.Buffer, indices []ir.Input
 // own text loads or stores, then those that it passes on, each kind in reading order.
 func bindingOrder(def *typed.Def, buffers map[*typed.Local]*ir.Buffer) []*ir.Buffer {
 	var accessed, named []*typed.Var
-	walk(def.Body, func(e typed.Expr) {
+	typed.Walk(def.Body, func(e typed.Expr) {
 		if v, ok := e.(*typed.Var); ok {
 			named = append(named, v)
 		} else if v, ok := accessedBy(e).(*typed.Var); ok {

@@ -147,7 +147,7 @@ func boolLiteral(b bool) ir.Literal { return ir.Literal{Type: ir.Bool, Value: ir
 
 func capture(e *typed.Lambda, s *scope) closure {
 	c := closure{instance: s.instance, lambda: e}
-	walk(e.Body, func(e typed.Expr) {
+	typed.Walk(e.Body, func(e typed.Expr) {
 		v, ok := e.(*typed.Var)
 		if !ok || slices.Contains(c.locals, v.Local) {
 			return

@@ -1,8 +1,6 @@
 package lower
 
 import (
-	"slices"
-
 	"github.com/codexgen/codexgen/internal/diag"
 	"github.com/codexgen/codexgen/internal/typed"
 )
@@ -29,7 +27,7 @@ func (u *usage) study(def *typed.Def) *mark {
 	if m := u.marks[def]; m != nil {
 		return m
 	}
-	walk(def.Body, func(e typed.Expr) {
+	typed.Walk(def.Body, func(e typed.Expr) {
 		if v, ok := e.(*typed.Var); ok {
 			u.reads[v.Local]++
 		}
@@ -53,35 +51,6 @@ func (u *usage) study(def *typed.Def) *mark {
 
 // sameCycle reports whether a and b are one definition, or each reaches the other.
 func (u *usage) sameCycle(a, b *typed.Def) bool { return u.study(a).cycle == u.study(b).cycle }
-
-// walk visits e and then, in order, all that is inside it.
-func walk(e typed.Expr, visit func(typed.Expr)) {
-	visit(e)
-	var parts []typed.Expr
-	switch e := e.(type) {
-	case *typed.ListLit:
-		parts = e.Elems
-	case *typed.Call:
-		parts = slices.Concat([]typed.Expr{e.Fn}, e.Args)
-	case *typed.Op:
-		parts = e.Args
-	case *typed.Make:
-		parts = e.Args
-	case *typed.Lambda:
-		parts = []typed.Expr{e.Body}
-	case *typed.Let:
-		parts = []typed.Expr{e.Value, e.Body}
-	case *typed.If:
-		parts = []typed.Expr{e.Cond, e.Then, e.Else}
-	case *typed.Is:
-		parts = []typed.Expr{e.Of}
-	case *typed.Field:
-		parts = []typed.Expr{e.Of}
-	}
-	for _, part := range parts {
-		walk(part, visit)
-	}
-}
 
 // spelling returns the source text at pos.
 func spelling(pos diag.Pos) string { return pos.File.Text[pos.Start:pos.End] }

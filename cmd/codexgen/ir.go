@@ -6,25 +6,27 @@ import (
 	"fmt"
 
 	"github.com/codexgen/codexgen/internal/ir"
-	"github.com/codexgen/codexgen/internal/workspace"
 )
 
 var irCommand = &command{
 	name:    "ir",
-	args:    "PATH...",
+	args:    "[-width 32|64] [-math builtin|source] PATH...",
 	summary: "print chapters in the intermediate form that every back end reads",
 	details: `Ir prints each chapter's entries, with their buffers and uniforms, and all that they
 reach. The form is for reading, and may change.`,
 	examples: []string{"codexgen ir kernels/Orbits.codex"},
-	setup:    func(*flag.FlagSet) action { return printIR },
+	setup:    setupIR,
 }
 
-func printIR(_ context.Context, paths []string) error {
-	batch, err := workspace.LoadChapters(paths)
-	if err != nil {
+func setupIR(flags *flag.FlagSet) action {
+	loader := dialectFlags(flags)
+	return func(_ context.Context, paths []string) error {
+		batch, err := loader.LoadChapters(paths)
+		if err != nil {
+			return err
+		}
+		printWarnings(batch.Warnings)
+		_, err = fmt.Print(&ir.Program{Chapters: batch.Chapters})
 		return err
 	}
-	printWarnings(batch.Warnings)
-	_, err = fmt.Print(&ir.Program{Chapters: batch.Chapters})
-	return err
 }

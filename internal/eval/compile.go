@@ -10,9 +10,9 @@ import (
 // A Kernel is an entry that is ready to run. Goroutines may share one.
 type Kernel struct {
 	entry    *ir.Entry
-	code     []instr
+	code     []Instr
 	frame    []ir.Value // as a thread starts: the constants, and zeros
-	uniforms []slot
+	uniforms []Slot
 	indices  []index
 	tables   [][]ir.Value
 }
@@ -20,12 +20,12 @@ type Kernel struct {
 // An index is an input that is not a uniform.
 type index struct {
 	ir.Input
-	slot slot
+	slot Slot
 }
 
 // Compile prepares an entry of a program that passes [ir.Verify].
 func Compile(entry *ir.Entry) *Kernel {
-	c := &compiler{Kernel: &Kernel{entry: entry}, slots: map[*ir.Var]slot{}, routines: map[*ir.Func]*routine{}}
+	c := &compiler{Kernel: &Kernel{entry: entry}, slots: map[*ir.Var]Slot{}, routines: map[*ir.Func]*routine{}}
 	main := c.routine(entry.Func)
 	for i, input := range entry.Inputs {
 		if input.Source == ir.Uniform {
@@ -35,7 +35,7 @@ func Compile(entry *ir.Entry) *Kernel {
 		}
 	}
 	c.enter(main, entry.Pos)
-	c.emit(instr{kind: halt})
+	c.emit(Instr{Kind: Halt})
 	for len(c.queue) > 0 {
 		r := c.queue[0]
 		c.queue = c.queue[1:]
@@ -49,49 +49,52 @@ func Compile(entry *ir.Entry) *Kernel {
 
 type compiler struct {
 	*Kernel
-	slots    map[*ir.Var]slot
+	slots    map[*ir.Var]Slot
 	routines map[*ir.Func]*routine
 	queue    []*routine // called, and not yet compiled
+	builtin  bool       // the function being compiled is
 }
 
 // A routine is a function's place in the code and in the frame.
 type routine struct {
 	fn              *ir.Func
-	params, results []slot
-	link            slot // holds the instruction to go back to
+	params, results []Slot
+	link            Slot // holds the instruction to go back to
 	start           int32
 	calls           []int32
 }
 
 // A region is where the exits of a block lead.
 type region struct {
-	results []slot
-	yields  []int32 // the jumps to its end
+	results []Slot
+	exit    Instr   // what a yield ends with
+	yields  []int32 // where it does
 	loop    *ir.Loop
 	top     int32 // of the loop
 }
 
 func (c *compiler) here() int32 { return int32(len(c.code)) }
 
-func (c *compiler) emit(in instr) int32 {
+func (c *compiler) emit(in Instr) int32 {
+	in.Builtin = c.builtin
 	c.code = append(c.code, in)
 	return c.here() - 1
 }
 
 func (c *compiler) patch(to int32, jumps ...int32) {
 	for _, at := range jumps {
-		c.code[at].to = to
+		c.code[at].To = to
 	}
 }
 
-func (c *compiler) newSlot(initial ir.Value) slot {
+func (c *compiler) newSlot(initial ir.Value) Slot {
 	c.frame = append(c.frame, initial)
-	return slot(len(c.frame) - 1)
+	return Slot(len(c.frame) - 1)
 }
 
 // define gives a slot to each variable but the device.
-func (c *compiler) define(vars ...*ir.Var) []slot {
-	var slots []slot
+func (c *compiler) define(vars ...*ir.Var) []Slot {
+	var slots []Slot
 	for _, v := range ir.Data(vars) {
 		c.slots[v] = c.newSlot(0)
 		slots = append(slots, c.slots[v])
@@ -115,32 +118,31 @@ func (c *compiler) routine(f *ir.Func) *routine {
 }
 
 func (c *compiler) function(r *routine) {
-	r.start = c.here()
-	c.region(r.fn.Body, r.results)
-	c.emit(instr{kind: leave, a: r.link})
+	r.start, c.builtin = c.here(), r.fn.Builtin
+	c.block(r.fn.Body, &region{results: r.results, exit: Instr{Kind: Leave, A: r.link}})
 }
 
 func (c *compiler) enter(r *routine, pos diag.Pos) {
-	r.calls = append(r.calls, c.emit(instr{kind: call, dst: r.link, pos: pos}))
+	r.calls = append(r.calls, c.emit(Instr{Kind: Call, Dst: r.link, Pos: pos}))
 }
 
 // call computes every argument before it passes any, since one may call f too.
-func (c *compiler) call(results []slot, f *ir.Func, args []ir.Expr, pos diag.Pos) {
+func (c *compiler) call(results []Slot, f *ir.Func, args []ir.Expr, pos diag.Pos) {
 	r := c.routine(f)
 	c.move(r.params, c.values(ir.Data(args)))
 	c.enter(r, pos)
 	c.move(results, r.results)
 }
 
-func (c *compiler) move(to, from []slot) {
+func (c *compiler) move(to, from []Slot) {
 	for i, dst := range to {
-		c.emit(instr{kind: move, dst: dst, a: from[i]})
+		c.emit(Instr{Kind: Move, Dst: dst, A: from[i]})
 	}
 }
 
-func (c *compiler) region(first *ir.Block, results []slot) {
-	r := &region{results: results}
-	c.block(first, r)
+func (c *compiler) nest(n *ir.Nest) {
+	r := &region{results: c.define(n.Results...), exit: Instr{Kind: Jump}}
+	c.block(n.Body, r)
 	c.patch(c.here(), r.yields...)
 }
 
@@ -151,9 +153,9 @@ func (c *compiler) block(b *ir.Block, r *region) {
 	switch e := b.Exit.(type) {
 	case *ir.Yield:
 		c.computeAll(r.results, e.Values)
-		r.yields = append(r.yields, c.emit(instr{kind: jump}))
+		r.yields = append(r.yields, c.emit(r.exit))
 	case *ir.If:
-		branch := c.emit(instr{kind: jumpUnless, cond: c.value(e.Cond)})
+		branch := c.emit(Instr{Kind: JumpUnless, Cond: c.value(e.Cond)})
 		c.block(e.Then, r)
 		c.patch(c.here(), branch)
 		c.block(e.Else, r)
@@ -168,7 +170,7 @@ func (c *compiler) block(b *ir.Block, r *region) {
 
 // again goes by way of spare slots, since each new value may read any old one.
 func (c *compiler) again(a *ir.Again, r *region) {
-	var changed, spare []slot
+	var changed, spare []Slot
 	for i, v := range r.loop.Vars {
 		if v.Type != ir.Device && a.Values[i] != v {
 			next := c.newSlot(0)
@@ -177,7 +179,7 @@ func (c *compiler) again(a *ir.Again, r *region) {
 		}
 	}
 	c.move(changed, spare)
-	c.emit(instr{kind: again, to: r.top, pos: r.loop.Pos})
+	c.emit(Instr{Kind: Again, To: r.top, Pos: r.loop.Pos})
 }
 
 func (c *compiler) stmt(s ir.Stmt) {
@@ -187,17 +189,17 @@ func (c *compiler) stmt(s ir.Stmt) {
 	case *ir.Call:
 		c.call(c.define(s.Results...), s.Func, s.Args, s.Pos)
 	case *ir.Nest:
-		c.region(s.Body, c.define(s.Results...))
+		c.nest(s)
 	case *ir.Load:
-		c.emit(instr{kind: load, dst: c.define(s.Result)[0], to: c.buffer(s.Buffer), a: c.value(s.Index), pos: s.Pos})
+		c.emit(Instr{Kind: Load, Dst: c.define(s.Result)[0], To: c.buffer(s.Buffer), A: c.value(s.Index), Pos: s.Pos})
 	case *ir.Store:
-		c.emit(instr{kind: store, to: c.buffer(s.Buffer), a: c.value(s.Index), b: c.value(s.Value), pos: s.Pos})
+		c.emit(Instr{Kind: Store, To: c.buffer(s.Buffer), A: c.value(s.Index), B: c.value(s.Value), Pos: s.Pos})
 	case *ir.Barrier:
-		c.emit(instr{kind: barrier, pos: s.Pos})
+		c.emit(Instr{Kind: Barrier, Pos: s.Pos})
 	}
 }
 
-// buffer returns b's place in a worker's memory.
+// buffer returns b's number in a [Memory].
 func (c *compiler) buffer(b *ir.Buffer) int32 {
 	if b == c.entry.Shared {
 		return int32(len(c.entry.Buffers))
@@ -206,7 +208,7 @@ func (c *compiler) buffer(b *ir.Buffer) int32 {
 }
 
 // value returns a slot that holds e.
-func (c *compiler) value(e ir.Expr) slot {
+func (c *compiler) value(e ir.Expr) Slot {
 	switch e := e.(type) {
 	case ir.Literal:
 		return c.newSlot(e.Value)
@@ -220,8 +222,8 @@ func (c *compiler) value(e ir.Expr) slot {
 	return dst
 }
 
-func (c *compiler) values(exprs []ir.Expr) []slot {
-	slots := make([]slot, len(exprs))
+func (c *compiler) values(exprs []ir.Expr) []Slot {
+	slots := make([]Slot, len(exprs))
 	for i, e := range exprs {
 		slots[i] = c.value(e)
 	}
@@ -229,47 +231,50 @@ func (c *compiler) values(exprs []ir.Expr) []slot {
 }
 
 // compute puts e in dst, which e does not read.
-func (c *compiler) compute(dst slot, e ir.Expr) {
+func (c *compiler) compute(dst Slot, e ir.Expr) {
 	switch e := e.(type) {
 	case *ir.Apply:
 		c.apply(dst, e)
 	case *ir.Invoke:
-		c.call([]slot{dst}, e.Func, e.Args, e.Pos)
+		c.call([]Slot{dst}, e.Func, e.Args, e.Pos)
 	case *ir.Lookup:
 		i := c.value(e.Index)
-		c.emit(instr{kind: lookup, dst: dst, to: int32(len(c.tables)), a: i, pos: e.Pos})
+		c.emit(Instr{Kind: Lookup, Dst: dst, To: int32(len(c.tables)), A: i, Pos: e.Pos})
 		c.tables = append(c.tables, e.Table.Values)
 	default:
-		c.emit(instr{kind: move, dst: dst, a: c.value(e)})
+		c.emit(Instr{Kind: Move, Dst: dst, A: c.value(e)})
 	}
 }
 
-func (c *compiler) computeAll(dsts []slot, values []ir.Expr) {
+func (c *compiler) computeAll(dsts []Slot, values []ir.Expr) {
 	for i, e := range ir.Data(values) {
 		c.compute(dsts[i], e)
 	}
 }
 
-func (c *compiler) apply(dst slot, a *ir.Apply) {
+func (c *compiler) apply(dst Slot, a *ir.Apply) {
 	if a.Type == ir.Bool && (a.Op == ir.And || a.Op == ir.Or) {
 		c.shortCircuit(dst, a)
 		return
 	}
 	args := c.values(a.Args)
 	if a.Op == ir.Select {
-		c.emit(instr{kind: choose, dst: dst, cond: args[0], a: args[1], b: args[2], pos: a.Pos})
+		c.emit(Instr{Kind: Choose, Dst: dst, Cond: args[0], A: args[1], B: args[2], Pos: a.Pos})
 		return
 	}
-	meaning := a.Op.Meaning(a.Args[0].ResultType(), a.Type)
-	c.emit(instr{kind: apply, dst: dst, a: args[0], b: args[len(args)-1], meaning: meaning, pos: a.Pos})
+	operand := a.Args[0].ResultType()
+	c.emit(Instr{
+		Kind: Apply, Op: a.Op, Operand: operand, Result: a.Type, meaning: a.Op.Meaning(operand, a.Type),
+		Dst: dst, A: args[0], B: args[len(args)-1], Pos: a.Pos,
+	})
 }
 
-func (c *compiler) shortCircuit(dst slot, a *ir.Apply) {
+func (c *compiler) shortCircuit(dst Slot, a *ir.Apply) {
 	c.compute(dst, a.Args[0])
-	skip := c.emit(instr{kind: jumpUnless, cond: dst})
+	skip := c.emit(Instr{Kind: JumpUnless, Cond: dst})
 	if a.Op == ir.Or {
 		onFalse := skip
-		skip = c.emit(instr{kind: jump})
+		skip = c.emit(Instr{Kind: Jump})
 		c.patch(c.here(), onFalse)
 	}
 	c.compute(dst, a.Args[1])

@@ -6,9 +6,12 @@
 // values. No function calls itself, so each has a fixed place in the frame and
 // there is no stack. A thread is then only a frame and a place in the list,
 // which is all that has to be kept while it waits at a barrier.
+//
+// To watch a kernel, give a [Worker] a [Memory] of your own, or a Trace.
 package eval
 
 import (
+	"cmp"
 	"context"
 	"runtime"
 	"slices"
@@ -28,34 +31,70 @@ type Dispatch struct {
 	Workers   int        // 0 for every core; 1 runs the threads in order
 }
 
-// Run runs the threads of d and waits for them. It stops early if ctx ends, or
-// with a diagnostic if a thread passes [MaxSteps].
-func (k *Kernel) Run(ctx context.Context, d Dispatch) error {
-	var grid point
+func (d Dispatch) grid() (grid point) {
 	for axis := range grid {
 		grid[axis] = (d.Threads[axis] + d.Workgroup[axis] - 1) / d.Workgroup[axis]
 	}
-	if d.Workers == 0 {
-		d.Workers = runtime.GOMAXPROCS(0)
+	return grid
+}
+
+// Groups returns how many workgroups d has.
+func (d Dispatch) Groups() int { return d.grid().volume() }
+
+// GroupSize returns how many threads a workgroup of d has.
+func (d Dispatch) GroupSize() int { return point(d.Workgroup).volume() }
+
+// Place returns where on each axis the thread of that number is.
+// Threads are numbered workgroup by workgroup, so on one axis the two are the same.
+func (d Dispatch) Place(number int) (place [3]int) {
+	block, local := d.grid().at(number/d.GroupSize()), point(d.Workgroup).at(number%d.GroupSize())
+	for axis := range place {
+		place[axis] = block[axis]*d.Workgroup[axis] + local[axis]
 	}
+	return place
+}
+
+// Run runs the threads of d and waits for them. It stops early if ctx ends, or
+// with a diagnostic if a thread passes [MaxSteps].
+func (k *Kernel) Run(ctx context.Context, d Dispatch) error {
 	var taken atomic.Int64
+	groups := d.Groups()
 	workers, ctx := errgroup.WithContext(ctx)
-	for range min(d.Workers, grid.volume()) {
+	for range min(cmp.Or(d.Workers, runtime.GOMAXPROCS(0)), groups) {
 		workers.Go(func() error {
-			w := k.newWorker(d, grid)
-			for ctx.Err() == nil {
-				group := int(taken.Add(1)) - 1
-				if group >= grid.volume() {
-					return nil
-				}
-				if err := w.runGroup(ctx, group); err != nil {
+			var shared []int32
+			if k.entry.Shared != nil {
+				shared = make([]int32, ir.SharedWords)
+			}
+			w := k.NewWorker(d, append(words(slices.Clip(d.Buffers)), shared))
+			for group := int(taken.Add(1)) - 1; group < groups; group = int(taken.Add(1)) - 1 {
+				clear(shared)
+				if err := w.RunGroup(ctx, group); err != nil {
 					return err
 				}
 			}
-			return ctx.Err()
+			return nil
 		})
 	}
 	return workers.Wait()
+}
+
+// A Memory carries out each [Load] and [Store]. It numbers the entry's
+// buffers in order, and then the workgroup's shared memory.
+type Memory interface {
+	Load(t *Thread, in *Instr) int32
+	Store(t *Thread, in *Instr)
+}
+
+// words is the plain Memory.
+type words [][]int32
+
+func (m words) Load(t *Thread, in *Instr) int32 { return element(m[in.To], t.Frame[in.A]) }
+
+func (m words) Store(t *Thread, in *Instr) {
+	if buffer, i := m[in.To], t.Frame[in.A]; i < ir.Value(len(buffer)) {
+		buffer[i] = int32(t.Frame[in.B])
+	}
 }
 
 // A point is a place or a size on three axes.
@@ -66,89 +105,4 @@ func (size point) volume() int { return size[0] * size[1] * size[2] }
 // at returns the nth place within size, x changing fastest.
 func (size point) at(n int) point {
 	return point{n % size[0], n / size[0] % size[1], n / size[0] / size[1]}
-}
-
-// A worker runs workgroups, one at a time.
-type worker struct {
-	*Kernel
-	Dispatch
-	grid    point
-	shared  []int32
-	memory  [][]int32 // the buffers, and then shared
-	threads []thread  // a workgroup's if they meet at barriers, and otherwise one
-}
-
-func (k *Kernel) newWorker(d Dispatch, grid point) *worker {
-	w := &worker{Kernel: k, Dispatch: d, grid: grid, threads: make([]thread, 1)}
-	if k.entry.Shared != nil {
-		w.shared = make([]int32, ir.SharedWords)
-	}
-	w.memory = append(slices.Clip(d.Buffers), w.shared)
-	if k.entry.Barrier {
-		w.threads = make([]thread, point(d.Workgroup).volume())
-	}
-	for i := range w.threads {
-		frame := slices.Clone(k.frame)
-		for j, uniform := range k.uniforms {
-			frame[uniform] = d.Uniforms[j]
-		}
-		w.threads[i].frame = frame
-	}
-	return w
-}
-
-func (w *worker) runGroup(ctx context.Context, group int) error {
-	clear(w.shared)
-	if w.entry.Barrier {
-		return w.runTogether(ctx, group)
-	}
-	t, block, size := &w.threads[0], w.grid.at(group), point(w.Workgroup)
-	var wanted point // the last workgroup on an axis may be cut short
-	for axis := range wanted {
-		wanted[axis] = min(size[axis], w.Threads[axis]-block[axis]*size[axis])
-	}
-	for n := range wanted.volume() {
-		w.start(t, block, wanted.at(n))
-		if err := w.resume(ctx, t); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// runTogether brings each thread of a workgroup to the next barrier in turn.
-// All reach the same barriers, so all are done when the first is.
-func (w *worker) runTogether(ctx context.Context, group int) error {
-	for n := range w.threads {
-		w.start(&w.threads[n], w.grid.at(group), point(w.Workgroup).at(n))
-	}
-	for !w.threads[0].done {
-		for n := range w.threads {
-			if err := w.resume(ctx, &w.threads[n]); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
-// start makes t the thread at place local of the workgroup at place block.
-func (w *worker) start(t *thread, block, local point) {
-	*t = thread{frame: t.frame}
-	for _, in := range w.indices {
-		var n int
-		switch in.Source {
-		case ir.Gid:
-			n = block[0]*w.Workgroup[0] + local[0]
-		case ir.ThreadIndex:
-			n = local[in.Axis]
-		case ir.BlockIndex:
-			n = block[in.Axis]
-		case ir.BlockDim:
-			n = w.Workgroup[in.Axis]
-		case ir.GridDim:
-			n = w.grid[in.Axis]
-		}
-		t.frame[in.slot] = ir.Value(n)
-	}
 }

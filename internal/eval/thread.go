@@ -14,40 +14,50 @@ const MaxSteps = 1 << 24
 // pollSteps is how many turns or calls pass between polls. It divides MaxSteps.
 const pollSteps = 1 << 10
 
-// A slot is a place in a frame.
-type slot = int32
+// A Slot is a place in a frame.
+type Slot = int32
 
-// An instr is one instruction. Each operation, load and store of the IR is
+// An Instr is one instruction. Each operation, load and store of the IR is
 // exactly one, and keeps its position.
-type instr struct {
-	kind       kind
-	dst        slot
-	a, b, cond slot
-	to         int32 // an instruction to go to, or the number of a buffer or table
-	meaning    ir.Meaning
-	pos        diag.Pos
+type Instr struct {
+	Kind            Kind
+	Builtin         bool // it is in a built-in definition
+	Op              ir.Op
+	Operand, Result ir.Type // of Op
+
+	Dst, A, B, Cond Slot
+	To              int32 // an instruction to go to, or the number of a buffer or table
+	Pos             diag.Pos
+
+	meaning ir.Meaning
 }
 
-type kind uint8
+// A Kind is what an [Instr] does.
+type Kind uint8
 
+// The kinds of instruction.
 const (
-	apply      kind = iota // dst = meaning(a, b)
-	move                   // dst = a
-	choose                 // dst = a if cond, otherwise b
-	lookup                 // dst = table[a]
-	load                   // dst = buffer[a]
-	store                  // buffer[a] = b
-	jump                   // go to
-	jumpUnless             // go to unless cond
-	again                  // count a turn, and go to
-	call                   // dst = the next instruction, and go to
-	leave                  // go to the instruction in a
-	barrier                // let the workgroup's other threads catch up
-	halt
+	Apply      Kind = iota // Dst = Op(A, B)
+	Move                   // Dst = A
+	Choose                 // Dst = A if Cond, otherwise B
+	Lookup                 // Dst = table[A]
+	Load                   // Dst = buffer[A]
+	Store                  // buffer[A] = B
+	Jump                   // go To
+	JumpUnless             // go To unless Cond
+	Again                  // count a turn, and go To
+	Call                   // Dst = the next instruction, and go To
+	Leave                  // go to the instruction in A
+	Barrier                // let the workgroup's other threads catch up
+	Halt
 )
 
-type thread struct {
-	frame []ir.Value
+// A Thread is the state of one thread.
+type Thread struct {
+	Frame    []ir.Value
+	Number   int // in the dispatch; see [Dispatch.Place]
+	Barriers int // how many it has passed
+
 	next  int32 // the instruction to resume at
 	turns int
 	calls int // since the last turn
@@ -55,55 +65,61 @@ type thread struct {
 }
 
 // resume runs t until it halts or reaches a barrier.
-func (w *worker) resume(ctx context.Context, t *thread) (err error) {
-	code, frame := w.code, t.frame
-	for next := t.next; err == nil; {
+func (w *Worker) resume(ctx context.Context, t *Thread) (err error) {
+	code, frame, next := w.code, t.Frame, t.next
+	for running := true; running && err == nil; {
 		in := &code[next]
 		next++
-		if in.kind == apply { // Most are, and this costs less than the switch.
-			frame[in.dst] = in.meaning(frame[in.a], frame[in.b])
-			continue
-		}
-		switch in.kind {
-		case move:
-			frame[in.dst] = frame[in.a]
-		case choose:
-			frame[in.dst] = ir.Select.Fold(0, 0, frame[in.cond], frame[in.a], frame[in.b])
-		case lookup:
-			frame[in.dst] = element(w.tables[in.to], frame[in.a])
-		case load:
-			frame[in.dst] = ir.Value(element(w.memory[in.to], frame[in.a]))
-		case store:
-			if words, i := w.memory[in.to], frame[in.a]; i < ir.Value(len(words)) {
-				words[i] = int32(frame[in.b])
+		switch in.Kind {
+		case Apply:
+			frame[in.Dst] = in.meaning(frame[in.A], frame[in.B])
+		case Move:
+			frame[in.Dst] = frame[in.A]
+		case Choose:
+			frame[in.Dst] = frame[t.Chosen(in)]
+		case Lookup:
+			frame[in.Dst] = element(w.tables[in.To], frame[in.A])
+		case Load:
+			frame[in.Dst] = ir.Value(w.memory.Load(t, in))
+		case Store:
+			w.memory.Store(t, in)
+		case Jump:
+			next = in.To
+		case JumpUnless:
+			if !frame[in.Cond].Bool() {
+				next = in.To
 			}
-		case jump:
-			next = in.to
-		case jumpUnless:
-			if !frame[in.cond].Bool() {
-				next = in.to
-			}
-		case again:
-			next, t.calls = in.to, 0
+		case Again:
+			next, t.calls = in.To, 0
 			if t.turns++; t.turns%pollSteps == 0 {
-				err = t.poll(ctx, in.pos)
+				err = t.poll(ctx, in.Pos)
 			}
-		case call:
-			frame[in.dst], next = ir.Value(next), in.to
+		case Call:
+			frame[in.Dst], next = ir.Value(next), in.To
 			if t.calls++; t.calls%pollSteps == 0 {
-				err = t.poll(ctx, in.pos)
+				err = t.poll(ctx, in.Pos)
 			}
-		case leave:
-			next = int32(frame[in.a])
-		case barrier:
-			t.next = next
-			return nil
-		case halt:
-			t.next, t.done = next-1, true
-			return nil
+		case Leave:
+			next = int32(frame[in.A])
+		case Barrier:
+			t.next, running = next, false
+			t.Barriers++
+		case Halt:
+			t.next, t.done, running = next-1, true, false
+		}
+		if w.Trace != nil {
+			w.Trace(t, in)
 		}
 	}
 	return err
+}
+
+// Chosen returns the slot that a [Choose] takes its value from.
+func (t *Thread) Chosen(in *Instr) Slot {
+	if t.Frame[in.Cond].Bool() {
+		return in.A
+	}
+	return in.B
 }
 
 // element returns list[i], or zero outside the list. A negative i is a huge Value.
@@ -115,7 +131,7 @@ func element[T any](list []T, i ir.Value) (zero T) {
 }
 
 // poll stops a thread whose context has ended, or that has passed a limit at pos.
-func (t *thread) poll(ctx context.Context, pos diag.Pos) error {
+func (t *Thread) poll(ctx context.Context, pos diag.Pos) error {
 	switch {
 	case t.turns >= MaxSteps:
 		return diag.Errorf(pos, "a thread is still in this loop after %d turns, the evaluator's limit", MaxSteps).

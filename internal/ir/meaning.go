@@ -1,6 +1,9 @@
 package ir
 
-import "math"
+import (
+	"math"
+	"unsafe"
+)
 
 // The largest reals that convert to each integer type. A conversion clamps to
 // these and not to the highest integer, because that is what WGSL does.
@@ -20,6 +23,8 @@ func (op Op) Meaning(operand, result Type) Meaning {
 	switch {
 	case op == Convert:
 		return conversion(operand, result)
+	case op == Bits && operand == F64, op == FromBits && result == F64:
+		return func(a, _ Value) Value { return a }
 	case op == Bits && operand == F32:
 		return func(a, _ Value) Value { return result.Int(int64(uint32(a))) }
 	case op == FromBits && operand.IsInt():
@@ -33,10 +38,7 @@ func (op Op) Fold(operand, result Type, args ...Value) Value {
 	if op != Select {
 		return op.Meaning(operand, result)(args[0], args[len(args)-1])
 	}
-	if args[0].Bool() {
-		return args[1]
-	}
-	return args[2]
+	return choose(args[0].Bool(), args[1], args[2])
 }
 
 type meaningTable [len(opNames)]Meaning
@@ -52,8 +54,8 @@ var meanings = [len(typeNames)]meaningTable{
 	},
 	I32: integerMeanings[int32, uint32](32),
 	I64: integerMeanings[int64, uint64](64),
-	F32: realMeanings(Value.F32, FromF32),
-	F64: realMeanings(func(v Value) float64 { return v.Real(F64) }, F64.Real),
+	F32: realMeanings[float32](),
+	F64: realMeanings[float64](),
 }
 
 func integerMeanings[I int32 | int64, U uint32 | uint64](width Value) meaningTable {
@@ -93,33 +95,49 @@ func integerMeanings[I int32 | int64, U uint32 | uint64](width Value) meaningTab
 	}
 }
 
-func realMeanings[F float32 | float64](get func(Value) F, put func(F) Value) meaningTable {
-	choose := func(holds bool, a, b Value) Value {
-		if holds {
-			return a
-		}
-		return b
-	}
+func realMeanings[F float32 | float64]() meaningTable {
 	return meaningTable{
-		Neg: func(a, _ Value) Value { return put(-get(a)) },
-		Add: func(a, b Value) Value { return put(get(a) + get(b)) },
-		Sub: func(a, b Value) Value { return put(get(a) - get(b)) },
-		Mul: func(a, b Value) Value { return put(get(a) * get(b)) },
-		Div: func(a, b Value) Value { return put(get(a) / get(b)) },
-		Min: func(a, b Value) Value { return choose(get(a) < get(b), a, b) },
-		Max: func(a, b Value) Value { return choose(get(a) > get(b), a, b) },
-		Abs: func(a, _ Value) Value { return choose(get(a) < 0, put(-get(a)), a) },
+		Neg: func(a, _ Value) Value { return put(-get[F](a)) },
+		Add: func(a, b Value) Value { return put(get[F](a) + get[F](b)) },
+		Sub: func(a, b Value) Value { return put(get[F](a) - get[F](b)) },
+		Mul: func(a, b Value) Value { return put(get[F](a) * get[F](b)) },
+		Div: func(a, b Value) Value { return put(get[F](a) / get[F](b)) },
+		Min: func(a, b Value) Value { return choose(get[F](a) < get[F](b), a, b) },
+		Max: func(a, b Value) Value { return choose(get[F](a) > get[F](b), a, b) },
+		Abs: func(a, _ Value) Value { return choose(get[F](a) < 0, put(-get[F](a)), a) },
 		// A binary64 root rounded to binary32 is the correctly rounded binary32 root.
-		Sqrt:  func(a, _ Value) Value { return choose(get(a) <= 0, 0, put(F(math.Sqrt(float64(get(a)))))) },
-		Floor: func(a, _ Value) Value { return put(F(math.Floor(float64(get(a))))) },
-		Ceil:  func(a, _ Value) Value { return put(F(math.Ceil(float64(get(a))))) },
-		Eq:    func(a, b Value) Value { return FromBool(get(a) == get(b)) },
-		Ne:    func(a, b Value) Value { return FromBool(get(a) != get(b)) },
-		Lt:    func(a, b Value) Value { return FromBool(get(a) < get(b)) },
-		Le:    func(a, b Value) Value { return FromBool(get(a) <= get(b)) },
-		Gt:    func(a, b Value) Value { return FromBool(get(a) > get(b)) },
-		Ge:    func(a, b Value) Value { return FromBool(get(a) >= get(b)) },
+		Sqrt:  func(a, _ Value) Value { return choose(get[F](a) <= 0, 0, put(F(math.Sqrt(float64(get[F](a)))))) },
+		Floor: func(a, _ Value) Value { return put(F(math.Floor(float64(get[F](a))))) },
+		Ceil:  func(a, _ Value) Value { return put(F(math.Ceil(float64(get[F](a))))) },
+		Eq:    func(a, b Value) Value { return FromBool(get[F](a) == get[F](b)) },
+		Ne:    func(a, b Value) Value { return FromBool(get[F](a) != get[F](b)) },
+		Lt:    func(a, b Value) Value { return FromBool(get[F](a) < get[F](b)) },
+		Le:    func(a, b Value) Value { return FromBool(get[F](a) <= get[F](b)) },
+		Gt:    func(a, b Value) Value { return FromBool(get[F](a) > get[F](b)) },
+		Ge:    func(a, b Value) Value { return FromBool(get[F](a) >= get[F](b)) },
 	}
+}
+
+// get and put convert between a Value and a real. Each compiles to a move.
+func get[F float32 | float64](v Value) F {
+	if unsafe.Sizeof(F(0)) == 4 {
+		return F(v.F32())
+	}
+	return F(math.Float64frombits(uint64(v)))
+}
+
+func put[F float32 | float64](x F) Value {
+	if unsafe.Sizeof(x) == 4 {
+		return FromF32(float32(x))
+	}
+	return Value(math.Float64bits(float64(x)))
+}
+
+func choose(holds bool, a, b Value) Value {
+	if holds {
+		return a
+	}
+	return b
 }
 
 func conversion(from, to Type) Meaning {

@@ -37,8 +37,8 @@ const (
 
 	Select   // b if the Boolean a holds, otherwise c; both are evaluated
 	Convert  // between numbers; to an integer it truncates and clamps, and NaN gives 0
-	Bits     // an F32's bits as an integer of its low 32; a NaN's are up to the processor
-	FromBits // the F32 with an integer's low 32 bits
+	Bits     // a real's bits as the low ones of an integer; a NaN's are up to the processor
+	FromBits // the real with an integer's low bits
 )
 
 var opNames = [...]string{

@@ -13,6 +13,7 @@ type Chapter struct {
 	Name    string
 	Doc     string
 	Pos     diag.Pos
+	Wide    bool     // it holds numbers of 64 bits, which only the evaluator and scalar Go have
 	Consts  []*Const // each after those it names
 	Tables  []*Table
 	Funcs   []*Func // each after those it calls

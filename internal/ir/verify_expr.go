@@ -142,9 +142,9 @@ func (op Op) accepts(operands []Type, result Type) bool {
 	case op.IsComparison():
 		return result == Bool
 	case op == Bits:
-		return result.IsInt()
+		return result == I64 || result == I32 && operand == F32
 	case op == FromBits:
-		return result == F32
+		return result == F32 || result == F64 && operand == I64
 	}
 	return op == Convert || result == operand
 }

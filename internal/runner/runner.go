@@ -65,11 +65,12 @@ const (
 	Eval = "eval"
 
 	scalar = "scalar"
+	plain  = "plain" // a function for each definition, not optimised
 )
 
 var (
 	// GoPaths names the ways in which generated Go can run, fastest first.
-	GoPaths = []string{"avx512", "avx2", scalar}
+	GoPaths = []string{"avx512", "avx2", scalar, plain}
 
 	// Names lists every back end.
 	Names = slices.Concat([]string{Go}, GoPaths, []string{Eval}, webgpu.Runtimes)
@@ -93,7 +94,7 @@ func Open(ctx context.Context, name string, demos []*plan.Demo, options Options)
 	switch {
 	case name == Eval:
 		r.backend = newEvaluator(demos, options.Workers)
-	case name != Go && name != scalar && slices.ContainsFunc(demos, isWide):
+	case name != Go && name != scalar && name != plain && slices.ContainsFunc(demos, isWide):
 		err = fmt.Errorf("the %s back end is %w with -width 64, as it computes in 32 bits; use %s or %s", name, ErrUnavailable, scalar, Eval)
 	case slices.Contains(webgpu.Runtimes, name):
 		r.backend, r.Adapter, err = newGPU(ctx, name, demos, options.Warn)

@@ -48,7 +48,7 @@ const (
 	IntToReal
 	RealToInt
 	RealToReal // between Real and Real approximate
-	RealToBits // the binary32 pattern, with whatever payload a NaN has
+	RealToBits // the pattern, with whatever payload a NaN has
 	BitsToReal
 
 	// On lists.

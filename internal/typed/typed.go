@@ -22,6 +22,8 @@ import "github.com/codexgen/codexgen/internal/diag"
 // The chapters that they cite are reached through their definitions.
 type Program struct {
 	Chapters []*Chapter
+
+	WideIntegers, WideReals bool // they have 64 bits
 }
 
 // A Chapter is one source file.

@@ -71,9 +71,6 @@ func (r *reach) function(f *ir.Func) {
 	r.funcs = append(r.funcs, f)
 	caller := r.current
 	r.current = f
-	for _, p := range f.Params {
-		r.note(p.Type)
-	}
 	r.block(f.Body)
 	r.current = caller
 }

@@ -41,6 +41,7 @@ type Cite struct {
 type Library struct {
 	Prelude *Chapter            // visible without a cite
 	Gpu     map[string]*Chapter // by title
+	Wide    bool                // they are those for 64 bits
 }
 
 // NewChapter returns a chapter that is yet to be checked.

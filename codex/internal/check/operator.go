@@ -45,7 +45,7 @@ func (b *body) infer(e *syntax.Expr, hint typed.Type) typed.Expr {
 }
 
 // climb groups first with as much of rest as binds at the given level or tighter.
-func (b *body) climb(first *syntax.Operand, rest *[]*syntax.Step, least int) typed.Expr {
+func (b *body) climb(first *syntax.Operand, rest *[]syntax.Step, least int) typed.Expr {
 	var left typed.Expr
 	if first.Not != nil {
 		operand := b.expect(b.climb(first.Not, rest, comparison), typed.Boolean)
@@ -64,12 +64,12 @@ func (b *body) climb(first *syntax.Operand, rest *[]*syntax.Step, least int) typ
 		case level == pipe:
 			left = b.pipe(left, next.Operand)
 		case level == power || level == cons:
-			left = b.binary(next.Operator, left, b.climb(next.Operand, rest, level))
+			left = b.binary(*next.Operator, left, b.climb(next.Operand, rest, level))
 		case level == comparison && previous == comparison:
-			b.errorf(b.At(next.Operator), "comparisons do not chain").Suggest("join two of them with &, as in a < b & b < c")
+			b.errorf(b.At(*next.Operator), "comparisons do not chain").Suggest("join two of them with &, as in a < b & b < c")
 			left = b.faulty(b.climb(next.Operand, rest, level+1).Info().Pos)
 		default:
-			left = b.binary(next.Operator, left, b.climb(next.Operand, rest, level+1))
+			left = b.binary(*next.Operator, left, b.climb(next.Operand, rest, level+1))
 		}
 		previous = level
 	}
@@ -185,9 +185,12 @@ func (b *body) near(token syntax.Token, t typed.Type, left, right typed.Expr) ty
 	if !isReal(t) && !fits(t, typed.Real) {
 		b.errorf(b.At(token), "%s compares Reals, but this is %s", token.Value, describe(t)).Suggest("use ==")
 	}
-	name := "real-near"
-	if token.Value == "~0" {
-		name = "real-same"
+	family, format, test := "real-", typed.Approx, "near"
+	if b.library.Wide && plain(t) != typed.Approx {
+		family, format = "wide-", typed.Real
 	}
-	return b.callPrelude(name, pos, b.op(typed.RealToReal, pos, typed.Approx, left), b.op(typed.RealToReal, pos, typed.Approx, right))
+	if token.Value == "~0" {
+		test = "same"
+	}
+	return b.callPrelude(family+test, pos, b.op(typed.RealToReal, pos, format, left), b.op(typed.RealToReal, pos, format, right))
 }

@@ -15,6 +15,7 @@ var primitives = map[string]typed.Prim{
 	"real-to-int": typed.RealToInt, "real-approx-to-int": typed.RealToInt, "__real-to-int": typed.RealToInt,
 	"to-real-approx": typed.RealToReal, "from-real-approx": typed.RealToReal,
 	"raw-bits": typed.RealToBits, "bits-to-real-approx": typed.BitsToReal,
+	"raw-wide-bits": typed.RealToBits, "bits-to-real": typed.BitsToReal,
 
 	"list-at": typed.ListAt, "list-length": typed.ListLength,
 

@@ -1,0 +1,102 @@
+package eval
+
+import (
+	"context"
+	"slices"
+
+	"github.com/codexgen/codexgen/internal/ir"
+)
+
+// A Worker runs workgroups of a dispatch, one at a time. It takes
+// the threads of each in order, from one barrier to the next.
+type Worker struct {
+	// Trace, if not nil, is called after each instruction.
+	Trace func(t *Thread, in *Instr)
+
+	*Kernel
+	memory             Memory
+	extent, size, grid point    // of the dispatch and of a workgroup in threads, and of the dispatch in workgroups
+	places             []point  // of each thread in a workgroup
+	threads            []Thread // a workgroup's if they meet at barriers, and otherwise one
+}
+
+// NewWorker returns a worker that uses memory in place of the buffers of d.
+func (k *Kernel) NewWorker(d Dispatch, memory Memory) *Worker {
+	w := &Worker{Kernel: k, memory: memory, extent: d.Threads, size: d.Workgroup, grid: d.grid(), threads: make([]Thread, 1)}
+	for n := range d.GroupSize() {
+		w.places = append(w.places, w.size.at(n))
+	}
+	if k.entry.Barrier {
+		w.threads = make([]Thread, d.GroupSize())
+	}
+	for i := range w.threads {
+		frame := slices.Clone(k.frame)
+		for j, uniform := range k.uniforms {
+			frame[uniform] = d.Uniforms[j]
+		}
+		w.threads[i].Frame = frame
+	}
+	return w
+}
+
+// RunGroup runs the workgroup of that number, unless ctx has ended.
+func (w *Worker) RunGroup(ctx context.Context, group int) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	if w.entry.Barrier {
+		return w.runTogether(ctx, group)
+	}
+	t, block := &w.threads[0], w.grid.at(group)
+	var left point // the last workgroup on an axis may be cut short
+	for axis := range left {
+		left[axis] = w.extent[axis] - block[axis]*w.size[axis]
+	}
+	for n, local := range w.places {
+		if local[0] >= left[0] || local[1] >= left[1] || local[2] >= left[2] {
+			continue
+		}
+		w.start(t, group, block, n)
+		if err := w.resume(ctx, t); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// runTogether brings each thread of a workgroup to the next barrier in turn.
+// All reach the same barriers, so all are done when the first is.
+func (w *Worker) runTogether(ctx context.Context, group int) error {
+	for n := range w.threads {
+		w.start(&w.threads[n], group, w.grid.at(group), n)
+	}
+	for !w.threads[0].done {
+		for n := range w.threads {
+			if err := w.resume(ctx, &w.threads[n]); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// start makes t the nth thread of a workgroup, which is at place block.
+func (w *Worker) start(t *Thread, group int, block point, n int) {
+	*t = Thread{Frame: t.Frame, Number: group*len(w.places) + n}
+	for _, in := range w.indices {
+		var value int
+		switch in.Source {
+		case ir.Gid:
+			value = t.Number
+		case ir.ThreadIndex:
+			value = w.places[n][in.Axis]
+		case ir.BlockIndex:
+			value = block[in.Axis]
+		case ir.BlockDim:
+			value = w.size[in.Axis]
+		case ir.GridDim:
+			value = w.grid[in.Axis]
+		}
+		t.Frame[in.slot] = ir.Value(value)
+	}
+}

@@ -1,0 +1,32 @@
+package typed
+
+import "slices"
+
+// Walk visits e and then, in order, all that is inside it.
+func Walk(e Expr, visit func(Expr)) {
+	visit(e)
+	var parts []Expr
+	switch e := e.(type) {
+	case *ListLit:
+		parts = e.Elems
+	case *Call:
+		parts = slices.Concat([]Expr{e.Fn}, e.Args)
+	case *Op:
+		parts = e.Args
+	case *Make:
+		parts = e.Args
+	case *Lambda:
+		parts = []Expr{e.Body}
+	case *Let:
+		parts = []Expr{e.Value, e.Body}
+	case *If:
+		parts = []Expr{e.Cond, e.Then, e.Else}
+	case *Is:
+		parts = []Expr{e.Of}
+	case *Field:
+		parts = []Expr{e.Of}
+	}
+	for _, part := range parts {
+		Walk(part, visit)
+	}
+}
