@@ -73,15 +73,16 @@ func loadProbe(t *testing.T, stem string) probe {
 	return probe{demo, out, want}
 }
 
-func TestCases(t *testing.T) {
-	var (
-		probes []probe
-		demos  []*plan.Demo
-	)
+func loadProbes(t *testing.T) (probes []probe, demos []*plan.Demo) {
 	for _, stem := range cases(t, ".want") {
 		p := loadProbe(t, stem)
 		probes, demos = append(probes, p), append(demos, p.demo)
 	}
+	return probes, demos
+}
+
+func TestCases(t *testing.T) {
+	probes, demos := loadProbes(t)
 	runners := open(t, demos...)
 	for _, p := range probes {
 		t.Run(p.demo.Name, func(t *testing.T) {

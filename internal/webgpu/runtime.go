@@ -53,8 +53,23 @@ var launchers = map[string]launcher{
 	},
 }
 
-// ErrNotInstalled is the error for a runtime that cannot be found.
-var ErrNotInstalled = errors.New("is not installed")
+var errNotInstalled = errors.New("is not installed")
+
+// Installed returns those of the [Runtimes] that can be found, or else what to install.
+func Installed() (names []string, err error) {
+	var missing []error
+	for _, name := range Runtimes {
+		if _, err := Find(name); errors.Is(err, errNotInstalled) {
+			missing = append(missing, err)
+		} else {
+			names = append(names, name)
+		}
+	}
+	if len(names) == 0 {
+		return nil, fmt.Errorf("WebGPU needs either Chrome or Deno\n%w", errors.Join(missing...))
+	}
+	return names, nil
+}
 
 // Find returns the path of one of the [Runtimes].
 func Find(name string) (string, error) {
@@ -71,7 +86,7 @@ func Find(name string) (string, error) {
 			return path, nil
 		}
 	}
-	return "", fmt.Errorf("%s %w: install %s, and put it on PATH or name it in %s", name, ErrNotInstalled, l.install, l.setting)
+	return "", fmt.Errorf("%s %w: install %s, and put it on PATH or name it in %s", name, errNotInstalled, l.install, l.setting)
 }
 
 func denoCommand(site *url.URL, dir string) (args, env []string) {

@@ -1,0 +1,60 @@
+package endtoend
+
+import (
+	"testing"
+
+	"github.com/codexgen/codexgen/internal/plan"
+	"github.com/codexgen/codexgen/internal/runner"
+	"github.com/codexgen/codexgen/internal/testenv"
+	"github.com/codexgen/codexgen/internal/verify"
+	"github.com/codexgen/codexgen/internal/workspace"
+)
+
+// openWebGPU returns a back end on which a warning from the shader compiler fails the test.
+func openWebGPU(t *testing.T, runtime string, demos []*plan.Demo) *runner.Runner {
+	r, err := runner.Open(t.Context(), runtime, demos, runner.Options{Warn: func(warning string) { t.Error(warning) }})
+	must(t, err)
+	t.Cleanup(r.Close)
+	return r
+}
+
+func TestCasesOnWebGPU(t *testing.T) {
+	probes, demos := loadProbes(t)
+	testenv.EachWebGPU(t, func(t *testing.T, runtime string) {
+		r := openWebGPU(t, runtime, demos)
+		for _, p := range probes {
+			t.Run(p.demo.Name, func(t *testing.T) { compare(t, r, p.out, play(t, r, p.demo, 0, 0)[p.out], p.want) })
+		}
+	})
+}
+
+func TestGalleryOnWebGPU(t *testing.T) { verifyAll(t, loadGallery(t).Demos) }
+
+func TestRealChaptersOnWebGPU(t *testing.T) {
+	glob, ok := realChapters()
+	if !ok {
+		t.Skip("set COBBLESTONE to a checkout to test the real chapters")
+	}
+	batch, err := workspace.Load([]string{glob}, workspace.BuiltinPlan)
+	must(t, err)
+	verifyAll(t, batch.Demos)
+}
+
+func verifyAll(t *testing.T, demos []*plan.Demo) {
+	if testing.Short() {
+		t.Skip("whole pictures take a while on a software driver")
+	}
+	trials, passes := verify.NewTrials(demos)
+	testenv.EachWebGPU(t, func(t *testing.T, runtime string) {
+		reference, err := runner.Open(t.Context(), runner.Go, passes, runner.Options{})
+		must(t, err)
+		subjects := verify.Subjects(openWebGPU(t, runtime, passes))
+		for _, trial := range trials {
+			outcomes, err := trial.Run(t.Context(), runner.Frames{First: 32, Last: 32}, reference, subjects)
+			must(t, err)
+			if first := outcomes[0].First; first != nil {
+				t.Error(first.Fault())
+			}
+		}
+	})
+}
