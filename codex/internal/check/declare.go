@@ -219,7 +219,8 @@ func (ch *Chapter) defineSignatures() {
 			if sym.signature.Result == nil {
 				sym.effects = effectNames(sym.signature.Terms[0])
 			}
-			if _, primitive := primitives[sym.name]; sym.equation == nil && sym.refusal == "" && !sym.broken && !(primitive && ch.Typed.Builtin) {
+			_, primitive := primitives[sym.name]
+			if excused := sym.refusal != "" || sym.broken || primitive && ch.Typed.Builtin; sym.equation == nil && !excused {
 				ch.errorf(sym.pos, "%s has a signature but no definition", sym.name).Suggest("define it on the next line, spelt the same")
 			}
 		case sym.broken:

@@ -109,7 +109,7 @@ func (b *body) atom(a *syntax.Atom, hint typed.Type) typed.Expr {
 	}
 	e := b.bareAtom(a, nil)
 	for _, field := range a.Fields {
-		e = b.field(e, field.Token)
+		e = b.field(e, field)
 	}
 	return e
 }

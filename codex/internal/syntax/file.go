@@ -22,8 +22,6 @@ type File struct {
 	Prose       string
 	Decls       []*Decl
 	Diagnostics diag.List
-
-	lastToken int // the offset of the last token read so far
 }
 
 // At returns the position of a token.
@@ -32,20 +30,19 @@ func (f *File) At(t Token) diag.Pos { return f.Source.Span(t.Pos.Offset, t.Pos.O
 // Over returns the position of a production.
 func (f *File) Over(s Span) diag.Pos { return f.At(s.Tokens[0]).To(f.At(s.Tokens[len(s.Tokens)-1])) }
 
-func (f *File) isLast(t Token) bool { return t.Pos.Offset == f.lastToken }
-
 // A draft is a declaration that has been scanned but not parsed.
 type draft struct {
 	tokens         []Token
 	fault          *diag.Diagnostic
 	prose, section string
+	open           bool // a deeper line continues it
 }
 
 // A reader sorts the lines of a file.
 type reader struct {
 	*File
-	drafts  []*draft
-	current *draft // the declaration that a deeper line continues, if any
+	current draft
+	layout  layout
 	prose   []string
 	section string
 	inBody  bool // past the first section or definition
@@ -58,7 +55,8 @@ var (
 
 // Parse reads a chapter. Its faults are in the Diagnostics of the result.
 func Parse(source *diag.File) *File {
-	r := reader{File: &File{Source: source}}
+	file := &File{Source: source}
+	r := reader{File: file, layout: layout{file: file}}
 	if !strings.Contains(source.Text, "Chapter:") {
 		r.missingTitle()
 		return r.File
@@ -71,9 +69,8 @@ func Parse(source *diag.File) *File {
 	if r.Title == "" {
 		r.missingTitle()
 	}
-	for _, d := range r.drafts {
-		r.finish(d)
-	}
+	r.layout.atEOF = true
+	r.finish()
 	return r.File
 }
 
@@ -95,7 +92,7 @@ func (r *reader) readLine(line string, offset, number int) {
 	case indent == 2 && !r.closesBlock(text):
 		r.startDecl(text)
 		r.scan(line, offset, number)
-	case r.current != nil && !r.afterCite():
+	case r.current.open && !r.afterCite():
 		r.prose = nil
 		r.scan(line, offset, number)
 	case text[0] == '\t':
@@ -111,7 +108,7 @@ func (r *reader) readLine(line string, offset, number int) {
 // closesBlock reports whether a line in column 3 nevertheless continues a declaration.
 func (r *reader) closesBlock(text string) bool {
 	_, size := scanToken(text)
-	return r.current != nil && (text[:size] == "end" || text[0] == '}' || text[0] == '\t')
+	return r.current.open && (text[:size] == "end" || text[0] == '}' || text[0] == '\t')
 }
 
 // afterCite reports whether the current declaration is a whole cite, below which prose may be indented.
@@ -121,7 +118,7 @@ func (r *reader) afterCite() bool {
 }
 
 func (r *reader) readHeader(text string, pos diag.Pos) {
-	r.current = nil
+	r.current.open = false
 	word, title, _ := strings.Cut(text, ":")
 	title = strings.TrimSpace(title)
 	switch {
@@ -134,10 +131,10 @@ func (r *reader) readHeader(text string, pos diag.Pos) {
 		r.endPreamble()
 		r.section, r.prose = title, nil
 	case !pageFooter.MatchString(text):
-		r.current = &draft{fault: diag.Errorf(pos, "only Chapter:, Section: and Page start in column 1").
-			Suggest("indent prose by one space, and a declaration by two")}
-		r.current.tokens, _ = r.scanLine(nil, text, int(pos.Start), 0)
-		r.drafts = append(r.drafts, r.current)
+		r.finish()
+		r.current.fault = diag.Errorf(pos, "only Chapter:, Section: and Page start in column 1").
+			Suggest("indent prose by one space, and a declaration by two")
+		r.current.tokens, _ = r.scanLine(r.current.tokens, text, int(pos.Start), 0)
 	}
 }
 
@@ -161,8 +158,7 @@ func (r *reader) endPreamble() {
 }
 
 func (r *reader) startDecl(text string) {
-	r.current = &draft{section: r.section}
-	r.drafts = append(r.drafts, r.current)
+	r.finish()
 	if !strings.HasPrefix(text, "cites ") {
 		r.endPreamble()
 		r.current.prose = r.takeProse()
@@ -170,38 +166,41 @@ func (r *reader) startDecl(text string) {
 }
 
 func (r *reader) scan(line string, offset, number int) {
-	d := r.current
+	d := &r.current
 	if d.fault != nil {
 		return
 	}
 	d.tokens, d.fault = r.scanLine(d.tokens, line, offset, number)
-	if len(d.tokens) > 0 {
-		r.lastToken = d.tokens[len(d.tokens)-1].Pos.Offset
-	}
 	if len(d.tokens) > MaxTokens {
 		d.fault = diag.Errorf(r.At(d.tokens[0]), "this declaration has more than %d tokens", MaxTokens).
 			Suggest("split it, or pass its data in a buffer")
 	}
 }
 
-func (f *File) finish(d *draft) {
-	if len(d.tokens) > 0 {
-		switch d.tokens[0].Value {
-		case "grounds", "quotes", "trusting", "class", "instance", "claim", "proof", "qed":
-			return // nothing that a kernel can use
-		}
-	}
+// finish parses the current declaration, and starts another in the same memory.
+func (r *reader) finish() {
+	d := r.current
+	r.current = draft{tokens: d.tokens[:0], section: r.section, open: true}
 	var decl *Decl
-	if d.fault == nil {
-		decl, d.fault = f.parseDecl(d.tokens)
+	switch {
+	case len(d.tokens) > 0 && unread[d.tokens[0].Value]:
+		return
+	case len(d.tokens) > 0 && d.fault == nil:
+		decl, d.fault = r.parseDecl(d.tokens)
 	}
 	if d.fault != nil {
-		f.Diagnostics = append(f.Diagnostics, d.fault)
-		if len(d.tokens) == 0 {
-			return
+		r.Diagnostics = append(r.Diagnostics, d.fault)
+		if len(d.tokens) > 0 {
+			decl = &Decl{Broken: new(d.tokens[0])}
 		}
-		decl = &Decl{Broken: &d.tokens[0]}
 	}
-	decl.Prose, decl.Section = d.prose, d.section
-	f.Decls = append(f.Decls, decl)
+	if decl != nil {
+		decl.Prose, decl.Section = d.prose, d.section
+		r.Decls = append(r.Decls, decl)
+	}
+}
+
+// unread holds the keywords that start a declaration of which no kernel can use anything.
+var unread = map[string]bool{
+	"grounds": true, "quotes": true, "trusting": true, "class": true, "instance": true, "claim": true, "proof": true, "qed": true,
 }

@@ -3,7 +3,7 @@ package syntax
 import "github.com/alecthomas/participle/v2/lexer"
 
 // The grammar needs one token of lookahead and never backtracks: what would take more has
-// been settled by the layout pass. Operators are read as a flat row, and grouped by the checker.
+// been settled by the layout pass. The commonest productions are in row.go.
 
 // A Token is a word, a literal or a symbol.
 type Token = lexer.Token
@@ -93,7 +93,10 @@ type Type struct {
 }
 
 // A Term is a type with its arguments or qualifiers, as in List Real and Real approximate.
-type Term struct {
+type Term anyTerm
+
+// An anyTerm has the grammar of a Term, and not its shortcut.
+type anyTerm struct {
 	Span
 	Effects []Word      `parser:"('linear' | '[' (@@ ('.' (Capital | Name))? ','?)* ']')?"`
 	Atoms   []*TypeAtom `parser:"@@ @@*"`
@@ -102,7 +105,7 @@ type Term struct {
 
 // A TypeAtom is a name or a bracketed type.
 type TypeAtom struct {
-	Name  Token `parser:"  @(Capital | Name)"`
+	Name  Token `parser:"  @Capital | @Name"`
 	Inner *Type `parser:"| '(' @@ ')'"`
 }
 
@@ -119,45 +122,21 @@ type Bound struct {
 	Value    Token `parser:"@Literal"`
 }
 
-// An Expr is a row of operands with operators between them.
-type Expr struct {
-	First *Operand `parser:"@@"`
-	Rest  []*Step  `parser:"@@*"`
+// A Form is an operand that is a when, a lambda or a for.
+type Form struct {
+	When    *When   `parser:"  'when' @@"`
+	Lambda  *Lambda `parser:"| '\\\\' @@"`
+	For     *For    `parser:"| 'for':Keyword @@"`
+	Foreign *Token  `parser:"| @Foreign"`
 }
 
-// A Step is an operator and the operand on its right.
-type Step struct {
-	Operator Token    `parser:"@Operator"`
-	Operand  *Operand `parser:"@@"`
-}
-
-// An Operand is an application, or a form that reaches as far right as it can.
-type Operand struct {
-	Span
-	Atoms   []*Atom  `parser:"  @@ @@*"`
-	If      *If      `parser:"| 'if' @@"`
-	Let     *Let     `parser:"| 'let' @@"`
-	Minus   *Operand `parser:"| '-' @@"`
-	Not     *Operand `parser:"| 'not' @@"`
-	When    *When    `parser:"| 'when' @@"`
-	Lambda  *Lambda  `parser:"| '\\\\' @@"`
-	For     *For     `parser:"| 'for':Keyword @@"`
-	Foreign *Token   `parser:"| @Foreign"`
-}
-
-// An Atom is what can stand as an argument.
-type Atom struct {
-	Span
-	Name     bool    `parser:"( @Name"`
-	Literal  bool    `parser:"| @Literal"`
-	Group    []*Expr `parser:"| '(' @@ (',' @@)* ')'"`
-	Capital  bool    `parser:"| @Capital"`
-	Record   bool    `parser:"  (@'{'"`
-	Inits    []*Init `parser:"   (@@ (',' | Break)?)* '}')?"`
-	Negative *Atom   `parser:"| Negative @@"`
-	Act      []*Stmt `parser:"| 'act' @@ (Break @@)* 'end'"`
-	Elems    []*Expr `parser:"| '[' (@@ (',' @@)*)? ']' )"`
-	Fields   []Word  `parser:"('.' @@)*"`
+// A Compound is an atom that is a block, a list, a constructor or a record.
+type Compound struct {
+	Act     []*Stmt `parser:"  'act' @@ (Break @@)* 'end'"`
+	Elems   []*Expr `parser:"| '[' (@@ (',' @@)*)? ']'"`
+	Capital bool    `parser:"| @Capital"`
+	Record  bool    `parser:"  (@'{'"`
+	Inits   []*Init `parser:"   (@@ (',' | Break)?)* '}')?"`
 }
 
 // An Init gives a field of a record its value.
@@ -170,25 +149,6 @@ type Init struct {
 type Stmt struct {
 	Name  *Token `parser:"(@Bound '<-')?"`
 	Value *Expr  `parser:"@@"`
-}
-
-// An If chooses between two values.
-type If struct {
-	Cond *Expr `parser:"@@"`
-	Then *Expr `parser:"'then' @@"`
-	Else *Expr `parser:"'else' @@"`
-}
-
-// A Let names values for its body.
-type Let struct {
-	Bindings []*Binding `parser:"@@ ((',' | Break) @@)*"`
-	Body     *Expr      `parser:"'in' @@"`
-}
-
-// A Binding is one equation of a Let.
-type Binding struct {
-	Pattern *Pattern `parser:"@@ '='"`
-	Value   *Expr    `parser:"@@"`
 }
 
 // A When takes the first arm that matches its subject.

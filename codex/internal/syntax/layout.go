@@ -17,9 +17,10 @@ var closers = map[string]string{"(": ")", "[": "]", "{": "}", "act": "end", "if"
 // A layout turns the line breaks, columns and spacing of one declaration into tokens,
 // and checks that its blocks are closed.
 type layout struct {
-	file *File
-	out  []Token
-	open []block
+	file  *File
+	atEOF bool // the declaration is the file's last
+	out   []Token
+	open  []block
 }
 
 // A block is a bracket, act, if, let, for or when that has not ended.
@@ -32,9 +33,10 @@ type block struct {
 	inPattern          bool // between is and ->, where when starts a guard
 }
 
-func (f *File) layOut(tokens []Token) ([]Token, *diag.Diagnostic) {
+// layOut returns the tokens that the grammar reads, which are valid until the next call.
+func (l *layout) layOut(tokens []Token) ([]Token, *diag.Diagnostic) {
 	tokens = withoutForeignBody(tokens)
-	l := layout{file: f, out: make([]Token, 0, len(tokens)+len(tokens)/8+1)}
+	l.out, l.open = l.out[:0], l.open[:0]
 	for i, t := range tokens {
 		t.Type = l.classify(t, tokens[i+1:])
 		if t.Type == lineBreak {
@@ -44,8 +46,8 @@ func (f *File) layOut(tokens []Token) ([]Token, *diag.Diagnostic) {
 		}
 	}
 	l.endWhens()
-	for len(l.open) > 0 && l.top().Value == "act" && f.isLast(tokens[len(tokens)-1]) {
-		f.Diagnostics.Warnf(f.At(l.top().Token), "this act is still open at the end of the file").Suggest("close it with end")
+	for len(l.open) > 0 && l.top().Value == "act" && l.atEOF {
+		l.file.Diagnostics.Warnf(l.file.At(l.top().Token), "this act is still open at the end of the file").Suggest("close it with end")
 		l.out = append(l.out, Token{Type: keyword, Value: "end", Pos: l.top().Pos})
 		l.open = l.open[:len(l.open)-1]
 	}

@@ -12,9 +12,20 @@ import (
 	"github.com/codexgen/codexgen/internal/diag"
 )
 
-var parser = sync.OnceValue(func() *participle.Parser[Decl] {
-	return participle.MustBuild[Decl](participle.Lexer(&stream{}), participle.UseLookahead(0))
-})
+// The productions at which participle is entered.
+var (
+	declarations = production[Decl]()
+	terms        = production[anyTerm]()
+	forms        = production[Form]()
+	compounds    = production[Compound]()
+	patterns     = production[Pattern]()
+)
+
+func production[T any]() func() *participle.Parser[T] {
+	return sync.OnceValue(func() *participle.Parser[T] {
+		return participle.MustBuild[T](participle.Lexer(&stream{}), participle.UseLookahead(0))
+	})
+}
 
 // A stream hands participle the tokens of one declaration.
 type stream struct{ tokens []Token }
@@ -31,23 +42,23 @@ func (s *stream) Next() (Token, error) {
 	return next, nil
 }
 
-func (f *File) parseDecl(tokens []Token) (*Decl, *diag.Diagnostic) {
-	tokens, fault := f.layOut(tokens)
+func (r *reader) parseDecl(tokens []Token) (*Decl, *diag.Diagnostic) {
+	tokens, fault := r.layout.layOut(tokens)
 	if fault != nil {
 		return nil, fault
 	}
-	cursor, _ := lexer.Upgrade(&stream{tokens}) // a stream cannot fail
-	decl, err := parser().ParseFromLexer(cursor)
+	in, _ := lexer.Upgrade(&stream{tokens}) // a stream cannot fail
+	decl, err := declarations().ParseFromLexer(in)
 	if err == nil {
 		return decl, nil
 	}
-	stop := cursor.Cursor()
-	if unexpected, ok := errors.AsType[*participle.UnexpectedTokenError](err); ok {
-		if stop = slices.Index(tokens, unexpected.Unexpected); stop < 0 {
+	stop := in.Cursor()
+	if failure, ok := errors.AsType[*participle.UnexpectedTokenError](err); ok {
+		if stop = slices.Index(tokens, failure.Unexpected); stop < 0 {
 			stop = len(tokens)
 		}
 	}
-	return nil, f.explain(tokens, stop)
+	return nil, r.explain(tokens, stop)
 }
 
 // explain says why the grammar could go no further than tokens[stop], which may be their end.
