@@ -11,13 +11,14 @@ import (
 	"maps"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"syscall"
 
 	"github.com/codexgen/codexgen/internal/diag"
 )
 
 // commands is in the order that help lists them.
-var commands = []*command{initCommand, genCommand, planCommand, runCommand, benchCommand, verifyCommand, irCommand}
+var commands = []*command{initCommand, genCommand, planCommand, runCommand, benchCommand, verifyCommand, vetCommand, irCommand}
 
 // The exit codes.
 const (
@@ -41,6 +42,10 @@ func execute(args []string) int {
 			return exitOK
 		}
 		name, args = args[0], []string{"-h"}
+	}
+	if name == "version" || name == "-version" || name == "--version" {
+		fmt.Println("codexgen", version())
+		return exitOK
 	}
 	cmd, err := findCommand(name)
 	if err != nil {
@@ -68,6 +73,14 @@ func execute(args []string) int {
 	}
 	fmt.Fprintln(os.Stderr, err)
 	return exitFault
+}
+
+// version returns what the go command stamped on the program.
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok {
+		return info.Main.Version
+	}
+	return "(unknown)"
 }
 
 func findCommand(name string) (*command, error) {

@@ -1,0 +1,76 @@
+package vet
+
+import (
+	"cmp"
+	"math"
+
+	"github.com/codexgen/codexgen/internal/diag"
+	"github.com/codexgen/codexgen/internal/eval"
+	"github.com/codexgen/codexgen/internal/ir"
+)
+
+// hazards is the rule for zero divisors, and for Reals that are not finite.
+// Neither is reported if it comes to nothing, as in an arm that is not chosen.
+type hazards struct {
+	*pass
+	found *findings
+}
+
+func isFinite(t ir.Type, v ir.Value) bool {
+	return !t.IsReal() || math.Abs(v.Real(t)) <= math.MaxFloat64
+}
+
+func dividesByZero(in *eval.Instr, divisor ir.Value) bool {
+	return (in.Op == ir.Div || in.Op == ir.Rem) && (divisor == 0 || in.Operand.IsReal() && divisor.Real(in.Operand) == 0)
+}
+
+func (hazards) suspect(t *eval.Thread, in *eval.Instr) bool {
+	return dividesByZero(in, t.Frame[in.B]) || !isFinite(in.Result, t.Frame[in.Dst]) || !isFinite(in.Operand, t.Frame[in.A])
+}
+
+// derive keeps a zero divisor's taint for good. That of a NaN or an infinity lives on
+// in an Integer made from it, but ends at a comparison or at a finite Real, such as a minimum.
+func (hazards) derive(s step, a, b *taint) *taint {
+	inherited := cmp.Or(a, b)
+	given, made := !isFinite(s.Operand, s.a) || !isFinite(s.Operand, s.b), !isFinite(s.Result, s.result)
+	switch {
+	case a != nil && a.kind == zeroDivisor:
+		return a
+	case b != nil && b.kind == zeroDivisor:
+		return b
+	case dividesByZero(s.Instr, s.b):
+		return &taint{kind: zeroDivisor, origin: s}
+	case given && !made && !s.Result.IsInt():
+		return nil
+	case inherited == nil && (given || made):
+		return &taint{kind: notFinite, origin: s}
+	}
+	return inherited
+}
+
+// steered lets a NaN or an infinity pass, since testing for one is how to keep it out.
+func (h hazards) steered(_ *eval.Thread, by *taint) {
+	if by.kind == zeroDivisor && h.found.isNew(by.kind, by.origin.pos) {
+		h.found.add(by.kind, h.describe(by))
+	}
+}
+
+func (h hazards) stored(t *eval.Thread, in *eval.Instr, value *taint) {
+	if h.found.isNew(value.kind, value.origin.pos) {
+		h.found.add(value.kind, h.describe(value).Note(in.Pos, "it reaches this store, of %d in %s", int32(t.Frame[in.B]), h.word(target(t, in))))
+	}
+}
+
+func (h hazards) describe(t *taint) *diag.Diagnostic {
+	s := t.origin
+	result := ir.Literal{Type: s.Result, Value: s.result}
+	if t.kind == zeroDivisor {
+		return diag.Errorf(s.pos, "zero divisor: in %s, %v gives %v", h.thread(s.thread), s, result).
+			Suggest("test the divisor first, or keep it away from zero")
+	}
+	return diag.Errorf(s.pos, "NaN or infinity: in %s, %v gives %v", h.thread(s.thread), s, result).
+		Suggest("keep the operands in range; a GPU may give any value here")
+}
+
+// target returns the word that a store names.
+func target(t *eval.Thread, store *eval.Instr) word { return word{store.To, int32(t.Frame[store.A])} }
