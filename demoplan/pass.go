@@ -57,7 +57,7 @@ func (c *checker) entry(n *node) *ir.Entry {
 		c.unknownEntry(n, chapter, name)
 	} else if c.Absent == nil || !c.Absent(title) {
 		c.faults.Errorf(n.pos, "chapter %q is not among those given, or has no entry", title).
-			Suggest("name its file too").
+			Suggest("name its file too, or write the title as its Chapter: line has it").
 			DidYouMean(title, maps.Keys(c.chapters))
 	}
 	return nil

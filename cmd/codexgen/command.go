@@ -41,7 +41,7 @@ func (c *command) run(ctx context.Context, args []string) error {
 	case err != nil:
 		return usageError{err}
 	case len(paths) == 0:
-		return usagef("no path given")
+		return usagef("no path given; write . for this folder")
 	}
 	return act(ctx, paths)
 }
@@ -87,6 +87,6 @@ func overview() string {
 	for _, c := range commands {
 		fmt.Fprintf(&out, "  %s\n", c.examples[0])
 	}
-	out.WriteString("\nRun 'codexgen help COMMAND' for its flags.\n")
+	out.WriteString("\nRun 'codexgen help COMMAND' for its flags, and 'codexgen version' for the version.\n")
 	return out.String()
 }

@@ -14,7 +14,7 @@ var irCommand = &command{
 	summary: "print chapters in the intermediate form that every back end reads",
 	details: `Ir prints each chapter's entries, with their buffers and uniforms, and all that they
 reach. The form is for reading, and may change.`,
-	examples: []string{"codexgen ir kernels/Orbits.codex"},
+	examples: []string{"codexgen ir kernels/Rings.codex"},
 	setup:    setupIR,
 }
 

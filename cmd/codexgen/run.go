@@ -20,7 +20,7 @@ var runCommand = &command{
 	details: `Run starts each demo from freshly seeded buffers, runs exactly the frames named, and
 prints the sum of the shown buffer's words (of each buffer, if none is shown).`,
 	examples: []string{
-		"codexgen run -demo orbits -frames 0:60 -o orbits.png kernels",
+		"codexgen run -frames 0:60 -o picture.png kernels",
 		"codexgen run -demo orbits -frames 0:99 -o orbits.gif kernels",
 		"codexgen run -plan cobblestone -frames 0:30 -o sheet.png 'apps/*/kernels'",
 		"codexgen run -on eval -dump out kernels",

@@ -51,11 +51,11 @@ func findPicture(entry *ir.Entry, constants map[string]int) picture {
 
 // findHeight looks for two constants named alike, of which one is the width or half of it.
 func findHeight(width int, constants map[string]int) (height int, reason string) {
-	for i, times := range []string{"", "twice "} {
+	for i, part := range []string{"the height", "half the height"} {
 		for _, name := range slices.Sorted(maps.Keys(constants)) {
 			partner := heightName(name)
 			if height := constants[partner] * (i + 1); constants[name]*(i+1) == width && 0 < height && height <= maxSide {
-				return height, "the height is " + times + partner
+				return height, "the constant " + partner + " is " + part
 			}
 		}
 	}

@@ -95,7 +95,9 @@ func (b *Batch) folders(dir string, faults *diag.List) []*folder {
 
 func (f *folder) emitGo(target Target) (map[string][]byte, error) {
 	program, demos := f.Sealed()
-	return emitgo.Emit(program, demos, emitgo.Options{Package: cmp.Or(target.Package, PackageName(f.dir))})
+	return emitgo.Emit(program, demos, emitgo.Options{
+		Package: cmp.Or(target.Package, PackageName(f.dir)), NoAssembly: !target.Assembly, Warn: target.Warn,
+	})
 }
 
 func (f *folder) emitShaders(target Target) (map[string][]byte, error) {

@@ -21,7 +21,7 @@ func expand(patterns []string, faults *diag.List) []string {
 	for _, pattern := range patterns {
 		found, err := match(pattern)
 		if err == nil && len(found) == 0 {
-			err = fmt.Errorf("%s: no %s files here", pattern, chapterExt)
+			err = noChapters(pattern)
 		}
 		faults.Add(err)
 		for _, path := range found {
@@ -34,6 +34,14 @@ func expand(patterns []string, faults *diag.List) []string {
 	return paths
 }
 
+func noChapters(pattern string) error {
+	fault := diag.Errorf(diag.Pos{}, "%s: no %s files here", pattern, chapterExt)
+	if below, _ := filepath.Glob(filepath.Join(pattern, "*", "*"+chapterExt)); len(below) > 0 {
+		fault.Suggest("write %s/... for the folders below it", filepath.Clean(pattern))
+	}
+	return fault
+}
+
 func match(pattern string) ([]string, error) {
 	root, deep := pattern, filepath.Base(pattern) == "..."
 	if deep {
@@ -44,6 +52,9 @@ func match(pattern string) ([]string, error) {
 	switch {
 	case err == nil && info.IsDir():
 		return chaptersIn(root, deep)
+	case err == nil && !hasChapterExt(root):
+		return nil, diag.Errorf(diag.Pos{}, "%s: a chapter's file ends in %s", root, chapterExt).
+			Suggest("name chapters or their folder, and a plan with -plan")
 	case err == nil:
 		return []string{root}, nil
 	case !strings.ContainsAny(root, "*?["):
@@ -87,8 +98,10 @@ func chaptersIn(dir string, deep bool) ([]string, error) {
 
 // isChapter leaves out hidden files, such as an editor's lock files.
 func isChapter(name string) bool {
-	return filepath.Ext(name) == chapterExt && !strings.HasPrefix(name, ".")
+	return hasChapterExt(name) && !strings.HasPrefix(name, ".")
 }
+
+func hasChapterExt(path string) bool { return strings.EqualFold(filepath.Ext(path), chapterExt) }
 
 // isIgnored reports whether folder/... passes a folder by, as the go command would.
 func isIgnored(name string) bool {

@@ -20,7 +20,7 @@ func (b *Batch) Select(names []string) ([]*plan.Demo, error) {
 	}
 	if len(b.Demos) == 0 {
 		return nil, diag.Errorf(diag.Pos{}, "these chapters make up no demo: no plan runs them, and none draws pixels by itself").
-			Suggest("save what 'codexgen plan' prints for them as %s in their folder, or name a plan with -plan", DefaultPlan)
+			Suggest("save what 'codexgen plan' prints as %s beside them, or use -plan FILE or -plan %s", DefaultPlan, BuiltinPlan)
 	}
 	var (
 		known  []string

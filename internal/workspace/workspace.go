@@ -57,6 +57,9 @@ func (l Loader) Load(patterns []string, planPath string) (*Batch, error) {
 	} else if planPath == BuiltinPlan {
 		plans = nil
 		faults.Add(batch.addBuiltin())
+	} else if !exists(planPath) {
+		plans = nil
+		faults.Errorf(diag.Pos{}, "%s: there is no such plan", planPath).Suggest("name a TOML file, or %s for the built-in plan", BuiltinPlan)
 	}
 	// A chapter with a fault is missing from the program, and perhaps even its title is unknown.
 	incomplete := faults.Err() != nil
