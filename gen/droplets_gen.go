@@ -30,7 +30,10 @@ func (Droplets_Chapter) Draw(ctx context.Context, threads int, args Droplets_Dra
 	if err := cxCheck("Droplets.Draw", threads); err != nil {
 		return err
 	}
-	return cxDispatch(ctx, threads, 64, args)
+	if cxPath == cxPlain {
+		return cxDispatch(ctx, threads, 64, args)
+	}
+	return droplets_drawKernel.dispatch(ctx, cxLine(threads), 640, [][]int32{args.Pixels}, uint32(args.Frame))
 }
 
 func (args Droplets_DrawArgs) run(lo, hi int) {
@@ -44,6 +47,8 @@ const (
 	droplets_height int32   = 480
 	droplets_floorY float32 = -1.15
 	droplets_far    float32 = 6.5
+	// A sum with this has no fraction, so adding it rounds a number to k, and leaves k in the lowest bits.
+	droplets_rounder float32 = 1.2582912e+07
 )
 
 // The length of the vector (x, y).
@@ -56,27 +61,25 @@ func (kern Droplets_Chapter) lessPiTimes(x, k float32) float32 {
 	return x - float32(k*3.140625) - float32(k*0.0009675026) - float32(k*1.509958e-07)
 }
 
-// The sine on [-pi / 2, pi / 2], negated if turns is odd. The argument is held in that range
-// because the reduction of a huge angle leaves more, and the result must stay within 1.
-func (kern Droplets_Chapter) sineSigned(rest, turns float32) float32 {
-	r := cxMin(1.5709, cxMax(-1.5709, rest))
+// The sine on [-pi / 2, pi / 2], negated if the lowest bit of rounded is set.
+// The reduction of a huge angle leaves more than that, so the result is held within 1.
+func (kern Droplets_Chapter) sineSigned(r, rounded float32) float32 {
 	s := float32(r * r)
 	sine := r + float32(r*s*(-0.16666657+float32(s*(0.008333017+float32(s*(-0.00019806615+float32(s*2.6000548e-06)))))))
-	sign := cxTrunc(turns) << 31
-	return cxFromBits(int32(math.Float32bits(sine)) ^ sign)
+	bits := int32(math.Float32bits(sine)) ^ int32(math.Float32bits(rounded))<<31
+	return cxMin(1.0, cxMax(-1.0, cxFromBits(bits)))
 }
 
-// This file continues DeviceMath. Neither function branches: each takes a multiple of pi off its
-// argument, evaluates one odd polynomial on what is left, and flips the sign if the multiple is odd.
+// The sine of x is that of x - k pi, negated for odd k.
 func (kern Droplets_Chapter) realSin(x float32) float32 {
-	turns := cxFloor(float32(x*0.31830987) + 0.5)
-	return kern.sineSigned(kern.lessPiTimes(x, turns), turns)
+	rounded := float32(x*0.31830987) + droplets_rounder
+	return kern.sineSigned(kern.lessPiTimes(x, rounded-droplets_rounder), rounded)
 }
 
 // The cosine of x is the sine of x - (k - 1/2) pi, negated for odd k.
 func (kern Droplets_Chapter) realCos(x float32) float32 {
-	turns := cxFloor(float32(x*0.31830987)) + 1.0
-	return kern.sineSigned(kern.lessPiTimes(x, turns-0.5), turns)
+	rounded := float32(x*0.31830987) + 0.5 + droplets_rounder
+	return kern.sineSigned(kern.lessPiTimes(x, rounded-droplets_rounder-0.5), rounded)
 }
 
 func (kern Droplets_Chapter) ball(x, y, z, radius float32) float32 {

@@ -30,7 +30,10 @@ func (Glass_Chapter) Place(ctx context.Context, threads int, args Glass_PlaceArg
 	if err := cxCheck("Glass.Place", threads); err != nil {
 		return err
 	}
-	return cxDispatch(ctx, threads, 512, args)
+	if cxPath == cxPlain {
+		return cxDispatch(ctx, threads, 512, args)
+	}
+	return glass_placeKernel.dispatch(ctx, cxLine(threads), 0, [][]int32{args.Sites}, uint32(args.Frame))
 }
 
 func (args Glass_PlaceArgs) run(lo, hi int) {
@@ -53,7 +56,10 @@ func (Glass_Chapter) Draw(ctx context.Context, threads int, args Glass_DrawArgs)
 	if err := cxCheck("Glass.Draw", threads, cxBuffer{"Sites", args.Sites}, cxBuffer{"Pixels", args.Pixels}); err != nil {
 		return err
 	}
-	return cxDispatch(ctx, threads, 64, args)
+	if cxPath == cxPlain {
+		return cxDispatch(ctx, threads, 64, args)
+	}
+	return glass_drawKernel.dispatch(ctx, cxLine(threads), 640, [][]int32{args.Sites, args.Pixels})
 }
 
 func (args Glass_DrawArgs) run(lo, hi int) {
@@ -67,6 +73,8 @@ const (
 	// There is a site in each square of a grid that overhangs the picture by one square all round.
 	glass_side    int32 = 40
 	glass_columns int32 = glass_width/glass_side + 2
+	// A sum with this has no fraction, so adding it rounds a number to k, and leaves k in the lowest bits.
+	glass_rounder float32 = 1.2582912e+07
 )
 
 // Scrambles 16 bits. The product fits in 32, so the result is the same at any width of Integer.
@@ -85,21 +93,19 @@ func (kern Glass_Chapter) lessPiTimes(x, k float32) float32 {
 	return x - float32(k*3.140625) - float32(k*0.0009675026) - float32(k*1.509958e-07)
 }
 
-// The sine on [-pi / 2, pi / 2], negated if turns is odd. The argument is held in that range
-// because the reduction of a huge angle leaves more, and the result must stay within 1.
-func (kern Glass_Chapter) sineSigned(rest, turns float32) float32 {
-	r := cxMin(1.5709, cxMax(-1.5709, rest))
+// The sine on [-pi / 2, pi / 2], negated if the lowest bit of rounded is set.
+// The reduction of a huge angle leaves more than that, so the result is held within 1.
+func (kern Glass_Chapter) sineSigned(r, rounded float32) float32 {
 	s := float32(r * r)
 	sine := r + float32(r*s*(-0.16666657+float32(s*(0.008333017+float32(s*(-0.00019806615+float32(s*2.6000548e-06)))))))
-	sign := cxTrunc(turns) << 31
-	return cxFromBits(int32(math.Float32bits(sine)) ^ sign)
+	bits := int32(math.Float32bits(sine)) ^ int32(math.Float32bits(rounded))<<31
+	return cxMin(1.0, cxMax(-1.0, cxFromBits(bits)))
 }
 
-// This file continues DeviceMath. Neither function branches: each takes a multiple of pi off its
-// argument, evaluates one odd polynomial on what is left, and flips the sign if the multiple is odd.
+// The sine of x is that of x - k pi, negated for odd k.
 func (kern Glass_Chapter) realSin(x float32) float32 {
-	turns := cxFloor(float32(x*0.31830987) + 0.5)
-	return kern.sineSigned(kern.lessPiTimes(x, turns), turns)
+	rounded := float32(x*0.31830987) + glass_rounder
+	return kern.sineSigned(kern.lessPiTimes(x, rounded-glass_rounder), rounded)
 }
 
 // Moves each of 18 by 14 sites round its own square. A site is x and y in sixteenths of a pixel.

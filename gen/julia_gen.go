@@ -32,7 +32,10 @@ func (Julia_Chapter) Draw(ctx context.Context, threads int, args Julia_DrawArgs)
 	if err := cxCheck("Julia.Draw", threads); err != nil {
 		return err
 	}
-	return cxDispatch(ctx, threads, 64, args)
+	if cxPath == cxPlain || int(args.Width) < 1 {
+		return cxDispatch(ctx, threads, 64, args)
+	}
+	return julia_drawKernel.dispatch(ctx, cxLine(threads), int(args.Width), [][]int32{args.Pixels}, uint32(args.Width), uint32(args.Height), uint32(args.Frame))
 }
 
 func (args Julia_DrawArgs) run(lo, hi int) {
@@ -43,6 +46,8 @@ func (args Julia_DrawArgs) run(lo, hi int) {
 
 const (
 	julia_mostTurns int32 = 160
+	// A sum with this has no fraction, so adding it rounds a number to k, and leaves k in the lowest bits.
+	julia_rounder float32 = 1.2582912e+07
 )
 
 // Pi is in three parts. The first two have so few bits that their products with k are exact.
@@ -50,27 +55,25 @@ func (kern Julia_Chapter) lessPiTimes(x, k float32) float32 {
 	return x - float32(k*3.140625) - float32(k*0.0009675026) - float32(k*1.509958e-07)
 }
 
-// The sine on [-pi / 2, pi / 2], negated if turns is odd. The argument is held in that range
-// because the reduction of a huge angle leaves more, and the result must stay within 1.
-func (kern Julia_Chapter) sineSigned(rest, turns float32) float32 {
-	r := cxMin(1.5709, cxMax(-1.5709, rest))
+// The sine on [-pi / 2, pi / 2], negated if the lowest bit of rounded is set.
+// The reduction of a huge angle leaves more than that, so the result is held within 1.
+func (kern Julia_Chapter) sineSigned(r, rounded float32) float32 {
 	s := float32(r * r)
 	sine := r + float32(r*s*(-0.16666657+float32(s*(0.008333017+float32(s*(-0.00019806615+float32(s*2.6000548e-06)))))))
-	sign := cxTrunc(turns) << 31
-	return cxFromBits(int32(math.Float32bits(sine)) ^ sign)
+	bits := int32(math.Float32bits(sine)) ^ int32(math.Float32bits(rounded))<<31
+	return cxMin(1.0, cxMax(-1.0, cxFromBits(bits)))
 }
 
-// This file continues DeviceMath. Neither function branches: each takes a multiple of pi off its
-// argument, evaluates one odd polynomial on what is left, and flips the sign if the multiple is odd.
+// The sine of x is that of x - k pi, negated for odd k.
 func (kern Julia_Chapter) realSin(x float32) float32 {
-	turns := cxFloor(float32(x*0.31830987) + 0.5)
-	return kern.sineSigned(kern.lessPiTimes(x, turns), turns)
+	rounded := float32(x*0.31830987) + julia_rounder
+	return kern.sineSigned(kern.lessPiTimes(x, rounded-julia_rounder), rounded)
 }
 
 // The cosine of x is the sine of x - (k - 1/2) pi, negated for odd k.
 func (kern Julia_Chapter) realCos(x float32) float32 {
-	turns := cxFloor(float32(x*0.31830987)) + 1.0
-	return kern.sineSigned(kern.lessPiTimes(x, turns-0.5), turns)
+	rounded := float32(x*0.31830987) + 0.5 + julia_rounder
+	return kern.sineSigned(kern.lessPiTimes(x, rounded-julia_rounder-0.5), rounded)
 }
 
 // Falls from 1 to 0 as size goes from 16 to its square.

@@ -30,7 +30,10 @@ func (Neon_Chapter) Draw(ctx context.Context, threads int, args Neon_DrawArgs) e
 	if err := cxCheck("Neon.Draw", threads); err != nil {
 		return err
 	}
-	return cxDispatch(ctx, threads, 64, args)
+	if cxPath == cxPlain {
+		return cxDispatch(ctx, threads, 64, args)
+	}
+	return neon_drawKernel.dispatch(ctx, cxLine(threads), 640, [][]int32{args.Sharp}, uint32(args.Frame))
 }
 
 func (args Neon_DrawArgs) run(lo, hi int) {
@@ -53,7 +56,10 @@ func (Neon_Chapter) BlurAcross(ctx context.Context, threads int, args Neon_BlurA
 	if err := cxCheck("Neon.BlurAcross", threads, cxBuffer{"Sharp", args.Sharp}, cxBuffer{"Smeared", args.Smeared}); err != nil {
 		return err
 	}
-	return cxDispatch(ctx, threads, 64, args)
+	if cxPath == cxPlain {
+		return cxDispatch(ctx, threads, 64, args)
+	}
+	return neon_blurAcrossKernel.dispatch(ctx, cxLine(threads), 0, [][]int32{args.Smeared, args.Sharp})
 }
 
 func (args Neon_BlurAcrossArgs) run(lo, hi int) {
@@ -77,7 +83,10 @@ func (Neon_Chapter) BlurDown(ctx context.Context, threads int, args Neon_BlurDow
 	if err := cxCheck("Neon.BlurDown", threads, cxBuffer{"Sharp", args.Sharp}, cxBuffer{"Smeared", args.Smeared}, cxBuffer{"Pixels", args.Pixels}); err != nil {
 		return err
 	}
-	return cxDispatch(ctx, threads, 64, args)
+	if cxPath == cxPlain {
+		return cxDispatch(ctx, threads, 64, args)
+	}
+	return neon_blurDownKernel.dispatch(ctx, cxLine(threads), 0, [][]int32{args.Sharp, args.Pixels, args.Smeared})
 }
 
 func (args Neon_BlurDownArgs) run(lo, hi int) {
@@ -92,6 +101,8 @@ const (
 	neon_tubes      int32 = 7
 	neon_reach      int32 = 18
 	neon_allWeights int32 = neon_reach * (2*neon_reach*neon_reach + 1) / 3
+	// A sum with this has no fraction, so adding it rounds a number to k, and leaves k in the lowest bits.
+	neon_rounder float32 = 1.2582912e+07
 )
 
 // The length of the vector (x, y).
@@ -99,13 +110,17 @@ func (kern Neon_Chapter) norm(x, y float32) float32 {
 	return cxSqrt(float32(x*x) + float32(y*y))
 }
 
+// The arc tangent, within tan (pi / 8) of zero.
+func (kern Neon_Chapter) atanSeries(u float32) float32 {
+	s := float32(u * u)
+	tail := 0.11111111 - float32(s*(0.09090909-float32(s*(0.07692308-float32(s*0.06666667)))))
+	return u - float32(u*s*(0.33333334-float32(s*(0.2-float32(s*(0.14285715-float32(s*tail)))))))
+}
+
 // The arc tangent on [0, 1]. Above tan (pi / 8) it is taken from pi / 4, where the series is short.
 func (kern Neon_Chapter) atanSmall(t float32) float32 {
 	far := t > 0.41421357
-	u := cxSelect(far, float32((t-1.0)/(t+1.0)), t)
-	s := float32(u * u)
-	tail := 0.11111111 - float32(s*(0.09090909-float32(s*(0.07692308-float32(s*0.06666667)))))
-	angle := u - float32(u*s*(0.33333334-float32(s*(0.2-float32(s*(0.14285715-float32(s*tail)))))))
+	angle := kern.atanSeries(cxSelect(far, float32((t-1.0)/(t+1.0)), t))
 	if far {
 		return angle + 0.7853982
 	}
@@ -125,16 +140,16 @@ func (kern Neon_Chapter) realAtan(t float32) float32 {
 
 // The angle of the point (x, y), which is 0 at the origin.
 func (kern Neon_Chapter) realAtan2(y, x float32) float32 {
-	if x == 0.0 {
-		if y > 0.0 {
-			return 1.5707964
-		}
-		if y < 0.0 {
-			return -1.5707964
-		}
-		return 0.0
+	if cxAbs(x) > 0.0 {
+		return kern.realAtan(float32(y/x)) + cxSelect(x > 0.0, 0.0, cxSelect(y >= 0.0, float32(3.1415927), -3.1415927))
 	}
-	return kern.realAtan(float32(y/x)) + cxSelect(x > 0.0, 0.0, cxSelect(y >= 0.0, float32(3.1415927), -3.1415927))
+	if y > 0.0 {
+		return 1.5707964
+	}
+	if y < 0.0 {
+		return -1.5707964
+	}
+	return 0.0
 }
 
 // Pi is in three parts. The first two have so few bits that their products with k are exact.
@@ -142,27 +157,25 @@ func (kern Neon_Chapter) lessPiTimes(x, k float32) float32 {
 	return x - float32(k*3.140625) - float32(k*0.0009675026) - float32(k*1.509958e-07)
 }
 
-// The sine on [-pi / 2, pi / 2], negated if turns is odd. The argument is held in that range
-// because the reduction of a huge angle leaves more, and the result must stay within 1.
-func (kern Neon_Chapter) sineSigned(rest, turns float32) float32 {
-	r := cxMin(1.5709, cxMax(-1.5709, rest))
+// The sine on [-pi / 2, pi / 2], negated if the lowest bit of rounded is set.
+// The reduction of a huge angle leaves more than that, so the result is held within 1.
+func (kern Neon_Chapter) sineSigned(r, rounded float32) float32 {
 	s := float32(r * r)
 	sine := r + float32(r*s*(-0.16666657+float32(s*(0.008333017+float32(s*(-0.00019806615+float32(s*2.6000548e-06)))))))
-	sign := cxTrunc(turns) << 31
-	return cxFromBits(int32(math.Float32bits(sine)) ^ sign)
+	bits := int32(math.Float32bits(sine)) ^ int32(math.Float32bits(rounded))<<31
+	return cxMin(1.0, cxMax(-1.0, cxFromBits(bits)))
 }
 
-// This file continues DeviceMath. Neither function branches: each takes a multiple of pi off its
-// argument, evaluates one odd polynomial on what is left, and flips the sign if the multiple is odd.
+// The sine of x is that of x - k pi, negated for odd k.
 func (kern Neon_Chapter) realSin(x float32) float32 {
-	turns := cxFloor(float32(x*0.31830987) + 0.5)
-	return kern.sineSigned(kern.lessPiTimes(x, turns), turns)
+	rounded := float32(x*0.31830987) + neon_rounder
+	return kern.sineSigned(kern.lessPiTimes(x, rounded-neon_rounder), rounded)
 }
 
 // The cosine of x is the sine of x - (k - 1/2) pi, negated for odd k.
 func (kern Neon_Chapter) realCos(x float32) float32 {
-	turns := cxFloor(float32(x*0.31830987)) + 1.0
-	return kern.sineSigned(kern.lessPiTimes(x, turns-0.5), turns)
+	rounded := float32(x*0.31830987) + 0.5 + neon_rounder
+	return kern.sineSigned(kern.lessPiTimes(x, rounded-neon_rounder-0.5), rounded)
 }
 
 // Holds x between 0 and 1.

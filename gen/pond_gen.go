@@ -29,7 +29,10 @@ func (Pond_Chapter) Seed(ctx context.Context, threads int, args Pond_SeedArgs) e
 	if err := cxCheck("Pond.Seed", threads); err != nil {
 		return err
 	}
-	return cxDispatch(ctx, threads, 64, args)
+	if cxPath == cxPlain {
+		return cxDispatch(ctx, threads, 64, args)
+	}
+	return pond_seedKernel.dispatch(ctx, cxLine(threads), 640, [][]int32{args.Water})
 }
 
 func (args Pond_SeedArgs) run(lo, hi int) {
@@ -53,7 +56,10 @@ func (Pond_Chapter) Step(ctx context.Context, threads int, args Pond_StepArgs) e
 	if err := cxCheck("Pond.Step", threads, cxBuffer{"Before", args.Before}, cxBuffer{"After", args.After}); err != nil {
 		return err
 	}
-	return cxDispatch(ctx, threads, 512, args)
+	if cxPath == cxPlain {
+		return cxDispatch(ctx, threads, 512, args)
+	}
+	return pond_stepKernel.dispatch(ctx, cxLine(threads), 640, [][]int32{args.Before, args.After}, uint32(args.Frame))
 }
 
 func (args Pond_StepArgs) run(lo, hi int) {
@@ -77,7 +83,10 @@ func (Pond_Chapter) Draw(ctx context.Context, threads int, args Pond_DrawArgs) e
 	if err := cxCheck("Pond.Draw", threads, cxBuffer{"Water", args.Water}, cxBuffer{"Pixels", args.Pixels}); err != nil {
 		return err
 	}
-	return cxDispatch(ctx, threads, 512, args)
+	if cxPath == cxPlain {
+		return cxDispatch(ctx, threads, 512, args)
+	}
+	return pond_drawKernel.dispatch(ctx, cxLine(threads), 640, [][]int32{args.Pixels, args.Water})
 }
 
 func (args Pond_DrawArgs) run(lo, hi int) {
@@ -89,6 +98,8 @@ func (args Pond_DrawArgs) run(lo, hi int) {
 const (
 	pond_width  int32 = 640
 	pond_height int32 = 480
+	// A sum with this has no fraction, so adding it rounds a number to k, and leaves k in the lowest bits.
+	pond_rounder float32 = 1.2582912e+07
 )
 
 // The remainder that is never negative.
@@ -113,21 +124,19 @@ func (kern Pond_Chapter) lessPiTimes(x, k float32) float32 {
 	return x - float32(k*3.140625) - float32(k*0.0009675026) - float32(k*1.509958e-07)
 }
 
-// The sine on [-pi / 2, pi / 2], negated if turns is odd. The argument is held in that range
-// because the reduction of a huge angle leaves more, and the result must stay within 1.
-func (kern Pond_Chapter) sineSigned(rest, turns float32) float32 {
-	r := cxMin(1.5709, cxMax(-1.5709, rest))
+// The sine on [-pi / 2, pi / 2], negated if the lowest bit of rounded is set.
+// The reduction of a huge angle leaves more than that, so the result is held within 1.
+func (kern Pond_Chapter) sineSigned(r, rounded float32) float32 {
 	s := float32(r * r)
 	sine := r + float32(r*s*(-0.16666657+float32(s*(0.008333017+float32(s*(-0.00019806615+float32(s*2.6000548e-06)))))))
-	sign := cxTrunc(turns) << 31
-	return cxFromBits(int32(math.Float32bits(sine)) ^ sign)
+	bits := int32(math.Float32bits(sine)) ^ int32(math.Float32bits(rounded))<<31
+	return cxMin(1.0, cxMax(-1.0, cxFromBits(bits)))
 }
 
-// This file continues DeviceMath. Neither function branches: each takes a multiple of pi off its
-// argument, evaluates one odd polynomial on what is left, and flips the sign if the multiple is odd.
+// The sine of x is that of x - k pi, negated for odd k.
 func (kern Pond_Chapter) realSin(x float32) float32 {
-	turns := cxFloor(float32(x*0.31830987) + 0.5)
-	return kern.sineSigned(kern.lessPiTimes(x, turns), turns)
+	rounded := float32(x*0.31830987) + pond_rounder
+	return kern.sineSigned(kern.lessPiTimes(x, rounded-pond_rounder), rounded)
 }
 
 // Holds x between 0 and 1.

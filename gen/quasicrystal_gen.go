@@ -29,7 +29,10 @@ func (Quasicrystal_Chapter) Draw(ctx context.Context, threads int, args Quasicry
 	if err := cxCheck("Quasicrystal.Draw", threads); err != nil {
 		return err
 	}
-	return cxDispatch(ctx, threads, 64, args)
+	if cxPath == cxPlain || int(args.Width) < 1 {
+		return cxDispatch(ctx, threads, 64, args)
+	}
+	return quasicrystal_drawKernel.dispatch(ctx, cxLine(threads), int(args.Width), [][]int32{args.Pixels}, uint32(args.Width), uint32(args.Height), uint32(args.Frame))
 }
 
 func (args Quasicrystal_DrawArgs) run(lo, hi int) {

@@ -27,7 +27,10 @@ func (Ridges_Chapter) Draw(ctx context.Context, threads int, args Ridges_DrawArg
 	if err := cxCheck("Ridges.Draw", threads); err != nil {
 		return err
 	}
-	return cxDispatch(ctx, threads, 64, args)
+	if cxPath == cxPlain {
+		return cxDispatch(ctx, threads, 64, args)
+	}
+	return ridges_drawKernel.dispatch(ctx, cxLine(threads), 640, [][]int32{args.Pixels}, uint32(args.Frame))
 }
 
 func (args Ridges_DrawArgs) run(lo, hi int) {

@@ -34,7 +34,10 @@ func (Truchet_Chapter) Draw(ctx context.Context, threads int, args Truchet_DrawA
 	if err := grid.check("Truchet.Draw"); err != nil {
 		return err
 	}
-	return cxDispatchGrid(ctx, grid, 512, args)
+	if cxPath == cxPlain {
+		return cxDispatchGrid(ctx, grid, 512, args)
+	}
+	return truchet_drawKernel.dispatch(ctx, grid, grid.workgroup[0], [][]int32{args.Pixels}, uint32(args.Frame))
 }
 
 func (args Truchet_DrawArgs) run(grid cxGrid, group int) {
@@ -46,6 +49,8 @@ func (args Truchet_DrawArgs) run(grid cxGrid, group int) {
 const (
 	truchet_side    int32 = 32
 	truchet_columns int32 = 20
+	// A sum with this has no fraction, so adding it rounds a number to k, and leaves k in the lowest bits.
+	truchet_rounder float32 = 1.2582912e+07
 )
 
 // Scrambles 16 bits. The product fits in 32, so the result is the same at any width of Integer.
@@ -81,21 +86,19 @@ func (kern Truchet_Chapter) lessPiTimes(x, k float32) float32 {
 	return x - float32(k*3.140625) - float32(k*0.0009675026) - float32(k*1.509958e-07)
 }
 
-// The sine on [-pi / 2, pi / 2], negated if turns is odd. The argument is held in that range
-// because the reduction of a huge angle leaves more, and the result must stay within 1.
-func (kern Truchet_Chapter) sineSigned(rest, turns float32) float32 {
-	r := cxMin(1.5709, cxMax(-1.5709, rest))
+// The sine on [-pi / 2, pi / 2], negated if the lowest bit of rounded is set.
+// The reduction of a huge angle leaves more than that, so the result is held within 1.
+func (kern Truchet_Chapter) sineSigned(r, rounded float32) float32 {
 	s := float32(r * r)
 	sine := r + float32(r*s*(-0.16666657+float32(s*(0.008333017+float32(s*(-0.00019806615+float32(s*2.6000548e-06)))))))
-	sign := cxTrunc(turns) << 31
-	return cxFromBits(int32(math.Float32bits(sine)) ^ sign)
+	bits := int32(math.Float32bits(sine)) ^ int32(math.Float32bits(rounded))<<31
+	return cxMin(1.0, cxMax(-1.0, cxFromBits(bits)))
 }
 
-// This file continues DeviceMath. Neither function branches: each takes a multiple of pi off its
-// argument, evaluates one odd polynomial on what is left, and flips the sign if the multiple is odd.
+// The sine of x is that of x - k pi, negated for odd k.
 func (kern Truchet_Chapter) realSin(x float32) float32 {
-	turns := cxFloor(float32(x*0.31830987) + 0.5)
-	return kern.sineSigned(kern.lessPiTimes(x, turns), turns)
+	rounded := float32(x*0.31830987) + truchet_rounder
+	return kern.sineSigned(kern.lessPiTimes(x, rounded-truchet_rounder), rounded)
 }
 
 // Holds x between 0 and 1.
