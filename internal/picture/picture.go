@@ -66,6 +66,7 @@ func (a *Album) PNG() ([]byte, error) { return PNG(a.frames[len(a.frames)-1]) }
 // PNG returns a picture as the contents of a file.
 func PNG(picture image.Image) ([]byte, error) {
 	var file bytes.Buffer
-	err := png.Encode(&file, picture)
+	encoder := png.Encoder{CompressionLevel: png.BestCompression}
+	err := encoder.Encode(&file, picture)
 	return file.Bytes(), err
 }

@@ -102,10 +102,10 @@ func TestSheet(t *testing.T) {
 			covered[colour] = covered[colour].Union(image.Rect(x, y, x+1, y+1))
 		}
 	}
-	if red, blue := covered[0xFF0000], covered[0x0000FF]; red != image.Rect(8, 68, 248, 128) || blue != image.Rect(353, 8, 398, 188) {
+	if red, blue := covered[0xFF0000], covered[0x0000FF]; red != image.Rect(8, 58, 208, 108) || blue != image.Rect(297, 8, 334, 158) {
 		t.Errorf("the pictures are at %v and %v", red, blue)
 	}
-	if label := covered[colourAt(ink, 0, 0).packed()]; label.Empty() || !label.In(image.Rect(8, 188, 248, 214)) {
+	if label := covered[colourAt(ink, 0, 0).packed()]; label.Empty() || !label.In(image.Rect(8, 158, 208, 184)) {
 		t.Errorf("the long label is at %v", label)
 	}
 }

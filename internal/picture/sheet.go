@@ -14,10 +14,10 @@ import (
 
 // The measures of a sheet, in pixels. A cell is a tile, its label, and the gap to the right.
 const (
-	tileWidth, tileHeight = 240, 180
+	tileWidth, tileHeight = 200, 150
 	gap                   = 8
 	labelHeight           = 26
-	labelSize             = 14
+	labelSize             = 13
 	labelBaseline         = 16
 	cellWidth, cellHeight = tileWidth + gap, tileHeight + labelHeight
 )
