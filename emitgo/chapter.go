@@ -2,11 +2,13 @@ package emitgo
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
 	"github.com/dave/jennifer/jen"
 
+	"github.com/codexgen/codexgen/internal/diag"
 	"github.com/codexgen/codexgen/internal/ir"
 	"github.com/codexgen/codexgen/internal/namer"
 )
@@ -57,15 +59,20 @@ func (c *chapter) global(name string) string {
 	return c.globals.Name(namer.Camel(c.ident) + "_" + namer.Camel(name))
 }
 
-func (c *chapter) generate(pkg string) (files, error) {
-	f := newFile(pkg, "chapter", c.Name)
+func (c *chapter) generate(options Options, faults *diag.List) files {
+	f := newFile(options.Package, "chapter", c.Name)
 	summary := fmt.Sprintf("%s holds the entries of the chapter %s.", c.ident, c.Name)
 	f.Add(comment(summary, c.Doc)).Var().Id(c.ident).Id(c.typeName()).Line()
 	f.Add(comment(fmt.Sprintf("%s is the type of [%s].", c.typeName(), c.ident))).Type().Id(c.typeName()).Struct().Line()
 	for _, e := range c.entries {
+		if e.optimise(faults); e.Barrier && e.kernel == nil {
+			continue
+		}
 		f.Add(e.argsType()).Line()
 		f.Add(e.method()).Line()
-		f.Add(e.runner()).Line()
+		if !e.Barrier {
+			f.Add(e.runner()).Line()
+		}
 	}
 	if constants := c.constants(); len(constants) > 0 {
 		f.Const().Defs(constants...).Line()
@@ -73,10 +80,16 @@ func (c *chapter) generate(pkg string) (files, error) {
 	for _, table := range c.Tables {
 		f.Add(c.table(table)).Line()
 	}
+	waits := map[*ir.Func]bool{} // Such a function has no plain form.
 	for _, fn := range c.Funcs {
-		f.Add(c.function(fn)).Line()
+		u := analyse(fn)
+		if waits[fn] = u.waits || slices.ContainsFunc(u.callees, func(callee *ir.Func) bool { return waits[callee] }); !waits[fn] {
+			f.Add(c.function(fn)).Line()
+		}
 	}
-	return render(c.fileName(), f)
+	out := render(c.fileName(), f, faults)
+	maps.Copy(out, c.tileFiles(options))
+	return out
 }
 
 // funcName returns the name of the method that fn becomes.

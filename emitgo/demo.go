@@ -9,6 +9,7 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
+	"github.com/codexgen/codexgen/internal/diag"
 	"github.com/codexgen/codexgen/internal/ir"
 	"github.com/codexgen/codexgen/internal/namer"
 	"github.com/codexgen/codexgen/internal/plan"
@@ -66,8 +67,8 @@ func (d *demo) buffer(b *plan.Buffer) *jen.Statement {
 	return jen.Id("d").Dot("Buffers").Dot(d.buffers[b])
 }
 
-func (d *demo) generate(pkg string) (files, error) {
-	f := newFile(pkg, "demo", d.Name)
+func (d *demo) generate(options Options, faults *diag.List) files {
+	f := newFile(options.Package, "demo", d.Name)
 	f.Add(d.structType()).Line()
 	f.Add(d.constructor()).Line()
 	f.Add(d.step()).Line()
@@ -75,9 +76,8 @@ func (d *demo) generate(pkg string) (files, error) {
 		d.picture(f)
 	}
 	seeds := d.seeds(f)
-	generated, err := render(d.fileName(), f)
-	maps.Copy(seeds, generated)
-	return seeds, err
+	maps.Copy(seeds, render(d.fileName(), f, faults))
+	return seeds
 }
 
 // seeds returns a file for each buffer that starts with data, and embeds it in f.

@@ -25,6 +25,7 @@ type entry struct {
 	chapter *chapter
 	ident   string
 	fields  map[ir.Param]string
+	kernel  *kernel // nil if it cannot be optimised
 }
 
 func newEntry(c *chapter, source *ir.Entry) *entry {
@@ -103,19 +104,33 @@ func (e *entry) method() jen.Code {
 }
 
 func (e *entry) dispatch(body *jen.Group) {
+	name := jen.Lit(e.qualified())
+	if e.grouped() {
+		body.Id("grid").Op(":=").Add(e.grid())
+		body.Add(orFail(jen.Id("grid").Dot("check").Call(name, e.namedBuffers())))
+	} else {
+		body.Add(orFail(jen.Id("cxCheck").Call(name, jen.Id("threads"), e.namedBuffers())))
+	}
+	if e.kernel == nil {
+		body.Return(e.dispatchPlain())
+		return
+	}
+	if !e.Barrier {
+		body.If(e.wantsPlain()).Block(jen.Return(e.dispatchPlain()))
+	}
+	body.Return(e.dispatchKernel())
+}
+
+// dispatchPlain spells the call that runs the entry's own function for each thread.
+func (e *entry) dispatchPlain() jen.Code {
 	grain := straightGrain
 	if reachesLoop(e.Func) {
 		grain = loopingGrain
 	}
-	ctx, name := jen.Id("ctx"), jen.Lit(e.qualified())
-	if !e.grouped() {
-		body.Add(orFail(jen.Id("cxCheck").Call(name, jen.Id("threads"), e.namedBuffers())))
-		body.Return(jen.Id("cxDispatch").Call(ctx, jen.Id("threads"), jen.Lit(grain), jen.Id("args")))
-		return
+	if e.grouped() {
+		return jen.Id("cxDispatchGrid").Call(jen.Id("ctx"), jen.Id("grid"), jen.Lit(grain), jen.Id("args"))
 	}
-	body.Id("grid").Op(":=").Add(e.grid())
-	body.Add(orFail(jen.Id("grid").Dot("check").Call(name, e.namedBuffers())))
-	body.Return(jen.Id("cxDispatchGrid").Call(ctx, jen.Id("grid"), jen.Lit(grain), jen.Id("args")))
+	return jen.Id("cxDispatch").Call(jen.Id("ctx"), jen.Id("threads"), jen.Lit(grain), jen.Id("args"))
 }
 
 // grid spells the shape of a grouped dispatch.

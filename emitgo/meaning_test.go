@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/codexgen/codexgen/internal/diag"
 	"github.com/codexgen/codexgen/internal/ir"
 )
 
@@ -128,11 +129,12 @@ func TestOperationsKeepTheirMeaning(t *testing.T) {
 		}
 	}
 
-	generated, err := newChapter(p.chapter).generate("main")
-	if err != nil {
+	var faults diag.List
+	generated := newChapter(p.chapter).generate(Options{Package: "main"}, &faults)
+	if err := faults.Err(); err != nil {
 		t.Fatal(err)
 	}
-	generated[supportFile] = supportSource("main")
+	generated[supportStem+".go"] = supportSource("main")
 	generated["main.go"] = []byte(proofMain + p.checks.String() + "}\n")
 	if wrong := goCommand(t, writeModule(t, generated), nil, "run", "."); wrong != "" {
 		t.Error(wrong)

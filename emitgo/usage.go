@@ -12,6 +12,7 @@ type usage struct {
 	reads   map[*ir.Var]int // how often live code reads each variable
 	callees []*ir.Func      // the functions that live code calls
 	loops   bool            // the function has a loop of its own
+	waits   bool            // or a barrier
 
 	// waiting holds, for each variable not yet known to be live, the
 	// expressions that become live with it.
@@ -49,6 +50,8 @@ func (u *usage) block(b *ir.Block, f flow) {
 			u.need(stmt.Result, stmt.Index)
 		case *ir.Store:
 			u.need(nil, stmt.Index, stmt.Value)
+		case *ir.Barrier:
+			u.waits = true
 		case *ir.Call:
 			u.callees = append(u.callees, stmt.Func)
 			u.need(u.statement(stmt.Results), ir.Data(stmt.Args)...)

@@ -10,13 +10,15 @@ import (
 	"github.com/codexgen/codexgen/internal/ir"
 )
 
-// The words that the host passes with each tile of threads. The three runs of
-// three hold x, y and z, and the entry's uniforms come last.
+// The words that the host passes. The first TileWords describe a tile of threads
+// and come apart from the rest, which hold for the whole dispatch: three runs of
+// x, y and z, and then the entry's uniforms.
 const (
 	WordRow       = 0 // the tile's first row
 	WordRows      = 1
 	WordColumn    = 2 // the tile's first column
 	WordColumns   = 3
+	TileWords     = 4
 	WordWorkgroup = 4
 	WordGroups    = 7
 	WordThreads   = 10
@@ -26,7 +28,7 @@ const (
 // Limits that the host keeps to.
 const (
 	MaxColumns   = 1024 // in a tile of a kernel that has rows
-	MaxWorkgroup = 256
+	MaxWorkgroup = 1024
 )
 
 // The reasons why an entry is left as it is.

@@ -3,7 +3,6 @@ package support
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"runtime"
 	"sync"
 	"sync/atomic"
@@ -25,15 +24,6 @@ var (
 	cxHelpers atomic.Int32           // how many goroutines are in cxHelp
 	cxPosted  atomic.Pointer[cxTask] // the task that they should join
 )
-
-// cxUsePath chooses the code that later dispatches run: go (the best that the
-// processor has), scalar, avx2 or avx512.
-func cxUsePath(name string) error {
-	if name != "go" && name != "scalar" {
-		return fmt.Errorf("the %s path is not available here", name)
-	}
-	return nil
-}
 
 // A cxJob is work that can be done in chunks, several at a time.
 type cxJob interface{ run(lo, hi int) }
