@@ -265,8 +265,22 @@ func (c *compiler) apply(dst Slot, a *ir.Apply) {
 	operand := a.Args[0].ResultType()
 	c.emit(Instr{
 		Kind: Apply, Op: a.Op, Operand: operand, Result: a.Type, meaning: a.Op.Meaning(operand, a.Type),
-		Dst: dst, A: args[0], B: args[len(args)-1], Pos: a.Pos,
+		Dst: dst, A: args[0], B: args[len(args)-1], Pos: a.Pos, plain: isPlain(a),
 	})
+}
+
+// isPlain reports whether a neither has a divisor that may be zero nor makes an Integer from a Real.
+func isPlain(a *ir.Apply) bool {
+	if a.Op != ir.Div && a.Op != ir.Rem {
+		return !a.Type.IsInt() || !a.Args[0].ResultType().IsReal()
+	}
+	switch divisor := a.Args[1].(type) {
+	case ir.Literal:
+		return !divisor.Value.IsZero(a.Type)
+	case *ir.Const:
+		return !divisor.Value.IsZero(a.Type)
+	}
+	return false
 }
 
 func (c *compiler) shortCircuit(dst Slot, a *ir.Apply) {

@@ -29,7 +29,13 @@ type Instr struct {
 	To              int32 // an instruction to go to, or the number of a buffer or table
 	Pos             diag.Pos
 
+	plain   bool // it is an Apply that need not be checked for [Worker.Irregular]
 	meaning ir.Meaning
+}
+
+// DividesByZero reports whether an [Apply] does, when its B holds b.
+func (in *Instr) DividesByZero(b ir.Value) bool {
+	return (in.Op == ir.Div || in.Op == ir.Rem) && b.IsZero(in.Operand)
 }
 
 // A Kind is what an [Instr] does.
@@ -68,11 +74,15 @@ type Thread struct {
 func (w *Worker) resume(ctx context.Context, t *Thread) (err error) {
 	code, frame, next := w.code, t.Frame, t.next
 	for running := true; running && err == nil; {
+		if w.Trace == nil {
+			next = glide(code, frame, next)
+		}
 		in := &code[next]
 		next++
 		switch in.Kind {
 		case Apply:
 			frame[in.Dst] = in.meaning(frame[in.A], frame[in.B])
+			w.Irregular = w.Irregular || in.DividesByZero(frame[in.B]) || in.Result.IsInt() && !frame[in.A].IsFinite(in.Operand)
 		case Move:
 			frame[in.Dst] = frame[in.A]
 		case Choose:
@@ -112,6 +122,16 @@ func (w *Worker) resume(ctx context.Context, t *Thread) (err error) {
 		}
 	}
 	return err
+}
+
+// glide runs plain instructions from next on, and returns the first other one. Most are
+// plain, and this loop has far fewer registers to restore after a call than that of resume.
+func glide(code []Instr, frame []ir.Value, next int32) int32 {
+	for ; code[next].plain; next++ {
+		in := &code[next]
+		frame[in.Dst] = in.meaning(frame[in.A], frame[in.B])
+	}
+	return next
 }
 
 // Chosen returns the slot that a [Choose] takes its value from.

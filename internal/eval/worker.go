@@ -13,6 +13,10 @@ type Worker struct {
 	// Trace, if not nil, is called after each instruction.
 	Trace func(t *Thread, in *Instr)
 
+	// Irregular is set after a workgroup that divided by zero or made an Integer from a NaN or
+	// an infinity, which is the only way for one to reach memory. It tells what is worth tracing.
+	Irregular bool
+
 	*Kernel
 	memory             Memory
 	extent, size, grid point    // of the dispatch and of a workgroup in threads, and of the dispatch in workgroups
@@ -44,6 +48,7 @@ func (w *Worker) RunGroup(ctx context.Context, group int) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
+	w.Irregular = false
 	if w.entry.Barrier {
 		return w.runTogether(ctx, group)
 	}

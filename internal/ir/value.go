@@ -73,3 +73,9 @@ func (v Value) Real(t Type) float64 {
 	}
 	return math.Float64frombits(uint64(v))
 }
+
+// IsZero reports whether v, a number of type t, is zero of either sign.
+func (v Value) IsZero(t Type) bool { return v == 0 || t.IsReal() && v.Real(t) == 0 }
+
+// IsFinite reports whether v, a value of type t, is neither a NaN nor an infinity.
+func (v Value) IsFinite(t Type) bool { return !t.IsReal() || math.Abs(v.Real(t)) <= math.MaxFloat64 }

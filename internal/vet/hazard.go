@@ -2,7 +2,6 @@ package vet
 
 import (
 	"cmp"
-	"math"
 
 	"github.com/codexgen/codexgen/internal/diag"
 	"github.com/codexgen/codexgen/internal/eval"
@@ -16,29 +15,17 @@ type hazards struct {
 	found *findings
 }
 
-func isFinite(t ir.Type, v ir.Value) bool {
-	return !t.IsReal() || math.Abs(v.Real(t)) <= math.MaxFloat64
-}
-
-func dividesByZero(in *eval.Instr, divisor ir.Value) bool {
-	return (in.Op == ir.Div || in.Op == ir.Rem) && (divisor == 0 || in.Operand.IsReal() && divisor.Real(in.Operand) == 0)
-}
-
-func (hazards) suspect(t *eval.Thread, in *eval.Instr) bool {
-	return dividesByZero(in, t.Frame[in.B]) || !isFinite(in.Result, t.Frame[in.Dst]) || !isFinite(in.Operand, t.Frame[in.A])
-}
-
 // derive keeps a zero divisor's taint for good. That of a NaN or an infinity lives on
 // in an Integer made from it, but ends at a comparison or at a finite Real, such as a minimum.
 func (hazards) derive(s step, a, b *taint) *taint {
 	inherited := cmp.Or(a, b)
-	given, made := !isFinite(s.Operand, s.a) || !isFinite(s.Operand, s.b), !isFinite(s.Result, s.result)
+	given, made := !s.a.IsFinite(s.Operand) || !s.b.IsFinite(s.Operand), !s.result.IsFinite(s.Result)
 	switch {
 	case a != nil && a.kind == zeroDivisor:
 		return a
 	case b != nil && b.kind == zeroDivisor:
 		return b
-	case dividesByZero(s.Instr, s.b):
+	case s.DividesByZero(s.b):
 		return &taint{kind: zeroDivisor, origin: s}
 	case given && !made && !s.Result.IsInt():
 		return nil

@@ -20,9 +20,7 @@ func (b *bench) compareWidths(ctx context.Context, group int) error {
 		return nil
 	}
 	blame := &overflows{byWord: map[word]*taint{}, byThread: map[int]*taint{}}
-	b.wide.worker.Trace = newTracer(b.pass, blame).trace
-	err := b.wide.run(ctx, group)
-	b.wide.worker.Trace = nil
+	err := b.wide.trace(ctx, group, blame)
 	for _, c := range differing {
 		b.reportDifference(c, cmp.Or(blame.byWord[c.word], blame.byThread[c.last.thread], blame.first))
 	}
@@ -71,8 +69,6 @@ type overflows struct {
 	byThread map[int]*taint  // what first sent a thread another way
 	first    *taint          // of either, for a difference that passed through memory
 }
-
-func (*overflows) suspect(*eval.Thread, *eval.Instr) bool { return true }
 
 func (*overflows) derive(s step, a, b *taint) *taint {
 	narrow := narrowResult(s, a, b)

@@ -116,7 +116,6 @@ type bench struct {
 func (p *pass) newBench() *bench {
 	b := &bench{pass: p}
 	b.narrow = p.newJournal(p.narrow, &b.findings)
-	b.narrow.worker.Trace = newTracer(p, hazards{p, &b.findings}).trace
 	if p.wide != nil {
 		b.wide = p.newJournal(p.wide, &findings{}) // What only 64 bits get wrong shows as a difference.
 	}
@@ -124,10 +123,14 @@ func (p *pass) newBench() *bench {
 }
 
 func (b *bench) run(ctx context.Context, group int) error {
-	if err := b.narrow.run(ctx, group); err != nil || b.wide == nil {
+	err := b.narrow.run(ctx, group)
+	if err == nil && b.narrow.worker.Irregular {
+		err = b.narrow.trace(ctx, group, hazards{b.pass, &b.findings})
+	}
+	if err != nil || b.wide == nil {
 		return err
 	}
-	err := b.compareWidths(ctx, group)
+	err = b.compareWidths(ctx, group)
 	if endless, ok := errors.AsType[*diag.Diagnostic](err); ok {
 		endless.Suggest("it ends only because an Integer wraps at 32 bits, which in Codex itself it does not")
 	}

@@ -2,6 +2,7 @@ package vet
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 
 	"github.com/codexgen/codexgen/internal/diag"
@@ -43,8 +44,6 @@ type taint struct {
 
 // A rule says how the taints of some kinds start and spread, and what comes of them.
 type rule interface {
-	// suspect reports whether an operation may start a taint.
-	suspect(t *eval.Thread, in *eval.Instr) bool
 	// derive returns the taint of a step's result, given those of its operands.
 	derive(s step, a, b *taint) *taint
 	// steered is told when a tainted value picks an arm, a word or an element.
@@ -53,85 +52,70 @@ type rule interface {
 	stored(t *eval.Thread, in *eval.Instr, value *taint)
 }
 
-// A tracer follows taints through the threads of a workgroup.
-type tracer struct {
-	rule
-	flows []flow // a thread's is at its number modulo their count
+// trace runs a workgroup again, and follows its taints under a rule.
+func (j *journal) trace(ctx context.Context, group int, r rule) error {
+	flows := make([]flow, 1)
+	if j.entry.Barrier {
+		flows = make([]flow, j.GroupSize())
+	}
+	j.worker.Trace = func(t *eval.Thread, in *eval.Instr) {
+		f := &flows[t.Number%len(flows)]
+		if f.taints == nil {
+			*f = flow{rule: r, taints: make([]*taint, len(t.Frame))}
+		}
+		f.follow(t, in)
+	}
+	defer func() { j.worker.Trace = nil }()
+	return j.run(ctx, group)
 }
 
-// A flow is what is known of one thread.
+// A flow holds the taints of a frame. Threads that share the frame share it too.
 type flow struct {
-	taints []*taint // by slot; empty while none has been set
+	rule
+	taints []*taint // by slot
 	caller diag.Pos // the user's latest call
 	picked *taint   // what has picked an arm of a built-in definition since then
 }
 
-func newTracer(p *pass, r rule) *tracer {
-	if p.entry.Barrier {
-		return &tracer{r, make([]flow, p.GroupSize())}
-	}
-	return &tracer{r, make([]flow, 1)}
-}
-
-func (tr *tracer) trace(t *eval.Thread, in *eval.Instr) {
-	f := &tr.flows[0]
-	if len(tr.flows) > 1 {
-		f = &tr.flows[t.Number%len(tr.flows)]
-	}
-	switch {
-	case in.Kind == eval.Call && !in.Builtin:
-		f.caller, f.picked = in.Pos, nil
-	case len(f.taints) > 0:
-		tr.spread(f, t, in)
-	case in.Kind == eval.Apply && tr.suspect(t, in):
-		if started := tr.derive(f.step(t, in), nil, nil); started != nil {
-			f.taints = append(f.taints, make([]*taint, len(t.Frame))...)
-			f.taints[in.Dst] = started
-		}
-	}
-}
-
-func (f *flow) step(t *eval.Thread, in *eval.Instr) step {
-	s := step{in, in.Pos, t.Number, t.Frame[in.A], t.Frame[in.B], t.Frame[in.Dst]}
-	if in.Builtin {
-		s.pos = f.caller
-	}
-	return s
-}
-
-func (tr *tracer) spread(f *flow, t *eval.Thread, in *eval.Instr) {
+func (f *flow) follow(t *eval.Thread, in *eval.Instr) {
 	taints := f.taints
 	switch in.Kind {
 	case eval.Apply:
-		taints[in.Dst] = tr.derive(f.step(t, in), taints[in.A], taints[in.B])
+		s := step{in, in.Pos, t.Number, t.Frame[in.A], t.Frame[in.B], t.Frame[in.Dst]}
+		if in.Builtin {
+			s.pos = f.caller
+		}
+		taints[in.Dst] = f.derive(s, taints[in.A], taints[in.B])
 	case eval.Move:
 		taints[in.Dst] = taints[in.A]
 		if in.Builtin {
 			taints[in.Dst] = cmp.Or(taints[in.A], f.picked)
 		}
 	case eval.Choose:
-		tr.steer(f, t, in, taints[in.Cond])
+		f.steer(t, in, taints[in.Cond])
 		taints[in.Dst] = taints[t.Chosen(in)]
 	case eval.JumpUnless:
-		tr.steer(f, t, in, taints[in.Cond])
+		f.steer(t, in, taints[in.Cond])
 	case eval.Lookup, eval.Load:
-		tr.steer(f, t, in, taints[in.A])
+		f.steer(t, in, taints[in.A])
 		taints[in.Dst] = nil
 	case eval.Store:
-		tr.steer(f, t, in, taints[in.A])
+		f.steer(t, in, taints[in.A])
 		if taints[in.B] != nil {
-			tr.stored(t, in, taints[in.B])
+			f.stored(t, in, taints[in.B])
 		}
-	case eval.Halt:
-		*f = flow{taints: taints[:0]}
+	case eval.Call:
+		if !in.Builtin {
+			f.caller, f.picked = in.Pos, nil
+		}
 	}
 }
 
-func (tr *tracer) steer(f *flow, t *eval.Thread, in *eval.Instr, by *taint) {
+func (f *flow) steer(t *eval.Thread, in *eval.Instr, by *taint) {
 	if by == nil {
 		return
 	}
-	tr.steered(t, by)
+	f.steered(t, by)
 	// The bits of a NaN come from an arm that gives a literal, which would lose the taint.
 	if in.Builtin && by.kind == notFinite {
 		f.picked = by

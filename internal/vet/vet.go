@@ -4,11 +4,10 @@
 // keeps a journal of the words that it touches. So what it does depends on no
 // other workgroup, even in a kernel that races, and it can be run again:
 //
-//  1. It runs as every back end would, while a tracer follows zero divisors and
-//     Reals that are not finite.
-//  2. It runs with 64-bit Integers and the same Reals. The two journals can then
-//     differ only because an Integer overflowed.
-//  3. If they do, it runs so once more, while a tracer finds the operation to blame.
+//  1. It runs as every back end would. If it meets a zero divisor, a NaN or an
+//     infinity, it is traced to see what becomes of that.
+//  2. It runs with 64-bit Integers and the same Reals, so the two journals differ
+//     only if an Integer overflowed. Then it is traced to find the operation to blame.
 //
 // Workgroups run in parallel, but their journals are merged in order. The thread
 // that a finding names is therefore the same on every run.
