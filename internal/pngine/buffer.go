@@ -1,6 +1,7 @@
 package pngine
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/codexgen/codexgen/internal/diag"
@@ -28,13 +29,12 @@ func (at place) entry(binding int) *sjon.Form {
 	return entry
 }
 
-// period returns after how many frames all the pools have come round, or more than maxPool.
+// period returns after how many frames all the pools have come round, or else maxPool+1.
 func period(places []place) int {
 	frames := 1
-	for _, at := range places {
-		for step := frames; at.pool > 1 && frames%at.pool != 0 && frames <= maxPool; {
-			frames += step
-		}
+	midway := func(at place) bool { return at.pool > 1 && frames%at.pool != 0 }
+	for frames <= maxPool && slices.ContainsFunc(places, midway) {
+		frames++
 	}
 	return frames
 }

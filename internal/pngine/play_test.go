@@ -34,7 +34,7 @@ type trial struct {
 
 func trials(t *testing.T) (all []trial) {
 	demos := probes(t)
-	goBackend, err := runner.Open(t.Context(), runner.Eval, demos, runner.Options{})
+	goBackend, err := runner.Open(t.Context(), runner.Go, demos, runner.Options{})
 	must(t, err)
 	defer goBackend.Close()
 	for _, demo := range demos {

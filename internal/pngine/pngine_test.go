@@ -183,7 +183,7 @@ func TestWhatPngineCannotHoldIsLeftOut(t *testing.T) {
 		{"2049 steps", repeated(2049), "a frame takes 2049 steps"},
 		{"a seed that fits", seeded(65000, "full.bin"), ""},
 		{"a seed and shaders", seeded(65000, "full.bin", mirror), "its shaders and seeds take"},
-		{"a large seed", seeded(65537, "huge.bin"), "with that of s its seeds take 513 KiB"},
+		{"a large seed", seeded(65537, "huge.bin"), "seeding s brings its data to 513 KiB"},
 		{"a period of 255", rings(15, 17), ""},
 		{"a period of 272", rings(16, 17), "its swaps take more than 255 frames"},
 		{"a ring of 256", rings(256, 1), "swaps move words round 256 buffers"},

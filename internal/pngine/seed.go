@@ -32,7 +32,7 @@ func (p *program) addSeeds() {
 			continue
 		}
 		if p.data += b.Words * seedWordBytes; p.data > maxData {
-			p.refuse(diag.Errorf(b.Pos, "with that of %s its seeds take %d KiB, and pngine's player has room for %d", b.Name, kibibytes(p.data), maxData>>10).
+			p.refuse(diag.Errorf(b.Pos, "seeding %s brings its data to %d KiB, and pngine's player has room for %d", b.Name, kibibytes(p.data), maxData>>10).
 				Suggest("fill %s in a pass with once = true, or keep seeds well below %d words in all", b.Name, maxData/seedWordBytes))
 			return
 		}
