@@ -50,15 +50,21 @@ func (s *cxSprite) draw(dst *image.RGBA, area image.Rectangle) {
 		cxFirstPixel(s.x-s.radius), cxFirstPixel(s.y-s.radius),
 		cxFirstPixel(s.x+s.radius), cxFirstPixel(s.y+s.radius),
 	))
+	red, green, blue := s.colour>>16&0xFF, s.colour>>8&0xFF, s.colour&0xFF
 	for y := area.Min.Y; y < area.Max.Y; y++ {
-		for x := area.Min.X; x < area.Max.X; x++ {
-			pixel, weight := dst.Pix[dst.PixOffset(x, y):][:3], s.weight(x, y)
-			for i, level := range pixel {
-				light := s.colour >> (16 - 8*i) & 0xFF * weight
-				pixel[i] = byte(min(int64(level)+(light+1<<23)>>24, 0xFF))
-			}
+		row := dst.Pix[dst.PixOffset(area.Min.X, y):]
+		for i := range area.Dx() {
+			pixel, weight := (*[3]byte)(row[4*i:]), s.weight(area.Min.X+i, y)
+			pixel[0] = cxBrighten(pixel[0], red*weight)
+			pixel[1] = cxBrighten(pixel[1], green*weight)
+			pixel[2] = cxBrighten(pixel[2], blue*weight)
 		}
 	}
+}
+
+// cxBrighten adds light, of which 1<<24 is one level.
+func cxBrighten(level byte, light int64) byte {
+	return byte(min(int64(level)+(light+1<<23)>>24, 0xFF))
 }
 
 // cxFirstPixel returns the first pixel whose centre is at or after an edge.

@@ -71,3 +71,10 @@ func TestAnyWordsOnAnyPart(t *testing.T) {
 		}
 	})
 }
+
+func BenchmarkGlows(b *testing.B) {
+	show, words := &plan.Show{Sprites: true, Width: 64, Height: 64}, slices.Repeat([]int32{512, 512, glow | 256, 0x030201}, 1000)
+	for b.Loop() {
+		Draw(show, words)
+	}
+}
