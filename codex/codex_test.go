@@ -47,9 +47,10 @@ func TestValid(t *testing.T) {
 	}
 }
 
-// TestFaults checks each chunk of faults.txt. A line with a fault ends in ### and a pattern for its message.
+// TestFaults checks each chunk of two files: the rules of the language, and the slips of an author
+// who is used to another. A line with a fault ends in ### and a pattern for its message.
 func TestFaults(t *testing.T) {
-	for chunk := range strings.SplitSeq(testdata(t, "faults.txt"), "---\n") {
+	for chunk := range strings.SplitSeq(testdata(t, "faults.txt")+"---\n"+testdata(t, "mistakes.txt"), "---\n") {
 		lines := strings.Split("Chapter: F\n  cites Gpu chapter DeviceEffect\n"+chunk, "\n")
 		want := make([]string, len(lines))
 		for i, line := range lines {
@@ -65,6 +66,21 @@ func TestFaults(t *testing.T) {
 		}
 		if i := slices.IndexFunc(want, func(pattern string) bool { return pattern != "" }); i >= 0 {
 			t.Errorf("no fault in %q", lines[i])
+		}
+	}
+}
+
+func TestWarnings(t *testing.T) {
+	for body, want := range map[string]string{
+		" fill : Integer -> Integer":     "read as prose",
+		"    fill : Integer":             "read as prose",
+		"  cites Gpu chapter Devicemath": "did you mean DeviceMath",
+		"  fill (out) = act\n    1":      "still open",
+		"  fill : Integer -> [Device] Integer\n  fill (out) = device-store out 0 out * 2": "ends before this *",
+	} {
+		chapters, faults := files{"W.codex": "Chapter: W\n  cites Gpu chapter DeviceEffect\n" + body}.load("W.codex")
+		if faults != nil || !strings.Contains(chapters[0].Warnings.Error(), want) {
+			t.Errorf("%q: faults %v, and no warning with %q", body, faults, want)
 		}
 	}
 }

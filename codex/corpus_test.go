@@ -36,8 +36,14 @@ func TestRealChapters(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got := len(sealed.Open[*typed.Program](program).Chapters); got != len(paths) {
-		t.Errorf("%d chapters from %d files", got, len(paths))
+	chapters := sealed.Open[*typed.Program](program).Chapters
+	if len(chapters) != len(paths) {
+		t.Errorf("%d chapters from %d files", len(chapters), len(paths))
+	}
+	for _, chapter := range chapters {
+		for _, warning := range chapter.Warnings {
+			t.Log(warning)
+		}
 	}
 }
 

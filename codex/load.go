@@ -10,9 +10,6 @@ import (
 	"strings"
 	"sync"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"github.com/codexgen/codexgen/codex/internal/check"
 	"github.com/codexgen/codexgen/codex/internal/syntax"
 	"github.com/codexgen/codexgen/internal/diag"
@@ -79,7 +76,7 @@ func (l *loader) parse(path string) (*syntax.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	text, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(unicode.UTF8.NewDecoder())), maxFileSize+1))
+	text, err := io.ReadAll(io.LimitReader(diag.Decode(file), maxFileSize+1))
 	if err = errors.Join(err, file.Close()); err != nil {
 		return nil, err
 	}

@@ -12,9 +12,6 @@ import (
 	"os"
 	"path/filepath"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"github.com/codexgen/codexgen/internal/diag"
 	"github.com/codexgen/codexgen/internal/ir"
 	"github.com/codexgen/codexgen/internal/plan"
@@ -62,8 +59,7 @@ func Load(path string, program *lower.Program, options Options) (*Plan, error) {
 func (o Options) source(path string) (*diag.File, error) {
 	var text []byte
 	err := o.read(path, func(file fs.File) (err error) {
-		decoded := transform.NewReader(file, unicode.BOMOverride(unicode.UTF8.NewDecoder()))
-		text, err = io.ReadAll(io.LimitReader(decoded, maxPlanBytes+1))
+		text, err = io.ReadAll(io.LimitReader(diag.Decode(file), maxPlanBytes+1))
 		return err
 	})
 	if len(text) > maxPlanBytes {

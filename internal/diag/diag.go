@@ -85,11 +85,17 @@ func (l List) Err() error {
 	return nil
 }
 
+// maxPrinted is how many diagnostics of a list are printed. Finding each one's line takes a pass over its file.
+const maxPrinted = 1000
+
 // Error prints each diagnostic in turn.
 func (l List) Error() string {
-	texts := make([]string, len(l))
-	for i, d := range l {
-		texts[i] = d.Error()
+	var texts []string
+	for _, d := range l[:min(len(l), maxPrinted)] {
+		texts = append(texts, d.Error())
+	}
+	if len(l) > maxPrinted {
+		texts = append(texts, fmt.Sprintf("and %d more", len(l)-maxPrinted))
 	}
 	return strings.Join(texts, "\n")
 }

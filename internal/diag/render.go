@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 // excerptReach is how many characters of a long line are shown on each side of the caret.
@@ -39,7 +40,9 @@ func writeLocated(out *strings.Builder, pos Pos, message string) {
 func (p Pos) Excerpt() (line, caret string) {
 	rest, _, _ := strings.Cut(p.File.Text[p.Start:], "\n")
 	rest = strings.TrimRight(rest, "\r")
-	before, after := []rune(p.File.Text[p.lineStart():p.Start]), []rune(rest)
+	const reach = (excerptReach + 2) * utf8.UTFMax // in bytes, so that a huge line is not decoded
+	rest = rest[:min(len(rest), reach)]
+	before, after := []rune(p.File.Text[max(p.lineStart(), int(p.Start)-reach):p.Start]), []rune(rest)
 	marked := len([]rune(rest[:min(len(rest), int(max(p.End-p.Start, 0)))]))
 	if len(before) > excerptReach {
 		before = append([]rune("…"), before[len(before)-excerptReach:]...)

@@ -2,14 +2,24 @@ package diag
 
 import (
 	"fmt"
+	"io"
 	"strings"
 	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+	"golang.org/x/text/unicode/norm"
 )
 
 // A File is a source text and the path that messages call it by.
 type File struct {
 	Path string
 	Text string
+}
+
+// Decode returns the text in r as UTF-8 with its accents composed, however an editor saved it.
+func Decode(r io.Reader) io.Reader {
+	return transform.NewReader(r, transform.Chain(unicode.BOMOverride(unicode.UTF8.NewDecoder()), norm.NFC))
 }
 
 // Span returns the position of the bytes from start up to end.

@@ -1,7 +1,9 @@
 package workspace
 
 import (
+	"bytes"
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -11,9 +13,8 @@ import (
 	"sync"
 
 	"github.com/pelletier/go-toml/v2"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
+	"github.com/codexgen/codexgen/internal/diag"
 	"github.com/codexgen/codexgen/internal/output"
 	"github.com/codexgen/codexgen/internal/typed"
 )
@@ -113,7 +114,7 @@ func (c *census) addPlan(fsys fs.FS, path string) {
 // readText returns nothing for a file that cannot be read.
 func readText(fsys fs.FS, path string) []byte {
 	data, _ := fs.ReadFile(fsys, path)
-	text, _, _ := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data)
+	text, _ := io.ReadAll(diag.Decode(bytes.NewReader(data)))
 	return text
 }
 

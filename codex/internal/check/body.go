@@ -202,7 +202,8 @@ func (b *body) perform(effects []string, name string, pos diag.Pos) {
 		if slices.Contains(b.frame.effects, effect) {
 			continue
 		}
-		b.frame.effects = append(slices.Clip(b.frame.effects), effect)
+		misspelt := func(declared string) bool { return strings.EqualFold(declared, effect) }
+		b.frame.effects = append(slices.DeleteFunc(slices.Clone(b.frame.effects), misspelt), effect)
 		if !b.frame.infers {
 			b.errorf(pos, "%s needs [%s], which %s does not declare", name, effect, b.frame.name).
 				Suggest("write [%s] before the result in the signature", strings.Join(b.frame.effects, ", "))

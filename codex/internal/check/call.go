@@ -77,10 +77,16 @@ func (b *body) application(atoms []*syntax.Atom, piped typed.Expr, hint typed.Ty
 		args = append(args, argument{piped: piped})
 	}
 	pos := b.Over(head.Span).To(b.Over(atoms[len(atoms)-1].Span))
+	var fn callee
 	if (head.Name || head.Capital) && len(head.Tokens) == 1 {
-		return b.apply(b.callee(head.Tokens[0]), args, pos)
+		fn = b.callee(head.Tokens[0])
+	} else {
+		fn = valueCallee("this", b.atom(head, nil))
 	}
-	return b.apply(valueCallee("this", b.atom(head, nil)), args, pos)
+	if b.indexed(atoms) || b.tupled(fn, args) {
+		return b.faulty(pos)
+	}
+	return b.apply(fn, args, pos)
 }
 
 // apply gives fn its arguments, which may be fewer than it takes, or more if it returns a function.
@@ -138,7 +144,10 @@ func (b *body) surplus(fn callee, takes int, args []argument) typed.Expr {
 		Suggest("remove the surplus, or put brackets around an argument that is itself a call")
 	if takes == 0 {
 		fault.Message = fn.name + " is " + describe(fn.typ) + ", so it takes no arguments"
-		fault.Suggest("an operator may be missing after it")
+		fault.Suggest("an operator may be missing after it, or brackets around an argument that has one")
+	}
+	if extra != nil && foreignNames[extra.Tokens[0].Value] != "" {
+		fault.Fix = foreignNames[extra.Tokens[0].Value]
 	}
 	if extra != nil && extra.Negative != nil {
 		fault.Suggest("a minus that touches what follows makes a negative argument; to subtract, put a space after it")

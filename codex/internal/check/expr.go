@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strconv"
@@ -278,6 +279,7 @@ func (b *body) undefinedValue(name string, pos diag.Pos) {
 		locals = slices.Collect(maps.Keys(b.locals))
 	}
 	fault := b.undefined(values, name, pos, locals)
+	fault.Fix = cmp.Or(foreignNames[name], fault.Fix)
 	isValue := func(part string) bool {
 		return strings.Trim(part, "0123456789") == "" || b.locals[part] != nil || b.values[part] != nil
 	}

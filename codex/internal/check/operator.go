@@ -40,6 +40,7 @@ func (b *body) infer(e *syntax.Expr, hint typed.Type) typed.Expr {
 	if e.Rest == nil {
 		return b.operand(e.First, hint)
 	}
+	b.warnOfCutStore(e)
 	rest := e.Rest
 	return b.climb(e.First, &rest, assignment)
 }

@@ -57,7 +57,7 @@ func (ch *Chapter) followCites() {
 	for _, cite := range ch.Cites {
 		if cite.Chapter == nil {
 			ch.Diagnostics.Warnf(ch.Over(cite.Span), "the chapter %s was not found", strings.Join(cite.Title, " ")).
-				Suggest("put its file beside this one, or remove the cite")
+				Suggest("put its file beside this one, or remove the cite").DidYouMean(cite.Title[0], maps.Keys(ch.library.Gpu))
 			continue
 		}
 		for _, word := range cite.Names {

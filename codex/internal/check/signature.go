@@ -115,7 +115,8 @@ func (s *typeScope) named(atom *syntax.TypeAtom) ([]*typed.TypeParam, typed.Type
 	if i := slices.IndexFunc(s.params, func(p *typed.TypeParam) bool { return p.Name == name }); i >= 0 {
 		return nil, s.params[i]
 	}
-	if s.open && !unicode.IsUpper(rune(name[0])) {
+	ours := foreignTypes[strings.ToLower(name)]
+	if s.open && ours == "" && !unicode.IsUpper(rune(name[0])) {
 		s.params = append(s.params, &typed.TypeParam{Name: name})
 		return nil, s.params[len(s.params)-1]
 	}
@@ -130,14 +131,13 @@ func (s *typeScope) named(atom *syntax.TypeAtom) ([]*typed.TypeParam, typed.Type
 		return []*typed.TypeParam{elem}, &typed.List{Elem: elem}
 	}
 	fault := s.undefined(types, name, pos, []string{"Integer", "Real", "Boolean", "List"})
-	if ours := foreignTypes[name]; ours != "" {
+	if ours != "" {
 		fault.Suggest("did you mean %s?", ours)
+	} else if name == "Device" {
+		fault.Suggest("an effect goes in square brackets: [Device]")
 	}
 	return nil, invalid
 }
-
-// foreignTypes holds what other languages call the basic types.
-var foreignTypes = map[string]typed.Basic{"Int": typed.Integer, "Float": typed.Real, "Double": typed.Real, "Bool": typed.Boolean}
 
 // integer returns the value of an Integer literal.
 func (ch *Chapter) integer(literal syntax.Token, negative bool) int64 {

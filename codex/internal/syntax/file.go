@@ -5,7 +5,9 @@
 package syntax
 
 import (
+	"cmp"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/codexgen/codexgen/internal/diag"
@@ -36,6 +38,7 @@ type draft struct {
 	fault          *diag.Diagnostic
 	prose, section string
 	open           bool // a deeper line continues it
+	sagging        bool // its fault is a line that should have been deeper
 }
 
 // A reader sorts the lines of a file.
@@ -51,6 +54,7 @@ type reader struct {
 var (
 	pageFooter = regexp.MustCompile(`^Page \d+( of \d+)?$`)
 	signature  = regexp.MustCompile(`^ +[\pL_][\pL\d_-]* : [A-Z\[(]`)
+	head       = regexp.MustCompile(`^(\p{Lu}|cites |effect |[\pL\d_-]+( *\([^()]*\))* *[:=][^=]?)`)
 )
 
 // Parse reads a chapter. Its faults are in the Diagnostics of the result.
@@ -85,14 +89,17 @@ func (r *reader) readLine(line string, offset, number int) {
 	switch {
 	case text == "":
 		r.addProse("")
-	case indent == 1:
+	case indent == 1 && (!strings.Contains(text, "->") || !signature.MatchString(line)):
 		r.addProse(text)
 	case indent == 0 && text[0] != '\t':
 		r.readHeader(text, pos)
+	case indent == 2 && r.sags(text):
+		r.current.sagging = true
+		r.current.fault = cmp.Or(r.current.fault, diag.Errorf(pos, "this line continues the one above, but starts where a declaration does").Suggest(indentFix))
 	case indent == 2 && !r.closesBlock(text):
 		r.startDecl(text)
 		r.scan(line, offset, number)
-	case r.current.open && !r.afterCite():
+	case indent != 1 && r.current.open && !r.afterCite():
 		r.prose = nil
 		r.scan(line, offset, number)
 	case text[0] == '\t':
@@ -109,6 +116,18 @@ func (r *reader) readLine(line string, offset, number int) {
 func (r *reader) closesBlock(text string) bool {
 	_, size := scanToken(text)
 	return r.current.open && (text[:size] == "end" || text[0] == '}' || text[0] == '\t')
+}
+
+// sags reports whether a line in column 3 was meant to continue the declaration above.
+func (r *reader) sags(text string) bool {
+	d := r.current
+	if !d.open || len(d.tokens) == 0 || unread[d.tokens[0].Value] || r.closesBlock(text) {
+		return false
+	}
+	_, size := scanToken(text)
+	last := d.tokens[len(d.tokens)-1]
+	unfinished := d.fault == nil && (last.Type == operator || slices.Contains(valueLeads, last.Value))
+	return slices.Contains([]string{"in", "then", "else", "is"}, text[:size]) || (unfinished || d.sagging) && !head.MatchString(text)
 }
 
 // afterCite reports whether the current declaration is a whole cite, below which prose may be indented.
@@ -130,6 +149,8 @@ func (r *reader) readHeader(text string, pos diag.Pos) {
 	case word == "Section":
 		r.endPreamble()
 		r.section, r.prose = title, nil
+	case strings.EqualFold(word, "Chapter") || strings.EqualFold(word, "Section"):
+		r.Diagnostics.Errorf(pos, "a header is spelt Chapter: or Section:").Suggest("write one capital, and then small letters")
 	case !pageFooter.MatchString(text):
 		r.finish()
 		r.current.fault = diag.Errorf(pos, "only Chapter:, Section: and Page start in column 1").

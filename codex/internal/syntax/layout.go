@@ -107,6 +107,9 @@ func (l *layout) classify(t Token, rest []Token) lexer.TokenType {
 
 // add emits t, opening and closing blocks.
 func (l *layout) add(t Token) (fault *diag.Diagnostic) {
+	if t.Type == bound && l.out[len(l.out)-1].Value == "let" {
+		return diag.Errorf(l.file.At(l.top().Token), "<- takes no let").Suggest("inside act, write %s <- …", t.Value)
+	}
 	if t.Type == keyword || t.Type == punctuation {
 		switch t.Value {
 		case "(", "[", "{", "act", "if", "let", "for":
@@ -157,7 +160,11 @@ func (l *layout) pop(t Token) *diag.Diagnostic {
 	case t.Type == keyword && len(l.out) > 0 && slices.Contains([]string{"(", "let"}, l.out[len(l.out)-1].Value):
 		return l.file.keywordAsName(t)
 	}
-	return diag.Errorf(l.file.At(t), "there is nothing open for this %s to close", t.Value)
+	fault := diag.Errorf(l.file.At(t), "there is nothing open for this %s to close", t.Value)
+	if t.Value == "end" {
+		fault.Suggest("end closes an act, and nothing else; there is no do, and a loop is a definition that calls itself")
+	}
+	return fault
 }
 
 func (l *layout) endWhens() {
@@ -182,7 +189,7 @@ func (l *layout) startArm(is Token) *diag.Diagnostic {
 	if slices.ContainsFunc(l.open, func(b block) bool { return b.Value == "when" }) {
 		return l.unclosed()
 	}
-	return diag.Errorf(l.file.At(is), "this is belongs to no when").Suggest("put it in the column of the first arm")
+	return diag.Errorf(l.file.At(is), "no when is open for an arm that starts here").Suggest("put is in the column of the first arm; %s", proseFix)
 }
 
 func (l *layout) unclosed() *diag.Diagnostic {
@@ -192,6 +199,9 @@ func (l *layout) unclosed() *diag.Diagnostic {
 	case "if":
 		return fault.Suggest("every if needs an else; add one, such as else 0")
 	case "let":
+		if opener == l.out[0] {
+			return diag.Errorf(fault.Pos, "a declaration takes no let").Suggest("start with its name")
+		}
 		return fault.Suggest("write let name = value in …; inside act, name <- value needs no in")
 	}
 	return fault.Suggest("add the missing %s", closers[opener.Value])

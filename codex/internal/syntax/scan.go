@@ -55,11 +55,15 @@ var misspelt = map[string]string{
 	"!=": "write /=", "≠": "write /=", "≤": "write <=", "≥": "write >=", "→": "write ->", "←": "write <-",
 	"&&": "write & or and", "||": "write | or or", "++": "write &", "!": "write not", "**": "write ^",
 	"<<": "write bit-shl a n", ">>": "write bit-shr a n, or bit-shru a n to fill with zeros",
-	"//": proseFix, "/*": proseFix, ";": "put each statement on a line of its own",
+	"?": "write if … then … else …", ";": "put each statement on a line of its own",
+	"–": "write a plain -", "−": "write a plain -", "×": "write *", "÷": "write /",
+	":=": assignFix, "+=": assignFix, "-=": assignFix, "*=": assignFix,
+	"//": commentFix, "/*": commentFix, "#": commentFix, "-- ": commentFix,
 }
 
 const (
-	proseFix      = "a comment is a line that starts with exactly one space"
+	assignFix     = "a value never changes; name a new one with let … in or, inside act, with <-"
+	commentFix    = "a comment is a line of its own that starts with exactly one space"
 	longestSymbol = 3 // bytes
 )
 
@@ -156,6 +160,8 @@ func skip(text string, start int, set string) int {
 func (f *File) badToken(t Token) *diag.Diagnostic {
 	pos := f.At(t)
 	switch first, _ := utf8.DecodeRuneInString(t.Value); {
+	case misspelt[t.Value] == commentFix:
+		return diag.Errorf(pos, "%s does not start a comment", strings.TrimSpace(t.Value)).Suggest(commentFix)
 	case misspelt[t.Value] != "":
 		return diag.Errorf(pos, "Codex has no %s operator", t.Value).Suggest("%s", misspelt[t.Value])
 	case first == '\t':
