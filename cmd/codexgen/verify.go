@@ -44,7 +44,9 @@ func (v *verifyFlags) run(ctx context.Context, paths []string) error {
 	if err != nil {
 		return err
 	}
-	if len(*v.on) == 0 {
+	if len(*v.on) == 0 && v.loader.Wide {
+		*v.on = []string{runner.Eval} // WebGPU has no 64-bit numbers.
+	} else if len(*v.on) == 0 {
 		if *v.on, err = webgpu.Installed(); err != nil {
 			return err
 		}

@@ -58,10 +58,11 @@ func (v vetFlags) run(ctx context.Context, paths []string) error {
 
 // choose differs from Select in allowing no demos, since some checks need none.
 func (v vetFlags) choose(batch *workspace.Batch) ([]*plan.Demo, error) {
+	demos, err := batch.Select(v.names)
 	if len(batch.Demos) > 0 || len(v.names) > 0 {
-		return batch.Select(v.names)
+		return demos, err
 	}
 	batch.Warnings.Warnf(diag.Pos{}, "these chapters make up no demo, so only their text is checked").
-		Suggest("describe one in %s beside them, or name a plan with -plan", workspace.DefaultPlan)
+		Suggest("save what 'codexgen plan' prints as %s beside them, or name a plan with -plan", workspace.DefaultPlan)
 	return nil, nil
 }

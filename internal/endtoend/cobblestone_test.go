@@ -3,10 +3,12 @@ package endtoend
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"github.com/codexgen/codexgen/internal/ir"
 	"github.com/codexgen/codexgen/internal/runner"
+	"github.com/codexgen/codexgen/internal/vet"
 	"github.com/codexgen/codexgen/internal/workspace"
 )
 
@@ -17,11 +19,15 @@ func realChapters() (glob string, ok bool) {
 }
 
 func loadRealChapters(t *testing.T) *workspace.Batch {
+	return loadRealChaptersWith(t, workspace.Loader{})
+}
+
+func loadRealChaptersWith(t *testing.T, loader workspace.Loader) *workspace.Batch {
 	glob, ok := realChapters()
 	if !ok {
 		t.Skip("set COBBLESTONE to a checkout to test the real chapters")
 	}
-	batch, err := workspace.Load([]string{glob}, workspace.BuiltinPlan)
+	batch, err := loader.Load([]string{glob}, workspace.BuiltinPlan)
 	must(t, err)
 	return batch
 }
@@ -36,14 +42,35 @@ func TestRealChaptersConvert(t *testing.T) {
 }
 
 func TestPlasmaHasItsPublishedChecksums(t *testing.T) {
-	demos, err := loadRealChapters(t).Select([]string{"plasma"})
-	must(t, err)
-	plasma := demos[0]
-	for _, r := range open(t, plasma) {
-		for frame, want := range map[int]uint64{0: 6293600626746, 9: 6241870578001} {
-			if got := runner.Checksum(play(t, r, plasma, frame, frame)[plasma.Show.Buffer]); got != want {
-				t.Errorf("%s: frame %d sums to %d, want %d", r.Name, frame, got, want)
+	for _, loader := range []workspace.Loader{{}, {Wide: true, SourceMath: true}} {
+		demos, err := loadRealChaptersWith(t, loader).Select([]string{"plasma"})
+		must(t, err)
+		plasma := demos[0]
+		for _, r := range open(t, plasma) {
+			for frame, want := range map[int]uint64{0: 6293600626746, 9: 6241870578001} {
+				if got := runner.Checksum(play(t, r, plasma, frame, frame)[plasma.Show.Buffer]); got != want {
+					t.Errorf("%s, %+v: frame %d sums to %d, want %d", r.Name, loader, frame, got, want)
+				}
 			}
 		}
+	}
+}
+
+func TestVetFindsTheLostSkies(t *testing.T) {
+	batch := loadRealChapters(t)
+	checker, err := vet.NewChecker(batch.Source)
+	must(t, err)
+	for _, chapter := range batch.Chapters {
+		checker.Inspect(chapter.Entries...)
+	}
+	sound, err := batch.Select([]string{"plasma"})
+	must(t, err)
+	must(t, checker.Play(t.Context(), sound[0], runner.Frames{}, runner.Options{}))
+	var got []string
+	for _, finding := range checker.Findings() {
+		got = append(got, filepath.Base(finding.Pos.File.Path))
+	}
+	if want := []string{"OmniShadowKernel.codex", "ShadowSceneKernel.codex"}; !slices.Equal(got, want) {
+		t.Errorf("want a finding in each of %v, got:\n%v", want, checker.Findings())
 	}
 }
