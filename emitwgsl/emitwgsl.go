@@ -6,6 +6,8 @@
 package emitwgsl
 
 import (
+	"strings"
+
 	"github.com/codexgen/codexgen/demoplan"
 	"github.com/codexgen/codexgen/internal/diag"
 	"github.com/codexgen/codexgen/internal/pngine"
@@ -31,6 +33,9 @@ func Emit(program *lower.Program, plan *demoplan.Plan, options Options) (map[str
 	files := map[string][]byte{}
 	var faults diag.List
 	for _, c := range sealed.Open(program).Chapters {
+		if strings.ContainsAny(c.Name, "/\\\x00") {
+			faults.Errorf(c.Pos, "the title %q cannot be the name of a file", c.Name).Suggest("write it without slashes")
+		}
 		module, err := wgsl.Spell(c)
 		if err != nil {
 			faults.Add(err)

@@ -32,7 +32,7 @@ func (f *folder) leftovers(ours map[string]output.Owner, emitted map[string][]by
 		names, support []string
 		inBatch        = f.owners()
 		known          = f.census(target)
-		needsSupport   = slices.ContainsFunc(slices.Collect(maps.Keys(emitted)), isGo)
+		othersRemain   bool // there is Go from other runs, which may need any of the support files
 	)
 	for name, owner := range ours {
 		_, current := emitted[name]
@@ -42,11 +42,11 @@ func (f *folder) leftovers(ours map[string]output.Owner, emitted map[string][]by
 			support = append(support, name)
 		case inBatch[owner] && isOutputName(name, owner), !inBatch[owner] && known().lacks(owner):
 			names = append(names, name)
-		case isGo(name):
-			needsSupport = true
+		case filepath.Ext(name) == ".go":
+			othersRemain = true
 		}
 	}
-	if !needsSupport {
+	if !othersRemain {
 		names = append(names, support...)
 	}
 	return names
@@ -71,8 +71,6 @@ var goOutputName = regexp.MustCompile(`_gen(_\w+)?\.(go|s)$|\.bin$`)
 func isOutputName(name string, owner output.Owner) bool {
 	return goOutputName.MatchString(name) || name == owner.Name+".wgsl" || name == owner.Name+".sjon" || name == owner.Name+".demo.sjon"
 }
-
-func isGo(name string) bool { return filepath.Ext(name) == ".go" }
 
 // wants reports whether the target covers files of that kind. Assembly and seeds
 // go with the Go: beside newer Go they would break the build, or be wrong.
