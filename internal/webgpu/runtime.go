@@ -6,6 +6,7 @@ import (
 	"net/url"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"runtime"
 	"slices"
 )
@@ -29,7 +30,7 @@ type launcher struct {
 }
 
 // A command returns the arguments and added environment with which a program
-// loads the remote script from site, and keeps its files in dir.
+// loads the remote script from site, and keeps its files in dir, where it starts.
 type command func(site *url.URL, dir string) (args, env []string)
 
 var launchers = map[string]launcher{
@@ -79,7 +80,7 @@ func Find(name string) (string, error) {
 		if err != nil {
 			return "", fmt.Errorf("%s names no program: %w", l.setting, err)
 		}
-		return path, nil
+		return filepath.Abs(path)
 	}
 	for _, program := range l.programs {
 		if path, err := exec.LookPath(program); err == nil {
@@ -99,7 +100,8 @@ func denoCommand(site *url.URL, dir string) (args, env []string) {
 
 func chromeCommand(driver []string) command {
 	return func(site *url.URL, dir string) (args, env []string) {
-		return slices.Concat(headlessFlags(), driver, []string{"--user-data-dir=" + dir, site.String()}), []string{"TMPDIR=" + dir}
+		args = slices.Concat(headlessFlags(), driver, []string{"--user-data-dir=" + dir, site.String()})
+		return args, []string{"TMPDIR=."} // Chrome makes a socket there, whose path must be short.
 	}
 }
 

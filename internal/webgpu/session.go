@@ -104,7 +104,8 @@ func (s *Session) launch(ctx context.Context, program string, command command, s
 	args, env := command(site, dir)
 	ctx, s.kill = context.WithCancel(ctx)
 	cmd := process.Command(ctx, program, args...)
-	cmd.Env, cmd.Stdout, cmd.Stderr = append(cmd.Environ(), env...), &s.output, &s.output
+	cmd.Dir, cmd.Stdout, cmd.Stderr = dir, &s.output, &s.output
+	cmd.Env = append(cmd.Environ(), env...)
 	if err := cmd.Start(); err != nil {
 		s.kill()
 		return errors.Join(err, os.Remove(dir))
