@@ -67,7 +67,7 @@ func (f *function) enter(c call, u use) value {
 	switch {
 	case isStatic(result) && len(c.args) == 0:
 		return f.static(c)
-	case isStatic(result), isAccessor(c.def), f.folding && f.allConstant(c.args...):
+	case isStatic(result), isAccessor(c.def), isConstructor(c.def), f.folding && f.allConstant(c.args...):
 		return f.inlineDef(c, u)
 	case u.tail != nil && u.tail.loop != nil && f.sameCycle(c.def, f.def):
 		f.jump(c, u.tail.loop)
@@ -81,6 +81,15 @@ func (f *function) enter(c call, u use) value {
 		return f.fill(result, h.consts)
 	}
 	return f.invoke(h, c, result, u)
+}
+
+// isConstructor reports whether def only puts its parameters in a record, which is no work at all.
+func isConstructor(def *typed.Def) bool {
+	made, ok := def.Body.(*typed.Make)
+	return ok && len(def.Params) > 0 && !slices.ContainsFunc(made.Args, func(e typed.Expr) bool {
+		_, isParam := e.(*typed.Var)
+		return !isParam
+	})
 }
 
 func (k *kernel) allConstant(values ...value) bool {

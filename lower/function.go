@@ -46,7 +46,11 @@ func (k *kernel) lowerFunction(c call, isEntry bool) *helper {
 	}
 	r := &region{loop: &loop{}}
 	if !isEntry {
-		r.result = k.zero(c.resolve(c.def.Result), c.pos)
+		result := c.resolve(c.def.Result)
+		r.result = k.zero(result, c.pos)
+		if data, ok := result.(*typed.Data); ok {
+			fn.Record = data.Decl.Name
+		}
 	}
 	f.lowerStates(c, r)
 

@@ -96,6 +96,7 @@ fn cx_shared_store(i: i32, value: i32) {
 }
 
 override mirror_workgroup: u32 = 256;
+override mirror_groups: u32 = 0xffffffff;
 
 // cx-kernel mirror_main wg=256 data=b0
 @compute @workgroup_size(mirror_workgroup)
@@ -106,7 +107,9 @@ fn mirror_main(
   @builtin(num_workgroups) cx_groups: vec3<u32>,
 ) {
   let cx_gid = cx_id.x + cx_id.y * cx_groups.x * mirror_workgroup;
-  mirror(i32(cx_gid), i32(cx_lid.x), i32(cx_wid.x + cx_wid.y * cx_groups.x), i32(mirror_workgroup));
+  if mirror_groups == 0xffffffff || cx_wid.x + cx_wid.y * cx_groups.x < mirror_groups {
+    mirror(i32(cx_gid), i32(cx_lid.x), i32(cx_wid.x + cx_wid.y * cx_groups.x), i32(mirror_workgroup));
+  }
 }
 
 @group(0) @binding(0) var<storage, read_write> grid_out_buf: array<i32>;

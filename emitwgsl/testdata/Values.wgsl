@@ -12,16 +12,16 @@ fn primes_at(i: i32) -> i32 {
   return 0;
 }
 
-struct OrderResult {
+struct Pair {
   low: i32,
   high: i32,
 }
 
-fn order(a: i32, b: i32) -> OrderResult {
+fn order(a: i32, b: i32) -> Pair {
   if a < b {
-    return OrderResult(a, b);
+    return Pair(a, b);
   }
-  return OrderResult(b, a);
+  return Pair(b, a);
 }
 
 fn probe(gid: i32) {

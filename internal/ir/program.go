@@ -33,6 +33,7 @@ type Func struct {
 	Buffers []*Buffer // those that it or its callees touch, all of one entry
 	Params  []*Var
 	Results []Result
+	Record  string // the record or variant that the results make up, if any
 	Body    *Block
 }
 

@@ -1,6 +1,7 @@
 package wgsl
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/codexgen/codexgen/internal/diag"
@@ -11,9 +12,12 @@ import (
 // counts each else if as a level, and stops at 127.
 const flatDepth = 16
 
-// groupArms is how many arms of a long chain share a test. Mesa nests all that
-// follows a jump, and its CPU driver silently ignores ifs some 80 levels down.
-const groupArms = 16
+// Mesa nests all that follows an if that jumps, and its CPU driver silently
+// ignores ifs 80 levels down.
+const (
+	groupArms    = 16 // how many arms of a long chain share a test
+	maxJumpDepth = 72 // which leaves some levels for callers and callees
+)
 
 // A region says how the exits of a block are spelled.
 type region struct {
@@ -74,15 +78,17 @@ func (f *function) jumps(exit ir.Exit, r region, last bool) {
 // the block that runs when no arm written is taken.
 func (f *function) branches(first *ir.If, r region) (rest *ir.Block) {
 	var chain []*ir.If
-	for next := first; next != nil; next = leadingIf(next.Else) {
+	for next := first; next != nil; next = nextArm(next) {
 		chain = append(chain, next)
 	}
 	switch {
-	case len(chain) > 2*groupArms:
+	case len(chain) > 1 && f.jumpDepth+len(chain) > 2*groupArms:
+		rest = &ir.Block{}
 		for group := range slices.Chunk(chain, groupArms) {
-			f.group(group, r)
+			f.stmts(rest)
+			rest = f.group(group, r)
 		}
-		return chain[len(chain)-1].Else
+		return rest
 	case f.indent >= flatDepth && f.height(first.Then) > f.height(first.Else):
 		f.arm(negation(first.Cond), first.Else, first.Pos, r)
 		return first.Then
@@ -91,32 +97,63 @@ func (f *function) branches(first *ir.If, r region) (rest *ir.Block) {
 	return first.Else
 }
 
-// group writes arms under a test of whether any is taken. It must be a real
-// test, or the driver would remove it and the arms would nest again.
-func (f *function) group(arms []*ir.If, r region) {
+// nextArm returns the if that follows a in its chain, or nil. Lets may stand
+// between them, if they can be computed early: a call might then never end.
+func nextArm(a *ir.If) *ir.If {
+	for _, s := range a.Else.Stmts {
+		if let, ok := s.(*ir.Let); !ok || invokes(let.Value) {
+			return nil
+		}
+	}
+	next, _ := a.Else.Exit.(*ir.If)
+	return next
+}
+
+func invokes(e ir.Expr) bool {
+	_, ok := e.(*ir.Invoke)
+	return ok || slices.ContainsFunc(operands(e), invokes)
+}
+
+// group writes the lets between some arms, and then the arms under a test of
+// whether any is taken. It must be a real test, or the driver would remove it
+// and the arms would nest again. It returns the block that follows them.
+func (f *function) group(arms []*ir.If, r region) (rest *ir.Block) {
 	taken := f.expr(arms[0].Cond)
-	for _, a := range arms[1:] {
+	for i, a := range arms[1:] {
+		f.stmts(arms[i].Else)
 		taken = logicalOr.join(taken, f.expr(a.Cond))
 	}
-	f.within("if "+taken.text, arms[0].Pos, func() {
+	f.jumpingIf(taken, arms[0].Pos, func() {
 		for _, a := range arms {
 			f.arm(a.Cond, a.Then, a.Pos, r)
 		}
 	})
+	return arms[len(arms)-1].Else
 }
 
 func (f *function) arm(cond ir.Expr, body *ir.Block, pos diag.Pos, r region) {
-	f.within("if "+f.expr(cond).text, pos, func() {
+	f.jumpingIf(f.expr(cond), pos, func() {
 		f.stmts(body)
 		f.jumps(body.Exit, r, false)
 	})
+}
+
+// jumpingIf writes an if whose body jumps. That deepens the rest of the block, too.
+func (f *function) jumpingIf(cond phrase, pos diag.Pos, body func()) {
+	if f.jumpDepth++; f.jumpDepth > maxJumpDepth && !f.refused {
+		f.refused = true
+		f.faults.Errorf(pos, "this chain of ifs is too long for WGSL: Mesa's CPU driver would give wrong answers from about here").
+			Suggest("split the chain with an if that chooses a half, or move the calls between its arms ahead of it")
+	}
+	f.within("if "+cond.text, pos, body)
 }
 
 // leave returns values from the function, whose end this is if atEnd is set.
 func (f *function) leave(values []ir.Expr, atEnd bool) {
 	switch {
 	case len(values) > 1:
-		f.line("return ", call(f.globals[f.source].result, f.phrases(values...)...).text, ";")
+		built := call(f.globals[f.source].result, f.phrases(values...)...).text
+		f.line("return ", cmp.Or(f.wholes[built], built), ";")
 	case len(values) == 1:
 		f.line("return ", f.expr(values[0]).text, ";")
 	case !atEnd:

@@ -19,7 +19,10 @@ type function struct {
 	scope   *namer.Scope
 	locals  map[*ir.Var]string
 	heights map[*ir.Block]int
-	refused bool // it nests too deeply, and that has been said
+	wholes  map[string]string // the variable that holds each struct, by how it would be built again
+
+	jumpDepth int  // the ifs with a jump that stand around or before this point
+	refused   bool // it nests too deeply, and that has been said
 }
 
 func (m *module) function(fn *ir.Func) {
@@ -29,6 +32,7 @@ func (m *module) function(fn *ir.Func) {
 		scope:   m.localScope(append(m.mentions[fn], fn)),
 		locals:  map[*ir.Var]string{},
 		heights: map[*ir.Block]int{},
+		wholes:  map[string]string{},
 	}
 	arrow := f.resultType()
 	f.blank()
@@ -50,7 +54,10 @@ func (f *function) resultType() string {
 		return " -> " + types[0].String()
 	}
 	g := f.globals[f.source]
-	f.structure(g.result, g.members, types)
+	if !f.declared[g.result] {
+		f.declared[g.result] = true
+		f.structure(g.result, g.members, types)
+	}
 	return " -> " + g.result
 }
 
@@ -94,10 +101,10 @@ func (f *function) scoped(pos diag.Pos, body func()) {
 		f.faults.Errorf(pos, "this is nested more than %d blocks deep, which is too deep for WGSL compilers", maxBlockDepth).
 			Suggest("move the inner part of %s to a definition of its own", f.source.Name)
 	}
-	outer := f.scope
+	outer, depth := f.scope, f.jumpDepth
 	f.scope = outer.Nested()
 	body()
-	f.scope = outer
+	f.scope, f.jumpDepth = outer, depth
 }
 
 // let names a value. A constant goes in a var, because naga folds through a let
@@ -133,7 +140,7 @@ func (f *function) stmts(b *ir.Block) {
 
 func (f *function) define(v *ir.Var, value phrase) { f.let(f.declare(v), value) }
 
-// call writes a call and names those of its results that are read.
+// call writes a call. Of several results, only those that the source names get variables.
 func (f *function) call(c *ir.Call) {
 	value, results := f.invoke(c.Func, ir.Data(c.Args)), ir.Data(c.Results)
 	switch {
@@ -144,12 +151,21 @@ func (f *function) call(c *ir.Call) {
 	default:
 		all := f.scope.Name(plugName(c.Func.Name + "-result"))
 		f.let(all, value)
-		for i, r := range results {
-			if f.read[r] {
-				f.define(r, phrase{text: all + "." + f.globals[c.Func].members[i]})
-			}
+		f.unpack(all, c.Func, results)
+	}
+}
+
+// unpack spells the results of callee as members of the struct in whole.
+func (f *function) unpack(whole string, callee *ir.Func, results []*ir.Var) {
+	var members []phrase
+	for i, r := range results {
+		f.locals[r] = whole + "." + f.globals[callee].members[i]
+		members = append(members, phrase{text: f.locals[r]})
+		if named := r.Name != callee.Name+"-"+dataResults(callee)[i].Name; named && f.read[r] {
+			f.define(r, members[i])
 		}
 	}
+	f.wholes[call(f.globals[callee].result, members...).text] = whole
 }
 
 func (f *function) nest(n *ir.Nest) {

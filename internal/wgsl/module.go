@@ -17,6 +17,7 @@ type module struct {
 	*reach
 	*names
 	support       map[string]bool // the support functions called so far
+	declared      map[string]bool // the structs written so far
 	sharedWritten bool
 	faults        diag.List
 }

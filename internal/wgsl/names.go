@@ -1,6 +1,7 @@
 package wgsl
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -14,7 +15,8 @@ import (
 type names struct {
 	scope   *namer.Scope
 	entries map[*ir.Entry]*Entry
-	globals map[any]global // by constant, table, function or buffer
+	globals map[any]global    // by constant, table, function or buffer
+	structs map[string]string // by name in the source and members
 }
 
 // A global is the names that belong to one declaration. Those it has no use for are empty.
@@ -27,7 +29,7 @@ type global struct {
 
 // nameAll names what hosts know first, so that a chapter's own names give way to them.
 func nameAll(c *ir.Chapter, r *reach) *names {
-	n := &names{scope: universe.Nested(), entries: map[*ir.Entry]*Entry{}, globals: map[any]global{}}
+	n := &names{scope: universe.Nested(), entries: map[*ir.Entry]*Entry{}, globals: map[any]global{}, structs: map[string]string{}}
 	for _, e := range c.Entries {
 		n.nameEntry(e)
 	}
@@ -104,7 +106,12 @@ func (n *names) nameEntry(e *ir.Entry) {
 func (n *names) nameFunc(f *ir.Func, want string) {
 	g := global{name: n.scope.Name(want)}
 	if results := dataResults(f); len(results) > 1 {
-		g.result = n.scope.Name(namer.Pascal(g.name) + "Result")
+		want := cmp.Or(plugName(f.Record), namer.Pascal(g.name)+"Result")
+		key := fmt.Sprint(want, results)
+		if n.structs[key] == "" {
+			n.structs[key] = n.scope.Name(want)
+		}
+		g.result = n.structs[key]
 		members := memberUniverse.Nested()
 		for _, r := range results {
 			g.members = append(g.members, members.Name(plugName(r.Name)))

@@ -47,7 +47,7 @@ func Spell(c *ir.Chapter) (*Module, error) {
 		return nil, diag.Errorf(c.Pos, "chapter %s has no WGSL form, because WGSL has no 64-bit numbers", c.Name).
 			Suggest("use 32 bits, or write Go alone with -emit go")
 	}
-	m := &module{reach: reachOf(c), support: map[string]bool{}}
+	m := &module{reach: reachOf(c), support: map[string]bool{}, declared: map[string]bool{}}
 	m.names = nameAll(c, m.reach)
 
 	m.line("// ", Header(c))
