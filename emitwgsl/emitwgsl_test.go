@@ -114,6 +114,9 @@ Section: K
   f : Integer -> Integer
   f (x) = ` + body + `
 
+  h : Integer -> Integer
+  h (x) = x * 3
+
   k : Integer, Integer -> [Device] Integer
   k (out) (gid) = device-store out gid (f gid)
 `
