@@ -132,7 +132,7 @@ func (b *bench) run(ctx context.Context, group int) error {
 	}
 	err = b.compareWidths(ctx, group)
 	if endless, ok := errors.AsType[*diag.Diagnostic](err); ok {
-		endless.Suggest("it ends only because an Integer wraps at 32 bits, which in Codex itself it does not")
+		endless.Suggest("do not rely on an overflow to end it: it ends with 32-bit Integers, but not with Codex's own 64")
 	}
 	return err
 }
