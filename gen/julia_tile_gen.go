@@ -112,7 +112,6 @@ func julia_drawKernel_Scalar(tile [4]int32, words []uint32, buffers [][]int32) {
 			v83 := int32(0)
 			for i3 := range 160 {
 				v84 := int32(i3)
-				_ = v84
 				v85 := float32(v82 * v82)
 				v86 := float32(v81 * v81)
 				v87 := v86 + v85
@@ -125,7 +124,7 @@ func julia_drawKernel_Scalar(tile [4]int32, words []uint32, buffers [][]int32) {
 				v91 := v90 + v44
 				v92 := v86 - v85
 				v93 := v92 + v72
-				v94 := v83 + 1
+				v94 := v84 + 1
 				v81, v82, v83 = v93, v91, v94
 			}
 			v95 := float32(v81 * v81)

@@ -5,7 +5,7 @@ package gen
 import "math"
 
 // marbles_drawKernel is draw, inlined and optimised.
-var marbles_drawKernel = cxKernel{work: 2378, groups: false, paths: cxPaths{cxScalar: marbles_drawKernel_Scalar}}
+var marbles_drawKernel = cxKernel{work: 2046, groups: false, paths: cxPaths{cxScalar: marbles_drawKernel_Scalar}}
 
 var marbles_drawKernel_table0 = [...]int32{0, -1075838976, 1069547520, 1071225242, -1092196762, -1079613850, 1057803469}
 
@@ -28,6 +28,11 @@ func marbles_drawKernel_Scalar(tile [4]int32, words []uint32, buffers [][]int32)
 	var t1 [640]float32
 	var t2 [640]float32
 	var t3 [640]float32
+	var t4 [7]float32
+	var t5 [7]float32
+	var t6 [7]float32
+	var t7 [7]float32
+	var t8 [7]float32
 	b1 := buffers[1]
 	b2 := buffers[2]
 	b3 := buffers[3]
@@ -121,596 +126,556 @@ func marbles_drawKernel_Scalar(tile [4]int32, words []uint32, buffers [][]int32)
 		t2[i2] = v62
 		t3[i2] = v65
 	}
-	v67 := float32(v56 * 5.8)
-	v68 := float32(v31 * -5.8)
+	for i4 := range 7 {
+		v67 := int32(i4)
+		var v68 int32
+		if at := uint(uint32(v67)); at < uint(len(b1)) {
+			v68 = b1[at]
+		}
+		v69 := math.Float32frombits(uint32(v68))
+		t4[i4] = v69
+		var v70 int32
+		if at := uint(uint32(v67)); at < uint(len(b2)) {
+			v70 = b2[at]
+		}
+		v71 := math.Float32frombits(uint32(v70))
+		t5[i4] = v71
+		var v72 int32
+		if at := uint(uint32(v67)); at < uint(len(b3)) {
+			v72 = b3[at]
+		}
+		v73 := math.Float32frombits(uint32(v72))
+		t6[i4] = v73
+		var v74 int32
+		if at := uint(uint32(v67)); at < uint(len(b4)) {
+			v74 = b4[at]
+		}
+		v75 := math.Float32frombits(uint32(v74))
+		v76 := float32(v75 * v75)
+		t7[i4] = v76
+		t8[i4] = v75
+	}
+	v77 := float32(v56 * 5.8)
+	v78 := float32(v31 * -5.8)
 	for i1 := range int(tile[1]) {
-		v69 := tile[0] + int32(i1)
-		v70 := v69 * 640
-		v71 := int32(240) - v69
-		v72 := float32(v71)
-		v73 := float32(v72 / 640)
-		v74 := v73 - 0.17
-		v75 := float32(v74 * v74)
+		v79 := tile[0] + int32(i1)
+		v80 := v79 * 640
+		v81 := int32(240) - v79
+		v82 := float32(v81)
+		v83 := float32(v82 / 640)
+		v84 := v83 - 0.17
+		v85 := float32(v84 * v84)
 		for i2 := range int(tile[3]) {
-			v76 := tile[2] + int32(i2)
-			v77 := v76 + v70
-			v78 := t0[i2]
-			v79 := v78 + v75
-			v80 := t1[i2]
-			v81 := v79 + v80
-			v82 := float32(math.Sqrt(float64(v81)))
-			v83 := float32(1 / v82)
-			v84 := float32(v83 * v74)
-			v85 := t2[i2]
-			v86 := float32(v83 * v85)
-			v87 := t3[i2]
-			v88 := float32(v83 * v87)
-			v89 := v67
-			v90 := float32(1.7)
-			v91 := v68
-			v92 := v86
-			v93 := v84
-			v94 := v88
-			v95 := int32(4)
-			v96 := float32(1)
-			v97 := float32(0)
-			v98 := float32(0)
-			v99 := float32(0)
+			v86 := tile[2] + int32(i2)
+			v87 := v86 + v80
+			v88 := t0[i2]
+			v89 := v88 + v85
+			v90 := t1[i2]
+			v91 := v89 + v90
+			v92 := float32(math.Sqrt(float64(v91)))
+			v93 := float32(1 / v92)
+			v94 := float32(v93 * v84)
+			v95 := t2[i2]
+			v96 := float32(v93 * v95)
+			v97 := t3[i2]
+			v98 := float32(v93 * v97)
+			v99 := v77
+			v100 := float32(1.7)
+			v101 := v78
+			v102 := v96
+			v103 := v94
+			v104 := v98
+			v105 := float32(1)
+			v106 := float32(0)
+			v107 := float32(0)
+			v108 := float32(0)
 			for i3 := range 4 {
-				v100 := int32(i3)
-				_ = v100
-				v101 := v95 == 0
-				v102 := float32(-0.001) < v93
-				var v103 float32
-				var v104 float32
-				var v105 int32
-				if v102 {
-					v103 = 0
-					v104 = 10000
-					v105 = 0
+				v109 := int32(i3)
+				_ = v109
+				v110 := float32(-0.001) < v103
+				var v111 float32
+				var v112 float32
+				var v113 int32
+				if v110 {
+					v111 = 0
+					v112 = 10000
+					v113 = 0
 				} else {
-					v106 := -v90
-					v107 := float32(v106 / v93)
-					v103 = v107
-					v104 = v107
-					v105 = 1
+					v114 := -v100
+					v115 := float32(v114 / v103)
+					v111 = v115
+					v112 = v115
+					v113 = 1
 				}
-				v108 := int32(0)
-				v109 := v105
-				v110 := v103
-				v111 := float32(0)
-				v112 := int32(0)
-				v113 := v104
-				if !v101 {
-					for i4 := range 7 {
-						v114 := int32(i4)
-						_ = v114
-						v115 := v108 + 1
-						var v116 int32
-						if at := uint(uint32(v108)); at < uint(len(b1)) {
-							v116 = b1[at]
+				v116 := v113
+				v117 := v111
+				v118 := float32(0)
+				v119 := int32(0)
+				v120 := v112
+				for i4 := range 7 {
+					v121 := int32(i4)
+					v122 := t4[i4]
+					v123 := v122 - v99
+					v124 := float32(v123 * v102)
+					v125 := t5[i4]
+					v126 := v125 - v100
+					v127 := float32(v126 * v103)
+					v128 := v124 + v127
+					v129 := t6[i4]
+					v130 := v129 - v101
+					v131 := float32(v130 * v104)
+					v132 := v128 + v131
+					v133 := float32(v132 * v132)
+					v134 := float32(v123 * v123)
+					v135 := float32(v126 * v126)
+					v136 := v134 + v135
+					v137 := float32(v130 * v130)
+					v138 := v136 + v137
+					v139 := v133 - v138
+					v140 := t7[i4]
+					v141 := v139 + v140
+					v142 := float32(0) < v141
+					var v143 float32
+					var v144 bool
+					if v142 {
+						v145 := v141 <= 0
+						v146 := v141
+						if v145 {
+							v146 = 0
 						}
-						v117 := math.Float32frombits(uint32(v116))
-						v118 := v117 - v89
-						v119 := float32(v118 * v92)
-						var v120 int32
-						if at := uint(uint32(v108)); at < uint(len(b2)) {
-							v120 = b2[at]
-						}
-						v121 := math.Float32frombits(uint32(v120))
-						v122 := v121 - v90
-						v123 := float32(v122 * v93)
-						v124 := v119 + v123
-						var v125 int32
-						if at := uint(uint32(v108)); at < uint(len(b3)) {
-							v125 = b3[at]
-						}
-						v126 := math.Float32frombits(uint32(v125))
-						v127 := v126 - v91
-						v128 := float32(v127 * v94)
-						v129 := v124 + v128
-						v130 := float32(v129 * v129)
-						v131 := float32(v118 * v118)
-						v132 := float32(v122 * v122)
-						v133 := v131 + v132
-						v134 := float32(v127 * v127)
-						v135 := v133 + v134
-						v136 := v130 - v135
-						var v137 int32
-						if at := uint(uint32(v108)); at < uint(len(b4)) {
-							v137 = b4[at]
-						}
-						v138 := math.Float32frombits(uint32(v137))
-						v139 := float32(v138 * v138)
-						v140 := v136 + v139
-						v141 := float32(0) < v140
-						var v142 float32
-						var v143 bool
-						if v141 {
-							v144 := v140 <= 0
-							v145 := v140
-							if v144 {
-								v145 = 0
-							}
-							v146 := float32(math.Sqrt(float64(v145)))
-							v147 := v129 - v146
-							v148 := float32(0.001) < v147
-							v142 = v147
-							v143 = v148
-						} else {
-							v142 = -1
-							v143 = false
-						}
-						v149 := v142 < v113
-						v150 := false
-						if v143 {
-							v150 = v149
-						}
-						v151 := v109
-						if v150 {
-							v151 = 2
-						}
-						v152 := v112
-						if v150 {
-							v152 = v108
-						}
-						v153 := v113
-						if v150 {
-							v153 = v142
-						}
-						v154 := v111
-						if v150 {
-							v154 = v142
-						}
-						v155 := v110
-						if v150 {
-							v155 = 0
-						}
-						v108, v109, v110, v111, v112, v113 = v115, v151, v155, v154, v152, v153
+						v147 := float32(math.Sqrt(float64(v146)))
+						v148 := v132 - v147
+						v149 := float32(0.001) < v148
+						v143 = v148
+						v144 = v149
+					} else {
+						v143 = -1
+						v144 = false
 					}
+					v150 := v143 < v120
+					v151 := false
+					if v144 {
+						v151 = v150
+					}
+					v152 := v116
+					if v151 {
+						v152 = 2
+					}
+					v153 := v119
+					if v151 {
+						v153 = v121
+					}
+					v154 := v120
+					if v151 {
+						v154 = v143
+					}
+					v155 := v118
+					if v151 {
+						v155 = v143
+					}
+					v156 := v117
+					if v151 {
+						v156 = 0
+					}
+					v116, v117, v118, v119, v120 = v152, v156, v155, v153, v154
 				}
-				v156 := v109 == 0
-				if v156 {
+				v157 := v116 == 0
+				if v157 {
 					break
 				}
-				v157 := v95 + -1
-				v158 := v109 == 2
-				v159 := v156
-				if v101 {
-					v159 = true
-				}
-				v160 := v158
-				if v101 {
-					v160 = false
-				}
-				var v161 float32
-				if v159 {
-					v161 = 10000
+				v158 := v116 == 2
+				var v159 float32
+				if v157 {
+					v159 = 10000
 				} else {
-					v162 := v109 == 1
-					v163 := v111
-					if v101 {
-						v163 = 0
+					v160 := v116 == 1
+					v161 := v118
+					if v160 {
+						v161 = v117
 					}
-					v164 := v110
-					if v101 {
-						v164 = 0
-					}
-					v165 := v162
-					if v101 {
-						v165 = false
-					}
-					v166 := v163
-					if v165 {
-						v166 = v164
-					}
-					v161 = v166
+					v159 = v161
 				}
-				v167 := float32(v93 * v161)
-				v168 := v90 + v167
-				v169 := float32(v94 * v161)
-				v170 := v91 + v169
-				v171 := float32(v92 * v161)
-				v172 := v89 + v171
+				v162 := float32(v103 * v159)
+				v163 := v100 + v162
+				v164 := float32(v104 * v159)
+				v165 := v101 + v164
+				v166 := float32(v102 * v159)
+				v167 := v99 + v166
+				var v168 float32
+				var v169 float32
+				var v170 float32
+				var v171 float32
+				var v172 float32
 				var v173 float32
 				var v174 float32
-				var v175 float32
-				var v176 float32
-				var v177 float32
-				var v178 float32
-				var v179 float32
-				if v160 {
-					v180 := v112
-					if v101 {
-						v180 = 0
+				if v158 {
+					var v175 int32
+					if at := uint(uint32(v119)); at < uint(len(b1)) {
+						v175 = b1[at]
 					}
-					var v181 int32
-					if at := uint(uint32(v180)); at < uint(len(b1)) {
-						v181 = b1[at]
+					v176 := math.Float32frombits(uint32(v175))
+					v177 := v167 - v176
+					var v178 int32
+					if at := uint(uint32(v119)); at < uint(len(b4)) {
+						v178 = b4[at]
 					}
-					v182 := math.Float32frombits(uint32(v181))
-					v183 := v172 - v182
-					var v184 int32
-					if at := uint(uint32(v180)); at < uint(len(b4)) {
-						v184 = b4[at]
+					v179 := math.Float32frombits(uint32(v178))
+					v180 := float32(1 / v179)
+					v181 := float32(v177 * v180)
+					var v182 int32
+					if at := uint(uint32(v119)); at < uint(len(b3)) {
+						v182 = b3[at]
 					}
-					v185 := math.Float32frombits(uint32(v184))
-					v186 := float32(1 / v185)
-					v187 := float32(v183 * v186)
-					var v188 int32
-					if at := uint(uint32(v180)); at < uint(len(b3)) {
-						v188 = b3[at]
+					v183 := math.Float32frombits(uint32(v182))
+					v184 := v165 - v183
+					v185 := float32(v180 * v184)
+					var v186 int32
+					if at := uint(uint32(v119)); at < uint(len(b2)) {
+						v186 = b2[at]
 					}
-					v189 := math.Float32frombits(uint32(v188))
-					v190 := v170 - v189
-					v191 := float32(v186 * v190)
+					v187 := math.Float32frombits(uint32(v186))
+					v188 := v163 - v187
+					v189 := float32(v180 * v188)
+					var v190 int32
+					if at := uint(uint32(v119)); at < uint(len(b5)) {
+						v190 = b5[at]
+					}
+					v191 := math.Float32frombits(uint32(v190))
 					var v192 int32
-					if at := uint(uint32(v180)); at < uint(len(b2)) {
-						v192 = b2[at]
+					if at := uint(uint32(v119)); at < uint(len(b8)) {
+						v192 = b8[at]
 					}
 					v193 := math.Float32frombits(uint32(v192))
-					v194 := v168 - v193
-					v195 := float32(v186 * v194)
+					var v194 int32
+					if at := uint(uint32(v119)); at < uint(len(b6)) {
+						v194 = b6[at]
+					}
+					v195 := math.Float32frombits(uint32(v194))
 					var v196 int32
-					if at := uint(uint32(v180)); at < uint(len(b5)) {
-						v196 = b5[at]
+					if at := uint(uint32(v119)); at < uint(len(b7)) {
+						v196 = b7[at]
 					}
 					v197 := math.Float32frombits(uint32(v196))
-					var v198 int32
-					if at := uint(uint32(v180)); at < uint(len(b8)) {
-						v198 = b8[at]
-					}
-					v199 := math.Float32frombits(uint32(v198))
-					var v200 int32
-					if at := uint(uint32(v180)); at < uint(len(b6)) {
-						v200 = b6[at]
-					}
-					v201 := math.Float32frombits(uint32(v200))
-					var v202 int32
-					if at := uint(uint32(v180)); at < uint(len(b7)) {
-						v202 = b7[at]
-					}
-					v203 := math.Float32frombits(uint32(v202))
-					v173 = v187
-					v174 = v191
-					v175 = v195
-					v176 = v197
-					v177 = v199
-					v178 = v201
-					v179 = v203
+					v168 = v181
+					v169 = v185
+					v170 = v189
+					v171 = v191
+					v172 = v193
+					v173 = v195
+					v174 = v197
 				} else {
-					v204 := float32(v172 * 5)
-					v205 := float32(v204 * 0.31830987)
-					v206 := v205 + 1.2582912e+07
-					v207 := v206 - 1.2582912e+07
-					v208 := float32(v207 * 3.140625)
-					v209 := v204 - v208
-					v210 := float32(v207 * 0.0009675026)
-					v211 := v209 - v210
-					v212 := float32(v207 * 1.509958e-07)
-					v213 := v211 - v212
-					v214 := float32(v213 * v213)
-					v215 := float32(v213 * v214)
-					v216 := float32(v214 * 2.6000548e-06)
-					v217 := v216 + -0.00019806615
-					v218 := float32(v214 * v217)
-					v219 := v218 + 0.008333017
-					v220 := float32(v214 * v219)
-					v221 := v220 + -0.16666657
-					v222 := float32(v215 * v221)
-					v223 := v213 + v222
-					v224 := int32(math.Float32bits(v223))
-					v225 := int32(math.Float32bits(v206))
-					v226 := v225 << 31
-					v227 := v224 ^ v226
-					v228 := math.Float32frombits(uint32(v227))
-					v229 := v228
-					if -1 > v228 {
-						v229 = -1
+					v198 := float32(v167 * 5)
+					v199 := float32(v198 * 0.31830987)
+					v200 := v199 + 1.2582912e+07
+					v201 := v200 - 1.2582912e+07
+					v202 := float32(v201 * 3.140625)
+					v203 := v198 - v202
+					v204 := float32(v201 * 0.0009675026)
+					v205 := v203 - v204
+					v206 := float32(v201 * 1.509958e-07)
+					v207 := v205 - v206
+					v208 := float32(v207 * v207)
+					v209 := float32(v207 * v208)
+					v210 := float32(v208 * 2.6000548e-06)
+					v211 := v210 + -0.00019806615
+					v212 := float32(v208 * v211)
+					v213 := v212 + 0.008333017
+					v214 := float32(v208 * v213)
+					v215 := v214 + -0.16666657
+					v216 := float32(v209 * v215)
+					v217 := v207 + v216
+					v218 := int32(math.Float32bits(v217))
+					v219 := int32(math.Float32bits(v200))
+					v220 := v219 << 31
+					v221 := v218 ^ v220
+					v222 := math.Float32frombits(uint32(v221))
+					v223 := v222
+					if -1 > v222 {
+						v223 = -1
 					}
-					v230 := v229
-					if 1 < v229 {
-						v230 = 1
+					v224 := v223
+					if 1 < v223 {
+						v224 = 1
 					}
-					v231 := float32(v170 * 5)
-					v232 := float32(v231 * 0.31830987)
-					v233 := v232 + 1.2582912e+07
-					v234 := v233 - 1.2582912e+07
-					v235 := float32(v234 * 3.140625)
-					v236 := v231 - v235
-					v237 := float32(v234 * 0.0009675026)
-					v238 := v236 - v237
-					v239 := float32(v234 * 1.509958e-07)
-					v240 := v238 - v239
-					v241 := float32(v240 * v240)
-					v242 := float32(v240 * v241)
-					v243 := float32(v241 * 2.6000548e-06)
-					v244 := v243 + -0.00019806615
-					v245 := float32(v241 * v244)
-					v246 := v245 + 0.008333017
-					v247 := float32(v241 * v246)
-					v248 := v247 + -0.16666657
-					v249 := float32(v242 * v248)
-					v250 := v240 + v249
-					v251 := int32(math.Float32bits(v250))
-					v252 := int32(math.Float32bits(v233))
-					v253 := v252 << 31
-					v254 := v251 ^ v253
-					v255 := math.Float32frombits(uint32(v254))
-					v256 := v255
-					if -1 > v255 {
-						v256 = -1
+					v225 := float32(v165 * 5)
+					v226 := float32(v225 * 0.31830987)
+					v227 := v226 + 1.2582912e+07
+					v228 := v227 - 1.2582912e+07
+					v229 := float32(v228 * 3.140625)
+					v230 := v225 - v229
+					v231 := float32(v228 * 0.0009675026)
+					v232 := v230 - v231
+					v233 := float32(v228 * 1.509958e-07)
+					v234 := v232 - v233
+					v235 := float32(v234 * v234)
+					v236 := float32(v234 * v235)
+					v237 := float32(v235 * 2.6000548e-06)
+					v238 := v237 + -0.00019806615
+					v239 := float32(v235 * v238)
+					v240 := v239 + 0.008333017
+					v241 := float32(v235 * v240)
+					v242 := v241 + -0.16666657
+					v243 := float32(v236 * v242)
+					v244 := v234 + v243
+					v245 := int32(math.Float32bits(v244))
+					v246 := int32(math.Float32bits(v227))
+					v247 := v246 << 31
+					v248 := v245 ^ v247
+					v249 := math.Float32frombits(uint32(v248))
+					v250 := v249
+					if -1 > v249 {
+						v250 = -1
 					}
-					v257 := v256
-					if 1 < v256 {
-						v257 = 1
+					v251 := v250
+					if 1 < v250 {
+						v251 = 1
 					}
-					v258 := v230 + v257
-					v259 := float32(v161 * 0.003)
-					v260 := float32(v161 * v259)
-					v261 := -v260
-					v262 := v258 - v261
-					v263 := v260 - v261
-					v264 := float32(v262 / v263)
-					v265 := v264
-					if 0 > v264 {
-						v265 = 0
+					v252 := v224 + v251
+					v253 := float32(v159 * 0.003)
+					v254 := float32(v159 * v253)
+					v255 := -v254
+					v256 := v252 - v255
+					v257 := v254 - v255
+					v258 := float32(v256 / v257)
+					v259 := v258
+					if 0 > v258 {
+						v259 = 0
 					}
-					v266 := v265
-					if 1 < v265 {
-						v266 = 1
+					v260 := v259
+					if 1 < v259 {
+						v260 = 1
 					}
-					v267 := float32(v266 * v266)
-					v268 := float32(v266 * 2)
-					v269 := float32(3) - v268
-					v270 := float32(v267 * v269)
-					v271 := float32(v270 * 0.485)
-					v272 := v271 + 0.015
-					v273 := float32(v270 * 0.44)
-					v274 := v273 + 0.02
-					v275 := float32(v270 * 0.4)
-					v276 := v275 + 0.04
-					v173 = 0
-					v174 = 0
-					v175 = 1
-					v176 = v272
-					v177 = 0.14
-					v178 = v274
-					v179 = v276
+					v261 := float32(v260 * v260)
+					v262 := float32(v260 * 2)
+					v263 := float32(3) - v262
+					v264 := float32(v261 * v263)
+					v265 := float32(v264 * 0.485)
+					v266 := v265 + 0.015
+					v267 := float32(v264 * 0.44)
+					v268 := v267 + 0.02
+					v269 := float32(v264 * 0.4)
+					v270 := v269 + 0.04
+					v168 = 0
+					v169 = 0
+					v170 = 1
+					v171 = v266
+					v172 = 0.14
+					v173 = v268
+					v174 = v270
 				}
-				v277 := float32(v92 * v173)
-				v278 := float32(v93 * v175)
-				v279 := v277 + v278
-				v280 := float32(v94 * v174)
-				v281 := v279 + v280
-				v282 := float32(v281 * 2)
-				v283 := float32(v174 * v282)
-				v284 := v94 - v283
-				v285 := float32(v173 * v282)
-				v286 := v92 - v285
-				v287 := float32(v175 * v282)
-				v288 := v93 - v287
-				v289 := float32(v173 * -0.8)
-				v290 := float32(v175 * 0.36)
-				v291 := v289 + v290
-				v292 := float32(v174 * 0.48)
-				v293 := v291 + v292
-				v294 := v293
-				if 0 > v293 {
-					v294 = 0
+				v271 := float32(v102 * v168)
+				v272 := float32(v103 * v170)
+				v273 := v271 + v272
+				v274 := float32(v104 * v169)
+				v275 := v273 + v274
+				v276 := float32(v275 * 2)
+				v277 := float32(v169 * v276)
+				v278 := v104 - v277
+				v279 := float32(v168 * v276)
+				v280 := v102 - v279
+				v281 := float32(v170 * v276)
+				v282 := v103 - v281
+				v283 := float32(v168 * -0.8)
+				v284 := float32(v170 * 0.36)
+				v285 := v283 + v284
+				v286 := float32(v169 * 0.48)
+				v287 := v285 + v286
+				v288 := v287
+				if 0 > v287 {
+					v288 = 0
 				}
-				v295 := int32(0)
-				v296 := float32(1)
-				if !v159 {
-					for i4 := range 7 {
-						v297 := int32(i4)
-						_ = v297
-						v298 := v295 + 1
-						var v299 int32
-						if at := uint(uint32(v295)); at < uint(len(b1)) {
-							v299 = b1[at]
+				v289 := float32(1)
+				for i4 := range 7 {
+					v290 := int32(i4)
+					_ = v290
+					v291 := t4[i4]
+					v292 := t5[i4]
+					v293 := t6[i4]
+					v294 := v291 - v167
+					v295 := float32(v294 * -0.8)
+					v296 := v292 - v163
+					v297 := float32(v296 * 0.36)
+					v298 := v295 + v297
+					v299 := v293 - v165
+					v300 := float32(v299 * 0.48)
+					v301 := v298 + v300
+					v302 := float32(0) < v301
+					var v303 float32
+					if v302 {
+						v304 := float32(v294 * v294)
+						v305 := float32(v296 * v296)
+						v306 := v304 + v305
+						v307 := float32(v299 * v299)
+						v308 := v306 + v307
+						v309 := float32(v301 * v301)
+						v310 := v308 - v309
+						v311 := v310 <= 0
+						v312 := v310
+						if v311 {
+							v312 = 0
 						}
-						v300 := math.Float32frombits(uint32(v299))
-						v301 := v300 - v172
-						v302 := float32(v301 * -0.8)
-						var v303 int32
-						if at := uint(uint32(v295)); at < uint(len(b2)) {
-							v303 = b2[at]
+						v313 := float32(math.Sqrt(float64(v312)))
+						v314 := t8[i4]
+						v315 := v313 - v314
+						v316 := float32(v315 / v301)
+						v317 := v316 - -0.07
+						v318 := float32(v317 / 0.14)
+						v319 := v318
+						if 0 > v318 {
+							v319 = 0
 						}
-						v304 := math.Float32frombits(uint32(v303))
-						v305 := v304 - v168
-						v306 := float32(v305 * 0.36)
-						v307 := v302 + v306
-						var v308 int32
-						if at := uint(uint32(v295)); at < uint(len(b3)) {
-							v308 = b3[at]
+						v320 := v319
+						if 1 < v319 {
+							v320 = 1
 						}
-						v309 := math.Float32frombits(uint32(v308))
-						v310 := v309 - v170
-						v311 := float32(v310 * 0.48)
-						v312 := v307 + v311
-						v313 := float32(0) < v312
-						var v314 float32
-						if v313 {
-							v315 := float32(v301 * v301)
-							v316 := float32(v305 * v305)
-							v317 := v315 + v316
-							v318 := float32(v310 * v310)
-							v319 := v317 + v318
-							v320 := float32(v312 * v312)
-							v321 := v319 - v320
-							v322 := v321 <= 0
-							v323 := v321
-							if v322 {
-								v323 = 0
-							}
-							v324 := float32(math.Sqrt(float64(v323)))
-							var v325 int32
-							if at := uint(uint32(v295)); at < uint(len(b4)) {
-								v325 = b4[at]
-							}
-							v326 := math.Float32frombits(uint32(v325))
-							v327 := v324 - v326
-							v328 := float32(v327 / v312)
-							v329 := v328 - -0.07
-							v330 := float32(v329 / 0.14)
-							v331 := v330
-							if 0 > v330 {
-								v331 = 0
-							}
-							v332 := v331
-							if 1 < v331 {
-								v332 = 1
-							}
-							v333 := float32(v332 * v332)
-							v334 := float32(v332 * 2)
-							v335 := float32(3) - v334
-							v336 := float32(v333 * v335)
-							v337 := float32(v336 * v296)
-							v314 = v337
-						} else {
-							v314 = v296
-						}
-						v295, v296 = v298, v314
+						v321 := float32(v320 * v320)
+						v322 := float32(v320 * 2)
+						v323 := float32(3) - v322
+						v324 := float32(v321 * v323)
+						v325 := float32(v289 * v324)
+						v303 = v325
+					} else {
+						v303 = v289
 					}
+					v289 = v303
 				}
-				v338 := float32(v294 * v296)
-				v339 := float32(v338 * 1.9)
-				v340 := float32(v175 * 0.3)
-				v341 := v340 + 0.7
-				v342 := float32(v341 * 0.2)
-				v343 := v339 + v342
-				v344 := float32(v176 * v343)
-				v345 := v281 + 1
-				v346 := float32(v345 * v345)
-				v347 := float32(1) - v177
-				v348 := float32(v346 * v347)
-				v349 := float32(v346 * v348)
-				v350 := v177 + v349
-				v351 := float32(v96 * v350)
-				v352 := v96 - v351
-				v353 := float32(v344 * v352)
-				v354 := v97 + v353
-				v355 := float32(v338 * 1.3)
-				v356 := v342 + v355
-				v357 := float32(v178 * v356)
-				v358 := float32(v352 * v357)
-				v359 := v98 + v358
-				v360 := float32(v338 * 0.8)
-				v361 := float32(v341 * 0.32)
-				v362 := v360 + v361
-				v363 := float32(v179 * v362)
-				v364 := float32(v352 * v363)
-				v365 := v99 + v364
-				v89, v90, v91, v92, v93, v94, v95, v96, v97, v98, v99 = v172, v168, v170, v286, v288, v284, v157, v351, v354, v359, v365
+				v326 := float32(v288 * v289)
+				v327 := float32(v326 * 1.9)
+				v328 := float32(v170 * 0.3)
+				v329 := v328 + 0.7
+				v330 := float32(v329 * 0.2)
+				v331 := v327 + v330
+				v332 := float32(v171 * v331)
+				v333 := v275 + 1
+				v334 := float32(v333 * v333)
+				v335 := float32(1) - v172
+				v336 := float32(v334 * v335)
+				v337 := float32(v334 * v336)
+				v338 := v172 + v337
+				v339 := float32(v105 * v338)
+				v340 := v105 - v339
+				v341 := float32(v332 * v340)
+				v342 := v106 + v341
+				v343 := float32(v326 * 1.3)
+				v344 := v330 + v343
+				v345 := float32(v173 * v344)
+				v346 := float32(v340 * v345)
+				v347 := v107 + v346
+				v348 := float32(v326 * 0.8)
+				v349 := float32(v329 * 0.32)
+				v350 := v348 + v349
+				v351 := float32(v174 * v350)
+				v352 := float32(v340 * v351)
+				v353 := v108 + v352
+				v99, v100, v101, v102, v103, v104, v105, v106, v107, v108 = v167, v163, v165, v280, v282, v278, v339, v342, v347, v353
 			}
-			v366 := float32(v92 * -0.8)
-			v367 := float32(v93 * 0.36)
-			v368 := v366 + v367
-			v369 := float32(v94 * 0.48)
-			v370 := v368 + v369
-			v371 := v370
-			if 0 > v370 {
-				v371 = 0
+			v354 := float32(v102 * -0.8)
+			v355 := float32(v103 * 0.36)
+			v356 := v354 + v355
+			v357 := float32(v104 * 0.48)
+			v358 := v356 + v357
+			v359 := v358
+			if 0 > v358 {
+				v359 = 0
 			}
-			v372 := float32(v371 * 0.3)
-			v373 := float32(v371 * v372)
-			v374 := float32(v371 * v373)
-			v375 := float32(1.002) - v371
-			v376 := float32(0.012 / v375)
-			v377 := v374 + v376
-			v378 := float32(0) - v93
-			v379 := v93
-			if v378 > v93 {
-				v379 = v378
+			v360 := float32(v359 * 0.3)
+			v361 := float32(v359 * v360)
+			v362 := float32(v359 * v361)
+			v363 := float32(1.002) - v359
+			v364 := float32(0.012 / v363)
+			v365 := v362 + v364
+			v366 := float32(0) - v103
+			v367 := v103
+			if v366 > v103 {
+				v367 = v366
 			}
-			v380 := float32(v379 * 5)
-			v381 := v380 + 1
-			v382 := float32(1 / v381)
-			v383 := float32(v382 * v382)
-			v384 := float32(v383 * 0.99)
-			v385 := v384 + 0.01
-			v386 := v377 + v385
-			v387 := float32(v96 * v386)
-			v388 := v97 + v387
-			v389 := float32(v388 * 0.6)
-			v390 := v389 + 0.55
-			v391 := float32(v388 / v390)
-			v392 := v391 <= 0
-			v393 := v391
-			if v392 {
-				v393 = 0
+			v368 := float32(v367 * 5)
+			v369 := v368 + 1
+			v370 := float32(1 / v369)
+			v371 := float32(v370 * v370)
+			v372 := float32(v371 * 0.99)
+			v373 := v372 + 0.01
+			v374 := v365 + v373
+			v375 := float32(v105 * v374)
+			v376 := v106 + v375
+			v377 := float32(v376 * 0.6)
+			v378 := v377 + 0.55
+			v379 := float32(v376 / v378)
+			v380 := v379 <= 0
+			v381 := v379
+			if v380 {
+				v381 = 0
 			}
-			v394 := float32(math.Sqrt(float64(v393)))
-			v395 := v394
-			if 1 < v394 {
-				v395 = 1
+			v382 := float32(math.Sqrt(float64(v381)))
+			v383 := v382
+			if 1 < v382 {
+				v383 = 1
 			}
-			v396 := float32(v395 * 255)
-			v397 := v396 + 0.5
-			v398 := float32(0)
-			if v397 > 0 {
-				v398 = v397
+			v384 := float32(v383 * 255)
+			v385 := v384 + 0.5
+			v386 := float32(0)
+			if v385 > 0 {
+				v386 = v385
 			}
-			v399 := int32(v398)
-			v400 := v399 << 16
-			v401 := float32(v383 * 0.36999997)
-			v402 := v401 + 0.05
-			v403 := float32(v377 * 0.62)
-			v404 := v402 + v403
-			v405 := float32(v96 * v404)
-			v406 := v98 + v405
-			v407 := float32(v406 * 0.6)
-			v408 := v407 + 0.55
-			v409 := float32(v406 / v408)
-			v410 := v409 <= 0
-			v411 := v409
-			if v410 {
-				v411 = 0
+			v387 := int32(v386)
+			v388 := v387 << 16
+			v389 := float32(v371 * 0.36999997)
+			v390 := v389 + 0.05
+			v391 := float32(v365 * 0.62)
+			v392 := v390 + v391
+			v393 := float32(v105 * v392)
+			v394 := v107 + v393
+			v395 := float32(v394 * 0.6)
+			v396 := v395 + 0.55
+			v397 := float32(v394 / v396)
+			v398 := v397 <= 0
+			v399 := v397
+			if v398 {
+				v399 = 0
 			}
-			v412 := float32(math.Sqrt(float64(v411)))
-			v413 := v412
-			if 1 < v412 {
-				v413 = 1
+			v400 := float32(math.Sqrt(float64(v399)))
+			v401 := v400
+			if 1 < v400 {
+				v401 = 1
 			}
-			v414 := float32(v413 * 255)
-			v415 := v414 + 0.5
-			v416 := float32(0)
-			if v415 > 0 {
-				v416 = v415
+			v402 := float32(v401 * 255)
+			v403 := v402 + 0.5
+			v404 := float32(0)
+			if v403 > 0 {
+				v404 = v403
 			}
-			v417 := int32(v416)
-			v418 := v417 << 8
-			v419 := v400 + v418
-			v420 := float32(v383 * 0)
-			v421 := v420 + 0.26
-			v422 := float32(v377 * 0.3)
-			v423 := v421 + v422
-			v424 := float32(v96 * v423)
-			v425 := v99 + v424
-			v426 := float32(v425 * 0.6)
-			v427 := v426 + 0.55
-			v428 := float32(v425 / v427)
-			v429 := v428 <= 0
-			v430 := v428
-			if v429 {
-				v430 = 0
+			v405 := int32(v404)
+			v406 := v405 << 8
+			v407 := v388 + v406
+			v408 := float32(v371 * 0)
+			v409 := v408 + 0.26
+			v410 := float32(v365 * 0.3)
+			v411 := v409 + v410
+			v412 := float32(v105 * v411)
+			v413 := v108 + v412
+			v414 := float32(v413 * 0.6)
+			v415 := v414 + 0.55
+			v416 := float32(v413 / v415)
+			v417 := v416 <= 0
+			v418 := v416
+			if v417 {
+				v418 = 0
 			}
-			v431 := float32(math.Sqrt(float64(v430)))
-			v432 := v431
-			if 1 < v431 {
-				v432 = 1
+			v419 := float32(math.Sqrt(float64(v418)))
+			v420 := v419
+			if 1 < v419 {
+				v420 = 1
 			}
-			v433 := float32(v432 * 255)
-			v434 := v433 + 0.5
-			v435 := float32(0)
-			if v434 > 0 {
-				v435 = v434
+			v421 := float32(v420 * 255)
+			v422 := v421 + 0.5
+			v423 := float32(0)
+			if v422 > 0 {
+				v423 = v422
 			}
-			v436 := int32(v435)
-			v437 := v419 + v436
-			if at := uint(uint32(v77)); at < uint(len(b0)) {
-				b0[at] = v437
+			v424 := int32(v423)
+			v425 := v407 + v424
+			if at := uint(uint32(v87)); at < uint(len(b0)) {
+				b0[at] = v425
 			}
 		}
 	}

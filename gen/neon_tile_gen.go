@@ -5,13 +5,17 @@ package gen
 import "math"
 
 // neon_drawKernel is draw, inlined and optimised.
-var neon_drawKernel = cxKernel{work: 868, groups: false, paths: cxPaths{cxScalar: neon_drawKernel_Scalar}}
+var neon_drawKernel = cxKernel{work: 707, groups: false, paths: cxPaths{cxScalar: neon_drawKernel_Scalar}}
 
 func neon_drawKernel_Scalar(tile [4]int32, words []uint32, buffers [][]int32) {
 	var t0 [640]float32
 	var t1 [640]bool
 	var t2 [640]float32
 	var t3 [640]bool
+	var t4 [7]float32
+	var t5 [7]float32
+	var t6 [7]int32
+	var t7 [7]int32
 	b0 := buffers[0]
 	for i2 := range int(tile[3]) {
 		v1 := tile[2] + int32(i2)
@@ -68,581 +72,601 @@ func neon_drawKernel_Scalar(tile [4]int32, words []uint32, buffers [][]int32) {
 	}
 	v39 := float32(v38 * 0.5)
 	v40 := v39 + 3.14159
-	for i1 := range int(tile[1]) {
-		v41 := tile[0] + int32(i1)
-		v42 := v41 * 640
-		v43 := v41 + -240
+	for i3 := range 7 {
+		v41 := int32(i3)
+		v42 := v41 * -1
+		v43 := v42 + 7
 		v44 := float32(v43)
-		v45 := v44 + 0.5
-		v46 := float32(v45 * v45)
-		v47 := float32(0) <= v45
-		v48 := float32(-3.1415927)
-		if v47 {
-			v48 = 3.1415927
-		}
-		v49 := float32(0) < v45
-		var v50 float32
-		if v49 {
-			v50 = 1.5707964
-		} else {
-			v51 := v45 < 0
-			v52 := float32(0)
-			if v51 {
-				v52 = -1.5707964
+		v45 := float32(v44 * v40)
+		t4[i3] = v45
+		v46 := float32(v44 * 27)
+		t5[i3] = v46
+		v47 := v42 + 6
+		v48 := float32(v47)
+		v49 := float32(v48 / 6)
+		v50 := float32(v49 * 3)
+		v51 := v50 < 1
+		var v52 int32
+		if v51 {
+			v53 := v50
+			if 1 < v50 {
+				v53 = 1
 			}
-			v50 = v52
+			v54 := float32(v53 * 128)
+			v55 := int32(v54)
+			v56 := int32(128) - v55
+			v57 := v56 * 16711728
+			v58 := v55 * 16711800
+			v59 := v57 + v58
+			v60 := v59 >> 7
+			v61 := v60 & 16711935
+			v62 := v56 * 49152
+			v63 := v55 * 10240
+			v64 := v62 + v63
+			v65 := v64 >> 7
+			v66 := v65 & 65280
+			v67 := v61 | v66
+			v52 = v67
+		} else {
+			v68 := v50 < 2
+			var v69 int32
+			if v68 {
+				v70 := v50 - 1
+				v71 := v70
+				if 0 > v70 {
+					v71 = 0
+				}
+				v72 := v71
+				if 1 < v71 {
+					v72 = 1
+				}
+				v73 := float32(v72 * 128)
+				v74 := int32(v73)
+				v75 := int32(128) - v74
+				v76 := v75 * 16711800
+				v77 := v74 * 8388863
+				v78 := v76 + v77
+				v79 := v78 >> 7
+				v80 := v79 & 16711935
+				v81 := v75 * 10240
+				v82 := v74 << 14
+				v83 := v81 + v82
+				v84 := v83 >> 7
+				v85 := v84 & 65280
+				v86 := v80 | v85
+				v69 = v86
+			} else {
+				v87 := v50 - 2
+				v88 := v87
+				if 0 > v87 {
+					v88 = 0
+				}
+				v89 := float32(v88 * 128)
+				v90 := int32(v89)
+				v91 := int32(128) - v90
+				v92 := v91 * 8388863
+				v93 := v90 * 1048831
+				v94 := v92 + v93
+				v95 := v94 >> 7
+				v96 := v95 & 16711935
+				v97 := v90 * 55296
+				v98 := v91 << 14
+				v99 := v97 + v98
+				v100 := v99 >> 7
+				v101 := v100 & 65280
+				v102 := v96 | v101
+				v69 = v102
+			}
+			v52 = v69
+		}
+		v103 := v52 & 16711935
+		t6[i3] = v103
+		v104 := v52 & 65280
+		t7[i3] = v104
+	}
+	for i1 := range int(tile[1]) {
+		v105 := tile[0] + int32(i1)
+		v106 := v105 * 640
+		v107 := v105 + -240
+		v108 := float32(v107)
+		v109 := v108 + 0.5
+		v110 := float32(v109 * v109)
+		v111 := float32(0) <= v109
+		v112 := float32(-3.1415927)
+		if v111 {
+			v112 = 3.1415927
+		}
+		v113 := float32(0) < v109
+		var v114 float32
+		if v113 {
+			v114 = 1.5707964
+		} else {
+			v115 := v109 < 0
+			v116 := float32(0)
+			if v115 {
+				v116 = -1.5707964
+			}
+			v114 = v116
 		}
 		for i2 := range int(tile[3]) {
-			v53 := tile[2] + int32(i2)
-			v54 := v53 + v42
-			v55 := t0[i2]
-			v56 := v55 + v46
-			v57 := float32(math.Sqrt(float64(v56)))
-			v58 := t3[i2]
-			var v59 float32
-			if v58 {
-				v60 := t2[i2]
-				v61 := float32(v45 / v60)
-				v62 := float32(0) - v61
-				v63 := v61
-				if v62 > v61 {
-					v63 = v62
+			v117 := tile[2] + int32(i2)
+			v118 := v117 + v106
+			v119 := t0[i2]
+			v120 := v119 + v110
+			v121 := float32(math.Sqrt(float64(v120)))
+			v122 := t3[i2]
+			var v123 float32
+			if v122 {
+				v124 := t2[i2]
+				v125 := float32(v109 / v124)
+				v126 := float32(0) - v125
+				v127 := v125
+				if v126 > v125 {
+					v127 = v126
 				}
-				v64 := float32(1) < v63
-				var v65 float32
-				if v64 {
-					v66 := float32(1 / v63)
-					v65 = v66
+				v128 := float32(1) < v127
+				var v129 float32
+				if v128 {
+					v130 := float32(1 / v127)
+					v129 = v130
 				} else {
-					v65 = v63
+					v129 = v127
 				}
-				v67 := float32(0.41421357) < v65
-				var v68 float32
-				if v67 {
-					v69 := v65 - 1
-					v70 := v65 + 1
-					v71 := float32(v69 / v70)
-					v68 = v71
+				v131 := float32(0.41421357) < v129
+				var v132 float32
+				if v131 {
+					v133 := v129 - 1
+					v134 := v129 + 1
+					v135 := float32(v133 / v134)
+					v132 = v135
 				} else {
-					v68 = v65
+					v132 = v129
 				}
-				v72 := float32(v68 * v68)
-				v73 := float32(v68 * v72)
-				v74 := float32(v72 * 0.06666667)
-				v75 := float32(0.07692308) - v74
-				v76 := float32(v72 * v75)
-				v77 := float32(0.09090909) - v76
-				v78 := float32(v72 * v77)
-				v79 := float32(0.11111111) - v78
-				v80 := float32(v72 * v79)
-				v81 := float32(0.14285715) - v80
-				v82 := float32(v72 * v81)
-				v83 := float32(0.2) - v82
-				v84 := float32(v72 * v83)
-				v85 := float32(0.33333334) - v84
-				v86 := float32(v73 * v85)
-				v87 := v68 - v86
-				v88 := v87 + 0.7853982
-				v89 := v87
-				if v67 {
-					v89 = v88
+				v136 := float32(v132 * v132)
+				v137 := float32(v132 * v136)
+				v138 := float32(v136 * 0.06666667)
+				v139 := float32(0.07692308) - v138
+				v140 := float32(v136 * v139)
+				v141 := float32(0.09090909) - v140
+				v142 := float32(v136 * v141)
+				v143 := float32(0.11111111) - v142
+				v144 := float32(v136 * v143)
+				v145 := float32(0.14285715) - v144
+				v146 := float32(v136 * v145)
+				v147 := float32(0.2) - v146
+				v148 := float32(v136 * v147)
+				v149 := float32(0.33333334) - v148
+				v150 := float32(v137 * v149)
+				v151 := v132 - v150
+				v152 := v151 + 0.7853982
+				v153 := v151
+				if v131 {
+					v153 = v152
 				}
-				v90 := float32(1.5707964) - v89
-				v91 := v89
-				if v64 {
-					v91 = v90
+				v154 := float32(1.5707964) - v153
+				v155 := v153
+				if v128 {
+					v155 = v154
 				}
-				v92 := t1[i2]
-				v93 := v48
-				if v92 {
-					v93 = 0
+				v156 := t1[i2]
+				v157 := v112
+				if v156 {
+					v157 = 0
 				}
-				v94 := v61 < 0
-				v95 := float32(0) - v91
-				v96 := v91
-				if v94 {
-					v96 = v95
+				v158 := v125 < 0
+				v159 := float32(0) - v155
+				v160 := v155
+				if v158 {
+					v160 = v159
 				}
-				v97 := v93 + v96
-				v59 = v97
+				v161 := v157 + v160
+				v123 = v161
 			} else {
-				v59 = v50
+				v123 = v114
 			}
-			v98 := float32(v59 * 6)
-			v99 := int32(7)
-			v100 := int32(0)
+			v162 := float32(v123 * 6)
+			v163 := int32(0)
 			for i3 := range 7 {
-				v101 := int32(i3)
-				_ = v101
-				v102 := v99 + -1
-				v103 := float32(v99)
-				v104 := float32(v103 * v40)
-				v105 := v104 + v98
-				v106 := v105 + v12
-				v107 := float32(v106 * 0.31830987)
-				v108 := v107 + 1.2582912e+07
-				v109 := v108 - 1.2582912e+07
-				v110 := float32(v109 * 3.140625)
-				v111 := v106 - v110
-				v112 := float32(v109 * 0.0009675026)
-				v113 := v111 - v112
-				v114 := float32(v109 * 1.509958e-07)
-				v115 := v113 - v114
-				v116 := float32(v115 * v115)
-				v117 := float32(v115 * v116)
-				v118 := float32(v116 * 2.6000548e-06)
-				v119 := v118 + -0.00019806615
-				v120 := float32(v116 * v119)
-				v121 := v120 + 0.008333017
-				v122 := float32(v116 * v121)
-				v123 := v122 + -0.16666657
-				v124 := float32(v117 * v123)
-				v125 := v115 + v124
-				v126 := int32(math.Float32bits(v125))
-				v127 := int32(math.Float32bits(v108))
-				v128 := v127 << 31
-				v129 := v126 ^ v128
-				v130 := math.Float32frombits(uint32(v129))
-				v131 := v130
-				if -1 > v130 {
-					v131 = -1
+				v164 := int32(i3)
+				_ = v164
+				v165 := v163 & 16711935
+				v166 := t4[i3]
+				v167 := v166 + v162
+				v168 := v167 + v12
+				v169 := float32(v168 * 0.31830987)
+				v170 := v169 + 1.2582912e+07
+				v171 := v170 - 1.2582912e+07
+				v172 := float32(v171 * 3.140625)
+				v173 := v168 - v172
+				v174 := float32(v171 * 0.0009675026)
+				v175 := v173 - v174
+				v176 := float32(v171 * 1.509958e-07)
+				v177 := v175 - v176
+				v178 := float32(v177 * v177)
+				v179 := float32(v177 * v178)
+				v180 := float32(v178 * 2.6000548e-06)
+				v181 := v180 + -0.00019806615
+				v182 := float32(v178 * v181)
+				v183 := v182 + 0.008333017
+				v184 := float32(v178 * v183)
+				v185 := v184 + -0.16666657
+				v186 := float32(v179 * v185)
+				v187 := v177 + v186
+				v188 := int32(math.Float32bits(v187))
+				v189 := int32(math.Float32bits(v170))
+				v190 := v189 << 31
+				v191 := v188 ^ v190
+				v192 := math.Float32frombits(uint32(v191))
+				v193 := v192
+				if -1 > v192 {
+					v193 = -1
 				}
-				v132 := v131
-				if 1 < v131 {
-					v132 = 1
+				v194 := v193
+				if 1 < v193 {
+					v194 = 1
 				}
-				v133 := float32(v132 * 0.19)
-				v134 := v133 + 1
-				v135 := float32(v103 * 27)
-				v136 := float32(v134 * v135)
-				v137 := v57 - v136
-				v138 := float32(0) - v137
-				v139 := v137
-				if v138 > v137 {
-					v139 = v138
+				v195 := float32(v194 * 0.19)
+				v196 := v195 + 1
+				v197 := t5[i3]
+				v198 := float32(v196 * v197)
+				v199 := v121 - v198
+				v200 := float32(0) - v199
+				v201 := v199
+				if v200 > v199 {
+					v201 = v200
 				}
-				v140 := v107 + 0.5
-				v141 := v140 + 1.2582912e+07
-				v142 := v141 - 1.2582912e+07
-				v143 := v142 - 0.5
-				v144 := float32(v143 * 3.140625)
-				v145 := v106 - v144
-				v146 := float32(v143 * 0.0009675026)
-				v147 := v145 - v146
-				v148 := float32(v143 * 1.509958e-07)
-				v149 := v147 - v148
-				v150 := float32(v149 * v149)
-				v151 := float32(v149 * v150)
-				v152 := float32(v150 * 2.6000548e-06)
-				v153 := v152 + -0.00019806615
-				v154 := float32(v150 * v153)
-				v155 := v154 + 0.008333017
-				v156 := float32(v150 * v155)
-				v157 := v156 + -0.16666657
-				v158 := float32(v151 * v157)
-				v159 := v149 + v158
-				v160 := int32(math.Float32bits(v159))
-				v161 := int32(math.Float32bits(v141))
-				v162 := v161 << 31
-				v163 := v160 ^ v162
-				v164 := math.Float32frombits(uint32(v163))
-				v165 := v164
-				if -1 > v164 {
-					v165 = -1
+				v202 := v169 + 0.5
+				v203 := v202 + 1.2582912e+07
+				v204 := v203 - 1.2582912e+07
+				v205 := v204 - 0.5
+				v206 := float32(v205 * 3.140625)
+				v207 := v168 - v206
+				v208 := float32(v205 * 0.0009675026)
+				v209 := v207 - v208
+				v210 := float32(v205 * 1.509958e-07)
+				v211 := v209 - v210
+				v212 := float32(v211 * v211)
+				v213 := float32(v211 * v212)
+				v214 := float32(v212 * 2.6000548e-06)
+				v215 := v214 + -0.00019806615
+				v216 := float32(v212 * v215)
+				v217 := v216 + 0.008333017
+				v218 := float32(v212 * v217)
+				v219 := v218 + -0.16666657
+				v220 := float32(v213 * v219)
+				v221 := v211 + v220
+				v222 := int32(math.Float32bits(v221))
+				v223 := int32(math.Float32bits(v203))
+				v224 := v223 << 31
+				v225 := v222 ^ v224
+				v226 := math.Float32frombits(uint32(v225))
+				v227 := v226
+				if -1 > v226 {
+					v227 = -1
 				}
-				v166 := v165
-				if 1 < v165 {
-					v166 = 1
+				v228 := v227
+				if 1 < v227 {
+					v228 = 1
 				}
-				v167 := float32(v166 * 1.14)
-				v168 := float32(v167 * v167)
-				v169 := v168 + 1
-				v170 := float32(math.Sqrt(float64(v169)))
-				v171 := float32(v139 / v170)
-				v172 := v171 - 2.6
-				v173 := float32(v172 / -1.5999999)
-				v174 := v173
-				if 0 > v173 {
-					v174 = 0
+				v229 := float32(v228 * 1.14)
+				v230 := float32(v229 * v229)
+				v231 := v230 + 1
+				v232 := float32(math.Sqrt(float64(v231)))
+				v233 := float32(v201 / v232)
+				v234 := v233 - 2.6
+				v235 := float32(v234 / -1.5999999)
+				v236 := v235
+				if 0 > v235 {
+					v236 = 0
 				}
-				v175 := v174
-				if 1 < v174 {
-					v175 = 1
+				v237 := v236
+				if 1 < v236 {
+					v237 = 1
 				}
-				v176 := float32(v175 * v175)
-				v177 := float32(v175 * 2)
-				v178 := float32(3) - v177
-				v179 := float32(v176 * v178)
-				v180 := v179
-				if 1 < v179 {
-					v180 = 1
+				v238 := float32(v237 * v237)
+				v239 := float32(v237 * 2)
+				v240 := float32(3) - v239
+				v241 := float32(v238 * v240)
+				v242 := v241
+				if 1 < v241 {
+					v242 = 1
 				}
-				v181 := float32(v180 * 128)
-				v182 := float32(0)
-				if v181 > 0 {
-					v182 = v181
+				v243 := float32(v242 * 128)
+				v244 := float32(0)
+				if v243 > 0 {
+					v244 = v243
 				}
-				v183 := int32(v182)
-				v184 := int32(128) - v183
-				v185 := v100 & 16711935
-				v186 := v184 * v185
-				v187 := float32(v102)
-				v188 := float32(v187 / 6)
-				v189 := float32(v188 * 3)
-				v190 := v189 < 1
-				var v191 int32
-				if v190 {
-					v192 := v189
-					if 0 > v189 {
-						v192 = 0
-					}
-					v193 := v192
-					if 1 < v192 {
-						v193 = 1
-					}
-					v194 := float32(v193 * 128)
-					v195 := int32(v194)
-					v196 := int32(128) - v195
-					v197 := v196 * 16711728
-					v198 := v195 * 16711800
-					v199 := v197 + v198
-					v200 := v199 >> 7
-					v201 := v200 & 16711935
-					v202 := v196 * 49152
-					v203 := v195 * 10240
-					v204 := v202 + v203
-					v205 := v204 >> 7
-					v206 := v205 & 65280
-					v207 := v201 | v206
-					v191 = v207
-				} else {
-					v208 := v189 < 2
-					var v209 int32
-					if v208 {
-						v210 := v189 - 1
-						v211 := v210
-						if 0 > v210 {
-							v211 = 0
-						}
-						v212 := v211
-						if 1 < v211 {
-							v212 = 1
-						}
-						v213 := float32(v212 * 128)
-						v214 := int32(v213)
-						v215 := int32(128) - v214
-						v216 := v215 * 16711800
-						v217 := v214 * 8388863
-						v218 := v216 + v217
-						v219 := v218 >> 7
-						v220 := v219 & 16711935
-						v221 := v215 * 10240
-						v222 := v214 << 14
-						v223 := v221 + v222
-						v224 := v223 >> 7
-						v225 := v224 & 65280
-						v226 := v220 | v225
-						v209 = v226
-					} else {
-						v227 := v189 - 2
-						v228 := v227
-						if 0 > v227 {
-							v228 = 0
-						}
-						v229 := v228
-						if 1 < v228 {
-							v229 = 1
-						}
-						v230 := float32(v229 * 128)
-						v231 := int32(v230)
-						v232 := int32(128) - v231
-						v233 := v232 * 8388863
-						v234 := v231 * 1048831
-						v235 := v233 + v234
-						v236 := v235 >> 7
-						v237 := v236 & 16711935
-						v238 := v232 << 14
-						v239 := v231 * 55296
-						v240 := v238 + v239
-						v241 := v240 >> 7
-						v242 := v241 & 65280
-						v243 := v237 | v242
-						v209 = v243
-					}
-					v191 = v209
-				}
-				v244 := v191 & 16711935
-				v245 := v183 * v244
-				v246 := v186 + v245
-				v247 := v246 >> 7
-				v248 := v247 & 16711935
-				v249 := v100 & 65280
-				v250 := v184 * v249
-				v251 := v191 & 65280
-				v252 := v183 * v251
-				v253 := v250 + v252
-				v254 := v253 >> 7
-				v255 := v254 & 65280
-				v256 := v248 | v255
-				v99, v100 = v102, v256
+				v245 := int32(v244)
+				v246 := int32(128) - v245
+				v247 := v165 * v246
+				v248 := t6[i3]
+				v249 := v245 * v248
+				v250 := v247 + v249
+				v251 := v250 >> 7
+				v252 := v251 & 16711935
+				v253 := v163 & 65280
+				v254 := v253 * v246
+				v255 := t7[i3]
+				v256 := v245 * v255
+				v257 := v254 + v256
+				v258 := v257 >> 7
+				v259 := v258 & 65280
+				v260 := v252 | v259
+				v163 = v260
 			}
-			if at := uint(uint32(v54)); at < uint(len(b0)) {
-				b0[at] = v100
+			if at := uint(uint32(v118)); at < uint(len(b0)) {
+				b0[at] = v163
 			}
 		}
 	}
 }
 
 // neon_blurAcrossKernel is blur-across, inlined and optimised.
-var neon_blurAcrossKernel = cxKernel{work: 676, groups: false, paths: cxPaths{cxScalar: neon_blurAcrossKernel_Scalar}}
+var neon_blurAcrossKernel = cxKernel{work: 571, groups: false, paths: cxPaths{cxScalar: neon_blurAcrossKernel_Scalar}}
 
 func neon_blurAcrossKernel_Scalar(tile [4]int32, words []uint32, buffers [][]int32) {
+	var t0 [35]int32
+	var t1 [35]int32
 	b1 := buffers[1]
 	b0 := buffers[0]
+	for i3 := range 35 {
+		v1 := int32(i3)
+		v2 := v1 + -17
+		v3 := v2 << 1
+		t0[i3] = v3
+		v4 := max(v2, -v2)
+		v5 := int32(18) - v4
+		v6 := v5 * v5
+		t1[i3] = v6
+	}
 	for i1 := range int(tile[1]) {
-		v1 := tile[0] + int32(i1)
-		_ = v1
+		v7 := tile[0] + int32(i1)
+		_ = v7
 		for i2 := range int(tile[3]) {
-			v2 := tile[2] + int32(i2)
-			v3 := int32(-17)
-			v4 := int32(0)
-			v5 := int32(0)
-			v6 := int32(0)
+			v8 := tile[2] + int32(i2)
+			v9 := int32(0)
+			v10 := int32(0)
+			v11 := int32(0)
 			for i3 := range 35 {
-				v7 := int32(i3)
-				_ = v7
-				v8 := v3 + 1
-				v9 := v3 << 1
-				v10 := v9 + v2
-				v11 := min(v10, 307199)
-				v12 := max(v11, 0)
-				var v13 int32
-				if at := uint(uint32(v12)); at < uint(len(b1)) {
-					v13 = b1[at]
+				v12 := int32(i3)
+				_ = v12
+				v13 := t0[i3]
+				v14 := v13 + v8
+				v15 := min(v14, 307199)
+				v16 := max(v15, 0)
+				var v17 int32
+				if at := uint(uint32(v16)); at < uint(len(b1)) {
+					v17 = b1[at]
 				}
-				v14 := v13 >> 16
-				v15 := max(v3, -v3)
-				v16 := int32(18) - v15
-				v17 := v16 * v16
-				v18 := v14 * v17
-				v19 := v18 + v4
-				v20 := v13 >> 8
-				v21 := v20 & 255
-				v22 := v21 * v17
-				v23 := v22 + v5
-				v24 := v13 & 255
-				v25 := v24 * v17
-				v26 := v25 + v6
-				v3, v4, v5, v6 = v8, v19, v23, v26
+				v18 := v17 >> 16
+				v19 := t1[i3]
+				v20 := v18 * v19
+				v21 := v9 + v20
+				v22 := v17 >> 8
+				v23 := v22 & 255
+				v24 := v23 * v19
+				v25 := v10 + v24
+				v26 := v17 & 255
+				v27 := v26 * v19
+				v28 := v11 + v27
+				v9, v10, v11 = v21, v25, v28
 			}
-			v27 := v4 / 3894
-			v28 := v27 << 16
-			v29 := v5 / 3894
-			v30 := v29 << 8
-			v31 := v28 + v30
-			v32 := v6 / 3894
-			v33 := v31 + v32
-			if at := uint(uint32(v2)); at < uint(len(b0)) {
-				b0[at] = v33
+			v29 := v9 / 3894
+			v30 := v29 << 16
+			v31 := v10 / 3894
+			v32 := v31 << 8
+			v33 := v30 + v32
+			v34 := v11 / 3894
+			v35 := v33 + v34
+			if at := uint(uint32(v8)); at < uint(len(b0)) {
+				b0[at] = v35
 			}
 		}
 	}
 }
 
 // neon_blurDownKernel is blur-down, inlined and optimised.
-var neon_blurDownKernel = cxKernel{work: 785, groups: false, paths: cxPaths{cxScalar: neon_blurDownKernel_Scalar}}
+var neon_blurDownKernel = cxKernel{work: 680, groups: false, paths: cxPaths{cxScalar: neon_blurDownKernel_Scalar}}
 
 func neon_blurDownKernel_Scalar(tile [4]int32, words []uint32, buffers [][]int32) {
+	var t0 [35]int32
+	var t1 [35]int32
 	b0 := buffers[0]
 	b2 := buffers[2]
 	b1 := buffers[1]
+	for i3 := range 35 {
+		v1 := int32(i3)
+		v2 := v1 + -17
+		v3 := v2 * 1280
+		t0[i3] = v3
+		v4 := max(v2, -v2)
+		v5 := int32(18) - v4
+		v6 := v5 * v5
+		t1[i3] = v6
+	}
 	for i1 := range int(tile[1]) {
-		v1 := tile[0] + int32(i1)
-		_ = v1
+		v7 := tile[0] + int32(i1)
+		_ = v7
 		for i2 := range int(tile[3]) {
-			v2 := tile[2] + int32(i2)
-			var v3 int32
-			if at := uint(uint32(v2)); at < uint(len(b0)) {
-				v3 = b0[at]
+			v8 := tile[2] + int32(i2)
+			var v9 int32
+			if at := uint(uint32(v8)); at < uint(len(b0)) {
+				v9 = b0[at]
 			}
-			v4 := v3 >> 16
-			v5 := v4 & 255
-			v6 := float32(v5)
-			v7 := float32(v6 / 255)
-			v8 := v3 & 255
-			v9 := float32(v8)
-			v10 := float32(v9 / 255)
-			v11 := v10
-			if v7 > v10 {
-				v11 = v7
+			v10 := v9 >> 16
+			v11 := v10 & 255
+			v12 := float32(v11)
+			v13 := float32(v12 / 255)
+			v14 := v9 & 255
+			v15 := float32(v14)
+			v16 := float32(v15 / 255)
+			v17 := v16
+			if v13 > v16 {
+				v17 = v13
 			}
-			v12 := float32(v11 * v11)
-			v13 := float32(v12 * 0.4)
-			v14 := float32(v7 * 0.7)
-			v15 := int32(-17)
-			v16 := int32(0)
-			v17 := int32(0)
-			v18 := int32(0)
+			v18 := float32(v17 * v17)
+			v19 := float32(v18 * 0.4)
+			v20 := float32(v13 * 0.7)
+			v21 := int32(0)
+			v22 := int32(0)
+			v23 := int32(0)
 			for i3 := range 35 {
-				v19 := int32(i3)
-				_ = v19
-				v20 := v15 + 1
-				v21 := v15 * 1280
-				v22 := v21 + v2
-				v23 := min(v22, 307199)
-				v24 := max(v23, 0)
-				var v25 int32
-				if at := uint(uint32(v24)); at < uint(len(b2)) {
-					v25 = b2[at]
+				v24 := int32(i3)
+				_ = v24
+				v25 := t0[i3]
+				v26 := v25 + v8
+				v27 := min(v26, 307199)
+				v28 := max(v27, 0)
+				var v29 int32
+				if at := uint(uint32(v28)); at < uint(len(b2)) {
+					v29 = b2[at]
 				}
-				v26 := v25 >> 16
-				v27 := max(v15, -v15)
-				v28 := int32(18) - v27
-				v29 := v28 * v28
-				v30 := v26 * v29
-				v31 := v30 + v16
-				v32 := v25 >> 8
-				v33 := v32 & 255
-				v34 := v33 * v29
-				v35 := v34 + v17
-				v36 := v25 & 255
-				v37 := v36 * v29
-				v38 := v37 + v18
-				v15, v16, v17, v18 = v20, v31, v35, v38
+				v30 := v29 >> 16
+				v31 := t1[i3]
+				v32 := v30 * v31
+				v33 := v21 + v32
+				v34 := v29 >> 8
+				v35 := v34 & 255
+				v36 := v35 * v31
+				v37 := v22 + v36
+				v38 := v29 & 255
+				v39 := v38 * v31
+				v40 := v23 + v39
+				v21, v22, v23 = v33, v37, v40
 			}
-			v39 := v16 / 3894
-			v40 := v39 << 16
-			v41 := v17 / 3894
-			v42 := v41 << 8
-			v43 := v40 + v42
-			v44 := v18 / 3894
-			v45 := v43 + v44
-			v46 := v45 >> 16
-			v47 := v46 & 255
-			v48 := float32(v47)
-			v49 := float32(v48 / 255)
-			v50 := float32(v49 * 3.4)
-			v51 := v50 + 0.02745098
-			v52 := v51
-			if 1 < v51 {
-				v52 = 1
+			v41 := v21 / 3894
+			v42 := v41 << 16
+			v43 := v22 / 3894
+			v44 := v43 << 8
+			v45 := v42 + v44
+			v46 := v23 / 3894
+			v47 := v45 + v46
+			v48 := v47 >> 16
+			v49 := v48 & 255
+			v50 := float32(v49)
+			v51 := float32(v50 / 255)
+			v52 := float32(v51 * 3.4)
+			v53 := v52 + 0.02745098
+			v54 := v53
+			if 1 < v53 {
+				v54 = 1
 			}
-			v53 := float32(v52 * 255)
-			v54 := v53 + 0.5
-			v55 := int32(v54)
-			v56 := v55 << 16
-			v57 := v45 >> 8
-			v58 := v57 & 255
-			v59 := float32(v58)
-			v60 := float32(v59 / 255)
-			v61 := float32(v60 * 3.4)
-			v62 := v61 + 0.019607844
-			v63 := v62
-			if 1 < v62 {
-				v63 = 1
+			v55 := float32(v54 * 255)
+			v56 := v55 + 0.5
+			v57 := int32(v56)
+			v58 := v57 << 16
+			v59 := v47 >> 8
+			v60 := v59 & 255
+			v61 := float32(v60)
+			v62 := float32(v61 / 255)
+			v63 := float32(v62 * 3.4)
+			v64 := v63 + 0.019607844
+			v65 := v64
+			if 1 < v64 {
+				v65 = 1
 			}
-			v64 := float32(v63 * 255)
-			v65 := v64 + 0.5
-			v66 := int32(v65)
-			v67 := v66 << 8
-			v68 := v56 + v67
-			v69 := v45 & 255
-			v70 := float32(v69)
-			v71 := float32(v70 / 255)
-			v72 := float32(v71 * 3.4)
-			v73 := v72 + 0.07058824
-			v74 := v73
-			if 1 < v73 {
-				v74 = 1
+			v66 := float32(v65 * 255)
+			v67 := v66 + 0.5
+			v68 := int32(v67)
+			v69 := v68 << 8
+			v70 := v58 + v69
+			v71 := v47 & 255
+			v72 := float32(v71)
+			v73 := float32(v72 / 255)
+			v74 := float32(v73 * 3.4)
+			v75 := v74 + 0.07058824
+			v76 := v75
+			if 1 < v75 {
+				v76 = 1
 			}
-			v75 := float32(v74 * 255)
-			v76 := v75 + 0.5
-			v77 := int32(v76)
-			v78 := v68 + v77
-			v79 := v78 >> 16
-			v80 := float32(v79)
-			v81 := float32(v80 / 255)
-			v82 := v14 + v81
-			v83 := v82
-			if 1 < v82 {
-				v83 = 1
+			v77 := float32(v76 * 255)
+			v78 := v77 + 0.5
+			v79 := int32(v78)
+			v80 := v70 + v79
+			v81 := v80 >> 16
+			v82 := float32(v81)
+			v83 := float32(v82 / 255)
+			v84 := v20 + v83
+			v85 := v84
+			if 1 < v84 {
+				v85 = 1
 			}
-			v84 := float32(v83 * 255)
-			v85 := v84 + 0.5
-			v86 := int32(v85)
-			v87 := v86 << 16
-			v88 := v3 >> 8
-			v89 := v88 & 255
-			v90 := float32(v89)
-			v91 := float32(v90 / 255)
-			v92 := float32(v91 * 0.7)
-			v93 := v78 >> 8
-			v94 := v93 & 255
-			v95 := float32(v94)
-			v96 := float32(v95 / 255)
-			v97 := v92 + v96
-			v98 := v97
-			if 1 < v97 {
-				v98 = 1
+			v86 := float32(v85 * 255)
+			v87 := v86 + 0.5
+			v88 := int32(v87)
+			v89 := v88 << 16
+			v90 := v9 >> 8
+			v91 := v90 & 255
+			v92 := float32(v91)
+			v93 := float32(v92 / 255)
+			v94 := float32(v93 * 0.7)
+			v95 := v80 >> 8
+			v96 := v95 & 255
+			v97 := float32(v96)
+			v98 := float32(v97 / 255)
+			v99 := v94 + v98
+			v100 := v99
+			if 1 < v99 {
+				v100 = 1
 			}
-			v99 := float32(v98 * 255)
-			v100 := v99 + 0.5
-			v101 := int32(v100)
-			v102 := v101 << 8
-			v103 := v87 + v102
-			v104 := float32(v10 * 0.7)
-			v105 := v78 & 255
-			v106 := float32(v105)
-			v107 := float32(v106 / 255)
-			v108 := v104 + v107
-			v109 := v108
-			if 1 < v108 {
-				v109 = 1
+			v101 := float32(v100 * 255)
+			v102 := v101 + 0.5
+			v103 := int32(v102)
+			v104 := v103 << 8
+			v105 := v89 + v104
+			v106 := float32(v16 * 0.7)
+			v107 := v80 & 255
+			v108 := float32(v107)
+			v109 := float32(v108 / 255)
+			v110 := v106 + v109
+			v111 := v110
+			if 1 < v110 {
+				v111 = 1
 			}
-			v110 := float32(v109 * 255)
-			v111 := v110 + 0.5
-			v112 := int32(v111)
-			v113 := v103 + v112
-			v114 := v113 >> 16
-			v115 := float32(v114)
-			v116 := float32(v115 / 255)
-			v117 := v13 + v116
-			v118 := v117
-			if 1 < v117 {
-				v118 = 1
+			v112 := float32(v111 * 255)
+			v113 := v112 + 0.5
+			v114 := int32(v113)
+			v115 := v105 + v114
+			v116 := v115 >> 16
+			v117 := float32(v116)
+			v118 := float32(v117 / 255)
+			v119 := v19 + v118
+			v120 := v119
+			if 1 < v119 {
+				v120 = 1
 			}
-			v119 := float32(v118 * 255)
-			v120 := v119 + 0.5
-			v121 := int32(v120)
-			v122 := v121 << 16
-			v123 := v113 >> 8
-			v124 := v123 & 255
-			v125 := float32(v124)
-			v126 := float32(v125 / 255)
-			v127 := v13 + v126
-			v128 := v127
-			if 1 < v127 {
-				v128 = 1
+			v121 := float32(v120 * 255)
+			v122 := v121 + 0.5
+			v123 := int32(v122)
+			v124 := v123 << 16
+			v125 := v115 >> 8
+			v126 := v125 & 255
+			v127 := float32(v126)
+			v128 := float32(v127 / 255)
+			v129 := v19 + v128
+			v130 := v129
+			if 1 < v129 {
+				v130 = 1
 			}
-			v129 := float32(v128 * 255)
-			v130 := v129 + 0.5
-			v131 := int32(v130)
-			v132 := v131 << 8
-			v133 := v122 + v132
-			v134 := v113 & 255
-			v135 := float32(v134)
-			v136 := float32(v135 / 255)
-			v137 := v13 + v136
-			v138 := v137
-			if 1 < v137 {
-				v138 = 1
+			v131 := float32(v130 * 255)
+			v132 := v131 + 0.5
+			v133 := int32(v132)
+			v134 := v133 << 8
+			v135 := v124 + v134
+			v136 := v115 & 255
+			v137 := float32(v136)
+			v138 := float32(v137 / 255)
+			v139 := v19 + v138
+			v140 := v139
+			if 1 < v139 {
+				v140 = 1
 			}
-			v139 := float32(v138 * 255)
-			v140 := v139 + 0.5
-			v141 := int32(v140)
-			v142 := v133 + v141
-			if at := uint(uint32(v2)); at < uint(len(b1)) {
-				b1[at] = v142
+			v141 := float32(v140 * 255)
+			v142 := v141 + 0.5
+			v143 := int32(v142)
+			v144 := v135 + v143
+			if at := uint(uint32(v8)); at < uint(len(b1)) {
+				b1[at] = v144
 			}
 		}
 	}

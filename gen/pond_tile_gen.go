@@ -5,131 +5,155 @@ package gen
 import "math"
 
 // pond_seedKernel is seed, inlined and optimised.
-var pond_seedKernel = cxKernel{work: 643, groups: false, paths: cxPaths{cxScalar: pond_seedKernel_Scalar}}
+var pond_seedKernel = cxKernel{work: 540, groups: false, paths: cxPaths{cxScalar: pond_seedKernel_Scalar}}
 
 func pond_seedKernel_Scalar(tile [4]int32, words []uint32, buffers [][]int32) {
+	var t0 [9]int32
+	var t1 [9]int32
+	var t2 [9]float32
+	var t3 [9]float32
+	var t4 [9]int32
 	b0 := buffers[0]
+	for i3 := range 9 {
+		v1 := int32(i3)
+		v2 := v1 * -1
+		v3 := v2 + 9
+		v4 := int32(0) - v3
+		v5 := v4 * 483
+		t0[i3] = v5
+		v6 := v4 * 274
+		t1[i3] = v6
+		v7 := float32(v3)
+		v8 := float32(v7 * 13)
+		t2[i3] = v8
+		v9 := v2 + 16
+		v10 := float32(v9)
+		t3[i3] = v10
+	}
 	for i1 := range int(tile[1]) {
-		v1 := tile[0] + int32(i1)
-		v2 := v1 * 640
-		v3 := v1 + 30
+		v11 := tile[0] + int32(i1)
+		v12 := v11 * 640
+		v13 := v11 + 30
+		for i3 := range 9 {
+			v14 := int32(i3)
+			v15 := v14 * -1
+			v16 := v15 + 9
+			v17 := int32(0) - v16
+			v18 := v17 * 274
+			v19 := v18 + v13
+			v20 := v19 / 480
+			v21 := v20 * 480
+			v22 := v19 - v21
+			v23 := v22 < 0
+			v24 := v22 + 480
+			v25 := v22
+			if v23 {
+				v25 = v24
+			}
+			v26 := v25 + -240
+			v27 := v26 * v26
+			t4[i3] = v27
+		}
 		for i2 := range int(tile[3]) {
-			v4 := tile[2] + int32(i2)
-			v5 := v4 + v2
-			v6 := v4 + 40
-			v7 := int32(9)
-			v8 := float32(0)
+			v28 := tile[2] + int32(i2)
+			v29 := v28 + v12
+			v30 := v28 + 40
+			v31 := float32(0)
 			for i3 := range 9 {
-				v9 := int32(i3)
-				_ = v9
-				v10 := v7 + -1
-				v11 := int32(0) - v7
-				v12 := v11 * 483
-				v13 := v12 + v6
-				v14 := v13 / 640
-				v15 := v14 * 640
-				v16 := v13 - v15
-				v17 := v16 < 0
-				v18 := v16 + 640
-				v19 := v16
-				if v17 {
-					v19 = v18
-				}
-				v20 := v19 + -320
-				v21 := v20 * v20
-				v22 := v11 * 274
-				v23 := v22 + v3
-				v24 := v23 / 480
-				v25 := v24 * 480
-				v26 := v23 - v25
-				v27 := v26 < 0
-				v28 := v26 + 480
-				v29 := v26
-				if v27 {
-					v29 = v28
-				}
-				v30 := v29 + -240
-				v31 := v30 * v30
-				v32 := v21 + v31
-				v33 := float32(v32)
-				v34 := float32(math.Sqrt(float64(v33)))
-				v35 := float32(v7)
-				v36 := float32(v35 * 13)
+				v32 := int32(i3)
+				_ = v32
+				v33 := t0[i3]
+				v34 := v33 + v30
+				v35 := v34 / 640
+				v36 := v35 * 640
 				v37 := v34 - v36
-				v38 := float32(v37 * 0.36)
-				v39 := float32(v38 * 0.31830987)
-				v40 := v39 + 1.2582912e+07
-				v41 := v40 - 1.2582912e+07
-				v42 := float32(v41 * 3.140625)
-				v43 := v38 - v42
-				v44 := float32(v41 * 0.0009675026)
-				v45 := v43 - v44
-				v46 := float32(v41 * 1.509958e-07)
-				v47 := v45 - v46
-				v48 := float32(v47 * v47)
-				v49 := float32(v47 * v48)
-				v50 := float32(v48 * 2.6000548e-06)
-				v51 := v50 + -0.00019806615
-				v52 := float32(v48 * v51)
-				v53 := v52 + 0.008333017
-				v54 := float32(v48 * v53)
-				v55 := v54 + -0.16666657
-				v56 := float32(v49 * v55)
-				v57 := v47 + v56
-				v58 := int32(math.Float32bits(v57))
-				v59 := int32(math.Float32bits(v40))
-				v60 := v59 << 31
-				v61 := v58 ^ v60
-				v62 := math.Float32frombits(uint32(v61))
-				v63 := v62
-				if -1 > v62 {
-					v63 = -1
+				v38 := v37 < 0
+				v39 := v37 + 640
+				v40 := v37
+				if v38 {
+					v40 = v39
 				}
-				v64 := v63
-				if 1 < v63 {
-					v64 = 1
+				v41 := v40 + -320
+				v42 := v41 * v41
+				v43 := t4[i3]
+				v44 := v42 + v43
+				v45 := float32(v44)
+				v46 := float32(math.Sqrt(float64(v45)))
+				v47 := t2[i3]
+				v48 := v46 - v47
+				v49 := float32(v48 * 0.36)
+				v50 := float32(v49 * 0.31830987)
+				v51 := v50 + 1.2582912e+07
+				v52 := v51 - 1.2582912e+07
+				v53 := float32(v52 * 3.140625)
+				v54 := v49 - v53
+				v55 := float32(v52 * 0.0009675026)
+				v56 := v54 - v55
+				v57 := float32(v52 * 1.509958e-07)
+				v58 := v56 - v57
+				v59 := float32(v58 * v58)
+				v60 := float32(v58 * v59)
+				v61 := float32(v59 * 2.6000548e-06)
+				v62 := v61 + -0.00019806615
+				v63 := float32(v59 * v62)
+				v64 := v63 + 0.008333017
+				v65 := float32(v59 * v64)
+				v66 := v65 + -0.16666657
+				v67 := float32(v60 * v66)
+				v68 := v58 + v67
+				v69 := int32(math.Float32bits(v68))
+				v70 := int32(math.Float32bits(v51))
+				v71 := v70 << 31
+				v72 := v69 ^ v71
+				v73 := math.Float32frombits(uint32(v72))
+				v74 := v73
+				if -1 > v73 {
+					v74 = -1
 				}
-				v65 := float32(0) - v37
-				v66 := v37
-				if v65 > v37 {
-					v66 = v65
+				v75 := v74
+				if 1 < v74 {
+					v75 = 1
 				}
-				v67 := v66 - 34
-				v68 := float32(v67 / -34)
-				v69 := v68
-				if 0 > v68 {
-					v69 = 0
+				v76 := float32(0) - v48
+				v77 := v48
+				if v76 > v48 {
+					v77 = v76
 				}
-				v70 := float32(v69 * v69)
-				v71 := float32(v69 * 2)
-				v72 := float32(3) - v71
-				v73 := float32(v70 * v72)
-				v74 := float32(v64 * v73)
-				v75 := float32(v74 * 24000)
-				v76 := v7 + 7
-				v77 := float32(v76)
-				v78 := float32(v75 / v77)
-				v79 := v78 + v8
-				v7, v8 = v10, v79
+				v78 := v77 - 34
+				v79 := float32(v78 / -34)
+				v80 := v79
+				if 0 > v79 {
+					v80 = 0
+				}
+				v81 := float32(v80 * v80)
+				v82 := float32(v80 * 2)
+				v83 := float32(3) - v82
+				v84 := float32(v81 * v83)
+				v85 := float32(v75 * v84)
+				v86 := float32(v85 * 24000)
+				v87 := t3[i3]
+				v88 := float32(v86 / v87)
+				v89 := v31 + v88
+				v31 = v89
 			}
-			v80 := v8 == v8
-			v81 := float32(0)
-			if v80 {
-				v81 = v8
+			v90 := v31 == v31
+			v91 := float32(0)
+			if v90 {
+				v91 = v31
 			}
-			v82 := float32(2.1474835e+09)
-			if v81 < 2.1474835e+09 {
-				v82 = v81
+			v92 := float32(2.1474835e+09)
+			if v91 < 2.1474835e+09 {
+				v92 = v91
 			}
-			v83 := float32(-2.1474836e+09)
-			if v82 > -2.1474836e+09 {
-				v83 = v82
+			v93 := float32(-2.1474836e+09)
+			if v92 > -2.1474836e+09 {
+				v93 = v92
 			}
-			v84 := int32(v83)
-			v85 := v84 << 16
-			v86 := v85 + 32768
-			if at := uint(uint32(v5)); at < uint(len(b0)) {
-				b0[at] = v86
+			v94 := int32(v93)
+			v95 := v94 << 16
+			v96 := v95 + 32768
+			if at := uint(uint32(v29)); at < uint(len(b0)) {
+				b0[at] = v96
 			}
 		}
 	}

@@ -5,7 +5,7 @@ package gen
 import "math"
 
 // satin_drawKernel is draw, inlined and optimised.
-var satin_drawKernel = cxKernel{work: 3017, groups: true, paths: cxPaths{cxScalar: satin_drawKernel_Scalar}}
+var satin_drawKernel = cxKernel{work: 2985, groups: true, paths: cxPaths{cxScalar: satin_drawKernel_Scalar}}
 
 func satin_drawKernel_Scalar(tile [4]int32, words []uint32, buffers [][]int32) {
 	var t0 [1024]int32
@@ -16,8 +16,13 @@ func satin_drawKernel_Scalar(tile [4]int32, words []uint32, buffers [][]int32) {
 	var t5 [1024]int32
 	var t6 [1024]int32
 	var t7 [1024]int32
-	var t8 [1024]int32
-	var t9 [1024]int32
+	var t8 [4]float32
+	var t9 [4]float32
+	var t10 [4]float32
+	var t11 [4]float32
+	var t12 [4]float32
+	var t13 [1024]int32
+	var t14 [1024]int32
 	var shared [4096]int32
 	b0 := buffers[0]
 	v1 := int32(words[0])
@@ -60,467 +65,479 @@ func satin_drawKernel_Scalar(tile [4]int32, words []uint32, buffers [][]int32) {
 	}
 	v29 := int32(words[3])
 	v30 := int32(words[4])
-	v31 := int32(words[9])
-	v32 := float32(v31)
-	v33 := float32(v32 * 0.012)
+	for i4 := range 4 {
+		v31 := int32(i4)
+		v32 := v31 + 1
+		v33 := float32(v32)
+		t8[i4] = v33
+		v34 := float32(v33 * 0.4)
+		t9[i4] = v34
+		v35 := float32(0.7 / v33)
+		t10[i4] = v35
+		v36 := float32(v33 * 1.3)
+		t11[i4] = v36
+		v37 := float32(0.9 / v33)
+		t12[i4] = v37
+	}
+	v38 := int32(words[9])
+	v39 := float32(v38)
+	v40 := float32(v39 * 0.012)
 	for i1 := range int(tile[1]) {
-		v34 := tile[0] + int32(i1)
-		v35 := int32(uint32(v34) / uint32(v29))
-		v36 := int32(uint32(v35) / uint32(v30))
-		v37 := v36 * v30
-		v38 := v35 - v37
-		v39 := v38 << 4
-		v40 := v35 * v29
-		v41 := v34 - v40
-		v42 := v41 << 4
+		v41 := tile[0] + int32(i1)
+		v42 := int32(uint32(v41) / uint32(v29))
+		v43 := int32(uint32(v42) / uint32(v30))
+		v44 := v43 * v30
+		v45 := v42 - v44
+		v46 := v45 << 4
+		v47 := v42 * v29
+		v48 := v41 - v47
+		v49 := v48 << 4
 		clear(shared[:])
 		for i2 := range int(tile[3]) {
-			v43 := tile[2] + int32(i2)
-			_ = v43
-			v44 := t0[i2]
-			v45 := v44 + v39
-			v46 := v45 * 640
-			v47 := v46 + v42
-			v48 := t1[i2]
-			v49 := v47 + v48
-			v50 := t3[i2]
-			v51 := t2[i2]
-			v52 := v51
+			v50 := tile[2] + int32(i2)
+			_ = v50
+			v51 := t0[i2]
+			v52 := v51 + v46
+			v53 := v52 * 640
+			v54 := v53 + v49
+			v55 := t1[i2]
+			v56 := v54 + v55
+			v57 := t3[i2]
+			v58 := t2[i2]
+			v59 := v58
 			for {
-				v53 := v52 < 324
-				if !v53 {
+				v60 := v59 < 324
+				if !v60 {
 					break
 				}
-				v54 := v52 + 256
-				if v53 {
-					v55 := v52 << 2
-					v56 := v55 >> 2
-					v57 := v52 / 18
-					v58 := v57 * 18
-					v59 := v52 - v58
-					v60 := v59 + v42
-					v61 := float32(v60)
-					v62 := float32(v61 / 72)
-					v63 := v57 + v39
-					v64 := float32(v63)
-					v65 := float32(v64 / 72)
-					v66 := v62
-					v67 := v65
-					v68 := int32(1)
+				v61 := v59 + 256
+				if v60 {
+					v62 := v59 << 2
+					v63 := v62 >> 2
+					v64 := v59 / 18
+					v65 := v64 * 18
+					v66 := v59 - v65
+					v67 := v66 + v49
+					v68 := float32(v67)
+					v69 := float32(v68 / 72)
+					v70 := v64 + v46
+					v71 := float32(v70)
+					v72 := float32(v71 / 72)
+					v73 := v69
+					v74 := v72
 					for i4 := range 4 {
-						v69 := int32(i4)
-						_ = v69
-						v70 := v68 + 1
-						v71 := float32(v68)
-						v72 := float32(0.9 / v71)
-						v73 := float32(0.7 / v71)
-						v74 := float32(v67 * v71)
-						v75 := v74 + v33
-						v76 := float32(v71 * 1.3)
-						v77 := v75 + v76
-						v78 := float32(v77 * 0.31830987)
-						v79 := v78 + 1.2582912e+07
-						v80 := v79 - 1.2582912e+07
-						v81 := float32(v80 * 3.140625)
-						v82 := v77 - v81
-						v83 := float32(v80 * 0.0009675026)
-						v84 := v82 - v83
-						v85 := float32(v80 * 1.509958e-07)
-						v86 := v84 - v85
-						v87 := float32(v86 * v86)
-						v88 := float32(v86 * v87)
-						v89 := float32(v87 * 2.6000548e-06)
-						v90 := v89 + -0.00019806615
-						v91 := float32(v87 * v90)
-						v92 := v91 + 0.008333017
-						v93 := float32(v87 * v92)
-						v94 := v93 + -0.16666657
-						v95 := float32(v88 * v94)
-						v96 := v86 + v95
-						v97 := int32(math.Float32bits(v96))
-						v98 := int32(math.Float32bits(v79))
-						v99 := v98 << 31
-						v100 := v97 ^ v99
-						v101 := math.Float32frombits(uint32(v100))
-						v102 := v101
-						if -1 > v101 {
-							v102 = -1
+						v75 := int32(i4)
+						_ = v75
+						v76 := t8[i4]
+						v77 := float32(v74 * v76)
+						v78 := v77 + v40
+						v79 := t11[i4]
+						v80 := v78 + v79
+						v81 := float32(v80 * 0.31830987)
+						v82 := v81 + 1.2582912e+07
+						v83 := v82 - 1.2582912e+07
+						v84 := float32(v83 * 3.140625)
+						v85 := v80 - v84
+						v86 := float32(v83 * 0.0009675026)
+						v87 := v85 - v86
+						v88 := float32(v83 * 1.509958e-07)
+						v89 := v87 - v88
+						v90 := float32(v89 * v89)
+						v91 := float32(v89 * v90)
+						v92 := float32(v90 * 2.6000548e-06)
+						v93 := v92 + -0.00019806615
+						v94 := float32(v90 * v93)
+						v95 := v94 + 0.008333017
+						v96 := float32(v90 * v95)
+						v97 := v96 + -0.16666657
+						v98 := float32(v91 * v97)
+						v99 := v89 + v98
+						v100 := int32(math.Float32bits(v99))
+						v101 := int32(math.Float32bits(v82))
+						v102 := v101 << 31
+						v103 := v100 ^ v102
+						v104 := math.Float32frombits(uint32(v103))
+						v105 := v104
+						if -1 > v104 {
+							v105 = -1
 						}
-						v103 := v102
-						if 1 < v102 {
-							v103 = 1
+						v106 := v105
+						if 1 < v105 {
+							v106 = 1
 						}
-						v104 := float32(v72 * v103)
-						v105 := v66 + v104
-						v106 := float32(v71 * v105)
-						v107 := v106 - v33
-						v108 := float32(v71 * 0.4)
-						v109 := v107 + v108
-						v110 := float32(v109 * 0.31830987)
-						v111 := v110 + 0.5
-						v112 := v111 + 1.2582912e+07
-						v113 := v112 - 1.2582912e+07
-						v114 := v113 - 0.5
-						v115 := float32(v114 * 3.140625)
-						v116 := v109 - v115
-						v117 := float32(v114 * 0.0009675026)
-						v118 := v116 - v117
-						v119 := float32(v114 * 1.509958e-07)
-						v120 := v118 - v119
-						v121 := float32(v120 * v120)
-						v122 := float32(v120 * v121)
-						v123 := float32(v121 * 2.6000548e-06)
-						v124 := v123 + -0.00019806615
-						v125 := float32(v121 * v124)
-						v126 := v125 + 0.008333017
-						v127 := float32(v121 * v126)
-						v128 := v127 + -0.16666657
-						v129 := float32(v122 * v128)
-						v130 := v120 + v129
-						v131 := int32(math.Float32bits(v130))
-						v132 := int32(math.Float32bits(v112))
-						v133 := v132 << 31
-						v134 := v131 ^ v133
-						v135 := math.Float32frombits(uint32(v134))
-						v136 := v135
-						if -1 > v135 {
-							v136 = -1
+						v107 := t12[i4]
+						v108 := float32(v106 * v107)
+						v109 := v108 + v73
+						v110 := float32(v109 * v76)
+						v111 := v110 - v40
+						v112 := t9[i4]
+						v113 := v111 + v112
+						v114 := float32(v113 * 0.31830987)
+						v115 := v114 + 0.5
+						v116 := v115 + 1.2582912e+07
+						v117 := v116 - 1.2582912e+07
+						v118 := v117 - 0.5
+						v119 := float32(v118 * 3.140625)
+						v120 := v113 - v119
+						v121 := float32(v118 * 0.0009675026)
+						v122 := v120 - v121
+						v123 := float32(v118 * 1.509958e-07)
+						v124 := v122 - v123
+						v125 := float32(v124 * v124)
+						v126 := float32(v124 * v125)
+						v127 := float32(v125 * 2.6000548e-06)
+						v128 := v127 + -0.00019806615
+						v129 := float32(v125 * v128)
+						v130 := v129 + 0.008333017
+						v131 := float32(v125 * v130)
+						v132 := v131 + -0.16666657
+						v133 := float32(v126 * v132)
+						v134 := v124 + v133
+						v135 := int32(math.Float32bits(v134))
+						v136 := int32(math.Float32bits(v116))
+						v137 := v136 << 31
+						v138 := v135 ^ v137
+						v139 := math.Float32frombits(uint32(v138))
+						v140 := v139
+						if -1 > v139 {
+							v140 = -1
 						}
-						v137 := v136
-						if 1 < v136 {
-							v137 = 1
+						v141 := v140
+						if 1 < v140 {
+							v141 = 1
 						}
-						v138 := float32(v73 * v137)
-						v139 := v67 + v138
-						v66, v67, v68 = v105, v139, v70
+						v142 := t10[i4]
+						v143 := float32(v141 * v142)
+						v144 := v143 + v74
+						v73, v74 = v109, v144
 					}
-					v140 := v66 + v67
-					v141 := float32(v140 * 0.31830987)
-					v142 := v141 + 1.2582912e+07
-					v143 := v142 - 1.2582912e+07
-					v144 := float32(v143 * 3.140625)
-					v145 := v140 - v144
-					v146 := float32(v143 * 0.0009675026)
-					v147 := v145 - v146
-					v148 := float32(v143 * 1.509958e-07)
-					v149 := v147 - v148
-					v150 := float32(v149 * v149)
-					v151 := float32(v149 * v150)
-					v152 := float32(v150 * 2.6000548e-06)
-					v153 := v152 + -0.00019806615
-					v154 := float32(v150 * v153)
-					v155 := v154 + 0.008333017
-					v156 := float32(v150 * v155)
-					v157 := v156 + -0.16666657
-					v158 := float32(v151 * v157)
-					v159 := v149 + v158
-					v160 := int32(math.Float32bits(v159))
-					v161 := int32(math.Float32bits(v142))
-					v162 := v161 << 31
-					v163 := v160 ^ v162
-					v164 := math.Float32frombits(uint32(v163))
-					v165 := v164
-					if -1 > v164 {
-						v165 = -1
+					v145 := v73 + v74
+					v146 := float32(v145 * 0.31830987)
+					v147 := v146 + 1.2582912e+07
+					v148 := v147 - 1.2582912e+07
+					v149 := float32(v148 * 3.140625)
+					v150 := v145 - v149
+					v151 := float32(v148 * 0.0009675026)
+					v152 := v150 - v151
+					v153 := float32(v148 * 1.509958e-07)
+					v154 := v152 - v153
+					v155 := float32(v154 * v154)
+					v156 := float32(v154 * v155)
+					v157 := float32(v155 * 2.6000548e-06)
+					v158 := v157 + -0.00019806615
+					v159 := float32(v155 * v158)
+					v160 := v159 + 0.008333017
+					v161 := float32(v155 * v160)
+					v162 := v161 + -0.16666657
+					v163 := float32(v156 * v162)
+					v164 := v154 + v163
+					v165 := int32(math.Float32bits(v164))
+					v166 := int32(math.Float32bits(v147))
+					v167 := v166 << 31
+					v168 := v165 ^ v167
+					v169 := math.Float32frombits(uint32(v168))
+					v170 := v169
+					if -1 > v169 {
+						v170 = -1
 					}
-					v166 := v165
-					if 1 < v165 {
-						v166 = 1
+					v171 := v170
+					if 1 < v170 {
+						v171 = 1
 					}
-					v167 := float32(v67 * 1.7)
-					v168 := v167 - v66
-					v169 := float32(v168 * 0.31830987)
-					v170 := v169 + 1.2582912e+07
-					v171 := v170 - 1.2582912e+07
-					v172 := float32(v171 * 3.140625)
-					v173 := v168 - v172
-					v174 := float32(v171 * 0.0009675026)
-					v175 := v173 - v174
-					v176 := float32(v171 * 1.509958e-07)
-					v177 := v175 - v176
-					v178 := float32(v177 * v177)
-					v179 := float32(v177 * v178)
-					v180 := float32(v178 * 2.6000548e-06)
-					v181 := v180 + -0.00019806615
-					v182 := float32(v178 * v181)
-					v183 := v182 + 0.008333017
-					v184 := float32(v178 * v183)
-					v185 := v184 + -0.16666657
-					v186 := float32(v179 * v185)
-					v187 := v177 + v186
-					v188 := int32(math.Float32bits(v187))
-					v189 := int32(math.Float32bits(v170))
-					v190 := v189 << 31
-					v191 := v188 ^ v190
-					v192 := math.Float32frombits(uint32(v191))
-					v193 := v192
-					if -1 > v192 {
-						v193 = -1
+					v172 := float32(v74 * 1.7)
+					v173 := v172 - v73
+					v174 := float32(v173 * 0.31830987)
+					v175 := v174 + 1.2582912e+07
+					v176 := v175 - 1.2582912e+07
+					v177 := float32(v176 * 3.140625)
+					v178 := v173 - v177
+					v179 := float32(v176 * 0.0009675026)
+					v180 := v178 - v179
+					v181 := float32(v176 * 1.509958e-07)
+					v182 := v180 - v181
+					v183 := float32(v182 * v182)
+					v184 := float32(v182 * v183)
+					v185 := float32(v183 * 2.6000548e-06)
+					v186 := v185 + -0.00019806615
+					v187 := float32(v183 * v186)
+					v188 := v187 + 0.008333017
+					v189 := float32(v183 * v188)
+					v190 := v189 + -0.16666657
+					v191 := float32(v184 * v190)
+					v192 := v182 + v191
+					v193 := int32(math.Float32bits(v192))
+					v194 := int32(math.Float32bits(v175))
+					v195 := v194 << 31
+					v196 := v193 ^ v195
+					v197 := math.Float32frombits(uint32(v196))
+					v198 := v197
+					if -1 > v197 {
+						v198 = -1
 					}
-					v194 := v193
-					if 1 < v193 {
-						v194 = 1
+					v199 := v198
+					if 1 < v198 {
+						v199 = 1
 					}
-					v195 := float32(v194 * 0.5)
-					v196 := v166 + v195
-					v197 := int32(math.Float32bits(v196))
-					v198 := v197 & 2147483647
-					v199 := int32(2139095040) < v198
-					v200 := v197
-					if v199 {
-						v200 = 2143289344
+					v200 := float32(v199 * 0.5)
+					v201 := v171 + v200
+					v202 := int32(math.Float32bits(v201))
+					v203 := v202 & 2147483647
+					v204 := int32(2139095040) < v203
+					v205 := v202
+					if v204 {
+						v205 = 2143289344
 					}
-					if at := uint(uint32(v56)); at < uint(len(shared)) {
-						shared[at] = v200
+					if at := uint(uint32(v63)); at < uint(len(shared)) {
+						shared[at] = v205
 					}
 				}
-				v52 = v54
+				v59 = v61
 			}
-			t9[i2] = v49
-			t8[i2] = v50
+			t14[i2] = v56
+			t13[i2] = v57
 		}
 		for i2 := range int(tile[3]) {
-			v201 := tile[2] + int32(i2)
-			_ = v201
-			v202 := t8[i2]
-			v203 := t9[i2]
-			var v204 int32
-			if at := uint(uint32(v202)); at < uint(len(shared)) {
-				v204 = shared[at]
+			v206 := tile[2] + int32(i2)
+			_ = v206
+			v207 := t13[i2]
+			v208 := t14[i2]
+			var v209 int32
+			if at := uint(uint32(v207)); at < uint(len(shared)) {
+				v209 = shared[at]
 			}
-			v205 := math.Float32frombits(uint32(v204))
-			v206 := t4[i2]
-			var v207 int32
-			if at := uint(uint32(v206)); at < uint(len(shared)) {
-				v207 = shared[at]
+			v210 := math.Float32frombits(uint32(v209))
+			v211 := t4[i2]
+			var v212 int32
+			if at := uint(uint32(v211)); at < uint(len(shared)) {
+				v212 = shared[at]
 			}
-			v208 := math.Float32frombits(uint32(v207))
-			v209 := v205 - v208
-			v210 := float32(v209 * 22)
-			v211 := float32(v210 * 0.5)
-			v212 := t5[i2]
-			var v213 int32
-			if at := uint(uint32(v212)); at < uint(len(shared)) {
-				v213 = shared[at]
+			v213 := math.Float32frombits(uint32(v212))
+			v214 := v210 - v213
+			v215 := float32(v214 * 22)
+			v216 := float32(v215 * 0.5)
+			v217 := t5[i2]
+			var v218 int32
+			if at := uint(uint32(v217)); at < uint(len(shared)) {
+				v218 = shared[at]
 			}
-			v214 := math.Float32frombits(uint32(v213))
-			v215 := t6[i2]
-			var v216 int32
-			if at := uint(uint32(v215)); at < uint(len(shared)) {
-				v216 = shared[at]
+			v219 := math.Float32frombits(uint32(v218))
+			v220 := t6[i2]
+			var v221 int32
+			if at := uint(uint32(v220)); at < uint(len(shared)) {
+				v221 = shared[at]
 			}
-			v217 := math.Float32frombits(uint32(v216))
-			v218 := v214 - v217
-			v219 := float32(v218 * 22)
-			v220 := float32(v219 * 0.62)
-			v221 := v211 + v220
-			v222 := v221 + 0.6
-			v223 := float32(v210 * v210)
-			v224 := float32(v219 * v219)
-			v225 := v223 + v224
-			v226 := v225 + 1
-			v227 := float32(math.Sqrt(float64(v226)))
-			v228 := float32(v222 / v227)
-			v229 := v228
-			if 0 > v228 {
-				v229 = 0
+			v222 := math.Float32frombits(uint32(v221))
+			v223 := v219 - v222
+			v224 := float32(v223 * 22)
+			v225 := float32(v224 * 0.62)
+			v226 := v216 + v225
+			v227 := v226 + 0.6
+			v228 := float32(v215 * v215)
+			v229 := float32(v224 * v224)
+			v230 := v228 + v229
+			v231 := v230 + 1
+			v232 := float32(math.Sqrt(float64(v231)))
+			v233 := float32(v227 / v232)
+			v234 := v233
+			if 0 > v233 {
+				v234 = 0
 			}
-			v230 := v229
-			if 1 < v229 {
-				v230 = 1
+			v235 := v234
+			if 1 < v234 {
+				v235 = 1
 			}
-			v231 := float32(v230 * v230)
-			v232 := float32(v230 * v231)
-			v233 := float32(v230 * v232)
-			v234 := float32(v233 * 0.6)
-			v235 := float32(v233 * v234)
-			v236 := float32(v233 * v235)
-			v237 := float32(v233 * v236)
-			v238 := float32(v230 * 0.45)
-			v239 := v238 + 0.28
-			v240 := float32(v233 * 0.4)
-			v241 := v239 + v240
-			v242 := v241
-			if 1 < v241 {
-				v242 = 1
+			v236 := float32(v235 * v235)
+			v237 := float32(v235 * v236)
+			v238 := float32(v235 * v237)
+			v239 := float32(v238 * 0.6)
+			v240 := float32(v238 * v239)
+			v241 := float32(v238 * v240)
+			v242 := float32(v238 * v241)
+			v243 := float32(v235 * 0.45)
+			v244 := v243 + 0.28
+			v245 := float32(v238 * 0.4)
+			v246 := v244 + v245
+			v247 := v246
+			if 1 < v246 {
+				v247 = 1
 			}
-			v243 := float32(v242 * 128)
-			v244 := float32(0)
-			if v243 > 0 {
-				v244 = v243
+			v248 := float32(v247 * 128)
+			v249 := float32(0)
+			if v248 > 0 {
+				v249 = v248
 			}
-			v245 := int32(v244)
-			v246 := int32(128) - v245
-			v247 := v246 * 786464
-			v248 := t7[i2]
-			var v249 int32
-			if at := uint(uint32(v248)); at < uint(len(shared)) {
-				v249 = shared[at]
+			v250 := int32(v249)
+			v251 := int32(128) - v250
+			v252 := v251 * 786464
+			v253 := t7[i2]
+			var v254 int32
+			if at := uint(uint32(v253)); at < uint(len(shared)) {
+				v254 = shared[at]
 			}
-			v250 := math.Float32frombits(uint32(v249))
-			v251 := float32(v250 / 3)
-			v252 := v251 + 0.5
-			v253 := float32(v252 * 3)
-			v254 := v253 < 1
-			var v255 int32
-			if v254 {
-				v256 := v253
-				if 0 > v253 {
-					v256 = 0
+			v255 := math.Float32frombits(uint32(v254))
+			v256 := float32(v255 / 3)
+			v257 := v256 + 0.5
+			v258 := float32(v257 * 3)
+			v259 := v258 < 1
+			var v260 int32
+			if v259 {
+				v261 := v258
+				if 0 > v258 {
+					v261 = 0
 				}
-				v257 := v256
-				if 1 < v256 {
-					v257 = 1
+				v262 := v261
+				if 1 < v261 {
+					v262 = 1
 				}
-				v258 := float32(v257 * 128)
-				v259 := float32(0)
-				if v258 > 0 {
-					v259 = v258
+				v263 := float32(v262 * 128)
+				v264 := float32(0)
+				if v263 > 0 {
+					v264 = v263
 				}
-				v260 := int32(v259)
-				v261 := int32(128) - v260
-				v262 := v261 * 655510
-				v263 := v260 * 4849832
-				v264 := v262 + v263
-				v265 := v264 >> 7
-				v266 := v265 & 16711935
-				v267 := v261 * 30720
-				v268 := v260 * 10752
+				v265 := int32(v264)
+				v266 := int32(128) - v265
+				v267 := v266 * 655510
+				v268 := v265 * 4849832
 				v269 := v267 + v268
 				v270 := v269 >> 7
-				v271 := v270 & 65280
-				v272 := v266 | v271
-				v255 = v272
+				v271 := v270 & 16711935
+				v272 := v266 * 30720
+				v273 := v265 * 10752
+				v274 := v272 + v273
+				v275 := v274 >> 7
+				v276 := v275 & 65280
+				v277 := v271 | v276
+				v260 = v277
 			} else {
-				v273 := v253 < 2
-				var v274 int32
-				if v273 {
-					v275 := v253 - 1
-					v276 := v275
-					if 0 > v275 {
-						v276 = 0
+				v278 := v258 < 2
+				var v279 int32
+				if v278 {
+					v280 := v258 - 1
+					v281 := v280
+					if 0 > v280 {
+						v281 = 0
 					}
-					v277 := v276
-					if 1 < v276 {
-						v277 = 1
+					v282 := v281
+					if 1 < v281 {
+						v282 = 1
 					}
-					v278 := float32(v277 * 128)
-					v279 := float32(0)
-					if v278 > 0 {
-						v279 = v278
+					v283 := float32(v282 * 128)
+					v284 := float32(0)
+					if v283 > 0 {
+						v284 = v283
 					}
-					v280 := int32(v279)
-					v281 := int32(128) - v280
-					v282 := v281 * 4849832
-					v283 := v280 * 13631600
-					v284 := v282 + v283
-					v285 := v284 >> 7
-					v286 := v285 & 16711935
-					v287 := v281 * 10752
-					v288 := v280 * 10240
+					v285 := int32(v284)
+					v286 := int32(128) - v285
+					v287 := v286 * 4849832
+					v288 := v285 * 13631600
 					v289 := v287 + v288
 					v290 := v289 >> 7
-					v291 := v290 & 65280
-					v292 := v286 | v291
-					v274 = v292
+					v291 := v290 & 16711935
+					v292 := v286 * 10752
+					v293 := v285 * 10240
+					v294 := v292 + v293
+					v295 := v294 >> 7
+					v296 := v295 & 65280
+					v297 := v291 | v296
+					v279 = v297
 				} else {
-					v293 := v253 - 2
-					v294 := v293
-					if 0 > v293 {
-						v294 = 0
+					v298 := v258 - 2
+					v299 := v298
+					if 0 > v298 {
+						v299 = 0
 					}
-					v295 := v294
-					if 1 < v294 {
-						v295 = 1
+					v300 := v299
+					if 1 < v299 {
+						v300 = 1
 					}
-					v296 := float32(v295 * 128)
-					v297 := float32(0)
-					if v296 > 0 {
-						v297 = v296
+					v301 := float32(v300 * 128)
+					v302 := float32(0)
+					if v301 > 0 {
+						v302 = v301
 					}
-					v298 := int32(v297)
-					v299 := int32(128) - v298
-					v300 := v299 * 13631600
-					v301 := v298 * 16711736
-					v302 := v300 + v301
-					v303 := v302 >> 7
-					v304 := v303 & 16711935
-					v305 := v299 * 10240
-					v306 := v298 * 38912
+					v303 := int32(v302)
+					v304 := int32(128) - v303
+					v305 := v304 * 13631600
+					v306 := v303 * 16711736
 					v307 := v305 + v306
 					v308 := v307 >> 7
-					v309 := v308 & 65280
-					v310 := v304 | v309
-					v274 = v310
+					v309 := v308 & 16711935
+					v310 := v304 * 10240
+					v311 := v303 * 38912
+					v312 := v310 + v311
+					v313 := v312 >> 7
+					v314 := v313 & 65280
+					v315 := v309 | v314
+					v279 = v315
 				}
-				v255 = v274
+				v260 = v279
 			}
-			v311 := v255 & 16711935
-			v312 := v245 * v311
-			v313 := v247 + v312
-			v314 := v313 >> 7
-			v315 := v314 & 16711935
-			v316 := v246 * 1536
-			v317 := v255 & 65280
-			v318 := v245 * v317
-			v319 := v316 + v318
-			v320 := v319 >> 7
-			v321 := v320 & 65280
-			v322 := v315 | v321
-			v323 := v322 >> 16
-			v324 := float32(v323)
-			v325 := float32(v324 / 255)
-			v326 := v237 + v325
-			v327 := v326
-			if 1 < v326 {
-				v327 = 1
+			v316 := v260 & 16711935
+			v317 := v250 * v316
+			v318 := v252 + v317
+			v319 := v318 >> 7
+			v320 := v319 & 16711935
+			v321 := v251 * 1536
+			v322 := v260 & 65280
+			v323 := v250 * v322
+			v324 := v321 + v323
+			v325 := v324 >> 7
+			v326 := v325 & 65280
+			v327 := v320 | v326
+			v328 := v327 >> 16
+			v329 := float32(v328)
+			v330 := float32(v329 / 255)
+			v331 := v242 + v330
+			v332 := v331
+			if 1 < v331 {
+				v332 = 1
 			}
-			v328 := float32(v327 * 255)
-			v329 := v328 + 0.5
-			v330 := float32(0)
-			if v329 > 0 {
-				v330 = v329
+			v333 := float32(v332 * 255)
+			v334 := v333 + 0.5
+			v335 := float32(0)
+			if v334 > 0 {
+				v335 = v334
 			}
-			v331 := int32(v330)
-			v332 := v331 << 16
-			v333 := v322 >> 8
-			v334 := v333 & 255
-			v335 := float32(v334)
-			v336 := float32(v335 / 255)
-			v337 := float32(v237 * 0.9098039)
-			v338 := v336 + v337
-			v339 := v338
-			if 1 < v338 {
-				v339 = 1
+			v336 := int32(v335)
+			v337 := v336 << 16
+			v338 := v327 >> 8
+			v339 := v338 & 255
+			v340 := float32(v339)
+			v341 := float32(v340 / 255)
+			v342 := float32(v242 * 0.9098039)
+			v343 := v341 + v342
+			v344 := v343
+			if 1 < v343 {
+				v344 = 1
 			}
-			v340 := float32(v339 * 255)
-			v341 := v340 + 0.5
-			v342 := float32(0)
-			if v341 > 0 {
-				v342 = v341
+			v345 := float32(v344 * 255)
+			v346 := v345 + 0.5
+			v347 := float32(0)
+			if v346 > 0 {
+				v347 = v346
 			}
-			v343 := int32(v342)
-			v344 := v343 << 8
-			v345 := v332 + v344
-			v346 := v322 & 255
-			v347 := float32(v346)
-			v348 := float32(v347 / 255)
-			v349 := float32(v237 * 0.8156863)
-			v350 := v348 + v349
-			v351 := v350
-			if 1 < v350 {
-				v351 = 1
+			v348 := int32(v347)
+			v349 := v348 << 8
+			v350 := v337 + v349
+			v351 := v327 & 255
+			v352 := float32(v351)
+			v353 := float32(v352 / 255)
+			v354 := float32(v242 * 0.8156863)
+			v355 := v353 + v354
+			v356 := v355
+			if 1 < v355 {
+				v356 = 1
 			}
-			v352 := float32(v351 * 255)
-			v353 := v352 + 0.5
-			v354 := float32(0)
-			if v353 > 0 {
-				v354 = v353
+			v357 := float32(v356 * 255)
+			v358 := v357 + 0.5
+			v359 := float32(0)
+			if v358 > 0 {
+				v359 = v358
 			}
-			v355 := int32(v354)
-			v356 := v345 + v355
-			if at := uint(uint32(v203)); at < uint(len(b0)) {
-				b0[at] = v356
+			v360 := int32(v359)
+			v361 := v350 + v360
+			if at := uint(uint32(v208)); at < uint(len(b0)) {
+				b0[at] = v361
 			}
 		}
 	}

@@ -50,11 +50,12 @@ type Rewriter struct {
 	rule Rule
 	live []bool
 	done []*Node
+	vars map[*Node]*Node // the new variable for each old one, whatever the rule makes of its uses
 }
 
 // Rewrite returns root made again under rule, which may be nil.
 func (g *Graph) Rewrite(root *Node, rule Rule) *Node {
-	r := &Rewriter{Graph: g, rule: rule, live: make([]bool, g.Len()), done: make([]*Node, g.Len())}
+	r := &Rewriter{Graph: g, rule: rule, live: make([]bool, g.Len()), done: make([]*Node, g.Len()), vars: map[*Node]*Node{}}
 	for _, n := range g.Live(root) {
 		r.live[n.ID] = true
 	}
@@ -93,6 +94,8 @@ func (r *Rewriter) remake(old *Node) *Node {
 		return r.Run(r.loop(old.Loop))
 	case old.Kind == Store:
 		return r.Store(old.Buffer, args[0], args[1], args[2], r.conds(old.Guard, Assume))
+	case old.Kind == Var:
+		return r.vars[old]
 	case same:
 		return old
 	case old.Kind == Apply && old.Type == ir.Device:
@@ -102,7 +105,7 @@ func (r *Rewriter) remake(old *Node) *Node {
 	case old.Kind == MulHigh:
 		return r.MulHigh(args[0], args[1])
 	case old.Kind == Final:
-		return r.Final(args[0], r.done[old.Args[0].Loop.Vars[old.Index].ID])
+		return r.Final(args[0], r.vars[old.Args[0].Loop.Vars[old.Index]])
 	case old.Kind == Fetch:
 		return r.Fetch(args[0], int(old.Index))
 	case old.Kind == Load:
@@ -115,7 +118,7 @@ func (r *Rewriter) loop(old *Loop) *Loop {
 	l := &Loop{Depth: old.Depth, Counter: old.Counter, Guard: r.conds(old.Guard, Assume)}
 	for i, v := range old.Vars {
 		if r.live[v.ID] {
-			r.done[v.ID] = r.AddVar(l, v.Type, r.New(old.Init[i]))
+			r.vars[v] = r.AddVar(l, v.Type, r.New(old.Init[i]))
 		}
 	}
 	l.While = r.conds(old.While, Conjuncts)
