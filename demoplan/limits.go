@@ -15,6 +15,7 @@ const (
 // Our own limits.
 const (
 	maxPlanBytes = 1 << 20
+	maxPlanItems = 20_000        // keys, tables and lists, which the TOML library compares in pairs
 	maxPlanWords = 2 << 30 / 4   // in all its buffers, whose seeds are in memory together
 	maxThreads   = math.MaxInt32 // a thread's number is an Integer
 )

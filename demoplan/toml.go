@@ -37,6 +37,9 @@ func (n *node) get(key string) *node {
 
 // parse returns the top-level table of a document.
 func parse(file *diag.File) (*node, error) {
+	if strings.Count(file.Text, "=")+strings.Count(file.Text, "[") > maxPlanItems {
+		return nil, diag.Errorf(file.Span(0, 0), "a plan may have at most %d keys, tables and lists", maxPlanItems)
+	}
 	// Decoding finds what the parser alone lets through, such as a repeated key.
 	if err := toml.Unmarshal([]byte(file.Text), new(map[string]any)); err != nil {
 		return nil, syntaxFault(file, err)

@@ -56,7 +56,7 @@ func (p Pos) Excerpt() (line, caret string) {
 
 // blankControl keeps the caret in line, and a source's escape codes away from the terminal.
 func blankControl(r rune) rune {
-	if unicode.IsControl(r) {
+	if !unicode.IsGraphic(r) {
 		return ' '
 	}
 	return r

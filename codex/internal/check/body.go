@@ -34,6 +34,7 @@ type frame struct {
 	effects   []string
 	infers    bool // effects grows instead of being checked
 	performed int  // effects so far
+	depth     int  // how many lambdas are around it
 }
 
 func (ch *Chapter) checkBody(sym *symbol) *body {
@@ -219,7 +220,11 @@ func (b *body) check(e *syntax.Expr, want typed.Type) typed.Expr {
 func (b *body) expect(e typed.Expr, want typed.Type) typed.Expr {
 	got, pos := typeOf(e), e.Info().Pos
 	if !fits(got, want) {
-		b.errorf(pos, "this is %s, but %s is needed", describe(got), describe(want)).Fix = conversion(e, want)
+		if resolve(got) == invalid || resolve(want) == invalid { // as become leaves it
+			b.errorf(pos, "this needs a type that contains itself, or has more than %d parts", maxTypeSize)
+		} else {
+			b.errorf(pos, "this is %s, but %s is needed", describe(got), describe(want)).Fix = conversion(e, want)
+		}
 		return b.faulty(pos)
 	}
 	if limits, ok := want.(*bounded); ok && limits.mode != "clamping" && limits.mode != "wrapping" {

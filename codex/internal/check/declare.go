@@ -125,8 +125,9 @@ func (ch *Chapter) declareUnit(sym *symbol) {
 		sym.ctors = append(sym.ctors, ctor)
 	}
 	addCtor(sym.decl.Name, 1)
-	if sym.decl.Family != nil {
-		addCtor(*sym.decl.Family, 1)
+	base := sym.decl.Family
+	if base != nil && !slices.ContainsFunc(sym.decl.Scales, func(s *syntax.Scale) bool { return s.Name.Value == base.Value }) {
+		addCtor(*base, 1)
 	}
 	for _, scale := range sym.decl.Scales {
 		addCtor(scale.Name, max(ch.integer(scale.Factor, false), 1))
@@ -179,7 +180,14 @@ func (ch *Chapter) finishTypes() {
 	}
 }
 
+// maxTypes is how many types a chapter may declare. Each is searched for in all that it contains.
+const maxTypes = 1000
+
 func (ch *Chapter) markRecursiveTypes() {
+	if len(ch.typeDecls) > maxTypes {
+		ch.errorf(ch.typeDecls[maxTypes].pos, "a chapter may declare at most %d types", maxTypes).Suggest("move some to a chapter that it cites")
+		return
+	}
 	for _, sym := range ch.typeDecls {
 		if data, ok := sym.typ.(*typed.Data); ok {
 			data.Decl.Recursive = slices.ContainsFunc(reach(data.Decl, contents), func(inner *typed.DataDecl) bool {

@@ -94,12 +94,16 @@ func (b *body) act(stmts []*syntax.Stmt, hint typed.Type) typed.Expr {
 
 func (b *body) lambda(l *syntax.Lambda, pos diag.Pos, hint typed.Type) typed.Expr {
 	outer := b.frame
+	if outer.depth == syntax.MaxNesting {
+		b.errorf(pos, "this is nested more than %d deep", syntax.MaxNesting).Suggest("give one lambda several parameters")
+		return b.faulty(pos)
+	}
 	defer func() { b.frame = outer }()
 	fn, ok := resolve(hint).(*typed.Func)
 	if !ok || len(fn.Params) < len(l.Params) {
 		fn = unknownFunc(len(l.Params)).(*typed.Func)
 	}
-	b.frame = &frame{infers: true}
+	b.frame = &frame{infers: true, depth: outer.depth + 1}
 	params, result := b.function(l.Params, l.Body, fn)
 	return b.node(&typed.Lambda{Params: params, Body: result}, pos, &typed.Func{Params: fn.Params, Effects: b.frame.effects, Result: fn.Result})
 }

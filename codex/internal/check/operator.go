@@ -1,6 +1,8 @@
 package check
 
 import (
+	"slices"
+
 	"github.com/codexgen/codexgen/codex/internal/syntax"
 	"github.com/codexgen/codexgen/internal/diag"
 	"github.com/codexgen/codexgen/internal/typed"
@@ -166,9 +168,14 @@ func (b *body) needNumber(t typed.Type, name string, pos diag.Pos) {
 }
 
 func (b *body) equality(token syntax.Token, t typed.Type, left, right typed.Expr) typed.Expr {
+	test := b.op(operators[token.Value].prim, left.Info().Pos.To(right.Info().Pos), typed.Boolean, left, right)
+	if data, ok := plain(t).(*typed.Data); ok && isEnumeration(data.Decl) {
+		return test
+	}
 	switch plain(t).(type) {
 	case *typed.Data, *typed.List, *typed.Func, *typed.TypeParam:
-		return b.refuse(b.At(token), typed.Boolean, token.Value+" on "+describe(t), "only Integers and Booleans are compared; use when, or compare the parts")
+		return b.refuse(b.At(token), typed.Boolean, token.Value+" on "+describe(t),
+			"only Integers, Booleans and variants without fields are compared; use when, or compare the parts")
 	}
 	b.pending = append(b.pending, func() {
 		if _, basic := settle(t, true).(typed.Basic); !basic {
@@ -177,7 +184,11 @@ func (b *body) equality(token syntax.Token, t typed.Type, left, right typed.Expr
 			b.errorf(b.At(token), "Reals cannot be compared with %s", token.Value).Suggest("use ~ for nearly equal, or ~0 for exactly equal")
 		}
 	})
-	return b.op(operators[token.Value].prim, left.Info().Pos.To(right.Info().Pos), typed.Boolean, left, right)
+	return test
+}
+
+func isEnumeration(decl *typed.DataDecl) bool {
+	return len(decl.Ctors) > 1 && !slices.ContainsFunc(decl.Ctors, func(c *typed.Ctor) bool { return len(c.Fields) > 0 })
 }
 
 // near builds ~ and ~0, which count the Reals that lie between their operands.
