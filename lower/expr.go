@@ -115,6 +115,10 @@ func (f *function) scalar(e typed.Expr, s *scope) ir.Expr {
 	switch v := f.value(e, s).(type) {
 	case scalar:
 		return v.expr
+	case record: // A variant without fields is compared by its tag.
+		if tag := f.flatten(v); len(tag) == 1 {
+			return tag[0]
+		}
 	case buffer:
 		f.misused(v, s.pos(e), "used as a number").Suggest("load a word from it, or pass the number as a parameter of its own")
 	}
