@@ -51,7 +51,10 @@ func sample(t *testing.T) files {
 func TestGolden(t *testing.T) {
 	generated := sample(t)
 	golden := []string{"depthtest_gen.go", "robotarm_demo_gen.go", "robotarm_gen.go"}
-	want := slices.Concat([]string{supportFile}, golden, []string{"robotarm_a_seed.bin"})
+	want := slices.Concat(golden, strings.Fields(`robotarm_a_seed.bin
+		codexgen_support.go codexgen_support_amd64.go codexgen_support_amd64.s
+		depthtest_tile_gen.go depthtest_gen_amd64.go depthtest_gen_amd64.s
+		robotarm_tile_gen.go robotarm_gen_amd64.go robotarm_gen_amd64.s`))
 	slices.Sort(want)
 	if got := slices.Sorted(maps.Keys(generated)); !slices.Equal(got, want) {
 		t.Errorf("files = %v, want %v", got, want)

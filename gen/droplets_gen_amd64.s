@@ -5,49 +5,6 @@
 #include "funcdata.h"
 #include "textflag.h"
 
-DATA droplets_drawKernel_AVX2<>+0(SB)/8, $0x0000028000000000
-DATA droplets_drawKernel_AVX2<>+8(SB)/8, $0xfffffec000000008
-DATA droplets_drawKernel_AVX2<>+16(SB)/8, $0x3ca3d70a442a0000
-DATA droplets_drawKernel_AVX2<>+24(SB)/8, $0x4b4000003ea2f983
-DATA droplets_drawKernel_AVX2<>+32(SB)/8, $0x3a7da00040490000
-DATA droplets_drawKernel_AVX2<>+40(SB)/8, $0x362e7c9a34222169
-DATA droplets_drawKernel_AVX2<>+48(SB)/8, $0x3c088735b94faffa
-DATA droplets_drawKernel_AVX2<>+56(SB)/8, $0xbf800000be2aaaa4
-DATA droplets_drawKernel_AVX2<>+64(SB)/8, $0x3dcccccd3f800000
-DATA droplets_drawKernel_AVX2<>+72(SB)/8, $0x3f9333333f000000
-DATA droplets_drawKernel_AVX2<>+80(SB)/8, $0x3ee666663f866666
-DATA droplets_drawKernel_AVX2<>+88(SB)/8, $0x3f6666663f4ccccd
-DATA droplets_drawKernel_AVX2<>+96(SB)/8, $0x000000f03f6b851f
-DATA droplets_drawKernel_AVX2<>+104(SB)/8, $0x402000003e0a3d71
-DATA droplets_drawKernel_AVX2<>+112(SB)/8, $0x3f28f5c3408ccccd
-DATA droplets_drawKernel_AVX2<>+120(SB)/8, $0x3fe666663ed70a3d
-DATA droplets_drawKernel_AVX2<>+128(SB)/8, $0x3e99999a3eb851ec
-DATA droplets_drawKernel_AVX2<>+136(SB)/8, $0x3a83126f3e8a3d71
-DATA droplets_drawKernel_AVX2<>+144(SB)/8, $0xffffffff40d00000
-DATA droplets_drawKernel_AVX2<>+152(SB)/8, $0xbfd33333ba83126f
-DATA droplets_drawKernel_AVX2<>+160(SB)/8, $0x430000003c23d70a
-DATA droplets_drawKernel_AVX2<>+168(SB)/8, $0x0000008000ff00b8
-DATA droplets_drawKernel_AVX2<>+176(SB)/8, $0x3f59999a40400000
-DATA droplets_drawKernel_AVX2<>+184(SB)/8, $0x3df5c28fbf933333
-DATA droplets_drawKernel_AVX2<>+192(SB)/8, $0x40000000400ccccd
-DATA droplets_drawKernel_AVX2<>+200(SB)/8, $0x002a00603e19999a
-DATA droplets_drawKernel_AVX2<>+208(SB)/8, $0x3e4ccccc40e00000
-DATA droplets_drawKernel_AVX2<>+216(SB)/8, $0x3f19999ac0c00000
-DATA droplets_drawKernel_AVX2<>+224(SB)/8, $0x00ff00dc00e900a4
-DATA droplets_drawKernel_AVX2<>+232(SB)/8, $0x0000a90000ff00ff
-DATA droplets_drawKernel_AVX2<>+240(SB)/8, $0x0000ff000000f000
-DATA droplets_drawKernel_AVX2<>+248(SB)/8, $0x0000d90000002400
-DATA droplets_drawKernel_AVX2<>+256(SB)/8, $0x00f0008c3fa00000
-DATA droplets_drawKernel_AVX2<>+264(SB)/8, $0x00004a00005a00a8
-DATA droplets_drawKernel_AVX2<>+272(SB)/8, $0x0014004a3f0ccccd
-DATA droplets_drawKernel_AVX2<>+280(SB)/8, $0x3d8f5c3000001a00
-DATA droplets_drawKernel_AVX2<>+288(SB)/8, $0x002400b80000005a
-DATA droplets_drawKernel_AVX2<>+296(SB)/8, $0x000048000030004c
-DATA droplets_drawKernel_AVX2<>+304(SB)/8, $0x0000e000003800d0
-DATA droplets_drawKernel_AVX2<>+312(SB)/8, $0x0000e90000ff00c8
-DATA droplets_drawKernel_AVX2<>+320(SB)/8, $0x0000000000000026
-GLOBL droplets_drawKernel_AVX2<>(SB), RODATA|NOPTR, $328
-
 TEXT ·droplets_drawKernel_AVX2(SB), 0, $12352-64
 	NO_LOCAL_POINTERS
 	MOVQ words_base+16(FP), SI
@@ -2761,48 +2718,48 @@ slow1987:
 	CALL scatterAVX2<>(SB)
 	JMP done1987
 
-DATA droplets_drawKernel_AVX512<>+0(SB)/8, $0x0000028000000000
-DATA droplets_drawKernel_AVX512<>+8(SB)/8, $0xfffffec000000010
-DATA droplets_drawKernel_AVX512<>+16(SB)/8, $0x3ca3d70a442a0000
-DATA droplets_drawKernel_AVX512<>+24(SB)/8, $0x4b4000003ea2f983
-DATA droplets_drawKernel_AVX512<>+32(SB)/8, $0x3a7da00040490000
-DATA droplets_drawKernel_AVX512<>+40(SB)/8, $0x362e7c9a34222169
-DATA droplets_drawKernel_AVX512<>+48(SB)/8, $0x3c088735b94faffa
-DATA droplets_drawKernel_AVX512<>+56(SB)/8, $0xbf800000be2aaaa4
-DATA droplets_drawKernel_AVX512<>+64(SB)/8, $0x3dcccccd3f800000
-DATA droplets_drawKernel_AVX512<>+72(SB)/8, $0x3f9333333f000000
-DATA droplets_drawKernel_AVX512<>+80(SB)/8, $0x3ee666663f866666
-DATA droplets_drawKernel_AVX512<>+88(SB)/8, $0x3f6666663f4ccccd
-DATA droplets_drawKernel_AVX512<>+96(SB)/8, $0x000000f03f6b851f
-DATA droplets_drawKernel_AVX512<>+104(SB)/8, $0x402000003e0a3d71
-DATA droplets_drawKernel_AVX512<>+112(SB)/8, $0x3f28f5c3408ccccd
-DATA droplets_drawKernel_AVX512<>+120(SB)/8, $0x3fe666663ed70a3d
-DATA droplets_drawKernel_AVX512<>+128(SB)/8, $0x3e99999a3eb851ec
-DATA droplets_drawKernel_AVX512<>+136(SB)/8, $0x3a83126f3e8a3d71
-DATA droplets_drawKernel_AVX512<>+144(SB)/8, $0xffffffff40d00000
-DATA droplets_drawKernel_AVX512<>+152(SB)/8, $0xbfd33333ba83126f
-DATA droplets_drawKernel_AVX512<>+160(SB)/8, $0x430000003c23d70a
-DATA droplets_drawKernel_AVX512<>+168(SB)/8, $0x0000008000ff00b8
-DATA droplets_drawKernel_AVX512<>+176(SB)/8, $0x3f59999a40400000
-DATA droplets_drawKernel_AVX512<>+184(SB)/8, $0x3df5c28fbf933333
-DATA droplets_drawKernel_AVX512<>+192(SB)/8, $0x40000000400ccccd
-DATA droplets_drawKernel_AVX512<>+200(SB)/8, $0x002a00603e19999a
-DATA droplets_drawKernel_AVX512<>+208(SB)/8, $0x3e4ccccc40e00000
-DATA droplets_drawKernel_AVX512<>+216(SB)/8, $0x3f19999ac0c00000
-DATA droplets_drawKernel_AVX512<>+224(SB)/8, $0x00ff00dc00e900a4
-DATA droplets_drawKernel_AVX512<>+232(SB)/8, $0x0000a90000ff00ff
-DATA droplets_drawKernel_AVX512<>+240(SB)/8, $0x0000ff000000f000
-DATA droplets_drawKernel_AVX512<>+248(SB)/8, $0x0000d90000002400
-DATA droplets_drawKernel_AVX512<>+256(SB)/8, $0x00f0008c3fa00000
-DATA droplets_drawKernel_AVX512<>+264(SB)/8, $0x00004a00005a00a8
-DATA droplets_drawKernel_AVX512<>+272(SB)/8, $0x0014004a3f0ccccd
-DATA droplets_drawKernel_AVX512<>+280(SB)/8, $0x3d8f5c3000001a00
-DATA droplets_drawKernel_AVX512<>+288(SB)/8, $0x002400b80000005a
-DATA droplets_drawKernel_AVX512<>+296(SB)/8, $0x000048000030004c
-DATA droplets_drawKernel_AVX512<>+304(SB)/8, $0x0000e000003800d0
-DATA droplets_drawKernel_AVX512<>+312(SB)/8, $0x0000e90000ff00c8
-DATA droplets_drawKernel_AVX512<>+320(SB)/8, $0x0000000000000026
-GLOBL droplets_drawKernel_AVX512<>(SB), RODATA|NOPTR, $328
+DATA droplets_drawKernel_AVX2<>+0(SB)/8, $0x0000028000000000
+DATA droplets_drawKernel_AVX2<>+8(SB)/8, $0xfffffec000000008
+DATA droplets_drawKernel_AVX2<>+16(SB)/8, $0x3ca3d70a442a0000
+DATA droplets_drawKernel_AVX2<>+24(SB)/8, $0x4b4000003ea2f983
+DATA droplets_drawKernel_AVX2<>+32(SB)/8, $0x3a7da00040490000
+DATA droplets_drawKernel_AVX2<>+40(SB)/8, $0x362e7c9a34222169
+DATA droplets_drawKernel_AVX2<>+48(SB)/8, $0x3c088735b94faffa
+DATA droplets_drawKernel_AVX2<>+56(SB)/8, $0xbf800000be2aaaa4
+DATA droplets_drawKernel_AVX2<>+64(SB)/8, $0x3dcccccd3f800000
+DATA droplets_drawKernel_AVX2<>+72(SB)/8, $0x3f9333333f000000
+DATA droplets_drawKernel_AVX2<>+80(SB)/8, $0x3ee666663f866666
+DATA droplets_drawKernel_AVX2<>+88(SB)/8, $0x3f6666663f4ccccd
+DATA droplets_drawKernel_AVX2<>+96(SB)/8, $0x000000f03f6b851f
+DATA droplets_drawKernel_AVX2<>+104(SB)/8, $0x402000003e0a3d71
+DATA droplets_drawKernel_AVX2<>+112(SB)/8, $0x3f28f5c3408ccccd
+DATA droplets_drawKernel_AVX2<>+120(SB)/8, $0x3fe666663ed70a3d
+DATA droplets_drawKernel_AVX2<>+128(SB)/8, $0x3e99999a3eb851ec
+DATA droplets_drawKernel_AVX2<>+136(SB)/8, $0x3a83126f3e8a3d71
+DATA droplets_drawKernel_AVX2<>+144(SB)/8, $0xffffffff40d00000
+DATA droplets_drawKernel_AVX2<>+152(SB)/8, $0xbfd33333ba83126f
+DATA droplets_drawKernel_AVX2<>+160(SB)/8, $0x430000003c23d70a
+DATA droplets_drawKernel_AVX2<>+168(SB)/8, $0x0000008000ff00b8
+DATA droplets_drawKernel_AVX2<>+176(SB)/8, $0x3f59999a40400000
+DATA droplets_drawKernel_AVX2<>+184(SB)/8, $0x3df5c28fbf933333
+DATA droplets_drawKernel_AVX2<>+192(SB)/8, $0x40000000400ccccd
+DATA droplets_drawKernel_AVX2<>+200(SB)/8, $0x002a00603e19999a
+DATA droplets_drawKernel_AVX2<>+208(SB)/8, $0x3e4ccccc40e00000
+DATA droplets_drawKernel_AVX2<>+216(SB)/8, $0x3f19999ac0c00000
+DATA droplets_drawKernel_AVX2<>+224(SB)/8, $0x00ff00dc00e900a4
+DATA droplets_drawKernel_AVX2<>+232(SB)/8, $0x0000a90000ff00ff
+DATA droplets_drawKernel_AVX2<>+240(SB)/8, $0x0000ff000000f000
+DATA droplets_drawKernel_AVX2<>+248(SB)/8, $0x0000d90000002400
+DATA droplets_drawKernel_AVX2<>+256(SB)/8, $0x00f0008c3fa00000
+DATA droplets_drawKernel_AVX2<>+264(SB)/8, $0x00004a00005a00a8
+DATA droplets_drawKernel_AVX2<>+272(SB)/8, $0x0014004a3f0ccccd
+DATA droplets_drawKernel_AVX2<>+280(SB)/8, $0x3d8f5c3000001a00
+DATA droplets_drawKernel_AVX2<>+288(SB)/8, $0x002400b80000005a
+DATA droplets_drawKernel_AVX2<>+296(SB)/8, $0x000048000030004c
+DATA droplets_drawKernel_AVX2<>+304(SB)/8, $0x0000e000003800d0
+DATA droplets_drawKernel_AVX2<>+312(SB)/8, $0x0000e90000ff00c8
+DATA droplets_drawKernel_AVX2<>+320(SB)/8, $0x0000000000000026
+GLOBL droplets_drawKernel_AVX2<>(SB), RODATA|NOPTR, $328
 
 TEXT ·droplets_drawKernel_AVX512(SB), 0, $14784-64
 	NO_LOCAL_POINTERS
@@ -5288,6 +5245,49 @@ slow1987:
 	MOVQ 8(DI), CX
 	CALL scatterAVX512<>(SB)
 	JMP done1987
+
+DATA droplets_drawKernel_AVX512<>+0(SB)/8, $0x0000028000000000
+DATA droplets_drawKernel_AVX512<>+8(SB)/8, $0xfffffec000000010
+DATA droplets_drawKernel_AVX512<>+16(SB)/8, $0x3ca3d70a442a0000
+DATA droplets_drawKernel_AVX512<>+24(SB)/8, $0x4b4000003ea2f983
+DATA droplets_drawKernel_AVX512<>+32(SB)/8, $0x3a7da00040490000
+DATA droplets_drawKernel_AVX512<>+40(SB)/8, $0x362e7c9a34222169
+DATA droplets_drawKernel_AVX512<>+48(SB)/8, $0x3c088735b94faffa
+DATA droplets_drawKernel_AVX512<>+56(SB)/8, $0xbf800000be2aaaa4
+DATA droplets_drawKernel_AVX512<>+64(SB)/8, $0x3dcccccd3f800000
+DATA droplets_drawKernel_AVX512<>+72(SB)/8, $0x3f9333333f000000
+DATA droplets_drawKernel_AVX512<>+80(SB)/8, $0x3ee666663f866666
+DATA droplets_drawKernel_AVX512<>+88(SB)/8, $0x3f6666663f4ccccd
+DATA droplets_drawKernel_AVX512<>+96(SB)/8, $0x000000f03f6b851f
+DATA droplets_drawKernel_AVX512<>+104(SB)/8, $0x402000003e0a3d71
+DATA droplets_drawKernel_AVX512<>+112(SB)/8, $0x3f28f5c3408ccccd
+DATA droplets_drawKernel_AVX512<>+120(SB)/8, $0x3fe666663ed70a3d
+DATA droplets_drawKernel_AVX512<>+128(SB)/8, $0x3e99999a3eb851ec
+DATA droplets_drawKernel_AVX512<>+136(SB)/8, $0x3a83126f3e8a3d71
+DATA droplets_drawKernel_AVX512<>+144(SB)/8, $0xffffffff40d00000
+DATA droplets_drawKernel_AVX512<>+152(SB)/8, $0xbfd33333ba83126f
+DATA droplets_drawKernel_AVX512<>+160(SB)/8, $0x430000003c23d70a
+DATA droplets_drawKernel_AVX512<>+168(SB)/8, $0x0000008000ff00b8
+DATA droplets_drawKernel_AVX512<>+176(SB)/8, $0x3f59999a40400000
+DATA droplets_drawKernel_AVX512<>+184(SB)/8, $0x3df5c28fbf933333
+DATA droplets_drawKernel_AVX512<>+192(SB)/8, $0x40000000400ccccd
+DATA droplets_drawKernel_AVX512<>+200(SB)/8, $0x002a00603e19999a
+DATA droplets_drawKernel_AVX512<>+208(SB)/8, $0x3e4ccccc40e00000
+DATA droplets_drawKernel_AVX512<>+216(SB)/8, $0x3f19999ac0c00000
+DATA droplets_drawKernel_AVX512<>+224(SB)/8, $0x00ff00dc00e900a4
+DATA droplets_drawKernel_AVX512<>+232(SB)/8, $0x0000a90000ff00ff
+DATA droplets_drawKernel_AVX512<>+240(SB)/8, $0x0000ff000000f000
+DATA droplets_drawKernel_AVX512<>+248(SB)/8, $0x0000d90000002400
+DATA droplets_drawKernel_AVX512<>+256(SB)/8, $0x00f0008c3fa00000
+DATA droplets_drawKernel_AVX512<>+264(SB)/8, $0x00004a00005a00a8
+DATA droplets_drawKernel_AVX512<>+272(SB)/8, $0x0014004a3f0ccccd
+DATA droplets_drawKernel_AVX512<>+280(SB)/8, $0x3d8f5c3000001a00
+DATA droplets_drawKernel_AVX512<>+288(SB)/8, $0x002400b80000005a
+DATA droplets_drawKernel_AVX512<>+296(SB)/8, $0x000048000030004c
+DATA droplets_drawKernel_AVX512<>+304(SB)/8, $0x0000e000003800d0
+DATA droplets_drawKernel_AVX512<>+312(SB)/8, $0x0000e90000ff00c8
+DATA droplets_drawKernel_AVX512<>+320(SB)/8, $0x0000000000000026
+GLOBL droplets_drawKernel_AVX512<>(SB), RODATA|NOPTR, $328
 
 DATA lanes<>+0(SB)/8, $0x0000000100000000
 DATA lanes<>+8(SB)/8, $0x0000000300000002

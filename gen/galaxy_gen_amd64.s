@@ -5,27 +5,6 @@
 #include "funcdata.h"
 #include "textflag.h"
 
-DATA galaxy_seedKernel_AVX2<>+0(SB)/8, $0x0000000800000000
-DATA galaxy_seedKernel_AVX2<>+8(SB)/8, $0x0000ffff000061c9
-DATA galaxy_seedKernel_AVX2<>+16(SB)/8, $0x3780000000000001
-DATA galaxy_seedKernel_AVX2<>+24(SB)/8, $0x3f0ccccd3eb33333
-DATA galaxy_seedKernel_AVX2<>+32(SB)/8, $0x000000183c23d70a
-DATA galaxy_seedKernel_AVX2<>+40(SB)/8, $0x000010033f800000
-DATA galaxy_seedKernel_AVX2<>+48(SB)/8, $0x0000000300000002
-DATA galaxy_seedKernel_AVX2<>+56(SB)/8, $0x3e19999a3ee66666
-DATA galaxy_seedKernel_AVX2<>+64(SB)/8, $0x3ea2f983c1000000
-DATA galaxy_seedKernel_AVX2<>+72(SB)/8, $0x404900004b400000
-DATA galaxy_seedKernel_AVX2<>+80(SB)/8, $0x342221693a7da000
-DATA galaxy_seedKernel_AVX2<>+88(SB)/8, $0xb94faffa362e7c9a
-DATA galaxy_seedKernel_AVX2<>+96(SB)/8, $0xbe2aaaa43c088735
-DATA galaxy_seedKernel_AVX2<>+104(SB)/8, $0x00000004bf800000
-DATA galaxy_seedKernel_AVX2<>+112(SB)/8, $0x4b80000040c90fdb
-DATA galaxy_seedKernel_AVX2<>+120(SB)/8, $0x3f00000080000000
-DATA galaxy_seedKernel_AVX2<>+128(SB)/8, $0xbe6147ae3e6147ae
-DATA galaxy_seedKernel_AVX2<>+136(SB)/8, $0x4040000040000000
-DATA galaxy_seedKernel_AVX2<>+144(SB)/8, $0x000000003f3d70a4
-GLOBL galaxy_seedKernel_AVX2<>(SB), RODATA|NOPTR, $152
-
 TEXT ·galaxy_seedKernel_AVX2(SB), 0, $14912-64
 	NO_LOCAL_POINTERS
 	MOVQ words_base+16(FP), SI
@@ -681,26 +660,26 @@ block3:
 	VZEROUPPER
 	RET
 
-DATA galaxy_seedKernel_AVX512<>+0(SB)/8, $0x0000001000000000
-DATA galaxy_seedKernel_AVX512<>+8(SB)/8, $0x0000ffff000061c9
-DATA galaxy_seedKernel_AVX512<>+16(SB)/8, $0x3780000000000001
-DATA galaxy_seedKernel_AVX512<>+24(SB)/8, $0x3f0ccccd3eb33333
-DATA galaxy_seedKernel_AVX512<>+32(SB)/8, $0x000000183c23d70a
-DATA galaxy_seedKernel_AVX512<>+40(SB)/8, $0x000010033f800000
-DATA galaxy_seedKernel_AVX512<>+48(SB)/8, $0x0000000300000002
-DATA galaxy_seedKernel_AVX512<>+56(SB)/8, $0x3e19999a3ee66666
-DATA galaxy_seedKernel_AVX512<>+64(SB)/8, $0x3ea2f983c1000000
-DATA galaxy_seedKernel_AVX512<>+72(SB)/8, $0x404900004b400000
-DATA galaxy_seedKernel_AVX512<>+80(SB)/8, $0x342221693a7da000
-DATA galaxy_seedKernel_AVX512<>+88(SB)/8, $0xb94faffa362e7c9a
-DATA galaxy_seedKernel_AVX512<>+96(SB)/8, $0xbe2aaaa43c088735
-DATA galaxy_seedKernel_AVX512<>+104(SB)/8, $0x00000004bf800000
-DATA galaxy_seedKernel_AVX512<>+112(SB)/8, $0x4b80000040c90fdb
-DATA galaxy_seedKernel_AVX512<>+120(SB)/8, $0x3f00000080000000
-DATA galaxy_seedKernel_AVX512<>+128(SB)/8, $0xbe6147ae3e6147ae
-DATA galaxy_seedKernel_AVX512<>+136(SB)/8, $0x4040000040000000
-DATA galaxy_seedKernel_AVX512<>+144(SB)/8, $0x000000003f3d70a4
-GLOBL galaxy_seedKernel_AVX512<>(SB), RODATA|NOPTR, $152
+DATA galaxy_seedKernel_AVX2<>+0(SB)/8, $0x0000000800000000
+DATA galaxy_seedKernel_AVX2<>+8(SB)/8, $0x0000ffff000061c9
+DATA galaxy_seedKernel_AVX2<>+16(SB)/8, $0x3780000000000001
+DATA galaxy_seedKernel_AVX2<>+24(SB)/8, $0x3f0ccccd3eb33333
+DATA galaxy_seedKernel_AVX2<>+32(SB)/8, $0x000000183c23d70a
+DATA galaxy_seedKernel_AVX2<>+40(SB)/8, $0x000010033f800000
+DATA galaxy_seedKernel_AVX2<>+48(SB)/8, $0x0000000300000002
+DATA galaxy_seedKernel_AVX2<>+56(SB)/8, $0x3e19999a3ee66666
+DATA galaxy_seedKernel_AVX2<>+64(SB)/8, $0x3ea2f983c1000000
+DATA galaxy_seedKernel_AVX2<>+72(SB)/8, $0x404900004b400000
+DATA galaxy_seedKernel_AVX2<>+80(SB)/8, $0x342221693a7da000
+DATA galaxy_seedKernel_AVX2<>+88(SB)/8, $0xb94faffa362e7c9a
+DATA galaxy_seedKernel_AVX2<>+96(SB)/8, $0xbe2aaaa43c088735
+DATA galaxy_seedKernel_AVX2<>+104(SB)/8, $0x00000004bf800000
+DATA galaxy_seedKernel_AVX2<>+112(SB)/8, $0x4b80000040c90fdb
+DATA galaxy_seedKernel_AVX2<>+120(SB)/8, $0x3f00000080000000
+DATA galaxy_seedKernel_AVX2<>+128(SB)/8, $0xbe6147ae3e6147ae
+DATA galaxy_seedKernel_AVX2<>+136(SB)/8, $0x4040000040000000
+DATA galaxy_seedKernel_AVX2<>+144(SB)/8, $0x000000003f3d70a4
+GLOBL galaxy_seedKernel_AVX2<>(SB), RODATA|NOPTR, $152
 
 TEXT ·galaxy_seedKernel_AVX512(SB), 0, $15808-64
 	NO_LOCAL_POINTERS
@@ -1304,11 +1283,26 @@ block3:
 	VZEROUPPER
 	RET
 
-DATA galaxy_stepKernel_AVX2<>+0(SB)/8, $0x0000000800000000
-DATA galaxy_stepKernel_AVX2<>+8(SB)/8, $0x0000ffff000061c9
-DATA galaxy_stepKernel_AVX2<>+16(SB)/8, $0x0000001800000001
-DATA galaxy_stepKernel_AVX2<>+24(SB)/8, $0x0000000300000002
-GLOBL galaxy_stepKernel_AVX2<>(SB), RODATA|NOPTR, $32
+DATA galaxy_seedKernel_AVX512<>+0(SB)/8, $0x0000001000000000
+DATA galaxy_seedKernel_AVX512<>+8(SB)/8, $0x0000ffff000061c9
+DATA galaxy_seedKernel_AVX512<>+16(SB)/8, $0x3780000000000001
+DATA galaxy_seedKernel_AVX512<>+24(SB)/8, $0x3f0ccccd3eb33333
+DATA galaxy_seedKernel_AVX512<>+32(SB)/8, $0x000000183c23d70a
+DATA galaxy_seedKernel_AVX512<>+40(SB)/8, $0x000010033f800000
+DATA galaxy_seedKernel_AVX512<>+48(SB)/8, $0x0000000300000002
+DATA galaxy_seedKernel_AVX512<>+56(SB)/8, $0x3e19999a3ee66666
+DATA galaxy_seedKernel_AVX512<>+64(SB)/8, $0x3ea2f983c1000000
+DATA galaxy_seedKernel_AVX512<>+72(SB)/8, $0x404900004b400000
+DATA galaxy_seedKernel_AVX512<>+80(SB)/8, $0x342221693a7da000
+DATA galaxy_seedKernel_AVX512<>+88(SB)/8, $0xb94faffa362e7c9a
+DATA galaxy_seedKernel_AVX512<>+96(SB)/8, $0xbe2aaaa43c088735
+DATA galaxy_seedKernel_AVX512<>+104(SB)/8, $0x00000004bf800000
+DATA galaxy_seedKernel_AVX512<>+112(SB)/8, $0x4b80000040c90fdb
+DATA galaxy_seedKernel_AVX512<>+120(SB)/8, $0x3f00000080000000
+DATA galaxy_seedKernel_AVX512<>+128(SB)/8, $0xbe6147ae3e6147ae
+DATA galaxy_seedKernel_AVX512<>+136(SB)/8, $0x4040000040000000
+DATA galaxy_seedKernel_AVX512<>+144(SB)/8, $0x000000003f3d70a4
+GLOBL galaxy_seedKernel_AVX512<>(SB), RODATA|NOPTR, $152
 
 TEXT ·galaxy_stepKernel_AVX2(SB), 0, $4928-64
 	NO_LOCAL_POINTERS
@@ -1586,11 +1580,11 @@ block3:
 	VZEROUPPER
 	RET
 
-DATA galaxy_stepKernel_AVX512<>+0(SB)/8, $0x0000001000000000
-DATA galaxy_stepKernel_AVX512<>+8(SB)/8, $0x0000ffff000061c9
-DATA galaxy_stepKernel_AVX512<>+16(SB)/8, $0x0000001800000001
-DATA galaxy_stepKernel_AVX512<>+24(SB)/8, $0x0000000300000002
-GLOBL galaxy_stepKernel_AVX512<>(SB), RODATA|NOPTR, $32
+DATA galaxy_stepKernel_AVX2<>+0(SB)/8, $0x0000000800000000
+DATA galaxy_stepKernel_AVX2<>+8(SB)/8, $0x0000ffff000061c9
+DATA galaxy_stepKernel_AVX2<>+16(SB)/8, $0x0000001800000001
+DATA galaxy_stepKernel_AVX2<>+24(SB)/8, $0x0000000300000002
+GLOBL galaxy_stepKernel_AVX2<>(SB), RODATA|NOPTR, $32
 
 TEXT ·galaxy_stepKernel_AVX512(SB), 0, $4800-64
 	NO_LOCAL_POINTERS
@@ -1845,33 +1839,11 @@ block3:
 	VZEROUPPER
 	RET
 
-DATA galaxy_drawKernel_AVX2<>+0(SB)/8, $0x0000000800000000
-DATA galaxy_drawKernel_AVX2<>+8(SB)/8, $0x0000100300000007
-DATA galaxy_drawKernel_AVX2<>+16(SB)/8, $0x0000000200000080
-DATA galaxy_drawKernel_AVX2<>+24(SB)/8, $0x0000ffff00000003
-DATA galaxy_drawKernel_AVX2<>+32(SB)/8, $0x00000001000061c9
-DATA galaxy_drawKernel_AVX2<>+40(SB)/8, $0x3eb3333337800000
-DATA galaxy_drawKernel_AVX2<>+48(SB)/8, $0x3c23d70a3f0ccccd
-DATA galaxy_drawKernel_AVX2<>+56(SB)/8, $0x3fc000003e19999a
-DATA galaxy_drawKernel_AVX2<>+64(SB)/8, $0x3e4ccccd00000005
-DATA galaxy_drawKernel_AVX2<>+72(SB)/8, $0x404000003dcccccd
-DATA galaxy_drawKernel_AVX2<>+80(SB)/8, $0xffffffff3f800000
-DATA galaxy_drawKernel_AVX2<>+88(SB)/8, $0x4300000040000000
-DATA galaxy_drawKernel_AVX2<>+96(SB)/8, $0x004000ff006000ff
-DATA galaxy_drawKernel_AVX2<>+104(SB)/8, $0x0000880000ff00ff
-DATA galaxy_drawKernel_AVX2<>+112(SB)/8, $0x0000ff0000007000
-DATA galaxy_drawKernel_AVX2<>+120(SB)/8, $0x0000a80000d800d0
-DATA galaxy_drawKernel_AVX2<>+128(SB)/8, $0x0000010400ff0050
-DATA galaxy_drawKernel_AVX2<>+136(SB)/8, $0x000000063e99999a
-DATA galaxy_drawKernel_AVX2<>+144(SB)/8, $0x0000001842480000
-DATA galaxy_drawKernel_AVX2<>+152(SB)/8, $0x3f00000000c03868
-DATA galaxy_drawKernel_AVX2<>+160(SB)/8, $0x000000ff437f0000
-DATA galaxy_drawKernel_AVX2<>+168(SB)/8, $0x0000000f41000000
-DATA galaxy_drawKernel_AVX2<>+176(SB)/8, $0x0000003200010000
-DATA galaxy_drawKernel_AVX2<>+184(SB)/8, $0x0003ffff0000001e
-DATA galaxy_drawKernel_AVX2<>+192(SB)/8, $0x0000004a00000f00
-DATA galaxy_drawKernel_AVX2<>+200(SB)/8, $0x0000140000000014
-GLOBL galaxy_drawKernel_AVX2<>(SB), RODATA|NOPTR, $208
+DATA galaxy_stepKernel_AVX512<>+0(SB)/8, $0x0000001000000000
+DATA galaxy_stepKernel_AVX512<>+8(SB)/8, $0x0000ffff000061c9
+DATA galaxy_stepKernel_AVX512<>+16(SB)/8, $0x0000001800000001
+DATA galaxy_stepKernel_AVX512<>+24(SB)/8, $0x0000000300000002
+GLOBL galaxy_stepKernel_AVX512<>(SB), RODATA|NOPTR, $32
 
 TEXT ·galaxy_drawKernel_AVX2(SB), 0, $3072-64
 	NO_LOCAL_POINTERS
@@ -2617,33 +2589,33 @@ block7:
 	VZEROUPPER
 	RET
 
-DATA galaxy_drawKernel_AVX512<>+0(SB)/8, $0x0000001000000000
-DATA galaxy_drawKernel_AVX512<>+8(SB)/8, $0x0000100300000007
-DATA galaxy_drawKernel_AVX512<>+16(SB)/8, $0x0000000200000080
-DATA galaxy_drawKernel_AVX512<>+24(SB)/8, $0x0000ffff00000003
-DATA galaxy_drawKernel_AVX512<>+32(SB)/8, $0x00000001000061c9
-DATA galaxy_drawKernel_AVX512<>+40(SB)/8, $0x3eb3333337800000
-DATA galaxy_drawKernel_AVX512<>+48(SB)/8, $0x3c23d70a3f0ccccd
-DATA galaxy_drawKernel_AVX512<>+56(SB)/8, $0x3fc000003e19999a
-DATA galaxy_drawKernel_AVX512<>+64(SB)/8, $0x3e4ccccd00000005
-DATA galaxy_drawKernel_AVX512<>+72(SB)/8, $0x404000003dcccccd
-DATA galaxy_drawKernel_AVX512<>+80(SB)/8, $0xffffffff3f800000
-DATA galaxy_drawKernel_AVX512<>+88(SB)/8, $0x4300000040000000
-DATA galaxy_drawKernel_AVX512<>+96(SB)/8, $0x004000ff006000ff
-DATA galaxy_drawKernel_AVX512<>+104(SB)/8, $0x0000880000ff00ff
-DATA galaxy_drawKernel_AVX512<>+112(SB)/8, $0x0000ff0000007000
-DATA galaxy_drawKernel_AVX512<>+120(SB)/8, $0x0000a80000d800d0
-DATA galaxy_drawKernel_AVX512<>+128(SB)/8, $0x0000010400ff0050
-DATA galaxy_drawKernel_AVX512<>+136(SB)/8, $0x000000063e99999a
-DATA galaxy_drawKernel_AVX512<>+144(SB)/8, $0x0000001842480000
-DATA galaxy_drawKernel_AVX512<>+152(SB)/8, $0x3f00000000c03868
-DATA galaxy_drawKernel_AVX512<>+160(SB)/8, $0x000000ff437f0000
-DATA galaxy_drawKernel_AVX512<>+168(SB)/8, $0x0000000f41000000
-DATA galaxy_drawKernel_AVX512<>+176(SB)/8, $0x0000003200010000
-DATA galaxy_drawKernel_AVX512<>+184(SB)/8, $0x0003ffff0000001e
-DATA galaxy_drawKernel_AVX512<>+192(SB)/8, $0x0000004a00000f00
-DATA galaxy_drawKernel_AVX512<>+200(SB)/8, $0x0000140000000014
-GLOBL galaxy_drawKernel_AVX512<>(SB), RODATA|NOPTR, $208
+DATA galaxy_drawKernel_AVX2<>+0(SB)/8, $0x0000000800000000
+DATA galaxy_drawKernel_AVX2<>+8(SB)/8, $0x0000100300000007
+DATA galaxy_drawKernel_AVX2<>+16(SB)/8, $0x0000000200000080
+DATA galaxy_drawKernel_AVX2<>+24(SB)/8, $0x0000ffff00000003
+DATA galaxy_drawKernel_AVX2<>+32(SB)/8, $0x00000001000061c9
+DATA galaxy_drawKernel_AVX2<>+40(SB)/8, $0x3eb3333337800000
+DATA galaxy_drawKernel_AVX2<>+48(SB)/8, $0x3c23d70a3f0ccccd
+DATA galaxy_drawKernel_AVX2<>+56(SB)/8, $0x3fc000003e19999a
+DATA galaxy_drawKernel_AVX2<>+64(SB)/8, $0x3e4ccccd00000005
+DATA galaxy_drawKernel_AVX2<>+72(SB)/8, $0x404000003dcccccd
+DATA galaxy_drawKernel_AVX2<>+80(SB)/8, $0xffffffff3f800000
+DATA galaxy_drawKernel_AVX2<>+88(SB)/8, $0x4300000040000000
+DATA galaxy_drawKernel_AVX2<>+96(SB)/8, $0x004000ff006000ff
+DATA galaxy_drawKernel_AVX2<>+104(SB)/8, $0x0000880000ff00ff
+DATA galaxy_drawKernel_AVX2<>+112(SB)/8, $0x0000ff0000007000
+DATA galaxy_drawKernel_AVX2<>+120(SB)/8, $0x0000a80000d800d0
+DATA galaxy_drawKernel_AVX2<>+128(SB)/8, $0x0000010400ff0050
+DATA galaxy_drawKernel_AVX2<>+136(SB)/8, $0x000000063e99999a
+DATA galaxy_drawKernel_AVX2<>+144(SB)/8, $0x0000001842480000
+DATA galaxy_drawKernel_AVX2<>+152(SB)/8, $0x3f00000000c03868
+DATA galaxy_drawKernel_AVX2<>+160(SB)/8, $0x000000ff437f0000
+DATA galaxy_drawKernel_AVX2<>+168(SB)/8, $0x0000000f41000000
+DATA galaxy_drawKernel_AVX2<>+176(SB)/8, $0x0000003200010000
+DATA galaxy_drawKernel_AVX2<>+184(SB)/8, $0x0003ffff0000001e
+DATA galaxy_drawKernel_AVX2<>+192(SB)/8, $0x0000004a00000f00
+DATA galaxy_drawKernel_AVX2<>+200(SB)/8, $0x0000140000000014
+GLOBL galaxy_drawKernel_AVX2<>(SB), RODATA|NOPTR, $208
 
 TEXT ·galaxy_drawKernel_AVX512(SB), 0, $4544-64
 	NO_LOCAL_POINTERS
@@ -3311,6 +3283,34 @@ block7:
 	JCS block1
 	VZEROUPPER
 	RET
+
+DATA galaxy_drawKernel_AVX512<>+0(SB)/8, $0x0000001000000000
+DATA galaxy_drawKernel_AVX512<>+8(SB)/8, $0x0000100300000007
+DATA galaxy_drawKernel_AVX512<>+16(SB)/8, $0x0000000200000080
+DATA galaxy_drawKernel_AVX512<>+24(SB)/8, $0x0000ffff00000003
+DATA galaxy_drawKernel_AVX512<>+32(SB)/8, $0x00000001000061c9
+DATA galaxy_drawKernel_AVX512<>+40(SB)/8, $0x3eb3333337800000
+DATA galaxy_drawKernel_AVX512<>+48(SB)/8, $0x3c23d70a3f0ccccd
+DATA galaxy_drawKernel_AVX512<>+56(SB)/8, $0x3fc000003e19999a
+DATA galaxy_drawKernel_AVX512<>+64(SB)/8, $0x3e4ccccd00000005
+DATA galaxy_drawKernel_AVX512<>+72(SB)/8, $0x404000003dcccccd
+DATA galaxy_drawKernel_AVX512<>+80(SB)/8, $0xffffffff3f800000
+DATA galaxy_drawKernel_AVX512<>+88(SB)/8, $0x4300000040000000
+DATA galaxy_drawKernel_AVX512<>+96(SB)/8, $0x004000ff006000ff
+DATA galaxy_drawKernel_AVX512<>+104(SB)/8, $0x0000880000ff00ff
+DATA galaxy_drawKernel_AVX512<>+112(SB)/8, $0x0000ff0000007000
+DATA galaxy_drawKernel_AVX512<>+120(SB)/8, $0x0000a80000d800d0
+DATA galaxy_drawKernel_AVX512<>+128(SB)/8, $0x0000010400ff0050
+DATA galaxy_drawKernel_AVX512<>+136(SB)/8, $0x000000063e99999a
+DATA galaxy_drawKernel_AVX512<>+144(SB)/8, $0x0000001842480000
+DATA galaxy_drawKernel_AVX512<>+152(SB)/8, $0x3f00000000c03868
+DATA galaxy_drawKernel_AVX512<>+160(SB)/8, $0x000000ff437f0000
+DATA galaxy_drawKernel_AVX512<>+168(SB)/8, $0x0000000f41000000
+DATA galaxy_drawKernel_AVX512<>+176(SB)/8, $0x0000003200010000
+DATA galaxy_drawKernel_AVX512<>+184(SB)/8, $0x0003ffff0000001e
+DATA galaxy_drawKernel_AVX512<>+192(SB)/8, $0x0000004a00000f00
+DATA galaxy_drawKernel_AVX512<>+200(SB)/8, $0x0000140000000014
+GLOBL galaxy_drawKernel_AVX512<>(SB), RODATA|NOPTR, $208
 
 DATA lanes<>+0(SB)/8, $0x0000000100000000
 DATA lanes<>+8(SB)/8, $0x0000000300000002

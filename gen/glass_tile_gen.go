@@ -156,58 +156,58 @@ func glass_placeKernel_Scalar(tile [4]int32, words []uint32, buffers [][]int32) 
 var glass_drawKernel = cxKernel{work: 612, groups: false, paths: cxPaths{cxScalar: glass_drawKernel_Scalar}}
 
 func glass_drawKernel_Scalar(tile [4]int32, words []uint32, buffers [][]int32) {
-	var t0 [9]int32
-	var t1 [9]int32
-	var t2 [640]int32
-	var t3 [640]float32
-	var t4 [640]float32
-	var t5 [640]float32
+	var t0 [640]float32
+	var t1 [640]float32
+	var t2 [640]float32
+	var t3 [640]int32
+	var t4 [9]int32
+	var t5 [9]int32
 	b0 := buffers[0]
 	b1 := buffers[1]
-	for i3 := range 9 {
-		v1 := int32(i3)
-		v2 := int32(uint32(v1) / uint32(3))
-		v3 := v2 * 18
-		t0[i3] = v3
-		v4 := v2 * 3
-		v5 := v1 - v4
-		t1[i3] = v5
-	}
 	for i2 := range int(tile[3]) {
-		v6 := tile[2] + int32(i2)
-		v7 := int32(uint32(v6) / uint32(40))
-		t2[i2] = v7
-		v8 := v6 + 40
-		v9 := float32(v8)
-		t3[i2] = v9
-		v10 := float32(v9 * 0.06)
-		t4[i2] = v10
-		v11 := float32(v9 * 0.1)
-		t5[i2] = v11
+		v1 := tile[2] + int32(i2)
+		v2 := v1 + 40
+		v3 := float32(v2)
+		t0[i2] = v3
+		v4 := float32(v3 * 0.06)
+		t1[i2] = v4
+		v5 := float32(v3 * 0.1)
+		t2[i2] = v5
+		v6 := int32(uint32(v1) / uint32(40))
+		t3[i2] = v6
+	}
+	for i3 := range 9 {
+		v7 := int32(i3)
+		v8 := int32(uint32(v7) / uint32(3))
+		v9 := v8 * 18
+		t4[i3] = v9
+		v10 := v8 * 3
+		v11 := v7 - v10
+		t5[i3] = v11
 	}
 	for i1 := range int(tile[1]) {
 		v12 := tile[0] + int32(i1)
 		v13 := v12 * 640
-		v14 := int32(uint32(v12) / uint32(40))
-		v15 := v14 * 18
-		v16 := v12 + 40
-		v17 := float32(v16)
-		v18 := float32(v17 * 0.04)
-		v19 := float32(v17 * 0.2)
+		v14 := v12 + 40
+		v15 := float32(v14)
+		v16 := float32(v15 * 0.04)
+		v17 := float32(v15 * 0.2)
+		v18 := int32(uint32(v12) / uint32(40))
+		v19 := v18 * 18
 		for i2 := range int(tile[3]) {
 			v20 := tile[2] + int32(i2)
 			v21 := v20 + v13
-			v22 := t2[i2]
-			v23 := v22 + v15
-			v24 := t3[i2]
+			v22 := t0[i2]
+			v23 := t3[i2]
+			v24 := v23 + v19
 			v25 := int32(0)
 			v26 := float32(1000)
 			for i3 := range 9 {
 				v27 := int32(i3)
 				_ = v27
-				v28 := t0[i3]
-				v29 := v28 + v23
-				v30 := t1[i3]
+				v28 := t4[i3]
+				v29 := v28 + v24
+				v30 := t5[i3]
 				v31 := v29 + v30
 				var v32 int32
 				if at := uint(uint32(v31)); at < uint(len(b0)) {
@@ -216,25 +216,25 @@ func glass_drawKernel_Scalar(tile [4]int32, words []uint32, buffers [][]int32) {
 				v33 := v32 >> 16
 				v34 := float32(v33)
 				v35 := float32(v34 * 0.0625)
-				v36 := v35 - v24
+				v36 := v35 - v22
 				v37 := float32(v36 * v36)
 				v38 := v32 & 65535
 				v39 := float32(v38)
 				v40 := float32(v39 * 0.0625)
-				v41 := v40 - v17
+				v41 := v40 - v15
 				v42 := float32(v41 * v41)
 				v43 := v37 + v42
 				v44 := float32(math.Sqrt(float64(v43)))
-				v45 := v26
+				v45 := v44 < v26
+				v46 := v25
+				if v45 {
+					v46 = v31
+				}
+				v47 := v26
 				if v44 < v26 {
-					v45 = v44
+					v47 = v44
 				}
-				v46 := v44 < v26
-				v47 := v25
-				if v46 {
-					v47 = v31
-				}
-				v25, v26 = v47, v45
+				v25, v26 = v46, v47
 			}
 			var v48 int32
 			if at := uint(uint32(v25)); at < uint(len(b0)) {
@@ -243,12 +243,12 @@ func glass_drawKernel_Scalar(tile [4]int32, words []uint32, buffers [][]int32) {
 			v49 := v48 >> 16
 			v50 := float32(v49)
 			v51 := float32(v50 * 0.0625)
-			v52 := v51 - v24
+			v52 := v51 - v22
 			v53 := float32(v52 * v52)
 			v54 := v48 & 65535
 			v55 := float32(v54)
 			v56 := float32(v55 * 0.0625)
-			v57 := v56 - v17
+			v57 := v56 - v15
 			v58 := float32(v57 * v57)
 			v59 := v53 + v58
 			v60 := float32(math.Sqrt(float64(v59)))
@@ -257,9 +257,9 @@ func glass_drawKernel_Scalar(tile [4]int32, words []uint32, buffers [][]int32) {
 			for i3 := range 9 {
 				v63 := int32(i3)
 				_ = v63
-				v64 := t0[i3]
-				v65 := v64 + v23
-				v66 := t1[i3]
+				v64 := t4[i3]
+				v65 := v64 + v24
+				v66 := t5[i3]
 				v67 := v65 + v66
 				var v68 int32
 				if at := uint(uint32(v67)); at < uint(len(b0)) {
@@ -273,12 +273,12 @@ func glass_drawKernel_Scalar(tile [4]int32, words []uint32, buffers [][]int32) {
 					v71 := v68 >> 16
 					v72 := float32(v71)
 					v73 := float32(v72 * 0.0625)
-					v74 := v73 - v24
+					v74 := v73 - v22
 					v75 := float32(v74 * v74)
 					v76 := v68 & 65535
 					v77 := float32(v76)
 					v78 := float32(v77 * 0.0625)
-					v79 := v78 - v17
+					v79 := v78 - v15
 					v80 := float32(v79 * v79)
 					v81 := v75 + v80
 					v82 := float32(math.Sqrt(float64(v81)))
@@ -343,8 +343,8 @@ func glass_drawKernel_Scalar(tile [4]int32, words []uint32, buffers [][]int32) {
 			v116 := float32(v113 * v115)
 			v117 := float32(v116 * 0.4)
 			v118 := v117 + 0.5
-			v119 := t4[i2]
-			v120 := v119 + v18
+			v119 := t1[i2]
+			v120 := v119 + v16
 			v121 := int32(v120)
 			v122 := float32(v121)
 			v123 := v120 < v122
@@ -359,8 +359,8 @@ func glass_drawKernel_Scalar(tile [4]int32, words []uint32, buffers [][]int32) {
 			v129 := v128 >> 11
 			v130 := v128 ^ v129
 			v131 := v130 & 65535
-			v132 := t5[i2]
-			v133 := v19 - v132
+			v132 := t2[i2]
+			v133 := v17 - v132
 			v134 := float32(v25)
 			v135 := v133 + v134
 			v136 := float32(2.1474835e+09)

@@ -21,53 +21,53 @@ func julia_drawKernel_Scalar(tile [4]int32, words []uint32, buffers [][]int32) {
 		v8 := float32(v7 * v4)
 		t0[i2] = v8
 	}
-	v9 := int32(words[10])
-	v10 := v9 / 2
-	v11 := int32(words[11])
-	v12 := float32(v11)
-	v13 := float32(v12 * 0.01)
-	v14 := float32(v13 * 1.3)
-	v15 := float32(v14 * 0.31830987)
-	v16 := v15 + 0.5
-	v17 := v16 + 1.2582912e+07
-	v18 := v17 - 1.2582912e+07
-	v19 := v18 - 0.5
-	v20 := float32(v19 * 3.140625)
-	v21 := v14 - v20
-	v22 := float32(v19 * 0.0009675026)
-	v23 := v21 - v22
-	v24 := float32(v19 * 1.509958e-07)
-	v25 := v23 - v24
-	v26 := float32(v25 * v25)
-	v27 := float32(v25 * v26)
-	v28 := float32(v26 * 2.6000548e-06)
-	v29 := v28 + -0.00019806615
-	v30 := float32(v26 * v29)
-	v31 := v30 + 0.008333017
-	v32 := float32(v26 * v31)
-	v33 := v32 + -0.16666657
-	v34 := float32(v27 * v33)
-	v35 := v25 + v34
-	v36 := int32(math.Float32bits(v35))
-	v37 := int32(math.Float32bits(v17))
-	v38 := v37 << 31
-	v39 := v36 ^ v38
-	v40 := math.Float32frombits(uint32(v39))
-	v41 := v40
-	if -1 > v40 {
-		v41 = -1
+	v9 := int32(words[11])
+	v10 := float32(v9)
+	v11 := float32(v10 * 0.01)
+	v12 := float32(v11 * 0.31830987)
+	v13 := v12 + 1.2582912e+07
+	v14 := v13 - 1.2582912e+07
+	v15 := float32(v14 * 3.140625)
+	v16 := v11 - v15
+	v17 := float32(v14 * 0.0009675026)
+	v18 := v16 - v17
+	v19 := float32(v14 * 1.509958e-07)
+	v20 := v18 - v19
+	v21 := float32(v20 * v20)
+	v22 := float32(v20 * v21)
+	v23 := float32(v21 * 2.6000548e-06)
+	v24 := v23 + -0.00019806615
+	v25 := float32(v21 * v24)
+	v26 := v25 + 0.008333017
+	v27 := float32(v21 * v26)
+	v28 := v27 + -0.16666657
+	v29 := float32(v22 * v28)
+	v30 := v20 + v29
+	v31 := int32(math.Float32bits(v30))
+	v32 := int32(math.Float32bits(v13))
+	v33 := v32 << 31
+	v34 := v31 ^ v33
+	v35 := math.Float32frombits(uint32(v34))
+	v36 := v35
+	if -1 > v35 {
+		v36 = -1
 	}
-	v42 := v41
-	if 1 < v41 {
-		v42 = 1
+	v37 := v36
+	if 1 < v36 {
+		v37 = 1
 	}
-	v43 := float32(v42 * 0.016)
-	v44 := v43 + 0.15
-	v45 := float32(v13 * 0.31830987)
-	v46 := v45 + 1.2582912e+07
-	v47 := v46 - 1.2582912e+07
+	v38 := float32(v37 * 0.012)
+	v39 := v38 + -0.772
+	v40 := int32(words[10])
+	v41 := v40 / 2
+	v42 := float32(v11 * 1.3)
+	v43 := float32(v42 * 0.31830987)
+	v44 := v43 + 0.5
+	v45 := v44 + 1.2582912e+07
+	v46 := v45 - 1.2582912e+07
+	v47 := v46 - 0.5
 	v48 := float32(v47 * 3.140625)
-	v49 := v13 - v48
+	v49 := v42 - v48
 	v50 := float32(v47 * 0.0009675026)
 	v51 := v49 - v50
 	v52 := float32(v47 * 1.509958e-07)
@@ -83,7 +83,7 @@ func julia_drawKernel_Scalar(tile [4]int32, words []uint32, buffers [][]int32) {
 	v62 := float32(v55 * v61)
 	v63 := v53 + v62
 	v64 := int32(math.Float32bits(v63))
-	v65 := int32(math.Float32bits(v46))
+	v65 := int32(math.Float32bits(v45))
 	v66 := v65 << 31
 	v67 := v64 ^ v66
 	v68 := math.Float32frombits(uint32(v67))
@@ -95,12 +95,12 @@ func julia_drawKernel_Scalar(tile [4]int32, words []uint32, buffers [][]int32) {
 	if 1 < v69 {
 		v70 = 1
 	}
-	v71 := float32(v70 * 0.012)
-	v72 := v71 + -0.772
+	v71 := float32(v70 * 0.016)
+	v72 := v71 + 0.15
 	for i1 := range int(tile[1]) {
 		v73 := tile[0] + int32(i1)
 		v74 := v73 * v1
-		v75 := v73 - v10
+		v75 := v73 - v41
 		v76 := float32(v75)
 		v77 := float32(v76 * v4)
 		for i2 := range int(tile[3]) {
@@ -112,20 +112,20 @@ func julia_drawKernel_Scalar(tile [4]int32, words []uint32, buffers [][]int32) {
 			v83 := int32(0)
 			for i3 := range 160 {
 				v84 := int32(i3)
-				v85 := float32(v82 * v82)
-				v86 := float32(v81 * v81)
-				v87 := v86 + v85
+				v85 := float32(v81 * v81)
+				v86 := float32(v82 * v82)
+				v87 := v85 + v86
 				v88 := float32(16) < v87
 				if v88 {
 					break
 				}
-				v89 := float32(v81 * 2)
-				v90 := float32(v82 * v89)
-				v91 := v90 + v44
-				v92 := v86 - v85
+				v89 := v85 - v86
+				v90 := v89 + v39
+				v91 := float32(v81 * 2)
+				v92 := float32(v82 * v91)
 				v93 := v92 + v72
 				v94 := v84 + 1
-				v81, v82, v83 = v93, v91, v94
+				v81, v82, v83 = v90, v93, v94
 			}
 			v95 := float32(v81 * v81)
 			v96 := float32(v82 * v82)

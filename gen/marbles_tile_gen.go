@@ -5,7 +5,7 @@ package gen
 import "math"
 
 // marbles_drawKernel is draw, inlined and optimised.
-var marbles_drawKernel = cxKernel{work: 2046, groups: false, paths: cxPaths{cxScalar: marbles_drawKernel_Scalar}}
+var marbles_drawKernel = cxKernel{work: 2130, groups: false, paths: cxPaths{cxScalar: marbles_drawKernel_Scalar}}
 
 var marbles_drawKernel_table0 = [...]int32{0, -1075838976, 1069547520, 1071225242, -1092196762, -1079613850, 1057803469}
 
@@ -24,15 +24,15 @@ var marbles_drawKernel_table6 = [...]int32{1050253722, 1031127695, 1057803469, 1
 var marbles_drawKernel_table7 = [...]int32{1061997773, 1034147594, 1036831949, 1036831949, 1036831949, 1036831949, 1036831949}
 
 func marbles_drawKernel_Scalar(tile [4]int32, words []uint32, buffers [][]int32) {
-	var t0 [640]float32
-	var t1 [640]float32
-	var t2 [640]float32
-	var t3 [640]float32
+	var t0 [7]float32
+	var t1 [7]float32
+	var t2 [7]float32
+	var t3 [7]float32
 	var t4 [7]float32
-	var t5 [7]float32
-	var t6 [7]float32
-	var t7 [7]float32
-	var t8 [7]float32
+	var t5 [640]float32
+	var t6 [640]float32
+	var t7 [640]float32
+	var t8 [640]float32
 	b1 := buffers[1]
 	b2 := buffers[2]
 	b3 := buffers[3]
@@ -42,121 +42,121 @@ func marbles_drawKernel_Scalar(tile [4]int32, words []uint32, buffers [][]int32)
 	b6 := buffers[6]
 	b7 := buffers[7]
 	b0 := buffers[0]
-	v1 := int32(words[9])
-	v2 := float32(v1)
-	v3 := float32(v2 * 0.008)
-	v4 := float32(v3 * 0.31830987)
-	v5 := v4 + 0.5
-	v6 := v5 + 1.2582912e+07
-	v7 := v6 - 1.2582912e+07
-	v8 := v7 - 0.5
-	v9 := float32(v8 * 3.140625)
-	v10 := v3 - v9
-	v11 := float32(v8 * 0.0009675026)
-	v12 := v10 - v11
-	v13 := float32(v8 * 1.509958e-07)
-	v14 := v12 - v13
-	v15 := float32(v14 * v14)
-	v16 := float32(v14 * v15)
-	v17 := float32(v15 * 2.6000548e-06)
-	v18 := v17 + -0.00019806615
-	v19 := float32(v15 * v18)
-	v20 := v19 + 0.008333017
-	v21 := float32(v15 * v20)
-	v22 := v21 + -0.16666657
-	v23 := float32(v16 * v22)
-	v24 := v14 + v23
-	v25 := int32(math.Float32bits(v24))
-	v26 := int32(math.Float32bits(v6))
-	v27 := v26 << 31
-	v28 := v25 ^ v27
-	v29 := math.Float32frombits(uint32(v28))
-	v30 := v29
-	if -1 > v29 {
-		v30 = -1
+	for i4 := range 7 {
+		v1 := int32(i4)
+		var v2 int32
+		if at := uint(uint32(v1)); at < uint(len(b1)) {
+			v2 = b1[at]
+		}
+		v3 := math.Float32frombits(uint32(v2))
+		t0[i4] = v3
+		var v4 int32
+		if at := uint(uint32(v1)); at < uint(len(b2)) {
+			v4 = b2[at]
+		}
+		v5 := math.Float32frombits(uint32(v4))
+		t1[i4] = v5
+		var v6 int32
+		if at := uint(uint32(v1)); at < uint(len(b3)) {
+			v6 = b3[at]
+		}
+		v7 := math.Float32frombits(uint32(v6))
+		t2[i4] = v7
+		var v8 int32
+		if at := uint(uint32(v1)); at < uint(len(b4)) {
+			v8 = b4[at]
+		}
+		v9 := math.Float32frombits(uint32(v8))
+		v10 := float32(v9 * v9)
+		t3[i4] = v10
+		t4[i4] = v9
 	}
-	v31 := v30
-	if 1 < v30 {
-		v31 = 1
+	v11 := int32(words[9])
+	v12 := float32(v11)
+	v13 := float32(v12 * 0.008)
+	v14 := float32(v13 * 0.31830987)
+	v15 := v14 + 0.5
+	v16 := v15 + 1.2582912e+07
+	v17 := v16 - 1.2582912e+07
+	v18 := v17 - 0.5
+	v19 := float32(v18 * 3.140625)
+	v20 := v13 - v19
+	v21 := float32(v18 * 0.0009675026)
+	v22 := v20 - v21
+	v23 := float32(v18 * 1.509958e-07)
+	v24 := v22 - v23
+	v25 := float32(v24 * v24)
+	v26 := float32(v24 * v25)
+	v27 := float32(v25 * 2.6000548e-06)
+	v28 := v27 + -0.00019806615
+	v29 := float32(v25 * v28)
+	v30 := v29 + 0.008333017
+	v31 := float32(v25 * v30)
+	v32 := v31 + -0.16666657
+	v33 := float32(v26 * v32)
+	v34 := v24 + v33
+	v35 := int32(math.Float32bits(v34))
+	v36 := int32(math.Float32bits(v16))
+	v37 := v36 << 31
+	v38 := v35 ^ v37
+	v39 := math.Float32frombits(uint32(v38))
+	v40 := v39
+	if -1 > v39 {
+		v40 = -1
 	}
-	v32 := v4 + 1.2582912e+07
-	v33 := v32 - 1.2582912e+07
-	v34 := float32(v33 * 3.140625)
-	v35 := v3 - v34
-	v36 := float32(v33 * 0.0009675026)
-	v37 := v35 - v36
-	v38 := float32(v33 * 1.509958e-07)
-	v39 := v37 - v38
-	v40 := float32(v39 * v39)
-	v41 := float32(v39 * v40)
-	v42 := float32(v40 * 2.6000548e-06)
-	v43 := v42 + -0.00019806615
-	v44 := float32(v40 * v43)
-	v45 := v44 + 0.008333017
-	v46 := float32(v40 * v45)
-	v47 := v46 + -0.16666657
-	v48 := float32(v41 * v47)
-	v49 := v39 + v48
-	v50 := int32(math.Float32bits(v49))
-	v51 := int32(math.Float32bits(v32))
-	v52 := v51 << 31
-	v53 := v50 ^ v52
-	v54 := math.Float32frombits(uint32(v53))
-	v55 := v54
-	if -1 > v54 {
-		v55 = -1
+	v41 := v40
+	if 1 < v40 {
+		v41 = 1
 	}
-	v56 := v55
-	if 1 < v55 {
-		v56 = 1
+	v42 := v14 + 1.2582912e+07
+	v43 := v42 - 1.2582912e+07
+	v44 := float32(v43 * 3.140625)
+	v45 := v13 - v44
+	v46 := float32(v43 * 0.0009675026)
+	v47 := v45 - v46
+	v48 := float32(v43 * 1.509958e-07)
+	v49 := v47 - v48
+	v50 := float32(v49 * v49)
+	v51 := float32(v49 * v50)
+	v52 := float32(v50 * 2.6000548e-06)
+	v53 := v52 + -0.00019806615
+	v54 := float32(v50 * v53)
+	v55 := v54 + 0.008333017
+	v56 := float32(v50 * v55)
+	v57 := v56 + -0.16666657
+	v58 := float32(v51 * v57)
+	v59 := v49 + v58
+	v60 := int32(math.Float32bits(v59))
+	v61 := int32(math.Float32bits(v42))
+	v62 := v61 << 31
+	v63 := v60 ^ v62
+	v64 := math.Float32frombits(uint32(v63))
+	v65 := v64
+	if -1 > v64 {
+		v65 = -1
+	}
+	v66 := v65
+	if 1 < v65 {
+		v66 = 1
 	}
 	for i2 := range int(tile[3]) {
-		v57 := tile[2] + int32(i2)
-		v58 := v57 + -320
-		v59 := float32(v58)
-		v60 := float32(v59 / 640)
-		v61 := float32(v60 * v31)
-		v62 := v61 - v56
-		v63 := float32(v62 * v62)
-		t0[i2] = v63
-		v64 := float32(v60 * v56)
-		v65 := v64 + v31
-		v66 := float32(v65 * v65)
-		t1[i2] = v66
-		t2[i2] = v62
-		t3[i2] = v65
-	}
-	for i4 := range 7 {
-		v67 := int32(i4)
-		var v68 int32
-		if at := uint(uint32(v67)); at < uint(len(b1)) {
-			v68 = b1[at]
-		}
-		v69 := math.Float32frombits(uint32(v68))
-		t4[i4] = v69
-		var v70 int32
-		if at := uint(uint32(v67)); at < uint(len(b2)) {
-			v70 = b2[at]
-		}
-		v71 := math.Float32frombits(uint32(v70))
-		t5[i4] = v71
-		var v72 int32
-		if at := uint(uint32(v67)); at < uint(len(b3)) {
-			v72 = b3[at]
-		}
-		v73 := math.Float32frombits(uint32(v72))
-		t6[i4] = v73
-		var v74 int32
-		if at := uint(uint32(v67)); at < uint(len(b4)) {
-			v74 = b4[at]
-		}
-		v75 := math.Float32frombits(uint32(v74))
+		v67 := tile[2] + int32(i2)
+		v68 := v67 + -320
+		v69 := float32(v68)
+		v70 := float32(v69 / 640)
+		v71 := float32(v70 * v41)
+		v72 := v71 - v66
+		v73 := float32(v72 * v72)
+		t5[i2] = v73
+		v74 := float32(v70 * v66)
+		v75 := v74 + v41
 		v76 := float32(v75 * v75)
-		t7[i4] = v76
-		t8[i4] = v75
+		t6[i2] = v76
+		t7[i2] = v72
+		t8[i2] = v75
 	}
-	v77 := float32(v56 * 5.8)
-	v78 := float32(v31 * -5.8)
+	v77 := float32(v66 * 5.8)
+	v78 := float32(v41 * -5.8)
 	for i1 := range int(tile[1]) {
 		v79 := tile[0] + int32(i1)
 		v80 := v79 * 640
@@ -168,22 +168,22 @@ func marbles_drawKernel_Scalar(tile [4]int32, words []uint32, buffers [][]int32)
 		for i2 := range int(tile[3]) {
 			v86 := tile[2] + int32(i2)
 			v87 := v86 + v80
-			v88 := t0[i2]
+			v88 := t5[i2]
 			v89 := v88 + v85
-			v90 := t1[i2]
+			v90 := t6[i2]
 			v91 := v89 + v90
 			v92 := float32(math.Sqrt(float64(v91)))
 			v93 := float32(1 / v92)
-			v94 := float32(v93 * v84)
-			v95 := t2[i2]
-			v96 := float32(v93 * v95)
-			v97 := t3[i2]
+			v94 := t7[i2]
+			v95 := float32(v93 * v94)
+			v96 := float32(v93 * v84)
+			v97 := t8[i2]
 			v98 := float32(v93 * v97)
 			v99 := v77
 			v100 := float32(1.7)
 			v101 := v78
-			v102 := v96
-			v103 := v94
+			v102 := v95
+			v103 := v96
 			v104 := v98
 			v105 := float32(1)
 			v106 := float32(0)
@@ -193,9 +193,9 @@ func marbles_drawKernel_Scalar(tile [4]int32, words []uint32, buffers [][]int32)
 				v109 := int32(i3)
 				_ = v109
 				v110 := float32(-0.001) < v103
-				var v111 float32
+				var v111 int32
 				var v112 float32
-				var v113 int32
+				var v113 float32
 				if v110 {
 					v111 = 0
 					v112 = 10000
@@ -203,25 +203,25 @@ func marbles_drawKernel_Scalar(tile [4]int32, words []uint32, buffers [][]int32)
 				} else {
 					v114 := -v100
 					v115 := float32(v114 / v103)
-					v111 = v115
+					v111 = 1
 					v112 = v115
-					v113 = 1
+					v113 = v115
 				}
-				v116 := v113
-				v117 := v111
+				v116 := v111
+				v117 := v113
 				v118 := float32(0)
 				v119 := int32(0)
 				v120 := v112
 				for i4 := range 7 {
 					v121 := int32(i4)
-					v122 := t4[i4]
+					v122 := t0[i4]
 					v123 := v122 - v99
 					v124 := float32(v123 * v102)
-					v125 := t5[i4]
+					v125 := t1[i4]
 					v126 := v125 - v100
 					v127 := float32(v126 * v103)
 					v128 := v124 + v127
-					v129 := t6[i4]
+					v129 := t2[i4]
 					v130 := v129 - v101
 					v131 := float32(v130 * v104)
 					v132 := v128 + v131
@@ -232,450 +232,445 @@ func marbles_drawKernel_Scalar(tile [4]int32, words []uint32, buffers [][]int32)
 					v137 := float32(v130 * v130)
 					v138 := v136 + v137
 					v139 := v133 - v138
-					v140 := t7[i4]
+					v140 := t3[i4]
 					v141 := v139 + v140
 					v142 := float32(0) < v141
-					var v143 float32
-					var v144 bool
+					v143 := v141 <= 0
+					v144 := v141
+					if v143 {
+						v144 = 0
+					}
+					v145 := float32(math.Sqrt(float64(v144)))
+					v146 := v132 - v145
+					v147 := float32(0.001) < v146
+					v148 := false
 					if v142 {
-						v145 := v141 <= 0
-						v146 := v141
-						if v145 {
-							v146 = 0
-						}
-						v147 := float32(math.Sqrt(float64(v146)))
-						v148 := v132 - v147
-						v149 := float32(0.001) < v148
-						v143 = v148
-						v144 = v149
-					} else {
-						v143 = -1
-						v144 = false
+						v148 = v147
 					}
-					v150 := v143 < v120
-					v151 := false
-					if v144 {
-						v151 = v150
+					v149 := v146 < v120
+					v150 := false
+					if v148 {
+						v150 = v149
 					}
-					v152 := v116
-					if v151 {
-						v152 = 2
+					v151 := v118
+					if v150 {
+						v151 = v146
+					}
+					v152 := v117
+					if v150 {
+						v152 = 0
 					}
 					v153 := v119
-					if v151 {
+					if v150 {
 						v153 = v121
 					}
 					v154 := v120
-					if v151 {
-						v154 = v143
+					if v150 {
+						v154 = v146
 					}
-					v155 := v118
-					if v151 {
-						v155 = v143
+					v155 := v116
+					if v150 {
+						v155 = 2
 					}
-					v156 := v117
-					if v151 {
-						v156 = 0
-					}
-					v116, v117, v118, v119, v120 = v152, v156, v155, v153, v154
+					v116, v117, v118, v119, v120 = v155, v152, v151, v153, v154
 				}
-				v157 := v116 == 0
-				if v157 {
+				v156 := v116 == 0
+				if v156 {
 					break
 				}
-				v158 := v116 == 2
-				var v159 float32
-				if v157 {
-					v159 = 10000
+				v157 := v116 == 2
+				var v158 float32
+				if v156 {
+					v158 = 10000
 				} else {
-					v160 := v116 == 1
-					v161 := v118
-					if v160 {
-						v161 = v117
+					v159 := v116 == 1
+					v160 := v118
+					if v159 {
+						v160 = v117
 					}
-					v159 = v161
+					v158 = v160
 				}
-				v162 := float32(v103 * v159)
-				v163 := v100 + v162
-				v164 := float32(v104 * v159)
-				v165 := v101 + v164
-				v166 := float32(v102 * v159)
-				v167 := v99 + v166
+				v161 := float32(v102 * v158)
+				v162 := v99 + v161
+				v163 := float32(v104 * v158)
+				v164 := v101 + v163
+				v165 := float32(v103 * v158)
+				v166 := v100 + v165
+				var v167 float32
 				var v168 float32
 				var v169 float32
 				var v170 float32
 				var v171 float32
 				var v172 float32
 				var v173 float32
-				var v174 float32
-				if v158 {
-					var v175 int32
-					if at := uint(uint32(v119)); at < uint(len(b1)) {
-						v175 = b1[at]
-					}
-					v176 := math.Float32frombits(uint32(v175))
-					v177 := v167 - v176
-					var v178 int32
-					if at := uint(uint32(v119)); at < uint(len(b4)) {
-						v178 = b4[at]
-					}
-					v179 := math.Float32frombits(uint32(v178))
-					v180 := float32(1 / v179)
-					v181 := float32(v177 * v180)
-					var v182 int32
-					if at := uint(uint32(v119)); at < uint(len(b3)) {
-						v182 = b3[at]
-					}
-					v183 := math.Float32frombits(uint32(v182))
-					v184 := v165 - v183
-					v185 := float32(v180 * v184)
-					var v186 int32
-					if at := uint(uint32(v119)); at < uint(len(b2)) {
-						v186 = b2[at]
-					}
-					v187 := math.Float32frombits(uint32(v186))
-					v188 := v163 - v187
-					v189 := float32(v180 * v188)
-					var v190 int32
+				if v157 {
+					var v174 int32
 					if at := uint(uint32(v119)); at < uint(len(b5)) {
-						v190 = b5[at]
+						v174 = b5[at]
 					}
-					v191 := math.Float32frombits(uint32(v190))
-					var v192 int32
+					v175 := math.Float32frombits(uint32(v174))
+					var v176 int32
+					if at := uint(uint32(v119)); at < uint(len(b1)) {
+						v176 = b1[at]
+					}
+					v177 := math.Float32frombits(uint32(v176))
+					v178 := v162 - v177
+					var v179 int32
+					if at := uint(uint32(v119)); at < uint(len(b4)) {
+						v179 = b4[at]
+					}
+					v180 := math.Float32frombits(uint32(v179))
+					v181 := float32(1 / v180)
+					v182 := float32(v178 * v181)
+					var v183 int32
+					if at := uint(uint32(v119)); at < uint(len(b2)) {
+						v183 = b2[at]
+					}
+					v184 := math.Float32frombits(uint32(v183))
+					v185 := v166 - v184
+					v186 := float32(v181 * v185)
+					var v187 int32
+					if at := uint(uint32(v119)); at < uint(len(b3)) {
+						v187 = b3[at]
+					}
+					v188 := math.Float32frombits(uint32(v187))
+					v189 := v164 - v188
+					v190 := float32(v181 * v189)
+					var v191 int32
 					if at := uint(uint32(v119)); at < uint(len(b8)) {
-						v192 = b8[at]
+						v191 = b8[at]
 					}
-					v193 := math.Float32frombits(uint32(v192))
-					var v194 int32
+					v192 := math.Float32frombits(uint32(v191))
+					var v193 int32
 					if at := uint(uint32(v119)); at < uint(len(b6)) {
-						v194 = b6[at]
+						v193 = b6[at]
 					}
-					v195 := math.Float32frombits(uint32(v194))
-					var v196 int32
+					v194 := math.Float32frombits(uint32(v193))
+					var v195 int32
 					if at := uint(uint32(v119)); at < uint(len(b7)) {
-						v196 = b7[at]
+						v195 = b7[at]
 					}
-					v197 := math.Float32frombits(uint32(v196))
-					v168 = v181
-					v169 = v185
-					v170 = v189
-					v171 = v191
-					v172 = v193
-					v173 = v195
-					v174 = v197
+					v196 := math.Float32frombits(uint32(v195))
+					v167 = v175
+					v168 = v182
+					v169 = v186
+					v170 = v190
+					v171 = v192
+					v172 = v194
+					v173 = v196
 				} else {
-					v198 := float32(v167 * 5)
-					v199 := float32(v198 * 0.31830987)
-					v200 := v199 + 1.2582912e+07
-					v201 := v200 - 1.2582912e+07
-					v202 := float32(v201 * 3.140625)
-					v203 := v198 - v202
-					v204 := float32(v201 * 0.0009675026)
-					v205 := v203 - v204
-					v206 := float32(v201 * 1.509958e-07)
-					v207 := v205 - v206
-					v208 := float32(v207 * v207)
-					v209 := float32(v207 * v208)
-					v210 := float32(v208 * 2.6000548e-06)
-					v211 := v210 + -0.00019806615
-					v212 := float32(v208 * v211)
-					v213 := v212 + 0.008333017
-					v214 := float32(v208 * v213)
-					v215 := v214 + -0.16666657
-					v216 := float32(v209 * v215)
-					v217 := v207 + v216
-					v218 := int32(math.Float32bits(v217))
-					v219 := int32(math.Float32bits(v200))
-					v220 := v219 << 31
-					v221 := v218 ^ v220
-					v222 := math.Float32frombits(uint32(v221))
+					v197 := float32(v162 * 5)
+					v198 := float32(v197 * 0.31830987)
+					v199 := v198 + 1.2582912e+07
+					v200 := v199 - 1.2582912e+07
+					v201 := float32(v200 * 3.140625)
+					v202 := v197 - v201
+					v203 := float32(v200 * 0.0009675026)
+					v204 := v202 - v203
+					v205 := float32(v200 * 1.509958e-07)
+					v206 := v204 - v205
+					v207 := float32(v206 * v206)
+					v208 := float32(v206 * v207)
+					v209 := float32(v207 * 2.6000548e-06)
+					v210 := v209 + -0.00019806615
+					v211 := float32(v207 * v210)
+					v212 := v211 + 0.008333017
+					v213 := float32(v207 * v212)
+					v214 := v213 + -0.16666657
+					v215 := float32(v208 * v214)
+					v216 := v206 + v215
+					v217 := int32(math.Float32bits(v216))
+					v218 := int32(math.Float32bits(v199))
+					v219 := v218 << 31
+					v220 := v217 ^ v219
+					v221 := math.Float32frombits(uint32(v220))
+					v222 := v221
+					if -1 > v221 {
+						v222 = -1
+					}
 					v223 := v222
-					if -1 > v222 {
-						v223 = -1
+					if 1 < v222 {
+						v223 = 1
 					}
-					v224 := v223
-					if 1 < v223 {
-						v224 = 1
+					v224 := float32(v164 * 5)
+					v225 := float32(v224 * 0.31830987)
+					v226 := v225 + 1.2582912e+07
+					v227 := v226 - 1.2582912e+07
+					v228 := float32(v227 * 3.140625)
+					v229 := v224 - v228
+					v230 := float32(v227 * 0.0009675026)
+					v231 := v229 - v230
+					v232 := float32(v227 * 1.509958e-07)
+					v233 := v231 - v232
+					v234 := float32(v233 * v233)
+					v235 := float32(v233 * v234)
+					v236 := float32(v234 * 2.6000548e-06)
+					v237 := v236 + -0.00019806615
+					v238 := float32(v234 * v237)
+					v239 := v238 + 0.008333017
+					v240 := float32(v234 * v239)
+					v241 := v240 + -0.16666657
+					v242 := float32(v235 * v241)
+					v243 := v233 + v242
+					v244 := int32(math.Float32bits(v243))
+					v245 := int32(math.Float32bits(v226))
+					v246 := v245 << 31
+					v247 := v244 ^ v246
+					v248 := math.Float32frombits(uint32(v247))
+					v249 := v248
+					if -1 > v248 {
+						v249 = -1
 					}
-					v225 := float32(v165 * 5)
-					v226 := float32(v225 * 0.31830987)
-					v227 := v226 + 1.2582912e+07
-					v228 := v227 - 1.2582912e+07
-					v229 := float32(v228 * 3.140625)
-					v230 := v225 - v229
-					v231 := float32(v228 * 0.0009675026)
-					v232 := v230 - v231
-					v233 := float32(v228 * 1.509958e-07)
-					v234 := v232 - v233
-					v235 := float32(v234 * v234)
-					v236 := float32(v234 * v235)
-					v237 := float32(v235 * 2.6000548e-06)
-					v238 := v237 + -0.00019806615
-					v239 := float32(v235 * v238)
-					v240 := v239 + 0.008333017
-					v241 := float32(v235 * v240)
-					v242 := v241 + -0.16666657
-					v243 := float32(v236 * v242)
-					v244 := v234 + v243
-					v245 := int32(math.Float32bits(v244))
-					v246 := int32(math.Float32bits(v227))
-					v247 := v246 << 31
-					v248 := v245 ^ v247
-					v249 := math.Float32frombits(uint32(v248))
 					v250 := v249
-					if -1 > v249 {
-						v250 = -1
+					if 1 < v249 {
+						v250 = 1
 					}
-					v251 := v250
-					if 1 < v250 {
-						v251 = 1
+					v251 := v223 + v250
+					v252 := float32(v158 * 0.003)
+					v253 := float32(v158 * v252)
+					v254 := -v253
+					v255 := v251 - v254
+					v256 := v253 - v254
+					v257 := float32(v255 / v256)
+					v258 := v257
+					if 0 > v257 {
+						v258 = 0
 					}
-					v252 := v224 + v251
-					v253 := float32(v159 * 0.003)
-					v254 := float32(v159 * v253)
-					v255 := -v254
-					v256 := v252 - v255
-					v257 := v254 - v255
-					v258 := float32(v256 / v257)
 					v259 := v258
-					if 0 > v258 {
-						v259 = 0
+					if 1 < v258 {
+						v259 = 1
 					}
-					v260 := v259
-					if 1 < v259 {
-						v260 = 1
-					}
-					v261 := float32(v260 * v260)
-					v262 := float32(v260 * 2)
-					v263 := float32(3) - v262
-					v264 := float32(v261 * v263)
-					v265 := float32(v264 * 0.485)
-					v266 := v265 + 0.015
-					v267 := float32(v264 * 0.44)
-					v268 := v267 + 0.02
-					v269 := float32(v264 * 0.4)
-					v270 := v269 + 0.04
+					v260 := float32(v259 * v259)
+					v261 := float32(v259 * 2)
+					v262 := float32(3) - v261
+					v263 := float32(v260 * v262)
+					v264 := float32(v263 * 0.485)
+					v265 := v264 + 0.015
+					v266 := float32(v263 * 0.44)
+					v267 := v266 + 0.02
+					v268 := float32(v263 * 0.4)
+					v269 := v268 + 0.04
+					v167 = v265
 					v168 = 0
-					v169 = 0
-					v170 = 1
-					v171 = v266
-					v172 = 0.14
-					v173 = v268
-					v174 = v270
+					v169 = 1
+					v170 = 0
+					v171 = 0.14
+					v172 = v267
+					v173 = v269
 				}
-				v271 := float32(v102 * v168)
-				v272 := float32(v103 * v170)
-				v273 := v271 + v272
-				v274 := float32(v104 * v169)
-				v275 := v273 + v274
-				v276 := float32(v275 * 2)
-				v277 := float32(v169 * v276)
-				v278 := v104 - v277
-				v279 := float32(v168 * v276)
-				v280 := v102 - v279
-				v281 := float32(v170 * v276)
-				v282 := v103 - v281
-				v283 := float32(v168 * -0.8)
-				v284 := float32(v170 * 0.36)
-				v285 := v283 + v284
-				v286 := float32(v169 * 0.48)
-				v287 := v285 + v286
-				v288 := v287
-				if 0 > v287 {
-					v288 = 0
+				v270 := float32(v168 * -0.8)
+				v271 := float32(v169 * 0.36)
+				v272 := v270 + v271
+				v273 := float32(v170 * 0.48)
+				v274 := v272 + v273
+				v275 := v274
+				if 0 > v274 {
+					v275 = 0
 				}
-				v289 := float32(1)
+				v276 := float32(1)
 				for i4 := range 7 {
-					v290 := int32(i4)
-					_ = v290
-					v291 := t4[i4]
-					v292 := t5[i4]
-					v293 := t6[i4]
-					v294 := v291 - v167
-					v295 := float32(v294 * -0.8)
-					v296 := v292 - v163
-					v297 := float32(v296 * 0.36)
-					v298 := v295 + v297
-					v299 := v293 - v165
-					v300 := float32(v299 * 0.48)
-					v301 := v298 + v300
-					v302 := float32(0) < v301
-					var v303 float32
-					if v302 {
-						v304 := float32(v294 * v294)
-						v305 := float32(v296 * v296)
-						v306 := v304 + v305
-						v307 := float32(v299 * v299)
-						v308 := v306 + v307
-						v309 := float32(v301 * v301)
-						v310 := v308 - v309
-						v311 := v310 <= 0
-						v312 := v310
-						if v311 {
-							v312 = 0
+					v277 := int32(i4)
+					_ = v277
+					v278 := t0[i4]
+					v279 := t1[i4]
+					v280 := t2[i4]
+					v281 := v278 - v162
+					v282 := float32(v281 * -0.8)
+					v283 := v279 - v166
+					v284 := float32(v283 * 0.36)
+					v285 := v282 + v284
+					v286 := v280 - v164
+					v287 := float32(v286 * 0.48)
+					v288 := v285 + v287
+					v289 := float32(0) < v288
+					var v290 float32
+					if v289 {
+						v291 := float32(v281 * v281)
+						v292 := float32(v283 * v283)
+						v293 := v291 + v292
+						v294 := float32(v286 * v286)
+						v295 := v293 + v294
+						v296 := float32(v288 * v288)
+						v297 := v295 - v296
+						v298 := v297 <= 0
+						v299 := v297
+						if v298 {
+							v299 = 0
 						}
-						v313 := float32(math.Sqrt(float64(v312)))
-						v314 := t8[i4]
-						v315 := v313 - v314
-						v316 := float32(v315 / v301)
-						v317 := v316 - -0.07
-						v318 := float32(v317 / 0.14)
-						v319 := v318
-						if 0 > v318 {
-							v319 = 0
+						v300 := float32(math.Sqrt(float64(v299)))
+						v301 := t4[i4]
+						v302 := v300 - v301
+						v303 := float32(v302 / v288)
+						v304 := v303 - -0.07
+						v305 := float32(v304 / 0.14)
+						v306 := v305
+						if 0 > v305 {
+							v306 = 0
 						}
-						v320 := v319
-						if 1 < v319 {
-							v320 = 1
+						v307 := v306
+						if 1 < v306 {
+							v307 = 1
 						}
-						v321 := float32(v320 * v320)
-						v322 := float32(v320 * 2)
-						v323 := float32(3) - v322
-						v324 := float32(v321 * v323)
-						v325 := float32(v289 * v324)
-						v303 = v325
+						v308 := float32(v307 * v307)
+						v309 := float32(v307 * 2)
+						v310 := float32(3) - v309
+						v311 := float32(v308 * v310)
+						v312 := float32(v276 * v311)
+						v290 = v312
 					} else {
-						v303 = v289
+						v290 = v276
 					}
-					v289 = v303
+					v276 = v290
 				}
-				v326 := float32(v288 * v289)
-				v327 := float32(v326 * 1.9)
-				v328 := float32(v170 * 0.3)
-				v329 := v328 + 0.7
-				v330 := float32(v329 * 0.2)
-				v331 := v327 + v330
-				v332 := float32(v171 * v331)
-				v333 := v275 + 1
-				v334 := float32(v333 * v333)
-				v335 := float32(1) - v172
-				v336 := float32(v334 * v335)
-				v337 := float32(v334 * v336)
-				v338 := v172 + v337
-				v339 := float32(v105 * v338)
-				v340 := v105 - v339
-				v341 := float32(v332 * v340)
-				v342 := v106 + v341
-				v343 := float32(v326 * 1.3)
-				v344 := v330 + v343
-				v345 := float32(v173 * v344)
-				v346 := float32(v340 * v345)
-				v347 := v107 + v346
-				v348 := float32(v326 * 0.8)
-				v349 := float32(v329 * 0.32)
-				v350 := v348 + v349
-				v351 := float32(v174 * v350)
-				v352 := float32(v340 * v351)
-				v353 := v108 + v352
-				v99, v100, v101, v102, v103, v104, v105, v106, v107, v108 = v167, v163, v165, v280, v282, v278, v339, v342, v347, v353
+				v313 := float32(v275 * v276)
+				v314 := float32(v313 * 1.9)
+				v315 := float32(v169 * 0.3)
+				v316 := v315 + 0.7
+				v317 := float32(v316 * 0.2)
+				v318 := v314 + v317
+				v319 := float32(v167 * v318)
+				v320 := float32(v102 * v168)
+				v321 := float32(v103 * v169)
+				v322 := v320 + v321
+				v323 := float32(v104 * v170)
+				v324 := v322 + v323
+				v325 := v324 + 1
+				v326 := float32(v325 * v325)
+				v327 := float32(1) - v171
+				v328 := float32(v326 * v327)
+				v329 := float32(v326 * v328)
+				v330 := v171 + v329
+				v331 := float32(v105 * v330)
+				v332 := v105 - v331
+				v333 := float32(v319 * v332)
+				v334 := v106 + v333
+				v335 := float32(v324 * 2)
+				v336 := float32(v168 * v335)
+				v337 := v102 - v336
+				v338 := float32(v169 * v335)
+				v339 := v103 - v338
+				v340 := float32(v170 * v335)
+				v341 := v104 - v340
+				v342 := float32(v313 * 1.3)
+				v343 := v317 + v342
+				v344 := float32(v172 * v343)
+				v345 := float32(v332 * v344)
+				v346 := v107 + v345
+				v347 := float32(v313 * 0.8)
+				v348 := float32(v316 * 0.32)
+				v349 := v347 + v348
+				v350 := float32(v173 * v349)
+				v351 := float32(v332 * v350)
+				v352 := v108 + v351
+				v99, v100, v101, v102, v103, v104, v105, v106, v107, v108 = v162, v166, v164, v337, v339, v341, v331, v334, v346, v352
 			}
-			v354 := float32(v102 * -0.8)
-			v355 := float32(v103 * 0.36)
-			v356 := v354 + v355
-			v357 := float32(v104 * 0.48)
-			v358 := v356 + v357
-			v359 := v358
-			if 0 > v358 {
-				v359 = 0
+			v353 := float32(v102 * -0.8)
+			v354 := float32(v103 * 0.36)
+			v355 := v353 + v354
+			v356 := float32(v104 * 0.48)
+			v357 := v355 + v356
+			v358 := v357
+			if 0 > v357 {
+				v358 = 0
 			}
-			v360 := float32(v359 * 0.3)
-			v361 := float32(v359 * v360)
-			v362 := float32(v359 * v361)
-			v363 := float32(1.002) - v359
-			v364 := float32(0.012 / v363)
-			v365 := v362 + v364
-			v366 := float32(0) - v103
-			v367 := v103
-			if v366 > v103 {
-				v367 = v366
+			v359 := float32(v358 * 0.3)
+			v360 := float32(v358 * v359)
+			v361 := float32(v358 * v360)
+			v362 := float32(1.002) - v358
+			v363 := float32(0.012 / v362)
+			v364 := v361 + v363
+			v365 := float32(0) - v103
+			v366 := v103
+			if v365 > v103 {
+				v366 = v365
 			}
-			v368 := float32(v367 * 5)
-			v369 := v368 + 1
-			v370 := float32(1 / v369)
-			v371 := float32(v370 * v370)
-			v372 := float32(v371 * 0.99)
-			v373 := v372 + 0.01
-			v374 := v365 + v373
-			v375 := float32(v105 * v374)
-			v376 := v106 + v375
-			v377 := float32(v376 * 0.6)
-			v378 := v377 + 0.55
-			v379 := float32(v376 / v378)
-			v380 := v379 <= 0
-			v381 := v379
-			if v380 {
-				v381 = 0
+			v367 := float32(v366 * 5)
+			v368 := v367 + 1
+			v369 := float32(1 / v368)
+			v370 := float32(v369 * v369)
+			v371 := float32(v370 * 0.99)
+			v372 := v371 + 0.01
+			v373 := v364 + v372
+			v374 := float32(v105 * v373)
+			v375 := v106 + v374
+			v376 := float32(v375 * 0.6)
+			v377 := v376 + 0.55
+			v378 := float32(v375 / v377)
+			v379 := v378 <= 0
+			v380 := v378
+			if v379 {
+				v380 = 0
 			}
-			v382 := float32(math.Sqrt(float64(v381)))
-			v383 := v382
-			if 1 < v382 {
-				v383 = 1
+			v381 := float32(math.Sqrt(float64(v380)))
+			v382 := v381
+			if 1 < v381 {
+				v382 = 1
 			}
-			v384 := float32(v383 * 255)
-			v385 := v384 + 0.5
-			v386 := float32(0)
-			if v385 > 0 {
-				v386 = v385
+			v383 := float32(v382 * 255)
+			v384 := v383 + 0.5
+			v385 := float32(0)
+			if v384 > 0 {
+				v385 = v384
 			}
-			v387 := int32(v386)
-			v388 := v387 << 16
-			v389 := float32(v371 * 0.36999997)
-			v390 := v389 + 0.05
-			v391 := float32(v365 * 0.62)
-			v392 := v390 + v391
-			v393 := float32(v105 * v392)
-			v394 := v107 + v393
-			v395 := float32(v394 * 0.6)
-			v396 := v395 + 0.55
-			v397 := float32(v394 / v396)
-			v398 := v397 <= 0
-			v399 := v397
-			if v398 {
-				v399 = 0
+			v386 := int32(v385)
+			v387 := v386 << 16
+			v388 := float32(v370 * 0.36999997)
+			v389 := v388 + 0.05
+			v390 := float32(v364 * 0.62)
+			v391 := v389 + v390
+			v392 := float32(v105 * v391)
+			v393 := v107 + v392
+			v394 := float32(v393 * 0.6)
+			v395 := v394 + 0.55
+			v396 := float32(v393 / v395)
+			v397 := v396 <= 0
+			v398 := v396
+			if v397 {
+				v398 = 0
 			}
-			v400 := float32(math.Sqrt(float64(v399)))
-			v401 := v400
-			if 1 < v400 {
-				v401 = 1
+			v399 := float32(math.Sqrt(float64(v398)))
+			v400 := v399
+			if 1 < v399 {
+				v400 = 1
 			}
-			v402 := float32(v401 * 255)
-			v403 := v402 + 0.5
-			v404 := float32(0)
-			if v403 > 0 {
-				v404 = v403
+			v401 := float32(v400 * 255)
+			v402 := v401 + 0.5
+			v403 := float32(0)
+			if v402 > 0 {
+				v403 = v402
 			}
-			v405 := int32(v404)
-			v406 := v405 << 8
-			v407 := v388 + v406
-			v408 := float32(v371 * 0)
-			v409 := v408 + 0.26
-			v410 := float32(v365 * 0.3)
-			v411 := v409 + v410
-			v412 := float32(v105 * v411)
-			v413 := v108 + v412
-			v414 := float32(v413 * 0.6)
-			v415 := v414 + 0.55
-			v416 := float32(v413 / v415)
-			v417 := v416 <= 0
-			v418 := v416
-			if v417 {
-				v418 = 0
+			v404 := int32(v403)
+			v405 := v404 << 8
+			v406 := v387 + v405
+			v407 := float32(v370 * 0)
+			v408 := v407 + 0.26
+			v409 := float32(v364 * 0.3)
+			v410 := v408 + v409
+			v411 := float32(v105 * v410)
+			v412 := v108 + v411
+			v413 := float32(v412 * 0.6)
+			v414 := v413 + 0.55
+			v415 := float32(v412 / v414)
+			v416 := v415 <= 0
+			v417 := v415
+			if v416 {
+				v417 = 0
 			}
-			v419 := float32(math.Sqrt(float64(v418)))
-			v420 := v419
-			if 1 < v419 {
-				v420 = 1
+			v418 := float32(math.Sqrt(float64(v417)))
+			v419 := v418
+			if 1 < v418 {
+				v419 = 1
 			}
-			v421 := float32(v420 * 255)
-			v422 := v421 + 0.5
-			v423 := float32(0)
-			if v422 > 0 {
-				v423 = v422
+			v420 := float32(v419 * 255)
+			v421 := v420 + 0.5
+			v422 := float32(0)
+			if v421 > 0 {
+				v422 = v421
 			}
-			v424 := int32(v423)
-			v425 := v407 + v424
+			v423 := int32(v422)
+			v424 := v406 + v423
 			if at := uint(uint32(v87)); at < uint(len(b0)) {
-				b0[at] = v425
+				b0[at] = v424
 			}
 		}
 	}

@@ -5,36 +5,6 @@
 #include "funcdata.h"
 #include "textflag.h"
 
-DATA neon_drawKernel_AVX2<>+0(SB)/8, $0x0000028000000000
-DATA neon_drawKernel_AVX2<>+8(SB)/8, $0xfffffec000000008
-DATA neon_drawKernel_AVX2<>+16(SB)/8, $0x7fffffff3f000000
-DATA neon_drawKernel_AVX2<>+24(SB)/8, $0x3ea2f9833ccccccd
-DATA neon_drawKernel_AVX2<>+32(SB)/8, $0x404900004b400000
-DATA neon_drawKernel_AVX2<>+40(SB)/8, $0x342221693a7da000
-DATA neon_drawKernel_AVX2<>+48(SB)/8, $0xb94faffa362e7c9a
-DATA neon_drawKernel_AVX2<>+56(SB)/8, $0xbe2aaaa43c088735
-DATA neon_drawKernel_AVX2<>+64(SB)/8, $0x3f800000bf800000
-DATA neon_drawKernel_AVX2<>+72(SB)/8, $0x0000000740490fd0
-DATA neon_drawKernel_AVX2<>+80(SB)/8, $0x41d80000ffffffff
-DATA neon_drawKernel_AVX2<>+88(SB)/8, $0x40c0000000000006
-DATA neon_drawKernel_AVX2<>+96(SB)/8, $0xffffffff40400000
-DATA neon_drawKernel_AVX2<>+104(SB)/8, $0x4300000040000000
-DATA neon_drawKernel_AVX2<>+112(SB)/8, $0x008000ff00000080
-DATA neon_drawKernel_AVX2<>+120(SB)/8, $0x00ff00ff001000ff
-DATA neon_drawKernel_AVX2<>+128(SB)/8, $0x0000ff000000d800
-DATA neon_drawKernel_AVX2<>+136(SB)/8, $0x0000280000ff0078
-DATA neon_drawKernel_AVX2<>+144(SB)/8, $0x0000c00000ff0030
-DATA neon_drawKernel_AVX2<>+152(SB)/8, $0xc0490fdbffffff10
-DATA neon_drawKernel_AVX2<>+160(SB)/8, $0xbfc90fdb40490fdb
-DATA neon_drawKernel_AVX2<>+168(SB)/8, $0x3ed413cd3fc90fdb
-DATA neon_drawKernel_AVX2<>+176(SB)/8, $0x3d9d89d93d888889
-DATA neon_drawKernel_AVX2<>+184(SB)/8, $0x3de38e393dba2e8c
-DATA neon_drawKernel_AVX2<>+192(SB)/8, $0x3e4ccccd3e124925
-DATA neon_drawKernel_AVX2<>+200(SB)/8, $0x3f490fdb3eaaaaab
-DATA neon_drawKernel_AVX2<>+208(SB)/8, $0x3f91eb853e428f5c
-DATA neon_drawKernel_AVX2<>+216(SB)/8, $0xbfcccccc40266666
-GLOBL neon_drawKernel_AVX2<>(SB), RODATA|NOPTR, $224
-
 TEXT ·neon_drawKernel_AVX2(SB), 0, $13824-64
 	NO_LOCAL_POINTERS
 	MOVQ words_base+16(FP), SI
@@ -830,35 +800,35 @@ slow566:
 	CALL scatterAVX2<>(SB)
 	JMP done566
 
-DATA neon_drawKernel_AVX512<>+0(SB)/8, $0x0000028000000000
-DATA neon_drawKernel_AVX512<>+8(SB)/8, $0xfffffec000000010
-DATA neon_drawKernel_AVX512<>+16(SB)/8, $0x7fffffff3f000000
-DATA neon_drawKernel_AVX512<>+24(SB)/8, $0x3ea2f9833ccccccd
-DATA neon_drawKernel_AVX512<>+32(SB)/8, $0x404900004b400000
-DATA neon_drawKernel_AVX512<>+40(SB)/8, $0x342221693a7da000
-DATA neon_drawKernel_AVX512<>+48(SB)/8, $0xb94faffa362e7c9a
-DATA neon_drawKernel_AVX512<>+56(SB)/8, $0xbe2aaaa43c088735
-DATA neon_drawKernel_AVX512<>+64(SB)/8, $0x3f800000bf800000
-DATA neon_drawKernel_AVX512<>+72(SB)/8, $0x0000000740490fd0
-DATA neon_drawKernel_AVX512<>+80(SB)/8, $0x41d80000ffffffff
-DATA neon_drawKernel_AVX512<>+88(SB)/8, $0x40c0000000000006
-DATA neon_drawKernel_AVX512<>+96(SB)/8, $0xffffffff40400000
-DATA neon_drawKernel_AVX512<>+104(SB)/8, $0x4300000040000000
-DATA neon_drawKernel_AVX512<>+112(SB)/8, $0x008000ff00000080
-DATA neon_drawKernel_AVX512<>+120(SB)/8, $0x00ff00ff001000ff
-DATA neon_drawKernel_AVX512<>+128(SB)/8, $0x0000ff000000d800
-DATA neon_drawKernel_AVX512<>+136(SB)/8, $0x0000280000ff0078
-DATA neon_drawKernel_AVX512<>+144(SB)/8, $0x0000c00000ff0030
-DATA neon_drawKernel_AVX512<>+152(SB)/8, $0xc0490fdbffffff10
-DATA neon_drawKernel_AVX512<>+160(SB)/8, $0xbfc90fdb40490fdb
-DATA neon_drawKernel_AVX512<>+168(SB)/8, $0x3ed413cd3fc90fdb
-DATA neon_drawKernel_AVX512<>+176(SB)/8, $0x3d9d89d93d888889
-DATA neon_drawKernel_AVX512<>+184(SB)/8, $0x3de38e393dba2e8c
-DATA neon_drawKernel_AVX512<>+192(SB)/8, $0x3e4ccccd3e124925
-DATA neon_drawKernel_AVX512<>+200(SB)/8, $0x3f490fdb3eaaaaab
-DATA neon_drawKernel_AVX512<>+208(SB)/8, $0x3f91eb853e428f5c
-DATA neon_drawKernel_AVX512<>+216(SB)/8, $0xbfcccccc40266666
-GLOBL neon_drawKernel_AVX512<>(SB), RODATA|NOPTR, $224
+DATA neon_drawKernel_AVX2<>+0(SB)/8, $0x0000028000000000
+DATA neon_drawKernel_AVX2<>+8(SB)/8, $0xfffffec000000008
+DATA neon_drawKernel_AVX2<>+16(SB)/8, $0x7fffffff3f000000
+DATA neon_drawKernel_AVX2<>+24(SB)/8, $0x3ea2f9833ccccccd
+DATA neon_drawKernel_AVX2<>+32(SB)/8, $0x404900004b400000
+DATA neon_drawKernel_AVX2<>+40(SB)/8, $0x342221693a7da000
+DATA neon_drawKernel_AVX2<>+48(SB)/8, $0xb94faffa362e7c9a
+DATA neon_drawKernel_AVX2<>+56(SB)/8, $0xbe2aaaa43c088735
+DATA neon_drawKernel_AVX2<>+64(SB)/8, $0x3f800000bf800000
+DATA neon_drawKernel_AVX2<>+72(SB)/8, $0x0000000740490fd0
+DATA neon_drawKernel_AVX2<>+80(SB)/8, $0x41d80000ffffffff
+DATA neon_drawKernel_AVX2<>+88(SB)/8, $0x40c0000000000006
+DATA neon_drawKernel_AVX2<>+96(SB)/8, $0xffffffff40400000
+DATA neon_drawKernel_AVX2<>+104(SB)/8, $0x4300000040000000
+DATA neon_drawKernel_AVX2<>+112(SB)/8, $0x008000ff00000080
+DATA neon_drawKernel_AVX2<>+120(SB)/8, $0x00ff00ff001000ff
+DATA neon_drawKernel_AVX2<>+128(SB)/8, $0x0000ff000000d800
+DATA neon_drawKernel_AVX2<>+136(SB)/8, $0x0000280000ff0078
+DATA neon_drawKernel_AVX2<>+144(SB)/8, $0x0000c00000ff0030
+DATA neon_drawKernel_AVX2<>+152(SB)/8, $0xc0490fdbffffff10
+DATA neon_drawKernel_AVX2<>+160(SB)/8, $0xbfc90fdb40490fdb
+DATA neon_drawKernel_AVX2<>+168(SB)/8, $0x3ed413cd3fc90fdb
+DATA neon_drawKernel_AVX2<>+176(SB)/8, $0x3d9d89d93d888889
+DATA neon_drawKernel_AVX2<>+184(SB)/8, $0x3de38e393dba2e8c
+DATA neon_drawKernel_AVX2<>+192(SB)/8, $0x3e4ccccd3e124925
+DATA neon_drawKernel_AVX2<>+200(SB)/8, $0x3f490fdb3eaaaaab
+DATA neon_drawKernel_AVX2<>+208(SB)/8, $0x3f91eb853e428f5c
+DATA neon_drawKernel_AVX2<>+216(SB)/8, $0xbfcccccc40266666
+GLOBL neon_drawKernel_AVX2<>(SB), RODATA|NOPTR, $224
 
 TEXT ·neon_drawKernel_AVX512(SB), 0, $15424-64
 	NO_LOCAL_POINTERS
@@ -1581,11 +1551,35 @@ slow566:
 	CALL scatterAVX512<>(SB)
 	JMP done566
 
-DATA neon_blurAcrossKernel_AVX2<>+0(SB)/8, $0x0000000800000000
-DATA neon_blurAcrossKernel_AVX2<>+8(SB)/8, $0x00000012ffffffef
-DATA neon_blurAcrossKernel_AVX2<>+16(SB)/8, $0x000000ff0004afff
-DATA neon_blurAcrossKernel_AVX2<>+24(SB)/8, $0xfffffff886a3d459
-GLOBL neon_blurAcrossKernel_AVX2<>(SB), RODATA|NOPTR, $32
+DATA neon_drawKernel_AVX512<>+0(SB)/8, $0x0000028000000000
+DATA neon_drawKernel_AVX512<>+8(SB)/8, $0xfffffec000000010
+DATA neon_drawKernel_AVX512<>+16(SB)/8, $0x7fffffff3f000000
+DATA neon_drawKernel_AVX512<>+24(SB)/8, $0x3ea2f9833ccccccd
+DATA neon_drawKernel_AVX512<>+32(SB)/8, $0x404900004b400000
+DATA neon_drawKernel_AVX512<>+40(SB)/8, $0x342221693a7da000
+DATA neon_drawKernel_AVX512<>+48(SB)/8, $0xb94faffa362e7c9a
+DATA neon_drawKernel_AVX512<>+56(SB)/8, $0xbe2aaaa43c088735
+DATA neon_drawKernel_AVX512<>+64(SB)/8, $0x3f800000bf800000
+DATA neon_drawKernel_AVX512<>+72(SB)/8, $0x0000000740490fd0
+DATA neon_drawKernel_AVX512<>+80(SB)/8, $0x41d80000ffffffff
+DATA neon_drawKernel_AVX512<>+88(SB)/8, $0x40c0000000000006
+DATA neon_drawKernel_AVX512<>+96(SB)/8, $0xffffffff40400000
+DATA neon_drawKernel_AVX512<>+104(SB)/8, $0x4300000040000000
+DATA neon_drawKernel_AVX512<>+112(SB)/8, $0x008000ff00000080
+DATA neon_drawKernel_AVX512<>+120(SB)/8, $0x00ff00ff001000ff
+DATA neon_drawKernel_AVX512<>+128(SB)/8, $0x0000ff000000d800
+DATA neon_drawKernel_AVX512<>+136(SB)/8, $0x0000280000ff0078
+DATA neon_drawKernel_AVX512<>+144(SB)/8, $0x0000c00000ff0030
+DATA neon_drawKernel_AVX512<>+152(SB)/8, $0xc0490fdbffffff10
+DATA neon_drawKernel_AVX512<>+160(SB)/8, $0xbfc90fdb40490fdb
+DATA neon_drawKernel_AVX512<>+168(SB)/8, $0x3ed413cd3fc90fdb
+DATA neon_drawKernel_AVX512<>+176(SB)/8, $0x3d9d89d93d888889
+DATA neon_drawKernel_AVX512<>+184(SB)/8, $0x3de38e393dba2e8c
+DATA neon_drawKernel_AVX512<>+192(SB)/8, $0x3e4ccccd3e124925
+DATA neon_drawKernel_AVX512<>+200(SB)/8, $0x3f490fdb3eaaaaab
+DATA neon_drawKernel_AVX512<>+208(SB)/8, $0x3f91eb853e428f5c
+DATA neon_drawKernel_AVX512<>+216(SB)/8, $0xbfcccccc40266666
+GLOBL neon_drawKernel_AVX512<>(SB), RODATA|NOPTR, $224
 
 TEXT ·neon_blurAcrossKernel_AVX2(SB), 0, $1024-64
 	NO_LOCAL_POINTERS
@@ -1848,12 +1842,11 @@ slow121:
 	CALL scatterAVX2<>(SB)
 	JMP done121
 
-DATA neon_blurAcrossKernel_AVX512<>+0(SB)/8, $0x0000001000000000
-DATA neon_blurAcrossKernel_AVX512<>+8(SB)/8, $0x00000012ffffffef
-DATA neon_blurAcrossKernel_AVX512<>+16(SB)/8, $0x000000ff0004afff
-DATA neon_blurAcrossKernel_AVX512<>+24(SB)/8, $0xfffffff086a3d459
-DATA neon_blurAcrossKernel_AVX512<>+32(SB)/8, $0x000000000000aaaa
-GLOBL neon_blurAcrossKernel_AVX512<>(SB), RODATA|NOPTR, $40
+DATA neon_blurAcrossKernel_AVX2<>+0(SB)/8, $0x0000000800000000
+DATA neon_blurAcrossKernel_AVX2<>+8(SB)/8, $0x00000012ffffffef
+DATA neon_blurAcrossKernel_AVX2<>+16(SB)/8, $0x000000ff0004afff
+DATA neon_blurAcrossKernel_AVX2<>+24(SB)/8, $0xfffffff886a3d459
+GLOBL neon_blurAcrossKernel_AVX2<>(SB), RODATA|NOPTR, $32
 
 TEXT ·neon_blurAcrossKernel_AVX512(SB), 0, $1280-64
 	NO_LOCAL_POINTERS
@@ -2107,16 +2100,12 @@ slow121:
 	CALL scatterAVX512<>(SB)
 	JMP done121
 
-DATA neon_blurDownKernel_AVX2<>+0(SB)/8, $0x0000000800000000
-DATA neon_blurDownKernel_AVX2<>+8(SB)/8, $0x00000500ffffffef
-DATA neon_blurDownKernel_AVX2<>+16(SB)/8, $0x000000ff00000012
-DATA neon_blurDownKernel_AVX2<>+24(SB)/8, $0x3ecccccd437f0000
-DATA neon_blurDownKernel_AVX2<>+32(SB)/8, $0x0004afff3f333333
-DATA neon_blurDownKernel_AVX2<>+40(SB)/8, $0x4059999a86a3d459
-DATA neon_blurDownKernel_AVX2<>+48(SB)/8, $0x3f8000003ce0e0e1
-DATA neon_blurDownKernel_AVX2<>+56(SB)/8, $0x3ca0a0a13f000000
-DATA neon_blurDownKernel_AVX2<>+64(SB)/8, $0xfffffff83d909091
-GLOBL neon_blurDownKernel_AVX2<>(SB), RODATA|NOPTR, $72
+DATA neon_blurAcrossKernel_AVX512<>+0(SB)/8, $0x0000001000000000
+DATA neon_blurAcrossKernel_AVX512<>+8(SB)/8, $0x00000012ffffffef
+DATA neon_blurAcrossKernel_AVX512<>+16(SB)/8, $0x000000ff0004afff
+DATA neon_blurAcrossKernel_AVX512<>+24(SB)/8, $0xfffffff086a3d459
+DATA neon_blurAcrossKernel_AVX512<>+32(SB)/8, $0x000000000000aaaa
+GLOBL neon_blurAcrossKernel_AVX512<>(SB), RODATA|NOPTR, $40
 
 TEXT ·neon_blurDownKernel_AVX2(SB), 0, $1600-64
 	NO_LOCAL_POINTERS
@@ -2657,17 +2646,16 @@ slow339:
 	CALL scatterAVX2<>(SB)
 	JMP done339
 
-DATA neon_blurDownKernel_AVX512<>+0(SB)/8, $0x0000001000000000
-DATA neon_blurDownKernel_AVX512<>+8(SB)/8, $0x00000500ffffffef
-DATA neon_blurDownKernel_AVX512<>+16(SB)/8, $0x000000ff00000012
-DATA neon_blurDownKernel_AVX512<>+24(SB)/8, $0x3ecccccd437f0000
-DATA neon_blurDownKernel_AVX512<>+32(SB)/8, $0x0004afff3f333333
-DATA neon_blurDownKernel_AVX512<>+40(SB)/8, $0x4059999a86a3d459
-DATA neon_blurDownKernel_AVX512<>+48(SB)/8, $0x3f8000003ce0e0e1
-DATA neon_blurDownKernel_AVX512<>+56(SB)/8, $0x3ca0a0a13f000000
-DATA neon_blurDownKernel_AVX512<>+64(SB)/8, $0xfffffff03d909091
-DATA neon_blurDownKernel_AVX512<>+72(SB)/8, $0x000000000000aaaa
-GLOBL neon_blurDownKernel_AVX512<>(SB), RODATA|NOPTR, $80
+DATA neon_blurDownKernel_AVX2<>+0(SB)/8, $0x0000000800000000
+DATA neon_blurDownKernel_AVX2<>+8(SB)/8, $0x00000500ffffffef
+DATA neon_blurDownKernel_AVX2<>+16(SB)/8, $0x000000ff00000012
+DATA neon_blurDownKernel_AVX2<>+24(SB)/8, $0x3ecccccd437f0000
+DATA neon_blurDownKernel_AVX2<>+32(SB)/8, $0x0004afff3f333333
+DATA neon_blurDownKernel_AVX2<>+40(SB)/8, $0x4059999a86a3d459
+DATA neon_blurDownKernel_AVX2<>+48(SB)/8, $0x3f8000003ce0e0e1
+DATA neon_blurDownKernel_AVX2<>+56(SB)/8, $0x3ca0a0a13f000000
+DATA neon_blurDownKernel_AVX2<>+64(SB)/8, $0xfffffff83d909091
+GLOBL neon_blurDownKernel_AVX2<>(SB), RODATA|NOPTR, $72
 
 TEXT ·neon_blurDownKernel_AVX512(SB), 0, $1920-64
 	NO_LOCAL_POINTERS
@@ -3182,6 +3170,18 @@ slow339:
 	MOVQ 32(DI), CX
 	CALL scatterAVX512<>(SB)
 	JMP done339
+
+DATA neon_blurDownKernel_AVX512<>+0(SB)/8, $0x0000001000000000
+DATA neon_blurDownKernel_AVX512<>+8(SB)/8, $0x00000500ffffffef
+DATA neon_blurDownKernel_AVX512<>+16(SB)/8, $0x000000ff00000012
+DATA neon_blurDownKernel_AVX512<>+24(SB)/8, $0x3ecccccd437f0000
+DATA neon_blurDownKernel_AVX512<>+32(SB)/8, $0x0004afff3f333333
+DATA neon_blurDownKernel_AVX512<>+40(SB)/8, $0x4059999a86a3d459
+DATA neon_blurDownKernel_AVX512<>+48(SB)/8, $0x3f8000003ce0e0e1
+DATA neon_blurDownKernel_AVX512<>+56(SB)/8, $0x3ca0a0a13f000000
+DATA neon_blurDownKernel_AVX512<>+64(SB)/8, $0xfffffff03d909091
+DATA neon_blurDownKernel_AVX512<>+72(SB)/8, $0x000000000000aaaa
+GLOBL neon_blurDownKernel_AVX512<>(SB), RODATA|NOPTR, $80
 
 DATA lanes<>+0(SB)/8, $0x0000000100000000
 DATA lanes<>+8(SB)/8, $0x0000000300000002

@@ -301,35 +301,31 @@ func pond_stepKernel_Scalar(tile [4]int32, words []uint32, buffers [][]int32) {
 			}
 			var v95 float32
 			if v94 {
-				v96 := float32(1)
-				if v25 {
-					v96 = v92
-				}
-				v97 := float32(1) - v96
-				v98 := float32(v96 * 4)
-				v99 := v98 - 1
-				v100 := float32(v97 * v99)
-				v101 := float32(v97 * v100)
-				v95 = v101
+				v96 := float32(1) - v92
+				v97 := float32(v92 * 4)
+				v98 := v97 - 1
+				v99 := float32(v96 * v98)
+				v100 := float32(v96 * v99)
+				v95 = v100
 			} else {
 				v95 = 0
 			}
-			v102 := float32(v95 * 16000)
-			v103 := float32(2.1474835e+09)
-			if v102 < 2.1474835e+09 {
+			v101 := float32(v95 * 16000)
+			v102 := float32(2.1474835e+09)
+			if v101 < 2.1474835e+09 {
+				v102 = v101
+			}
+			v103 := float32(-2.1474836e+09)
+			if v102 > -2.1474836e+09 {
 				v103 = v102
 			}
-			v104 := float32(-2.1474836e+09)
-			if v103 > -2.1474836e+09 {
-				v104 = v103
-			}
-			v105 := int32(v104)
-			v106 := v88 + v105
-			v107 := v106 << 16
-			v108 := v85 + v107
-			v109 := v108 + 32768
+			v104 := int32(v103)
+			v105 := v88 + v104
+			v106 := v105 << 16
+			v107 := v85 + v106
+			v108 := v107 + 32768
 			if at := uint(uint32(v57)); at < uint(len(b1)) {
-				b1[at] = v109
+				b1[at] = v108
 			}
 		}
 	}

@@ -5,7 +5,7 @@ package gen
 import "math"
 
 // satin_drawKernel is draw, inlined and optimised.
-var satin_drawKernel = cxKernel{work: 2985, groups: true, paths: cxPaths{cxScalar: satin_drawKernel_Scalar}}
+var satin_drawKernel = cxKernel{work: 5785, groups: true, paths: cxPaths{cxScalar: satin_drawKernel_Scalar}}
 
 func satin_drawKernel_Scalar(tile [4]int32, words []uint32, buffers [][]int32) {
 	var t0 [1024]int32
@@ -70,13 +70,13 @@ func satin_drawKernel_Scalar(tile [4]int32, words []uint32, buffers [][]int32) {
 		v32 := v31 + 1
 		v33 := float32(v32)
 		t8[i4] = v33
-		v34 := float32(v33 * 0.4)
+		v34 := float32(v33 * 1.3)
 		t9[i4] = v34
-		v35 := float32(0.7 / v33)
+		v35 := float32(0.9 / v33)
 		t10[i4] = v35
-		v36 := float32(v33 * 1.3)
+		v36 := float32(v33 * 0.4)
 		t11[i4] = v36
-		v37 := float32(0.9 / v33)
+		v37 := float32(0.7 / v33)
 		t12[i4] = v37
 	}
 	v38 := int32(words[9])
@@ -111,185 +111,183 @@ func satin_drawKernel_Scalar(tile [4]int32, words []uint32, buffers [][]int32) {
 					break
 				}
 				v61 := v59 + 256
-				if v60 {
-					v62 := v59 << 2
-					v63 := v62 >> 2
-					v64 := v59 / 18
-					v65 := v64 * 18
-					v66 := v59 - v65
-					v67 := v66 + v49
-					v68 := float32(v67)
-					v69 := float32(v68 / 72)
-					v70 := v64 + v46
-					v71 := float32(v70)
-					v72 := float32(v71 / 72)
-					v73 := v69
-					v74 := v72
-					for i4 := range 4 {
-						v75 := int32(i4)
-						_ = v75
-						v76 := t8[i4]
-						v77 := float32(v74 * v76)
-						v78 := v77 + v40
-						v79 := t11[i4]
-						v80 := v78 + v79
-						v81 := float32(v80 * 0.31830987)
-						v82 := v81 + 1.2582912e+07
-						v83 := v82 - 1.2582912e+07
-						v84 := float32(v83 * 3.140625)
-						v85 := v80 - v84
-						v86 := float32(v83 * 0.0009675026)
-						v87 := v85 - v86
-						v88 := float32(v83 * 1.509958e-07)
-						v89 := v87 - v88
-						v90 := float32(v89 * v89)
-						v91 := float32(v89 * v90)
-						v92 := float32(v90 * 2.6000548e-06)
-						v93 := v92 + -0.00019806615
-						v94 := float32(v90 * v93)
-						v95 := v94 + 0.008333017
-						v96 := float32(v90 * v95)
-						v97 := v96 + -0.16666657
-						v98 := float32(v91 * v97)
-						v99 := v89 + v98
-						v100 := int32(math.Float32bits(v99))
-						v101 := int32(math.Float32bits(v82))
-						v102 := v101 << 31
-						v103 := v100 ^ v102
-						v104 := math.Float32frombits(uint32(v103))
-						v105 := v104
-						if -1 > v104 {
-							v105 = -1
-						}
-						v106 := v105
-						if 1 < v105 {
-							v106 = 1
-						}
-						v107 := t12[i4]
-						v108 := float32(v106 * v107)
-						v109 := v108 + v73
-						v110 := float32(v109 * v76)
-						v111 := v110 - v40
-						v112 := t9[i4]
-						v113 := v111 + v112
-						v114 := float32(v113 * 0.31830987)
-						v115 := v114 + 0.5
-						v116 := v115 + 1.2582912e+07
-						v117 := v116 - 1.2582912e+07
-						v118 := v117 - 0.5
-						v119 := float32(v118 * 3.140625)
-						v120 := v113 - v119
-						v121 := float32(v118 * 0.0009675026)
-						v122 := v120 - v121
-						v123 := float32(v118 * 1.509958e-07)
-						v124 := v122 - v123
-						v125 := float32(v124 * v124)
-						v126 := float32(v124 * v125)
-						v127 := float32(v125 * 2.6000548e-06)
-						v128 := v127 + -0.00019806615
-						v129 := float32(v125 * v128)
-						v130 := v129 + 0.008333017
-						v131 := float32(v125 * v130)
-						v132 := v131 + -0.16666657
-						v133 := float32(v126 * v132)
-						v134 := v124 + v133
-						v135 := int32(math.Float32bits(v134))
-						v136 := int32(math.Float32bits(v116))
-						v137 := v136 << 31
-						v138 := v135 ^ v137
-						v139 := math.Float32frombits(uint32(v138))
-						v140 := v139
-						if -1 > v139 {
-							v140 = -1
-						}
-						v141 := v140
-						if 1 < v140 {
-							v141 = 1
-						}
-						v142 := t10[i4]
-						v143 := float32(v141 * v142)
-						v144 := v143 + v74
-						v73, v74 = v109, v144
+				v62 := v59 << 2
+				v63 := v62 >> 2
+				v64 := v59 / 18
+				v65 := v64 * 18
+				v66 := v59 - v65
+				v67 := v66 + v49
+				v68 := float32(v67)
+				v69 := float32(v68 / 72)
+				v70 := v64 + v46
+				v71 := float32(v70)
+				v72 := float32(v71 / 72)
+				v73 := v69
+				v74 := v72
+				for i4 := range 4 {
+					v75 := int32(i4)
+					_ = v75
+					v76 := t8[i4]
+					v77 := float32(v74 * v76)
+					v78 := v77 + v40
+					v79 := t9[i4]
+					v80 := v78 + v79
+					v81 := float32(v80 * 0.31830987)
+					v82 := v81 + 1.2582912e+07
+					v83 := v82 - 1.2582912e+07
+					v84 := float32(v83 * 3.140625)
+					v85 := v80 - v84
+					v86 := float32(v83 * 0.0009675026)
+					v87 := v85 - v86
+					v88 := float32(v83 * 1.509958e-07)
+					v89 := v87 - v88
+					v90 := float32(v89 * v89)
+					v91 := float32(v89 * v90)
+					v92 := float32(v90 * 2.6000548e-06)
+					v93 := v92 + -0.00019806615
+					v94 := float32(v90 * v93)
+					v95 := v94 + 0.008333017
+					v96 := float32(v90 * v95)
+					v97 := v96 + -0.16666657
+					v98 := float32(v91 * v97)
+					v99 := v89 + v98
+					v100 := int32(math.Float32bits(v99))
+					v101 := int32(math.Float32bits(v82))
+					v102 := v101 << 31
+					v103 := v100 ^ v102
+					v104 := math.Float32frombits(uint32(v103))
+					v105 := v104
+					if -1 > v104 {
+						v105 = -1
 					}
-					v145 := v73 + v74
-					v146 := float32(v145 * 0.31830987)
-					v147 := v146 + 1.2582912e+07
-					v148 := v147 - 1.2582912e+07
-					v149 := float32(v148 * 3.140625)
-					v150 := v145 - v149
-					v151 := float32(v148 * 0.0009675026)
-					v152 := v150 - v151
-					v153 := float32(v148 * 1.509958e-07)
-					v154 := v152 - v153
-					v155 := float32(v154 * v154)
-					v156 := float32(v154 * v155)
-					v157 := float32(v155 * 2.6000548e-06)
-					v158 := v157 + -0.00019806615
-					v159 := float32(v155 * v158)
-					v160 := v159 + 0.008333017
-					v161 := float32(v155 * v160)
-					v162 := v161 + -0.16666657
-					v163 := float32(v156 * v162)
-					v164 := v154 + v163
-					v165 := int32(math.Float32bits(v164))
-					v166 := int32(math.Float32bits(v147))
-					v167 := v166 << 31
-					v168 := v165 ^ v167
-					v169 := math.Float32frombits(uint32(v168))
-					v170 := v169
-					if -1 > v169 {
-						v170 = -1
+					v106 := v105
+					if 1 < v105 {
+						v106 = 1
 					}
-					v171 := v170
-					if 1 < v170 {
-						v171 = 1
+					v107 := t10[i4]
+					v108 := float32(v106 * v107)
+					v109 := v108 + v73
+					v110 := float32(v109 * v76)
+					v111 := v110 - v40
+					v112 := t11[i4]
+					v113 := v111 + v112
+					v114 := float32(v113 * 0.31830987)
+					v115 := v114 + 0.5
+					v116 := v115 + 1.2582912e+07
+					v117 := v116 - 1.2582912e+07
+					v118 := v117 - 0.5
+					v119 := float32(v118 * 3.140625)
+					v120 := v113 - v119
+					v121 := float32(v118 * 0.0009675026)
+					v122 := v120 - v121
+					v123 := float32(v118 * 1.509958e-07)
+					v124 := v122 - v123
+					v125 := float32(v124 * v124)
+					v126 := float32(v124 * v125)
+					v127 := float32(v125 * 2.6000548e-06)
+					v128 := v127 + -0.00019806615
+					v129 := float32(v125 * v128)
+					v130 := v129 + 0.008333017
+					v131 := float32(v125 * v130)
+					v132 := v131 + -0.16666657
+					v133 := float32(v126 * v132)
+					v134 := v124 + v133
+					v135 := int32(math.Float32bits(v134))
+					v136 := int32(math.Float32bits(v116))
+					v137 := v136 << 31
+					v138 := v135 ^ v137
+					v139 := math.Float32frombits(uint32(v138))
+					v140 := v139
+					if -1 > v139 {
+						v140 = -1
 					}
-					v172 := float32(v74 * 1.7)
-					v173 := v172 - v73
-					v174 := float32(v173 * 0.31830987)
-					v175 := v174 + 1.2582912e+07
-					v176 := v175 - 1.2582912e+07
-					v177 := float32(v176 * 3.140625)
-					v178 := v173 - v177
-					v179 := float32(v176 * 0.0009675026)
-					v180 := v178 - v179
-					v181 := float32(v176 * 1.509958e-07)
-					v182 := v180 - v181
-					v183 := float32(v182 * v182)
-					v184 := float32(v182 * v183)
-					v185 := float32(v183 * 2.6000548e-06)
-					v186 := v185 + -0.00019806615
-					v187 := float32(v183 * v186)
-					v188 := v187 + 0.008333017
-					v189 := float32(v183 * v188)
-					v190 := v189 + -0.16666657
-					v191 := float32(v184 * v190)
-					v192 := v182 + v191
-					v193 := int32(math.Float32bits(v192))
-					v194 := int32(math.Float32bits(v175))
-					v195 := v194 << 31
-					v196 := v193 ^ v195
-					v197 := math.Float32frombits(uint32(v196))
-					v198 := v197
-					if -1 > v197 {
-						v198 = -1
+					v141 := v140
+					if 1 < v140 {
+						v141 = 1
 					}
-					v199 := v198
-					if 1 < v198 {
-						v199 = 1
-					}
-					v200 := float32(v199 * 0.5)
-					v201 := v171 + v200
-					v202 := int32(math.Float32bits(v201))
-					v203 := v202 & 2147483647
-					v204 := int32(2139095040) < v203
-					v205 := v202
-					if v204 {
-						v205 = 2143289344
-					}
-					if at := uint(uint32(v63)); at < uint(len(shared)) {
-						shared[at] = v205
-					}
+					v142 := t12[i4]
+					v143 := float32(v141 * v142)
+					v144 := v143 + v74
+					v73, v74 = v109, v144
+				}
+				v145 := v73 + v74
+				v146 := float32(v145 * 0.31830987)
+				v147 := v146 + 1.2582912e+07
+				v148 := v147 - 1.2582912e+07
+				v149 := float32(v148 * 3.140625)
+				v150 := v145 - v149
+				v151 := float32(v148 * 0.0009675026)
+				v152 := v150 - v151
+				v153 := float32(v148 * 1.509958e-07)
+				v154 := v152 - v153
+				v155 := float32(v154 * v154)
+				v156 := float32(v154 * v155)
+				v157 := float32(v155 * 2.6000548e-06)
+				v158 := v157 + -0.00019806615
+				v159 := float32(v155 * v158)
+				v160 := v159 + 0.008333017
+				v161 := float32(v155 * v160)
+				v162 := v161 + -0.16666657
+				v163 := float32(v156 * v162)
+				v164 := v154 + v163
+				v165 := int32(math.Float32bits(v164))
+				v166 := int32(math.Float32bits(v147))
+				v167 := v166 << 31
+				v168 := v165 ^ v167
+				v169 := math.Float32frombits(uint32(v168))
+				v170 := v169
+				if -1 > v169 {
+					v170 = -1
+				}
+				v171 := v170
+				if 1 < v170 {
+					v171 = 1
+				}
+				v172 := float32(v74 * 1.7)
+				v173 := v172 - v73
+				v174 := float32(v173 * 0.31830987)
+				v175 := v174 + 1.2582912e+07
+				v176 := v175 - 1.2582912e+07
+				v177 := float32(v176 * 3.140625)
+				v178 := v173 - v177
+				v179 := float32(v176 * 0.0009675026)
+				v180 := v178 - v179
+				v181 := float32(v176 * 1.509958e-07)
+				v182 := v180 - v181
+				v183 := float32(v182 * v182)
+				v184 := float32(v182 * v183)
+				v185 := float32(v183 * 2.6000548e-06)
+				v186 := v185 + -0.00019806615
+				v187 := float32(v183 * v186)
+				v188 := v187 + 0.008333017
+				v189 := float32(v183 * v188)
+				v190 := v189 + -0.16666657
+				v191 := float32(v184 * v190)
+				v192 := v182 + v191
+				v193 := int32(math.Float32bits(v192))
+				v194 := int32(math.Float32bits(v175))
+				v195 := v194 << 31
+				v196 := v193 ^ v195
+				v197 := math.Float32frombits(uint32(v196))
+				v198 := v197
+				if -1 > v197 {
+					v198 = -1
+				}
+				v199 := v198
+				if 1 < v198 {
+					v199 = 1
+				}
+				v200 := float32(v199 * 0.5)
+				v201 := v171 + v200
+				v202 := int32(math.Float32bits(v201))
+				v203 := v202 & 2147483647
+				v204 := int32(2139095040) < v203
+				v205 := v202
+				if v204 {
+					v205 = 2143289344
+				}
+				if at := uint(uint32(v63)); at < uint(len(shared)) {
+					shared[at] = v205
 				}
 				v59 = v61
 			}

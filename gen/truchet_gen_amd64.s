@@ -5,45 +5,6 @@
 #include "funcdata.h"
 #include "textflag.h"
 
-DATA truchet_drawKernel_AVX2<>+0(SB)/8, $0x3f3333333cf5c28f
-DATA truchet_drawKernel_AVX2<>+8(SB)/8, $0x000000003fa66666
-DATA truchet_drawKernel_AVX2<>+16(SB)/8, $0x0000001f00000008
-DATA truchet_drawKernel_AVX2<>+24(SB)/8, $0x420000003f000000
-DATA truchet_drawKernel_AVX2<>+32(SB)/8, $0x0ccccccd7fffffff
-DATA truchet_drawKernel_AVX2<>+40(SB)/8, $0x0000000300000014
-DATA truchet_drawKernel_AVX2<>+48(SB)/8, $0x000061c900001003
-DATA truchet_drawKernel_AVX2<>+56(SB)/8, $0x378000000000ffff
-DATA truchet_drawKernel_AVX2<>+64(SB)/8, $0x0000028000000001
-DATA truchet_drawKernel_AVX2<>+72(SB)/8, $0x3ba3d70a3c03126f
-DATA truchet_drawKernel_AVX2<>+80(SB)/8, $0x4b4000003ea2f983
-DATA truchet_drawKernel_AVX2<>+88(SB)/8, $0x3a7da00040490000
-DATA truchet_drawKernel_AVX2<>+96(SB)/8, $0x362e7c9a34222169
-DATA truchet_drawKernel_AVX2<>+104(SB)/8, $0x3c088735b94faffa
-DATA truchet_drawKernel_AVX2<>+112(SB)/8, $0xbf800000be2aaaa4
-DATA truchet_drawKernel_AVX2<>+120(SB)/8, $0x3e99999a3f800000
-DATA truchet_drawKernel_AVX2<>+128(SB)/8, $0x3b83126f3c449ba6
-DATA truchet_drawKernel_AVX2<>+136(SB)/8, $0x404000003e4ccccd
-DATA truchet_drawKernel_AVX2<>+144(SB)/8, $0x40000000ffffffff
-DATA truchet_drawKernel_AVX2<>+152(SB)/8, $0x0000008043000000
-DATA truchet_drawKernel_AVX2<>+160(SB)/8, $0x002000b0000c0090
-DATA truchet_drawKernel_AVX2<>+168(SB)/8, $0x0000680000ff00ff
-DATA truchet_drawKernel_AVX2<>+176(SB)/8, $0x0000ff000000b000
-DATA truchet_drawKernel_AVX2<>+184(SB)/8, $0x000030000010006c
-DATA truchet_drawKernel_AVX2<>+192(SB)/8, $0x00001200000a0038
-DATA truchet_drawKernel_AVX2<>+200(SB)/8, $0x3c1374bc3bc49ba6
-DATA truchet_drawKernel_AVX2<>+208(SB)/8, $0xc110000041800000
-DATA truchet_drawKernel_AVX2<>+216(SB)/8, $0x3f4ccccd41100000
-DATA truchet_drawKernel_AVX2<>+224(SB)/8, $0x0000060000040016
-DATA truchet_drawKernel_AVX2<>+232(SB)/8, $0x3fb33333bf333333
-DATA truchet_drawKernel_AVX2<>+240(SB)/8, $0x00ff00483c656042
-DATA truchet_drawKernel_AVX2<>+248(SB)/8, $0x0000980000ff00a0
-DATA truchet_drawKernel_AVX2<>+256(SB)/8, $0x00e0005c0000e800
-DATA truchet_drawKernel_AVX2<>+264(SB)/8, $0x00001c00007a005c
-DATA truchet_drawKernel_AVX2<>+272(SB)/8, $0xbf9999993f19999a
-DATA truchet_drawKernel_AVX2<>+280(SB)/8, $0x00ff00dc3f400000
-DATA truchet_drawKernel_AVX2<>+288(SB)/8, $0x000000000000f600
-GLOBL truchet_drawKernel_AVX2<>(SB), RODATA|NOPTR, $296
-
 TEXT ·truchet_drawKernel_AVX2(SB), 0, $12416-64
 	NO_LOCAL_POINTERS
 	MOVQ words_base+16(FP), SI
@@ -1126,44 +1087,44 @@ slow761:
 	CALL scatterAVX2<>(SB)
 	JMP done761
 
-DATA truchet_drawKernel_AVX512<>+0(SB)/8, $0x3f3333333cf5c28f
-DATA truchet_drawKernel_AVX512<>+8(SB)/8, $0x000000003fa66666
-DATA truchet_drawKernel_AVX512<>+16(SB)/8, $0x0000001f00000010
-DATA truchet_drawKernel_AVX512<>+24(SB)/8, $0x420000003f000000
-DATA truchet_drawKernel_AVX512<>+32(SB)/8, $0x0ccccccd7fffffff
-DATA truchet_drawKernel_AVX512<>+40(SB)/8, $0x0000000300000014
-DATA truchet_drawKernel_AVX512<>+48(SB)/8, $0x000061c900001003
-DATA truchet_drawKernel_AVX512<>+56(SB)/8, $0x378000000000ffff
-DATA truchet_drawKernel_AVX512<>+64(SB)/8, $0x0000028000000001
-DATA truchet_drawKernel_AVX512<>+72(SB)/8, $0x3ba3d70a3c03126f
-DATA truchet_drawKernel_AVX512<>+80(SB)/8, $0x4b4000003ea2f983
-DATA truchet_drawKernel_AVX512<>+88(SB)/8, $0x3a7da00040490000
-DATA truchet_drawKernel_AVX512<>+96(SB)/8, $0x362e7c9a34222169
-DATA truchet_drawKernel_AVX512<>+104(SB)/8, $0x3c088735b94faffa
-DATA truchet_drawKernel_AVX512<>+112(SB)/8, $0xbf800000be2aaaa4
-DATA truchet_drawKernel_AVX512<>+120(SB)/8, $0x3e99999a3f800000
-DATA truchet_drawKernel_AVX512<>+128(SB)/8, $0x3b83126f3c449ba6
-DATA truchet_drawKernel_AVX512<>+136(SB)/8, $0x404000003e4ccccd
-DATA truchet_drawKernel_AVX512<>+144(SB)/8, $0x40000000ffffffff
-DATA truchet_drawKernel_AVX512<>+152(SB)/8, $0x0000008043000000
-DATA truchet_drawKernel_AVX512<>+160(SB)/8, $0x002000b0000c0090
-DATA truchet_drawKernel_AVX512<>+168(SB)/8, $0x0000680000ff00ff
-DATA truchet_drawKernel_AVX512<>+176(SB)/8, $0x0000ff000000b000
-DATA truchet_drawKernel_AVX512<>+184(SB)/8, $0x000030000010006c
-DATA truchet_drawKernel_AVX512<>+192(SB)/8, $0x00001200000a0038
-DATA truchet_drawKernel_AVX512<>+200(SB)/8, $0x3c1374bc3bc49ba6
-DATA truchet_drawKernel_AVX512<>+208(SB)/8, $0xc110000041800000
-DATA truchet_drawKernel_AVX512<>+216(SB)/8, $0x3f4ccccd41100000
-DATA truchet_drawKernel_AVX512<>+224(SB)/8, $0x0000060000040016
-DATA truchet_drawKernel_AVX512<>+232(SB)/8, $0x3fb33333bf333333
-DATA truchet_drawKernel_AVX512<>+240(SB)/8, $0x00ff00483c656042
-DATA truchet_drawKernel_AVX512<>+248(SB)/8, $0x0000980000ff00a0
-DATA truchet_drawKernel_AVX512<>+256(SB)/8, $0x00e0005c0000e800
-DATA truchet_drawKernel_AVX512<>+264(SB)/8, $0x00001c00007a005c
-DATA truchet_drawKernel_AVX512<>+272(SB)/8, $0xbf9999993f19999a
-DATA truchet_drawKernel_AVX512<>+280(SB)/8, $0x00ff00dc3f400000
-DATA truchet_drawKernel_AVX512<>+288(SB)/8, $0x0000aaaa0000f600
-GLOBL truchet_drawKernel_AVX512<>(SB), RODATA|NOPTR, $296
+DATA truchet_drawKernel_AVX2<>+0(SB)/8, $0x3f3333333cf5c28f
+DATA truchet_drawKernel_AVX2<>+8(SB)/8, $0x000000003fa66666
+DATA truchet_drawKernel_AVX2<>+16(SB)/8, $0x0000001f00000008
+DATA truchet_drawKernel_AVX2<>+24(SB)/8, $0x420000003f000000
+DATA truchet_drawKernel_AVX2<>+32(SB)/8, $0x0ccccccd7fffffff
+DATA truchet_drawKernel_AVX2<>+40(SB)/8, $0x0000000300000014
+DATA truchet_drawKernel_AVX2<>+48(SB)/8, $0x000061c900001003
+DATA truchet_drawKernel_AVX2<>+56(SB)/8, $0x378000000000ffff
+DATA truchet_drawKernel_AVX2<>+64(SB)/8, $0x0000028000000001
+DATA truchet_drawKernel_AVX2<>+72(SB)/8, $0x3ba3d70a3c03126f
+DATA truchet_drawKernel_AVX2<>+80(SB)/8, $0x4b4000003ea2f983
+DATA truchet_drawKernel_AVX2<>+88(SB)/8, $0x3a7da00040490000
+DATA truchet_drawKernel_AVX2<>+96(SB)/8, $0x362e7c9a34222169
+DATA truchet_drawKernel_AVX2<>+104(SB)/8, $0x3c088735b94faffa
+DATA truchet_drawKernel_AVX2<>+112(SB)/8, $0xbf800000be2aaaa4
+DATA truchet_drawKernel_AVX2<>+120(SB)/8, $0x3e99999a3f800000
+DATA truchet_drawKernel_AVX2<>+128(SB)/8, $0x3b83126f3c449ba6
+DATA truchet_drawKernel_AVX2<>+136(SB)/8, $0x404000003e4ccccd
+DATA truchet_drawKernel_AVX2<>+144(SB)/8, $0x40000000ffffffff
+DATA truchet_drawKernel_AVX2<>+152(SB)/8, $0x0000008043000000
+DATA truchet_drawKernel_AVX2<>+160(SB)/8, $0x002000b0000c0090
+DATA truchet_drawKernel_AVX2<>+168(SB)/8, $0x0000680000ff00ff
+DATA truchet_drawKernel_AVX2<>+176(SB)/8, $0x0000ff000000b000
+DATA truchet_drawKernel_AVX2<>+184(SB)/8, $0x000030000010006c
+DATA truchet_drawKernel_AVX2<>+192(SB)/8, $0x00001200000a0038
+DATA truchet_drawKernel_AVX2<>+200(SB)/8, $0x3c1374bc3bc49ba6
+DATA truchet_drawKernel_AVX2<>+208(SB)/8, $0xc110000041800000
+DATA truchet_drawKernel_AVX2<>+216(SB)/8, $0x3f4ccccd41100000
+DATA truchet_drawKernel_AVX2<>+224(SB)/8, $0x0000060000040016
+DATA truchet_drawKernel_AVX2<>+232(SB)/8, $0x3fb33333bf333333
+DATA truchet_drawKernel_AVX2<>+240(SB)/8, $0x00ff00483c656042
+DATA truchet_drawKernel_AVX2<>+248(SB)/8, $0x0000980000ff00a0
+DATA truchet_drawKernel_AVX2<>+256(SB)/8, $0x00e0005c0000e800
+DATA truchet_drawKernel_AVX2<>+264(SB)/8, $0x00001c00007a005c
+DATA truchet_drawKernel_AVX2<>+272(SB)/8, $0xbf9999993f19999a
+DATA truchet_drawKernel_AVX2<>+280(SB)/8, $0x00ff00dc3f400000
+DATA truchet_drawKernel_AVX2<>+288(SB)/8, $0x000000000000f600
+GLOBL truchet_drawKernel_AVX2<>(SB), RODATA|NOPTR, $296
 
 TEXT ·truchet_drawKernel_AVX512(SB), 0, $14400-64
 	NO_LOCAL_POINTERS
@@ -2138,6 +2099,45 @@ slow761:
 	MOVQ 8(DI), CX
 	CALL scatterAVX512<>(SB)
 	JMP done761
+
+DATA truchet_drawKernel_AVX512<>+0(SB)/8, $0x3f3333333cf5c28f
+DATA truchet_drawKernel_AVX512<>+8(SB)/8, $0x000000003fa66666
+DATA truchet_drawKernel_AVX512<>+16(SB)/8, $0x0000001f00000010
+DATA truchet_drawKernel_AVX512<>+24(SB)/8, $0x420000003f000000
+DATA truchet_drawKernel_AVX512<>+32(SB)/8, $0x0ccccccd7fffffff
+DATA truchet_drawKernel_AVX512<>+40(SB)/8, $0x0000000300000014
+DATA truchet_drawKernel_AVX512<>+48(SB)/8, $0x000061c900001003
+DATA truchet_drawKernel_AVX512<>+56(SB)/8, $0x378000000000ffff
+DATA truchet_drawKernel_AVX512<>+64(SB)/8, $0x0000028000000001
+DATA truchet_drawKernel_AVX512<>+72(SB)/8, $0x3ba3d70a3c03126f
+DATA truchet_drawKernel_AVX512<>+80(SB)/8, $0x4b4000003ea2f983
+DATA truchet_drawKernel_AVX512<>+88(SB)/8, $0x3a7da00040490000
+DATA truchet_drawKernel_AVX512<>+96(SB)/8, $0x362e7c9a34222169
+DATA truchet_drawKernel_AVX512<>+104(SB)/8, $0x3c088735b94faffa
+DATA truchet_drawKernel_AVX512<>+112(SB)/8, $0xbf800000be2aaaa4
+DATA truchet_drawKernel_AVX512<>+120(SB)/8, $0x3e99999a3f800000
+DATA truchet_drawKernel_AVX512<>+128(SB)/8, $0x3b83126f3c449ba6
+DATA truchet_drawKernel_AVX512<>+136(SB)/8, $0x404000003e4ccccd
+DATA truchet_drawKernel_AVX512<>+144(SB)/8, $0x40000000ffffffff
+DATA truchet_drawKernel_AVX512<>+152(SB)/8, $0x0000008043000000
+DATA truchet_drawKernel_AVX512<>+160(SB)/8, $0x002000b0000c0090
+DATA truchet_drawKernel_AVX512<>+168(SB)/8, $0x0000680000ff00ff
+DATA truchet_drawKernel_AVX512<>+176(SB)/8, $0x0000ff000000b000
+DATA truchet_drawKernel_AVX512<>+184(SB)/8, $0x000030000010006c
+DATA truchet_drawKernel_AVX512<>+192(SB)/8, $0x00001200000a0038
+DATA truchet_drawKernel_AVX512<>+200(SB)/8, $0x3c1374bc3bc49ba6
+DATA truchet_drawKernel_AVX512<>+208(SB)/8, $0xc110000041800000
+DATA truchet_drawKernel_AVX512<>+216(SB)/8, $0x3f4ccccd41100000
+DATA truchet_drawKernel_AVX512<>+224(SB)/8, $0x0000060000040016
+DATA truchet_drawKernel_AVX512<>+232(SB)/8, $0x3fb33333bf333333
+DATA truchet_drawKernel_AVX512<>+240(SB)/8, $0x00ff00483c656042
+DATA truchet_drawKernel_AVX512<>+248(SB)/8, $0x0000980000ff00a0
+DATA truchet_drawKernel_AVX512<>+256(SB)/8, $0x00e0005c0000e800
+DATA truchet_drawKernel_AVX512<>+264(SB)/8, $0x00001c00007a005c
+DATA truchet_drawKernel_AVX512<>+272(SB)/8, $0xbf9999993f19999a
+DATA truchet_drawKernel_AVX512<>+280(SB)/8, $0x00ff00dc3f400000
+DATA truchet_drawKernel_AVX512<>+288(SB)/8, $0x0000aaaa0000f600
+GLOBL truchet_drawKernel_AVX512<>(SB), RODATA|NOPTR, $296
 
 DATA lanes<>+0(SB)/8, $0x0000000100000000
 DATA lanes<>+8(SB)/8, $0x0000000300000002

@@ -40,9 +40,11 @@ func (fn *function) write(out *bytes.Buffer, name string) {
 	constants, end := fn.layOut()
 	w := &writer{function: fn, arrays: end, out: make([]byte, 0, 32*len(fn.code))}
 	shared := end + 4*fn.ArrayWords
-	writeData(out, name, constants)
-	fmt.Fprintf(out, prologue, name, shared+(4*fn.SharedWords+alignment-1)/alignment*alignment+alignment,
-		alignment-1, firstSlot, fn.letter, 4*fn.lanes, len(constants), tileWords)
+	fmt.Fprintf(out, prologue, name, aligned(shared+4*fn.SharedWords)+alignment, alignment-1, tileWords)
+	if len(constants) > 0 {
+		fmt.Fprintf(out, constantsPrologue, name, firstSlot, fn.letter, 4*fn.lanes, len(constants))
+		defer writeData(out, name, constants)
+	}
 	if fn.SharedWords > 0 {
 		fmt.Fprintf(out, sharedPrologue, shared, sharedHeader, fn.SharedWords, sharedHeader+8)
 	}
@@ -52,7 +54,8 @@ func (fn *function) write(out *bytes.Buffer, name string) {
 	out.Write(w.out)
 }
 
-// prologue copies each constant to every lane of its slot.
+func aligned(size int) int { return (size + alignment - 1) / alignment * alignment }
+
 const prologue = `
 TEXT ·%[1]s(SB), 0, $%[2]d-64
 	NO_LOCAL_POINTERS
@@ -62,16 +65,19 @@ TEXT ·%[1]s(SB), 0, $%[2]d-64
 	ANDQ $~%[3]d, BX
 	LEAQ tile+0(FP), AX
 	VMOVUPS (AX), X0
-	VMOVUPS X0, %[8]d(BX)
-	LEAQ %[1]s<>(SB), AX
-	LEAQ %[4]d(BX), DX
+	VMOVUPS X0, %[4]d(BX)
+`
+
+// constantsPrologue copies each constant to every lane of its slot.
+const constantsPrologue = `	LEAQ %[1]s<>(SB), AX
+	LEAQ %[2]d(BX), DX
 	XORL CX, CX
 constant:
-	VPBROADCASTD (AX)(CX*4), %[5]c0
-	VMOVUPS %[5]c0, (DX)
-	ADDQ $%[6]d, DX
+	VPBROADCASTD (AX)(CX*4), %[3]c0
+	VMOVUPS %[3]c0, (DX)
+	ADDQ $%[4]d, DX
 	INCL CX
-	CMPL CX, $%[7]d
+	CMPL CX, $%[5]d
 	JCS constant
 `
 
@@ -95,7 +101,7 @@ func (fn *function) layOut() (constants []uint32, end int) {
 			}
 		}
 	}
-	return constants, (end + alignment - 1) / alignment * alignment
+	return constants, aligned(end)
 }
 
 func (w *writer) lines(cold bool) {

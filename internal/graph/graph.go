@@ -145,30 +145,3 @@ func (g *Graph) Fetch(run *Node, index int) *Node {
 	n := Node{Kind: Fetch, Type: record.Type, Index: int32(index), Range: record.Range}
 	return g.intern(n, uint64(index), run, run.Loop.Counter)
 }
-
-// Assume returns conds and the condition that n is want, with negations taken
-// off n. It adds nothing that always holds.
-func Assume(conds []Cond, n *Node, want bool) []Cond {
-	for n.Is(ir.Not) {
-		n, want = n.Args[0], !want
-	}
-	if n.Kind == Const && n.Value.Bool() == want || slices.Contains(conds, Cond{n, want}) {
-		return conds
-	}
-	return append(slices.Clip(conds), Cond{n, want})
-}
-
-// Conjuncts is like [Assume], but takes a chain of tests apart, first test first.
-func Conjuncts(conds []Cond, n *Node, want bool) []Cond {
-	if n.Is(ir.Not) {
-		return Conjuncts(conds, n.Args[0], !want)
-	}
-	if n.Is(ir.Select) {
-		for i, arm := range n.Args[1:] {
-			if arm.Kind == Const && arm.Value.Bool() != want {
-				return Conjuncts(Conjuncts(conds, n.Args[0], i == 1), n.Args[2-i], want)
-			}
-		}
-	}
-	return Assume(conds, n, want)
-}

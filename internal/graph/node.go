@@ -56,12 +56,6 @@ type Node struct {
 	Range  Range
 }
 
-// A Cond holds when its Boolean node has the value Want.
-type Cond struct {
-	Node *Node
-	Want bool
-}
-
 // A Buffer is an array of words, outside which a load gives zero and a store
 // does nothing.
 type Buffer struct {

@@ -6,6 +6,7 @@ import "github.com/codexgen/codexgen/internal/ir"
 // takes. A loop needs only the variables that something reads.
 func (g *Graph) Live(root *Node) []*Node {
 	var order []*Node
+	pending := []*Node{root} // What a variable needs comes later, or there would be a cycle.
 	seen := make([]bool, g.Len())
 	var visit func(n *Node)
 	visit = func(n *Node) {
@@ -29,13 +30,14 @@ func (g *Graph) Live(root *Node) []*Node {
 		order = append(order, n)
 		switch n.Kind {
 		case Var:
-			defer visit(n.Loop.Next[n.Index])
-			visit(n.Loop.Init[n.Index])
+			pending = append(pending, n.Loop.Init[n.Index], n.Loop.Next[n.Index])
 		case Final:
 			visit(n.Args[0].Loop.Vars[n.Index])
 		}
 	}
-	visit(root)
+	for i := 0; i < len(pending); i++ {
+		visit(pending[i])
+	}
 	return order
 }
 
@@ -47,16 +49,33 @@ type Rule func(r *Rewriter, old *Node) *Node
 // simplified through all that uses it. Dead loop variables go.
 type Rewriter struct {
 	*Graph
-	rule Rule
-	live []bool
-	done []*Node
-	vars map[*Node]*Node // the new variable for each old one, whatever the rule makes of its uses
+	rule  Rule
+	exact bool // a new node equals the old one in every thread
+	live  []bool
+	done  []*Node
+	vars  map[*Node]*Node // the new variable for each old one, whatever the rule makes of its uses
 }
 
 // Rewrite returns root made again under rule, which may be nil.
 func (g *Graph) Rewrite(root *Node, rule Rule) *Node {
-	r := &Rewriter{Graph: g, rule: rule, live: make([]bool, g.Len()), done: make([]*Node, g.Len()), vars: map[*Node]*Node{}}
-	for _, n := range g.Live(root) {
+	return (&Rewriter{Graph: g, rule: rule, exact: true}).all(root)
+}
+
+// Replace returns root made again with some nodes replaced by others, which need
+// have the same value only in the threads that use it.
+func (g *Graph) Replace(root *Node, replacements map[*Node]*Node) *Node {
+	rule := func(r *Rewriter, old *Node) *Node {
+		if n := replacements[old]; n != nil {
+			return r.New(n)
+		}
+		return nil
+	}
+	return (&Rewriter{Graph: g, rule: rule}).all(root)
+}
+
+func (r *Rewriter) all(root *Node) *Node {
+	r.live, r.done, r.vars = make([]bool, r.Len()), make([]*Node, r.Len()), map[*Node]*Node{}
+	for _, n := range r.Live(root) {
 		r.live[n.ID] = true
 	}
 	return r.New(root)
@@ -74,7 +93,7 @@ func (r *Rewriter) New(old *Node) *Node {
 	if n == nil {
 		n = r.remake(old)
 	}
-	if n.Type == old.Type && (n.Type == ir.I32 || n.Type == ir.F32) {
+	if r.exact && n.Type == old.Type && (n.Type == ir.I32 || n.Type == ir.F32) {
 		n.Range = n.Range.intersect(old.Range) // A cheaper form may hide what was known.
 	}
 	r.done[old.ID] = n

@@ -1,14 +1,19 @@
 package opt
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/codexgen/codexgen/internal/graph"
 	"github.com/codexgen/codexgen/internal/ir"
 )
 
-// MaxInlined is how many operations and calls an entry may come to when inlined.
-const MaxInlined = 40_000
+const (
+	// MaxInlined is how many operations an entry may come to when inlined.
+	MaxInlined = 40_000
+
+	maxGuard = 1000 // conditions on one path, which each branch copies
+)
 
 // An inliner runs an entry on nodes in place of values, taking both arms of each if.
 type inliner struct {
@@ -40,7 +45,8 @@ func inline(entry *ir.Entry) (Kernel, error) {
 	return in.Kernel, in.err
 }
 
-// branch follows both arms of an if and joins their effects.
+// branch follows both arms of an if and joins their effects. An arm leaves the
+// device nil if its effects are of no interest.
 func (in *inliner) branch(cond *graph.Node, then, otherwise func()) {
 	guard, device, wrote := in.guard, in.Device, in.wrote
 	in.guard = graph.Assume(guard, cond, true)
@@ -48,7 +54,12 @@ func (in *inliner) branch(cond *graph.Node, then, otherwise func()) {
 	thenDevice, thenWrote := in.Device, in.wrote
 	in.guard, in.Device, in.wrote = graph.Assume(guard, cond, false), device, wrote
 	otherwise()
-	in.guard, in.Device, in.wrote = guard, in.Join(cond, thenDevice, in.Device), in.wrote || thenWrote
+	in.guard, in.wrote = guard, in.wrote || thenWrote
+	if thenDevice == nil || in.Device == nil {
+		in.Device = cmp.Or(thenDevice, in.Device)
+	} else {
+		in.Device = in.Join(cond, thenDevice, in.Device)
+	}
 }
 
 func (in *inliner) call(f *ir.Func, args []*graph.Node) []*graph.Node {
@@ -134,7 +145,7 @@ func (in *inliner) step(t ir.Type) bool {
 	case in.err != nil:
 	case t == ir.I64 || t == ir.F64:
 		in.err = ErrWide
-	case in.steps > 4*MaxInlined || in.Len() > MaxInlined:
+	case in.steps > 4*MaxInlined || in.Len() > MaxInlined || len(in.guard) > maxGuard:
 		in.err = ErrTooLarge
 	}
 	return in.err == nil

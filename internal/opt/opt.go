@@ -68,7 +68,7 @@ func Optimise(entry *ir.Entry) (Kernel, error) {
 	if err != nil {
 		return k, err
 	}
-	return k.splitRows().countLoops().fuseLoops().mergeArms(), nil
+	return k.splitRows().countLoops().foldKnown().fuseLoops().mergeArms(), nil
 }
 
 // For runs the passes that depend on the target. Afterwards no integer is

@@ -55,6 +55,9 @@ func (in *inliner) zeros(types []ir.Type) []*graph.Node {
 // block follows those paths through b that end in one of the wanted ways.
 func (in *inliner) block(b *ir.Block, want exits) outcome {
 	if !leads(b, want) {
+		if want == repeats {
+			in.Device = nil
+		}
 		return outcome{again: in.Bool(want == yields)}
 	}
 	for _, s := range b.Stmts {

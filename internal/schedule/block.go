@@ -102,7 +102,7 @@ func (s *scheduler) branch(b *block, selects []*graph.Node, known []graph.Cond) 
 		if arm == nil {
 			arm = &block{depth: b.depth}
 		}
-		stmts[i] = s.drain(arm, knowing(known, graph.Cond{Node: cond, Want: i == 0}), values[i]...)
+		stmts[i] = s.drain(arm, graph.Knowing(known, graph.Cond{Node: cond, Want: i == 0}), values[i]...)
 	}
 	for range selects {
 		s.release(b, cond)

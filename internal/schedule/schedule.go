@@ -189,10 +189,10 @@ func (s *scheduler) repeat(l *graph.Loop, known []graph.Cond) Stmt {
 		roots = append(roots, c.Node)
 	}
 	b, _ := s.open(l.Depth, roots)
-	known = knowing(known, l.Guard...)
-	r.Body = s.drain(b, knowing(known, l.While...), l.Next...)
+	known = graph.Knowing(known, l.Guard...)
+	r.Body = s.drain(b, graph.Knowing(known, l.While...), l.Next...)
 	for i, c := range slices.Backward(l.While) {
-		r.Tests[i] = Test{s.drain(b, knowing(known, l.While[:i]...), c.Node), c}
+		r.Tests[i] = Test{s.drain(b, graph.Knowing(known, l.While[:i]...), c.Node), c}
 	}
 	for i, v := range l.Vars {
 		if v.Type != ir.Device {
@@ -201,14 +201,6 @@ func (s *scheduler) repeat(l *graph.Loop, known []graph.Cond) Stmt {
 		}
 	}
 	return r
-}
-
-// knowing returns known, conds, and the tests that those are made of.
-func knowing(known []graph.Cond, conds ...graph.Cond) []graph.Cond {
-	for _, c := range conds {
-		known = graph.Conjuncts(graph.Assume(known, c.Node, c.Want), c.Node, c.Want)
-	}
-	return known
 }
 
 // unknown returns the conditions of guard that do not follow from known.
