@@ -85,12 +85,19 @@ func TestWarnings(t *testing.T) {
 	}
 }
 
+func TestLoneCarriageReturns(t *testing.T) {
+	if _, faults := (files{"M.codex": "Chapter: M\r  m = 1\r"}).load("M.codex"); !strings.Contains(faults.Error(), "carriage return") {
+		t.Errorf("got %v", faults)
+	}
+}
+
 func TestBatches(t *testing.T) {
 	library := files{
 		"app/Left.codex":               "Chapter: Left\n  cites My chapter Right\n  side = 1\n  left = right\n",
 		"app/Right.codex":              "Chapter: Right\n  cites My chapter Left\n  side = 2\n  right = 3\n",
 		"app/Bad.codex":                "Chapter: Bad\n  bad = 1 % 2\n",
 		"app/Good.codex":               "Chapter: Good\n",
+		"app/Mac.codex":                "Chapter: Mac\r  mac = 1\r",
 		"codex/foreword/math/Pi.codex": "Chapter: Pi\n  pi = 3.14\n",
 	}
 	for _, test := range []struct{ name, body, fault string }{
@@ -101,6 +108,7 @@ func TestBatches(t *testing.T) {
 		{"checkout", "cites MATH chapter Pi\n  x = pi * 2.0", ""},
 		{"unused", "cites My chapter Bad\n  cites My chapter Gone\n  x = 1", ""},
 		{"used", "cites My chapter Bad\n  x = bad", "no % operator"},
+		{"unreadable", "cites My chapter Mac\n  x = mac", "Mac.codex could not be read"},
 		{"own name", "int-power = True\n  x = 2 ^ 3 + 1", ""},
 		{"open act", "x = act\n    1", ""},
 		{"deep", "x = " + strings.Repeat("(", 1000), "nested more than"},

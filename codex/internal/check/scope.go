@@ -135,6 +135,8 @@ func (ch *Chapter) undefined(in space, name string, pos diag.Pos, others []strin
 	for _, cite := range ch.Cites {
 		if cite.Chapter == nil {
 			fault.Note(ch.Over(cite.Span), "it may be in this chapter, which was not found beside this one or in its checkout")
+		} else if cite.Chapter.Title == "" {
+			fault.Note(ch.Over(cite.Span), "it may be in this chapter, but %s could not be read as one", cite.Chapter.Source.Path)
 		}
 	}
 	for title, builtin := range ch.library.Gpu {

@@ -65,6 +65,11 @@ func Parse(source *diag.File) *File {
 		r.missingTitle()
 		return r.File
 	}
+	if text := strings.TrimSpace(source.Text); strings.Contains(text, "\r") && !strings.Contains(text, "\n") {
+		r.Diagnostics.Errorf(source.Span(0, 0), "the lines of this file end in a carriage return alone").
+			Suggest("save it with LF or CRLF line ends")
+		return r.File
+	}
 	offset, number := 0, 1
 	for line := range strings.Lines(source.Text) {
 		r.readLine(strings.TrimRight(line, " \t\r\n"), offset, number)
