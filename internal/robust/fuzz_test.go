@@ -5,8 +5,10 @@ import (
 	"go/parser"
 	"go/token"
 	"maps"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"regexp"
 	"testing"
 	"testing/fstest"
 
@@ -91,15 +93,38 @@ func parseGo(t *testing.T, name string, text []byte) *ast.File {
 	return file
 }
 
-func FuzzChapter(f *testing.F) {
-	seeds, err := filepath.Glob("../../testdata/cases/*/*.codex")
+// chapters returns the short cases, since a fuzzer makes little headway in a long one.
+func chapters(f *testing.F) (texts []string) {
+	paths, err := filepath.Glob("../../testdata/cases/*/*.codex")
 	must(f, err)
-	for _, path := range append(seeds, "../../codex/testdata/Valid.codex") {
-		if text := read(f, path); len(text) < 2000 { // the fuzzer makes little headway in a long one
-			f.Add(text)
+	for _, path := range append(paths, "../../codex/testdata/Valid.codex") {
+		if text := read(f, path); len(text) < 2500 {
+			texts = append(texts, text)
 		}
 	}
+	return texts
+}
+
+func FuzzChapter(f *testing.F) {
+	for _, text := range chapters(f) {
+		f.Add(text)
+	}
 	f.Fuzz(func(t *testing.T, text string) { _, _ = folder{"Main.codex": text}.emit(t) })
+}
+
+// FuzzWords puts one word of a chapter in the place of another, which gets past the parser far more often.
+func FuzzWords(f *testing.F) {
+	texts, word := chapters(f), regexp.MustCompile(`\([^()\n]*\)|[\w.-]+`)
+	f.Add(uint64(0))
+	f.Fuzz(func(t *testing.T, seed uint64) {
+		random := rand.New(rand.NewPCG(seed, 0))
+		text := texts[random.IntN(len(texts))]
+		words := word.FindAllStringIndex(text, -1)
+		old, by := words[random.IntN(len(words))], words[random.IntN(len(words))]
+		text = text[:old[0]] + text[by[0]:by[1]] + text[old[1]:]
+		t.Log(text)
+		_, _ = folder{"Main.codex": text}.emit(t)
+	})
 }
 
 func FuzzPlan(f *testing.F) {
