@@ -24,15 +24,24 @@ func Assume(conds []Cond, n *Node, want bool) []Cond {
 	return append(slices.Clip(conds), Cond{n, want})
 }
 
+// maxConjuncts bounds how far one condition is taken apart. Its parts may be
+// shared, so a walk of them all could double at each level.
+const maxConjuncts = 64
+
 // Conjuncts is like [Assume], but takes a chain of tests apart, first test first.
 func Conjuncts(conds []Cond, n *Node, want bool) []Cond {
+	budget := maxConjuncts
+	return conjuncts(conds, n, want, &budget)
+}
+
+func conjuncts(conds []Cond, n *Node, want bool, budget *int) []Cond {
 	if n.Is(ir.Not) {
-		return Conjuncts(conds, n.Args[0], !want)
+		return conjuncts(conds, n.Args[0], !want, budget)
 	}
-	if n.Is(ir.Select) {
+	if *budget--; n.Is(ir.Select) && *budget > 0 {
 		for i, arm := range n.Args[1:] {
 			if arm.Kind == Const && arm.Value.Bool() != want {
-				return Conjuncts(Conjuncts(conds, n.Args[0], i == 1), n.Args[2-i], want)
+				return conjuncts(conjuncts(conds, n.Args[0], i == 1, budget), n.Args[2-i], want, budget)
 			}
 		}
 	}

@@ -23,47 +23,48 @@ func (k Kernel) fuseLoops() Kernel {
 	return k
 }
 
+// findFusion returns two loops that run in the same threads for the same turns,
+// have no effects, share work and do not need each other, or else nil.
 func (k Kernel) findFusion() (a, b *graph.Node) {
-	runs := slices.DeleteFunc(k.loops(), func(run *graph.Node) bool {
-		l := run.Loop
-		return l.Counter == nil || len(l.While) > 0 ||
-			slices.ContainsFunc(l.Vars, func(v *graph.Node) bool { return v.Type == ir.Device })
-	})
-	for i, a := range runs {
-		for _, b := range runs[i+1:] {
-			if a.Loop.Counter == b.Loop.Counter && a.Deps == b.Deps && slices.Equal(a.Loop.Guard, b.Loop.Guard) && k.fusible(a, b) {
-				return a, b
+	doers := map[*graph.Node][]*graph.Node{}
+	for _, b := range k.loops() {
+		l := b.Loop
+		if l.Counter == nil || len(l.While) > 0 || slices.ContainsFunc(l.Vars, func(v *graph.Node) bool { return v.Type == ir.Device }) {
+			continue
+		}
+		tried := map[*graph.Node]bool{}
+		for _, n := range reach(b, l.Depth) {
+			if n.Deps.Outside(l.Depth) < graph.CounterDep(graph.ColumnDepth) {
+				continue // It will come from a table anyway.
 			}
+			for _, a := range doers[n] {
+				if !tried[a] && fusible(a, b) {
+					return a, b
+				}
+				tried[a] = true
+			}
+			doers[n] = append(doers[n], b)
 		}
 	}
 	return nil, nil
 }
 
-// fusible reports whether neither loop needs the other, and both do some of
-// the same work for each thread at each turn.
-func (k Kernel) fusible(a, b *graph.Node) bool {
-	ofA, ofB := k.reach(a), k.reach(b)
-	if ofA[b] || ofB[a] {
-		return false
-	}
-	for n := range ofA {
-		if ofB[n] && n.Depth() == a.Loop.Depth && n.Deps.Outside(a.Loop.Depth) >= graph.CounterDep(graph.ColumnDepth) {
-			return true
-		}
-	}
-	return false
+func fusible(a, b *graph.Node) bool {
+	return a.Loop.Counter == b.Loop.Counter && a.Deps == b.Deps && slices.Equal(a.Loop.Guard, b.Loop.Guard) &&
+		!slices.Contains(reach(a, a.Depth()), b) && !slices.Contains(reach(b, b.Depth()), a)
 }
 
-func (k Kernel) reach(root *graph.Node) map[*graph.Node]bool {
-	reached := map[*graph.Node]bool{}
+// reach returns what root needs, of the nodes at depth or deeper.
+func reach(root *graph.Node, depth int) (reached []*graph.Node) {
+	seen := map[*graph.Node]bool{}
 	var visit func(*graph.Node)
 	visit = func(n *graph.Node) {
-		if !reached[n] {
-			reached[n] = true
+		if !seen[n] && n.Depth() >= depth {
+			seen[n], reached = true, append(reached, n)
 			n.Operands(visit)
 		}
 	}
-	visit(root)
+	root.Operands(visit)
 	return reached
 }
 

@@ -20,11 +20,11 @@ func outline(stmts []Stmt) string {
 		case *Branch:
 			parts = append(parts, "if{"+outline(s.Then)+"}{"+outline(s.Else)+"}")
 		case *Repeat:
-			var tests string
+			var tests []string
 			for _, test := range s.Tests {
-				tests += "(" + outline(test.Stmts) + ")"
+				tests = append(tests, outline(test.Stmts))
 			}
-			parts = append(parts, "loop"+tests+"{"+outline(s.Body)+"}")
+			parts = append(parts, "loop("+strings.Join(tests, ")(")+"){"+outline(s.Body)+"}")
 		case *ClearShared:
 			parts = append(parts, "clear")
 		case *Compute:

@@ -125,20 +125,32 @@ type loopGuess struct {
 }
 
 func (v *vectoriser) repeat(s *schedule.Repeat) {
-	// What comes from a sweep across the lanes is bound to vary.
-	varies := func(n *graph.Node) bool {
-		return v.inTile != none && n.Deps&(graph.CounterDep(graph.ColumnDepth)|graph.StateDep(graph.ColumnDepth)) != 0
+	// A guess is kept while the loops around are emitted again, or nesting would double the work.
+	if v.guesses[s] == nil {
+		v.guesses[s] = v.firstGuess(s)
 	}
-	guess := loopGuess{diverges: slices.ContainsFunc(s.Tests, func(t schedule.Test) bool { return varies(t.Cond.Node) })}
+	guess := v.guesses[s]
 	for i, init := range s.Init {
-		guess.varies = append(guess.varies, !v.value(init).uniform || varies(s.Next[i]))
+		guess.varies[i] = guess.varies[i] || !v.value(init).uniform
 	}
 	start, taken, inTile := len(v.Code), v.taken, v.inTile
 	for guess.wrong = true; guess.wrong; {
 		v.Code, guess.wrong = v.Code[:start], false
-		v.loop(s, &guess)
+		v.loop(s, guess)
 		v.taken, v.inTile = taken, inTile
 	}
+}
+
+// firstGuess takes it that what depends on the column varies.
+func (v *vectoriser) firstGuess(s *schedule.Repeat) *loopGuess {
+	varies := func(n *graph.Node) bool {
+		return v.inTile != none && n.Deps&(graph.CounterDep(graph.ColumnDepth)|graph.StateDep(graph.ColumnDepth)) != 0
+	}
+	guess := &loopGuess{diverges: slices.ContainsFunc(s.Tests, func(t schedule.Test) bool { return varies(t.Cond.Node) })}
+	for _, next := range s.Next {
+		guess.varies = append(guess.varies, varies(next))
+	}
+	return guess
 }
 
 func (v *vectoriser) loop(s *schedule.Repeat, guess *loopGuess) {

@@ -23,6 +23,7 @@ type vectoriser struct {
 	Shape
 	values  map[*graph.Node]value
 	consts  map[Register]Reg
+	guesses map[*schedule.Repeat]*loopGuess
 	offsets []int32 // of each array, in words
 	labels  int32
 	taken   value // the lanes that have come this way, by the branches around
@@ -36,6 +37,7 @@ func Vectorise(p *schedule.Program, shape Shape) *Program {
 		Shape:   shape,
 		values:  map[*graph.Node]value{},
 		consts:  map[Register]Reg{},
+		guesses: map[*schedule.Repeat]*loopGuess{},
 		taken:   none,
 		inTile:  none,
 	}

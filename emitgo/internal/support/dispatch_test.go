@@ -118,7 +118,7 @@ func TestRefusals(t *testing.T) {
 		"negative axes":    cxGrid{[3]int{-1, -1, 1}, one}.check("E"),
 		"too many threads": cxGrid{[3]int{1 << 30, 1 << 30, 16}, one}.check("E"),
 		"empty workgroup":  cxGrid{one, [3]int{8, 8}}.check("E"),
-		"large workgroup":  cxGrid{one, [3]int{64, 64, 1}}.check("E"),
+		"large workgroup":  cxGrid{one, [3]int{64, 64, 1}}.check("F"),
 		"unknown path":     cxUsePath("mmx"),
 	} {
 		if err == nil {

@@ -14,7 +14,7 @@ func tileOrder(t *testing.T, g cxGrid, width int, groups bool) (order []int) {
 	k.paths[cxScalar] = func(tile [4]int32, words []uint32, _ [][]int32) {
 		lock.Lock()
 		defer lock.Unlock()
-		if tile[1] < 1 || tile[3] < 1 || width > 0 && tile[3] > cxMaxColumns || words[9] != 7 {
+		if tile[1] < 1 || tile[3] < 1 || width > 0 && tile[3] > cxMaxColumns || words[9] != 1 {
 			t.Errorf("tile %v, with words %v", tile, words)
 		}
 		for row := range int(tile[1]) {
@@ -23,7 +23,7 @@ func tileOrder(t *testing.T, g cxGrid, width int, groups bool) (order []int) {
 			}
 		}
 	}
-	if err := k.dispatch(t.Context(), g, width, nil, 7); err != nil {
+	if err := k.dispatch(t.Context(), g, width, nil, cxBit(true)); err != nil {
 		t.Fatal(err)
 	}
 	return order

@@ -1,0 +1,65 @@
+package gen
+
+import (
+	"fmt"
+	"testing"
+)
+
+func juliaArgs(width, height int) Julia_DrawArgs {
+	return Julia_DrawArgs{Pixels: make([]int32, width*height), Width: int32(width), Height: int32(height), Frame: 9}
+}
+
+func timeJulia(b *testing.B, args Julia_DrawArgs) {
+	b.ReportAllocs()
+	ctx := b.Context()
+	for b.Loop() {
+		if err := Julia.Draw(ctx, len(args.Pixels), args); err != nil {
+			b.Fatal(err)
+		}
+	}
+}
+
+// BenchmarkSmallDispatch sets a dispatch of 64 threads beside calling its code
+// directly, and beside calling the plain function for each thread.
+func BenchmarkSmallDispatch(b *testing.B) {
+	args := juliaArgs(64, 1)
+	b.Run("dispatch", func(b *testing.B) { timeJulia(b, args) })
+	b.Run("direct", func(b *testing.B) {
+		words, buffers := []uint32{9: 64, 1, 9}, [][]int32{args.Pixels}
+		for b.Loop() {
+			julia_drawKernel.paths[cxPath]([4]int32{0, 1, 0, 64}, words, buffers)
+		}
+	})
+	b.Run("plain", func(b *testing.B) {
+		for b.Loop() {
+			args.run(0, 64)
+		}
+	})
+}
+
+// BenchmarkScale draws one view at ten times the threads, on one worker and on two.
+func BenchmarkScale(b *testing.B) {
+	defer func() { cxWorkers = 0 }()
+	for _, size := range [][2]int{{640, 480}, {2024, 1518}} {
+		for _, cxWorkers = range []int{1, 2} {
+			b.Run(fmt.Sprintf("threads=%d/workers=%d", size[0]*size[1], cxWorkers), func(b *testing.B) {
+				timeJulia(b, juliaArgs(size[0], size[1]))
+			})
+		}
+	}
+}
+
+func TestAllocationDoesNotGrowWithThreads(t *testing.T) {
+	defer func() { cxWorkers = 0 }()
+	cxWorkers = 1
+	allocations := func(args Julia_DrawArgs) float64 {
+		return testing.AllocsPerRun(3, func() {
+			if err := Julia.Draw(t.Context(), len(args.Pixels), args); err != nil {
+				t.Fatal(err)
+			}
+		})
+	}
+	if small, large := allocations(juliaArgs(100, 100)), allocations(juliaArgs(1500, 200)); large > small {
+		t.Errorf("30 times the threads make %v allocations, up from %v", large, small)
+	}
+}
