@@ -54,7 +54,7 @@ func readGrammar(text string) map[string]*sort {
 	return sorts
 }
 
-// A variable is a name in scope. One whose sort has no holes, such as a buffer, is used only by name.
+// A variable is a name in scope. A buffer has no sort in the grammar, whose forms name it.
 type variable struct{ name, sort string }
 
 func (v variable) typ() string {

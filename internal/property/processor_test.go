@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"golang.org/x/sys/cpu"
@@ -26,7 +27,7 @@ func TestSameBitsWithGOAMD64v3(t *testing.T) {
 		t.Skip("this processor cannot run GOAMD64=v3")
 	}
 	t.Setenv("GOAMD64", "v3")
-	agree(t, draw(t, true), "scalar")
+	agree(t, draw(t, true), "scalar", "plain")
 }
 
 func TestSameBitsOnARM64(t *testing.T) {
@@ -76,9 +77,9 @@ func main() {
 
 func buildForARM64(t *testing.T, demos []*plan.Demo) (binary string) {
 	batch := workspace.Batch{Demos: demos}
-	var constructors string
+	var constructors []string
 	for _, demo := range demos {
-		constructors += demo.Name + "_NewDemo(), "
+		constructors = append(constructors, demo.Name+"_NewDemo()")
 		for _, pass := range demo.Passes {
 			if !slices.Contains(batch.Chapters, pass.Entry.Chapter) {
 				batch.Chapters = append(batch.Chapters, pass.Entry.Chapter)
@@ -89,7 +90,7 @@ func buildForARM64(t *testing.T, demos []*plan.Demo) (binary string) {
 	files, err := emitgo.Emit(program, planned, emitgo.Options{Package: "main"})
 	must(t, err)
 	files["go.mod"] = []byte("module kernels\n\ngo 1.26\n")
-	files["main.go"] = fmt.Appendf(nil, mainSource, constructors)
+	files["main.go"] = fmt.Appendf(nil, mainSource, strings.Join(constructors, ", "))
 
 	dir := t.TempDir()
 	for name, data := range files {

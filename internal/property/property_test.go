@@ -63,13 +63,13 @@ func TestSave(t *testing.T) {
 	if dir == "" {
 		t.Skip("name a folder with -save")
 	}
-	var planText string
+	var planText []byte
 	for _, tr := range draw(t, true) {
-		planText += tr.planText
+		planText = append(planText, tr.planText...)
 		must(t, os.WriteFile(filepath.Join(dir, tr.title+".codex"), []byte(tr.source), 0o666))
 	}
 	must(t, os.WriteFile(filepath.Join(dir, "Common.codex"), common, 0o666))
-	must(t, os.WriteFile(filepath.Join(dir, "codexgen.toml"), []byte(planText), 0o666))
+	must(t, os.WriteFile(filepath.Join(dir, "codexgen.toml"), planText, 0o666))
 }
 
 // A GPU may fuse and reorder operations on Reals, so these kernels have none.

@@ -23,22 +23,42 @@ func shrink(ctx context.Context, failed *trial, backends []string) *trial {
 		slices.SortStableFunc(edits, func(a, b edit) int { return cmp.Compare(b.saving(), a.saving()) })
 		edits = edits[:min(len(edits), batchSize)]
 
-		var variants []kernel
+		// Each edit is tried alone, and then more and more together of those that keep the failure.
+		var alone, together []kernel
 		for _, e := range edits {
-			variant := failed.kernel
-			variant.body = e.apply(variant.body)
-			variants = append(variants, variant)
+			alone, tried[e.key()] = append(alone, failed.edited(e)), true
 		}
-		trials := prepare(variants)
-		// A variant is refused if it uses a variable whose binding was cut out.
-		judge(ctx, slices.DeleteFunc(slices.Clone(trials), func(tr *trial) bool { return tr.refusal != nil }), backends)
-		for i, tr := range slices.Backward(trials) {
-			if tried[edits[i].key()] = tr.failure == nil; tr.failure != nil {
+		k := failed.kernel
+		for i, tr := range try(ctx, alone, backends) {
+			if tr.failure == nil {
+				continue
+			}
+			tried[edits[i].key()] = false
+			if next := k.edited(edits[i]); next.body.size() < k.body.size() {
+				k, together = next, append(together, next)
+			}
+		}
+		for _, tr := range try(ctx, together, backends) {
+			if tr.failure != nil {
 				failed = tr
 			}
 		}
 	}
 	return failed
+}
+
+// try judges the variants of a kernel, but for those that use a variable whose binding was cut out.
+func try(ctx context.Context, variants []kernel, backends []string) []*trial {
+	trials := prepare(variants)
+	if valid := slices.DeleteFunc(slices.Clone(trials), func(tr *trial) bool { return tr.refusal != nil }); len(valid) > 0 {
+		judge(ctx, valid, backends)
+	}
+	return trials
+}
+
+func (k kernel) edited(e edit) kernel {
+	k.body = e.apply(k.body)
+	return k
 }
 
 // An edit puts a smaller phrase of the same sort in the place of another.
@@ -50,7 +70,7 @@ func (e edit) saving() int { return e.old.size() - e.smaller.size() }
 func (e edit) key() [2]int { return [2]int{e.old.id, e.smaller.id} }
 
 func (e edit) apply(p *phrase) *phrase {
-	if p == e.old {
+	if p.id == e.old.id {
 		return e.smaller
 	}
 	copied := *p
