@@ -33,15 +33,23 @@ var prefixed = slices.Sorted(strings.FieldsSeq(`
 // substituted holds the words that pngine replaces by numbers before it reads a shader.
 var substituted = []string{"PI", "TAU", "E"}
 
+// nagaTypes holds the names of types and the like that naga reserves, though WGSL lets them be hidden.
+var nagaTypes = strings.Fields(`
+	f16 f64 i64 u64 handle atomic vec2 vec3 vec4 sampler sampler_comparison
+	mat2x2 mat2x3 mat2x4 mat3x2 mat3x3 mat3x4 mat4x2 mat4x3 mat4x4
+	texture_1d texture_2d texture_2d_array texture_3d texture_cube texture_cube_array texture_multisampled_2d
+	texture_storage_1d texture_storage_2d texture_storage_2d_array texture_storage_3d texture_depth_2d
+	texture_depth_2d_array texture_depth_cube texture_depth_cube_array texture_depth_multisampled_2d`)
+
 // relied holds the other names that generated code needs to keep their meaning.
 // The rest of what WGSL predeclares may be hidden, so a chapter can have its own dot or step.
 var relied = strings.Fields(`
-	atan atan2 clamp exp2 sign unpack2x16float workgroupBarrier vec3 f16
+	atan atan2 clamp exp2 sign unpack2x16float workgroupBarrier
 	read_write storage uniform workgroup
 	cx_gid cx_id cx_lid cx_wid cx_groups cx_shared cx_shared_load cx_shared_store`)
 
 // The scopes around every module and function, and around every struct.
 var (
-	universe       = namer.New(slices.Concat(prefixed, substituted, relied, slices.Collect(maps.Keys(supportFuncs)))...)
-	memberUniverse = namer.New(slices.Concat(prefixed, substituted)...)
+	universe       = namer.New(slices.Concat(prefixed, substituted, nagaTypes, relied, slices.Collect(maps.Keys(supportFuncs)))...)
+	memberUniverse = namer.New(slices.Concat(prefixed, substituted, nagaTypes)...)
 )
