@@ -3,6 +3,7 @@ package emitgo
 import (
 	"bytes"
 	"flag"
+	"fmt"
 	"go/ast"
 	"go/format"
 	"go/parser"
@@ -18,6 +19,7 @@ import (
 
 	"github.com/codexgen/codexgen/codex"
 	"github.com/codexgen/codexgen/demoplan"
+	"github.com/codexgen/codexgen/internal/opt"
 	"github.com/codexgen/codexgen/lower"
 )
 
@@ -156,5 +158,15 @@ func BenchmarkEmit(b *testing.B) {
 	b.ReportAllocs()
 	for b.Loop() {
 		must(Emit(program, nil, Options{}))(b)
+	}
+}
+
+// The support code cannot import package opt, and the assembly trusts it to keep these limits.
+func TestSupportKeepsTheOptimisersLimits(t *testing.T) {
+	source := supportSource("kernels")
+	for name, want := range map[string]int{"cxMaxColumns": opt.MaxColumns, "cxMaxWorkgroup": opt.MaxWorkgroup, "cxGridWords": opt.WordUniforms - opt.TileWords} {
+		if !regexp.MustCompile(fmt.Sprintf(`\t%s += %d\b`, name, want)).Match(source) {
+			t.Errorf("%s is not %d", name, want)
+		}
 	}
 }

@@ -38,6 +38,7 @@ func cxUsePath(name string) error {
 
 const (
 	cxMaxColumns = 1024    // in a tile of several rows; a kernel's tables have room for as many
+	cxGridWords  = 9       // before the uniforms: the workgroup, the groups and the threads, by axis
 	cxVector     = 32      // the most threads that any path runs side by side
 	cxLeastWork  = 1 << 16 // operations that are worth sharing out
 	cxMostWork   = 1 << 24 // in a tile, since assembly cannot be preempted
@@ -64,7 +65,7 @@ func cxBit(b bool) uint32 { return cxSelect[uint32](b, 1, 0) }
 
 // dispatch runs the threads of g in rows of the given width, or in one row if that is 0.
 func (k *cxKernel) dispatch(ctx context.Context, g cxGrid, width int, buffers [][]int32, uniforms ...uint32) error {
-	t := cxTiles{width: width, buffers: buffers, words: make([]uint32, 9, 9+len(uniforms))}
+	t := cxTiles{width: width, buffers: buffers, words: make([]uint32, cxGridWords, cxGridWords+len(uniforms))}
 	for axis := range 3 {
 		t.words[axis], t.words[3+axis], t.words[6+axis] = uint32(g.workgroup[axis]), uint32(g.groups(axis)), uint32(g.threads[axis])
 	}

@@ -19,7 +19,7 @@ import (
 
 // A Request is all that one child process does.
 type Request struct {
-	Path    string // go, scalar, avx2 or avx512
+	Path    string // go, avx512, avx2, scalar or plain
 	Workers int
 	Demo    string // if empty, the child only finds out whether it has the path
 	Frames  Frames
