@@ -82,7 +82,8 @@ func (c *checker) seed(n *node, buffer *plan.Buffer) []int32 {
 		return nil
 	}
 	seed := make([]int32, buffer.Words)
-	err := c.read(c.path(n), func(file fs.File) error {
+	buffer.SeedPath = c.path(n)
+	err := c.read(buffer.SeedPath, func(file fs.File) error {
 		info, err := file.Stat()
 		if err != nil {
 			return err

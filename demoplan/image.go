@@ -36,7 +36,7 @@ func (c *checker) imageBuffer(table *node, buffer *plan.Buffer) {
 	if !c.reserve(len(seed), buffer) {
 		return
 	}
-	buffer.Seed, buffer.Words = seed, len(seed)
+	buffer.Seed, buffer.SeedPath, buffer.Words = seed, c.path(name), len(seed)
 	if stated := c.words(words); stated > 0 && stated != buffer.Words {
 		c.faults.Errorf(words.pos, "%s is %d by %d, which takes %d words", name.text, picture.Bounds().Dx(), picture.Bounds().Dy(), buffer.Words).
 			Suggest("leave words out, and the image sets it")

@@ -41,6 +41,7 @@ type Buffer struct {
 	Words int
 	Seed  []int32 // all its words at the start, or nil for zeros
 
+	SeedPath  string     // the file or image that Seed was read from
 	Tolerance *Tolerance // nil if the plan sets none
 }
 

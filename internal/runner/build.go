@@ -21,10 +21,18 @@ import (
 // keepBuilds is how long a program stays in the cache after its last use.
 const keepBuilds = 5 * 24 * time.Hour
 
+// A platform is what a program is built for.
+type platform struct{ os, arch string }
+
+var (
+	native  = platform{runtime.GOOS, runtime.GOARCH}
+	browser = platform{"js", "wasm"}
+)
+
 // build returns the path of the program made from a module's sources. Programs are
 // cached by content. Each is built in a folder of its own and then moved into
 // place, so commands that run at once never see half of one.
-func build(ctx context.Context, sources map[string][]byte) (string, error) {
+func (p platform) build(ctx context.Context, sources map[string][]byte) (string, error) {
 	cache, err := os.UserCacheDir()
 	if err != nil {
 		return "", fmt.Errorf("no folder to build the generated Go in: %w", err)
@@ -33,7 +41,7 @@ func build(ctx context.Context, sources map[string][]byte) (string, error) {
 	if err := os.MkdirAll(cache, 0o777); err != nil {
 		return "", err
 	}
-	toolchain, err := goCommand(ctx, cache, "env", "GOVERSION", "GOARCH", "GOAMD64", "GOARM64", "GOEXPERIMENT")
+	toolchain, err := p.goCommand(ctx, cache, "env", "GOVERSION", "GOARCH", "GOAMD64", "GOARM64", "GOEXPERIMENT")
 	if err != nil {
 		return "", err
 	}
@@ -43,7 +51,7 @@ func build(ctx context.Context, sources map[string][]byte) (string, error) {
 		return binary, nil
 	}
 	prune(cache)
-	return binary, compile(ctx, sources, binary)
+	return binary, p.compile(ctx, sources, binary)
 }
 
 func digest(toolchain []byte, sources map[string][]byte) string {
@@ -54,7 +62,7 @@ func digest(toolchain []byte, sources map[string][]byte) string {
 	return fmt.Sprintf("%.16x", sha256.Sum256(listing))
 }
 
-func compile(ctx context.Context, sources map[string][]byte, binary string) (err error) {
+func (p platform) compile(ctx context.Context, sources map[string][]byte, binary string) (err error) {
 	dir, err := os.MkdirTemp(filepath.Dir(binary), "build-")
 	if err != nil {
 		return err
@@ -69,19 +77,19 @@ func compile(ctx context.Context, sources map[string][]byte, binary string) (err
 	if err := module.Write(); err != nil {
 		return err
 	}
-	if _, err := goCommand(ctx, dir, "build", "-ldflags=-w", "-o", "demos.exe"); err != nil {
+	if _, err := p.goCommand(ctx, dir, "build", "-ldflags=-w", "-o", "demos.exe"); err != nil {
 		return err
 	}
 	return os.Rename(filepath.Join(dir, "demos.exe"), binary)
 }
 
-// goCommand runs the go command for this machine, whatever flags, workspace or target the user has set.
-func goCommand(ctx context.Context, dir string, args ...string) ([]byte, error) {
+// goCommand runs the go command for the platform, whatever flags, workspace or target the user has set.
+func (p platform) goCommand(ctx context.Context, dir string, args ...string) ([]byte, error) {
 	var stderr bytes.Buffer
 	cmd := process.Command(ctx, "go", args...)
 	cmd.Dir, cmd.Stderr = dir, &stderr
 	cmd.Env = append(cmd.Environ(), "GOFLAGS=-trimpath -buildvcs=false", "GOWORK=off", "GO111MODULE=on",
-		"CGO_ENABLED=0", "GOOS="+runtime.GOOS, "GOARCH="+runtime.GOARCH)
+		"CGO_ENABLED=0", "GOOS="+p.os, "GOARCH="+p.arch)
 	stdout, err := cmd.Output()
 	switch {
 	case errors.Is(err, exec.ErrNotFound):

@@ -29,7 +29,7 @@ func newChild(ctx context.Context, path string, demos []*plan.Demo, workers int)
 	if err != nil {
 		return nil, err
 	}
-	binary, err := build(ctx, sources)
+	binary, err := native.build(ctx, sources)
 	if err != nil {
 		return nil, err
 	}

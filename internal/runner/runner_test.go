@@ -75,7 +75,7 @@ func TestBuildsAtOnceShareOneProgram(t *testing.T) {
 	)
 	for i := range binaries {
 		group.Go(func() (err error) {
-			binaries[i], err = build(t.Context(), sources)
+			binaries[i], err = native.build(t.Context(), sources)
 			return err
 		})
 	}

@@ -17,9 +17,13 @@ import (
 //go:embed harness/harness.go
 var harnessSource []byte
 
-// childSources returns a module that holds what gen writes for the demos and their
-// chapters, and a main function. Seeds are left out, since a job brings its buffers.
 func childSources(demos []*plan.Demo) (map[string][]byte, error) {
+	return moduleSources(demos, emitgo.Options{Package: "main"}, harnessSource, childMain)
+}
+
+// moduleSources returns a module that holds what gen writes for the demos and their
+// chapters, a harness, and a main function. Seeds are left out, since a job brings its buffers.
+func moduleSources(demos []*plan.Demo, options emitgo.Options, harness []byte, main *template.Template) (map[string][]byte, error) {
 	var batch workspace.Batch
 	for _, demo := range demos {
 		batch.Demos = append(batch.Demos, unseeded(demo))
@@ -31,13 +35,15 @@ func childSources(demos []*plan.Demo) (map[string][]byte, error) {
 	batch.Chapters = slices.Compact(batch.Chapters)
 
 	program, planned := batch.Sealed()
-	sources, err := emitgo.Emit(program, planned, emitgo.Options{Package: "main"})
+	sources, err := emitgo.Emit(program, planned, options)
 	if err != nil {
 		return nil, err
 	}
 	sources["go.mod"] = []byte("module demos\n\ngo 1.26\n")
-	sources["harness/harness.go"] = harnessSource
-	sources["main.go"], err = mainSource(demos)
+	sources["harness/harness.go"] = harness
+	var source bytes.Buffer
+	err = main.Execute(&source, demos)
+	sources["main.go"] = source.Bytes()
 	return sources, err
 }
 
@@ -68,29 +74,30 @@ func unseeded(demo *plan.Demo) *plan.Demo {
 	return &bare
 }
 
-var mainTemplate = template.Must(template.New("main").Funcs(template.FuncMap{"pascal": namer.Pascal}).Parse(`package main
-
-import "demos/harness"
-
-func main() {
+var childMain = mainTemplate(`
 	choose := func(path string, workers int) error {
 		cxWorkers = workers
 		return cxUsePath(path)
 	}
-	harness.Main(choose, func(name string) harness.Demo {
-		switch name {
-		{{- range .}}
-		case {{printf "%q" .Name}}:
-			return {{pascal .Name}}_NewDemo()
-		{{- end}}
-		}
-		return nil
-	})
+	harness.Main(choose, newDemo)
+`)
+
+// mainTemplate returns the template of a main.go for a list of demos, given the body of its main function.
+func mainTemplate(body string) *template.Template {
+	return template.Must(template.New("main").Funcs(template.FuncMap{"pascal": namer.Pascal}).Parse(`package main
+
+import "demos/harness"
+
+func main() {` + body + `}
+
+func newDemo(name string) harness.Demo {
+	switch name {
+	{{- range .}}
+	case {{printf "%q" .Name}}:
+		return {{pascal .Name}}_NewDemo()
+	{{- end}}
+	}
+	return nil
 }
 `))
-
-func mainSource(demos []*plan.Demo) ([]byte, error) {
-	var source bytes.Buffer
-	err := mainTemplate.Execute(&source, demos)
-	return source.Bytes(), err
 }

@@ -24,7 +24,7 @@ var builtinFiles embed.FS
 
 // addBuiltin adds the built-in demos that the batch's chapters make up, and the host chapters that those use.
 func (b *Batch) addBuiltin() error {
-	hosts, err := lowerHosts()
+	hosts, err := b.lowerHosts()
 	if err != nil {
 		return err
 	}
@@ -44,7 +44,7 @@ func (b *Batch) addBuiltin() error {
 	return nil
 }
 
-func lowerHosts() ([]*ir.Chapter, error) {
+func (b *Batch) lowerHosts() ([]*ir.Chapter, error) {
 	paths, err := fs.Glob(builtinFiles, "cobblestone/*"+chapterExt)
 	if err != nil {
 		return nil, err
@@ -53,6 +53,7 @@ func lowerHosts() ([]*ir.Chapter, error) {
 	if err != nil {
 		return nil, err
 	}
+	b.hostSources = sealed.Open(checked).Chapters
 	program, err := lower.Lower(checked)
 	return sealed.Open(program).Chapters, err
 }

@@ -28,8 +28,9 @@ type Batch struct {
 	Demos    []*plan.Demo
 	Warnings diag.List
 
-	planPath string        // as it was named, if it was
-	hosts    []*ir.Chapter // those of Chapters that came with the built-in plan, and are in no folder
+	planPath    string           // as it was named, if it was
+	hosts       []*ir.Chapter    // those of Chapters that came with the built-in plan, and are in no folder
+	hostSources []*typed.Chapter // what the built-in plan's chapters were lowered from
 }
 
 // A Loader reads chapters in its dialect.

@@ -1,0 +1,93 @@
+package workspace
+
+import (
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/codexgen/codexgen/internal/diag"
+	"github.com/codexgen/codexgen/internal/plan"
+	"github.com/codexgen/codexgen/internal/typed"
+)
+
+// Inputs returns the paths of the files that the batch was made from: chapters,
+// those that they use, plans and seeds. It serves for a batch with faults too.
+func (b *Batch) Inputs() []string {
+	var paths []string
+	for _, file := range withCited(b.Source.Chapters) {
+		paths = append(paths, file.Path)
+	}
+	if b.planPath == BuiltinPlan {
+		return paths
+	}
+	if b.planPath != "" {
+		paths = append(paths, b.planPath)
+	}
+	for _, demo := range b.Demos {
+		paths = append(paths, demo.Pos.File.Path)
+		for _, buffer := range demo.Buffers {
+			if buffer.Seed != nil {
+				paths = append(paths, buffer.SeedPath)
+			}
+		}
+	}
+	return paths
+}
+
+// Sources returns the chapters of a demo's passes, and then those that they use.
+func (b *Batch) Sources(demo *plan.Demo) []*diag.File {
+	var chapters []*typed.Chapter
+	for _, chapter := range slices.Concat(b.Source.Chapters, b.hostSources) {
+		if slices.ContainsFunc(demo.Passes, func(pass *plan.Pass) bool { return pass.Entry.Chapter.Pos == chapter.Pos }) {
+			chapters = append(chapters, chapter)
+		}
+	}
+	return withCited(chapters)
+}
+
+func withCited(chapters []*typed.Chapter) []*diag.File {
+	var files []*diag.File
+	for queue := slices.Clone(chapters); len(files) < len(queue); {
+		chapter := queue[len(files)]
+		files = append(files, chapter.Pos.File)
+		for _, def := range chapter.Defs {
+			for _, used := range def.Uses {
+				if !used.Chapter.Builtin && !slices.Contains(queue, used.Chapter) {
+					queue = append(queue, used.Chapter)
+				}
+			}
+		}
+	}
+	return files
+}
+
+// Folders returns the folders in which a new chapter or plan could join those that the patterns name.
+func Folders(patterns []string) []string {
+	var folders []string
+	for _, pattern := range patterns {
+		root, deep := pattern, filepath.Base(pattern) == "..."
+		if deep || hasChapterExt(pattern) {
+			root = filepath.Dir(pattern)
+		}
+		matches, _ := filepath.Glob(root) // Load reports a bad pattern
+		for _, dir := range append(matches, root) {
+			_ = fs.WalkDir(os.DirFS(dir), ".", func(path string, entry fs.DirEntry, err error) error {
+				switch {
+				case err != nil || !entry.IsDir(): // and likewise what cannot be read
+				case path != "." && (!deep || isIgnored(entry.Name())):
+					return fs.SkipDir
+				default:
+					folders = append(folders, filepath.Join(dir, path))
+				}
+				return nil
+			})
+		}
+	}
+	return folders
+}
+
+// IsSource reports whether a file's name is that of a chapter or of a default plan.
+func IsSource(path string) bool {
+	return isChapter(filepath.Base(path)) || filepath.Base(path) == DefaultPlan
+}
