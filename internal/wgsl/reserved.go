@@ -36,7 +36,10 @@ var substituted = []string{"PI", "TAU", "E"}
 // nagaTypes holds the names of types and the like that naga reserves, though WGSL lets them be hidden.
 var nagaTypes = strings.Fields(`
 	f16 f64 i64 u64 handle atomic vec2 vec3 vec4 sampler sampler_comparison
+	vec2i vec2u vec2f vec2h vec3i vec3u vec3f vec3h vec4i vec4u vec4f vec4h
 	mat2x2 mat2x3 mat2x4 mat3x2 mat3x3 mat3x4 mat4x2 mat4x3 mat4x4
+	mat2x2f mat2x3f mat2x4f mat3x2f mat3x3f mat3x4f mat4x2f mat4x3f mat4x4f
+	mat2x2h mat2x3h mat2x4h mat3x2h mat3x3h mat3x4h mat4x2h mat4x3h mat4x4h
 	texture_1d texture_2d texture_2d_array texture_3d texture_cube texture_cube_array texture_multisampled_2d
 	texture_storage_1d texture_storage_2d texture_storage_2d_array texture_storage_3d texture_depth_2d
 	texture_depth_2d_array texture_depth_cube texture_depth_cube_array texture_depth_multisampled_2d`)
