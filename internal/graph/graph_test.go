@@ -123,17 +123,21 @@ func TestSimplifications(t *testing.T) {
 	less, a := g.Apply(ir.Lt, x, y), g.Apply
 	zero, most := g.Int(0), g.Int(255)
 	for name, pair := range map[string][2]*Node{
-		"operands commute":   {a(ir.Add, x, y), a(ir.Add, y, x)},
-		"a term cancels":     {a(ir.Sub, a(ir.Add, x, y), y), x},
-		"steady terms meet":  {a(ir.Add, a(ir.Add, column, x), y), a(ir.Add, column, a(ir.Add, x, y))},
-		"a range decides":    {a(ir.Lt, column, g.Int(1024)), g.Bool(true)},
-		"a flag is its test": {a(ir.Eq, g.Select(less, g.Int(1), zero), g.Int(1)), less},
-		"a clamp":            {g.Select(a(ir.Lt, x, zero), zero, g.Select(a(ir.Gt, x, most), most, x)), a(ir.Max, a(ir.Min, x, most), zero)},
-		"an exact quotient":  {a(ir.Div, r, g.Real(4)), a(ir.Mul, r, g.Real(0.25))},
+		"operands commute":    {a(ir.Add, x, y), a(ir.Add, y, x)},
+		"a term cancels":      {a(ir.Sub, a(ir.Add, x, y), y), x},
+		"steady terms meet":   {a(ir.Add, a(ir.Add, column, x), y), a(ir.Add, column, a(ir.Add, x, y))},
+		"a range decides":     {a(ir.Lt, column, g.Int(1024)), g.Bool(true)},
+		"a flag is its test":  {a(ir.Eq, g.Select(less, g.Int(1), zero), g.Int(1)), less},
+		"a clamp":             {g.Select(a(ir.Lt, x, zero), zero, g.Select(a(ir.Gt, x, most), most, x)), a(ir.Max, a(ir.Min, x, most), zero)},
+		"an address in words": {a(ir.Shr, a(ir.Add, a(ir.Mul, column, g.Int(4)), g.Int(64)), g.Int(2)), a(ir.Add, column, g.Int(16))},
+		"an exact quotient":   {a(ir.Div, r, g.Real(4)), a(ir.Mul, r, g.Real(0.25))},
 	} {
 		if pair[0] != pair[1] {
 			t.Errorf("%s: the two forms are different nodes", name)
 		}
+	}
+	if a(ir.Shr, a(ir.Mul, x, g.Int(4)), g.Int(2)) == x {
+		t.Error("a product that may wrap was shifted back")
 	}
 	if a(ir.Add, r, g.Real(0)) == r {
 		t.Error("adding 0 was dropped, though it changes -0")

@@ -138,8 +138,34 @@ func (g *Graph) simplifyInt(op ir.Op, a, b *Node) *Node {
 		return a.Args[0]
 	case op == ir.Mul && known && a.Is(ir.Mul) && a.Args[1].Kind == Const:
 		return g.Apply(ir.Mul, a.Args[0], g.Apply(ir.Mul, a.Args[1], b))
+	case op == ir.Shr && known:
+		return g.unscale(a, 1<<k)
+	case op == ir.Div && known && k > 0:
+		return g.unscale(a, k)
 	}
 	return nil
+}
+
+// unscale returns n / d if n is plainly a multiple of d, as a byte address is of
+// the size of a word, and otherwise nil.
+func (g *Graph) unscale(n *Node, d int64) *Node {
+	if k, known := n.Int(); known && k%d == 0 {
+		return g.Int(k / d)
+	}
+	if !n.Is(ir.Add) && !n.Is(ir.Mul) {
+		return nil
+	}
+	a, b := n.Args[0], n.Args[1]
+	if r := rangeOfInt(n.Op, a, b); r.Magnitude() > math.MaxInt32 || b.Kind != Const {
+		return nil
+	}
+	if n.Op == ir.Add {
+		a = g.unscale(a, d)
+	}
+	if b = g.unscale(b, d); a == nil || b == nil {
+		return nil
+	}
+	return g.Apply(n.Op, a, b)
 }
 
 func (g *Graph) simplifySum(a, b *Node) *Node {

@@ -64,7 +64,7 @@ func TestPlacement(t *testing.T) {
 		{"work for both arms stays outside", "let r = root gid in if gid < n then r else r * r", "each{each{sqrt store}}"},
 		{"a branch guards its store", "if gid < n then device-store src gid 1 else 0", "each{each{if{store}{} store}}"},
 		{"each test comes as soon as it can", "march gid 0", "each{each{loop()(sqrt){sqrt} store}}"},
-		{"a loop with a barrier runs around the threads", "rounds n", "each{} each{clear each{} loop(each{}){each{store} each{}} each{store}}"},
+		{"a loop with a barrier runs around the threads", "rounds n", "each{clear each{} loop(each{}){each{store} each{}} each{store}}"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			k, err := opt.Optimise(irtest.Storing(t, helpers, c.value))
