@@ -16,9 +16,10 @@ import (
 	"github.com/codexgen/codexgen/lower"
 )
 
-// Options adjusts what Emit writes. The zero value asks for everything.
+// Options says how to generate. The zero value asks for everything.
 type Options struct {
-	NoSjon bool // leave out the pngine documents
+	// NoSJON leaves out the pngine documents.
+	NoSJON bool
 
 	// Warn, if not nil, is told why a demo that pngine cannot hold has no document.
 	Warn func(warning error)
@@ -29,7 +30,7 @@ type Options struct {
 // changes a chapter's files.
 //
 // The error lists all that WGSL cannot hold, and then there are no files.
-func Emit(program *lower.Program, plan *demoplan.Plan, options Options) (map[string][]byte, error) {
+func Emit(program *lower.Program, demos *demoplan.Plan, options Options) (map[string][]byte, error) {
 	files := map[string][]byte{}
 	var faults diag.List
 	for _, c := range sealed.Open(program).Chapters {
@@ -42,17 +43,17 @@ func Emit(program *lower.Program, plan *demoplan.Plan, options Options) (map[str
 			continue
 		}
 		files[c.Name+".wgsl"] = []byte(module.Code)
-		if !options.NoSjon {
+		if !options.NoSJON {
 			files[c.Name+".sjon"] = pngine.Chapter(c, module)
 		}
 	}
 	if err := faults.Err(); err != nil {
 		return nil, err
 	}
-	if plan == nil || options.NoSjon {
+	if demos == nil || options.NoSJON {
 		return files, nil
 	}
-	for _, demo := range sealed.Open(plan).Demos {
+	for _, demo := range sealed.Open(demos).Demos {
 		if document, err := pngine.Demo(demo); err == nil {
 			files[pngine.DemoFile(demo)] = document
 		} else if options.Warn != nil {

@@ -33,7 +33,7 @@ func emit(t *testing.T, source string, options emitwgsl.Options) (map[string][]b
 
 func shader(t *testing.T, source string) string {
 	t.Helper()
-	files, err := emit(t, source, emitwgsl.Options{NoSjon: true})
+	files, err := emit(t, source, emitwgsl.Options{NoSJON: true})
 	if err != nil || len(files) != 1 {
 		t.Fatalf("got %d files and error %v, want one shader", len(files), err)
 	}

@@ -45,6 +45,7 @@ func setupGen(flags *flag.FlagSet) action {
 		if pkg := target.Package; pkg != "" && (pkg == "_" || !token.IsIdentifier(pkg)) {
 			return usagef("%q cannot be the name of a Go package", pkg)
 		}
+		loader.PerFolder = target.Dir == ""
 		var faults diag.List
 		batch, err := loader.Load(paths, *planPath)
 		faults.Add(err)

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/codexgen/codexgen/codex"
 	"github.com/codexgen/codexgen/internal/ir"
 	"github.com/codexgen/codexgen/internal/runner"
 	"github.com/codexgen/codexgen/internal/vet"
@@ -42,7 +43,7 @@ func TestRealChaptersConvert(t *testing.T) {
 }
 
 func TestPlasmaHasItsPublishedChecksums(t *testing.T) {
-	for _, loader := range []workspace.Loader{{}, {Wide: true, SourceMath: true}} {
+	for _, loader := range []workspace.Loader{{}, {Dialect: codex.Dialect{Wide: true, SourceMath: true}}} {
 		demos, err := loadRealChaptersWith(t, loader).Select([]string{"plasma"})
 		must(t, err)
 		plasma := demos[0]

@@ -33,7 +33,7 @@ func (b *Batch) addBuiltin() error {
 			return diag.Errorf(chapter.Pos, "the built-in plan has its own chapter named %s", chapter.Name).Suggest("rename this one")
 		}
 	}
-	program, _ := (&Batch{Chapters: slices.Concat(b.Chapters, hosts)}).Sealed()
+	program := sealChapters(slices.Concat(b.Chapters, hosts))
 	demos, err := demoplan.Load("cobblestone/plan.toml", program, demoplan.Options{FS: builtinFiles, Absent: func(string) bool { return true }})
 	if err != nil {
 		return err

@@ -146,7 +146,8 @@ func holds(dir, path string) bool {
 // FindAbove returns the path of the nearest file of that name in dir or above it, or "".
 func FindAbove(dir, name string) string {
 	for dir = absolute(dir); ; dir = filepath.Dir(dir) {
-		if path := filepath.Join(dir, name); exists(path) {
+		path := filepath.Join(dir, name)
+		if _, err := os.Stat(path); err == nil {
 			return path
 		}
 		if dir == filepath.Dir(dir) {

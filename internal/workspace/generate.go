@@ -61,17 +61,17 @@ func (b *Batch) folders(dir string, faults *diag.List) []*folder {
 	var folders []*folder
 	byDir, home := map[string]*folder{}, map[*ir.Chapter]*folder{}
 	for _, source := range b.Source.Chapters { // with entries or not, since a folder may hold only leftovers
-		dir := filepath.Dir(source.Pos.File.Path)
-		f := byDir[absolute(dir)]
+		path := source.Pos.File.Path
+		f := byDir[realFolder(path)]
 		if f == nil {
-			f = &folder{Batch{Source: &typed.Program{}, planPath: b.planPath}, dir}
-			folders, byDir[absolute(dir)] = append(folders, f), f
+			f = &folder{Batch{Source: &typed.Program{}, planPath: b.planPath}, filepath.Dir(path)}
+			folders, byDir[realFolder(path)] = append(folders, f), f
 		}
 		f.Source.Chapters = append(f.Source.Chapters, source)
 	}
 	for _, chapter := range b.Chapters {
 		if !slices.Contains(b.hosts, chapter) {
-			f := byDir[absolute(filepath.Dir(chapter.Pos.File.Path))]
+			f := byDir[realFolder(chapter.Pos.File.Path)]
 			f.Chapters, home[chapter] = append(f.Chapters, chapter), f
 		}
 	}
@@ -102,7 +102,7 @@ func (f *folder) emitGo(target Target) (map[string][]byte, error) {
 
 func (f *folder) emitShaders(target Target) (map[string][]byte, error) {
 	program, demos := f.Sealed()
-	files, err := emitwgsl.Emit(program, demos, emitwgsl.Options{NoSjon: !target.SJON, Warn: target.Warn})
+	files, err := emitwgsl.Emit(program, demos, emitwgsl.Options{NoSJON: !target.SJON, Warn: target.Warn})
 	if !target.WGSL {
 		maps.DeleteFunc(files, func(name string, _ []byte) bool { return filepath.Ext(name) == ".wgsl" })
 	}

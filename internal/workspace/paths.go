@@ -25,7 +25,7 @@ func expand(patterns []string, faults *diag.List) []string {
 		}
 		faults.Add(err)
 		for _, path := range found {
-			if key := absolute(path); !seen[key] {
+			if key := filepath.Join(realFolder(path), filepath.Base(path)); !seen[key] {
 				seen[key] = true
 				paths = append(paths, filepath.Clean(path))
 			}
@@ -108,7 +108,20 @@ func isIgnored(name string) bool {
 	return strings.HasPrefix(name, ".") || strings.HasPrefix(name, "_") || name == "testdata"
 }
 
-// absolute returns one spelling for a path that has several.
+// realFolder returns one spelling for the folder of a file, by whatever links it is reached.
+func realFolder(file string) string {
+	dir := absolute(filepath.Dir(file))
+	if resolved, err := filepath.EvalSymlinks(dir); err == nil {
+		return resolved
+	}
+	return dir
+}
+
+func isFile(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && !info.IsDir()
+}
+
 func absolute(path string) string {
 	if abs, err := filepath.Abs(path); err == nil {
 		return abs

@@ -4,8 +4,6 @@
 package workspace
 
 import (
-	"os"
-	"path/filepath"
 	"slices"
 
 	"github.com/codexgen/codexgen/codex"
@@ -33,10 +31,16 @@ type Batch struct {
 	hostSources []*typed.Chapter // what the built-in plan's chapters were lowered from
 }
 
-// A Loader reads chapters in its dialect.
-type Loader codex.Dialect
+// A Loader reads batches. The zero Loader is ready to use.
+type Loader struct {
+	codex.Dialect
 
-// Load is [Loader.Load] in the default dialect.
+	// PerFolder lets two folders use the same name for a chapter or demo, as they
+	// may when each is a package of its own. It does not hold with a named plan.
+	PerFolder bool
+}
+
+// Load is [Loader.Load] with the zero Loader.
 func Load(patterns []string, planPath string) (*Batch, error) {
 	return Loader{}.Load(patterns, planPath)
 }
@@ -46,117 +50,81 @@ func Load(patterns []string, planPath string) (*Batch, error) {
 // with what the one before could read, so the error lists the faults of them all.
 // Even then the Batch is not nil: it holds what has no fault, so that the emitters can report theirs too.
 func (l Loader) Load(patterns []string, planPath string) (*Batch, error) {
+	l.PerFolder = l.PerFolder && planPath == ""
 	var faults diag.List
 	paths := expand(patterns, &faults)
 	batch := l.lowerAll(paths, &faults)
 	batch.planPath = planPath
-	program, _ := batch.Sealed()
 
-	plans := []string{planPath}
-	if planPath == "" {
-		plans = plansBeside(paths)
-	} else if planPath == BuiltinPlan {
-		plans = nil
+	switch {
+	case planPath == "":
+		l.addPlans(batch, plansBeside(paths), &faults)
+	case planPath == BuiltinPlan:
 		faults.Add(batch.addBuiltin())
-	} else if !exists(planPath) {
-		plans = nil
+	case isFile(planPath):
+		l.addPlans(batch, []string{planPath}, &faults)
+	default:
 		faults.Errorf(diag.Pos{}, "%s: there is no such plan", planPath).Suggest("name a TOML file, or %s for the built-in plan", BuiltinPlan)
 	}
-	// A chapter with a fault is missing from the program, and perhaps even its title is unknown.
-	incomplete := faults.Err() != nil
-	for _, path := range plans {
-		absent := func(title string) bool {
-			return incomplete || planPath == "" && isLeftOut(title, filepath.Dir(path), paths)
-		}
-		demos, err := demoplan.Load(path, program, demoplan.Options{Absent: absent})
-		if faults.Add(err); err == nil {
-			batch.addDemos(sealed.Open(demos).Demos, &faults)
-		}
-	}
-	if err := faults.Err(); err != nil {
-		return batch, err
-	}
-	batch.Warnings = faults.Sorted()
-	return batch, nil
+	return batch, batch.settle(faults)
 }
 
-// LoadChapters is [Loader.LoadChapters] in the default dialect.
+// LoadChapters is [Loader.LoadChapters] with the zero Loader.
 func LoadChapters(patterns []string) (*Batch, error) { return Loader{}.LoadChapters(patterns) }
 
 // LoadChapters is like [Loader.Load], but reads no plan.
 func (l Loader) LoadChapters(patterns []string) (*Batch, error) {
 	var faults diag.List
 	batch := l.lowerAll(expand(patterns, &faults), &faults)
-	if err := faults.Err(); err != nil {
-		return nil, err
+	return batch, batch.settle(faults)
+}
+
+// settle returns the faults, or keeps them as the batch's warnings if that is all they are.
+func (b *Batch) settle(faults diag.List) error {
+	err := faults.Err()
+	if err == nil {
+		b.Warnings = faults.Sorted()
 	}
-	batch.Warnings = faults.Sorted()
-	return batch, nil
+	return err
+}
+
+// A claim is a name, and the folder in which it must be unique, or "" for the whole batch.
+type claim struct{ name, folder string }
+
+func (l Loader) claim(name string, pos diag.Pos) claim {
+	if l.PerFolder {
+		return claim{name, realFolder(pos.File.Path)}
+	}
+	return claim{name: name}
 }
 
 func (l Loader) lowerAll(paths []string, faults *diag.List) *Batch {
-	checked, err := codex.Dialect(l).Load(paths...)
+	checked, err := l.Dialect.Load(paths...)
 	faults.Add(err)
-	source, first := sealed.Open(checked), map[string]*typed.Chapter{}
+	source, first := sealed.Open(checked), map[claim]diag.Pos{}
 	for _, chapter := range source.Chapters {
 		*faults = append(*faults, chapter.Warnings...)
-		if other := first[chapter.Title]; other != nil {
+		title := l.claim(chapter.Title, chapter.Pos)
+		if other, taken := first[title]; taken {
 			faults.Errorf(chapter.Pos, "two chapters are named %s", chapter.Title).
 				Suggest("rename one, or convert them in separate commands").
-				Note(other.Pos, "the other is here")
+				Note(other, "the other is here")
 		} else {
-			first[chapter.Title] = chapter
+			first[title] = chapter.Pos
 		}
 	}
 	program, err := lower.Lower(checked)
 	faults.Add(err)
 	// A namesake has its fault, and would only add more of the same.
-	isNamesake := func(c *ir.Chapter) bool { return first[c.Name].Pos != c.Pos }
+	isNamesake := func(c *ir.Chapter) bool { return first[l.claim(c.Name, c.Pos)] != c.Pos }
 	return &Batch{Source: source, Chapters: slices.DeleteFunc(sealed.Open(program).Chapters, isNamesake)}
-}
-
-func plansBeside(chapters []string) []string {
-	var plans []string
-	seen := map[string]bool{}
-	for _, chapter := range chapters {
-		path := filepath.Join(filepath.Dir(chapter), DefaultPlan)
-		if key := absolute(path); !seen[key] && exists(path) {
-			seen[key] = true
-			plans = append(plans, path)
-		}
-	}
-	return plans
-}
-
-// isLeftOut reports whether the chapter of that title has a file in dir that was not asked for.
-func isLeftOut(title, dir string, asked []string) bool {
-	beside, _ := chaptersIn(dir, false) // what cannot be listed excuses no demo
-	return slices.ContainsFunc(beside, func(path string) bool {
-		return !slices.ContainsFunc(asked, func(other string) bool { return absolute(other) == absolute(path) }) &&
-			titleOf(os.DirFS(dir), filepath.Base(path)) == title
-	})
-}
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
-}
-
-// addDemos adds the demos of one plan, which may not share a name with those of another.
-func (b *Batch) addDemos(demos []*plan.Demo, faults *diag.List) {
-	earlier := b.Demos
-	for _, demo := range demos {
-		if i := slices.IndexFunc(earlier, func(d *plan.Demo) bool { return d.Name == demo.Name }); i >= 0 {
-			faults.Errorf(demo.Pos, "two plans have a demo named %s", demo.Name).
-				Suggest("rename one, or choose a plan with -plan").
-				Note(earlier[i].Pos, "the other is here")
-		}
-		b.Demos = append(b.Demos, demo)
-	}
 }
 
 // Sealed returns the batch as the emitters take it.
 func (b *Batch) Sealed() (*lower.Program, *demoplan.Plan) {
-	return &lower.Program{Box: sealed.Seal(&ir.Program{Chapters: b.Chapters})},
-		&demoplan.Plan{Box: sealed.Seal(&plan.Plan{Demos: b.Demos})}
+	return sealChapters(b.Chapters), &demoplan.Plan{Box: sealed.Seal(&plan.Plan{Demos: b.Demos})}
+}
+
+func sealChapters(chapters []*ir.Chapter) *lower.Program {
+	return &lower.Program{Box: sealed.Seal(&ir.Program{Chapters: chapters})}
 }
