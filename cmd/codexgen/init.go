@@ -5,6 +5,7 @@ import (
 	"flag"
 	"fmt"
 	"path/filepath"
+	"strings"
 
 	"github.com/codexgen/codexgen/internal/starter"
 )
@@ -32,7 +33,10 @@ func initPackage(_ context.Context, paths []string) error {
 		fmt.Println("wrote", path)
 	}
 	fmt.Println("\nNext:")
-	if dir != "." {
+	switch {
+	case strings.Contains(dir, " "):
+		fmt.Printf("  cd \"%s\"\n", dir)
+	case dir != ".":
 		fmt.Println("  cd", dir)
 	}
 	fmt.Printf("  go generate\n  go test\n  %s run -o rings.png .\n", made.Command)

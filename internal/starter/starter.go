@@ -12,6 +12,7 @@ import (
 	"text/template"
 
 	"golang.org/x/mod/modfile"
+	"golang.org/x/mod/module"
 
 	"github.com/codexgen/codexgen/internal/diag"
 	"github.com/codexgen/codexgen/internal/output"
@@ -28,6 +29,14 @@ type Package struct {
 	Name    string
 	Command string // how the package's module runs codexgen
 	Paths   []string
+}
+
+// Module returns a path for a module of the package's own. Not every package name can be part of one.
+func (p *Package) Module() string {
+	if named := "example/" + p.Name; module.CheckImportPath(named) == nil {
+		return named
+	}
+	return "example/kernels"
 }
 
 // Write writes the package into dir, or nothing if one of its files is already there.
@@ -67,8 +76,8 @@ func Write(dir string) (*Package, error) {
 // command prefers the version of codexgen that a module has pinned as a tool.
 func command(goMod string) string {
 	text, _ := os.ReadFile(goMod) // without a sound go.mod there is no such tool
-	module, err := modfile.Parse(goMod, text, nil)
-	if err == nil && slices.ContainsFunc(module.Tool, func(t *modfile.Tool) bool { return path.Base(t.Path) == "codexgen" }) {
+	parsed, err := modfile.Parse(goMod, text, nil)
+	if err == nil && slices.ContainsFunc(parsed.Tool, func(t *modfile.Tool) bool { return path.Base(t.Path) == "codexgen" }) {
 		return "go tool codexgen"
 	}
 	return "codexgen"
