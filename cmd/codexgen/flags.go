@@ -4,10 +4,12 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"math"
 	"os"
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/codexgen/codexgen/internal/plan"
 	"github.com/codexgen/codexgen/internal/runner"
@@ -62,7 +64,12 @@ func newDemoFlags(flags *flag.FlagSet) *demoFlags {
 		}
 		return nil
 	})
-	flags.DurationVar(&d.options.Timeout, "timeout", 0, "stop a demo that runs longer than this, such as 30s (default no limit)")
+	flags.Func("timeout", "stop a demo that runs longer than this `time`, such as 30s (default no limit)", func(text string) (err error) {
+		if d.options.Timeout, err = time.ParseDuration(text); err != nil || d.options.Timeout < 0 {
+			return errors.New("want a time with its unit, such as 30s or 2m")
+		}
+		return nil
+	})
 	return d
 }
 
@@ -85,7 +92,7 @@ func parseFrames(text string) (runner.Frames, error) {
 	first, firstErr := strconv.ParseUint(from, 10, 31)
 	last, lastErr := strconv.ParseUint(to, 10, 31)
 	if firstErr != nil || lastErr != nil || first > last {
-		return runner.Frames{}, errors.New("want N or A:B, with 0 ≤ A ≤ B")
+		return runner.Frames{}, fmt.Errorf("want N or A:B, with 0 ≤ A ≤ B ≤ %d", math.MaxInt32)
 	}
 	return runner.Frames{First: int(first), Last: int(last)}, nil
 }

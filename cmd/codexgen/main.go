@@ -37,7 +37,7 @@ func execute(args []string) int {
 	}
 	name, args := args[0], args[1:]
 	if name == "help" || name == "-h" || name == "-help" || name == "--help" {
-		if len(args) == 0 {
+		if len(args) == 0 || args[0] == "help" {
 			fmt.Print(overview())
 			return exitOK
 		}

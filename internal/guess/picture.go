@@ -51,11 +51,11 @@ func findPicture(entry *ir.Entry, constants map[string]int) picture {
 
 // findHeight looks for two constants named alike, of which one is the width or half of it.
 func findHeight(width int, constants map[string]int) (height int, reason string) {
-	for i, part := range []string{"the height", "half the height"} {
+	for _, scale := range []int{1, 2} {
 		for _, name := range slices.Sorted(maps.Keys(constants)) {
 			partner := heightName(name)
-			if height := constants[partner] * (i + 1); constants[name]*(i+1) == width && 0 < height && height <= maxSide {
-				return height, "the constant " + partner + " is " + part
+			if height := constants[partner] * scale; constants[name]*scale == width && 0 < height && height <= maxSide {
+				return height, fmt.Sprintf("the constant %s is %d", partner, constants[partner])
 			}
 		}
 	}

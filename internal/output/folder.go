@@ -21,7 +21,7 @@ func ReadFolder(dir string) (*Folder, error) {
 	f := &Folder{dir, map[string]Owner{}}
 	entries, err := os.ReadDir(dir)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, err
+		return nil, cannotWrite(dir, err)
 	}
 	seeds := map[string]Owner{}
 	for _, entry := range entries {
@@ -54,7 +54,7 @@ func (f *Folder) Admit(name string, data []byte) error {
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	} else if err != nil {
-		return err
+		return cannotWrite(path, err)
 	}
 	// Where case is ignored, path may be one of ours under another spelling.
 	if _, ours := ownerOf(old); ours || isFromPlug(old) || bytes.Equal(old, data) {

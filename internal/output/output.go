@@ -60,7 +60,7 @@ func (s *Set) changes() ([]change, error) {
 		old, err := read(f.path)
 		missing := errors.Is(err, fs.ErrNotExist)
 		if err != nil && !missing {
-			return nil, err
+			return nil, cannotWrite(f.path, err)
 		}
 		if missing || !bytes.Equal(old, f.data) {
 			changes = append(changes, change{f, old, missing})

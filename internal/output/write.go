@@ -22,7 +22,7 @@ func (s *Set) Write() error {
 		drafts[i] = filepath.Join(filepath.Dir(c.path), ".codexgen-"+rand.Text())
 		if err := create(drafts[i], c.data); err != nil {
 			discard(drafts[:i+1])
-			return fmt.Errorf("cannot write %s: %w", c.path, errors.Unwrap(err))
+			return cannotWrite(c.path, err)
 		}
 	}
 	// Leftovers go first: where case is ignored, one may have the path of a new file.
@@ -39,6 +39,11 @@ func (s *Set) Write() error {
 		}
 	}
 	return nil
+}
+
+// cannotWrite restates an error of package os, which names a call and perhaps a draft.
+func cannotWrite(path string, err error) error {
+	return fmt.Errorf("cannot write %s: %w", path, errors.Unwrap(err))
 }
 
 func create(path string, data []byte) error {

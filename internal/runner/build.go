@@ -14,6 +14,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/codexgen/codexgen/internal/diag"
 	"github.com/codexgen/codexgen/internal/output"
 	"github.com/codexgen/codexgen/internal/process"
 )
@@ -35,11 +36,11 @@ var (
 func (p platform) build(ctx context.Context, sources map[string][]byte) (string, error) {
 	cache, err := os.UserCacheDir()
 	if err != nil {
-		return "", fmt.Errorf("no folder to build the generated Go in: %w", err)
+		return "", noCache(err)
 	}
 	cache = filepath.Join(cache, "codexgen", "builds")
 	if err := os.MkdirAll(cache, 0o777); err != nil {
-		return "", err
+		return "", noCache(err)
 	}
 	toolchain, err := p.goCommand(ctx, cache, "env", "GOVERSION", "GOARCH", "GOAMD64", "GOARM64", "GOEXPERIMENT")
 	if err != nil {
@@ -54,6 +55,11 @@ func (p platform) build(ctx context.Context, sources map[string][]byte) (string,
 	return binary, p.compile(ctx, sources, binary)
 }
 
+func noCache(err error) error {
+	return diag.Errorf(diag.Pos{}, "there is no folder to build the generated Go in: %v", err).
+		Suggest("make the user's cache folder writable (on Linux, XDG_CACHE_HOME chooses it), or use -on eval")
+}
+
 func digest(toolchain []byte, sources map[string][]byte) string {
 	listing := slices.Clone(toolchain)
 	for _, name := range slices.Sorted(maps.Keys(sources)) {
@@ -65,7 +71,7 @@ func digest(toolchain []byte, sources map[string][]byte) string {
 func (p platform) compile(ctx context.Context, sources map[string][]byte, binary string) (err error) {
 	dir, err := os.MkdirTemp(filepath.Dir(binary), "build-")
 	if err != nil {
-		return err
+		return noCache(err)
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
 	var module output.Set
@@ -93,7 +99,7 @@ func (p platform) goCommand(ctx context.Context, dir string, args ...string) ([]
 	stdout, err := cmd.Output()
 	switch {
 	case errors.Is(err, exec.ErrNotFound):
-		return nil, errors.New("running generated Go needs the go command: put it on PATH, or use -on eval")
+		return nil, errors.New("running generated Go needs the go command: put it on PATH, or give run and bench -on eval")
 	case err != nil:
 		return nil, fmt.Errorf("go %s failed on the generated Go: %w\n%s", args[0], err, bytes.TrimSpace(stderr.Bytes()))
 	}
