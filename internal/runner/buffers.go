@@ -15,6 +15,13 @@ import (
 // Buffers holds the words of each buffer of a demo.
 type Buffers map[*plan.Buffer][]int32
 
+// Swap exchanges the demo's pairs, as is done between frames.
+func (b Buffers) Swap(demo *plan.Demo) {
+	for _, pair := range demo.Swaps {
+		b[pair[0]], b[pair[1]] = b[pair[1]], b[pair[0]]
+	}
+}
+
 // NewJob returns a job that starts from freshly seeded buffers.
 func NewJob(demo *plan.Demo, frames Frames) Job {
 	buffers := Buffers{}

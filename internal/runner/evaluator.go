@@ -57,9 +57,7 @@ func (e *evaluator) stepper(ctx context.Context, job Job) func(frame int) error 
 	started := false
 	return func(frame int) error {
 		if started {
-			for _, pair := range job.Demo.Swaps {
-				job.Buffers[pair[0]], job.Buffers[pair[1]] = job.Buffers[pair[1]], job.Buffers[pair[0]]
-			}
+			job.Buffers.Swap(job.Demo)
 		} else if err := e.runPasses(ctx, job, frame, true); err != nil {
 			return err
 		}

@@ -76,7 +76,7 @@ func (g *gpu) time(ctx context.Context, job Job) (best time.Duration, err error)
 	for size, timed := 1, 0; timed < batches; {
 		frames := make([]int, size)
 		for i := range frames {
-			frames[i] = job.Frames.First + i%(job.Frames.Last-job.Frames.First+1)
+			frames[i] = job.Frames.First + i%job.Frames.Count()
 		}
 		took, err := g.session.Play(ctx, frames...)
 		if err != nil {

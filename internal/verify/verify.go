@@ -99,9 +99,7 @@ func (t *Trial) Run(ctx context.Context, frames runner.Frames, reference Player,
 		if err := r.passes(ctx, frame, false); err != nil {
 			return nil, err
 		}
-		for _, pair := range t.demo.Swaps {
-			r.buffers[pair[0]], r.buffers[pair[1]] = r.buffers[pair[1]], r.buffers[pair[0]]
-		}
+		r.buffers.Swap(t.demo)
 	}
 	return r.outcomes, nil
 }

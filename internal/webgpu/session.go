@@ -149,8 +149,9 @@ func (s *Session) Close() {
 // explain closes the session, and adds to err what the runtime has printed.
 func (s *Session) explain(err error) error {
 	s.Close()
-	if printed, _ := io.ReadAll(&s.output); len(printed) > 0 {
-		return fmt.Errorf("%w\n%s", err, bytes.TrimSpace(printed))
+	if printed := bytes.TrimSpace(s.output.Bytes()); len(printed) > 0 {
+		s.output.Reset() // a caller may explain the error again
+		return fmt.Errorf("%w\n%s", err, printed)
 	}
 	return err
 }
