@@ -43,7 +43,7 @@ func withUnusedBuffer(t *testing.T) *plan.Demo {
 
 func TestUnusedBufferStaysBound(t *testing.T) {
 	module, err := wgsl.SpellEntry(withUnusedBuffer(t).Passes[0].Entry)
-	must(t, err)
+	testenv.Must(t, err)
 	if !strings.Contains(module.Code, "  _ = arrayLength(&k_spare_buf);\n") || strings.Contains(module.Code, "fn k_spare") {
 		t.Errorf("want the buffer used and no accessor for it in\n%s", module.Code)
 	}
@@ -64,19 +64,12 @@ func demoOf(t *testing.T, source string) *plan.Demo {
 	const text = "[[demo]]\nname = 'k'\nbuffers.out.words = 200\npass = [{ entry = 'K.k', threads = 200, args.out = 'out' }]"
 	files := fstest.MapFS{"K.codex": {Data: []byte(source)}, "plan.toml": {Data: []byte(text)}}
 	checked, err := codex.LoadFS(files, "K.codex")
-	must(t, err)
+	testenv.Must(t, err)
 	program, err := lower.Lower(checked)
-	must(t, err)
+	testenv.Must(t, err)
 	demos, err := demoplan.Load("plan.toml", program, demoplan.Options{FS: files})
-	must(t, err)
+	testenv.Must(t, err)
 	return sealed.Open(demos).Demos[0]
-}
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
 }
 
 func TestAwkwardShadersAgreeWithEvaluator(t *testing.T) {
@@ -92,12 +85,12 @@ func TestAwkwardShadersAgreeWithEvaluator(t *testing.T) {
 	testenv.EachWebGPU(t, func(t *testing.T, runtime string) {
 		options := runner.Options{Warn: func(warning string) { t.Error(warning) }}
 		runners, err := runner.OpenAll(t.Context(), []string{runner.Eval, runtime}, slices.Collect(maps.Values(demos)), options)
-		must(t, err)
+		testenv.Must(t, err)
 		defer runner.CloseAll(runners)
 		for name, demo := range demos {
 			want, got := runner.NewJob(demo, runner.Frames{}), runner.NewJob(demo, runner.Frames{})
-			must(t, runners[0].Play(t.Context(), want))
-			must(t, runners[1].Play(t.Context(), got))
+			testenv.Must(t, runners[0].Play(t.Context(), want))
+			testenv.Must(t, runners[1].Play(t.Context(), got))
 			if out := demo.Buffers[0]; !slices.Equal(got.Buffers[out], want.Buffers[out]) {
 				t.Errorf("%s: got %v\nwant %v", name, got.Buffers[out], want.Buffers[out])
 			}

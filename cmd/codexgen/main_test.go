@@ -6,7 +6,6 @@ import (
 	"image/gif"
 	"image/png"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -29,15 +28,12 @@ func TestWebGPUScripts(t *testing.T) {
 
 // runScripts runs each dir/*.txtar in a folder that holds a copy of testdata/kernels.
 func runScripts(t *testing.T, dir string, settings ...string) {
-	goCache, err := exec.Command("go", "env", "GOCACHE").Output()
-	if err != nil {
-		t.Fatal(err)
-	}
+	goCache := testenv.GoEnv(t, "GOCACHE")
 	testscript.Run(t, testscript.Params{
 		Dir: dir,
 		Setup: func(env *testscript.Env) error {
 			env.Vars = append(env.Vars, settings...)
-			env.Setenv("GOCACHE", strings.TrimSpace(string(goCache)))
+			env.Setenv("GOCACHE", goCache)
 			env.Setenv("HOME", filepath.Join(env.WorkDir, ".home"))
 			env.Setenv("LocalAppData", filepath.Join(env.WorkDir, ".home"))
 			return os.CopyFS(filepath.Join(env.WorkDir, "kernels"), os.DirFS("testdata/kernels"))

@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/codexgen/codexgen/internal/testenv"
 	"github.com/codexgen/codexgen/internal/workspace"
 )
 
@@ -22,14 +23,14 @@ func BenchmarkConvert(b *testing.B) {
 		glob = filepath.Join(galleryDir, "*.codex")
 	}
 	paths, err := filepath.Glob(glob)
-	must(b, err)
+	testenv.Must(b, err)
 	for _, copies := range []int{1, 10} {
 		b.Run(fmt.Sprintf("copies=%d", copies), func(b *testing.B) {
 			dir, size := copyChapters(b, paths, copies)
 			peak := watchMemory()
 			for b.Loop() {
 				batch, err := workspace.LoadChapters([]string{dir})
-				must(b, err)
+				testenv.Must(b, err)
 				convert(b, batch, dir)
 			}
 			b.ReportMetric(float64(peak())/1e6, "peak-MB")
@@ -48,7 +49,7 @@ func copyChapters(b *testing.B, paths []string, copies int) (dir string, size in
 		}
 		for _, path := range paths {
 			text := strings.Replace(read(b, path), "Chapter: ", "Chapter: "+prefix, 1)
-			must(b, os.WriteFile(filepath.Join(dir, prefix+filepath.Base(path)), []byte(text), 0o666))
+			testenv.Must(b, os.WriteFile(filepath.Join(dir, prefix+filepath.Base(path)), []byte(text), 0o666))
 			size += len(text)
 		}
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/codexgen/codexgen/internal/diag"
 	"github.com/codexgen/codexgen/internal/ir"
 	"github.com/codexgen/codexgen/internal/plan"
+	"github.com/codexgen/codexgen/internal/testenv"
 	"github.com/codexgen/codexgen/internal/workspace"
 )
 
@@ -31,14 +32,14 @@ func cases(t *testing.T, ext string) []string {
 
 func read(tb testing.TB, path string) string {
 	data, err := os.ReadFile(path)
-	must(tb, err)
+	testenv.Must(tb, err)
 	return string(data)
 }
 
 func words(t *testing.T, line string) (words []int32) {
 	for field := range strings.FieldsSeq(line) {
 		word, err := strconv.ParseInt(field, 10, 32)
-		must(t, err)
+		testenv.Must(t, err)
 		words = append(words, int32(word))
 	}
 	return words
@@ -55,8 +56,8 @@ type probe struct {
 
 func loadProbe(t *testing.T, stem string) probe {
 	batch, err := workspace.LoadChapters([]string{stem + ".codex"})
-	must(t, err)
-	must(t, ir.Verify(&ir.Program{Chapters: batch.Chapters}))
+	testenv.Must(t, err)
+	testenv.Must(t, ir.Verify(&ir.Program{Chapters: batch.Chapters}))
 	entries := batch.Chapters[0].Entries
 	entry := entries[slices.IndexFunc(entries, func(e *ir.Entry) bool { return e.Name == "probe" })]
 
@@ -100,7 +101,7 @@ func TestInvalidCases(t *testing.T) {
 			want := read(t, stem+".error")
 			var line int
 			_, err := fmt.Sscan(want, &line)
-			must(t, err)
+			testenv.Must(t, err)
 
 			var faults diag.List
 			_, err = workspace.LoadChapters([]string{stem + ".codex"})

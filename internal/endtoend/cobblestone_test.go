@@ -9,6 +9,7 @@ import (
 	"github.com/codexgen/codexgen/codex"
 	"github.com/codexgen/codexgen/internal/ir"
 	"github.com/codexgen/codexgen/internal/runner"
+	"github.com/codexgen/codexgen/internal/testenv"
 	"github.com/codexgen/codexgen/internal/vet"
 	"github.com/codexgen/codexgen/internal/workspace"
 )
@@ -29,7 +30,7 @@ func loadRealChaptersWith(t *testing.T, loader workspace.Loader) *workspace.Batc
 		t.Skip("set COBBLESTONE to a checkout to test the real chapters")
 	}
 	batch, err := loader.Load([]string{glob}, workspace.BuiltinPlan)
-	must(t, err)
+	testenv.Must(t, err)
 	return batch
 }
 
@@ -38,14 +39,14 @@ func TestRealChaptersConvert(t *testing.T) {
 	if chapters := len(batch.Source.Chapters); chapters != 46 || len(batch.Demos) != 45 {
 		t.Errorf("%d chapters and %d demos, want 46 and 45", chapters, len(batch.Demos))
 	}
-	must(t, ir.Verify(&ir.Program{Chapters: batch.Chapters}))
+	testenv.Must(t, ir.Verify(&ir.Program{Chapters: batch.Chapters}))
 	convert(t, batch, t.TempDir())
 }
 
 func TestPlasmaHasItsPublishedChecksums(t *testing.T) {
 	for _, loader := range []workspace.Loader{{}, {Dialect: codex.Dialect{Wide: true, SourceMath: true}}} {
 		demos, err := loadRealChaptersWith(t, loader).Select([]string{"plasma"})
-		must(t, err)
+		testenv.Must(t, err)
 		plasma := demos[0]
 		for _, r := range open(t, plasma) {
 			for frame, want := range map[int]uint64{0: 6293600626746, 9: 6241870578001} {
@@ -60,13 +61,13 @@ func TestPlasmaHasItsPublishedChecksums(t *testing.T) {
 func TestVetFindsTheLostSkies(t *testing.T) {
 	batch := loadRealChapters(t)
 	checker, err := vet.NewChecker(batch.Source)
-	must(t, err)
+	testenv.Must(t, err)
 	for _, chapter := range batch.Chapters {
 		checker.Inspect(chapter.Entries...)
 	}
 	sound, err := batch.Select([]string{"plasma"})
-	must(t, err)
-	must(t, checker.Play(t.Context(), sound[0], runner.Frames{}, runner.Options{}))
+	testenv.Must(t, err)
+	testenv.Must(t, checker.Play(t.Context(), sound[0], runner.Frames{}, runner.Options{}))
 	var got []string
 	for _, finding := range checker.Findings() {
 		got = append(got, filepath.Base(finding.Pos.File.Path))

@@ -6,6 +6,7 @@ import (
 
 	"github.com/codexgen/codexgen/internal/ir"
 	"github.com/codexgen/codexgen/internal/output"
+	"github.com/codexgen/codexgen/internal/testenv"
 	"github.com/codexgen/codexgen/internal/workspace"
 )
 
@@ -14,21 +15,21 @@ const galleryDir = "../../testdata/gallery"
 // convert makes every kind of file for dir, and writes none.
 func convert(tb testing.TB, batch *workspace.Batch, dir string) *output.Set {
 	files, err := batch.Generate(workspace.Target{Dir: dir, Go: true, Assembly: true, WGSL: true, SJON: true})
-	must(tb, err)
+	testenv.Must(tb, err)
 	return files
 }
 
 func loadGallery(t *testing.T) *workspace.Batch {
 	batch, err := workspace.Load([]string{galleryDir}, "")
-	must(t, err)
-	must(t, ir.Verify(&ir.Program{Chapters: batch.Chapters}))
+	testenv.Must(t, err)
+	testenv.Must(t, ir.Verify(&ir.Program{Chapters: batch.Chapters}))
 	return batch
 }
 
 // The committed gen folder is the golden output of every emitter.
 func TestGalleryIsGenerated(t *testing.T) {
 	differences, err := convert(t, loadGallery(t), "../../gen").Differences()
-	must(t, err)
+	testenv.Must(t, err)
 	for _, d := range differences {
 		t.Errorf("%s is %s; run go generate ./...\n%.500s", d.Path, d.State, d.Diff)
 	}

@@ -24,7 +24,7 @@ func loadLibrary(tb testing.TB) *workspace.Batch {
 	}
 	paths := []string{filepath.Join(root, "codex/foreword/gpu/BrowserKernels.codex"), filepath.Join(root, "codex/plugs/wgsl/arms")}
 	batch, err := workspace.Load(paths, "testdata/layers.toml")
-	must(tb, err)
+	testenv.Must(tb, err)
 	for _, demo := range batch.Demos {
 		for _, buffer := range demo.Buffers {
 			buffer.Seed = noise(buffer.Words, uint64(buffer.Words))
@@ -173,14 +173,14 @@ func TestLayersAgreeWithPlainLoops(t *testing.T) {
 func BenchmarkLayers(b *testing.B) {
 	demos := loadLibrary(b).Demos
 	paths, err := runner.OpenAll(b.Context(), nil, demos, runner.Options{Workers: 1})
-	must(b, err)
+	testenv.Must(b, err)
 	for _, demo := range demos {
 		buffers := seedsOf(demo)
 		loops, err := runner.Frames{}.Best(func(int) error {
 			layerLoops[demo.Name](buffers)
 			return nil
 		})
-		must(b, err)
+		testenv.Must(b, err)
 		for _, r := range paths {
 			b.Run(demo.Name+"/"+r.Name, func(b *testing.B) {
 				for b.Loop() {

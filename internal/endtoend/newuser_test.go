@@ -19,9 +19,9 @@ func TestNewUser(t *testing.T) {
 	}
 	testenv.Program(t, "git")
 	checkout, err := filepath.Abs("../..")
-	must(t, err)
+	testenv.Must(t, err)
 	origin := copyCheckout(t, checkout)
-	caches := strings.Split(command(t, "go", "env", "GOCACHE", "GOMODCACHE"), "\n")
+	modules := testenv.GoEnv(t, "GOMODCACHE")
 	testscript.Run(t, testscript.Params{
 		Files: []string{"testdata/newuser.txtar"},
 		Setup: func(env *testscript.Env) error {
@@ -30,13 +30,13 @@ func TestNewUser(t *testing.T) {
 				"CHECKOUT="+checkout,
 				"ORIGIN="+origin,
 				"ORIGIN_URL="+fileURL(origin),
-				"CACHE_URL="+fileURL(filepath.Join(caches[1], "cache", "download")),
+				"CACHE_URL="+fileURL(filepath.Join(modules, "cache", "download")),
 				"HOME="+home,
 				"LocalAppData="+home,
 				"GOPATH="+home,
 				"PATH="+filepath.Join(home, "bin")+string(filepath.ListSeparator)+os.Getenv("PATH"),
-				"GOCACHE="+caches[0],
-				"GOMODCACHE="+caches[1],
+				"GOCACHE="+testenv.GoEnv(t, "GOCACHE"),
+				"GOMODCACHE="+modules,
 				"GOFLAGS=-modcacherw -buildvcs=false",
 				"GOPROXY=off",
 				"GOSUMDB=off",
@@ -60,19 +60,15 @@ func copyCheckout(t *testing.T, root string) string {
 		t.Skip("this is not a git checkout")
 	}
 	dir := t.TempDir()
-	for name := range strings.SplitSeq(command(t, "git", "-C", root, "ls-files", "-z", "--cached", "--others", "--exclude-standard"), "\x00") {
+	names, err := exec.CommandContext(t.Context(), "git", "-C", root, "ls-files", "-z", "--cached", "--others", "--exclude-standard").Output()
+	testenv.Must(t, err)
+	for name := range strings.SplitSeq(string(names), "\x00") {
 		if data, err := os.ReadFile(filepath.Join(root, name)); err == nil { // git also lists what has been deleted
-			must(t, os.MkdirAll(filepath.Dir(filepath.Join(dir, name)), 0o777))
-			must(t, os.WriteFile(filepath.Join(dir, name), data, 0o666))
+			testenv.Must(t, os.MkdirAll(filepath.Dir(filepath.Join(dir, name)), 0o777))
+			testenv.Must(t, os.WriteFile(filepath.Join(dir, name), data, 0o666))
 		}
 	}
 	return dir
-}
-
-func command(t *testing.T, name string, args ...string) string {
-	out, err := exec.CommandContext(t.Context(), name, args...).Output()
-	must(t, err)
-	return strings.TrimSpace(string(out))
 }
 
 func fileURL(path string) string {

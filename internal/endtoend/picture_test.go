@@ -6,13 +6,14 @@ import (
 
 	"github.com/codexgen/codexgen/gen"
 	"github.com/codexgen/codexgen/internal/raster"
+	"github.com/codexgen/codexgen/internal/testenv"
 )
 
 func TestGeneratedDemoDrawsSpritesAsRunDoes(t *testing.T) {
 	planned, err := loadGallery(t).Select([]string{"galaxy"})
-	must(t, err)
+	testenv.Must(t, err)
 	galaxy := gen.Galaxy_NewDemo()
-	must(t, galaxy.Step(t.Context()))
+	testenv.Must(t, galaxy.Step(t.Context()))
 	picture := galaxy.Image()
 	if !bytes.Equal(picture.Pix, raster.Draw(planned[0].Show, galaxy.Buffers.Sprites).Pix) {
 		t.Error("the pictures differ")

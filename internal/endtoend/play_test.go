@@ -5,22 +5,16 @@ import (
 
 	"github.com/codexgen/codexgen/internal/plan"
 	"github.com/codexgen/codexgen/internal/runner"
+	"github.com/codexgen/codexgen/internal/testenv"
 )
-
-func must(tb testing.TB, err error) {
-	tb.Helper()
-	if err != nil {
-		tb.Fatal(err)
-	}
-}
 
 // open returns the evaluator, and then each Go path that the processor has.
 func open(t *testing.T, demos ...*plan.Demo) []*runner.Runner {
 	t.Helper()
 	evaluator, err := runner.Open(t.Context(), runner.Eval, demos, runner.Options{})
-	must(t, err)
+	testenv.Must(t, err)
 	paths, err := runner.OpenAll(t.Context(), nil, demos, runner.Options{})
-	must(t, err)
+	testenv.Must(t, err)
 	if len(paths) == 0 {
 		t.Fatal("no Go path is available")
 	}
@@ -30,7 +24,7 @@ func open(t *testing.T, demos ...*plan.Demo) []*runner.Runner {
 func play(t *testing.T, r *runner.Runner, demo *plan.Demo, first, last int) runner.Buffers {
 	t.Helper()
 	job := runner.NewJob(demo, runner.Frames{First: first, Last: last})
-	must(t, r.Play(t.Context(), job))
+	testenv.Must(t, r.Play(t.Context(), job))
 	return job.Buffers
 }
 

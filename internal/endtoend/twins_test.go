@@ -7,6 +7,7 @@ import (
 
 	"github.com/codexgen/codexgen/internal/plan"
 	"github.com/codexgen/codexgen/internal/runner"
+	"github.com/codexgen/codexgen/internal/testenv"
 	"github.com/codexgen/codexgen/internal/workspace"
 )
 
@@ -14,9 +15,9 @@ import (
 func openTwins(tb testing.TB) (records, flat *plan.Demo, paths []*runner.Runner) {
 	chapters := []string{filepath.Join(galleryDir, "Marbles.codex"), "testdata/FlatMarbles.codex"}
 	batch, err := workspace.Load(chapters, "testdata/twins.toml")
-	must(tb, err)
+	testenv.Must(tb, err)
 	paths, err = runner.OpenAll(tb.Context(), nil, batch.Demos, runner.Options{Workers: 1})
-	must(tb, err)
+	testenv.Must(tb, err)
 	return batch.Demos[0], batch.Demos[1], paths
 }
 
@@ -42,6 +43,6 @@ func BenchmarkRecords(b *testing.B) {
 
 func best(b *testing.B, r *runner.Runner, job runner.Job) time.Duration {
 	took, err := r.Time(b.Context(), job)
-	must(b, err)
+	testenv.Must(b, err)
 	return took
 }

@@ -13,7 +13,7 @@ import (
 // openWebGPU returns a back end on which a warning from the shader compiler fails the test.
 func openWebGPU(t *testing.T, runtime string, demos []*plan.Demo) *runner.Runner {
 	r, err := runner.Open(t.Context(), runtime, demos, runner.Options{Warn: func(warning string) { t.Error(warning) }})
-	must(t, err)
+	testenv.Must(t, err)
 	t.Cleanup(r.Close)
 	return r
 }
@@ -36,7 +36,7 @@ func TestRealChaptersOnWebGPU(t *testing.T) {
 		t.Skip("set COBBLESTONE to a checkout to test the real chapters")
 	}
 	batch, err := workspace.Load([]string{glob}, workspace.BuiltinPlan)
-	must(t, err)
+	testenv.Must(t, err)
 	verifyAll(t, batch.Demos)
 }
 
@@ -47,11 +47,11 @@ func verifyAll(t *testing.T, demos []*plan.Demo) {
 	trials, passes := verify.NewTrials(demos)
 	testenv.EachWebGPU(t, func(t *testing.T, runtime string) {
 		reference, err := runner.Open(t.Context(), runner.Go, passes, runner.Options{})
-		must(t, err)
+		testenv.Must(t, err)
 		subjects := verify.Subjects(openWebGPU(t, runtime, passes))
 		for _, trial := range trials {
 			outcomes, err := trial.Run(t.Context(), runner.Frames{First: 32, Last: 32}, reference, subjects)
-			must(t, err)
+			testenv.Must(t, err)
 			if first := outcomes[0].First; first != nil {
 				t.Error(first.Fault())
 			}

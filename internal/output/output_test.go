@@ -5,29 +5,24 @@ import (
 	"path/filepath"
 	"slices"
 	"testing"
-)
 
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
+	"github.com/codexgen/codexgen/internal/testenv"
+)
 
 func TestLineEndsMatterOnlyInBinaryFiles(t *testing.T) {
 	t.Chdir(t.TempDir())
 	var set Set
 	for _, name := range []string{"a.wgsl", "a.bin"} {
-		must(t, os.WriteFile(name, []byte("a\r\n"), 0o666))
-		must(t, set.Add(name, []byte("a\n")))
+		testenv.Must(t, os.WriteFile(name, []byte("a\r\n"), 0o666))
+		testenv.Must(t, set.Add(name, []byte("a\n")))
 	}
 	got, err := set.Differences()
-	must(t, err)
+	testenv.Must(t, err)
 	if want := []Difference{{"a.bin", Stale, "Binary files a.bin and a.bin differ\n"}}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 
-	must(t, set.Write())
+	testenv.Must(t, set.Write())
 	for name, want := range map[string]string{"a.wgsl": "a\r\n", "a.bin": "a\n"} {
 		if got, _ := os.ReadFile(name); string(got) != want {
 			t.Errorf("%s holds %q, want %q", name, got, want)
@@ -41,8 +36,8 @@ func TestFailedWriteLeavesNoFile(t *testing.T) {
 		t.Skip(err)
 	}
 	var set Set
-	must(t, set.Add("a.go", nil))
-	must(t, set.Add("link/b.go", nil))
+	testenv.Must(t, set.Add("a.go", nil))
+	testenv.Must(t, set.Add("link/b.go", nil))
 	if set.Write() == nil {
 		t.Error("wrote through a broken link")
 	}
@@ -53,7 +48,7 @@ func TestFailedWriteLeavesNoFile(t *testing.T) {
 
 func TestPathsThatDifferInCaseCollide(t *testing.T) {
 	var set Set
-	must(t, set.Add("Ramp.wgsl", nil))
+	testenv.Must(t, set.Add("Ramp.wgsl", nil))
 	if set.Add("RAMP.wgsl", nil) == nil {
 		t.Error("both were taken")
 	}

@@ -11,14 +11,8 @@ import (
 	"testing"
 
 	"github.com/codexgen/codexgen/internal/plan"
+	"github.com/codexgen/codexgen/internal/testenv"
 )
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
 
 func demoOf(name string, width, height int) *plan.Demo {
 	return &plan.Demo{Name: name, Show: &plan.Show{Width: width, Height: height}}
@@ -28,14 +22,14 @@ func demoOf(name string, width, height int) *plan.Demo {
 func animate(t *testing.T, side int, frames ...[]int32) []*image.Paletted {
 	demo := demoOf("lone", side, side)
 	album, err := NewAlbum([]*plan.Demo{demo}, len(frames))
-	must(t, err)
+	testenv.Must(t, err)
 	for _, words := range frames {
 		album.Add(demo, words)
 	}
 	file, err := album.GIF()
-	must(t, err)
+	testenv.Must(t, err)
 	animation, err := gif.DecodeAll(bytes.NewReader(file))
-	must(t, err)
+	testenv.Must(t, err)
 	return animation.Image
 }
 
@@ -87,13 +81,13 @@ func TestManyColoursAreMixed(t *testing.T) {
 func TestSheet(t *testing.T) {
 	wide, tall := demoOf(strings.Repeat("wide", 16), 4, 1), demoOf("-", 1, 4)
 	album, err := NewAlbum([]*plan.Demo{wide, {Name: "numbers"}, tall}, 1)
-	must(t, err)
+	testenv.Must(t, err)
 	album.Add(tall, slices.Repeat([]int32{0x0000FF}, 4))
 	album.Add(wide, slices.Repeat([]int32{0xFF0000}, 4))
 	file, err := album.PNG()
-	must(t, err)
+	testenv.Must(t, err)
 	page, err := png.Decode(bytes.NewReader(file))
-	must(t, err)
+	testenv.Must(t, err)
 
 	covered := map[int32]image.Rectangle{}
 	for y := range page.Bounds().Dy() {

@@ -35,7 +35,7 @@ type trial struct {
 func trials(t *testing.T) (all []trial) {
 	demos := probes(t)
 	goBackend, err := runner.Open(t.Context(), runner.Go, demos, runner.Options{})
-	must(t, err)
+	testenv.Must(t, err)
 	defer goBackend.Close()
 	for _, demo := range demos {
 		for _, v := range variants {
@@ -48,7 +48,7 @@ func trials(t *testing.T) (all []trial) {
 				job.Width, job.Height = demo.Show.Width*v.scale, demo.Show.Height*v.scale
 			}
 			want := runner.NewJob(demo, runner.Frames{Last: v.frames - 1})
-			must(t, goBackend.Play(t.Context(), want))
+			testenv.Must(t, goBackend.Play(t.Context(), want))
 			all = append(all, trial{fmt.Sprintf("%s/%+v", demo.Name, v), job, want})
 		}
 	}

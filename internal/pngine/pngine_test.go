@@ -19,6 +19,7 @@ import (
 	"github.com/codexgen/codexgen/internal/pngine"
 	"github.com/codexgen/codexgen/internal/pngine/pnginetest"
 	"github.com/codexgen/codexgen/internal/sealed"
+	"github.com/codexgen/codexgen/internal/testenv"
 	"github.com/codexgen/codexgen/internal/workspace"
 	"github.com/codexgen/codexgen/lower"
 )
@@ -26,16 +27,9 @@ import (
 //go:embed testdata/probe.toml
 var probePlan string
 
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 func wordFile(t *testing.T, words []int32) *fstest.MapFile {
 	data, err := binary.Append(nil, binary.LittleEndian, words)
-	must(t, err)
+	testenv.Must(t, err)
 	return &fstest.MapFile{Data: data}
 }
 
@@ -43,9 +37,9 @@ func wordFile(t *testing.T, words []int32) *fstest.MapFile {
 func load(t *testing.T, text string) (*lower.Program, *demoplan.Plan) {
 	t.Helper()
 	checked, err := codex.Load("testdata/Probe.codex")
-	must(t, err)
+	testenv.Must(t, err)
 	program, err := lower.Lower(checked)
-	must(t, err)
+	testenv.Must(t, err)
 	long := make([]int32, 3010)
 	for i := range long {
 		long[i] = int32(i) * -1640531535
@@ -62,7 +56,7 @@ func load(t *testing.T, text string) (*lower.Program, *demoplan.Plan) {
 			66000, 8, 0xFFFF, 0x7FC00001, // the edge of the largest square
 		}),
 	}})
-	must(t, err)
+	testenv.Must(t, err)
 	return program, demos
 }
 
@@ -74,9 +68,9 @@ func probes(t *testing.T) []*plan.Demo {
 func document(t *testing.T, demo *plan.Demo) pnginetest.Document {
 	t.Helper()
 	text, err := pngine.Demo(demo)
-	must(t, err)
+	testenv.Must(t, err)
 	read, err := pnginetest.Read(text)
-	must(t, err)
+	testenv.Must(t, err)
 	return read
 }
 
@@ -85,7 +79,7 @@ func emit(t *testing.T, program *lower.Program, demos *demoplan.Plan) (map[strin
 	t.Helper()
 	var warnings []string
 	files, err := emitwgsl.Emit(program, demos, emitwgsl.Options{Warn: func(w error) { warnings = append(warnings, w.Error()) }})
-	must(t, err)
+	testenv.Must(t, err)
 	documents := map[string]pnginetest.Document{}
 	for name, text := range files {
 		if filepath.Ext(name) != ".sjon" {
@@ -100,7 +94,7 @@ func emit(t *testing.T, program *lower.Program, demos *demoplan.Plan) (map[strin
 
 func emitBatch(t *testing.T, pattern, planPath string) {
 	batch, err := workspace.Load([]string{pattern}, planPath)
-	must(t, err)
+	testenv.Must(t, err)
 	program, demos := batch.Sealed()
 	documents, warnings := emit(t, program, demos)
 	if want := len(batch.Chapters) + len(batch.Demos); len(documents) != want {

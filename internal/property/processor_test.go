@@ -34,18 +34,18 @@ func TestSameBitsOnARM64(t *testing.T) {
 	qemu := testenv.Program(t, "qemu-aarch64")
 	trials := draw(t, true)
 	evaluator, err := runner.Open(t.Context(), runner.Eval, demosOf(trials), options)
-	must(t, err)
+	testenv.Must(t, err)
 	program := exec.CommandContext(t.Context(), qemu, buildForARM64(t, demosOf(trials)))
 	program.Stderr = t.Output()
 	stdout, err := program.Output()
-	must(t, err)
+	testenv.Must(t, err)
 
 	words := bytes.NewReader(stdout)
 	for _, tr := range trials {
 		want, got := runner.NewJob(tr.demo, runner.Frames{}), runner.NewJob(tr.demo, runner.Frames{})
-		must(t, evaluator.Play(t.Context(), want))
+		testenv.Must(t, evaluator.Play(t.Context(), want))
 		for _, buffer := range tr.demo.Buffers {
-			must(t, binary.Read(words, binary.LittleEndian, got.Buffers[buffer]))
+			testenv.Must(t, binary.Read(words, binary.LittleEndian, got.Buffers[buffer]))
 		}
 		if err := difference(got, want); err != nil {
 			t.Errorf("seed %d fails: %v\n\n%s\n%s", tr.seed, err, tr.source, tr.planText)
@@ -88,17 +88,17 @@ func buildForARM64(t *testing.T, demos []*plan.Demo) (binary string) {
 	}
 	program, planned := batch.Sealed()
 	files, err := emitgo.Emit(program, planned, emitgo.Options{Package: "main"})
-	must(t, err)
+	testenv.Must(t, err)
 	files["go.mod"] = []byte("module kernels\n\ngo 1.26\n")
 	files["main.go"] = fmt.Appendf(nil, mainSource, strings.Join(constructors, ", "))
 
 	dir := t.TempDir()
 	for name, data := range files {
-		must(t, os.WriteFile(filepath.Join(dir, name), data, 0o666))
+		testenv.Must(t, os.WriteFile(filepath.Join(dir, name), data, 0o666))
 	}
 	build := exec.CommandContext(t.Context(), "go", "build")
 	build.Dir, build.Stderr = dir, t.Output()
 	build.Env = append(build.Environ(), "GOARCH=arm64", "CGO_ENABLED=0", "GOWORK=off")
-	must(t, build.Run())
+	testenv.Must(t, build.Run())
 	return filepath.Join(dir, "kernels")
 }

@@ -21,13 +21,6 @@ var (
 // batchSize is how many kernels share a build.
 const batchSize = 32
 
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 // draw returns the kernels that the flags ask for.
 func draw(t *testing.T, reals bool) []*trial {
 	drawn := make([]kernel, *count)
@@ -66,10 +59,10 @@ func TestSave(t *testing.T) {
 	var planText []byte
 	for _, tr := range draw(t, true) {
 		planText = append(planText, tr.planText...)
-		must(t, os.WriteFile(filepath.Join(dir, tr.title+".codex"), []byte(tr.source), 0o666))
+		testenv.Must(t, os.WriteFile(filepath.Join(dir, tr.title+".codex"), []byte(tr.source), 0o666))
 	}
-	must(t, os.WriteFile(filepath.Join(dir, "Common.codex"), common, 0o666))
-	must(t, os.WriteFile(filepath.Join(dir, "codexgen.toml"), planText, 0o666))
+	testenv.Must(t, os.WriteFile(filepath.Join(dir, "Common.codex"), common, 0o666))
+	testenv.Must(t, os.WriteFile(filepath.Join(dir, "codexgen.toml"), planText, 0o666))
 }
 
 // A GPU may fuse and reorder operations on Reals, so these kernels have none.

@@ -19,19 +19,13 @@ import (
 	"github.com/codexgen/codexgen/internal/diag"
 	"github.com/codexgen/codexgen/internal/ir"
 	"github.com/codexgen/codexgen/internal/sealed"
+	"github.com/codexgen/codexgen/internal/testenv"
 	"github.com/codexgen/codexgen/lower"
 )
 
-func must(tb testing.TB, err error) {
-	tb.Helper()
-	if err != nil {
-		tb.Fatal(err)
-	}
-}
-
 func read(tb testing.TB, path string) string {
 	data, err := os.ReadFile(path)
-	must(tb, err)
+	testenv.Must(tb, err)
 	return string(data)
 }
 
@@ -54,7 +48,7 @@ func (f folder) emit(t *testing.T) (files map[string][]byte, err error) {
 	if err != nil {
 		return nil, err
 	}
-	must(t, ir.Verify(sealed.Open(program)))
+	testenv.Must(t, ir.Verify(sealed.Open(program)))
 	var demos *demoplan.Plan
 	if fsys["plan.toml"] != nil {
 		if demos, err = demoplan.Load("plan.toml", program, demoplan.Options{FS: fsys}); err != nil {
@@ -89,14 +83,14 @@ func mustBeLocated(t *testing.T, err error) {
 
 func parseGo(t *testing.T, name string, text []byte) *ast.File {
 	file, err := parser.ParseFile(token.NewFileSet(), name, text, parser.ParseComments|parser.SkipObjectResolution)
-	must(t, err)
+	testenv.Must(t, err)
 	return file
 }
 
 // chapters returns the short cases, since a fuzzer makes little headway in a long one.
 func chapters(f *testing.F) (texts []string) {
 	paths, err := filepath.Glob("../../testdata/cases/*/*.codex")
-	must(f, err)
+	testenv.Must(f, err)
 	for _, path := range append(paths, "../../codex/testdata/Valid.codex") {
 		if text := read(f, path); len(text) < 2500 {
 			texts = append(texts, text)

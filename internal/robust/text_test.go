@@ -10,6 +10,8 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/codexgen/codexgen/internal/testenv"
 )
 
 // savedFolder returns two chapters and their plan, each as save makes it.
@@ -25,13 +27,13 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	utf16 := func(order unicode.Endianness) func(string) string {
 		return func(text string) string {
 			text, err := unicode.UTF16(order, unicode.UseBOM).NewEncoder().String(text)
-			must(t, err)
+			testenv.Must(t, err)
 			return text
 		}
 	}
 	clean := savedFolder(t, strings.Clone)
 	want, err := clean.emit(t)
-	must(t, err)
+	testenv.Must(t, err)
 	for form, save := range map[string]func(string) string{
 		"CRLF":             strings.NewReplacer("\n", "\r\n").Replace,
 		"trailing blanks":  strings.NewReplacer("\n", " \t \n").Replace,

@@ -15,9 +15,9 @@ import (
 
 func shapes(t *testing.T, names ...string) []*plan.Demo {
 	batch, err := workspace.Load([]string{"testdata/webgpu"}, "")
-	must(t, err)
+	testenv.Must(t, err)
 	demos, err := batch.Select(names)
-	must(t, err)
+	testenv.Must(t, err)
 	return demos
 }
 
@@ -29,14 +29,14 @@ func TestWebGPURunsTheThreadsThatTheEvaluatorDoes(t *testing.T) {
 		if demo.Show != nil {
 			job.Frames, job.Watch = Frames{First: 3, Last: 6}, func(shown []int32) { seen = append(seen, shown...) }
 		}
-		must(t, r.Play(t.Context(), job))
+		testenv.Must(t, r.Play(t.Context(), job))
 		return job.Buffers, seen
 	}
 	evaluator, err := Open(t.Context(), Eval, demos, Options{})
-	must(t, err)
+	testenv.Must(t, err)
 	testenv.EachWebGPU(t, func(t *testing.T, runtime string) {
 		r, err := Open(t.Context(), runtime, demos, Options{Warn: func(warning string) { t.Error(warning) }})
-		must(t, err)
+		testenv.Must(t, err)
 		defer r.Close()
 		for _, demo := range demos {
 			want, wantSeen := play(t, evaluator, demo)
@@ -54,7 +54,7 @@ func TestWebGPUTimeoutLeavesNoFiles(t *testing.T) {
 		temp := t.TempDir()
 		t.Setenv("TMPDIR", temp)
 		r, err := Open(t.Context(), runtime, demos, Options{Timeout: 500 * time.Millisecond})
-		must(t, err)
+		testenv.Must(t, err)
 		err = r.Play(t.Context(), NewJob(demos[0], Frames{}))
 		r.Close()
 		if err == nil || !strings.Contains(err.Error(), "demo endless did not finish on "+runtime) {

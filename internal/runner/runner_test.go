@@ -3,7 +3,6 @@ package runner
 import (
 	"bytes"
 	"maps"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"testing"
@@ -11,28 +10,20 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/codexgen/codexgen/internal/plan"
+	"github.com/codexgen/codexgen/internal/testenv"
 	"github.com/codexgen/codexgen/internal/workspace"
 )
-
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
 
 // doubling loads a demo that doubles the words of one buffer into another, and swaps them.
 func doubling(t *testing.T) []*plan.Demo {
 	batch, err := workspace.Load([]string{"testdata"}, "")
-	must(t, err)
+	testenv.Must(t, err)
 	return batch.Demos
 }
 
 // useEmptyCache gives builds a new folder, and leaves the go command its own cache.
 func useEmptyCache(t *testing.T) {
-	goCache, err := exec.Command("go", "env", "GOCACHE").Output()
-	must(t, err)
-	t.Setenv("GOCACHE", string(bytes.TrimSpace(goCache)))
+	t.Setenv("GOCACHE", testenv.GoEnv(t, "GOCACHE"))
 	t.Setenv("XDG_CACHE_HOME", t.TempDir())
 }
 
@@ -41,12 +32,12 @@ func TestWatchSeesEveryFrame(t *testing.T) {
 	demos := doubling(t)
 	for _, name := range []string{Eval, Go} {
 		r, err := Open(t.Context(), name, demos, Options{})
-		must(t, err)
+		testenv.Must(t, err)
 		var seen []int32
 		job := NewJob(demos[0], Frames{First: 5, Last: 7})
 		job.Buffers[demos[0].Buffers[0]] = []int32{1, -3}
 		job.Watch = func(shown []int32) { seen = append(seen, shown...) }
-		must(t, r.Play(t.Context(), job))
+		testenv.Must(t, r.Play(t.Context(), job))
 		if want := []int32{2, -6, 4, -12, 8, -24}; !slices.Equal(seen, want) {
 			t.Errorf("%s: saw %v, want %v", name, seen, want)
 		}
@@ -56,10 +47,10 @@ func TestWatchSeesEveryFrame(t *testing.T) {
 func TestSeedsDoNotChangeTheBuild(t *testing.T) {
 	demos := doubling(t)
 	before, err := childSources(demos)
-	must(t, err)
+	testenv.Must(t, err)
 	demos[0].Buffers[0].Seed = []int32{1, 2}
 	after, err := childSources(demos)
-	must(t, err)
+	testenv.Must(t, err)
 	if !maps.EqualFunc(before, after, bytes.Equal) {
 		t.Error("the sources differ")
 	}
@@ -68,7 +59,7 @@ func TestSeedsDoNotChangeTheBuild(t *testing.T) {
 func TestBuildsAtOnceShareOneProgram(t *testing.T) {
 	useEmptyCache(t)
 	sources, err := childSources(doubling(t))
-	must(t, err)
+	testenv.Must(t, err)
 	var (
 		group    errgroup.Group
 		binaries [2]string
@@ -79,7 +70,7 @@ func TestBuildsAtOnceShareOneProgram(t *testing.T) {
 			return err
 		})
 	}
-	must(t, group.Wait())
+	testenv.Must(t, group.Wait())
 	if left, _ := filepath.Glob(filepath.Join(filepath.Dir(binaries[0]), "build-*")); binaries[0] != binaries[1] || len(left) > 0 {
 		t.Errorf("built %v, and left %v", binaries, left)
 	}

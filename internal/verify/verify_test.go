@@ -15,16 +15,9 @@ import (
 	"github.com/codexgen/codexgen/internal/workspace"
 )
 
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 func load(t *testing.T) *workspace.Batch {
 	batch, err := workspace.Load([]string{"testdata"}, "")
-	must(t, err)
+	testenv.Must(t, err)
 	return batch
 }
 
@@ -95,7 +88,7 @@ func (p tamperer) Play(ctx context.Context, job runner.Job) error {
 func TestTamperedShaderFails(t *testing.T) {
 	trial := newTrial(load(t).Demos[0])
 	reference, err := runner.Open(t.Context(), runner.Eval, trial.alone, runner.Options{})
-	must(t, err)
+	testenv.Must(t, err)
 	const shade, sum = "by_value_loose_store(gid, ", "by_value_exact_store(gid, "
 	tests := []struct{ name, old, added, verdict, fault string }{
 		{"untouched", sum, "", "equal", ""},
@@ -107,12 +100,12 @@ func TestTamperedShaderFails(t *testing.T) {
 	}
 	testenv.EachWebGPU(t, func(t *testing.T, runtime string) {
 		session, err := webgpu.Start(t.Context(), runtime)
-		must(t, err)
+		testenv.Must(t, err)
 		defer session.Close()
 		for _, test := range tests {
 			subjects := []Subject{{Player: tamperer{session, test.old, test.old + test.added}, Name: "gpu"}}
 			outcomes, err := trial.Run(t.Context(), runner.Frames{First: 4, Last: 6}, reference, subjects)
-			must(t, err)
+			testenv.Must(t, err)
 			if rows := NewTable([]*Trial{trial}, subjects).Rows(trial, outcomes); !strings.Contains(rows, "  "+test.verdict+"\n") {
 				t.Errorf("%s: no %q in\n%s", test.name, test.verdict, rows)
 			}
@@ -144,10 +137,10 @@ func (d *drifter) Play(ctx context.Context, job runner.Job) error {
 func TestEveryPassStartsFromTheReference(t *testing.T) {
 	trial := newTrial(load(t).Demos[0])
 	reference, err := runner.Open(t.Context(), runner.Eval, trial.alone, runner.Options{})
-	must(t, err)
+	testenv.Must(t, err)
 	subject := &drifter{Runner: reference}
 	_, err = trial.Run(t.Context(), runner.Frames{Last: 2}, reference, []Subject{{Player: subject}})
-	must(t, err)
+	testenv.Must(t, err)
 	if want := []int32{0, 1, 1, 1001}; !slices.Equal(subject.given, want) {
 		t.Errorf("the passes started from %v, want %v", subject.given, want)
 	}
