@@ -5,7 +5,7 @@ package gen
 import "math"
 
 // droplets_drawKernel is draw, inlined and optimised.
-var droplets_drawKernel = cxKernel{work: 7566, groups: false, paths: cxPaths{cxScalar: droplets_drawKernel_Scalar}}
+var droplets_drawKernel = cxKernel{work: 8502, groups: false, paths: cxPaths{cxScalar: droplets_drawKernel_Scalar}}
 
 func droplets_drawKernel_Scalar(tile [4]int32, words []uint32, buffers [][]int32) {
 	var t0 [640]float32

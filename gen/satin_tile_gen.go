@@ -5,7 +5,7 @@ package gen
 import "math"
 
 // satin_drawKernel is draw, inlined and optimised.
-var satin_drawKernel = cxKernel{work: 5785, groups: true, paths: cxPaths{cxScalar: satin_drawKernel_Scalar}}
+var satin_drawKernel = cxKernel{work: 22729, groups: true, paths: cxPaths{cxScalar: satin_drawKernel_Scalar}}
 
 func satin_drawKernel_Scalar(tile [4]int32, words []uint32, buffers [][]int32) {
 	var t0 [1024]int32

@@ -152,7 +152,7 @@ func Reads(stmt Stmt, visit func(*graph.Node)) {
 }
 
 // assumedTurns stands in for the length of a loop that is not counted.
-const assumedTurns = 16
+const assumedTurns = 64
 
 // Work estimates the operations of one thread, up to a million.
 func (p *Program) Work() int {
