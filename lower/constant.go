@@ -96,13 +96,13 @@ func targetsAgree(a *ir.Apply, operands []ir.Value, result ir.Value) bool {
 	}
 	from := a.Args[0].ResultType()
 	switch {
-	case !isOrdinary(a.Type, result), a.Op == ir.Bits, a.Op == ir.FromBits:
+	case !isOrdinary(a.Type, result), a.Op == ir.Bits:
 		return false
-	case a.Op == ir.Convert: // Go truncates no constant, and WGSL may round either way.
-		return a.Type.IsReal() && ir.Convert.Fold(a.Type, from, result) == operands[0]
+	case a.Op == ir.Convert: // WGSL may round either way. Truncation is a call in both.
+		return a.Type.IsInt() || ir.Convert.Fold(a.Type, from, result) == operands[0]
 	case a.Op == ir.Sqrt:
 		return result != 0
-	case a.Op == ir.ShrU: // Go makes no negative constant unsigned.
+	case a.Op == ir.FromBits: // Go makes no negative constant unsigned.
 		return operands[0].Int() >= 0
 	}
 	return !from.IsInt() || !overflows(a.Op, operands, result)

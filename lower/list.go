@@ -61,8 +61,8 @@ func (f *function) addRow(tables []*ir.Table, elem typed.Expr, s *scope) bool {
 		return false
 	}
 	if !ok || len(row) != len(tables) {
-		f.faults.Errorf(elem.Info().Pos, "a list must be constant, but this element is only known as the kernel runs").
-			Suggest("use a record or a tuple, or choose with when")
+		f.faults.Errorf(elem.Info().Pos, "a list must be constant, but this element is not").
+			Suggest("build it from literals and the chapter's constants, not from a let or a parameter; or use a tuple, or when")
 		return false
 	}
 	for i, table := range tables {
@@ -91,6 +91,7 @@ func (f *function) listAt(e *typed.Op, s *scope) value {
 	l, _ := f.list(e.Args[0], s)
 	index := f.scalar(e.Args[1], s)
 	n, known := constant(index)
+	known = known && (f.folding || !isNamed(index))
 	if l.length == 0 || known && n >= ir.Value(l.length) { // A Value is unsigned.
 		return l.zero
 	}

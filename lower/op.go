@@ -1,6 +1,9 @@
 package lower
 
 import (
+	"slices"
+
+	"github.com/codexgen/codexgen/internal/diag"
 	"github.com/codexgen/codexgen/internal/ir"
 	"github.com/codexgen/codexgen/internal/typed"
 )
@@ -39,5 +42,18 @@ func (f *function) op(e *typed.Op, s *scope, u use) value {
 		args[i] = f.scalar(arg, s)
 	}
 	t, _ := f.scalarType(s.resolve(e.Type))
-	return scalar{expr: apply(op, t, s.pos(e), args...)}
+	return scalar{expr: f.applyKeepingNames(op, t, s.pos(e), args)}
+}
+
+// applyKeepingNames is apply, except that a named constant goes through a variable where it would
+// be folded away for wrapping. A change to the constant is then a change to its own line alone.
+func (f *function) applyKeepingNames(op ir.Op, t ir.Type, pos diag.Pos, args []ir.Expr) ir.Expr {
+	result := apply(op, t, pos, slices.Clone(args)...)
+	_, folded := result.(ir.Literal)
+	wraps := t.IsInt() && (op == ir.Add || op == ir.Sub || op == ir.Mul || op == ir.Shl)
+	if i := slices.IndexFunc(args, isNamed); folded && wraps && i >= 0 && !f.folding {
+		args[i] = f.define(args[i], f.subject+"-part")
+		return apply(op, t, pos, args...)
+	}
+	return result
 }
