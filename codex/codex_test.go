@@ -109,6 +109,8 @@ func TestBatches(t *testing.T) {
 		{"unused", "cites My chapter Bad\n  cites My chapter Gone\n  x = 1", ""},
 		{"used", "cites My chapter Bad\n  x = bad", "no % operator"},
 		{"unreadable", "cites My chapter Mac\n  x = mac", "Mac.codex could not be read"},
+		{"pages", "x = y\nPage 1 of 2", "on another page"},
+		{"closers in column 3", "x = list-length [\n    1\n  ] + (\n    2\n  )", ""},
 		{"own name", "int-power = True\n  x = 2 ^ 3 + 1", ""},
 		{"open act", "x = act\n    1", ""},
 		{"deep", "x = " + strings.Repeat("(", 1000), "nested more than"},

@@ -27,16 +27,19 @@ func (ch *Chapter) declareNames() {
 		}
 	}
 	for _, decl := range ch.Decls {
-		if decl.Broken == nil {
-			continue
-		}
-		for _, in := range []space{values, types} {
-			if in(ch)[decl.Broken.Value] == nil {
-				ch.declare(in, *decl.Broken).typ = invalid
-			}
-			in(ch)[decl.Broken.Value].broken = true
+		for _, name := range decl.Broken {
+			ch.declareBroken(values, name)
+			ch.declareBroken(types, name)
 		}
 	}
+}
+
+// declareBroken keeps the uses of a faulty declaration from being faults too.
+func (ch *Chapter) declareBroken(in space, name syntax.Token) {
+	if in(ch)[name.Value] == nil {
+		ch.declare(in, name).typ = invalid
+	}
+	in(ch)[name.Value].broken = true
 }
 
 // declare returns a new symbol, which is entered under its name unless that is taken.
@@ -60,7 +63,7 @@ func (ch *Chapter) declareValue(decl *syntax.Decl) {
 		ch.errorf(pos, "a definition with parameters cannot share the line of its signature")
 	case value.Type == nil && value.Body == nil:
 		ch.errorf(pos, "%s has neither a type nor a value", value.Name.Value).Suggest("continue with : and its type, or = and its value")
-		decl.Broken = &value.Name
+		decl.Broken = []syntax.Token{value.Name}
 		return
 	}
 	sym := ch.values[value.Name.Value]

@@ -132,6 +132,9 @@ const maxSuggestions = 100
 // undefined reports a name that lookup did not find. Others are the further names in scope.
 func (ch *Chapter) undefined(in space, name string, pos diag.Pos, others []string) *diag.Diagnostic {
 	fault := ch.errorf(pos, "%s is not defined", name)
+	if ch.Page.File != nil {
+		fault.Note(ch.Page, "it may be on another page: a chapter is read from one file, so put its pages together under one title")
+	}
 	for _, cite := range ch.Cites {
 		if cite.Chapter == nil {
 			fault.Note(ch.Over(cite.Span), "it may be in this chapter, which was not found beside this one or in its checkout")

@@ -49,12 +49,25 @@ func (s stop) errorf(format string, args ...any) *diag.Diagnostic {
 }
 
 func (s stop) misplaced() *diag.Diagnostic {
+	if s.last.Type == lineBreak {
+		return s.errorf("a line cannot start with %s here", s.t.Value)
+	}
 	return s.errorf("%s cannot follow %s here", s.t.Value, s.last.Value)
 }
 
 // follows reports whether the text stands anywhere before the stop.
 func (s stop) follows(text string) bool {
 	return slices.ContainsFunc(s.before, func(t Token) bool { return t.Value == text })
+}
+
+// inPattern reports whether the stop is between an is and its guard or arrow.
+func (s stop) inPattern() bool {
+	for _, t := range slices.Backward(s.before) {
+		if t.Value == "is" || t.Value == "when" || t.Value == "->" {
+			return t.Value == "is"
+		}
+	}
+	return false
 }
 
 // prior returns the token before the last.
@@ -73,6 +86,8 @@ func (s stop) typeFault() *diag.Diagnostic {
 	switch first := s.before[0]; {
 	case len(s.before) == 1 && s.t.Value == ":" && (first.Value == "Section" || first.Value == "Chapter"):
 		return diag.Errorf(s.At(first), "%s: starts in column 1", first.Value).Suggest("remove the spaces before it")
+	case s.last.Value == "=" && s.t.Value == "(":
+		return s.errorf("a type has no aliases").Suggest("declare a record, or start the name of a value with a small letter")
 	case len(s.before) == 1 && s.t.Value == ":" || s.last.Value == "=":
 		return diag.Errorf(s.At(first), "%s starts with a capital, so it is the name of a type", first.Value).
 			Suggest("start the name of a value with a small letter")
@@ -111,6 +126,8 @@ func (s stop) bodyFault() *diag.Diagnostic {
 		return s.equalsFault()
 	case (t.Type == bound || t.Value == "<-") && !s.follows("act"):
 		return s.errorf("<- binds a name only inside an act").Suggest("put the statements between act and end; to compare, write a < -b")
+	case t.Value == "<-" && last.Value == ")":
+		return s.errorf("<- binds one name").Suggest("take a tuple apart on the next line: let (a, b) = pair in …")
 	case t.Type == bound || t.Value == "<-":
 		return s.errorf("<- binds a name only at the start of a line").Suggest("to compare with a negative number, write a < -b")
 	case t.Value == "else" && endsAtom(last):
@@ -127,6 +144,8 @@ func (s stop) bodyFault() *diag.Diagnostic {
 		return s.errorf("a number cannot start with a dot").Suggest("write a 0 before it")
 	case last.Value == "is" && t.Value == "-":
 		return s.errorf("a pattern cannot be negative").Suggest("use a guard: is n when n == -1")
+	case s.inPattern() && (startsAtom(t) || t.Value == ","):
+		return s.misplaced().Suggest("an arm reads: is Tint (a) (b) -> …, with each field in its own brackets")
 	case last.Type == operator || slices.Contains(valueLeads, last.Value):
 		return s.errorf("a value is missing between %s and %s", last.Value, t.Value)
 	}

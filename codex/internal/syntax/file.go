@@ -22,6 +22,7 @@ type File struct {
 	Title       string
 	TitlePos    diag.Pos
 	Prose       string
+	Page        diag.Pos // a footer that tells of other pages, if there is one
 	Decls       []*Decl
 	Diagnostics diag.List
 }
@@ -120,7 +121,7 @@ func (r *reader) readLine(line string, offset, number int) {
 // closesBlock reports whether a line in column 3 nevertheless continues a declaration.
 func (r *reader) closesBlock(text string) bool {
 	_, size := scanToken(text)
-	return r.current.open && (text[:size] == "end" || text[0] == '}' || text[0] == '\t')
+	return r.current.open && (text[:size] == "end" || strings.ContainsAny(text[:1], ")]}\t"))
 }
 
 // sags reports whether a line in column 3 was meant to continue the declaration above.
@@ -156,7 +157,11 @@ func (r *reader) readHeader(text string, pos diag.Pos) {
 		r.section, r.prose = title, nil
 	case strings.EqualFold(word, "Chapter") || strings.EqualFold(word, "Section"):
 		r.Diagnostics.Errorf(pos, "a header is spelt Chapter: or Section:").Suggest("write one capital, and then small letters")
-	case !pageFooter.MatchString(text):
+	case pageFooter.MatchString(text):
+		if text != "Page 1" && text != "Page 1 of 1" {
+			r.Page = pos
+		}
+	default:
 		r.finish()
 		r.current.fault = diag.Errorf(pos, "only Chapter:, Section: and Page start in column 1").
 			Suggest("indent prose by one space, and a declaration by two")
@@ -217,13 +222,24 @@ func (r *reader) finish() {
 	if d.fault != nil {
 		r.Diagnostics = append(r.Diagnostics, d.fault)
 		if len(d.tokens) > 0 {
-			decl = &Decl{Broken: new(d.tokens[0])}
+			decl = &Decl{Broken: declaredNames(d.tokens)}
 		}
 	}
 	if decl != nil {
 		decl.Prose, decl.Section = d.prose, d.section
 		r.Decls = append(r.Decls, decl)
 	}
+}
+
+// declaredNames guesses what a faulty declaration was to name: its first word, and any constructors.
+func declaredNames(tokens []Token) []Token {
+	names := []Token{tokens[0]}
+	for i, t := range tokens[1:] {
+		if tokens[0].Type == capital && tokens[i].Value == "|" && t.Type == capital {
+			names = append(names, t)
+		}
+	}
+	return names
 }
 
 // unread holds the keywords that start a declaration of which no kernel can use anything.

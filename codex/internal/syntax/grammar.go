@@ -23,7 +23,7 @@ type Decl struct {
 	Effect *Effect   `parser:"| 'effect' @@"`
 	Type   *TypeDecl `parser:"| @@"`
 
-	Broken  *Token // the name of a declaration that has a syntax error
+	Broken  []Token // the names in a declaration that has a syntax error
 	Prose   string
 	Section string
 }
