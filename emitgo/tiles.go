@@ -121,7 +121,8 @@ func (c *chapter) tileFiles(options Options) files {
 	out := files{stem + "_tile_gen.go": fmt.Appendf(nil, "%spackage %s\n%s%s", top, options.Package, imports, portable.Bytes())}
 	if !options.NoAssembly {
 		top += "//go:build !purego\n"
-		out[stem+"_gen_amd64.go"] = fmt.Appendf(nil, "%s\npackage %s\n\nfunc init() {\n%s}\n%s", top, options.Package, choices.Bytes(), declarations.Bytes())
+		out[stem+"_gen_amd64.go"] = fmt.Appendf(nil, "%s\npackage %s\n\nfunc init() {\n%s}\n%s",
+			top, options.Package, choices.Bytes(), declarations.Bytes())
 		out[stem+"_gen_amd64.s"] = assembly.Bytes(top)
 	}
 	return out
@@ -131,7 +132,8 @@ func (c *chapter) tileFiles(options Options) files {
 func (k *kernel) writeScalar(out *bytes.Buffer, name string) {
 	program := schedule.New(k.Kernel, opt.Scalar)
 	fmt.Fprintf(out, "\n// %s is %s, inlined and optimised.\n", k.ident, name)
-	fmt.Fprintf(out, "var %s = cxKernel{work: %d, groups: %t, paths: cxPaths{cxScalar: %[1]s_Scalar}}\n\n", k.ident, program.Work(), k.Layout.Groups)
+	fmt.Fprintf(out, "var %s = cxKernel{work: %d, groups: %t, paths: cxPaths{cxScalar: %[1]s_Scalar}}\n\n",
+		k.ident, program.Work(), k.Layout.Groups)
 	for i, table := range k.Tables {
 		words := make([]string, len(table.Values))
 		for j, v := range table.Values {

@@ -27,9 +27,11 @@ func (k Kernel) tabulate() Kernel {
 	for _, user := range live {
 		user.Operands(func(n *graph.Node) {
 			counter := counters[n.ID]
-			if counter == nil || tableOf[n] != nil || user.Deps == n.Deps ||
-				!k.repeated(n) || work(n, minTabulated) < minTabulated {
+			if counter == nil || tableOf[n] != nil || !k.repeated(n) || work(n, minTabulated) < minTabulated {
 				return
+			}
+			if user.Deps == n.Deps {
+				return // The user can come from the table instead.
 			}
 			table := tables[key{counter, n.Deps}]
 			if table == nil {
