@@ -72,10 +72,11 @@ func TestFaults(t *testing.T) {
 
 func TestWarnings(t *testing.T) {
 	for body, want := range map[string]string{
-		" fill : Integer -> Integer":     "read as prose",
-		"    fill : Integer":             "read as prose",
-		"  cites Gpu chapter Devicemath": "did you mean DeviceMath",
-		"  fill (out) = act\n    1":      "still open",
+		" fill : Integer -> Integer":                        "read as prose",
+		"    fill : Integer":                                "read as prose",
+		"  cites Gpu chapter Devicemath":                    "did you mean DeviceMath",
+		"  fill (out) = act\n    1":                         "still open",
+		"  top = 3\n  f (n) = when n is top -> 0 is _ -> n": "never taken",
 		"  fill : Integer -> [Device] Integer\n  fill (out) = device-store out 0 out * 2": "ends before this *",
 	} {
 		chapters, faults := files{"W.codex": "Chapter: W\n  cites Gpu chapter DeviceEffect\n" + body}.load("W.codex")

@@ -250,3 +250,23 @@ func TestSourceMath(t *testing.T) {
 		t.Error("the checkout's DeviceMath was read unasked")
 	}
 }
+
+func TestWideBounds(t *testing.T) {
+	const chapter = `Chapter: Probe
+  cites Gpu chapter DeviceEffect
+  word : Integer between 0 and 4294967295 wrapping -> Integer
+  word (n) = n
+  held : Integer between 0 and 1099511627776 clamping -> Integer
+  held (n) = n
+  probe : Integer, Integer -> [Device] Integer
+  probe (words) (gid) = act
+    device-store words 0 (bit-shr (word -1) 28)
+    device-store words 1 (bit-shr (held (2 ^ 50)) 32)
+  end
+`
+	words := make([]int32, 2)
+	run(t, codex.Dialect{Wide: true}, chapter, 1, words)
+	if want := []int32{15, 256}; !slices.Equal(words, want) {
+		t.Errorf("got %v, want %v", words, want)
+	}
+}

@@ -21,9 +21,6 @@ func (f *function) ref(e *typed.Ref, s *scope, u use) value {
 	for _, t := range e.TypeArgs {
 		in.typeArgs = append(in.typeArgs, s.resolve(t))
 	}
-	if e.Def == s.def && len(e.TypeArgs) == 0 {
-		in = s.instance
-	}
 	if len(e.Def.Params) > 0 {
 		return closure{instance: in}
 	}

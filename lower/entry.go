@@ -78,7 +78,10 @@ func (c *chapter) lowerEntry(def *typed.Def) (*ir.Entry, *diag.Diagnostic) {
 func (c *chapter) checkParams(def *typed.Def) bool {
 	before := len(c.faults)
 	for _, param := range def.Params {
-		if param == gidOf(def) && param.Type != typed.Integer {
+		if !isWritten(param) || param.Name == "_" {
+			c.faults.Errorf(param.Pos, "%s is an entry, so each parameter in its signature needs a name", def.Name).
+				Suggest("a host passes arguments by name; the thread's number is (gid), and comes last")
+		} else if param == gidOf(def) && param.Type != typed.Integer {
 			c.faults.Errorf(param.Pos, "gid is the thread's number, so its type must be Integer, not %s", param.Type).
 				Suggest("declare it as Integer, or give it another name")
 		} else if _, ok := c.scalarType(param.Type); !ok {

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"math"
 	"slices"
 	"strings"
 
@@ -275,10 +276,13 @@ func conversion(e typed.Expr, want typed.Type) string {
 
 // store returns e as a parameter, field or result of type t keeps it: clamped or wrapped if t says so.
 func (b *body) store(e typed.Expr, t typed.Type) typed.Expr {
-	const lowest, highest = -1 << 31, 1<<31 - 1
 	limits, ok := t.(*bounded)
 	if !ok {
 		return e
+	}
+	var lowest, highest int64 = math.MinInt32, math.MaxInt32
+	if b.library.Wide {
+		lowest, highest = math.MinInt64, math.MaxInt64
 	}
 	pos := e.Info().Pos
 	low, high := b.intLit(min(max(limits.low, lowest), highest), pos), b.intLit(max(min(limits.high, highest), lowest), pos)

@@ -204,12 +204,13 @@ func (b *body) record(a *syntax.Atom) typed.Expr {
 	if sym == nil || sym.ctor == nil {
 		return b.faulty(pos)
 	}
-	typeArgs, args, faults := unknowns(len(sym.params)), make([]typed.Expr, len(sym.fields)), len(b.Diagnostics)
+	typeArgs, args, misspelt := unknowns(len(sym.params)), make([]typed.Expr, len(sym.fields)), false
 	inOrder := slices.EqualFunc(a.Inits, sym.ctor.Fields, func(init *syntax.Init, f typed.CtorField) bool { return init.Name.Value == f.Name })
 	var steps sequence
 	for _, init := range a.Inits {
 		i := b.findField(sym.ctor, init.Name)
 		if i < 0 {
+			misspelt = true
 			continue
 		}
 		if args[i] != nil {
@@ -220,7 +221,7 @@ func (b *body) record(a *syntax.Atom) typed.Expr {
 			args[i] = b.hold(&steps, init.Name.Value, args[i])
 		}
 	}
-	if i := slices.Index(args, nil); i >= 0 && len(b.Diagnostics) == faults {
+	if i := slices.Index(args, nil); i >= 0 && !misspelt {
 		b.errorf(pos, "this %s lacks its field %s", name, sym.ctor.Fields[i].Name).Suggest("add %s = …", sym.ctor.Fields[i].Name)
 	}
 	return b.wrap(steps, b.node(&typed.Make{Ctor: sym.ctor, Args: args}, pos, typed.Subst(sym.typ, sym.params, typeArgs)))

@@ -19,21 +19,26 @@ type match struct {
 func (b *body) when(w *syntax.When, pos diag.Pos, hint typed.Type) typed.Expr {
 	var steps sequence
 	subject, t := b.hold(&steps, "subject", b.infer(w.Subject, nil)), orUnknown(hint)
-	faults := len(b.Diagnostics)
+	sound := resolve(typeOf(subject)) != invalid // and so are the patterns
 	var covered [][]shape
 	tests, results := make([]typed.Expr, len(w.Arms)), make([]typed.Expr, len(w.Arms))
 	for i, arm := range w.Arms {
-		depth := len(b.hidden)
+		depth, faults := len(b.hidden), len(b.Diagnostics)
 		m, shapes := b.alternatives(arm.Patterns, subject)
+		sound = sound && len(b.Diagnostics) == faults
 		if arm.Guard != nil {
 			m.test = b.join(typed.And, m.test, b.wrap(m.binds, b.check(arm.Guard, typed.Boolean)))
 		} else {
 			covered = append(covered, shapes...)
 		}
+		if m.test == nil && i+1 < len(w.Arms) {
+			b.Diagnostics.Warnf(b.Over(arm.Patterns[0].Span), "this pattern matches every value, so the arms after it are never taken").
+				Suggest("a name in a pattern is a new one; to compare with a constant, write is n when n == …")
+		}
 		tests[i], results[i] = m.test, b.wrap(m.binds, b.check(arm.Body, t))
 		b.leave(depth)
 	}
-	if len(b.Diagnostics) == faults && resolve(typeOf(subject)) != invalid {
+	if sound {
 		b.checkCoverage(covered, pos)
 	}
 	result := results[len(results)-1]
