@@ -97,7 +97,9 @@ func (c *checker) uniformArgument(arg *node, t ir.Type) plan.Uniform {
 	switch {
 	case t.IsInt() && arg.kind == unstable.String && arg.text == frameArgument:
 		return plan.Uniform{Frame: true}
-	case t.IsInt() && arg.kind == unstable.Integer:
+	case t == ir.I64 && arg.kind == unstable.Integer:
+		return plan.Uniform{Value: t.Int(c.integer(arg, math.MinInt64, math.MaxInt64))}
+	case t == ir.I32 && arg.kind == unstable.Integer:
 		// As in a chapter, a number from 2^31 up is a bit pattern.
 		return plan.Uniform{Value: t.Int(c.integer(arg, math.MinInt32, math.MaxUint32))}
 	case t.IsReal() && (arg.kind == unstable.Integer || arg.kind == unstable.Float):
@@ -119,9 +121,13 @@ func (c *checker) real(arg *node, t ir.Type) ir.Value {
 	if arg.kind == unstable.Integer {
 		return t.Real(float64(c.integer(arg, math.MinInt64, math.MaxInt64)))
 	}
-	x, err := strconv.ParseFloat(arg.text, 32)
+	bits, largest := 32, math.MaxFloat32
+	if t == ir.F64 {
+		bits, largest = 64, math.MaxFloat64
+	}
+	x, err := strconv.ParseFloat(arg.text, bits)
 	if err != nil || math.IsNaN(x) || math.IsInf(x, 0) {
-		c.faults.Errorf(arg.pos, "%s is not a finite 32-bit Real", arg.text).Suggest("keep within ±3.4e38")
+		c.faults.Errorf(arg.pos, "%s is not a finite %d-bit Real", arg.text, bits).Suggest("keep within ±%.1e", largest)
 	}
 	return t.Real(x)
 }

@@ -22,7 +22,7 @@ import (
 // A Plan is a list of demos whose passes fit the entries they name.
 type Plan struct{ sealed.Box[*plan.Plan] }
 
-// Options say how a plan is read. The zero value reads it from disk and needs every chapter.
+// Options says how a plan is read. The zero value reads it from disk and needs every chapter.
 type Options struct {
 	// FS, if not nil, holds the plan and the files that it names.
 	FS fs.FS
@@ -33,7 +33,7 @@ type Options struct {
 }
 
 // Load reads the plan at path, with the files that seed its buffers.
-// The error lists every fault in the plan, in order.
+// The error lists every fault in the plan, in order, and then the Plan is nil.
 func Load(path string, program *lower.Program, options Options) (*Plan, error) {
 	c := &checker{Options: options, dir: filepath.Dir(path), chapters: map[string]*ir.Chapter{}, entries: map[string]*ir.Entry{}}
 	for _, chapter := range sealed.Open(program).Chapters {
