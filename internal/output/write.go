@@ -18,8 +18,11 @@ func (s *Set) Write() error {
 	}
 	drafts := make([]string, len(changes))
 	for i, c := range changes {
+		if target, err := filepath.EvalSymlinks(c.path); err == nil {
+			changes[i].path = target // so that a link stays a link
+		}
 		// The leading dot hides a draft from a go build that runs meanwhile.
-		drafts[i] = filepath.Join(filepath.Dir(c.path), ".codexgen-"+rand.Text())
+		drafts[i] = filepath.Join(filepath.Dir(changes[i].path), ".codexgen-"+rand.Text())
 		if err := create(drafts[i], c.data); err != nil {
 			discard(drafts[:i+1])
 			return cannotWrite(c.path, err)
