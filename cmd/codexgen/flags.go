@@ -22,8 +22,13 @@ func planFlag(flags *flag.FlagSet) *string {
 
 // dialectFlags declares -width and -math.
 func dialectFlags(flags *flag.FlagSet) *workspace.Loader {
-	var loader workspace.Loader
+	loader := mathFlag(flags)
 	eitherFlag(flags, &loader.Wide, "width", "32", "64", "the `bits` of Integer and Real: 32 as on a GPU, or 64 as in Codex itself")
+	return loader
+}
+
+func mathFlag(flags *flag.FlagSet) *workspace.Loader {
+	var loader workspace.Loader
 	eitherFlag(flags, &loader.SourceMath, "math", "builtin", "source", "the `kind` of DeviceMath: builtin, or source for the checkout's own")
 	return &loader
 }
@@ -47,8 +52,8 @@ type demoFlags struct {
 	options runner.Options
 }
 
-func newDemoFlags(flags *flag.FlagSet) *demoFlags {
-	d := &demoFlags{loader: dialectFlags(flags), plan: planFlag(flags)}
+func newDemoFlags(flags *flag.FlagSet, loader *workspace.Loader) *demoFlags {
+	d := &demoFlags{loader: loader, plan: planFlag(flags)}
 	d.options.Warn = func(warning string) { fmt.Fprintln(os.Stderr, warning) }
 	flags.Func("demo", "run only the demo of this `name`; may be repeated", func(name string) error {
 		d.names = append(d.names, name)

@@ -26,7 +26,8 @@ prints the sum of the shown buffer's words (of each buffer, if none is shown).`,
 		"codexgen run -on eval -dump out kernels",
 	},
 	setup: func(flags *flag.FlagSet) action {
-		r := &runFlags{demoFlags: newDemoFlags(flags), on: backendFlag(flags, " (default go, the best path this processor has)")}
+		r := &runFlags{demoFlags: newDemoFlags(flags, dialectFlags(flags))}
+		r.on = backendFlag(flags, "\n(default go, the best path this processor has)")
 		flags.StringVar(&r.dump, "dump", "", "write each buffer after the last frame to `folder`/<demo>-<buffer>.bin")
 		flags.StringVar(&r.picture, "o", "", "draw the last frame into a .png `file`, or every frame into a .gif; several demos make a contact sheet")
 		return r.run

@@ -22,15 +22,12 @@ It prints nothing if it finds nothing, and otherwise exits 1.`,
 		"codexgen vet kernels",
 		"codexgen vet -demo orbits -frames 0:10 kernels",
 	},
-	setup: func(flags *flag.FlagSet) action { return vetFlags{newDemoFlags(flags)}.run },
+	setup: func(flags *flag.FlagSet) action { return vetFlags{newDemoFlags(flags, mathFlag(flags))}.run },
 }
 
 type vetFlags struct{ *demoFlags }
 
 func (v vetFlags) run(ctx context.Context, paths []string) error {
-	if v.loader.Wide {
-		return usagef("vet tries both widths, so it takes no -width 64")
-	}
 	batch, err := v.loader.Load(paths, *v.plan)
 	if err != nil {
 		return err

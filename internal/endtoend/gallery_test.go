@@ -37,7 +37,7 @@ func TestGalleryIsGenerated(t *testing.T) {
 
 func TestGalleryAgreesWithEvaluator(t *testing.T) {
 	if testing.Short() {
-		t.Skip("evaluating nine whole pictures takes a while")
+		t.Skip("evaluating whole pictures takes a while")
 	}
 	const frame = 32
 	demos := loadGallery(t).Demos
