@@ -135,7 +135,7 @@ func TestInBrowser(t *testing.T) {
 		b.enter("#frame", "2")
 		b.shows(p.run("drift", 0, 2), bothEngines...)
 		b.click("#play")
-		b.await("#command", "", func(text, _ string) bool { return !strings.HasSuffix(text, " 0:2") })
+		b.await("#range", "Frames 0 to 2,", func(text, paused string) bool { return !strings.HasPrefix(text, paused) })
 	})
 
 	t.Run("no picture", func(t *testing.T) {

@@ -32,7 +32,7 @@ const playback = new Playback({
     present(frame);
     if (document.activeElement !== frameInput) frameInput.valueAsNumber = frame.number;
   },
-  pass: (number) => setText(find("#command", HTMLElement), `Replaying frame ${number} of ${playback.frame}`),
+  pass: (number) => setText(find("#range", HTMLElement), `Replaying frame ${number} of ${playback.frame}…`),
   fail,
 });
 

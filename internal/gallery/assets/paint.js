@@ -86,7 +86,7 @@ function firstPixel(edge, limit) {
 }
 
 /**
- * Marks where two pictures differ, so brightly that one level shows, over a ghost of the first.
+ * Marks where two pictures differ, over a ghost of the first. One level shows, and more are brighter.
  * @param {Pixels} pixels
  * @param {Pixels} a
  * @param {Pixels} b
@@ -97,9 +97,10 @@ export function paintDifference(pixels, a, b) {
   for (let i = 0; i < pixels.length; i += 4) {
     const levels = Math.max(Math.abs(a[i] - b[i]), Math.abs(a[i + 1] - b[i + 1]), Math.abs(a[i + 2] - b[i + 2]));
     const ghost = (a[i] + a[i + 1] + a[i + 2]) >> 4;
-    pixels[i] = levels > 0 ? 255 : ghost;
-    pixels[i + 1] = levels > 0 ? 180 - 4 * levels : ghost;
-    pixels[i + 2] = levels > 0 ? 90 : ghost;
+    const heat = levels > 0 ? 70 + 40 * Math.log2(levels) : 0;
+    pixels[i] = ghost + heat;
+    pixels[i + 1] = ghost + heat * 0.6;
+    pixels[i + 2] = ghost + heat * 0.2;
     pixels[i + 3] = 255;
     count += Math.sign(levels);
     most = Math.max(most, levels);

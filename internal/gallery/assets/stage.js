@@ -11,6 +11,9 @@ import { paintDifference } from "./paint.js";
 /** @type {Kind[]} */
 const allKinds = ["webgpu", "wasm"];
 
+/** A picture no larger than this is enlarged without smoothing. */
+const coarseSide = 256;
+
 /** @type {Pixels} */
 let difference = new Uint8ClampedArray();
 
@@ -53,8 +56,8 @@ export function present({ demo, first, number, shots }) {
     setText(row.cells[2], shot.checksum);
   }
   if (shots.webgpu && shots.wasm) compare(demo.show, shots.webgpu, shots.wasm);
-  const frames = first === number ? number : `${first}:${number}`;
-  setText(find("#command", HTMLElement), `As in codexgen run -frames ${frames}`);
+  const frames = first === number ? `Frame ${number}` : `Frames ${first} to ${number}`;
+  setText(find("#range", HTMLElement), `${frames}, from fresh buffers.`);
 }
 
 /**
@@ -65,7 +68,7 @@ export function present({ demo, first, number, shots }) {
 function draw(figure, { width, height }, pixels) {
   const canvas = find(`#${figure} canvas`, HTMLCanvasElement);
   if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
-  canvas.classList.toggle("coarse", Math.max(width, height) <= 256);
+  canvas.classList.toggle("coarse", Math.max(width, height) <= coarseSide);
   canvas.getContext("2d", { alpha: false })?.putImageData(new ImageData(pixels, width, height), 0, 0);
   find(`#${figure}`, HTMLElement).ariaBusy = null;
 }
@@ -85,7 +88,7 @@ function compare(show, a, b) {
     verdict = count === 0 ? "Identical" : `${count.toLocaleString("en")} ${count === 1 ? "pixel differs" : "pixels differ"}`;
     detail = count === 0
       ? `Every pixel agrees${same ? ", and so do the checksums" : ", though the checksums do not"}.`
-      : `By at most ${most} of 255 levels. A GPU may round a Real otherwise than Go.`;
+      : `By at most ${most} of 255 levels. With Reals, a GPU is close but not exact.`;
   }
   find("#verdict", HTMLElement).ariaBusy = null;
   setText(find("#verdict strong", HTMLElement), verdict);
