@@ -105,6 +105,7 @@ func TestBatches(t *testing.T) {
 		{"transitive", "cites My chapter Left\n  x = left + right", ""},
 		{"ambiguous", "cites My chapter Left\n  x = side", "both Left and Right"},
 		{"listed", "cites My chapter Left (side)\n  x = side", ""},
+		{"listed twice", "cites My chapter Left (side)\n  cites My chapter Right (side)", "also listed"},
 		{"not listed", "cites My chapter Left (sides)", "does not define sides"},
 		{"checkout", "cites MATH chapter Pi\n  x = pi * 2.0", ""},
 		{"unused", "cites My chapter Bad\n  cites My chapter Gone\n  x = 1", ""},

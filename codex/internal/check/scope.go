@@ -66,6 +66,9 @@ func (ch *Chapter) followCites() {
 				ch.errorf(ch.At(word.Token), "%s does not define %s", cite.Chapter.Title, name).
 					DidYouMean(name, maps.Keys(cite.Chapter.values))
 			}
+			if other := ch.preferred[name]; other != nil && other != cite.Chapter {
+				ch.errorf(ch.At(word.Token), "%s is also listed in the cite of %s", name, other.Title).Suggest("list it in only one of them")
+			}
 			ch.preferred[name] = cite.Chapter
 		}
 	}
