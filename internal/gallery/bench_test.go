@@ -13,9 +13,9 @@ const benchFrame = 30
 
 // measure plays a frame over and over in a page, for a second and at least eight times, so that the
 // browser has optimised it. It gives the best time of the passes, and what Go allocates to compute and hand over a frame.
-const measure = `(async (slug, frame) => {
+const measure = `(async (name, frame) => {
 	const { WasmHost } = await import("/assets/wasm.js");
-	const demo = await (await fetch("/data/" + slug + ".json")).json();
+	const demo = await (await fetch("/data/" + name + ".json")).json();
 	const player = (await WasmHost.open(demo.program)).load(demo);
 	player.step(frame);
 	const [began, before] = [performance.now(), goDemo.allocated()];
@@ -45,7 +45,7 @@ func BenchmarkWasm(b *testing.B) {
 				wasm := evaluate[struct {
 					MS    float64 `json:"ms"`
 					Bytes float64 `json:"bytes"`
-				}](page, measure, e.Slug, benchFrame)
+				}](page, measure, e.Name, benchFrame)
 				native, err := scalar.Time(b.Context(), runner.NewJob(e.demo, runner.Frames{First: benchFrame, Last: benchFrame}))
 				must(b, err)
 				nativeMS := native.Seconds() * 1000

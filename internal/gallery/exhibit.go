@@ -6,7 +6,6 @@ import (
 	"encoding/binary"
 	"encoding/json"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -21,7 +20,6 @@ import (
 // data/NAME.json, and assets/worker.js documents them. Paths start from that folder.
 type exhibit struct {
 	*webgpu.Demo
-	Slug       string         `json:"slug"`
 	About      string         `json:"about"`
 	Version    string         `json:"version"`
 	Show       *show          `json:"show"`
@@ -42,16 +40,13 @@ type show struct {
 	Background int32 `json:"background"`
 }
 
-// A demo without a plan has the name of its chapter, which may hold anything.
-var notInSlug = regexp.MustCompile(`[^\pL\pN_-]+`)
-
 func newExhibit(batch *workspace.Batch, demo *plan.Demo) (*exhibit, error) {
 	described, err := webgpu.Describe(demo)
 	if err != nil {
 		return nil, err
 	}
 	e := &exhibit{
-		Demo: described, Slug: notInSlug.ReplaceAllString(demo.Name, "-"), About: about(batch, demo),
+		Demo: described, About: about(batch, demo),
 		Simulation: isSimulation(demo), Seeds: map[int]string{},
 		demo: demo, sources: batch.Sources(demo), files: map[string]file{},
 	}
@@ -84,14 +79,14 @@ func (e *exhibit) furnish(programName string, program file, camera *camera) {
 		return name
 	}
 	e.Program = add(programName+".wasm", program)
-	add(e.Slug+".json", func(context.Context) ([]byte, error) { return json.Marshal(e) })
-	add(e.Slug+".sources.json", lazy(e.listings))
+	add(e.Name+".json", func(context.Context) ([]byte, error) { return json.Marshal(e) })
+	add(e.Name+".sources.json", lazy(e.listings))
 	if e.Show != nil {
-		add(e.Slug+".jpg", lazy(func(ctx context.Context) ([]byte, error) { return camera.thumbnail(ctx, e) }))
+		add(e.Name+".jpg", lazy(func(ctx context.Context) ([]byte, error) { return camera.thumbnail(ctx, e) }))
 	}
 	for i, buffer := range e.demo.Buffers {
 		if buffer.Seed != nil {
-			e.Seeds[i] = add(fmt.Sprintf("%s.%d.bin", e.Slug, i), func(context.Context) ([]byte, error) {
+			e.Seeds[i] = add(fmt.Sprintf("%s.%d.bin", e.Name, i), func(context.Context) ([]byte, error) {
 				return binary.Append(nil, binary.LittleEndian, buffer.Seed)
 			})
 		}

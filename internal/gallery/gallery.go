@@ -7,6 +7,8 @@
 //	demos/NAME.html     a demo's page
 //	data/NAME.*         its description, sources, seeds, thumbnail and program
 //	assets/*            scripts and styles
+//
+// A demo's name is safe in a path, since a plan allows only letters, digits, hyphens and underscores.
 package gallery
 
 import (
@@ -110,7 +112,7 @@ func newSite(exhibits []*exhibit, live bool) *site {
 	for i, e := range exhibits {
 		edition.Write([]byte(e.Version))
 		maps.Copy(s.files, e.files)
-		s.files["demos/"+e.Slug+".html"] = page{
+		s.files["demos/"+e.Name+".html"] = page{
 			Root: "../", Live: live, Demo: e,
 			Previous: exhibits[(i+len(exhibits)-1)%len(exhibits)], Next: exhibits[(i+1)%len(exhibits)],
 		}.file("demo.html")

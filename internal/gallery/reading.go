@@ -37,7 +37,7 @@ func (s *Server) read(last *reading) *reading {
 	}
 	camera := newCamera(changed)
 	for _, e := range changed {
-		e.furnish(e.Slug, wasmProgram(e), camera) // a program of its own is the quickest to build again
+		e.furnish(e.Name, wasmProgram(e), camera) // a program of its own is the quickest to build again
 	}
 	next.site, next.warnings = newSite(exhibits, true), batch.Warnings
 	return next

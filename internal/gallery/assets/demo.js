@@ -53,7 +53,7 @@ function fail(error) {
 
 async function reload() {
   /** @type {Exhibit} */
-  const fetched = await (await download(`${document.body.dataset.slug}.json`)).json();
+  const fetched = await (await download(`${document.body.dataset.name}.json`)).json();
   if (fetched.version === demo?.version && !faults.page) return;
   demo = fetched;
   wasm?.engine.close();
@@ -61,7 +61,7 @@ async function reload() {
   setText(find("#about", HTMLElement), demo.about);
   showUniforms(demo, (...change) => playback.setUniform(...change));
   engage();
-  showSources(demo.slug).catch(fail);
+  showSources(demo.name).catch(fail);
 }
 
 /** Plays the view on those of its engines that are ready. */

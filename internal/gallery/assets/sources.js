@@ -41,10 +41,10 @@ for (const [i, tab] of tabs.entries()) {
   };
 }
 
-/** @param {string} slug */
-export async function showSources(slug) {
+/** @param {string} name */
+export async function showSources(name) {
   const request = ++latest;
-  const fetched = await (await download(`${slug}.sources.json`)).json();
+  const fetched = await (await download(`${name}.sources.json`)).json();
   if (request !== latest) return;
   listings = fetched;
   select(selected);

@@ -11,7 +11,6 @@ import { WasmHost } from "./wasm.js";
 
 /**
  * @typedef {object} Extras what exhibit.go adds to the host's description
- * @property {string} slug the stem of its files' names
  * @property {string} about
  * @property {string} version it changes with anything that the demo is made from
  * @property {Show | null} show
