@@ -112,13 +112,14 @@ func TestGridCoversItsThreads(t *testing.T) {
 }
 
 func TestRefusals(t *testing.T) {
-	one := [3]int{1, 1, 1}
+	one, words := [3]int{1, 1, 1}, []int32{0}
 	for name, err := range map[string]error{
 		"negative threads": cxCheck("E", -1),
 		"negative axes":    cxGrid{[3]int{-1, -1, 1}, one}.check("E"),
 		"too many threads": cxGrid{[3]int{1 << 30, 1 << 30, 16}, one}.check("E"),
 		"empty workgroup":  cxGrid{one, [3]int{8, 8}}.check("E"),
 		"large workgroup":  cxGrid{one, [3]int{64, 64, 1}}.check("F"),
+		"overlap":          cxGrid{one, one}.check("E", cxBuffer{"A", words}, cxBuffer{"B", words}),
 		"unknown path":     cxUsePath("mmx"),
 	} {
 		if err == nil {
