@@ -32,7 +32,7 @@ func (e *entry) optimise(faults *diag.List) {
 		faults.Errorf(e.Pos, "%s cannot be split at its barriers, since %v", e.Name, err).
 			Suggest("make each part a pass of its own")
 	case errors.Is(err, opt.ErrTooLarge):
-		faults.Warnf(e.Pos, "%s runs as plain scalar Go, since %v (over %d operations)", e.Name, err, opt.MaxInlined)
+		faults.Warnf(e.Pos, "%s runs as plain scalar Go, since %v", e.Name, err)
 	}
 }
 

@@ -2,6 +2,7 @@ package opt
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"github.com/codexgen/codexgen/internal/graph"
@@ -12,7 +13,8 @@ const (
 	// MaxInlined is how many operations an entry may come to when inlined.
 	MaxInlined = 40_000
 
-	maxGuard = 1000 // conditions on one path, which each branch copies
+	maxSteps = 4 * MaxInlined // of inlining, most of which make no node
+	maxGuard = 1000           // conditions on one path, which each branch copies
 )
 
 // An inliner runs an entry on nodes in place of values, taking both arms of each if.
@@ -145,10 +147,16 @@ func (in *inliner) step(t ir.Type) bool {
 	case in.err != nil:
 	case t == ir.I64 || t == ir.F64:
 		in.err = ErrWide
-	case in.steps > 4*MaxInlined || in.Len() > MaxInlined || len(in.guard) > maxGuard:
-		in.err = ErrTooLarge
+	case in.steps > maxSteps || in.Len() > MaxInlined:
+		in.err = tooLarge(MaxInlined, "operations")
+	case len(in.guard) > maxGuard:
+		in.err = tooLarge(maxGuard, "nested conditions")
 	}
 	return in.err == nil
+}
+
+func tooLarge(limit int, of string) error {
+	return fmt.Errorf("%w (over %d %s)", ErrTooLarge, limit, of)
 }
 
 func (in *inliner) zero(t ir.Type) *graph.Node { return in.Const(t, 0) }

@@ -120,7 +120,7 @@ func (in *inliner) selectEach(cond *graph.Node, a, b []*graph.Node) []*graph.Nod
 // after it. What a loop does on its way out is then done once, for all lanes.
 func (in *inliner) loop(l *ir.Loop, types []ir.Type) []*graph.Node {
 	if in.depth == graph.MaxDepth {
-		in.err = ErrTooLarge
+		in.err = tooLarge(graph.MaxDepth-graph.ColumnDepth, "nested loops")
 		return in.zeros(types)
 	}
 	init, before := in.exprs(l.Init), in.Device
