@@ -1,12 +1,17 @@
 package gallery
 
 import (
+	"cmp"
+	"fmt"
+	"math/rand/v2"
+	"path/filepath"
 	"testing"
 
 	"github.com/chromedp/chromedp"
 
 	"github.com/codexgen/codexgen/internal/browsertest"
 	"github.com/codexgen/codexgen/internal/runner"
+	"github.com/codexgen/codexgen/internal/starter"
 )
 
 const benchFrame = 30
@@ -54,6 +59,35 @@ func BenchmarkWasm(b *testing.B) {
 				b.ReportMetric(nativeMS, "scalar-ms")
 				b.ReportMetric(wasm.MS/nativeMS, "wasm/scalar")
 				b.ReportMetric(wasm.Bytes, "wasm-B/frame")
+			}
+		})
+	}
+}
+
+// BenchmarkReload times the way from saving the starter's chapter to the new picture, on each engine.
+func BenchmarkReload(b *testing.B) {
+	browser := browsertest.Open(b)
+	tab{b, browser}.do(chromedp.Navigate("about:blank"))
+	for _, engine := range bothEngines {
+		b.Run(engine, func(b *testing.B) {
+			p, page := project{b, filepath.Join(b.TempDir(), "kernels")}, tab{b, browser}
+			_, err := starter.Write(p.dir)
+			must(b, err)
+			url := serve(b, Config{Patterns: []string{p.dir}, Report: func(err error) { b.Log(err) }})
+			page.do(chromedp.Navigate(url + "demos/rings.html?frame=0&engine=" + engine))
+			checksum := ""
+			awaitPicture := func() {
+				page.await("#"+engine+"-reading:not([aria-busy]) td:last-child", "another checksum", func(text, _ string) bool {
+					changed := text != "" && text != checksum
+					checksum = cmp.Or(text, checksum)
+					return changed
+				})
+			}
+			awaitPicture()
+			for b.Loop() {
+				// No earlier run has had this text, so the Go build cache cannot hold the program.
+				p.edit("Rings.codex", "spacing : Real = ", fmt.Sprintf("spacing : Real = %.6f + ", 1+rand.Float64()))
+				awaitPicture()
 			}
 		})
 	}
