@@ -201,131 +201,130 @@ func pond_stepKernel_Scalar(tile [4]int32, words []uint32, buffers [][]int32) {
 		v22 := v21 * v21
 		t2[i2] = v22
 	}
-	v23 := v2 << 4
-	v24 := v1 - v23
-	v25 := v24 == 0
-	v26 := v2 * 274
-	v27 := v26 + 30
+	v23 := v1 & 15
+	v24 := v23 == 0
+	v25 := v2 * 274
+	v26 := v25 + 30
 	for i1 := range int(tile[1]) {
-		v28 := tile[0] + int32(i1)
-		v29 := v28 * 640
-		v30 := v28 + 1
-		v31 := int32(uint32(v30) / uint32(480))
-		v32 := v31 * 480
-		v33 := v30 - v32
-		v34 := v33 * 640
-		v35 := v28 + -1
-		v36 := v35 / 480
-		v37 := v36 * 480
-		v38 := v35 - v37
-		v39 := v38 < 0
-		v40 := v38 + 480
-		v41 := v38
-		if v39 {
-			v41 = v40
+		v27 := tile[0] + int32(i1)
+		v28 := v27 * 640
+		v29 := v27 + 1
+		v30 := int32(uint32(v29) / uint32(480))
+		v31 := v30 * 480
+		v32 := v29 - v31
+		v33 := v32 * 640
+		v34 := v27 + -1
+		v35 := v34 / 480
+		v36 := v35 * 480
+		v37 := v34 - v36
+		v38 := v37 < 0
+		v39 := v37 + 480
+		v40 := v37
+		if v38 {
+			v40 = v39
 		}
-		v42 := v41 * 640
-		v43 := int32(uint32(v28) / uint32(480))
-		v44 := v43 * 480
-		v45 := v28 - v44
-		v46 := v45 * 640
-		v47 := v28 + v27
-		v48 := v47 / 480
-		v49 := v48 * 480
-		v50 := v47 - v49
-		v51 := v50 < 0
-		v52 := v50 + 480
-		v53 := v50
-		if v51 {
-			v53 = v52
+		v41 := v40 * 640
+		v42 := int32(uint32(v27) / uint32(480))
+		v43 := v42 * 480
+		v44 := v27 - v43
+		v45 := v44 * 640
+		v46 := v27 + v26
+		v47 := v46 / 480
+		v48 := v47 * 480
+		v49 := v46 - v48
+		v50 := v49 < 0
+		v51 := v49 + 480
+		v52 := v49
+		if v50 {
+			v52 = v51
 		}
-		v54 := v53 + -240
-		v55 := v54 * v54
+		v53 := v52 + -240
+		v54 := v53 * v53
 		for i2 := range int(tile[3]) {
-			v56 := tile[2] + int32(i2)
-			v57 := v56 + v29
-			var v58 int32
-			if at := uint(uint32(v57)); at < uint(len(b0)) {
-				v58 = b0[at]
+			v55 := tile[2] + int32(i2)
+			v56 := v55 + v28
+			var v57 int32
+			if at := uint(uint32(v56)); at < uint(len(b0)) {
+				v57 = b0[at]
 			}
-			v59 := v58 & 65535
-			v60 := v59 + -32768
-			v61 := v56 + v34
-			var v62 int32
-			if at := uint(uint32(v61)); at < uint(len(b0)) {
-				v62 = b0[at]
+			v58 := v57 & 65535
+			v59 := v58 + -32768
+			v60 := v55 + v33
+			var v61 int32
+			if at := uint(uint32(v60)); at < uint(len(b0)) {
+				v61 = b0[at]
 			}
-			v63 := v62 >> 16
-			v64 := v56 + v42
-			var v65 int32
-			if at := uint(uint32(v64)); at < uint(len(b0)) {
-				v65 = b0[at]
+			v62 := v61 >> 16
+			v63 := v55 + v41
+			var v64 int32
+			if at := uint(uint32(v63)); at < uint(len(b0)) {
+				v64 = b0[at]
 			}
-			v66 := v65 >> 16
-			v67 := t0[i2]
-			v68 := v67 + v46
-			var v69 int32
-			if at := uint(uint32(v68)); at < uint(len(b0)) {
-				v69 = b0[at]
+			v65 := v64 >> 16
+			v66 := t0[i2]
+			v67 := v66 + v45
+			var v68 int32
+			if at := uint(uint32(v67)); at < uint(len(b0)) {
+				v68 = b0[at]
 			}
-			v70 := v69 >> 16
-			v71 := t1[i2]
-			v72 := v71 + v46
-			var v73 int32
-			if at := uint(uint32(v72)); at < uint(len(b0)) {
-				v73 = b0[at]
+			v69 := v68 >> 16
+			v70 := t1[i2]
+			v71 := v70 + v45
+			var v72 int32
+			if at := uint(uint32(v71)); at < uint(len(b0)) {
+				v72 = b0[at]
 			}
-			v74 := v73 >> 16
-			v75 := v70 + v74
-			v76 := v66 + v75
-			v77 := v63 + v76
-			v78 := v58 >> 16
-			v79 := v78 << 2
-			v80 := v77 - v79
-			v81 := v80 * 7
-			v82 := v81 / 16
-			v83 := v60 + v82
-			v84 := v83 / 96
-			v85 := v83 - v84
-			v86 := v78 / 256
-			v87 := v78 - v86
-			v88 := v87 + v85
-			v89 := t2[i2]
-			v90 := v89 + v55
-			v91 := float32(v90)
-			v92 := float32(v91 / 150)
-			v93 := v92 < 1
-			v94 := false
-			if v25 {
-				v94 = v93
+			v73 := v72 >> 16
+			v74 := v69 + v73
+			v75 := v65 + v74
+			v76 := v62 + v75
+			v77 := v57 >> 16
+			v78 := v77 << 2
+			v79 := v76 - v78
+			v80 := v79 * 7
+			v81 := v80 / 16
+			v82 := v59 + v81
+			v83 := v82 / 96
+			v84 := v82 - v83
+			v85 := v77 / 256
+			v86 := v77 - v85
+			v87 := v86 + v84
+			v88 := t2[i2]
+			v89 := v88 + v54
+			v90 := float32(v89)
+			v91 := float32(v90 / 150)
+			v92 := v91 < 1
+			v93 := false
+			if v24 {
+				v93 = v92
 			}
-			var v95 float32
-			if v94 {
-				v96 := float32(1) - v92
-				v97 := float32(v92 * 4)
-				v98 := v97 - 1
-				v99 := float32(v96 * v98)
-				v100 := float32(v96 * v99)
-				v95 = v100
+			var v94 float32
+			if v93 {
+				v95 := float32(1) - v91
+				v96 := float32(v91 * 4)
+				v97 := v96 - 1
+				v98 := float32(v95 * v97)
+				v99 := float32(v95 * v98)
+				v94 = v99
 			} else {
-				v95 = 0
+				v94 = 0
 			}
-			v101 := float32(v95 * 16000)
-			v102 := float32(2.1474835e+09)
-			if v101 < 2.1474835e+09 {
+			v100 := float32(v94 * 16000)
+			v101 := float32(2.1474835e+09)
+			if v100 < 2.1474835e+09 {
+				v101 = v100
+			}
+			v102 := float32(-2.1474836e+09)
+			if v101 > -2.1474836e+09 {
 				v102 = v101
 			}
-			v103 := float32(-2.1474836e+09)
-			if v102 > -2.1474836e+09 {
-				v103 = v102
-			}
-			v104 := int32(v103)
-			v105 := v88 + v104
-			v106 := v105 << 16
-			v107 := v85 + v106
-			v108 := v107 + 32768
-			if at := uint(uint32(v57)); at < uint(len(b1)) {
-				b1[at] = v108
+			v103 := int32(v102)
+			v104 := v87 + v103
+			v105 := v104 << 16
+			v106 := v84 + v105
+			v107 := v106 + 32768
+			if at := uint(uint32(v56)); at < uint(len(b1)) {
+				b1[at] = v107
 			}
 		}
 	}

@@ -99,6 +99,7 @@ func TestPasses(t *testing.T) {
 			"let t = hit gid n in if t < 0 then 7 else t * t", func(n *graph.Node) bool { return n.Is(ir.Select) && n.Type == ir.I32 }, 1,
 		},
 		{"a small quotient needs no wide product", "", "bit-and gid 255 / 7", kind(graph.MulHigh), 0},
+		{"a test for evenness needs no quotient", "", "if int-rem (gid * n) 2 == 0 then 3 else 5", is(ir.Shr), 0},
 		{"a root of squares needs no guard", "", "let x = real-from-int gid - 9.0 in real-to-int (real-min (real-sqrt (x * x)) 9.0)", is(ir.Max), 0},
 	} {
 		t.Run(c.name, func(t *testing.T) {

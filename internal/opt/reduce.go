@@ -21,6 +21,11 @@ func (k Kernel) reduce(target Target) Kernel {
 			return root(r.Graph, r.New(last))
 		case n.Op == ir.Abs && n.Type == ir.F32:
 			return magnitude(r.Graph, r.New(last), target)
+		case n.Op == ir.Eq && last.IsZero():
+			// Whether a remainder is zero does not depend on its sign.
+			if rest := lowBits(r, n.Args[0]); rest != nil {
+				return r.Apply(ir.Eq, rest, r.Int(0))
+			}
 		case n.Type != ir.I32:
 			return nil
 		case n.Op == ir.Convert:
@@ -30,12 +35,22 @@ func (k Kernel) reduce(target Target) Kernel {
 		case n.Op == ir.Mul && isPowerOfTwo(last):
 			return r.Apply(ir.Shl, r.New(n.Args[0]), log2(r.Graph, last))
 		case n.Op == ir.Sub && n.Args[0].Range.Lo >= 0:
-			if d := graph.RemainderDivisor(n.Args[0], last); d != nil && isPowerOfTwo(d) {
-				return r.Apply(ir.And, r.New(n.Args[0]), r.Int(d.Value.Int()-1))
-			}
+			return lowBits(r, n)
 		}
 		return nil
 	})
+}
+
+// lowBits returns x & (d-1) if n is the remainder of x by a power of two d, and otherwise nil.
+func lowBits(r *graph.Rewriter, n *graph.Node) *graph.Node {
+	if !n.Is(ir.Sub) || n.Type != ir.I32 {
+		return nil
+	}
+	d := graph.RemainderDivisor(n.Args[0], n.Args[1])
+	if d == nil || !isPowerOfTwo(d) {
+		return nil
+	}
+	return r.Apply(ir.And, r.New(n.Args[0]), r.Int(d.Value.Int()-1))
 }
 
 func isPowerOfTwo(n *graph.Node) bool {
