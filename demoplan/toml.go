@@ -3,6 +3,7 @@ package demoplan
 import (
 	"errors"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/pelletier/go-toml/v2"
 	"github.com/pelletier/go-toml/v2/unstable"
@@ -71,7 +72,13 @@ func syntaxFault(file *diag.File, err error) error {
 	for _, text := range strings.SplitAfterN(file.Text, "\n", line)[:line-1] {
 		offset += len(text)
 	}
-	return diag.Errorf(file.Span(offset, offset), "this is not TOML: %s", strings.TrimPrefix(err.Error(), "toml: "))
+	pos := file.Span(offset, offset)
+	// The library would name only the first byte of such a character.
+	if char, size := utf8.DecodeRuneInString(file.Text[offset:]); size > 1 {
+		return diag.Errorf(pos, "this is not TOML: the character %#U may stand only in a string or a comment", char).
+			Suggest(`use plain spaces, and the plain quotation mark "`)
+	}
+	return diag.Errorf(pos, "this is not TOML: %s", strings.TrimPrefix(err.Error(), "toml: "))
 }
 
 // A treeBuilder makes nodes from the expressions of a valid document.
