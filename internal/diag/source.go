@@ -19,7 +19,7 @@ type File struct {
 
 // Decode returns the text in r as UTF-8 with its accents composed, however an editor saved it.
 func Decode(r io.Reader) io.Reader {
-	return transform.NewReader(r, transform.Chain(unicode.BOMOverride(unicode.UTF8.NewDecoder()), norm.NFC))
+	return norm.NFC.Reader(transform.NewReader(r, unicode.BOMOverride(unicode.UTF8.NewDecoder())))
 }
 
 // Span returns the position of the bytes from start up to end.
