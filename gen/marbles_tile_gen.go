@@ -5,7 +5,7 @@ package gen
 import "math"
 
 // marbles_drawKernel is draw, inlined and optimised.
-var marbles_drawKernel = cxKernel{work: 2130, groups: false, paths: cxPaths{cxScalar: marbles_drawKernel_Scalar}}
+var marbles_drawKernel = cxKernel{work: 1806, groups: false, paths: cxPaths{cxScalar: marbles_drawKernel_Scalar}}
 
 var marbles_drawKernel_table0 = [...]int32{0, -1075838976, 1069547520, 1071225242, -1092196762, -1079613850, 1057803469}
 
@@ -24,15 +24,10 @@ var marbles_drawKernel_table6 = [...]int32{1050253722, 1031127695, 1057803469, 1
 var marbles_drawKernel_table7 = [...]int32{1061997773, 1034147594, 1036831949, 1036831949, 1036831949, 1036831949, 1036831949}
 
 func marbles_drawKernel_Scalar(tile [4]int32, words []uint32, buffers [][]int32) {
-	var t0 [7]float32
-	var t1 [7]float32
-	var t2 [7]float32
-	var t3 [7]float32
-	var t4 [7]float32
-	var t5 [640]float32
-	var t6 [640]float32
-	var t7 [640]float32
-	var t8 [640]float32
+	var t0 [640]float32
+	var t1 [640]float32
+	var t2 [640]float32
+	var t3 [640]float32
 	b1 := buffers[1]
 	b2 := buffers[2]
 	b3 := buffers[3]
@@ -42,635 +37,1361 @@ func marbles_drawKernel_Scalar(tile [4]int32, words []uint32, buffers [][]int32)
 	b6 := buffers[6]
 	b7 := buffers[7]
 	b0 := buffers[0]
-	for i4 := range 7 {
-		v1 := int32(i4)
-		var v2 int32
-		if at := uint(uint32(v1)); at < uint(len(b1)) {
-			v2 = b1[at]
-		}
-		v3 := math.Float32frombits(uint32(v2))
-		t0[i4] = v3
-		var v4 int32
-		if at := uint(uint32(v1)); at < uint(len(b2)) {
-			v4 = b2[at]
-		}
-		v5 := math.Float32frombits(uint32(v4))
-		t1[i4] = v5
-		var v6 int32
-		if at := uint(uint32(v1)); at < uint(len(b3)) {
-			v6 = b3[at]
-		}
-		v7 := math.Float32frombits(uint32(v6))
-		t2[i4] = v7
-		var v8 int32
-		if at := uint(uint32(v1)); at < uint(len(b4)) {
-			v8 = b4[at]
-		}
-		v9 := math.Float32frombits(uint32(v8))
-		v10 := float32(v9 * v9)
-		t3[i4] = v10
-		t4[i4] = v9
+	var v1 int32
+	if at := uint(uint32(6)); at < uint(len(b1)) {
+		v1 = b1[at]
 	}
-	v11 := int32(words[9])
-	v12 := float32(v11)
-	v13 := float32(v12 * 0.008)
-	v14 := float32(v13 * 0.31830987)
-	v15 := v14 + 0.5
-	v16 := v15 + 1.2582912e+07
-	v17 := v16 - 1.2582912e+07
-	v18 := v17 - 0.5
-	v19 := float32(v18 * 3.140625)
-	v20 := v13 - v19
-	v21 := float32(v18 * 0.0009675026)
-	v22 := v20 - v21
-	v23 := float32(v18 * 1.509958e-07)
-	v24 := v22 - v23
-	v25 := float32(v24 * v24)
-	v26 := float32(v24 * v25)
-	v27 := float32(v25 * 2.6000548e-06)
-	v28 := v27 + -0.00019806615
-	v29 := float32(v25 * v28)
-	v30 := v29 + 0.008333017
-	v31 := float32(v25 * v30)
-	v32 := v31 + -0.16666657
-	v33 := float32(v26 * v32)
-	v34 := v24 + v33
-	v35 := int32(math.Float32bits(v34))
-	v36 := int32(math.Float32bits(v16))
-	v37 := v36 << 31
-	v38 := v35 ^ v37
-	v39 := math.Float32frombits(uint32(v38))
-	v40 := v39
-	if -1 > v39 {
-		v40 = -1
+	v2 := math.Float32frombits(uint32(v1))
+	var v3 int32
+	if at := uint(uint32(6)); at < uint(len(b2)) {
+		v3 = b2[at]
 	}
-	v41 := v40
-	if 1 < v40 {
-		v41 = 1
+	v4 := math.Float32frombits(uint32(v3))
+	var v5 int32
+	if at := uint(uint32(6)); at < uint(len(b3)) {
+		v5 = b3[at]
 	}
-	v42 := v14 + 1.2582912e+07
-	v43 := v42 - 1.2582912e+07
-	v44 := float32(v43 * 3.140625)
-	v45 := v13 - v44
-	v46 := float32(v43 * 0.0009675026)
-	v47 := v45 - v46
-	v48 := float32(v43 * 1.509958e-07)
-	v49 := v47 - v48
-	v50 := float32(v49 * v49)
-	v51 := float32(v49 * v50)
-	v52 := float32(v50 * 2.6000548e-06)
-	v53 := v52 + -0.00019806615
-	v54 := float32(v50 * v53)
-	v55 := v54 + 0.008333017
-	v56 := float32(v50 * v55)
-	v57 := v56 + -0.16666657
-	v58 := float32(v51 * v57)
-	v59 := v49 + v58
-	v60 := int32(math.Float32bits(v59))
-	v61 := int32(math.Float32bits(v42))
-	v62 := v61 << 31
-	v63 := v60 ^ v62
-	v64 := math.Float32frombits(uint32(v63))
-	v65 := v64
-	if -1 > v64 {
-		v65 = -1
+	v6 := math.Float32frombits(uint32(v5))
+	var v7 int32
+	if at := uint(uint32(6)); at < uint(len(b4)) {
+		v7 = b4[at]
 	}
-	v66 := v65
-	if 1 < v65 {
-		v66 = 1
+	v8 := math.Float32frombits(uint32(v7))
+	v9 := float32(v8 * v8)
+	var v10 int32
+	if at := uint(uint32(5)); at < uint(len(b1)) {
+		v10 = b1[at]
+	}
+	v11 := math.Float32frombits(uint32(v10))
+	var v12 int32
+	if at := uint(uint32(5)); at < uint(len(b2)) {
+		v12 = b2[at]
+	}
+	v13 := math.Float32frombits(uint32(v12))
+	var v14 int32
+	if at := uint(uint32(5)); at < uint(len(b3)) {
+		v14 = b3[at]
+	}
+	v15 := math.Float32frombits(uint32(v14))
+	var v16 int32
+	if at := uint(uint32(5)); at < uint(len(b4)) {
+		v16 = b4[at]
+	}
+	v17 := math.Float32frombits(uint32(v16))
+	v18 := float32(v17 * v17)
+	var v19 int32
+	if at := uint(uint32(4)); at < uint(len(b1)) {
+		v19 = b1[at]
+	}
+	v20 := math.Float32frombits(uint32(v19))
+	var v21 int32
+	if at := uint(uint32(4)); at < uint(len(b2)) {
+		v21 = b2[at]
+	}
+	v22 := math.Float32frombits(uint32(v21))
+	var v23 int32
+	if at := uint(uint32(4)); at < uint(len(b3)) {
+		v23 = b3[at]
+	}
+	v24 := math.Float32frombits(uint32(v23))
+	var v25 int32
+	if at := uint(uint32(4)); at < uint(len(b4)) {
+		v25 = b4[at]
+	}
+	v26 := math.Float32frombits(uint32(v25))
+	v27 := float32(v26 * v26)
+	var v28 int32
+	if at := uint(uint32(3)); at < uint(len(b1)) {
+		v28 = b1[at]
+	}
+	v29 := math.Float32frombits(uint32(v28))
+	var v30 int32
+	if at := uint(uint32(3)); at < uint(len(b2)) {
+		v30 = b2[at]
+	}
+	v31 := math.Float32frombits(uint32(v30))
+	var v32 int32
+	if at := uint(uint32(3)); at < uint(len(b3)) {
+		v32 = b3[at]
+	}
+	v33 := math.Float32frombits(uint32(v32))
+	var v34 int32
+	if at := uint(uint32(3)); at < uint(len(b4)) {
+		v34 = b4[at]
+	}
+	v35 := math.Float32frombits(uint32(v34))
+	v36 := float32(v35 * v35)
+	var v37 int32
+	if at := uint(uint32(2)); at < uint(len(b1)) {
+		v37 = b1[at]
+	}
+	v38 := math.Float32frombits(uint32(v37))
+	var v39 int32
+	if at := uint(uint32(2)); at < uint(len(b2)) {
+		v39 = b2[at]
+	}
+	v40 := math.Float32frombits(uint32(v39))
+	var v41 int32
+	if at := uint(uint32(2)); at < uint(len(b3)) {
+		v41 = b3[at]
+	}
+	v42 := math.Float32frombits(uint32(v41))
+	var v43 int32
+	if at := uint(uint32(2)); at < uint(len(b4)) {
+		v43 = b4[at]
+	}
+	v44 := math.Float32frombits(uint32(v43))
+	v45 := float32(v44 * v44)
+	var v46 int32
+	if at := uint(uint32(1)); at < uint(len(b1)) {
+		v46 = b1[at]
+	}
+	v47 := math.Float32frombits(uint32(v46))
+	var v48 int32
+	if at := uint(uint32(1)); at < uint(len(b2)) {
+		v48 = b2[at]
+	}
+	v49 := math.Float32frombits(uint32(v48))
+	var v50 int32
+	if at := uint(uint32(1)); at < uint(len(b3)) {
+		v50 = b3[at]
+	}
+	v51 := math.Float32frombits(uint32(v50))
+	var v52 int32
+	if at := uint(uint32(1)); at < uint(len(b4)) {
+		v52 = b4[at]
+	}
+	v53 := math.Float32frombits(uint32(v52))
+	v54 := float32(v53 * v53)
+	var v55 int32
+	if at := uint(uint32(0)); at < uint(len(b1)) {
+		v55 = b1[at]
+	}
+	v56 := math.Float32frombits(uint32(v55))
+	var v57 int32
+	if at := uint(uint32(0)); at < uint(len(b2)) {
+		v57 = b2[at]
+	}
+	v58 := math.Float32frombits(uint32(v57))
+	var v59 int32
+	if at := uint(uint32(0)); at < uint(len(b3)) {
+		v59 = b3[at]
+	}
+	v60 := math.Float32frombits(uint32(v59))
+	var v61 int32
+	if at := uint(uint32(0)); at < uint(len(b4)) {
+		v61 = b4[at]
+	}
+	v62 := math.Float32frombits(uint32(v61))
+	v63 := float32(v62 * v62)
+	v64 := int32(words[9])
+	v65 := float32(v64)
+	v66 := float32(v65 * 0.008)
+	v67 := float32(v66 * 0.31830987)
+	v68 := v67 + 0.5
+	v69 := v68 + 1.2582912e+07
+	v70 := v69 - 1.2582912e+07
+	v71 := v70 - 0.5
+	v72 := float32(v71 * 3.140625)
+	v73 := v66 - v72
+	v74 := float32(v71 * 0.0009675026)
+	v75 := v73 - v74
+	v76 := float32(v71 * 1.509958e-07)
+	v77 := v75 - v76
+	v78 := float32(v77 * v77)
+	v79 := float32(v77 * v78)
+	v80 := float32(v78 * 2.6000548e-06)
+	v81 := v80 + -0.00019806615
+	v82 := float32(v78 * v81)
+	v83 := v82 + 0.008333017
+	v84 := float32(v78 * v83)
+	v85 := v84 + -0.16666657
+	v86 := float32(v79 * v85)
+	v87 := v77 + v86
+	v88 := int32(math.Float32bits(v87))
+	v89 := int32(math.Float32bits(v69))
+	v90 := v89 << 31
+	v91 := v88 ^ v90
+	v92 := math.Float32frombits(uint32(v91))
+	v93 := v92
+	if -1 > v92 {
+		v93 = -1
+	}
+	v94 := v93
+	if 1 < v93 {
+		v94 = 1
+	}
+	v95 := v67 + 1.2582912e+07
+	v96 := v95 - 1.2582912e+07
+	v97 := float32(v96 * 3.140625)
+	v98 := v66 - v97
+	v99 := float32(v96 * 0.0009675026)
+	v100 := v98 - v99
+	v101 := float32(v96 * 1.509958e-07)
+	v102 := v100 - v101
+	v103 := float32(v102 * v102)
+	v104 := float32(v102 * v103)
+	v105 := float32(v103 * 2.6000548e-06)
+	v106 := v105 + -0.00019806615
+	v107 := float32(v103 * v106)
+	v108 := v107 + 0.008333017
+	v109 := float32(v103 * v108)
+	v110 := v109 + -0.16666657
+	v111 := float32(v104 * v110)
+	v112 := v102 + v111
+	v113 := int32(math.Float32bits(v112))
+	v114 := int32(math.Float32bits(v95))
+	v115 := v114 << 31
+	v116 := v113 ^ v115
+	v117 := math.Float32frombits(uint32(v116))
+	v118 := v117
+	if -1 > v117 {
+		v118 = -1
+	}
+	v119 := v118
+	if 1 < v118 {
+		v119 = 1
 	}
 	for i2 := range int(tile[3]) {
-		v67 := tile[2] + int32(i2)
-		v68 := v67 + -320
-		v69 := float32(v68)
-		v70 := float32(v69 / 640)
-		v71 := float32(v70 * v41)
-		v72 := v71 - v66
-		v73 := float32(v72 * v72)
-		t5[i2] = v73
-		v74 := float32(v70 * v66)
-		v75 := v74 + v41
-		v76 := float32(v75 * v75)
-		t6[i2] = v76
-		t7[i2] = v72
-		t8[i2] = v75
+		v120 := tile[2] + int32(i2)
+		v121 := v120 + -320
+		v122 := float32(v121)
+		v123 := float32(v122 / 640)
+		v124 := float32(v123 * v94)
+		v125 := v124 - v119
+		v126 := float32(v125 * v125)
+		t0[i2] = v126
+		v127 := float32(v123 * v119)
+		v128 := v127 + v94
+		v129 := float32(v128 * v128)
+		t1[i2] = v129
+		t2[i2] = v125
+		t3[i2] = v128
 	}
-	v77 := float32(v66 * 5.8)
-	v78 := float32(v41 * -5.8)
+	v130 := float32(v119 * 5.8)
+	v131 := float32(v94 * -5.8)
 	for i1 := range int(tile[1]) {
-		v79 := tile[0] + int32(i1)
-		v80 := v79 * 640
-		v81 := int32(240) - v79
-		v82 := float32(v81)
-		v83 := float32(v82 / 640)
-		v84 := v83 - 0.17
-		v85 := float32(v84 * v84)
+		v132 := tile[0] + int32(i1)
+		v133 := v132 * 640
+		v134 := int32(240) - v132
+		v135 := float32(v134)
+		v136 := float32(v135 / 640)
+		v137 := v136 - 0.17
+		v138 := float32(v137 * v137)
 		for i2 := range int(tile[3]) {
-			v86 := tile[2] + int32(i2)
-			v87 := v86 + v80
-			v88 := t5[i2]
-			v89 := v88 + v85
-			v90 := t6[i2]
-			v91 := v89 + v90
-			v92 := float32(math.Sqrt(float64(v91)))
-			v93 := float32(1 / v92)
-			v94 := t7[i2]
-			v95 := float32(v93 * v94)
-			v96 := float32(v93 * v84)
-			v97 := t8[i2]
-			v98 := float32(v93 * v97)
-			v99 := v77
-			v100 := float32(1.7)
-			v101 := v78
-			v102 := v95
-			v103 := v96
-			v104 := v98
-			v105 := float32(1)
-			v106 := float32(0)
-			v107 := float32(0)
-			v108 := float32(0)
+			v139 := tile[2] + int32(i2)
+			v140 := v139 + v133
+			v141 := t0[i2]
+			v142 := v141 + v138
+			v143 := t1[i2]
+			v144 := v142 + v143
+			v145 := float32(math.Sqrt(float64(v144)))
+			v146 := float32(1 / v145)
+			v147 := t2[i2]
+			v148 := float32(v146 * v147)
+			v149 := float32(v146 * v137)
+			v150 := t3[i2]
+			v151 := float32(v146 * v150)
+			v152 := v130
+			v153 := float32(1.7)
+			v154 := v131
+			v155 := v148
+			v156 := v149
+			v157 := v151
+			v158 := float32(1)
+			v159 := float32(0)
+			v160 := float32(0)
+			v161 := float32(0)
 			for i3 := range 4 {
-				v109 := int32(i3)
-				_ = v109
-				v110 := float32(-0.001) < v103
-				var v111 int32
-				var v112 float32
-				var v113 float32
-				if v110 {
-					v111 = 0
-					v112 = 10000
-					v113 = 0
+				v162 := int32(i3)
+				_ = v162
+				v163 := v2 - v152
+				v164 := float32(v155 * v163)
+				v165 := v4 - v153
+				v166 := float32(v156 * v165)
+				v167 := v164 + v166
+				v168 := v6 - v154
+				v169 := float32(v157 * v168)
+				v170 := v167 + v169
+				v171 := float32(v170 * v170)
+				v172 := float32(v163 * v163)
+				v173 := float32(v165 * v165)
+				v174 := v172 + v173
+				v175 := float32(v168 * v168)
+				v176 := v174 + v175
+				v177 := v171 - v176
+				v178 := v177 + v9
+				v179 := float32(0) < v178
+				v180 := v178 <= 0
+				v181 := v178
+				if v180 {
+					v181 = 0
+				}
+				v182 := float32(math.Sqrt(float64(v181)))
+				v183 := v170 - v182
+				v184 := float32(0.001) < v183
+				v185 := false
+				if v179 {
+					v185 = v184
+				}
+				v186 := v11 - v152
+				v187 := float32(v155 * v186)
+				v188 := v13 - v153
+				v189 := float32(v156 * v188)
+				v190 := v187 + v189
+				v191 := v15 - v154
+				v192 := float32(v157 * v191)
+				v193 := v190 + v192
+				v194 := float32(v193 * v193)
+				v195 := float32(v186 * v186)
+				v196 := float32(v188 * v188)
+				v197 := v195 + v196
+				v198 := float32(v191 * v191)
+				v199 := v197 + v198
+				v200 := v194 - v199
+				v201 := v200 + v18
+				v202 := float32(0) < v201
+				v203 := v201 <= 0
+				v204 := v201
+				if v203 {
+					v204 = 0
+				}
+				v205 := float32(math.Sqrt(float64(v204)))
+				v206 := v193 - v205
+				v207 := float32(0.001) < v206
+				v208 := false
+				if v202 {
+					v208 = v207
+				}
+				v209 := v20 - v152
+				v210 := float32(v155 * v209)
+				v211 := v22 - v153
+				v212 := float32(v156 * v211)
+				v213 := v210 + v212
+				v214 := v24 - v154
+				v215 := float32(v157 * v214)
+				v216 := v213 + v215
+				v217 := float32(v216 * v216)
+				v218 := float32(v209 * v209)
+				v219 := float32(v211 * v211)
+				v220 := v218 + v219
+				v221 := float32(v214 * v214)
+				v222 := v220 + v221
+				v223 := v217 - v222
+				v224 := v223 + v27
+				v225 := float32(0) < v224
+				v226 := v224 <= 0
+				v227 := v224
+				if v226 {
+					v227 = 0
+				}
+				v228 := float32(math.Sqrt(float64(v227)))
+				v229 := v216 - v228
+				v230 := float32(0.001) < v229
+				v231 := false
+				if v225 {
+					v231 = v230
+				}
+				v232 := v29 - v152
+				v233 := float32(v155 * v232)
+				v234 := v31 - v153
+				v235 := float32(v156 * v234)
+				v236 := v233 + v235
+				v237 := v33 - v154
+				v238 := float32(v157 * v237)
+				v239 := v236 + v238
+				v240 := float32(v239 * v239)
+				v241 := float32(v232 * v232)
+				v242 := float32(v234 * v234)
+				v243 := v241 + v242
+				v244 := float32(v237 * v237)
+				v245 := v243 + v244
+				v246 := v240 - v245
+				v247 := v246 + v36
+				v248 := float32(0) < v247
+				v249 := v247 <= 0
+				v250 := v247
+				if v249 {
+					v250 = 0
+				}
+				v251 := float32(math.Sqrt(float64(v250)))
+				v252 := v239 - v251
+				v253 := float32(0.001) < v252
+				v254 := false
+				if v248 {
+					v254 = v253
+				}
+				v255 := v38 - v152
+				v256 := float32(v155 * v255)
+				v257 := v40 - v153
+				v258 := float32(v156 * v257)
+				v259 := v256 + v258
+				v260 := v42 - v154
+				v261 := float32(v157 * v260)
+				v262 := v259 + v261
+				v263 := float32(v262 * v262)
+				v264 := float32(v255 * v255)
+				v265 := float32(v257 * v257)
+				v266 := v264 + v265
+				v267 := float32(v260 * v260)
+				v268 := v266 + v267
+				v269 := v263 - v268
+				v270 := v269 + v45
+				v271 := float32(0) < v270
+				v272 := v270 <= 0
+				v273 := v270
+				if v272 {
+					v273 = 0
+				}
+				v274 := float32(math.Sqrt(float64(v273)))
+				v275 := v262 - v274
+				v276 := float32(0.001) < v275
+				v277 := false
+				if v271 {
+					v277 = v276
+				}
+				v278 := v47 - v152
+				v279 := float32(v155 * v278)
+				v280 := v49 - v153
+				v281 := float32(v156 * v280)
+				v282 := v279 + v281
+				v283 := v51 - v154
+				v284 := float32(v157 * v283)
+				v285 := v282 + v284
+				v286 := float32(v285 * v285)
+				v287 := float32(v278 * v278)
+				v288 := float32(v280 * v280)
+				v289 := v287 + v288
+				v290 := float32(v283 * v283)
+				v291 := v289 + v290
+				v292 := v286 - v291
+				v293 := v292 + v54
+				v294 := float32(0) < v293
+				v295 := v293 <= 0
+				v296 := v293
+				if v295 {
+					v296 = 0
+				}
+				v297 := float32(math.Sqrt(float64(v296)))
+				v298 := v285 - v297
+				v299 := float32(0.001) < v298
+				v300 := false
+				if v294 {
+					v300 = v299
+				}
+				v301 := v56 - v152
+				v302 := float32(v155 * v301)
+				v303 := v58 - v153
+				v304 := float32(v156 * v303)
+				v305 := v302 + v304
+				v306 := v60 - v154
+				v307 := float32(v157 * v306)
+				v308 := v305 + v307
+				v309 := float32(v308 * v308)
+				v310 := float32(v301 * v301)
+				v311 := float32(v303 * v303)
+				v312 := v310 + v311
+				v313 := float32(v306 * v306)
+				v314 := v312 + v313
+				v315 := v309 - v314
+				v316 := v315 + v63
+				v317 := float32(0) < v316
+				v318 := v316 <= 0
+				v319 := v316
+				if v318 {
+					v319 = 0
+				}
+				v320 := float32(math.Sqrt(float64(v319)))
+				v321 := v308 - v320
+				v322 := float32(0.001) < v321
+				v323 := false
+				if v317 {
+					v323 = v322
+				}
+				v324 := float32(-0.001) < v156
+				v325 := -v153
+				v326 := float32(v325 / v156)
+				v327 := v326
+				if v324 {
+					v327 = 10000
+				}
+				v328 := v321 < v327
+				v329 := false
+				if v323 {
+					v329 = v328
+				}
+				v330 := v327
+				if v329 {
+					v330 = v321
+				}
+				v331 := v298 < v330
+				v332 := false
+				if v300 {
+					v332 = v331
+				}
+				v333 := v330
+				if v332 {
+					v333 = v298
+				}
+				v334 := v275 < v333
+				v335 := false
+				if v277 {
+					v335 = v334
+				}
+				v336 := v333
+				if v335 {
+					v336 = v275
+				}
+				v337 := v252 < v336
+				v338 := false
+				if v254 {
+					v338 = v337
+				}
+				v339 := v336
+				if v338 {
+					v339 = v252
+				}
+				v340 := v229 < v339
+				v341 := false
+				if v231 {
+					v341 = v340
+				}
+				v342 := v339
+				if v341 {
+					v342 = v229
+				}
+				v343 := v206 < v342
+				v344 := false
+				if v208 {
+					v344 = v343
+				}
+				var v345 bool
+				if v185 {
+					v346 := v342
+					if v344 {
+						v346 = v206
+					}
+					v347 := v183 < v346
+					v345 = v347
 				} else {
-					v114 := -v100
-					v115 := float32(v114 / v103)
-					v111 = 1
-					v112 = v115
-					v113 = v115
+					v345 = false
 				}
-				v116 := v111
-				v117 := v113
-				v118 := float32(0)
-				v119 := int32(0)
-				v120 := v112
-				for i4 := range 7 {
-					v121 := int32(i4)
-					v122 := t0[i4]
-					v123 := v122 - v99
-					v124 := float32(v123 * v102)
-					v125 := t1[i4]
-					v126 := v125 - v100
-					v127 := float32(v126 * v103)
-					v128 := v124 + v127
-					v129 := t2[i4]
-					v130 := v129 - v101
-					v131 := float32(v130 * v104)
-					v132 := v128 + v131
-					v133 := float32(v132 * v132)
-					v134 := float32(v123 * v123)
-					v135 := float32(v126 * v126)
-					v136 := v134 + v135
-					v137 := float32(v130 * v130)
-					v138 := v136 + v137
-					v139 := v133 - v138
-					v140 := t3[i4]
-					v141 := v139 + v140
-					v142 := float32(0) < v141
-					v143 := v141 <= 0
-					v144 := v141
-					if v143 {
-						v144 = 0
+				var v348 int32
+				if v345 {
+					v348 = 2
+				} else {
+					var v349 int32
+					if v344 {
+						v349 = 2
+					} else {
+						var v350 int32
+						if v341 {
+							v350 = 2
+						} else {
+							var v351 int32
+							if v338 {
+								v351 = 2
+							} else {
+								var v352 int32
+								if v335 {
+									v352 = 2
+								} else {
+									var v353 int32
+									if v332 {
+										v353 = 2
+									} else {
+										v354 := int32(1)
+										if v324 {
+											v354 = 0
+										}
+										v355 := v354
+										if v329 {
+											v355 = 2
+										}
+										v353 = v355
+									}
+									v352 = v353
+								}
+								v351 = v352
+							}
+							v350 = v351
+						}
+						v349 = v350
 					}
-					v145 := float32(math.Sqrt(float64(v144)))
-					v146 := v132 - v145
-					v147 := float32(0.001) < v146
-					v148 := false
-					if v142 {
-						v148 = v147
-					}
-					v149 := v146 < v120
-					v150 := false
-					if v148 {
-						v150 = v149
-					}
-					v151 := v118
-					if v150 {
-						v151 = v146
-					}
-					v152 := v117
-					if v150 {
-						v152 = 0
-					}
-					v153 := v119
-					if v150 {
-						v153 = v121
-					}
-					v154 := v120
-					if v150 {
-						v154 = v146
-					}
-					v155 := v116
-					if v150 {
-						v155 = 2
-					}
-					v116, v117, v118, v119, v120 = v155, v152, v151, v153, v154
+					v348 = v349
 				}
-				v156 := v116 == 0
-				if v156 {
+				v356 := v348 == 0
+				if v356 {
 					break
 				}
-				v157 := v116 == 2
-				var v158 float32
-				if v156 {
-					v158 = 10000
+				v357 := v348 == 2
+				var v358 float32
+				if v356 {
+					v358 = 10000
 				} else {
-					v159 := v116 == 1
-					v160 := v118
-					if v159 {
-						v160 = v117
-					}
-					v158 = v160
-				}
-				v161 := float32(v102 * v158)
-				v162 := v99 + v161
-				v163 := float32(v104 * v158)
-				v164 := v101 + v163
-				v165 := float32(v103 * v158)
-				v166 := v100 + v165
-				var v167 float32
-				var v168 float32
-				var v169 float32
-				var v170 float32
-				var v171 float32
-				var v172 float32
-				var v173 float32
-				if v157 {
-					var v174 int32
-					if at := uint(uint32(v119)); at < uint(len(b5)) {
-						v174 = b5[at]
-					}
-					v175 := math.Float32frombits(uint32(v174))
-					var v176 int32
-					if at := uint(uint32(v119)); at < uint(len(b1)) {
-						v176 = b1[at]
-					}
-					v177 := math.Float32frombits(uint32(v176))
-					v178 := v162 - v177
-					var v179 int32
-					if at := uint(uint32(v119)); at < uint(len(b4)) {
-						v179 = b4[at]
-					}
-					v180 := math.Float32frombits(uint32(v179))
-					v181 := float32(1 / v180)
-					v182 := float32(v178 * v181)
-					var v183 int32
-					if at := uint(uint32(v119)); at < uint(len(b2)) {
-						v183 = b2[at]
-					}
-					v184 := math.Float32frombits(uint32(v183))
-					v185 := v166 - v184
-					v186 := float32(v181 * v185)
-					var v187 int32
-					if at := uint(uint32(v119)); at < uint(len(b3)) {
-						v187 = b3[at]
-					}
-					v188 := math.Float32frombits(uint32(v187))
-					v189 := v164 - v188
-					v190 := float32(v181 * v189)
-					var v191 int32
-					if at := uint(uint32(v119)); at < uint(len(b8)) {
-						v191 = b8[at]
-					}
-					v192 := math.Float32frombits(uint32(v191))
-					var v193 int32
-					if at := uint(uint32(v119)); at < uint(len(b6)) {
-						v193 = b6[at]
-					}
-					v194 := math.Float32frombits(uint32(v193))
-					var v195 int32
-					if at := uint(uint32(v119)); at < uint(len(b7)) {
-						v195 = b7[at]
-					}
-					v196 := math.Float32frombits(uint32(v195))
-					v167 = v175
-					v168 = v182
-					v169 = v186
-					v170 = v190
-					v171 = v192
-					v172 = v194
-					v173 = v196
-				} else {
-					v197 := float32(v162 * 5)
-					v198 := float32(v197 * 0.31830987)
-					v199 := v198 + 1.2582912e+07
-					v200 := v199 - 1.2582912e+07
-					v201 := float32(v200 * 3.140625)
-					v202 := v197 - v201
-					v203 := float32(v200 * 0.0009675026)
-					v204 := v202 - v203
-					v205 := float32(v200 * 1.509958e-07)
-					v206 := v204 - v205
-					v207 := float32(v206 * v206)
-					v208 := float32(v206 * v207)
-					v209 := float32(v207 * 2.6000548e-06)
-					v210 := v209 + -0.00019806615
-					v211 := float32(v207 * v210)
-					v212 := v211 + 0.008333017
-					v213 := float32(v207 * v212)
-					v214 := v213 + -0.16666657
-					v215 := float32(v208 * v214)
-					v216 := v206 + v215
-					v217 := int32(math.Float32bits(v216))
-					v218 := int32(math.Float32bits(v199))
-					v219 := v218 << 31
-					v220 := v217 ^ v219
-					v221 := math.Float32frombits(uint32(v220))
-					v222 := v221
-					if -1 > v221 {
-						v222 = -1
-					}
-					v223 := v222
-					if 1 < v222 {
-						v223 = 1
-					}
-					v224 := float32(v164 * 5)
-					v225 := float32(v224 * 0.31830987)
-					v226 := v225 + 1.2582912e+07
-					v227 := v226 - 1.2582912e+07
-					v228 := float32(v227 * 3.140625)
-					v229 := v224 - v228
-					v230 := float32(v227 * 0.0009675026)
-					v231 := v229 - v230
-					v232 := float32(v227 * 1.509958e-07)
-					v233 := v231 - v232
-					v234 := float32(v233 * v233)
-					v235 := float32(v233 * v234)
-					v236 := float32(v234 * 2.6000548e-06)
-					v237 := v236 + -0.00019806615
-					v238 := float32(v234 * v237)
-					v239 := v238 + 0.008333017
-					v240 := float32(v234 * v239)
-					v241 := v240 + -0.16666657
-					v242 := float32(v235 * v241)
-					v243 := v233 + v242
-					v244 := int32(math.Float32bits(v243))
-					v245 := int32(math.Float32bits(v226))
-					v246 := v245 << 31
-					v247 := v244 ^ v246
-					v248 := math.Float32frombits(uint32(v247))
-					v249 := v248
-					if -1 > v248 {
-						v249 = -1
-					}
-					v250 := v249
-					if 1 < v249 {
-						v250 = 1
-					}
-					v251 := v223 + v250
-					v252 := float32(v158 * 0.003)
-					v253 := float32(v158 * v252)
-					v254 := -v253
-					v255 := v251 - v254
-					v256 := v253 - v254
-					v257 := float32(v255 / v256)
-					v258 := v257
-					if 0 > v257 {
-						v258 = 0
-					}
-					v259 := v258
-					if 1 < v258 {
-						v259 = 1
-					}
-					v260 := float32(v259 * v259)
-					v261 := float32(v259 * 2)
-					v262 := float32(3) - v261
-					v263 := float32(v260 * v262)
-					v264 := float32(v263 * 0.485)
-					v265 := v264 + 0.015
-					v266 := float32(v263 * 0.44)
-					v267 := v266 + 0.02
-					v268 := float32(v263 * 0.4)
-					v269 := v268 + 0.04
-					v167 = v265
-					v168 = 0
-					v169 = 1
-					v170 = 0
-					v171 = 0.14
-					v172 = v267
-					v173 = v269
-				}
-				v270 := float32(v168 * -0.8)
-				v271 := float32(v169 * 0.36)
-				v272 := v270 + v271
-				v273 := float32(v170 * 0.48)
-				v274 := v272 + v273
-				v275 := v274
-				if 0 > v274 {
-					v275 = 0
-				}
-				v276 := float32(1)
-				for i4 := range 7 {
-					v277 := int32(i4)
-					_ = v277
-					v278 := t0[i4]
-					v279 := t1[i4]
-					v280 := t2[i4]
-					v281 := v278 - v162
-					v282 := float32(v281 * -0.8)
-					v283 := v279 - v166
-					v284 := float32(v283 * 0.36)
-					v285 := v282 + v284
-					v286 := v280 - v164
-					v287 := float32(v286 * 0.48)
-					v288 := v285 + v287
-					v289 := float32(0) < v288
-					var v290 float32
-					if v289 {
-						v291 := float32(v281 * v281)
-						v292 := float32(v283 * v283)
-						v293 := v291 + v292
-						v294 := float32(v286 * v286)
-						v295 := v293 + v294
-						v296 := float32(v288 * v288)
-						v297 := v295 - v296
-						v298 := v297 <= 0
-						v299 := v297
-						if v298 {
-							v299 = 0
+					v359 := v348 == 1
+					var v360 float32
+					if v359 {
+						var v361 float32
+						if v345 {
+							v361 = 0
+						} else {
+							var v362 float32
+							if v344 {
+								v362 = 0
+							} else {
+								var v363 float32
+								if v341 {
+									v363 = 0
+								} else {
+									var v364 float32
+									if v338 {
+										v364 = 0
+									} else {
+										var v365 float32
+										if v335 {
+											v365 = 0
+										} else {
+											var v366 float32
+											if v332 {
+												v366 = 0
+											} else {
+												v367 := v326
+												if v324 {
+													v367 = 0
+												}
+												v368 := v367
+												if v329 {
+													v368 = 0
+												}
+												v366 = v368
+											}
+											v365 = v366
+										}
+										v364 = v365
+									}
+									v363 = v364
+								}
+								v362 = v363
+							}
+							v361 = v362
 						}
-						v300 := float32(math.Sqrt(float64(v299)))
-						v301 := t4[i4]
-						v302 := v300 - v301
-						v303 := float32(v302 / v288)
-						v304 := v303 - -0.07
-						v305 := float32(v304 / 0.14)
-						v306 := v305
-						if 0 > v305 {
-							v306 = 0
-						}
-						v307 := v306
-						if 1 < v306 {
-							v307 = 1
-						}
-						v308 := float32(v307 * v307)
-						v309 := float32(v307 * 2)
-						v310 := float32(3) - v309
-						v311 := float32(v308 * v310)
-						v312 := float32(v276 * v311)
-						v290 = v312
+						v360 = v361
 					} else {
-						v290 = v276
+						var v369 float32
+						if v345 {
+							v369 = v183
+						} else {
+							var v370 float32
+							if v344 {
+								v370 = v206
+							} else {
+								var v371 float32
+								if v341 {
+									v371 = v229
+								} else {
+									var v372 float32
+									if v338 {
+										v372 = v252
+									} else {
+										var v373 float32
+										if v335 {
+											v373 = v275
+										} else {
+											v374 := float32(0)
+											if v329 {
+												v374 = v321
+											}
+											v375 := v374
+											if v332 {
+												v375 = v298
+											}
+											v373 = v375
+										}
+										v372 = v373
+									}
+									v371 = v372
+								}
+								v370 = v371
+							}
+							v369 = v370
+						}
+						v360 = v369
 					}
-					v276 = v290
+					v358 = v360
 				}
-				v313 := float32(v275 * v276)
-				v314 := float32(v313 * 1.9)
-				v315 := float32(v169 * 0.3)
-				v316 := v315 + 0.7
-				v317 := float32(v316 * 0.2)
-				v318 := v314 + v317
-				v319 := float32(v167 * v318)
-				v320 := float32(v102 * v168)
-				v321 := float32(v103 * v169)
-				v322 := v320 + v321
-				v323 := float32(v104 * v170)
-				v324 := v322 + v323
-				v325 := v324 + 1
-				v326 := float32(v325 * v325)
-				v327 := float32(1) - v171
-				v328 := float32(v326 * v327)
-				v329 := float32(v326 * v328)
-				v330 := v171 + v329
-				v331 := float32(v105 * v330)
-				v332 := v105 - v331
-				v333 := float32(v319 * v332)
-				v334 := v106 + v333
-				v335 := float32(v324 * 2)
-				v336 := float32(v168 * v335)
-				v337 := v102 - v336
-				v338 := float32(v169 * v335)
-				v339 := v103 - v338
-				v340 := float32(v170 * v335)
-				v341 := v104 - v340
-				v342 := float32(v313 * 1.3)
-				v343 := v317 + v342
-				v344 := float32(v172 * v343)
-				v345 := float32(v332 * v344)
-				v346 := v107 + v345
-				v347 := float32(v313 * 0.8)
-				v348 := float32(v316 * 0.32)
-				v349 := v347 + v348
-				v350 := float32(v173 * v349)
-				v351 := float32(v332 * v350)
-				v352 := v108 + v351
-				v99, v100, v101, v102, v103, v104, v105, v106, v107, v108 = v162, v166, v164, v337, v339, v341, v331, v334, v346, v352
+				v376 := float32(v155 * v358)
+				v377 := v152 + v376
+				v378 := float32(v156 * v358)
+				v379 := v153 + v378
+				v380 := float32(v157 * v358)
+				v381 := v154 + v380
+				var v382 float32
+				var v383 float32
+				var v384 float32
+				var v385 float32
+				var v386 float32
+				var v387 float32
+				var v388 float32
+				if v357 {
+					var v389 int32
+					if v345 {
+						v389 = 6
+					} else {
+						var v390 int32
+						if v344 {
+							v390 = 5
+						} else {
+							var v391 int32
+							if v341 {
+								v391 = 4
+							} else {
+								var v392 int32
+								if v338 {
+									v392 = 3
+								} else {
+									v393 := int32(0)
+									if v332 {
+										v393 = 1
+									}
+									v394 := v393
+									if v335 {
+										v394 = 2
+									}
+									v392 = v394
+								}
+								v391 = v392
+							}
+							v390 = v391
+						}
+						v389 = v390
+					}
+					var v395 int32
+					if at := uint(uint32(v389)); at < uint(len(b1)) {
+						v395 = b1[at]
+					}
+					v396 := math.Float32frombits(uint32(v395))
+					v397 := v377 - v396
+					var v398 int32
+					if at := uint(uint32(v389)); at < uint(len(b4)) {
+						v398 = b4[at]
+					}
+					v399 := math.Float32frombits(uint32(v398))
+					v400 := float32(1 / v399)
+					v401 := float32(v397 * v400)
+					var v402 int32
+					if at := uint(uint32(v389)); at < uint(len(b2)) {
+						v402 = b2[at]
+					}
+					v403 := math.Float32frombits(uint32(v402))
+					v404 := v379 - v403
+					v405 := float32(v400 * v404)
+					var v406 int32
+					if at := uint(uint32(v389)); at < uint(len(b3)) {
+						v406 = b3[at]
+					}
+					v407 := math.Float32frombits(uint32(v406))
+					v408 := v381 - v407
+					v409 := float32(v400 * v408)
+					var v410 int32
+					if at := uint(uint32(v389)); at < uint(len(b5)) {
+						v410 = b5[at]
+					}
+					v411 := math.Float32frombits(uint32(v410))
+					var v412 int32
+					if at := uint(uint32(v389)); at < uint(len(b8)) {
+						v412 = b8[at]
+					}
+					v413 := math.Float32frombits(uint32(v412))
+					var v414 int32
+					if at := uint(uint32(v389)); at < uint(len(b6)) {
+						v414 = b6[at]
+					}
+					v415 := math.Float32frombits(uint32(v414))
+					var v416 int32
+					if at := uint(uint32(v389)); at < uint(len(b7)) {
+						v416 = b7[at]
+					}
+					v417 := math.Float32frombits(uint32(v416))
+					v382 = v401
+					v383 = v405
+					v384 = v409
+					v385 = v411
+					v386 = v413
+					v387 = v415
+					v388 = v417
+				} else {
+					v418 := float32(v377 * 5)
+					v419 := float32(v418 * 0.31830987)
+					v420 := v419 + 1.2582912e+07
+					v421 := v420 - 1.2582912e+07
+					v422 := float32(v421 * 3.140625)
+					v423 := v418 - v422
+					v424 := float32(v421 * 0.0009675026)
+					v425 := v423 - v424
+					v426 := float32(v421 * 1.509958e-07)
+					v427 := v425 - v426
+					v428 := float32(v427 * v427)
+					v429 := float32(v427 * v428)
+					v430 := float32(v428 * 2.6000548e-06)
+					v431 := v430 + -0.00019806615
+					v432 := float32(v428 * v431)
+					v433 := v432 + 0.008333017
+					v434 := float32(v428 * v433)
+					v435 := v434 + -0.16666657
+					v436 := float32(v429 * v435)
+					v437 := v427 + v436
+					v438 := int32(math.Float32bits(v437))
+					v439 := int32(math.Float32bits(v420))
+					v440 := v439 << 31
+					v441 := v438 ^ v440
+					v442 := math.Float32frombits(uint32(v441))
+					v443 := v442
+					if -1 > v442 {
+						v443 = -1
+					}
+					v444 := v443
+					if 1 < v443 {
+						v444 = 1
+					}
+					v445 := float32(v381 * 5)
+					v446 := float32(v445 * 0.31830987)
+					v447 := v446 + 1.2582912e+07
+					v448 := v447 - 1.2582912e+07
+					v449 := float32(v448 * 3.140625)
+					v450 := v445 - v449
+					v451 := float32(v448 * 0.0009675026)
+					v452 := v450 - v451
+					v453 := float32(v448 * 1.509958e-07)
+					v454 := v452 - v453
+					v455 := float32(v454 * v454)
+					v456 := float32(v454 * v455)
+					v457 := float32(v455 * 2.6000548e-06)
+					v458 := v457 + -0.00019806615
+					v459 := float32(v455 * v458)
+					v460 := v459 + 0.008333017
+					v461 := float32(v455 * v460)
+					v462 := v461 + -0.16666657
+					v463 := float32(v456 * v462)
+					v464 := v454 + v463
+					v465 := int32(math.Float32bits(v464))
+					v466 := int32(math.Float32bits(v447))
+					v467 := v466 << 31
+					v468 := v465 ^ v467
+					v469 := math.Float32frombits(uint32(v468))
+					v470 := v469
+					if -1 > v469 {
+						v470 = -1
+					}
+					v471 := v470
+					if 1 < v470 {
+						v471 = 1
+					}
+					v472 := v444 + v471
+					v473 := float32(v358 * 0.003)
+					v474 := float32(v358 * v473)
+					v475 := -v474
+					v476 := v472 - v475
+					v477 := v474 - v475
+					v478 := float32(v476 / v477)
+					v479 := v478
+					if 0 > v478 {
+						v479 = 0
+					}
+					v480 := v479
+					if 1 < v479 {
+						v480 = 1
+					}
+					v481 := float32(v480 * v480)
+					v482 := float32(v480 * 2)
+					v483 := float32(3) - v482
+					v484 := float32(v481 * v483)
+					v485 := float32(v484 * 0.485)
+					v486 := v485 + 0.015
+					v487 := float32(v484 * 0.44)
+					v488 := v487 + 0.02
+					v489 := float32(v484 * 0.4)
+					v490 := v489 + 0.04
+					v382 = 0
+					v383 = 1
+					v384 = 0
+					v385 = v486
+					v386 = 0.14
+					v387 = v488
+					v388 = v490
+				}
+				v491 := float32(v155 * v382)
+				v492 := float32(v156 * v383)
+				v493 := v491 + v492
+				v494 := float32(v157 * v384)
+				v495 := v493 + v494
+				v496 := float32(v495 * 2)
+				v497 := float32(v382 * v496)
+				v498 := v155 - v497
+				v499 := float32(v383 * v496)
+				v500 := v156 - v499
+				v501 := float32(v384 * v496)
+				v502 := v157 - v501
+				v503 := float32(v382 * -0.8)
+				v504 := float32(v383 * 0.36)
+				v505 := v503 + v504
+				v506 := float32(v384 * 0.48)
+				v507 := v505 + v506
+				v508 := v507
+				if 0 > v507 {
+					v508 = 0
+				}
+				v509 := v2 - v377
+				v510 := float32(v509 * -0.8)
+				v511 := v4 - v379
+				v512 := float32(v511 * 0.36)
+				v513 := v510 + v512
+				v514 := v6 - v381
+				v515 := float32(v514 * 0.48)
+				v516 := v513 + v515
+				v517 := float32(0) < v516
+				v518 := v11 - v377
+				v519 := float32(v518 * -0.8)
+				v520 := v13 - v379
+				v521 := float32(v520 * 0.36)
+				v522 := v519 + v521
+				v523 := v15 - v381
+				v524 := float32(v523 * 0.48)
+				v525 := v522 + v524
+				v526 := float32(0) < v525
+				v527 := v20 - v377
+				v528 := float32(v527 * -0.8)
+				v529 := v22 - v379
+				v530 := float32(v529 * 0.36)
+				v531 := v528 + v530
+				v532 := v24 - v381
+				v533 := float32(v532 * 0.48)
+				v534 := v531 + v533
+				v535 := float32(0) < v534
+				v536 := v29 - v377
+				v537 := float32(v536 * -0.8)
+				v538 := v31 - v379
+				v539 := float32(v538 * 0.36)
+				v540 := v537 + v539
+				v541 := v33 - v381
+				v542 := float32(v541 * 0.48)
+				v543 := v540 + v542
+				v544 := float32(0) < v543
+				v545 := v38 - v377
+				v546 := float32(v545 * -0.8)
+				v547 := v40 - v379
+				v548 := float32(v547 * 0.36)
+				v549 := v546 + v548
+				v550 := v42 - v381
+				v551 := float32(v550 * 0.48)
+				v552 := v549 + v551
+				v553 := float32(0) < v552
+				v554 := v47 - v377
+				v555 := float32(v554 * -0.8)
+				v556 := v49 - v379
+				v557 := float32(v556 * 0.36)
+				v558 := v555 + v557
+				v559 := v51 - v381
+				v560 := float32(v559 * 0.48)
+				v561 := v558 + v560
+				v562 := float32(0) < v561
+				v563 := v56 - v377
+				v564 := float32(v563 * -0.8)
+				v565 := v58 - v379
+				v566 := float32(v565 * 0.36)
+				v567 := v564 + v566
+				v568 := v60 - v381
+				v569 := float32(v568 * 0.48)
+				v570 := v567 + v569
+				v571 := float32(0) < v570
+				var v572 float32
+				if v571 {
+					v573 := float32(v563 * v563)
+					v574 := float32(v565 * v565)
+					v575 := v573 + v574
+					v576 := float32(v568 * v568)
+					v577 := v575 + v576
+					v578 := float32(v570 * v570)
+					v579 := v577 - v578
+					v580 := v579 <= 0
+					v581 := v579
+					if v580 {
+						v581 = 0
+					}
+					v582 := float32(math.Sqrt(float64(v581)))
+					v583 := v582 - v62
+					v584 := float32(v583 / v570)
+					v585 := v584 - -0.07
+					v586 := float32(v585 / 0.14)
+					v587 := v586
+					if 0 > v586 {
+						v587 = 0
+					}
+					v588 := v587
+					if 1 < v587 {
+						v588 = 1
+					}
+					v589 := float32(v588 * v588)
+					v590 := float32(v588 * 2)
+					v591 := float32(3) - v590
+					v592 := float32(v589 * v591)
+					v572 = v592
+				} else {
+					v572 = 1
+				}
+				var v593 float32
+				if v562 {
+					v594 := float32(v554 * v554)
+					v595 := float32(v556 * v556)
+					v596 := v594 + v595
+					v597 := float32(v559 * v559)
+					v598 := v596 + v597
+					v599 := float32(v561 * v561)
+					v600 := v598 - v599
+					v601 := v600 <= 0
+					v602 := v600
+					if v601 {
+						v602 = 0
+					}
+					v603 := float32(math.Sqrt(float64(v602)))
+					v604 := v603 - v53
+					v605 := float32(v604 / v561)
+					v606 := v605 - -0.07
+					v607 := float32(v606 / 0.14)
+					v608 := v607
+					if 0 > v607 {
+						v608 = 0
+					}
+					v609 := v608
+					if 1 < v608 {
+						v609 = 1
+					}
+					v610 := float32(v609 * v609)
+					v611 := float32(v609 * 2)
+					v612 := float32(3) - v611
+					v613 := float32(v610 * v612)
+					v614 := float32(v572 * v613)
+					v593 = v614
+				} else {
+					v593 = v572
+				}
+				var v615 float32
+				if v553 {
+					v616 := float32(v545 * v545)
+					v617 := float32(v547 * v547)
+					v618 := v616 + v617
+					v619 := float32(v550 * v550)
+					v620 := v618 + v619
+					v621 := float32(v552 * v552)
+					v622 := v620 - v621
+					v623 := v622 <= 0
+					v624 := v622
+					if v623 {
+						v624 = 0
+					}
+					v625 := float32(math.Sqrt(float64(v624)))
+					v626 := v625 - v44
+					v627 := float32(v626 / v552)
+					v628 := v627 - -0.07
+					v629 := float32(v628 / 0.14)
+					v630 := v629
+					if 0 > v629 {
+						v630 = 0
+					}
+					v631 := v630
+					if 1 < v630 {
+						v631 = 1
+					}
+					v632 := float32(v631 * v631)
+					v633 := float32(v631 * 2)
+					v634 := float32(3) - v633
+					v635 := float32(v632 * v634)
+					v636 := float32(v593 * v635)
+					v615 = v636
+				} else {
+					v615 = v593
+				}
+				var v637 float32
+				if v544 {
+					v638 := float32(v536 * v536)
+					v639 := float32(v538 * v538)
+					v640 := v638 + v639
+					v641 := float32(v541 * v541)
+					v642 := v640 + v641
+					v643 := float32(v543 * v543)
+					v644 := v642 - v643
+					v645 := v644 <= 0
+					v646 := v644
+					if v645 {
+						v646 = 0
+					}
+					v647 := float32(math.Sqrt(float64(v646)))
+					v648 := v647 - v35
+					v649 := float32(v648 / v543)
+					v650 := v649 - -0.07
+					v651 := float32(v650 / 0.14)
+					v652 := v651
+					if 0 > v651 {
+						v652 = 0
+					}
+					v653 := v652
+					if 1 < v652 {
+						v653 = 1
+					}
+					v654 := float32(v653 * v653)
+					v655 := float32(v653 * 2)
+					v656 := float32(3) - v655
+					v657 := float32(v654 * v656)
+					v658 := float32(v615 * v657)
+					v637 = v658
+				} else {
+					v637 = v615
+				}
+				var v659 float32
+				if v535 {
+					v660 := float32(v527 * v527)
+					v661 := float32(v529 * v529)
+					v662 := v660 + v661
+					v663 := float32(v532 * v532)
+					v664 := v662 + v663
+					v665 := float32(v534 * v534)
+					v666 := v664 - v665
+					v667 := v666 <= 0
+					v668 := v666
+					if v667 {
+						v668 = 0
+					}
+					v669 := float32(math.Sqrt(float64(v668)))
+					v670 := v669 - v26
+					v671 := float32(v670 / v534)
+					v672 := v671 - -0.07
+					v673 := float32(v672 / 0.14)
+					v674 := v673
+					if 0 > v673 {
+						v674 = 0
+					}
+					v675 := v674
+					if 1 < v674 {
+						v675 = 1
+					}
+					v676 := float32(v675 * v675)
+					v677 := float32(v675 * 2)
+					v678 := float32(3) - v677
+					v679 := float32(v676 * v678)
+					v680 := float32(v637 * v679)
+					v659 = v680
+				} else {
+					v659 = v637
+				}
+				var v681 float32
+				if v526 {
+					v682 := float32(v518 * v518)
+					v683 := float32(v520 * v520)
+					v684 := v682 + v683
+					v685 := float32(v523 * v523)
+					v686 := v684 + v685
+					v687 := float32(v525 * v525)
+					v688 := v686 - v687
+					v689 := v688 <= 0
+					v690 := v688
+					if v689 {
+						v690 = 0
+					}
+					v691 := float32(math.Sqrt(float64(v690)))
+					v692 := v691 - v17
+					v693 := float32(v692 / v525)
+					v694 := v693 - -0.07
+					v695 := float32(v694 / 0.14)
+					v696 := v695
+					if 0 > v695 {
+						v696 = 0
+					}
+					v697 := v696
+					if 1 < v696 {
+						v697 = 1
+					}
+					v698 := float32(v697 * v697)
+					v699 := float32(v697 * 2)
+					v700 := float32(3) - v699
+					v701 := float32(v698 * v700)
+					v702 := float32(v659 * v701)
+					v681 = v702
+				} else {
+					v681 = v659
+				}
+				var v703 float32
+				if v517 {
+					v704 := float32(v509 * v509)
+					v705 := float32(v511 * v511)
+					v706 := v704 + v705
+					v707 := float32(v514 * v514)
+					v708 := v706 + v707
+					v709 := float32(v516 * v516)
+					v710 := v708 - v709
+					v711 := v710 <= 0
+					v712 := v710
+					if v711 {
+						v712 = 0
+					}
+					v713 := float32(math.Sqrt(float64(v712)))
+					v714 := v713 - v8
+					v715 := float32(v714 / v516)
+					v716 := v715 - -0.07
+					v717 := float32(v716 / 0.14)
+					v718 := v717
+					if 0 > v717 {
+						v718 = 0
+					}
+					v719 := v718
+					if 1 < v718 {
+						v719 = 1
+					}
+					v720 := float32(v719 * v719)
+					v721 := float32(v719 * 2)
+					v722 := float32(3) - v721
+					v723 := float32(v720 * v722)
+					v724 := float32(v681 * v723)
+					v703 = v724
+				} else {
+					v703 = v681
+				}
+				v725 := float32(v508 * v703)
+				v726 := float32(v725 * 1.9)
+				v727 := float32(v383 * 0.3)
+				v728 := v727 + 0.7
+				v729 := float32(v728 * 0.2)
+				v730 := v726 + v729
+				v731 := float32(v385 * v730)
+				v732 := v495 + 1
+				v733 := float32(v732 * v732)
+				v734 := float32(1) - v386
+				v735 := float32(v733 * v734)
+				v736 := float32(v733 * v735)
+				v737 := v386 + v736
+				v738 := float32(v158 * v737)
+				v739 := v158 - v738
+				v740 := float32(v731 * v739)
+				v741 := v159 + v740
+				v742 := float32(v725 * 1.3)
+				v743 := v729 + v742
+				v744 := float32(v387 * v743)
+				v745 := float32(v739 * v744)
+				v746 := v160 + v745
+				v747 := float32(v725 * 0.8)
+				v748 := float32(v728 * 0.32)
+				v749 := v747 + v748
+				v750 := float32(v388 * v749)
+				v751 := float32(v739 * v750)
+				v752 := v161 + v751
+				v152, v153, v154, v155, v156, v157, v158, v159, v160, v161 = v377, v379, v381, v498, v500, v502, v738, v741, v746, v752
 			}
-			v353 := float32(v102 * -0.8)
-			v354 := float32(v103 * 0.36)
-			v355 := v353 + v354
-			v356 := float32(v104 * 0.48)
-			v357 := v355 + v356
-			v358 := v357
-			if 0 > v357 {
-				v358 = 0
+			v753 := float32(v155 * -0.8)
+			v754 := float32(v156 * 0.36)
+			v755 := v753 + v754
+			v756 := float32(v157 * 0.48)
+			v757 := v755 + v756
+			v758 := v757
+			if 0 > v757 {
+				v758 = 0
 			}
-			v359 := float32(v358 * 0.3)
-			v360 := float32(v358 * v359)
-			v361 := float32(v358 * v360)
-			v362 := float32(1.002) - v358
-			v363 := float32(0.012 / v362)
-			v364 := v361 + v363
-			v365 := float32(0) - v103
-			v366 := v103
-			if v365 > v103 {
-				v366 = v365
+			v759 := float32(v758 * 0.3)
+			v760 := float32(v758 * v759)
+			v761 := float32(v758 * v760)
+			v762 := float32(1.002) - v758
+			v763 := float32(0.012 / v762)
+			v764 := v761 + v763
+			v765 := float32(0) - v156
+			v766 := v156
+			if v765 > v156 {
+				v766 = v765
 			}
-			v367 := float32(v366 * 5)
-			v368 := v367 + 1
-			v369 := float32(1 / v368)
-			v370 := float32(v369 * v369)
-			v371 := float32(v370 * 0.99)
-			v372 := v371 + 0.01
-			v373 := v364 + v372
-			v374 := float32(v105 * v373)
-			v375 := v106 + v374
-			v376 := float32(v375 * 0.6)
-			v377 := v376 + 0.55
-			v378 := float32(v375 / v377)
-			v379 := v378 <= 0
-			v380 := v378
-			if v379 {
-				v380 = 0
+			v767 := float32(v766 * 5)
+			v768 := v767 + 1
+			v769 := float32(1 / v768)
+			v770 := float32(v769 * v769)
+			v771 := float32(v770 * 0.99)
+			v772 := v771 + 0.01
+			v773 := v764 + v772
+			v774 := float32(v158 * v773)
+			v775 := v159 + v774
+			v776 := float32(v775 * 0.6)
+			v777 := v776 + 0.55
+			v778 := float32(v775 / v777)
+			v779 := v778 <= 0
+			v780 := v778
+			if v779 {
+				v780 = 0
 			}
-			v381 := float32(math.Sqrt(float64(v380)))
-			v382 := v381
-			if 1 < v381 {
-				v382 = 1
+			v781 := float32(math.Sqrt(float64(v780)))
+			v782 := v781
+			if 1 < v781 {
+				v782 = 1
 			}
-			v383 := float32(v382 * 255)
-			v384 := v383 + 0.5
-			v385 := float32(0)
-			if v384 > 0 {
-				v385 = v384
+			v783 := float32(v782 * 255)
+			v784 := v783 + 0.5
+			v785 := float32(0)
+			if v784 > 0 {
+				v785 = v784
 			}
-			v386 := int32(v385)
-			v387 := v386 << 16
-			v388 := float32(v370 * 0.36999997)
-			v389 := v388 + 0.05
-			v390 := float32(v364 * 0.62)
-			v391 := v389 + v390
-			v392 := float32(v105 * v391)
-			v393 := v107 + v392
-			v394 := float32(v393 * 0.6)
-			v395 := v394 + 0.55
-			v396 := float32(v393 / v395)
-			v397 := v396 <= 0
-			v398 := v396
-			if v397 {
-				v398 = 0
+			v786 := int32(v785)
+			v787 := v786 << 16
+			v788 := float32(v770 * 0.36999997)
+			v789 := v788 + 0.05
+			v790 := float32(v764 * 0.62)
+			v791 := v789 + v790
+			v792 := float32(v158 * v791)
+			v793 := v160 + v792
+			v794 := float32(v793 * 0.6)
+			v795 := v794 + 0.55
+			v796 := float32(v793 / v795)
+			v797 := v796 <= 0
+			v798 := v796
+			if v797 {
+				v798 = 0
 			}
-			v399 := float32(math.Sqrt(float64(v398)))
-			v400 := v399
-			if 1 < v399 {
-				v400 = 1
+			v799 := float32(math.Sqrt(float64(v798)))
+			v800 := v799
+			if 1 < v799 {
+				v800 = 1
 			}
-			v401 := float32(v400 * 255)
-			v402 := v401 + 0.5
-			v403 := float32(0)
-			if v402 > 0 {
-				v403 = v402
+			v801 := float32(v800 * 255)
+			v802 := v801 + 0.5
+			v803 := float32(0)
+			if v802 > 0 {
+				v803 = v802
 			}
-			v404 := int32(v403)
-			v405 := v404 << 8
-			v406 := v387 + v405
-			v407 := float32(v370 * 0)
-			v408 := v407 + 0.26
-			v409 := float32(v364 * 0.3)
-			v410 := v408 + v409
-			v411 := float32(v105 * v410)
-			v412 := v108 + v411
-			v413 := float32(v412 * 0.6)
-			v414 := v413 + 0.55
-			v415 := float32(v412 / v414)
-			v416 := v415 <= 0
-			v417 := v415
-			if v416 {
-				v417 = 0
+			v804 := int32(v803)
+			v805 := v804 << 8
+			v806 := v787 + v805
+			v807 := float32(v770 * 0)
+			v808 := v807 + 0.26
+			v809 := float32(v764 * 0.3)
+			v810 := v808 + v809
+			v811 := float32(v158 * v810)
+			v812 := v161 + v811
+			v813 := float32(v812 * 0.6)
+			v814 := v813 + 0.55
+			v815 := float32(v812 / v814)
+			v816 := v815 <= 0
+			v817 := v815
+			if v816 {
+				v817 = 0
 			}
-			v418 := float32(math.Sqrt(float64(v417)))
-			v419 := v418
-			if 1 < v418 {
-				v419 = 1
+			v818 := float32(math.Sqrt(float64(v817)))
+			v819 := v818
+			if 1 < v818 {
+				v819 = 1
 			}
-			v420 := float32(v419 * 255)
-			v421 := v420 + 0.5
-			v422 := float32(0)
-			if v421 > 0 {
-				v422 = v421
+			v820 := float32(v819 * 255)
+			v821 := v820 + 0.5
+			v822 := float32(0)
+			if v821 > 0 {
+				v822 = v821
 			}
-			v423 := int32(v422)
-			v424 := v406 + v423
-			if at := uint(uint32(v87)); at < uint(len(b0)) {
-				b0[at] = v424
+			v823 := int32(v822)
+			v824 := v806 + v823
+			if at := uint(uint32(v140)); at < uint(len(b0)) {
+				b0[at] = v824
 			}
 		}
 	}

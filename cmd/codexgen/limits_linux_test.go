@@ -52,6 +52,7 @@ func TestHugeInput(t *testing.T) {
 		{name: "faults in a line", chapter: storing(strings.Repeat("what + ", 40_000)+"1", ""), message: "what is not defined"},
 		{name: "calls", chapter: storing("f2000 gid", "  f0 (x) = x\n"+series(2000, "  f$i (x) = f$h x + 1\n")), message: "nested more than 1000 deep"},
 		{name: "doubling calls", chapter: storing("f60 gid", "  f0 (x) = x * x + 1\n"+series(60, "  f$i (x) = f$h (f$h x)\n")), message: "warning: step runs as plain scalar Go"},
+		{name: "doubling loops", chapter: storing("f9 gid", "  sum (x) (i) = if i >= 600 then x else sum (x * x + i) (i + 1)\n  f0 (x) = sum x 0\n"+series(9, "  f$i (x) = f$h (f$h x)\n"))},
 		{name: "doubling constants", chapter: storing("c60", "  c0 = 3\n"+series(60, "  c$i = c$h * c$h + 1\n"))},
 		{name: "doubling constant calls", chapter: storing("c", "  c = f60 3\n  f0 (x) = x * x + 1\n"+series(60, "  f$i (x) = f$h (f$h x)\n"))},
 		{name: "doubling types", chapter: storing("let v0 = gid in "+series(60, "let v$i = (v$h, v$h) in ")+"1", ""), message: "more than 1000 parts"},

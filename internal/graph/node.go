@@ -113,6 +113,14 @@ func (n *Node) Int() (value int64, ok bool) {
 // Turns returns the most turns that a counted loop takes.
 func (l *Loop) Turns() int { return int(l.Counter.Range.Hi) + 1 }
 
+// LikelyTurns is for estimates of work: the turns of a counted loop, or a guess for another.
+func LikelyTurns(counter *Node) int {
+	if counter == nil {
+		return 64
+	}
+	return int(counter.Range.Hi) + 1
+}
+
 // Operands calls visit for each node that n reads, which for a loop includes its body.
 func (n *Node) Operands(visit func(*Node)) {
 	for _, arg := range n.Args {

@@ -146,9 +146,7 @@ func (r *Rewriter) loop(old *Loop) *Loop {
 			l.Next = append(l.Next, r.New(old.Next[i]))
 		}
 	}
-	for _, record := range old.Records {
-		l.Records = append(l.Records, r.New(record))
-	}
+	l.Records = r.each(old.Records)
 	return l
 }
 
@@ -158,4 +156,34 @@ func (r *Rewriter) conds(old []Cond, add func([]Cond, *Node, bool) []Cond) []Con
 		conds = add(conds, r.New(c.Node), c.Want)
 	}
 	return conds
+}
+
+// Unroll returns the last values of an old loop's variables, computed with no loop.
+// It must be counted and always run to its end, with no effect or loop in its body.
+func (r *Rewriter) Unroll(l *Loop) []*Node {
+	values := r.each(l.Init)
+	body := &Rewriter{Graph: r.Graph, done: make([]*Node, len(r.done))}
+	for turn := range int64(l.Turns()) {
+		clear(body.done)
+		body.rule = func(_ *Rewriter, old *Node) *Node {
+			switch {
+			case old.Depth() < l.Depth:
+				return r.New(old)
+			case old.Kind == Counter:
+				return r.Int(turn)
+			case old.Kind == Var:
+				return values[old.Index]
+			}
+			return nil
+		}
+		values = body.each(l.Next)
+	}
+	return values
+}
+
+func (r *Rewriter) each(old []*Node) (nodes []*Node) {
+	for _, n := range old {
+		nodes = append(nodes, r.New(n))
+	}
+	return nodes
 }

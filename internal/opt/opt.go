@@ -68,13 +68,16 @@ func Optimise(entry *ir.Entry) (Kernel, error) {
 	if err != nil {
 		return k, err
 	}
-	return k.splitRows().countLoops().foldKnown().fuseLoops().mergeArms(), nil
+	return k.splitRows().countLoops().foldKnown().fuseLoops().unrollToShare().mergeArms(), nil
 }
 
 // For runs the passes that depend on the target. Afterwards no integer is
 // divided by zero, no root is taken of a negative or of -0, and a real that is
 // converted fits, so each operation is the processor's own.
 func (k Kernel) For(target Target) Kernel {
+	if target == Scalar {
+		k = k.unroll(maxUnrolledScalar, maxUnrolled)
+	}
 	return k.reduce(target).tabulate()
 }
 

@@ -110,6 +110,37 @@ func TestPasses(t *testing.T) {
 	}
 }
 
+func TestUnrolling(t *testing.T) {
+	const helpers = `
+  octaves : Integer, Integer, Integer, Integer -> Integer
+  octaves (x) (turns) (i) (sum) = if i >= turns then sum else octaves (x * x + i) turns (i + 1) (sum + x / 7)
+
+  layers : Integer, Integer, Integer, Integer -> Integer
+  layers (x) (y) (i) (top) = if i >= 4 then top else layers x y (i + 1) (if y > octaves (x + i) 5 0 0 then i else top)
+
+  marks : Integer, Integer -> [Device] Integer
+  marks (dst) (i) = if i >= 3 then 0 else marks dst (device-store dst i i + 1)`
+	for _, c := range []struct {
+		name, value    string
+		vector, scalar int // the loops that each thread is left with
+	}{
+		{"a column's part of each turn is shared", "layers (int-rem gid 64) (gid / 64) 0 0", 0, 0},
+		{"with nothing to share, only scalar code gains", "layers gid n 0 0", 2, 0},
+		{"a long loop stays", "octaves gid 1000 0 0", 1, 1},
+		{"so does one of unknown length", "octaves gid n 0 0", 1, 1},
+		{"and one that stores", "marks src 0", 1, 1},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			k := optimised(t, helpers, c.value)
+			for target, want := range []int{Vector: c.vector, Scalar: c.scalar} {
+				if got := perThread(k.For(Target(target)), kind(graph.Run)); got != want {
+					t.Errorf("target %d has %d loops, want %d", target, got, want)
+				}
+			}
+		})
+	}
+}
+
 func TestStoresInBothArmsBecomeOne(t *testing.T) {
 	k := optimised(t, "", "if gid < n then device-store dst gid 1 else device-store dst gid 2")
 	if guarded := perThread(k, func(n *graph.Node) bool { return len(n.Guard) > 0 }); guarded != 0 {

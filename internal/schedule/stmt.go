@@ -151,9 +151,6 @@ func Reads(stmt Stmt, visit func(*graph.Node)) {
 	}
 }
 
-// assumedTurns stands in for the length of a loop that is not counted.
-const assumedTurns = 64
-
 // Work estimates the operations of one thread, up to a million.
 func (p *Program) Work() int {
 	total := 0
@@ -172,14 +169,11 @@ func work(stmts []Stmt) int {
 		case *Branch:
 			total += (work(s.Then) + work(s.Else) + 1) / 2
 		case *Repeat:
-			turn, turns := work(s.Body), assumedTurns
+			turn := work(s.Body)
 			for _, test := range s.Tests {
 				turn += work(test.Stmts)
 			}
-			if s.Counter != nil {
-				turns = int(s.Counter.Range.Hi) + 1
-			}
-			total += min(turn, 1<<18) * turns
+			total += min(turn, 1<<18) * graph.LikelyTurns(s.Counter)
 		case *Sweep:
 			total += work(s.Body)
 		default:
