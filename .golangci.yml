@@ -8,6 +8,7 @@ linters:
   enable:
     - bodyclose
     - copyloopvar
+    - depguard
     - errorlint
     - misspell
     - modernize
@@ -17,6 +18,17 @@ linters:
     - unparam
     - usetesting
   settings:
+    depguard:
+      rules:
+        ground:
+          files: ["${base-path}/internal/**"]
+          deny:
+            - {pkg: github.com/codexgen/codexgen/codex, desc: internal/ is the ground that the stages stand on}
+            - {pkg: github.com/codexgen/codexgen/lower, desc: internal/ is the ground that the stages stand on}
+            - {pkg: github.com/codexgen/codexgen/demoplan, desc: internal/ is the ground that the stages stand on}
+            - {pkg: github.com/codexgen/codexgen/emitgo, desc: internal/ is the ground that the stages stand on}
+            - {pkg: github.com/codexgen/codexgen/emitwgsl, desc: internal/ is the ground that the stages stand on}
+            - {pkg: github.com/codexgen/codexgen/cmd, desc: internal/ is the ground that the stages stand on}
     errcheck:
       # These return a diagnostic that is already in a list, only so that calls can be chained.
       exclude-functions:

@@ -9,8 +9,8 @@ import (
 	"testing/fstest"
 
 	"github.com/codexgen/codexgen/codex"
-	"github.com/codexgen/codexgen/internal/eval"
 	"github.com/codexgen/codexgen/internal/ir"
+	"github.com/codexgen/codexgen/internal/ir/eval"
 	"github.com/codexgen/codexgen/internal/sealed"
 	"github.com/codexgen/codexgen/lower"
 )

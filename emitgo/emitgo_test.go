@@ -19,7 +19,7 @@ import (
 
 	"github.com/codexgen/codexgen/codex"
 	"github.com/codexgen/codexgen/demoplan"
-	"github.com/codexgen/codexgen/internal/opt"
+	"github.com/codexgen/codexgen/emitgo/internal/cpu/opt"
 	"github.com/codexgen/codexgen/lower"
 )
 

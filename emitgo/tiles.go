@@ -8,12 +8,12 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
-	"github.com/codexgen/codexgen/internal/amd64"
+	"github.com/codexgen/codexgen/emitgo/internal/cpu/amd64"
+	"github.com/codexgen/codexgen/emitgo/internal/cpu/opt"
+	"github.com/codexgen/codexgen/emitgo/internal/cpu/scalar"
+	"github.com/codexgen/codexgen/emitgo/internal/cpu/schedule"
 	"github.com/codexgen/codexgen/internal/diag"
 	"github.com/codexgen/codexgen/internal/ir"
-	"github.com/codexgen/codexgen/internal/opt"
-	"github.com/codexgen/codexgen/internal/scalar"
-	"github.com/codexgen/codexgen/internal/schedule"
 )
 
 // A kernel is an entry's optimised form, with its name in Go.

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/codexgen/codexgen/emitgo/internal/irtest"
 	"github.com/codexgen/codexgen/internal/ir"
-	"github.com/codexgen/codexgen/internal/irtest"
 )
 
 // huge returns a chapter whose entry is too large to inline, though it runs quickly. Each helper adds twice what the last does.

@@ -3,16 +3,20 @@
 //
 // A shader has the entry points, bindings and uniform members that the original
 // WGSL plug gives it, so a page written for the plug works unchanged.
+//
+// The text is meant to be read in review. Declarations stand in the order of
+// the source, prose is left out, and no name comes from a global counter, so a
+// small edit makes a small diff.
 package emitwgsl
 
 import (
 	"strings"
 
 	"github.com/codexgen/codexgen/demoplan"
+	"github.com/codexgen/codexgen/emitwgsl/internal/pngine"
 	"github.com/codexgen/codexgen/internal/diag"
-	"github.com/codexgen/codexgen/internal/pngine"
+	"github.com/codexgen/codexgen/internal/plan"
 	"github.com/codexgen/codexgen/internal/sealed"
-	"github.com/codexgen/codexgen/internal/wgsl"
 	"github.com/codexgen/codexgen/lower"
 )
 
@@ -37,7 +41,7 @@ func Emit(program *lower.Program, demos *demoplan.Plan, options Options) (map[st
 		if strings.ContainsAny(c.Name, "/\\\x00") {
 			faults.Errorf(c.Pos, "the title %q cannot be the name of a file", c.Name).Suggest("write it without slashes")
 		}
-		module, err := wgsl.Spell(c)
+		module, err := Spell(c)
 		if err != nil {
 			faults.Add(err)
 			continue
@@ -54,7 +58,7 @@ func Emit(program *lower.Program, demos *demoplan.Plan, options Options) (map[st
 		return files, nil
 	}
 	for _, demo := range sealed.Open(demos).Demos {
-		if document, err := pngine.Demo(demo); err == nil {
+		if document, err := Document(demo); err == nil {
 			files[pngine.DemoFile(demo)] = document
 		} else if options.Warn != nil {
 			options.Warn(err)
@@ -62,3 +66,6 @@ func Emit(program *lower.Program, demos *demoplan.Plan, options Options) (map[st
 	}
 	return files, nil
 }
+
+// Document returns a demo's pngine program. If pngine cannot hold it, the error is a warning that says why.
+func Document(demo *plan.Demo) ([]byte, error) { return pngine.Demo(demo, SpellEntry) }

@@ -2,7 +2,6 @@ package emitwgsl_test
 
 import (
 	"flag"
-	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -13,12 +12,13 @@ import (
 
 	"github.com/codexgen/codexgen/codex"
 	"github.com/codexgen/codexgen/emitwgsl"
+	"github.com/codexgen/codexgen/internal/testing/awkward"
 	"github.com/codexgen/codexgen/lower"
 )
 
 var update = flag.Bool("update", false, "rewrite the golden files")
 
-func emit(t *testing.T, source string, options emitwgsl.Options) (map[string][]byte, error) {
+func lowered(t *testing.T, source string) *lower.Program {
 	t.Helper()
 	checked, err := codex.LoadFS(fstest.MapFS{"K.codex": {Data: []byte(source)}}, "K.codex")
 	if err != nil {
@@ -28,7 +28,12 @@ func emit(t *testing.T, source string, options emitwgsl.Options) (map[string][]b
 	if err != nil {
 		t.Fatal(err)
 	}
-	return emitwgsl.Emit(program, nil, options)
+	return program
+}
+
+func emit(t *testing.T, source string, options emitwgsl.Options) (map[string][]byte, error) {
+	t.Helper()
+	return emitwgsl.Emit(lowered(t, source), nil, options)
 }
 
 func shader(t *testing.T, source string) string {
@@ -101,47 +106,17 @@ func TestSmallEditsMakeSmallDiffs(t *testing.T) {
 	}
 }
 
-// kernel returns a chapter whose entry stores f of the given body.
-func kernel(body string) string {
-	return `Chapter: K
-  cites Gpu chapter DeviceEffect
-
-Section: K
-
-  g : Integer -> Integer
-  g (x) = if x < 2 then x else g (x / 2)
-
-  f : Integer -> Integer
-  f (x) = ` + body + `
-
-  h : Integer -> Integer
-  h (x) = x * 3
-
-  k : Integer, Integer -> [Device] Integer
-  k (out) (gid) = device-store out gid (f gid)
-`
-}
-
-// repeat joins n copies of a format, numbered from 1.
-func repeat(n int, format string) string {
-	var b strings.Builder
-	for i := range n {
-		fmt.Fprintf(&b, format, i+1)
-	}
-	return b.String()
-}
-
 func TestLongFormsStayShallow(t *testing.T) {
 	for name, body := range map[string]string{
-		"a chain in tail position":  repeat(130, "if x == %d then g x else ") + "0",
-		"a chain in value position": "1 + (" + repeat(130, "if x == %d then g x else ") + "0)",
-		"a chain in a loop":         repeat(130, "if x == %d then f (x - 1) else ") + "0",
-		"a chain of then arms":      repeat(60, "if x > %d then ") + "g x" + repeat(60, " else %d"),
-		"a long sum":                repeat(300, "x * %d + ") + "x",
-		"a long product of sums":    strings.Repeat("(", 60) + "x" + repeat(60, " + %d) * x"),
+		"a chain in tail position":  awkward.Repeat(130, "if x == %d then g x else ") + "0",
+		"a chain in value position": "1 + (" + awkward.Repeat(130, "if x == %d then g x else ") + "0)",
+		"a chain in a loop":         awkward.Repeat(130, "if x == %d then f (x - 1) else ") + "0",
+		"a chain of then arms":      awkward.Repeat(60, "if x > %d then ") + "g x" + awkward.Repeat(60, " else %d"),
+		"a long sum":                awkward.Repeat(300, "x * %d + ") + "x",
+		"a long product of sums":    strings.Repeat("(", 60) + "x" + awkward.Repeat(60, " + %d) * x"),
 	} {
 		t.Run(name, func(t *testing.T) {
-			code := shader(t, kernel(body))
+			code := shader(t, awkward.Kernel(body))
 			if n := strings.Count(code, "else if"); n > 20 {
 				t.Errorf("it has %d else ifs", n)
 			}
@@ -155,7 +130,7 @@ func TestLongFormsStayShallow(t *testing.T) {
 }
 
 func TestLongChainsAreGrouped(t *testing.T) {
-	code := shader(t, kernel(repeat(40, "if x == %d then g x else ")+"0"))
+	code := shader(t, awkward.Kernel(awkward.Repeat(40, "if x == %d then g x else ")+"0"))
 	want := " || x == 40 {\n    if x == 33 {\n      return g(x);\n    }\n    if x == 34 {"
 	if !strings.Contains(code, want) {
 		t.Errorf("want %q in\n%s", want, code)
@@ -163,7 +138,7 @@ func TestLongChainsAreGrouped(t *testing.T) {
 }
 
 func TestTooDeepIsRefused(t *testing.T) {
-	_, err := emit(t, kernel(repeat(45, "1 + (if x > %d then ")+"g x"+strings.Repeat(" else 0)", 45)), emitwgsl.Options{})
+	_, err := emit(t, awkward.Kernel(awkward.Repeat(45, "1 + (if x > %d then ")+"g x"+strings.Repeat(" else 0)", 45)), emitwgsl.Options{})
 	if err == nil || !strings.HasPrefix(err.Error(), "K.codex:10:") || !strings.Contains(err.Error(), "more than 32 blocks deep") {
 		t.Errorf("got %v, want a refusal on line 10", err)
 	}

@@ -13,8 +13,8 @@ import (
 	"golang.org/x/tools/txtar"
 
 	"github.com/codexgen/codexgen/codex"
-	"github.com/codexgen/codexgen/internal/eval"
 	"github.com/codexgen/codexgen/internal/ir"
+	"github.com/codexgen/codexgen/internal/ir/eval"
 	"github.com/codexgen/codexgen/internal/sealed"
 	"github.com/codexgen/codexgen/lower"
 )

@@ -8,8 +8,8 @@ import (
 	"os"
 	"time"
 
+	"github.com/codexgen/codexgen/cmd/codexgen/internal/runner"
 	"github.com/codexgen/codexgen/internal/plan"
-	"github.com/codexgen/codexgen/internal/runner"
 )
 
 var benchCommand = &command{

@@ -11,9 +11,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/codexgen/codexgen/cmd/codexgen/internal/runner"
+	"github.com/codexgen/codexgen/cmd/codexgen/internal/workspace"
 	"github.com/codexgen/codexgen/internal/plan"
-	"github.com/codexgen/codexgen/internal/runner"
-	"github.com/codexgen/codexgen/internal/workspace"
 )
 
 func planFlag(flags *flag.FlagSet) *string {

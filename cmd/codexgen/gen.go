@@ -9,9 +9,9 @@ import (
 	"os"
 	"strings"
 
+	"github.com/codexgen/codexgen/cmd/codexgen/internal/output"
+	"github.com/codexgen/codexgen/cmd/codexgen/internal/workspace"
 	"github.com/codexgen/codexgen/internal/diag"
-	"github.com/codexgen/codexgen/internal/output"
-	"github.com/codexgen/codexgen/internal/workspace"
 )
 
 var genCommand = &command{

@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/codexgen/codexgen/internal/starter"
+	"github.com/codexgen/codexgen/cmd/codexgen/internal/starter"
 )
 
 var initCommand = &command{

@@ -12,8 +12,9 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/codexgen/codexgen/internal/testenv"
-	"github.com/codexgen/codexgen/internal/webgpu"
+	"github.com/codexgen/codexgen/cmd/codexgen/internal/webgpu"
+	"github.com/codexgen/codexgen/cmd/codexgen/internal/webgpu/webgputest"
+	"github.com/codexgen/codexgen/internal/testing/testenv"
 )
 
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"codexgen": main}) }
@@ -22,7 +23,7 @@ func TestScripts(t *testing.T) { runScripts(t, "testdata") }
 
 func TestWebGPUScripts(t *testing.T) {
 	runScripts(t, "testdata/webgpu",
-		"CODEXGEN_CHROME="+testenv.WebGPU(t, webgpu.Chrome), "CODEXGEN_DENO="+testenv.WebGPU(t, webgpu.Deno),
+		"CODEXGEN_CHROME="+webgputest.Path(t, webgpu.Chrome), "CODEXGEN_DENO="+webgputest.Path(t, webgpu.Deno),
 		"VK_ICD_FILENAMES="+os.Getenv("VK_ICD_FILENAMES"))
 }
 

@@ -6,8 +6,8 @@ import (
 	"flag"
 	"fmt"
 
-	"github.com/codexgen/codexgen/internal/guess"
-	"github.com/codexgen/codexgen/internal/workspace"
+	"github.com/codexgen/codexgen/cmd/codexgen/internal/guess"
+	"github.com/codexgen/codexgen/cmd/codexgen/internal/workspace"
 )
 
 var planCommand = &command{

@@ -7,10 +7,10 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/codexgen/codexgen/internal/output"
-	"github.com/codexgen/codexgen/internal/picture"
+	"github.com/codexgen/codexgen/cmd/codexgen/internal/output"
+	"github.com/codexgen/codexgen/cmd/codexgen/internal/picture"
+	"github.com/codexgen/codexgen/cmd/codexgen/internal/runner"
 	"github.com/codexgen/codexgen/internal/plan"
-	"github.com/codexgen/codexgen/internal/runner"
 )
 
 var runCommand = &command{

@@ -7,7 +7,7 @@ import (
 	"net"
 	"os"
 
-	"github.com/codexgen/codexgen/internal/gallery"
+	"github.com/codexgen/codexgen/cmd/codexgen/internal/gallery"
 )
 
 var serveCommand = &command{

@@ -6,12 +6,12 @@ import (
 	"fmt"
 	"path/filepath"
 
+	"github.com/codexgen/codexgen/cmd/codexgen/internal/output"
+	"github.com/codexgen/codexgen/cmd/codexgen/internal/picture"
+	"github.com/codexgen/codexgen/cmd/codexgen/internal/runner"
+	"github.com/codexgen/codexgen/cmd/codexgen/internal/verify"
+	"github.com/codexgen/codexgen/cmd/codexgen/internal/webgpu"
 	"github.com/codexgen/codexgen/internal/diag"
-	"github.com/codexgen/codexgen/internal/output"
-	"github.com/codexgen/codexgen/internal/picture"
-	"github.com/codexgen/codexgen/internal/runner"
-	"github.com/codexgen/codexgen/internal/verify"
-	"github.com/codexgen/codexgen/internal/webgpu"
 )
 
 var verifyCommand = &command{

@@ -4,10 +4,10 @@ import (
 	"context"
 	"flag"
 
+	"github.com/codexgen/codexgen/cmd/codexgen/internal/vet"
+	"github.com/codexgen/codexgen/cmd/codexgen/internal/workspace"
 	"github.com/codexgen/codexgen/internal/diag"
 	"github.com/codexgen/codexgen/internal/plan"
-	"github.com/codexgen/codexgen/internal/vet"
-	"github.com/codexgen/codexgen/internal/workspace"
 )
 
 var vetCommand = &command{

@@ -1,0 +1,61 @@
+package gallery
+
+import (
+	"bytes"
+	"context"
+	"image"
+	"image/jpeg"
+	"slices"
+	"time"
+
+	"golang.org/x/image/draw"
+
+	"github.com/codexgen/codexgen/cmd/codexgen/internal/runner"
+	"github.com/codexgen/codexgen/internal/raster"
+)
+
+const (
+	thumbnailFrame   = 60  // late enough for a simulation to have taken shape
+	thumbnailSide    = 560 // the most pixels along either side
+	thumbnailQuality = 85
+	thumbnailTimeout = 2 * time.Minute // for a kernel that never ends
+)
+
+// A camera takes the thumbnails of some exhibits, with one native program for them all.
+type camera struct {
+	open func(context.Context) (*runner.Runner, error)
+}
+
+func newCamera(exhibits []*exhibit) *camera {
+	demos := demosOf(slices.DeleteFunc(slices.Clone(exhibits), func(e *exhibit) bool { return e.Show == nil }))
+	// The Go back end keeps no process between jobs, so it has nothing to close.
+	return &camera{lazy(func(ctx context.Context) (*runner.Runner, error) {
+		return runner.Open(ctx, runner.Go, demos, runner.Options{Timeout: thumbnailTimeout})
+	})}
+}
+
+func (c *camera) thumbnail(ctx context.Context, e *exhibit) ([]byte, error) {
+	backend, err := c.open(ctx)
+	if err != nil {
+		return nil, err
+	}
+	frames := runner.Frames{First: thumbnailFrame, Last: thumbnailFrame}
+	if e.Simulation {
+		frames.First = 0
+	}
+	job := runner.NewJob(e.demo, frames)
+	if err := backend.Play(ctx, job); err != nil {
+		return nil, err
+	}
+	var data bytes.Buffer
+	err = jpeg.Encode(&data, shrink(raster.Draw(e.demo.Show, job.Buffers[e.demo.Show.Buffer])), &jpeg.Options{Quality: thumbnailQuality})
+	return data.Bytes(), err
+}
+
+func shrink(picture *image.RGBA) *image.RGBA {
+	size := picture.Rect.Size()
+	size = size.Mul(thumbnailSide).Div(max(size.X, size.Y, thumbnailSide))
+	small := image.NewRGBA(image.Rect(0, 0, max(size.X, 1), max(size.Y, 1)))
+	draw.CatmullRom.Scale(small, small.Rect, picture, picture.Rect, draw.Src, nil)
+	return small
+}

@@ -1,0 +1,160 @@
+// Package verify compares back ends with generated Go, pass by pass. Every back
+// end starts each pass from Go's buffers, so that differences do not compound.
+package verify
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/codexgen/codexgen/cmd/codexgen/internal/runner"
+	"github.com/codexgen/codexgen/internal/plan"
+)
+
+// A Player runs jobs of the demos that [NewTrials] returns.
+type Player interface {
+	Play(ctx context.Context, job runner.Job) error
+}
+
+// A Subject is a back end under test.
+type Subject struct {
+	Player
+	Name  string
+	Exact bool // its Reals are Go's to the bit, so it has no tolerance
+}
+
+// Subjects returns the back ends as subjects. Only those on WebGPU have a tolerance.
+func Subjects(backends ...*runner.Runner) (subjects []Subject) {
+	for _, backend := range backends {
+		subjects = append(subjects, Subject{backend, backend.Name, backend.Adapter == ""})
+	}
+	return subjects
+}
+
+// A Trial is the comparison of one demo.
+type Trial struct {
+	demo   *plan.Demo
+	alone  []*plan.Demo // each pass that has a buffer, as a demo of its own
+	checks [][]check    // for each of those, one for each of its buffers
+}
+
+// NewTrials returns a trial for each demo, and the demos of one pass that they will play.
+func NewTrials(demos []*plan.Demo) (trials []*Trial, passes []*plan.Demo) {
+	for _, demo := range demos {
+		trial := newTrial(demo)
+		trials, passes = append(trials, trial), append(passes, trial.alone...)
+	}
+	return trials, passes
+}
+
+func newTrial(demo *plan.Demo) *Trial {
+	t := &Trial{demo: demo}
+	for i, pass := range demo.Passes {
+		if len(pass.Buffers) == 0 {
+			continue
+		}
+		alone := *pass
+		alone.Once = false
+		t.alone = append(t.alone, &plan.Demo{
+			Name: fmt.Sprintf("%s-pass-%d", demo.Name, i+1), Pos: pass.Pos,
+			Buffers: pass.Buffers, Passes: []*plan.Pass{&alone}, First: demo.First, Period: demo.Period,
+		})
+		t.checks = append(t.checks, checksOf(pass, demo.Show))
+	}
+	return t
+}
+
+func checksOf(pass *plan.Pass, show *plan.Show) (checks []check) {
+	inexact := inexactBuffers(pass.Entry)
+	for i, param := range pass.Entry.Buffers {
+		c := check{pass: pass, buffer: pass.Buffers[i], stored: param.Stored, floats: param.Floats}
+		if slices.Contains(inexact, param) {
+			c.tolerance = c.allow(show)
+		}
+		checks = append(checks, c)
+	}
+	return checks
+}
+
+// An Outcome is how one subject did in a trial.
+type Outcome struct {
+	Subject
+	First *Difference // nil if it agreed throughout
+
+	worst map[check]tally // of all the frames
+}
+
+// Run plays the frames on the reference, and each of their passes on every subject.
+func (t *Trial) Run(ctx context.Context, frames runner.Frames, reference Player, subjects []Subject) ([]*Outcome, error) {
+	r := run{Trial: t, reference: reference, buffers: runner.NewJob(t.demo, frames).Buffers}
+	for _, subject := range subjects {
+		r.outcomes = append(r.outcomes, &Outcome{Subject: subject, worst: map[check]tally{}})
+	}
+	if err := r.passes(ctx, frames.First, true); err != nil {
+		return nil, err
+	}
+	for frame := frames.First; frame <= frames.Last; frame++ {
+		if err := r.passes(ctx, frame, false); err != nil {
+			return nil, err
+		}
+		r.buffers.Swap(t.demo)
+	}
+	return r.outcomes, nil
+}
+
+// A run is a trial under way.
+type run struct {
+	*Trial
+	reference Player
+	buffers   runner.Buffers // as the reference has left them
+	outcomes  []*Outcome
+}
+
+// passes compares either the once passes or the others.
+func (r run) passes(ctx context.Context, frame int, once bool) error {
+	for i, alone := range r.alone {
+		if r.checks[i][0].pass.Once != once {
+			continue
+		}
+		want, err := r.play(ctx, r.reference, alone, frame)
+		if err != nil {
+			return err
+		}
+		for _, outcome := range r.outcomes {
+			got, err := r.play(ctx, outcome, alone, frame)
+			if err != nil {
+				return err
+			}
+			for _, c := range r.checks[i] {
+				outcome.record(&Difference{demo: r.demo, frame: frame, check: c, want: want[c.buffer], got: got[c.buffer]})
+			}
+		}
+		maps.Copy(r.buffers, want)
+	}
+	return nil
+}
+
+// play runs a demo of one pass on a copy of the buffers.
+func (r run) play(ctx context.Context, player Player, alone *plan.Demo, frame int) (runner.Buffers, error) {
+	job := runner.Job{Demo: alone, Frames: runner.Frames{First: frame, Last: frame}, Buffers: runner.Buffers{}}
+	for _, buffer := range alone.Buffers {
+		job.Buffers[buffer] = slices.Clone(r.buffers[buffer])
+	}
+	return job.Buffers, player.Play(ctx, job)
+}
+
+func (o *Outcome) record(d *Difference) {
+	row := d.check
+	if o.Exact {
+		d.tolerance = plan.Tolerance{}
+	}
+	d.subject, d.tally = o.Name, d.compare(d.want, d.got)
+	if worst := o.worst[row]; cmp.Or(d.far-worst.far, d.near-worst.near) > 0 {
+		o.worst[row] = d.tally
+	}
+	if d.failed && o.First == nil {
+		o.First = d
+	}
+}

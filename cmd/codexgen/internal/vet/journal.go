@@ -1,0 +1,167 @@
+package vet
+
+import (
+	"context"
+	"iter"
+
+	"github.com/codexgen/codexgen/internal/diag"
+	"github.com/codexgen/codexgen/internal/ir"
+	"github.com/codexgen/codexgen/internal/ir/eval"
+)
+
+// A word is a place in one of the buffers of a pass.
+type word struct{ buffer, index int32 }
+
+// An access is a thread's load or store. The zero access is none.
+type access struct {
+	*eval.Instr
+	thread int
+}
+
+var verbs = map[eval.Kind]string{eval.Load: "loads", eval.Store: "stores"}
+
+// A history is the first load and the first store of a word. Threads are taken one
+// after another, so if any but the current one has made such an access, the first has.
+type history struct{ load, store access }
+
+func (h *history) record(a access) {
+	switch {
+	case a.Instr == nil:
+	case a.Kind == eval.Load && h.load.Instr == nil:
+		h.load = a
+	case a.Kind == eval.Store && h.store.Instr == nil:
+		h.store = a
+	}
+}
+
+// conflict returns an earlier access that races with a, if there is one.
+func (h history) conflict(a access) (access, bool) {
+	switch {
+	case a.Instr == nil:
+		return access{}, false
+	case h.store.Instr != nil && h.store.thread != a.thread:
+		return h.store, true
+	}
+	return h.load, a.Kind == eval.Store && h.load.Instr != nil && h.load.thread != a.thread
+}
+
+// checkRace reports a race at the store, so that either order of the threads gives one finding.
+func (p *pass) checkRace(found *findings, w word, past history, a access) {
+	other, races := past.conflict(a)
+	if !races {
+		return
+	}
+	if a.Kind == eval.Load {
+		a, other = other, a
+	}
+	if found.isNew(race, a.Pos) {
+		d := diag.Errorf(a.Pos, "race: %s stores %s, which %s %s in the same pass", p.thread(a.thread), p.word(w), p.thread(other.thread), verbs[other.Kind]).
+			Suggest("give each thread words of its own, or load from one buffer and store in another")
+		if p.buffers[w.buffer].Buffer == p.entry.Shared {
+			d.Suggest("give each thread words of its own, or put sync-threads between the two")
+		}
+		if other.Pos != a.Pos {
+			d.Note(other.Pos, "%s %s it here", p.thread(other.thread), verbs[other.Kind])
+		}
+		found.add(race, d)
+	}
+}
+
+// A journal is the memory of one workgroup. It lays the workgroup's own stores over the buffers.
+type journal struct {
+	*pass
+	worker *eval.Worker
+	found  *findings
+	cells  []cell // in order of first access
+	where  map[word]int
+}
+
+// A cell is a word that the workgroup has touched, in a buffer that it may store in.
+type cell struct {
+	word
+	value       int32
+	barriers    int     // passed before the latest access
+	recent, all history // since the last of those barriers, and since the start
+	last        access  // the store that gave it its value, if any
+}
+
+func (c *cell) isStored() bool { return c.last.Instr != nil }
+
+func (p *pass) newJournal(kernel *eval.Kernel, found *findings) *journal {
+	j := &journal{pass: p, found: found, where: map[word]int{}}
+	j.worker = kernel.NewWorker(p.Dispatch, j)
+	return j
+}
+
+func (j *journal) run(ctx context.Context, group int) error {
+	j.cells = j.cells[:0]
+	clear(j.where)
+	return j.worker.RunGroup(ctx, group)
+}
+
+// results yields the cells that outlive the workgroup.
+func (j *journal) results() iter.Seq[*cell] {
+	return func(yield func(*cell) bool) {
+		for i := range j.cells {
+			if c := &j.cells[i]; j.buffers[c.buffer].after != nil && !yield(c) {
+				return
+			}
+		}
+	}
+}
+
+// value returns a word as the workgroup sees it.
+func (j *journal) value(w word) int32 {
+	if i, ok := j.where[w]; ok {
+		return j.cells[i].value
+	}
+	return j.buffers[w.buffer].before[w.index]
+}
+
+// Load implements [eval.Memory].
+func (j *journal) Load(t *eval.Thread, in *eval.Instr) int32 {
+	w, inside := j.locate(t, in)
+	switch b := &j.buffers[w.buffer]; {
+	case !inside:
+		return 0
+	case !b.Stored:
+		return b.before[w.index]
+	}
+	return j.touch(t, in, w).value
+}
+
+// Store implements [eval.Memory].
+func (j *journal) Store(t *eval.Thread, in *eval.Instr) {
+	if w, inside := j.locate(t, in); inside {
+		c := j.touch(t, in, w)
+		c.value, c.last = int32(t.Frame[in.B]), access{in, t.Number}
+	}
+}
+
+// locate returns the word that a load or a store names, and whether it is inside its buffer.
+func (j *journal) locate(t *eval.Thread, in *eval.Instr) (word, bool) {
+	b, index := &j.buffers[in.To], t.Frame[in.A]
+	inside := index < ir.Value(len(b.before))
+	if !inside && j.found.isNew(outOfBounds, in.Pos) {
+		j.found.add(outOfBounds, diag.Errorf(in.Pos, "out of bounds: %s %s word %d of %s, which has %d",
+			j.thread(t.Number), verbs[in.Kind], index.Int(), b.Name, len(b.before)).
+			Suggest("test or clamp the index, or make the buffer larger"))
+	}
+	return word{in.To, int32(index)}, inside
+}
+
+func (j *journal) touch(t *eval.Thread, in *eval.Instr, w word) *cell {
+	i, ok := j.where[w]
+	if !ok {
+		i, j.where[w] = len(j.cells), len(j.cells)
+		j.cells = append(j.cells, cell{word: w, value: j.buffers[w.buffer].before[w.index]})
+	}
+	c, a := &j.cells[i], access{in, t.Number}
+	if c.barriers != t.Barriers {
+		c.barriers, c.recent = t.Barriers, history{}
+	}
+	j.checkRace(j.found, w, c.recent, a)
+	c.recent.record(a)
+	c.all.record(a)
+	return c
+}

@@ -1,0 +1,138 @@
+package vet
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"runtime"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/codexgen/codexgen/internal/diag"
+	"github.com/codexgen/codexgen/internal/ir"
+	"github.com/codexgen/codexgen/internal/ir/eval"
+)
+
+// waveGroups is how many workgroups run before their journals are merged.
+const waveGroups = 64
+
+// A pass is one dispatch being checked.
+type pass struct {
+	eval.Dispatch
+	entry        *ir.Entry
+	narrow, wide *eval.Kernel // wide is nil for a host chapter of the built-in plan
+	buffers      []buffer     // as an [eval.Memory] numbers them
+	findings     findings
+}
+
+// A buffer is one of the entry's, or its shared memory.
+type buffer struct {
+	*ir.Buffer
+	before []int32 // its words when the pass began
+
+	// These are nil for shared memory, and for a buffer that the entry only loads.
+	after   []int32
+	stored  []bool
+	history []history
+}
+
+func newPass(entry, wide *ir.Entry, d eval.Dispatch, stored storedWords) *pass {
+	p := &pass{Dispatch: d, entry: entry, narrow: eval.Compile(entry)}
+	if wide != nil {
+		p.wide = eval.Compile(wide)
+	}
+	for i, words := range d.Buffers {
+		b := buffer{Buffer: entry.Buffers[i], before: words}
+		if b.Stored {
+			b.before, b.after, b.stored, b.history = slices.Clone(words), words, stored.of(words), make([]history, len(words))
+		}
+		p.buffers = append(p.buffers, b)
+	}
+	p.buffers = append(p.buffers, buffer{Buffer: entry.Shared, before: make([]int32, ir.SharedWords)})
+	return p
+}
+
+func (p *pass) run(ctx context.Context) error {
+	benches := make([]*bench, min(waveGroups, p.Groups()))
+	for i := range benches {
+		benches[i] = p.newBench()
+	}
+	for first := 0; first < p.Groups(); first += waveGroups {
+		wave := benches[:min(waveGroups, p.Groups()-first)]
+		workers, ctx := errgroup.WithContext(ctx)
+		workers.SetLimit(cmp.Or(p.Workers, runtime.GOMAXPROCS(0)))
+		for i, b := range wave {
+			workers.Go(func() error { return b.run(ctx, first+i) })
+		}
+		if err := workers.Wait(); err != nil {
+			return err
+		}
+		for _, b := range wave {
+			p.findings.take(&b.findings)
+			p.merge(b.narrow)
+		}
+	}
+	return nil
+}
+
+// merge checks a workgroup's journal against those before it, and carries out its stores.
+// No barrier orders threads of different workgroups.
+func (p *pass) merge(j *journal) {
+	for c := range j.results() {
+		b := &p.buffers[c.buffer]
+		past := &b.history[c.index]
+		p.checkRace(&p.findings, c.word, *past, c.all.store)
+		p.checkRace(&p.findings, c.word, *past, c.all.load)
+		past.record(c.all.store)
+		past.record(c.all.load)
+		if c.isStored() {
+			b.after[c.index], b.stored[c.index] = c.value, true
+		}
+	}
+}
+
+// thread names a thread for a message.
+func (p *pass) thread(number int) string {
+	if place := p.Place(number); p.entry.Axes {
+		return fmt.Sprintf("thread (%d, %d, %d)", place[0], place[1], place[2])
+	}
+	return fmt.Sprint("thread ", number)
+}
+
+// word names a word for a message.
+func (p *pass) word(w word) string {
+	return fmt.Sprintf("word %d of %s", w.index, p.buffers[w.buffer].Name)
+}
+
+// A bench is where one workgroup after another is examined.
+type bench struct {
+	*pass
+	narrow, wide *journal
+	findings     findings
+}
+
+func (p *pass) newBench() *bench {
+	b := &bench{pass: p}
+	b.narrow = p.newJournal(p.narrow, &b.findings)
+	if p.wide != nil {
+		b.wide = p.newJournal(p.wide, &findings{}) // What only 64 bits get wrong shows as a difference.
+	}
+	return b
+}
+
+func (b *bench) run(ctx context.Context, group int) error {
+	err := b.narrow.run(ctx, group)
+	if err == nil && b.narrow.worker.Irregular {
+		err = b.narrow.trace(ctx, group, hazards{b.pass, &b.findings})
+	}
+	if err != nil || b.wide == nil {
+		return err
+	}
+	err = b.compareWidths(ctx, group)
+	if endless, ok := errors.AsType[*diag.Diagnostic](err); ok {
+		endless.Suggest("do not rely on an overflow to end it: it ends with 32-bit Integers, but not with Codex's own 64")
+	}
+	return err
+}

@@ -1,0 +1,120 @@
+// Package vet finds what is likely a bug in a kernel, by running its demos under the evaluator.
+//
+// Each workgroup runs against the buffers as they stood when its pass began, and
+// keeps a journal of the words that it touches. So what it does depends on no
+// other workgroup, even in a kernel that races, and it can be run again:
+//
+//  1. It runs as every back end would. If it meets a zero divisor, a NaN or an
+//     infinity, it is traced to see what becomes of that.
+//  2. It runs with 64-bit Integers and the same Reals, so the two journals differ
+//     only if an Integer overflowed. Then it is traced to find the operation to blame.
+//
+// Workgroups run in parallel, but their journals are merged in order. The thread
+// that a finding names is therefore the same on every run.
+package vet
+
+import (
+	"context"
+	"slices"
+
+	"github.com/codexgen/codexgen/cmd/codexgen/internal/runner"
+	"github.com/codexgen/codexgen/codex"
+	"github.com/codexgen/codexgen/internal/diag"
+	"github.com/codexgen/codexgen/internal/ir"
+	"github.com/codexgen/codexgen/internal/ir/eval"
+	"github.com/codexgen/codexgen/internal/plan"
+	"github.com/codexgen/codexgen/internal/sealed"
+	"github.com/codexgen/codexgen/internal/typed"
+	"github.com/codexgen/codexgen/lower"
+)
+
+// A Checker gathers the findings in one program.
+type Checker struct {
+	source   *typed.Program
+	wide     map[diag.Pos]*ir.Entry // the entries with 64-bit Integers
+	findings findings
+}
+
+// NewChecker returns a Checker for what was lowered from source.
+func NewChecker(source *typed.Program) (*Checker, error) {
+	twin := *source
+	twin.WideIntegers = true
+	lowered, err := lower.Lower(&codex.Program{Box: sealed.Seal(&twin)})
+	c := &Checker{source: source, wide: map[diag.Pos]*ir.Entry{}}
+	for _, chapter := range sealed.Open(lowered).Chapters {
+		for _, entry := range chapter.Entries {
+			c.wide[entry.Pos] = entry
+		}
+	}
+	return c, err
+}
+
+// Findings returns what has been found so far, in source order.
+func (c *Checker) Findings() diag.List {
+	var list diag.List
+	for _, f := range c.findings.list {
+		list = append(list, f.Diagnostic)
+	}
+	return list.Sorted()
+}
+
+// Play inspects the entries of a demo, and checks some of its frames. The error is what kept it from finishing.
+func (c *Checker) Play(ctx context.Context, demo *plan.Demo, frames runner.Frames, options runner.Options) error {
+	for _, pass := range demo.Passes {
+		c.Inspect(pass.Entry)
+	}
+	job, stored := runner.NewJob(demo, frames), storedWords{}
+	dispatch := func(ctx context.Context, planned *plan.Pass, frame int, d eval.Dispatch) error {
+		p := newPass(planned.Entry, c.wide[planned.Entry.Pos], d, stored)
+		err := p.run(ctx)
+		for _, f := range p.findings.list {
+			f.Note(planned.Pos, "in this pass of demo %s, at frame %d", demo.Name, frame)
+		}
+		c.findings.take(&p.findings)
+		return err
+	}
+	if err := runner.WithDispatcher(dispatch, options).Play(ctx, job); err != nil {
+		return err
+	}
+	if show := demo.Show; show != nil && !show.Sprites && show.Buffer.Seed == nil {
+		c.checkPixels(demo, stored.of(job.Buffers[show.Buffer])[:show.Width*show.Height])
+	}
+	return nil
+}
+
+// storedWords tells which words of each buffer some thread has stored.
+// A buffer is known by its first word's address, which follows it through a swap.
+type storedWords map[*int32][]bool
+
+func (s storedWords) of(buffer []int32) []bool {
+	if s[&buffer[0]] == nil {
+		s[&buffer[0]] = make([]bool, len(buffer))
+	}
+	return s[&buffer[0]]
+}
+
+func (c *Checker) checkPixels(demo *plan.Demo, stored []bool) {
+	first, missing := slices.Index(stored, false), 0
+	if first < 0 {
+		return
+	}
+	for _, ok := range stored {
+		if !ok {
+			missing++
+		}
+	}
+	d := diag.Errorf(painter(demo), "no thread stores %d of the %d pixels of demo %s; the first is (%d, %d), word %d of %s",
+		missing, len(stored), demo.Name, first%demo.Show.Width, first/demo.Show.Width, first, demo.Show.Buffer.Name).
+		Suggest("store a colour on every arm, and dispatch a thread for every pixel")
+	c.findings.add(unstoredPixels, d)
+}
+
+// painter returns the last entry that stores in the shown buffer or, if none does, the demo.
+func painter(demo *plan.Demo) diag.Pos {
+	for _, pass := range slices.Backward(demo.Passes) {
+		if i := slices.Index(pass.Buffers, demo.Show.Buffer); i >= 0 && pass.Entry.Buffers[i].Stored {
+			return pass.Entry.Pos
+		}
+	}
+	return demo.Pos
+}

@@ -1,0 +1,99 @@
+package opt
+
+import (
+	"math"
+	"math/bits"
+
+	"github.com/codexgen/codexgen/emitgo/internal/cpu/graph"
+	"github.com/codexgen/codexgen/internal/ir"
+)
+
+// reduce replaces operations by cheaper ones where ranges allow, and spells out
+// the edge cases of the rest where ranges do not rule them out.
+func (k Kernel) reduce(target Target) Kernel {
+	return k.rewrite(func(r *graph.Rewriter, n *graph.Node) *graph.Node {
+		if n.Kind != graph.Apply {
+			return nil
+		}
+		last := n.Args[len(n.Args)-1]
+		switch {
+		case n.Op == ir.Sqrt:
+			return root(r.Graph, r.New(last))
+		case n.Op == ir.Abs && n.Type == ir.F32:
+			return magnitude(r.Graph, r.New(last), target)
+		case n.Op == ir.Eq && last.IsZero():
+			// Whether a remainder is zero does not depend on its sign.
+			if rest := lowBits(r, n.Args[0]); rest != nil {
+				return r.Apply(ir.Eq, rest, r.Int(0))
+			}
+		case n.Type != ir.I32:
+			return nil
+		case n.Op == ir.Convert:
+			return truncate(r.Graph, r.New(last))
+		case n.Op == ir.Div:
+			return divide(r.Graph, r.New(n.Args[0]), r.New(last), target)
+		case n.Op == ir.Mul && isPowerOfTwo(last):
+			return r.Apply(ir.Shl, r.New(n.Args[0]), log2(r.Graph, last))
+		case n.Op == ir.Sub && n.Args[0].Range.Lo >= 0:
+			return lowBits(r, n)
+		}
+		return nil
+	})
+}
+
+// lowBits returns x & (d-1) if n is the remainder of x by a power of two d, and otherwise nil.
+func lowBits(r *graph.Rewriter, n *graph.Node) *graph.Node {
+	if !n.Is(ir.Sub) || n.Type != ir.I32 {
+		return nil
+	}
+	d := graph.RemainderDivisor(n.Args[0], n.Args[1])
+	if d == nil || !isPowerOfTwo(d) {
+		return nil
+	}
+	return r.Apply(ir.And, r.New(n.Args[0]), r.Int(d.Value.Int()-1))
+}
+
+func isPowerOfTwo(n *graph.Node) bool {
+	k, known := n.Int()
+	return known && k > 0 && k&(k-1) == 0
+}
+
+func log2(g *graph.Graph, power *graph.Node) *graph.Node {
+	return g.Int(int64(bits.TrailingZeros64(uint64(power.Value))))
+}
+
+func root(g *graph.Graph, x *graph.Node) *graph.Node {
+	zero := g.Real(0)
+	switch {
+	case x.Range.NegZero:
+		x = g.Select(g.Apply(ir.Le, x, zero), zero, x)
+	case x.Range.Lo < 0:
+		x = g.Apply(ir.Max, zero, x)
+	}
+	return g.Apply(ir.Sqrt, x)
+}
+
+// magnitude clears the sign bit, unless x may be -0, which Abs leaves as it is.
+func magnitude(g *graph.Graph, x *graph.Node, target Target) *graph.Node {
+	if x.Range.NegZero || target == Scalar {
+		return g.Apply(ir.Max, g.Apply(ir.Sub, g.Real(0), x), x)
+	}
+	return g.Apply(ir.FromBits, g.Apply(ir.And, g.Apply(ir.Bits, x), g.Int(math.MaxInt32)))
+}
+
+func truncate(g *graph.Graph, x *graph.Node) *graph.Node {
+	r, zero := x.Range, g.Real(0)
+	switch {
+	case r.NaN && r.Lo > -1:
+		x = g.Apply(ir.Max, x, zero)
+	case r.NaN:
+		x = g.Select(g.Apply(ir.Eq, x, x), x, zero)
+	}
+	if r.Hi > ir.MaxRealI32 {
+		x = g.Apply(ir.Min, x, g.Real(ir.MaxRealI32))
+	}
+	if r.Lo < math.MinInt32 {
+		x = g.Apply(ir.Max, x, g.Real(math.MinInt32))
+	}
+	return g.Apply(ir.Convert, x)
+}

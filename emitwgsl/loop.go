@@ -1,0 +1,98 @@
+package emitwgsl
+
+import "github.com/codexgen/codexgen/internal/ir"
+
+// loop writes a while, never a bare loop: naga wants a return after either, and
+// Tint warns that one is unreachable after a loop that only returns.
+func (f *function) loop(l *ir.Loop, r region) {
+	inits := ir.Data(l.Init)
+	for i, v := range ir.Data(l.Vars) {
+		f.line("var ", f.declare(v), " = ", f.expr(inits[i]).text, ";")
+	}
+	inside := r
+	inside.loop = l
+	cond, turn, after := loopTest(l, r)
+	f.within("while "+f.expr(cond).text, l.Pos, func() {
+		f.stmts(turn)
+		f.jumps(turn.Exit, inside, true)
+	})
+	if after != nil {
+		f.region(after, r)
+	} else if results := dataResults(f.source); r.returns && len(results) > 0 {
+		f.line("return ", f.zero(results), "; // Not reached.")
+	}
+}
+
+func (f *function) zero(results []ir.Result) string {
+	if len(results) > 1 {
+		return f.globals[f.source].result + "()"
+	}
+	return f.literal(ir.Literal{Type: results[0].Type}).text
+}
+
+// loopTest splits a loop that starts with its test into that, a turn, and the
+// block that follows the last turn. Any other loop has the test true, and no
+// such block. In a nest a turn must not yield, for its break would run that block.
+func loopTest(l *ir.Loop, r region) (cond ir.Expr, turn, after *ir.Block) {
+	if test := leadingIf(l.Body); test != nil {
+		cond, turn, after = test.Cond, test.Then, test.Else
+		if mayExitBy[*ir.Again](after) {
+			cond, turn, after = negation(cond), after, turn
+		}
+		if !mayExitBy[*ir.Again](after) && (r.returns || !mayExitBy[*ir.Yield](turn)) {
+			return cond, turn, after
+		}
+	}
+	return ir.Literal{Type: ir.Bool, Value: ir.FromBool(true)}, l.Body, nil
+}
+
+func mayExitBy[E ir.Exit](b *ir.Block) bool {
+	if branch, ok := b.Exit.(*ir.If); ok {
+		return mayExitBy[E](branch.Then) || mayExitBy[E](branch.Else)
+	}
+	_, ok := b.Exit.(E)
+	return ok
+}
+
+// advance sets a loop's variables as if all at once. One that a later value
+// reads keeps its old value until the end.
+func (f *function) advance(vars []*ir.Var, values []ir.Expr) {
+	lastReader := map[*ir.Var]int{}
+	for i, value := range values {
+		eachVar(value, func(v *ir.Var) { lastReader[v] = i })
+	}
+	next := make([]string, len(vars))
+	for i, v := range vars {
+		switch {
+		case values[i] == v:
+		case lastReader[v] > i:
+			next[i] = f.scope.Name(plugName("next-" + v.Name))
+			f.let(next[i], f.expr(values[i]))
+		default:
+			f.update(v, values[i])
+		}
+	}
+	for i, name := range next {
+		if name != "" {
+			f.assign(f.locals[vars[i]], phrase{text: name})
+		}
+	}
+}
+
+// update assigns value to v, with a compound operator where one fits.
+func (f *function) update(v *ir.Var, value ir.Expr) {
+	if a, ok := value.(*ir.Apply); ok && a.Args[0] == v && (a.Op == ir.Add || a.Op == ir.Sub || a.Op == ir.Mul) {
+		f.line(f.locals[v], " ", operators[a.Op].symbol, "= ", f.expr(a.Args[1]).text, ";")
+		return
+	}
+	f.assign(f.locals[v], f.expr(value))
+}
+
+func eachVar(e ir.Expr, visit func(*ir.Var)) {
+	if v, ok := e.(*ir.Var); ok {
+		visit(v)
+	}
+	for _, arg := range operands(e) {
+		eachVar(arg, visit)
+	}
+}

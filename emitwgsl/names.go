@@ -1,0 +1,158 @@
+package emitwgsl
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/codexgen/codexgen/emitwgsl/internal/shader"
+	"github.com/codexgen/codexgen/internal/ir"
+	"github.com/codexgen/codexgen/internal/namer"
+)
+
+// names holds the spelling of all that a module declares.
+type names struct {
+	scope   *namer.Scope
+	entries map[*ir.Entry]*Entry
+	globals map[any]global    // by constant, table, function or buffer
+	structs map[string]string // by name in the source and members
+}
+
+// A global is the names that belong to one declaration. Those it has no use for are empty.
+type global struct {
+	name        string
+	load, store string   // the guarded accessors of a buffer or table
+	result      string   // the struct of a function with several results
+	members     []string // of that struct
+}
+
+// nameAll names what hosts know first, so that a chapter's own names give way to them.
+func nameAll(c *ir.Chapter, r *reach) *names {
+	n := &names{scope: universe.Nested(), entries: map[*ir.Entry]*Entry{}, globals: map[any]global{}, structs: map[string]string{}}
+	for _, e := range c.Entries {
+		n.nameEntry(e)
+	}
+	for _, k := range r.consts {
+		n.globals[k] = global{name: n.scope.Name(plugName(k.Name))}
+	}
+	for _, t := range r.tables {
+		name := n.scope.Name(plugName(t.Name))
+		n.globals[t] = global{name: name, load: n.scope.Name(name + "_at")}
+	}
+	first := map[string]*ir.Func{}
+	for _, f := range r.funcs {
+		if original, ok := first[f.Name]; ok {
+			n.nameFunc(f, copyName(f, original))
+			continue
+		}
+		first[f.Name] = f
+		n.nameFunc(f, plugName(f.Name))
+	}
+	return n
+}
+
+// copyName tells a second form of a helper from the original: by its entry, as
+// the plug does, or within one entry by its buffers.
+func copyName(f, original *ir.Func) string {
+	name := plugName(f.Name)
+	if len(f.Buffers) == 0 || len(original.Buffers) == 0 {
+		return name
+	}
+	if entry := f.Buffers[0].Entry; entry != original.Buffers[0].Entry {
+		return name + "__" + plugName(entry.Name)
+	}
+	for _, b := range f.Buffers {
+		name += "__" + plugName(b.Name)
+	}
+	return name
+}
+
+func (n *names) nameEntry(e *ir.Entry) {
+	stem := plugName(e.Name)
+	face := &Entry{Point: n.scope.Name(stem + "_main")}
+	suffixes := []string{""}
+	if e.Axes {
+		suffixes = append(suffixes, "_y", "_z")
+	}
+	for _, suffix := range suffixes {
+		face.Workgroup = append(face.Workgroup, n.scope.Name(stem+"_workgroup"+suffix))
+		if !e.Barrier {
+			face.Threads = append(face.Threads, n.scope.Name(stem+"_threads"+suffix))
+		}
+	}
+	if e.Barrier && !e.Axes {
+		face.Groups = n.scope.Name(stem + "_groups")
+	}
+	for _, b := range e.Buffers {
+		owned := stem + "_" + plugName(b.Name)
+		g := global{name: n.scope.Name(owned + "_buf"), load: n.scope.Name(owned + "_load"), store: n.scope.Name(owned + "_store")}
+		n.globals[b] = g
+		face.Buffers = append(face.Buffers, g.name)
+	}
+	if e.Shared != nil {
+		n.globals[e.Shared] = global{name: "cx_shared", load: "cx_shared_load", store: "cx_shared_store"}
+	}
+	if uniforms := e.Uniforms(); len(uniforms) > 0 {
+		face.Uniform, face.UniformType = n.scope.Name("u_"+stem), n.scope.Name("U_"+stem)
+		members := memberUniverse.Nested()
+		for _, u := range uniforms {
+			face.Members = append(face.Members, members.Name(plugName(u.Name)))
+		}
+	}
+	n.entries[e] = face
+}
+
+func (n *names) nameFunc(f *ir.Func, want string) {
+	g := global{name: n.scope.Name(want)}
+	if results := dataResults(f); len(results) > 1 {
+		want := cmp.Or(plugName(f.Record), namer.Pascal(g.name)+"Result")
+		key := fmt.Sprint(want, results)
+		if n.structs[key] == "" {
+			n.structs[key] = n.scope.Name(want)
+		}
+		g.result = n.structs[key]
+		members := memberUniverse.Nested()
+		for _, r := range results {
+			g.members = append(g.members, members.Name(plugName(r.Name)))
+		}
+	}
+	n.globals[f] = g
+}
+
+// localScope returns the scope of a function that mentions decls. Its variables
+// may hide any other declaration, so that a new definition renames none of them.
+func (n *names) localScope(decls []any) *namer.Scope {
+	scope := universe.Nested()
+	claimed := map[string]bool{"": true}
+	for _, decl := range decls {
+		g := n.globals[decl]
+		for _, name := range []string{g.name, g.load, g.store, g.result} {
+			if !claimed[name] {
+				claimed[name] = true
+				scope.Name(name)
+			}
+		}
+	}
+	return scope
+}
+
+// plugName spells a source name as the plug does, but in ASCII.
+func plugName(source string) string {
+	name := shader.ASCII(source)
+	if _, ok := slices.BinarySearch(prefixed, name); ok {
+		return "cdx_" + name
+	}
+	if strings.HasPrefix(name, "__") {
+		return "cdx" + name
+	}
+	return name
+}
+
+// dataResults returns the results of f without the device.
+func dataResults(f *ir.Func) []ir.Result {
+	if len(f.Results) > 0 && f.Results[0].Type == ir.Device {
+		return f.Results[1:]
+	}
+	return f.Results
+}

@@ -1,0 +1,54 @@
+// Package awkward writes chapters that strain WGSL's limits, for the tests that read their shaders and those that run them.
+package awkward
+
+import (
+	"fmt"
+	"strings"
+)
+
+// Kernel returns a chapter whose entry stores f of the given body.
+func Kernel(body string) string {
+	return `Chapter: K
+  cites Gpu chapter DeviceEffect
+
+Section: K
+
+  g : Integer -> Integer
+  g (x) = if x < 2 then x else g (x / 2)
+
+  f : Integer -> Integer
+  f (x) = ` + body + `
+
+  h : Integer -> Integer
+  h (x) = x * 3
+
+  k : Integer, Integer -> [Device] Integer
+  k (out) (gid) = device-store out gid (f gid)
+`
+}
+
+// Repeat joins n copies of a format, numbered from 1.
+func Repeat(n int, format string) string {
+	var b strings.Builder
+	for i := range n {
+		fmt.Fprintf(&b, format, i+1)
+	}
+	return b.String()
+}
+
+// NotFiniteTable is a chapter that stores all but the NaN, whose bits a GPU may change.
+const NotFiniteTable = `Chapter: K
+  cites Gpu chapter DeviceEffect
+
+Section: K
+
+  edges : List Real = [1.5, 1.0 / 0.0, 0.0 - 1.0 / 0.0, 0.0 / 0.0]
+
+  k : Integer, Integer -> [Device] Integer
+  k (out) (gid) = device-store-f32 out gid (list-at edges (if gid == 3 then 0 else gid))
+`
+
+// CallsBetweenArms returns a chain that cannot be grouped.
+func CallsBetweenArms(n int) string {
+	return Repeat(n, "let y%[1]d = h (x * %[1]d) in if x == %[1]d then y%[1]d + %[1]d else ") + "0"
+}
