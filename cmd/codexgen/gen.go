@@ -9,8 +9,8 @@ import (
 	"os"
 	"strings"
 
+	"github.com/codexgen/codexgen/cmd/codexgen/internal/generate"
 	"github.com/codexgen/codexgen/cmd/codexgen/internal/output"
-	"github.com/codexgen/codexgen/cmd/codexgen/internal/workspace"
 	"github.com/codexgen/codexgen/internal/diag"
 )
 
@@ -31,7 +31,7 @@ chapter or demo is gone, and never changes a file that a person wrote.`,
 }
 
 func setupGen(flags *flag.FlagSet) action {
-	target := workspace.Target{Warn: func(warning error) { fmt.Fprintln(os.Stderr, warning) }}
+	target := generate.Target{Warn: func(warning error) { fmt.Fprintln(os.Stderr, warning) }}
 	flags.StringVar(&target.Dir, "o", "", "write into `folder` (default beside each chapter)")
 	flags.StringVar(&target.Package, "pkg", "", "the Go package's `name` (default that of the folder's Go files, or the folder's own)")
 	emit := flags.String("emit", "go,asm,wgsl,sjon", "the `kinds` of file to write")
@@ -50,7 +50,7 @@ func setupGen(flags *flag.FlagSet) action {
 		batch, err := loader.Load(paths, *planPath)
 		faults.Add(err)
 		printWarnings(batch.Warnings)
-		files, err := batch.Generate(target)
+		files, err := generate.Files(batch, target)
 		if faults.Add(err); faults.Err() != nil {
 			return faults.Err()
 		}
@@ -71,7 +71,7 @@ func writeGenerated(files *output.Set) error {
 	return nil
 }
 
-func chooseKinds(target *workspace.Target, list string) error {
+func chooseKinds(target *generate.Target, list string) error {
 	kinds := map[string]*bool{"go": &target.Go, "asm": &target.Assembly, "wgsl": &target.WGSL, "sjon": &target.SJON}
 	for kind := range strings.SplitSeq(list, ",") {
 		chosen := kinds[strings.TrimSpace(kind)]

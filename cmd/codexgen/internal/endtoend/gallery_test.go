@@ -4,6 +4,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/codexgen/codexgen/cmd/codexgen/internal/generate"
 	"github.com/codexgen/codexgen/cmd/codexgen/internal/output"
 	"github.com/codexgen/codexgen/cmd/codexgen/internal/workspace"
 	"github.com/codexgen/codexgen/internal/ir"
@@ -14,7 +15,7 @@ const galleryDir = "../../../../testdata/gallery"
 
 // convert makes every kind of file for dir, and writes none.
 func convert(tb testing.TB, batch *workspace.Batch, dir string) *output.Set {
-	files, err := batch.Generate(workspace.Target{Dir: dir, Go: true, Assembly: true, WGSL: true, SJON: true})
+	files, err := generate.Files(batch, generate.Target{Dir: dir, Go: true, Assembly: true, WGSL: true, SJON: true})
 	testenv.Must(tb, err)
 	return files
 }

@@ -14,6 +14,7 @@ import (
 	"golang.org/x/mod/modfile"
 	"golang.org/x/mod/module"
 
+	"github.com/codexgen/codexgen/cmd/codexgen/internal/generate"
 	"github.com/codexgen/codexgen/cmd/codexgen/internal/output"
 	"github.com/codexgen/codexgen/cmd/codexgen/internal/workspace"
 	"github.com/codexgen/codexgen/internal/diag"
@@ -42,7 +43,7 @@ func (p *Package) Module() string {
 // Write writes the package into dir, or nothing if one of its files is already there.
 func Write(dir string) (*Package, error) {
 	goMod := workspace.FindAbove(dir, "go.mod")
-	pkg := &Package{Name: workspace.PackageName(dir), Command: command(goMod)}
+	pkg := &Package{Name: generate.PackageName(dir), Command: command(goMod)}
 	names := []string{"Rings.codex", workspace.DefaultPlan, "generate.go", "example_test.go"}
 	if goMod == "" {
 		names = append(names, "go.mod")

@@ -18,11 +18,11 @@ func (b *Batch) Inputs() []string {
 	for _, file := range withCited(b.Source.Chapters) {
 		paths = append(paths, file.Path)
 	}
-	if b.planPath == BuiltinPlan {
+	if b.PlanPath == BuiltinPlan {
 		return paths
 	}
-	if b.planPath != "" {
-		paths = append(paths, b.planPath)
+	if b.PlanPath != "" {
+		paths = append(paths, b.PlanPath)
 	}
 	for _, demo := range b.Demos {
 		paths = append(paths, demo.Pos.File.Path)
@@ -89,5 +89,5 @@ func Folders(patterns []string) []string {
 
 // IsSource reports whether a file's name is that of a chapter or of a default plan.
 func IsSource(path string) bool {
-	return isChapter(filepath.Base(path)) || filepath.Base(path) == DefaultPlan
+	return IsChapter(filepath.Base(path)) || filepath.Base(path) == DefaultPlan
 }

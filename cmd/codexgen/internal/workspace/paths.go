@@ -25,7 +25,7 @@ func expand(patterns []string, faults *diag.List) []string {
 		}
 		faults.Add(err)
 		for _, path := range found {
-			if key := filepath.Join(realFolder(path), filepath.Base(path)); !seen[key] {
+			if key := filepath.Join(RealFolder(path), filepath.Base(path)); !seen[key] {
 				seen[key] = true
 				paths = append(paths, filepath.Clean(path))
 			}
@@ -72,7 +72,7 @@ func match(pattern string) ([]string, error) {
 				return nil, err
 			}
 			paths = append(paths, inside...)
-		} else if isChapter(filepath.Base(path)) {
+		} else if IsChapter(filepath.Base(path)) {
 			paths = append(paths, path)
 		}
 	}
@@ -88,7 +88,7 @@ func chaptersIn(dir string, deep bool) ([]string, error) {
 			return fmt.Errorf("%s: %w", dir, err)
 		case entry.IsDir() && path != "." && (!deep || isIgnored(entry.Name())):
 			return fs.SkipDir
-		case !entry.IsDir() && isChapter(entry.Name()):
+		case !entry.IsDir() && IsChapter(entry.Name()):
 			paths = append(paths, filepath.Join(dir, path))
 		}
 		return nil
@@ -96,8 +96,8 @@ func chaptersIn(dir string, deep bool) ([]string, error) {
 	return paths, err
 }
 
-// isChapter leaves out hidden files, such as an editor's lock files.
-func isChapter(name string) bool {
+// IsChapter reports whether a file of that name is a chapter. It leaves out hidden files, such as an editor's lock files.
+func IsChapter(name string) bool {
 	return hasChapterExt(name) && !strings.HasPrefix(name, ".")
 }
 
@@ -108,8 +108,8 @@ func isIgnored(name string) bool {
 	return strings.HasPrefix(name, ".") || strings.HasPrefix(name, "_") || name == "testdata"
 }
 
-// realFolder returns one spelling for the folder of a file, by whatever links it is reached.
-func realFolder(file string) string {
+// RealFolder returns one spelling for the folder of a file, by whatever links it is reached.
+func RealFolder(file string) string {
 	dir := absolute(filepath.Dir(file))
 	if resolved, err := filepath.EvalSymlinks(dir); err == nil {
 		return resolved
@@ -127,4 +127,17 @@ func absolute(path string) string {
 		return abs
 	}
 	return path
+}
+
+// FindAbove returns the path of the nearest file of that name in dir or above it, or "".
+func FindAbove(dir, name string) string {
+	for dir = absolute(dir); ; dir = filepath.Dir(dir) {
+		path := filepath.Join(dir, name)
+		if _, err := os.Stat(path); err == nil {
+			return path
+		}
+		if dir == filepath.Dir(dir) {
+			return ""
+		}
+	}
 }

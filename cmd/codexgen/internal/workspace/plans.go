@@ -1,10 +1,16 @@
 package workspace
 
 import (
+	"bytes"
+	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
+	"strings"
 
+	"github.com/codexgen/codexgen/cmd/codexgen/internal/builtinplan"
 	"github.com/codexgen/codexgen/demoplan"
 	"github.com/codexgen/codexgen/internal/diag"
 	"github.com/codexgen/codexgen/internal/ir"
@@ -19,7 +25,7 @@ func plansBeside(chapters []string) []string {
 	seen := map[string]bool{}
 	for _, chapter := range chapters {
 		path := filepath.Join(filepath.Dir(chapter), DefaultPlan)
-		if folder := realFolder(path); !seen[folder] && isFile(path) {
+		if folder := RealFolder(path); !seen[folder] && isFile(path) {
 			seen[folder] = true
 			plans = append(plans, path)
 		}
@@ -34,9 +40,9 @@ func (l Loader) addPlans(b *Batch, paths []string, faults *diag.List) {
 	first := map[claim]diag.Pos{}
 	for _, path := range paths {
 		absent := func(title string) bool {
-			return incomplete || b.planPath == "" && b.leavesOut(title, filepath.Dir(path))
+			return incomplete || b.PlanPath == "" && b.leavesOut(title, filepath.Dir(path))
 		}
-		loaded, err := demoplan.Load(path, b.seenFrom(realFolder(path)), demoplan.Options{Absent: absent})
+		loaded, err := demoplan.Load(path, b.seenFrom(RealFolder(path)), demoplan.Options{Absent: absent})
 		if faults.Add(err); err != nil {
 			continue
 		}
@@ -53,6 +59,17 @@ func (l Loader) addPlans(b *Batch, paths []string, faults *diag.List) {
 	}
 }
 
+// addBuiltin adds the built-in demos that the batch's chapters make up, and the host chapters that those use.
+func (b *Batch) addBuiltin() error {
+	builtin, err := builtinplan.Load(b.Chapters)
+	if err != nil {
+		return err
+	}
+	b.Demos, b.Hosts, b.hostSources = builtin.Demos, builtin.Hosts, builtin.Sources
+	b.Chapters = append(b.Chapters, b.Hosts...)
+	return nil
+}
+
 // seenFrom returns the chapters that a plan in the folder can name. Of namesakes, that is only its own.
 func (b *Batch) seenFrom(folder string) *lower.Program {
 	count := map[string]int{}
@@ -60,7 +77,7 @@ func (b *Batch) seenFrom(folder string) *lower.Program {
 		count[chapter.Name]++
 	}
 	return sealChapters(slices.DeleteFunc(slices.Clone(b.Chapters), func(c *ir.Chapter) bool {
-		return count[c.Name] > 1 && realFolder(c.Pos.File.Path) != folder
+		return count[c.Name] > 1 && RealFolder(c.Pos.File.Path) != folder
 	}))
 }
 
@@ -70,5 +87,22 @@ func (b *Batch) leavesOut(title, dir string) bool {
 		return false
 	}
 	beside, _ := chaptersIn(dir, false) // what cannot be listed excuses no demo
-	return slices.ContainsFunc(beside, func(path string) bool { return titleOf(os.DirFS(dir), filepath.Base(path)) == title })
+	return slices.ContainsFunc(beside, func(path string) bool { return TitleOf(os.DirFS(dir), filepath.Base(path)) == title })
+}
+
+var titleLine = regexp.MustCompile(`(?m)^Chapter:(.*)`)
+
+// TitleOf returns a chapter's title. It reads no further, so that a chapter with a fault still counts.
+func TitleOf(fsys fs.FS, path string) string {
+	if match := titleLine.FindSubmatch(readText(fsys, path)); match != nil {
+		return strings.TrimSpace(string(match[1]))
+	}
+	return ""
+}
+
+// readText returns nothing for a file that cannot be read.
+func readText(fsys fs.FS, path string) []byte {
+	data, _ := fs.ReadFile(fsys, path)
+	text, _ := io.ReadAll(diag.Decode(bytes.NewReader(data)))
+	return text
 }

@@ -1,6 +1,5 @@
-// Package workspace takes the paths on a command line through the whole
-// pipeline: it finds the chapters and their plan, lowers them as one batch, and
-// decides where each generated file goes.
+// Package workspace finds the chapters and plans that the paths on a command line
+// name, and lowers them as one batch.
 package workspace
 
 import (
@@ -19,6 +18,9 @@ import (
 // DefaultPlan is the name of the plan that is read from beside the chapters.
 const DefaultPlan = "codexgen.toml"
 
+// BuiltinPlan stands in place of a plan's path for the demos of Cobblestone's chapters.
+const BuiltinPlan = "cobblestone"
+
 // A Batch is lowered chapters and the demos that they make up.
 type Batch struct {
 	Source   *typed.Program // what the chapters were lowered from
@@ -26,8 +28,9 @@ type Batch struct {
 	Demos    []*plan.Demo
 	Warnings diag.List
 
-	planPath    string           // as it was named, if it was
-	hosts       []*ir.Chapter    // those of Chapters that came with the built-in plan, and are in no folder
+	PlanPath string        // as it was named, if it was
+	Hosts    []*ir.Chapter // those of Chapters that came with the built-in plan, and are in no folder
+
 	hostSources []*typed.Chapter // what the built-in plan's chapters were lowered from
 }
 
@@ -54,7 +57,7 @@ func (l Loader) Load(patterns []string, planPath string) (*Batch, error) {
 	var faults diag.List
 	paths := expand(patterns, &faults)
 	batch := l.lowerAll(paths, &faults)
-	batch.planPath = planPath
+	batch.PlanPath = planPath
 
 	switch {
 	case planPath == "":
@@ -93,7 +96,7 @@ type claim struct{ name, folder string }
 
 func (l Loader) claim(name string, pos diag.Pos) claim {
 	if l.PerFolder {
-		return claim{name, realFolder(pos.File.Path)}
+		return claim{name, RealFolder(pos.File.Path)}
 	}
 	return claim{name: name}
 }

@@ -1,4 +1,4 @@
-package workspace
+package generate
 
 import (
 	"bytes"
@@ -7,14 +7,15 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/pelletier/go-toml/v2"
 
+	"github.com/codexgen/codexgen/cmd/codexgen/internal/builtinplan"
 	"github.com/codexgen/codexgen/cmd/codexgen/internal/output"
+	"github.com/codexgen/codexgen/cmd/codexgen/internal/workspace"
 	"github.com/codexgen/codexgen/internal/diag"
 	"github.com/codexgen/codexgen/internal/typed"
 )
@@ -44,11 +45,11 @@ func (f *folder) census(target Target) func() *census {
 			return nil // a whole disk is no project
 		}
 		c := &census{map[string]bool{}, map[string][][]string{}}
-		if c.walk(builtinFiles, true) != nil || c.walk(os.DirFS(root), deep) != nil {
+		if c.walk(builtinplan.FS(), true) != nil || c.walk(os.DirFS(root), deep) != nil {
 			return nil
 		}
-		if f.planPath != "" {
-			c.addPlan(os.DirFS(filepath.Dir(f.planPath)), filepath.Base(f.planPath))
+		if f.PlanPath != "" {
+			c.addPlan(os.DirFS(filepath.Dir(f.PlanPath)), filepath.Base(f.PlanPath))
 		}
 		return c
 	})
@@ -75,23 +76,13 @@ func (c *census) walk(fsys fs.FS, deep bool) error {
 			return errTooMany
 		case entry.IsDir() && path != "." && (!deep || entry.Name() == ".git" || entry.Name() == "node_modules"):
 			return fs.SkipDir
-		case isChapter(entry.Name()):
-			c.titles[titleOf(fsys, path)] = true
+		case workspace.IsChapter(entry.Name()):
+			c.titles[workspace.TitleOf(fsys, path)] = true
 		case filepath.Ext(path) == ".toml":
 			c.addPlan(fsys, path)
 		}
 		return nil
 	})
-}
-
-var titleLine = regexp.MustCompile(`(?m)^Chapter:(.*)`)
-
-// titleOf reads no further, so that a chapter with a fault still counts.
-func titleOf(fsys fs.FS, path string) string {
-	if match := titleLine.FindSubmatch(readText(fsys, path)); match != nil {
-		return strings.TrimSpace(string(match[1]))
-	}
-	return ""
 }
 
 func (c *census) addPlan(fsys fs.FS, path string) {
@@ -128,7 +119,7 @@ func projectRoot(dir string, chapters []*typed.Chapter) string {
 		}
 	}
 	for _, marker := range []string{".git", "go.mod"} {
-		if path := FindAbove(common, marker); path != "" {
+		if path := workspace.FindAbove(common, marker); path != "" {
 			return filepath.Dir(path)
 		}
 	}
@@ -143,15 +134,9 @@ func holds(dir, path string) bool {
 	return err == nil && filepath.IsLocal(rel)
 }
 
-// FindAbove returns the path of the nearest file of that name in dir or above it, or "".
-func FindAbove(dir, name string) string {
-	for dir = absolute(dir); ; dir = filepath.Dir(dir) {
-		path := filepath.Join(dir, name)
-		if _, err := os.Stat(path); err == nil {
-			return path
-		}
-		if dir == filepath.Dir(dir) {
-			return ""
-		}
+func absolute(path string) string {
+	if abs, err := filepath.Abs(path); err == nil {
+		return abs
 	}
+	return path
 }

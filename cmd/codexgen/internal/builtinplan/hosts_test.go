@@ -1,4 +1,4 @@
-package workspace
+package builtinplan
 
 import (
 	"math"
@@ -13,7 +13,7 @@ import (
 type hostRunner func(entry string, threads int, uniforms []int32, buffers ...[]int32) []int32
 
 func newHostRunner(t *testing.T) hostRunner {
-	hosts, err := new(Batch).lowerHosts()
+	hosts, _, err := lowerHosts()
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,4 +1,6 @@
-package workspace
+// Package generate runs the emitters on a batch, and decides where each file goes
+// and which files of earlier runs are left over.
+package generate
 
 import (
 	"cmp"
@@ -6,7 +8,9 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/codexgen/codexgen/cmd/codexgen/internal/builtinplan"
 	"github.com/codexgen/codexgen/cmd/codexgen/internal/output"
+	"github.com/codexgen/codexgen/cmd/codexgen/internal/workspace"
 	"github.com/codexgen/codexgen/emitgo"
 	"github.com/codexgen/codexgen/emitwgsl"
 	"github.com/codexgen/codexgen/internal/diag"
@@ -25,13 +29,13 @@ type Target struct {
 	Warn func(error) // if not nil, it is told why a file is left out
 }
 
-// Generate returns the files that the batch gives, and those that are left over. It writes nothing.
-func (b *Batch) Generate(target Target) (*output.Set, error) {
+// Files returns the files that the batch gives, and those that are left over. It writes nothing.
+func Files(b *workspace.Batch, target Target) (*output.Set, error) {
 	var (
 		files  output.Set
 		faults diag.List
 	)
-	for _, f := range b.folders(target.Dir, &faults) {
+	for _, f := range folders(b, target.Dir, &faults) {
 		emitted := map[string][]byte{}
 		add := func(more map[string][]byte, err error) {
 			faults.Add(err)
@@ -50,11 +54,11 @@ func (b *Batch) Generate(target Target) (*output.Set, error) {
 
 // A folder is the part of a batch that is written to one place, as one Go package.
 type folder struct {
-	Batch
+	workspace.Batch
 	dir string
 }
 
-func (b *Batch) folders(dir string, faults *diag.List) []*folder {
+func folders(b *workspace.Batch, dir string, faults *diag.List) []*folder {
 	if dir != "" {
 		return []*folder{{*b, dir}}
 	}
@@ -62,16 +66,16 @@ func (b *Batch) folders(dir string, faults *diag.List) []*folder {
 	byDir, home := map[string]*folder{}, map[*ir.Chapter]*folder{}
 	for _, source := range b.Source.Chapters { // with entries or not, since a folder may hold only leftovers
 		path := source.Pos.File.Path
-		f := byDir[realFolder(path)]
+		f := byDir[workspace.RealFolder(path)]
 		if f == nil {
-			f = &folder{Batch{Source: &typed.Program{}, planPath: b.planPath}, filepath.Dir(path)}
-			folders, byDir[realFolder(path)] = append(folders, f), f
+			f = &folder{workspace.Batch{Source: &typed.Program{}, PlanPath: b.PlanPath}, filepath.Dir(path)}
+			folders, byDir[workspace.RealFolder(path)] = append(folders, f), f
 		}
 		f.Source.Chapters = append(f.Source.Chapters, source)
 	}
 	for _, chapter := range b.Chapters {
-		if !slices.Contains(b.hosts, chapter) {
-			f := byDir[realFolder(chapter.Pos.File.Path)]
+		if !slices.Contains(b.Hosts, chapter) {
+			f := byDir[workspace.RealFolder(chapter.Pos.File.Path)]
 			f.Chapters, home[chapter] = append(f.Chapters, chapter), f
 		}
 	}
@@ -88,7 +92,7 @@ func (b *Batch) folders(dir string, faults *diag.List) []*folder {
 			Suggest("name one folder for the output with -o")
 	}
 	for _, f := range folders {
-		f.Chapters = append(f.Chapters, usedBy(f.Demos, b.hosts)...)
+		f.Chapters = append(f.Chapters, builtinplan.UsedBy(f.Demos, b.Hosts)...)
 	}
 	return folders
 }

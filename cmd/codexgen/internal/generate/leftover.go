@@ -1,4 +1,4 @@
-package workspace
+package generate
 
 import (
 	"maps"
@@ -54,12 +54,12 @@ func (f *folder) leftovers(ours map[string]output.Owner, emitted map[string][]by
 
 // owners returns the chapters and demos that are being generated. For these it is
 // known just which files they give: a chapter may have lost its last entry, or a demo a seed.
-func (b *Batch) owners() map[output.Owner]bool {
+func (f *folder) owners() map[output.Owner]bool {
 	owners := map[output.Owner]bool{}
-	for _, chapter := range b.Source.Chapters {
+	for _, chapter := range f.Source.Chapters {
 		owners[output.Owner{Kind: output.Chapter, Name: chapter.Title}] = true
 	}
-	for _, demo := range b.Demos {
+	for _, demo := range f.Demos {
 		owners[output.Owner{Kind: output.Demo, Name: demo.Name}] = true
 	}
 	return owners
