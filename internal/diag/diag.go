@@ -17,7 +17,14 @@ type Diagnostic struct {
 	Warning bool
 	Message string
 	Fix     string // the likely remedy, if there is one
+	Edits   []Edit // together they carry out Fix, if it is exact
 	Notes   []Note
+}
+
+// An Edit puts Text in place of what stands at Pos. An empty span inserts.
+type Edit struct {
+	Pos  Pos
+	Text string
 }
 
 // A Note points at a second place that explains a Diagnostic.
@@ -31,9 +38,15 @@ func Errorf(pos Pos, format string, args ...any) *Diagnostic {
 	return &Diagnostic{Pos: pos, Message: fmt.Sprintf(format, args...)}
 }
 
-// Suggest sets the likely remedy and returns d.
+// Suggest sets the likely remedy, in place of any earlier one and its edits, and returns d.
 func (d *Diagnostic) Suggest(format string, args ...any) *Diagnostic {
-	d.Fix = fmt.Sprintf(format, args...)
+	d.Fix, d.Edits = fmt.Sprintf(format, args...), nil
+	return d
+}
+
+// Replace adds an edit to the remedy that was last suggested, and returns d.
+func (d *Diagnostic) Replace(pos Pos, text string) *Diagnostic {
+	d.Edits = append(d.Edits, Edit{pos, text})
 	return d
 }
 

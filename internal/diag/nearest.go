@@ -23,9 +23,13 @@ func Nearest(name string, candidates iter.Seq[string]) string {
 }
 
 // DidYouMean suggests the Nearest candidate, if there is one, and returns d.
+// If d points at the name and nothing else, the remedy is exact.
 func (d *Diagnostic) DidYouMean(name string, candidates iter.Seq[string]) *Diagnostic {
 	if nearest := Nearest(name, candidates); nearest != "" {
 		d.Suggest("did you mean %s?", nearest)
+		if at := d.Pos; at.File != nil && at.File.Text[at.Start:max(at.Start, at.End)] == name {
+			d.Replace(at, nearest)
+		}
 	}
 	return d
 }
