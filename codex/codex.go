@@ -9,12 +9,12 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/codexgen/codexgen/internal/sealed"
 	"github.com/codexgen/codexgen/internal/typed"
 )
 
 // A Program is a batch of checked chapters, ready for lowering.
-type Program struct{ sealed.Box[*typed.Program] }
+// Its fields are the compiler's own, and change between releases.
+type Program typed.Program
 
 // A Dialect says what chapters mean. The zero value is what a GPU computes.
 type Dialect struct {

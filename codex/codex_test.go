@@ -9,7 +9,6 @@ import (
 	"testing/fstest"
 
 	"github.com/codexgen/codexgen/internal/diag"
-	"github.com/codexgen/codexgen/internal/sealed"
 	"github.com/codexgen/codexgen/internal/typed"
 )
 
@@ -22,7 +21,7 @@ func (f files) load(paths ...string) (chapters []*typed.Chapter, faults diag.Lis
 	}
 	program, err := LoadFS(fsys, paths...)
 	faults.Add(err)
-	return sealed.Open[*typed.Program](program).Chapters, faults
+	return program.Chapters, faults
 }
 
 func testdata(tb testing.TB, name string) string {

@@ -5,9 +5,6 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
-
-	"github.com/codexgen/codexgen/internal/sealed"
-	"github.com/codexgen/codexgen/internal/typed"
 )
 
 // realChapters returns the chapters of the checkout at $COBBLESTONE that match the patterns.
@@ -36,7 +33,7 @@ func TestRealChapters(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	chapters := sealed.Open[*typed.Program](program).Chapters
+	chapters := program.Chapters
 	if len(chapters) != len(paths) {
 		t.Errorf("%d chapters from %d files", len(chapters), len(paths))
 	}

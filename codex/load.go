@@ -13,8 +13,6 @@ import (
 	"github.com/codexgen/codexgen/codex/internal/check"
 	"github.com/codexgen/codexgen/codex/internal/syntax"
 	"github.com/codexgen/codexgen/internal/diag"
-	"github.com/codexgen/codexgen/internal/sealed"
-	"github.com/codexgen/codexgen/internal/typed"
 )
 
 // maxFileSize is how many bytes of text a chapter may have.
@@ -42,7 +40,9 @@ func newLoader(dialect Dialect, open func(string) (fs.File, error), canonical fu
 	return &loader{dialect: dialect, open: open, canonical: canonical, byPath: map[string]*check.Chapter{}}
 }
 
-func (l *loader) load(paths []string) (*Program, error) {
+func (l *loader) load(paths []string) (program *Program, err error) {
+	program = &Program{WideIntegers: l.dialect.Wide, WideReals: l.dialect.Wide}
+	defer diag.Recover(&err, diag.Pos{})
 	files, errs := make([]*syntax.File, len(paths)), make([]error, len(paths))
 	var group sync.WaitGroup
 	for i, path := range paths {
@@ -61,17 +61,16 @@ func (l *loader) load(paths []string) (*Program, error) {
 	}
 	check.Chapters(l.chapters, library)
 
-	program := &typed.Program{WideIntegers: l.dialect.Wide, WideReals: l.dialect.Wide}
 	for _, chapter := range named {
 		faults := chapter.Faults()
 		if l.faults = append(l.faults, faults...); len(faults) == 0 {
 			program.Chapters = append(program.Chapters, chapter.Typed)
 		}
 	}
-	return &Program{sealed.Seal(program)}, l.faults.Err()
+	return program, l.faults.Err()
 }
 
-func (l *loader) parse(path string) (*syntax.File, error) {
+func (l *loader) parse(path string) (_ *syntax.File, err error) {
 	file, err := l.open(path)
 	if err != nil {
 		return nil, err
@@ -83,7 +82,9 @@ func (l *loader) parse(path string) (*syntax.File, error) {
 	if len(text) > maxFileSize {
 		return nil, fmt.Errorf("%s: a chapter may be at most %d MB", path, maxFileSize>>20)
 	}
-	return syntax.Parse(&diag.File{Path: path, Text: string(text)}), nil
+	source := &diag.File{Path: path, Text: string(text)}
+	defer diag.Recover(&err, source.Span(0, 0))
+	return syntax.Parse(source), nil
 }
 
 func (l *loader) key(path string) string {

@@ -11,7 +11,6 @@ import (
 	"github.com/codexgen/codexgen/codex"
 	"github.com/codexgen/codexgen/internal/ir"
 	"github.com/codexgen/codexgen/internal/ir/eval"
-	"github.com/codexgen/codexgen/internal/sealed"
 	"github.com/codexgen/codexgen/lower"
 )
 
@@ -60,7 +59,7 @@ func run(t *testing.T, dialect codex.Dialect, text string, threads int, words []
 	if err != nil {
 		t.Fatal(err)
 	}
-	program := sealed.Open[*ir.Program](lowered)
+	program := (*ir.Program)(lowered)
 	if err := ir.Verify(program); err != nil {
 		t.Fatal(err)
 	}

@@ -15,12 +15,12 @@ import (
 	"github.com/codexgen/codexgen/internal/diag"
 	"github.com/codexgen/codexgen/internal/ir"
 	"github.com/codexgen/codexgen/internal/plan"
-	"github.com/codexgen/codexgen/internal/sealed"
 	"github.com/codexgen/codexgen/lower"
 )
 
 // A Plan is a list of demos whose passes fit the entries they name.
-type Plan struct{ sealed.Box[*plan.Plan] }
+// Its fields are the compiler's own, and change between releases.
+type Plan plan.Plan
 
 // Options says how a plan is read. The zero value reads it from disk and needs every chapter.
 type Options struct {
@@ -34,9 +34,9 @@ type Options struct {
 
 // Load reads the plan at path, with the files that seed its buffers.
 // The error lists every fault in the plan, in order, and then the Plan is nil.
-func Load(path string, program *lower.Program, options Options) (*Plan, error) {
+func Load(path string, program *lower.Program, options Options) (_ *Plan, err error) {
 	c := &checker{Options: options, dir: filepath.Dir(path), chapters: map[string]*ir.Chapter{}, entries: map[string]*ir.Entry{}}
-	for _, chapter := range sealed.Open(program).Chapters {
+	for _, chapter := range program.Chapters {
 		for _, entry := range chapter.Entries {
 			c.chapters[chapter.Name], c.entries[entry.FullName()] = chapter, entry
 		}
@@ -45,6 +45,7 @@ func Load(path string, program *lower.Program, options Options) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
+	defer diag.Recover(&err, source.Span(0, 0))
 	root, err := parse(source)
 	if err != nil {
 		return nil, err
@@ -53,7 +54,7 @@ func Load(path string, program *lower.Program, options Options) (*Plan, error) {
 	if err := c.faults.Err(); err != nil {
 		return nil, err
 	}
-	return &Plan{sealed.Seal(demos)}, nil
+	return (*Plan)(demos), nil
 }
 
 func (o Options) source(path string) (*diag.File, error) {

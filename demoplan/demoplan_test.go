@@ -16,7 +16,6 @@ import (
 	"github.com/codexgen/codexgen/internal/diag"
 	"github.com/codexgen/codexgen/internal/ir"
 	"github.com/codexgen/codexgen/internal/plan"
-	"github.com/codexgen/codexgen/internal/sealed"
 	"github.com/codexgen/codexgen/lower"
 )
 
@@ -127,7 +126,7 @@ func TestWholePlan(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			demo := sealed.Open(loaded).Demos[0]
+			demo := loaded.Demos[0]
 			b, a := demo.Buffers[0], demo.Buffers[1]
 			tile, copying, tune := demo.Passes[0], demo.Passes[1], demo.Passes[2]
 			for _, c := range []struct {
@@ -161,7 +160,7 @@ func TestAbsentChapter(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if demos := sealed.Open(loaded).Demos; len(demos) != 1 || demos[0].Name != "kit" {
+	if demos := loaded.Demos; len(demos) != 1 || demos[0].Name != "kit" {
 		t.Errorf("got %d demos, want only kit", len(demos))
 	}
 }

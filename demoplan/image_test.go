@@ -13,7 +13,6 @@ import (
 	"testing/fstest"
 
 	"github.com/codexgen/codexgen/demoplan"
-	"github.com/codexgen/codexgen/internal/sealed"
 )
 
 // saved returns the file of an image, as a PNG or else as a JPEG.
@@ -59,7 +58,7 @@ func TestImage(t *testing.T) {
 		loaded, err := demoplan.Load("plan.toml", program, demoplan.Options{FS: fstest.MapFS{"plan.toml": {Data: []byte(text)}, "map": {Data: c.file}}})
 		got := fmt.Sprint(err)
 		if err == nil {
-			got = fmt.Sprintf("%x", sealed.Open(loaded).Demos[0].Buffers[0].Seed)
+			got = fmt.Sprintf("%x", loaded.Demos[0].Buffers[0].Seed)
 		}
 		if !strings.Contains(got, c.want) {
 			t.Errorf("got %s, want %s", got, c.want)

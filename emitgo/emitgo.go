@@ -37,7 +37,6 @@ import (
 	"github.com/codexgen/codexgen/internal/diag"
 	"github.com/codexgen/codexgen/internal/ir"
 	"github.com/codexgen/codexgen/internal/plan"
-	"github.com/codexgen/codexgen/internal/sealed"
 	"github.com/codexgen/codexgen/lower"
 )
 
@@ -50,6 +49,7 @@ type Options struct {
 	NoAssembly bool
 
 	// Warn, if not nil, is told of each entry that is too large to optimise.
+	// codex.Diagnostics gives a warning as data.
 	Warn func(warning error)
 }
 
@@ -57,24 +57,26 @@ type Options struct {
 // an entry, one for each demo and each of its seeds, and support files that
 // depend only on the package's name. If no chapter has an entry there are none.
 // The plan may be nil.
-func Emit(program *lower.Program, demos *demoplan.Plan, options Options) (map[string][]byte, error) {
+func Emit(program *lower.Program, demos *demoplan.Plan, options Options) (_ map[string][]byte, err error) {
+	defer diag.Recover(&err, diag.Pos{})
 	options.Package = cmp.Or(options.Package, "kernels")
 	if !token.IsIdentifier(options.Package) || options.Package == "_" {
 		return nil, fmt.Errorf("%q cannot be the name of a Go package", options.Package)
 	}
 	var planned []*plan.Demo
 	if demos != nil {
-		planned = sealed.Open[*plan.Plan](demos).Demos
+		planned = demos.Demos
 	}
-	return emit(options, sealed.Open[*ir.Program](program).Chapters, planned)
+	return emit(options, program.Chapters, planned)
 }
 
 // files holds generated files by name.
 type files = map[string][]byte
 
 // A unit is a chapter or a demo, which is generated apart from all others.
-type unit interface {
-	generate(options Options, faults *diag.List) files
+type unit struct {
+	pos      diag.Pos
+	generate func(options Options, faults *diag.List) files
 }
 
 func emit(options Options, chapters []*ir.Chapter, demos []*plan.Demo) (files, error) {
@@ -87,14 +89,15 @@ func emit(options Options, chapters []*ir.Chapter, demos []*plan.Demo) (files, e
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i, u := range units {
 		group.Go(func() error {
+			defer found[i].Recover(u.pos)
 			parts[i] = u.generate(options, &found[i])
-			return found[i].Err()
+			return nil
 		})
 	}
-	failed := group.Wait() != nil
+	_ = group.Wait() // Faults are kept by unit, so that all are reported.
 	faults := slices.Concat(found...).Sorted()
-	if failed {
-		return nil, faults
+	if err := faults.Err(); err != nil {
+		return nil, err
 	}
 	for _, warning := range faults {
 		if options.Warn != nil {
@@ -116,13 +119,13 @@ func declare(chapters []*ir.Chapter, demos []*plan.Demo) ([]unit, error) {
 		faults diag.List
 	)
 	owners := map[string]diag.Pos{}
-	add := func(u unit, file, name string, pos diag.Pos) {
+	add := func(u unit, file, name string) {
 		if first, taken := owners[file]; taken {
-			faults.Errorf(pos, "%s is too like another name: both would be written to %s", name, file).
+			faults.Errorf(u.pos, "%s is too like another name: both would be written to %s", name, file).
 				Note(first, "the other is here").
 				Suggest("rename one, so that they differ in more than case and punctuation")
 		}
-		owners[file] = pos
+		owners[file] = u.pos
 		units = append(units, u)
 	}
 
@@ -132,14 +135,14 @@ func declare(chapters []*ir.Chapter, demos []*plan.Demo) ([]unit, error) {
 			continue
 		}
 		c := newChapter(source)
-		add(c, c.fileName(), c.Name, c.Pos)
+		add(unit{c.Pos, c.generate}, c.fileName(), c.Name)
 		for _, e := range c.entries {
 			entries[e.Entry] = e
 		}
 	}
 	for _, source := range demos {
 		d := newDemo(source, entries)
-		add(d, d.fileName(), d.Name, d.Pos)
+		add(unit{d.Pos, d.generate}, d.fileName(), d.Name)
 	}
 	return units, faults.Err()
 }

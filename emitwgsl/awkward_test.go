@@ -6,13 +6,12 @@ import (
 
 	"github.com/codexgen/codexgen/emitwgsl"
 	"github.com/codexgen/codexgen/internal/ir"
-	"github.com/codexgen/codexgen/internal/sealed"
 	"github.com/codexgen/codexgen/internal/testing/awkward"
 	"github.com/codexgen/codexgen/internal/testing/testenv"
 )
 
 func TestUnusedBufferStaysBound(t *testing.T) {
-	entry := sealed.Open(lowered(t, awkward.Kernel("x"))).Chapters[0].Entries[0]
+	entry := lowered(t, awkward.Kernel("x")).Chapters[0].Entries[0]
 	entry.Buffers = append(entry.Buffers, &ir.Buffer{Name: "spare", Entry: entry})
 	module, err := emitwgsl.SpellEntry(entry)
 	testenv.Must(t, err)

@@ -16,7 +16,6 @@ import (
 	"github.com/codexgen/codexgen/emitwgsl/internal/pngine"
 	"github.com/codexgen/codexgen/internal/diag"
 	"github.com/codexgen/codexgen/internal/plan"
-	"github.com/codexgen/codexgen/internal/sealed"
 	"github.com/codexgen/codexgen/lower"
 )
 
@@ -37,7 +36,7 @@ type Options struct {
 func Emit(program *lower.Program, demos *demoplan.Plan, options Options) (map[string][]byte, error) {
 	files := map[string][]byte{}
 	var faults diag.List
-	for _, c := range sealed.Open(program).Chapters {
+	for _, c := range program.Chapters {
 		if strings.ContainsAny(c.Name, "/\\\x00") {
 			faults.Errorf(c.Pos, "the title %q cannot be the name of a file", c.Name).Suggest("write it without slashes")
 		}
@@ -57,7 +56,7 @@ func Emit(program *lower.Program, demos *demoplan.Plan, options Options) (map[st
 	if demos == nil || options.NoSJON {
 		return files, nil
 	}
-	for _, demo := range sealed.Open(demos).Demos {
+	for _, demo := range demos.Demos {
 		if document, err := Document(demo); err == nil {
 			files[pngine.DemoFile(demo)] = document
 		} else if options.Warn != nil {

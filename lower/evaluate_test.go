@@ -13,7 +13,6 @@ import (
 	"github.com/codexgen/codexgen/internal/diag"
 	"github.com/codexgen/codexgen/internal/ir"
 	"github.com/codexgen/codexgen/internal/ir/eval"
-	"github.com/codexgen/codexgen/internal/sealed"
 	"github.com/codexgen/codexgen/lower"
 )
 
@@ -29,7 +28,7 @@ func compile(t *testing.T, definitions string) *eval.Kernel {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return eval.Compile(sealed.Open[*ir.Program](lowered).Chapters[0].Entries[0])
+	return eval.Compile(lowered.Chapters[0].Entries[0])
 }
 
 func line(n int) [3]int { return [3]int{n, 1, 1} }

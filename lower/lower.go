@@ -17,36 +17,46 @@ import (
 	"github.com/codexgen/codexgen/codex"
 	"github.com/codexgen/codexgen/internal/diag"
 	"github.com/codexgen/codexgen/internal/ir"
-	"github.com/codexgen/codexgen/internal/sealed"
 	"github.com/codexgen/codexgen/internal/typed"
 )
 
-// A Program is a batch of lowered chapters, ready for a back end.
-type Program struct{ sealed.Box[*ir.Program] }
+// A Program is a batch of lowered chapters with distinct titles, ready for a back end.
+// [Program.Entries] describes it. Its fields are the compiler's own, and change between releases.
+type Program ir.Program
 
 // Lower translates the entries of each chapter. A chapter without one is left out.
 //
 // The error lists every fault of the batch, in order. Even then the Program is not nil:
 // it holds the chapters that have no fault.
 func Lower(checked *codex.Program) (*Program, error) {
-	program := sealed.Open[*typed.Program](checked)
-	sources := program.Chapters
+	sources := checked.Chapters
 	chapters := make([]*ir.Chapter, len(sources))
 	errs := make([]error, len(sources))
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i, source := range sources {
 		group.Go(func() error {
-			chapters[i], errs[i] = lowerChapter(source, widthsOf(program))
+			defer diag.Recover(&errs[i], source.Pos)
+			chapters[i], errs[i] = lowerChapter(source, widthsOf((*typed.Program)(checked)))
 			return nil
 		})
 	}
 	_ = group.Wait() // Faults are kept by chapter, so that all are reported.
 	var faults diag.List
-	for _, err := range errs {
-		faults.Add(err)
+	titles, program := map[string]diag.Pos{}, &Program{}
+	for i, source := range sources {
+		faults.Add(errs[i])
+		if other, taken := titles[source.Title]; taken {
+			faults.Errorf(source.Pos, "two chapters are named %s", source.Title).
+				Suggest("rename one, or convert them apart").
+				Note(other, "the other is here")
+			continue
+		}
+		titles[source.Title] = source.Pos
+		if c := chapters[i]; c != nil && len(c.Entries) > 0 {
+			program.Chapters = append(program.Chapters, c)
+		}
 	}
-	chapters = slices.DeleteFunc(chapters, func(c *ir.Chapter) bool { return c == nil || len(c.Entries) == 0 })
-	slices.SortStableFunc(chapters, func(a, b *ir.Chapter) int { return cmp.Compare(a.Name, b.Name) })
-	return &Program{sealed.Seal(&ir.Program{Chapters: chapters})}, faults.Err()
+	slices.SortFunc(program.Chapters, func(a, b *ir.Chapter) int { return cmp.Compare(a.Name, b.Name) })
+	return program, faults.Err()
 }

@@ -15,7 +15,6 @@ import (
 	"github.com/codexgen/codexgen/codex"
 	"github.com/codexgen/codexgen/internal/ir"
 	"github.com/codexgen/codexgen/internal/ir/eval"
-	"github.com/codexgen/codexgen/internal/sealed"
 	"github.com/codexgen/codexgen/lower"
 )
 
@@ -31,7 +30,7 @@ func lowerText(t *testing.T, declarations string) (*ir.Program, error) {
 		t.Fatal(err)
 	}
 	lowered, faults := lower.Lower(checked)
-	program := sealed.Open[*ir.Program](lowered)
+	program := (*ir.Program)(lowered)
 	if err := ir.Verify(program); err != nil {
 		t.Fatal(err)
 	}
@@ -154,7 +153,7 @@ func TestFaultyChapterLeavesTheOthers(t *testing.T) {
 		t.Errorf("got %v, want a fault in Wide.codex", err)
 	}
 	var names []string
-	for _, chapter := range sealed.Open[*ir.Program](lowered).Chapters {
+	for _, chapter := range lowered.Chapters {
 		names = append(names, chapter.Name)
 	}
 	if want := []string{"B", "C"}; !slices.Equal(names, want) {

@@ -8,7 +8,6 @@ import (
 
 	"github.com/codexgen/codexgen/codex"
 	"github.com/codexgen/codexgen/internal/ir"
-	"github.com/codexgen/codexgen/internal/sealed"
 	"github.com/codexgen/codexgen/lower"
 )
 
@@ -38,6 +37,6 @@ func Storing(tb testing.TB, helpers, value string) *ir.Entry {
 	if err != nil {
 		tb.Fatal(err)
 	}
-	entries := sealed.Open(program).Chapters[0].Entries
+	entries := program.Chapters[0].Entries
 	return entries[len(entries)-1]
 }

@@ -12,7 +12,6 @@ import (
 	"github.com/codexgen/codexgen/internal/diag"
 	"github.com/codexgen/codexgen/internal/ir"
 	"github.com/codexgen/codexgen/internal/plan"
-	"github.com/codexgen/codexgen/internal/sealed"
 	"github.com/codexgen/codexgen/internal/typed"
 	"github.com/codexgen/codexgen/lower"
 )
@@ -38,12 +37,12 @@ func Load(chapters []*ir.Chapter) (*Plan, error) {
 			return nil, diag.Errorf(chapter.Pos, "the built-in plan has its own chapter named %s", chapter.Name).Suggest("rename this one")
 		}
 	}
-	program := &lower.Program{Box: sealed.Seal(&ir.Program{Chapters: slices.Concat(chapters, hosts)})}
+	program := &lower.Program{Chapters: slices.Concat(chapters, hosts)}
 	loaded, err := demoplan.Load("cobblestone/plan.toml", program, demoplan.Options{FS: files, Absent: func(string) bool { return true }})
 	if err != nil {
 		return nil, err
 	}
-	demos := sealed.Open(loaded).Demos
+	demos := loaded.Demos
 	return &Plan{demos, UsedBy(demos, hosts), sources}, nil
 }
 
@@ -57,7 +56,7 @@ func lowerHosts() ([]*ir.Chapter, []*typed.Chapter, error) {
 		return nil, nil, err
 	}
 	program, err := lower.Lower(checked)
-	return sealed.Open(program).Chapters, sealed.Open(checked).Chapters, err
+	return program.Chapters, checked.Chapters, err
 }
 
 // UsedBy returns those of the hosts that a pass of the demos runs.

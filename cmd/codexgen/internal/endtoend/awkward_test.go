@@ -12,7 +12,6 @@ import (
 	"github.com/codexgen/codexgen/demoplan"
 	"github.com/codexgen/codexgen/internal/ir"
 	"github.com/codexgen/codexgen/internal/plan"
-	"github.com/codexgen/codexgen/internal/sealed"
 	"github.com/codexgen/codexgen/internal/testing/awkward"
 	"github.com/codexgen/codexgen/internal/testing/testenv"
 	"github.com/codexgen/codexgen/lower"
@@ -39,7 +38,7 @@ func demoOf(t *testing.T, source string) *plan.Demo {
 	testenv.Must(t, err)
 	demos, err := demoplan.Load("plan.toml", program, demoplan.Options{FS: files})
 	testenv.Must(t, err)
-	return sealed.Open(demos).Demos[0]
+	return demos.Demos[0]
 }
 
 func TestAwkwardShadersAgreeWithEvaluator(t *testing.T) {

@@ -33,7 +33,7 @@ func (e *exhibit) listings(context.Context) ([]byte, error) {
 			batch.Chapters = append(batch.Chapters, pass.Entry.Chapter)
 		}
 	}
-	program, planned := batch.Sealed()
+	program, planned := batch.ForEmitters()
 	files, goErr := emitgo.Emit(program, planned, emitgo.Options{NoAssembly: true})
 	shaders, shaderErr := emitwgsl.Emit(program, planned, emitwgsl.Options{})
 	if err := errors.Join(goErr, shaderErr); err != nil {

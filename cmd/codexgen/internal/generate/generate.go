@@ -98,14 +98,14 @@ func folders(b *workspace.Batch, dir string, faults *diag.List) []*folder {
 }
 
 func (f *folder) emitGo(target Target) (map[string][]byte, error) {
-	program, demos := f.Sealed()
+	program, demos := f.ForEmitters()
 	return emitgo.Emit(program, demos, emitgo.Options{
 		Package: cmp.Or(target.Package, PackageName(f.dir)), NoAssembly: !target.Assembly, Warn: target.Warn,
 	})
 }
 
 func (f *folder) emitShaders(target Target) (map[string][]byte, error) {
-	program, demos := f.Sealed()
+	program, demos := f.ForEmitters()
 	files, err := emitwgsl.Emit(program, demos, emitwgsl.Options{NoSJON: !target.SJON, Warn: target.Warn})
 	if !target.WGSL {
 		maps.DeleteFunc(files, func(name string, _ []byte) bool { return filepath.Ext(name) == ".wgsl" })

@@ -18,7 +18,6 @@ import (
 	"github.com/codexgen/codexgen/demoplan"
 	"github.com/codexgen/codexgen/emitwgsl"
 	"github.com/codexgen/codexgen/internal/plan"
-	"github.com/codexgen/codexgen/internal/sealed"
 	"github.com/codexgen/codexgen/internal/testing/testenv"
 	"github.com/codexgen/codexgen/lower"
 )
@@ -61,7 +60,7 @@ func load(t *testing.T, text string) (*lower.Program, *demoplan.Plan) {
 
 func probes(t *testing.T) []*plan.Demo {
 	_, demos := load(t, probePlan)
-	return sealed.Open(demos).Demos
+	return demos.Demos
 }
 
 func document(t *testing.T, demo *plan.Demo) pnginetest.Document {
@@ -94,7 +93,7 @@ func emit(t *testing.T, program *lower.Program, demos *demoplan.Plan) (map[strin
 func emitBatch(t *testing.T, pattern, planPath string) {
 	batch, err := workspace.Load([]string{pattern}, planPath)
 	testenv.Must(t, err)
-	program, demos := batch.Sealed()
+	program, demos := batch.ForEmitters()
 	documents, warnings := emit(t, program, demos)
 	if want := len(batch.Chapters) + len(batch.Demos); len(documents) != want {
 		t.Errorf("%d documents, want %d\n%s", len(documents), want, strings.Join(warnings, "\n"))

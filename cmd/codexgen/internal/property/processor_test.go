@@ -86,7 +86,7 @@ func buildForARM64(t *testing.T, demos []*plan.Demo) (binary string) {
 			}
 		}
 	}
-	program, planned := batch.Sealed()
+	program, planned := batch.ForEmitters()
 	files, err := emitgo.Emit(program, planned, emitgo.Options{Package: "main"})
 	testenv.Must(t, err)
 	files["go.mod"] = []byte("module kernels\n\ngo 1.26\n")

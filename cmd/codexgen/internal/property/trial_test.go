@@ -15,7 +15,6 @@ import (
 	"github.com/codexgen/codexgen/demoplan"
 	"github.com/codexgen/codexgen/internal/ir"
 	"github.com/codexgen/codexgen/internal/plan"
-	"github.com/codexgen/codexgen/internal/sealed"
 	"github.com/codexgen/codexgen/lower"
 )
 
@@ -59,10 +58,10 @@ func (tr *trial) load(files fstest.MapFS, shared *ir.Chapter) error {
 	}
 	tr.planText = tr.plan(chapter.Entries[0])
 	files["codexgen.toml"] = &fstest.MapFile{Data: []byte(tr.planText)}
-	program := &lower.Program{Box: sealed.Seal(&ir.Program{Chapters: []*ir.Chapter{shared, chapter}})}
+	program := &lower.Program{Chapters: []*ir.Chapter{shared, chapter}}
 	demos, err := demoplan.Load("codexgen.toml", program, demoplan.Options{FS: files})
 	if err == nil {
-		tr.demo = sealed.Open(demos).Demos[0]
+		tr.demo = demos.Demos[0]
 	}
 	return err
 }
@@ -76,7 +75,7 @@ func lowerChapter(files fstest.MapFS, title string) (*ir.Chapter, error) {
 	if err != nil {
 		return nil, err
 	}
-	return sealed.Open(program).Chapters[0], ir.Verify(sealed.Open(program))
+	return program.Chapters[0], ir.Verify((*ir.Program)(program))
 }
 
 func demosOf(trials []*trial) (demos []*plan.Demo) {

@@ -18,7 +18,6 @@ import (
 	"github.com/codexgen/codexgen/emitwgsl"
 	"github.com/codexgen/codexgen/internal/diag"
 	"github.com/codexgen/codexgen/internal/ir"
-	"github.com/codexgen/codexgen/internal/sealed"
 	"github.com/codexgen/codexgen/internal/testing/testenv"
 	"github.com/codexgen/codexgen/lower"
 )
@@ -48,7 +47,7 @@ func (f folder) emit(t *testing.T) (files map[string][]byte, err error) {
 	if err != nil {
 		return nil, err
 	}
-	testenv.Must(t, ir.Verify(sealed.Open(program)))
+	testenv.Must(t, ir.Verify((*ir.Program)(program)))
 	var demos *demoplan.Plan
 	if fsys["plan.toml"] != nil {
 		if demos, err = demoplan.Load("plan.toml", program, demoplan.Options{FS: fsys}); err != nil {

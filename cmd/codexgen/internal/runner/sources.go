@@ -34,7 +34,7 @@ func moduleSources(demos []*plan.Demo, options emitgo.Options, harness []byte, m
 	slices.SortFunc(batch.Chapters, func(a, b *ir.Chapter) int { return strings.Compare(a.Name, b.Name) })
 	batch.Chapters = slices.Compact(batch.Chapters)
 
-	program, planned := batch.Sealed()
+	program, planned := batch.ForEmitters()
 	sources, err := emitgo.Emit(program, planned, options)
 	if err != nil {
 		return nil, err

@@ -23,7 +23,6 @@ import (
 	"github.com/codexgen/codexgen/internal/ir"
 	"github.com/codexgen/codexgen/internal/ir/eval"
 	"github.com/codexgen/codexgen/internal/plan"
-	"github.com/codexgen/codexgen/internal/sealed"
 	"github.com/codexgen/codexgen/internal/typed"
 	"github.com/codexgen/codexgen/lower"
 )
@@ -39,9 +38,9 @@ type Checker struct {
 func NewChecker(source *typed.Program) (*Checker, error) {
 	twin := *source
 	twin.WideIntegers = true
-	lowered, err := lower.Lower(&codex.Program{Box: sealed.Seal(&twin)})
+	lowered, err := lower.Lower((*codex.Program)(&twin))
 	c := &Checker{source: source, wide: map[diag.Pos]*ir.Entry{}}
-	for _, chapter := range sealed.Open(lowered).Chapters {
+	for _, chapter := range lowered.Chapters {
 		for _, entry := range chapter.Entries {
 			c.wide[entry.Pos] = entry
 		}

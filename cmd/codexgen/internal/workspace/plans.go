@@ -14,7 +14,6 @@ import (
 	"github.com/codexgen/codexgen/demoplan"
 	"github.com/codexgen/codexgen/internal/diag"
 	"github.com/codexgen/codexgen/internal/ir"
-	"github.com/codexgen/codexgen/internal/sealed"
 	"github.com/codexgen/codexgen/internal/typed"
 	"github.com/codexgen/codexgen/lower"
 )
@@ -46,7 +45,7 @@ func (l Loader) addPlans(b *Batch, paths []string, faults *diag.List) {
 		if faults.Add(err); err != nil {
 			continue
 		}
-		for _, demo := range sealed.Open(loaded).Demos {
+		for _, demo := range loaded.Demos {
 			name := l.claim(demo.Name, demo.Passes[0].Entry.Chapter.Pos)
 			if other, taken := first[name]; taken {
 				faults.Errorf(demo.Pos, "two plans have a demo named %s", demo.Name).
@@ -76,9 +75,9 @@ func (b *Batch) seenFrom(folder string) *lower.Program {
 	for _, chapter := range b.Chapters {
 		count[chapter.Name]++
 	}
-	return sealChapters(slices.DeleteFunc(slices.Clone(b.Chapters), func(c *ir.Chapter) bool {
+	return &lower.Program{Chapters: slices.DeleteFunc(slices.Clone(b.Chapters), func(c *ir.Chapter) bool {
 		return count[c.Name] > 1 && RealFolder(c.Pos.File.Path) != folder
-	}))
+	})}
 }
 
 // leavesOut reports whether dir has a chapter of that title which is not in the batch.

@@ -3,6 +3,8 @@
 package workspace
 
 import (
+	"cmp"
+	"maps"
 	"slices"
 
 	"github.com/codexgen/codexgen/codex"
@@ -10,7 +12,6 @@ import (
 	"github.com/codexgen/codexgen/internal/diag"
 	"github.com/codexgen/codexgen/internal/ir"
 	"github.com/codexgen/codexgen/internal/plan"
-	"github.com/codexgen/codexgen/internal/sealed"
 	"github.com/codexgen/codexgen/internal/typed"
 	"github.com/codexgen/codexgen/lower"
 )
@@ -101,33 +102,28 @@ func (l Loader) claim(name string, pos diag.Pos) claim {
 	return claim{name: name}
 }
 
+// lowerAll lowers together the chapters whose titles must differ.
 func (l Loader) lowerAll(paths []string, faults *diag.List) *Batch {
 	checked, err := l.Dialect.Load(paths...)
 	faults.Add(err)
-	source, first := sealed.Open(checked), map[claim]diag.Pos{}
-	for _, chapter := range source.Chapters {
+	groups := map[string][]*typed.Chapter{}
+	for _, chapter := range checked.Chapters {
 		*faults = append(*faults, chapter.Warnings...)
-		title := l.claim(chapter.Title, chapter.Pos)
-		if other, taken := first[title]; taken {
-			faults.Errorf(chapter.Pos, "two chapters are named %s", chapter.Title).
-				Suggest("rename one, or convert them in separate commands").
-				Note(other, "the other is here")
-		} else {
-			first[title] = chapter.Pos
-		}
+		folder := l.claim(chapter.Title, chapter.Pos).folder
+		groups[folder] = append(groups[folder], chapter)
 	}
-	program, err := lower.Lower(checked)
-	faults.Add(err)
-	// A namesake has its fault, and would only add more of the same.
-	isNamesake := func(c *ir.Chapter) bool { return first[l.claim(c.Name, c.Pos)] != c.Pos }
-	return &Batch{Source: source, Chapters: slices.DeleteFunc(sealed.Open(program).Chapters, isNamesake)}
+	batch, part := &Batch{Source: (*typed.Program)(checked)}, *checked
+	for _, folder := range slices.Sorted(maps.Keys(groups)) {
+		part.Chapters = groups[folder]
+		program, err := lower.Lower(&part)
+		faults.Add(err)
+		batch.Chapters = append(batch.Chapters, program.Chapters...)
+	}
+	slices.SortStableFunc(batch.Chapters, func(a, b *ir.Chapter) int { return cmp.Compare(a.Name, b.Name) })
+	return batch
 }
 
-// Sealed returns the batch as the emitters take it.
-func (b *Batch) Sealed() (*lower.Program, *demoplan.Plan) {
-	return sealChapters(b.Chapters), &demoplan.Plan{Box: sealed.Seal(&plan.Plan{Demos: b.Demos})}
-}
-
-func sealChapters(chapters []*ir.Chapter) *lower.Program {
-	return &lower.Program{Box: sealed.Seal(&ir.Program{Chapters: chapters})}
+// ForEmitters returns the batch as the emitters take it.
+func (b *Batch) ForEmitters() (*lower.Program, *demoplan.Plan) {
+	return &lower.Program{Chapters: b.Chapters}, &demoplan.Plan{Demos: b.Demos}
 }

@@ -1,0 +1,45 @@
+package diag
+
+import (
+	"fmt"
+	"path"
+	"runtime"
+	"strings"
+)
+
+// Recover, when deferred, turns a panic into an internal error at pos and adds that to l.
+// Each stage defers it, or [Recover], around its work on an entry, and first on each goroutine that it starts.
+func (l *List) Recover(pos Pos) {
+	if reason := recover(); reason != nil {
+		*l = append(*l, internalError(pos, reason))
+	}
+}
+
+// Recover is like [List.Recover], for a function that returns the error.
+func Recover(err *error, pos Pos) {
+	if reason := recover(); reason != nil {
+		*err = internalError(pos, reason)
+	}
+}
+
+func internalError(pos Pos, reason any) *Diagnostic {
+	return Errorf(pos, "internal error: %v (%s)", reason, panicSite()).
+		Suggest("this is a fault in codexgen; please report it, with the source that causes it")
+}
+
+// panicSite returns the line of codexgen that began the panic under way.
+// That is the oldest on the stack, since a deferred function may have passed it on.
+func panicSite() (site string) {
+	callers := make([]uintptr, 100)
+	frames := runtime.CallersFrames(callers[:runtime.Callers(0, callers)])
+	for panicking, more := false, true; more; {
+		var frame runtime.Frame
+		frame, more = frames.Next()
+		if frame.Function == "runtime.gopanic" {
+			panicking = true
+		} else if panicking && strings.Contains(frame.Function, "/codexgen/") {
+			panicking, site = false, fmt.Sprintf("%s/%s:%d", path.Base(path.Dir(frame.File)), path.Base(frame.File), frame.Line)
+		}
+	}
+	return site
+}
