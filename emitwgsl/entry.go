@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/codexgen/codexgen/internal/diag"
 	"github.com/codexgen/codexgen/internal/ir"
 )
 
@@ -17,6 +18,7 @@ var axisNames = [...]string{"x", "y", "z"}
 // entry writes all that belongs to one entry but its function: bindings,
 // accessors, overrides, and the entry point that calls the function.
 func (m *module) entry(e *ir.Entry) {
+	defer m.faults.Recover(e.Pos)
 	face := m.entries[e]
 	m.bindings(e, face)
 	for _, b := range e.Buffers {
@@ -181,6 +183,11 @@ func index(e *ir.Entry, face *Entry, in ir.Input) string {
 		return face.Workgroup[in.Axis]
 	case ir.GridDim:
 		return "cx_groups." + axis
+	case ir.Gid:
+		return "cx_gid"
+	case ir.Uniform:
+		panic("emitwgsl: a uniform is no index")
+	default:
+		panic(diag.Unhandled(in.Source))
 	}
-	return "cx_gid"
 }

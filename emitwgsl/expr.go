@@ -1,6 +1,9 @@
 package emitwgsl
 
-import "github.com/codexgen/codexgen/internal/ir"
+import (
+	"github.com/codexgen/codexgen/internal/diag"
+	"github.com/codexgen/codexgen/internal/ir"
+)
 
 // operators holds the infix operators on numbers. A comparison brackets a shift,
 // which WGSL does not demand, because a < b >> c would hold a template list.
@@ -25,12 +28,8 @@ var operators = map[ir.Op]operator{
 var (
 	logicalAnd = operator{"&&", conjunction, comparison, true}
 	logicalOr  = operator{"||", disjunction, comparison, true}
-)
 
-// The operations that are functions: WGSL's own, and those of the support code.
-var (
-	builtinOps = map[ir.Op]string{ir.Min: "min", ir.Max: "max", ir.Abs: "abs", ir.Floor: "floor", ir.Ceil: "ceil"}
-	supportOps = map[ir.Op]string{ir.Rem: "int_rem", ir.Sqrt: "real_sqrt", ir.ShrU: "bit_shru"}
+	booleanOperators = map[ir.Op]operator{ir.And: logicalAnd, ir.Or: logicalOr, ir.Xor: operators[ir.Ne]}
 )
 
 func (f *function) expr(e ir.Expr) phrase {
@@ -45,8 +44,11 @@ func (f *function) expr(e ir.Expr) phrase {
 		return f.invoke(e.Func, e.Args)
 	case *ir.Lookup:
 		return call(f.globals[e.Table].load, f.expr(e.Index))
+	case *ir.Var:
+		return phrase{text: f.locals[e]}
+	default:
+		panic(diag.Unhandled(e))
 	}
-	return phrase{text: f.locals[e.(*ir.Var)]}
 }
 
 func (f *function) phrases(exprs ...ir.Expr) []phrase {
@@ -71,37 +73,47 @@ func (f *function) invoke(callee *ir.Func, values []ir.Expr) phrase {
 
 func (f *function) apply(a *ir.Apply) phrase {
 	args := f.phrases(a.Args...)
-	if name, ok := builtinOps[a.Op]; ok {
-		return builtinCall(name, args...)
-	}
-	if name, ok := supportOps[a.Op]; ok {
-		return call(f.need(name), args...)
-	}
-	switch op := a.Op; {
-	case op == ir.Neg:
-		return prefix("-", args[0])
-	case op == ir.Not && a.Type == ir.Bool:
-		return prefix("!", args[0])
-	case op == ir.Not:
-		return prefix("~", args[0])
-	case op == ir.And && a.Type == ir.Bool:
-		return logicalAnd.join(args[0], args[1])
-	case op == ir.Or && a.Type == ir.Bool:
-		return logicalOr.join(args[0], args[1])
-	case op == ir.Xor && a.Type == ir.Bool:
-		return operators[ir.Ne].join(args[0], args[1])
-	case op == ir.Shl || op == ir.Shr:
-		return operators[op].join(args[0].concrete(), shiftCount(args[1]))
-	case op == ir.Select:
-		return choice(args[0], args[1], args[2])
-	case op == ir.Convert && a.Type == ir.I32:
-		return call(f.need("real_to_int"), args...)
-	case op == ir.Convert:
+	first, last := args[0], args[len(args)-1]
+	switch a.Op {
+	case ir.Min, ir.Max, ir.Abs, ir.Floor, ir.Ceil:
+		return builtinCall(a.Op.String(), args...)
+	case ir.Rem:
+		return call(f.need("int_rem"), args...)
+	case ir.Sqrt:
+		return call(f.need("real_sqrt"), args...)
+	case ir.ShrU:
+		return call(f.need("bit_shru"), args...)
+	case ir.Neg:
+		return prefix("-", first)
+	case ir.Not:
+		if a.Type == ir.Bool {
+			return prefix("!", first)
+		}
+		return prefix("~", first)
+	case ir.Shl, ir.Shr:
+		return infix(a).join(first.concrete(), shiftCount(last))
+	case ir.Select:
+		return choice(first, args[1], last)
+	case ir.Convert:
+		if a.Type == ir.I32 {
+			return call(f.need("real_to_int"), args...)
+		}
 		return builtinCall("f32", args...)
-	case op == ir.Bits || op == ir.FromBits:
+	case ir.Bits, ir.FromBits:
 		return builtinCall("bitcast<"+a.Type.String()+">", args...)
+	case ir.Add, ir.Sub, ir.Mul, ir.Div, ir.And, ir.Or, ir.Xor, ir.Eq, ir.Ne, ir.Lt, ir.Le, ir.Gt, ir.Ge:
+		return infix(a).join(first, last)
+	default:
+		panic(diag.Unhandled(a.Op))
 	}
-	return operators[a.Op].join(args[0], args[1])
+}
+
+// infix returns the operator that spells a.
+func infix(a *ir.Apply) operator {
+	if o, ok := booleanOperators[a.Op]; ok && a.Type == ir.Bool {
+		return o
+	}
+	return diag.Row(operators, a.Op)
 }
 
 // shiftCount makes a u32 of a count. WGSL promises to take it modulo 32, but
@@ -121,16 +133,4 @@ func choice(cond, then, otherwise phrase) phrase {
 		then, otherwise = then.concrete(), otherwise.concrete()
 	}
 	return builtinCall("select", otherwise, then, cond)
-}
-
-var opposites = map[ir.Op]ir.Op{ir.Eq: ir.Ne, ir.Ne: ir.Eq, ir.Lt: ir.Ge, ir.Ge: ir.Lt, ir.Gt: ir.Le, ir.Le: ir.Gt}
-
-// negation returns the opposite of a condition. Comparisons of reals have none, because of NaN.
-func negation(cond ir.Expr) ir.Expr {
-	if a, ok := cond.(*ir.Apply); ok && a.Op == ir.Not {
-		return a.Args[0]
-	} else if ok && a.Op.IsComparison() && !a.Args[0].ResultType().IsReal() {
-		return &ir.Apply{Op: opposites[a.Op], Type: ir.Bool, Args: a.Args}
-	}
-	return &ir.Apply{Op: ir.Not, Type: ir.Bool, Args: []ir.Expr{cond}}
 }

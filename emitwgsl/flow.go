@@ -71,6 +71,10 @@ func (f *function) jumps(exit ir.Exit, r region, last bool) {
 		}
 		f.yield(e, r)
 		f.line("break;")
+	case *ir.Loop:
+		panic("emitwgsl: a loop does not start its region")
+	default:
+		panic(diag.Unhandled(e))
 	}
 }
 
@@ -90,7 +94,7 @@ func (f *function) branches(first *ir.If, r region) (rest *ir.Block) {
 		}
 		return rest
 	case f.indent >= flatDepth && f.height(first.Then) > f.height(first.Else):
-		f.arm(negation(first.Cond), first.Else, first.Pos, r)
+		f.arm(ir.Negation(first.Cond), first.Else, first.Pos, r)
 		return first.Then
 	}
 	f.arm(first.Cond, first.Then, first.Pos, r)
@@ -101,17 +105,12 @@ func (f *function) branches(first *ir.If, r region) (rest *ir.Block) {
 // between them, if they can be computed early: a call might then never end.
 func nextArm(a *ir.If) *ir.If {
 	for _, s := range a.Else.Stmts {
-		if let, ok := s.(*ir.Let); !ok || invokes(let.Value) {
+		if let, ok := s.(*ir.Let); !ok || ir.Has[*ir.Invoke](ir.Walk(let)) {
 			return nil
 		}
 	}
 	next, _ := a.Else.Exit.(*ir.If)
 	return next
-}
-
-func invokes(e ir.Expr) bool {
-	_, ok := e.(*ir.Invoke)
-	return ok || slices.ContainsFunc(operands(e), invokes)
 }
 
 // group writes the lets between some arms, and then the arms under a test of
@@ -185,11 +184,11 @@ func (f *function) ladder(exit ir.Exit, r region) {
 	}
 	cond, then, rest := branch.Cond, branch.Then, branch.Else
 	if f.isIdle(then, r) {
-		cond, then, rest = negation(cond), rest, then
+		cond, then, rest = ir.Negation(cond), rest, then
 	}
 	f.open("if " + f.expr(cond).text)
 	arm(then)
-	for next := leadingIf(rest); next != nil; next = leadingIf(rest) {
+	for next := rest.LeadingIf(); next != nil; next = rest.LeadingIf() {
 		f.reopen("else if " + f.expr(next.Cond).text)
 		arm(next.Then)
 		rest = next.Else
@@ -205,12 +204,4 @@ func (f *function) ladder(exit ir.Exit, r region) {
 func (f *function) isIdle(b *ir.Block, r region) bool {
 	_, yields := b.Exit.(*ir.Yield)
 	return yields && len(b.Stmts) == 0 && !f.readsAny(r.results)
-}
-
-// leadingIf returns the if that b starts with, or nil if a statement comes first.
-func leadingIf(b *ir.Block) *ir.If {
-	if branch, ok := b.Exit.(*ir.If); ok && len(b.Stmts) == 0 {
-		return branch
-	}
-	return nil
 }

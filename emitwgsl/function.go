@@ -26,6 +26,7 @@ type function struct {
 }
 
 func (m *module) function(fn *ir.Func) {
+	defer m.faults.Recover(m.owners[fn].Pos)
 	f := &function{
 		module:  m,
 		source:  fn,
@@ -134,6 +135,8 @@ func (f *function) stmts(b *ir.Block) {
 			f.line(call(f.globals[s.Buffer].store, f.phrases(s.Index, s.Value)...).text, ";")
 		case *ir.Barrier:
 			f.line("workgroupBarrier();")
+		default:
+			panic(diag.Unhandled(s))
 		}
 	}
 }

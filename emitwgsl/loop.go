@@ -11,8 +11,12 @@ func (f *function) loop(l *ir.Loop, r region) {
 	}
 	inside := r
 	inside.loop = l
-	cond, turn, after := loopTest(l, r)
-	f.within("while "+f.expr(cond).text, l.Pos, func() {
+	cond, turn, after := l.While(!r.returns)
+	test := "true"
+	if cond != nil {
+		test = f.expr(cond).text
+	}
+	f.within("while "+test, l.Pos, func() {
 		f.stmts(turn)
 		f.jumps(turn.Exit, inside, true)
 	})
@@ -30,36 +34,14 @@ func (f *function) zero(results []ir.Result) string {
 	return f.literal(ir.Literal{Type: results[0].Type}).text
 }
 
-// loopTest splits a loop that starts with its test into that, a turn, and the
-// block that follows the last turn. Any other loop has the test true, and no
-// such block. In a nest a turn must not yield, for its break would run that block.
-func loopTest(l *ir.Loop, r region) (cond ir.Expr, turn, after *ir.Block) {
-	if test := leadingIf(l.Body); test != nil {
-		cond, turn, after = test.Cond, test.Then, test.Else
-		if mayExitBy[*ir.Again](after) {
-			cond, turn, after = negation(cond), after, turn
-		}
-		if !mayExitBy[*ir.Again](after) && (r.returns || !mayExitBy[*ir.Yield](turn)) {
-			return cond, turn, after
-		}
-	}
-	return ir.Literal{Type: ir.Bool, Value: ir.FromBool(true)}, l.Body, nil
-}
-
-func mayExitBy[E ir.Exit](b *ir.Block) bool {
-	if branch, ok := b.Exit.(*ir.If); ok {
-		return mayExitBy[E](branch.Then) || mayExitBy[E](branch.Else)
-	}
-	_, ok := b.Exit.(E)
-	return ok
-}
-
 // advance sets a loop's variables as if all at once. One that a later value
 // reads keeps its old value until the end.
 func (f *function) advance(vars []*ir.Var, values []ir.Expr) {
-	lastReader := map[*ir.Var]int{}
+	lastReader := map[ir.Node]int{}
 	for i, value := range values {
-		eachVar(value, func(v *ir.Var) { lastReader[v] = i })
+		for n := range ir.Walk(value) {
+			lastReader[n] = i
+		}
 	}
 	next := make([]string, len(vars))
 	for i, v := range vars {
@@ -86,13 +68,4 @@ func (f *function) update(v *ir.Var, value ir.Expr) {
 		return
 	}
 	f.assign(f.locals[v], f.expr(value))
-}
-
-func eachVar(e ir.Expr, visit func(*ir.Var)) {
-	if v, ok := e.(*ir.Var); ok {
-		visit(v)
-	}
-	for _, arg := range operands(e) {
-		eachVar(arg, visit)
-	}
 }

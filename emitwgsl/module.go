@@ -23,11 +23,11 @@ type module struct {
 }
 
 func (m *module) constants() {
-	if len(m.consts) > 0 {
+	if len(m.Consts) > 0 {
 		m.blank()
 	}
 	outside := &function{module: m} // A constant has no variables.
-	for _, k := range m.consts {
+	for _, k := range m.Consts {
 		m.line("const ", m.globals[k].name, ": ", k.ResultType().String(), " = ", outside.expr(k.Expr).text, ";")
 	}
 }

@@ -33,15 +33,15 @@ func nameAll(c *ir.Chapter, r *reach) *names {
 	for _, e := range c.Entries {
 		n.nameEntry(e)
 	}
-	for _, k := range r.consts {
+	for _, k := range r.Consts {
 		n.globals[k] = global{name: n.scope.Name(plugName(k.Name))}
 	}
-	for _, t := range r.tables {
+	for _, t := range r.Tables {
 		name := n.scope.Name(plugName(t.Name))
 		n.globals[t] = global{name: name, load: n.scope.Name(name + "_at")}
 	}
 	first := map[string]*ir.Func{}
-	for _, f := range r.funcs {
+	for _, f := range r.Funcs {
 		if original, ok := first[f.Name]; ok {
 			n.nameFunc(f, copyName(f, original))
 			continue

@@ -12,32 +12,34 @@ import (
 // A reach is the part of a chapter that its shader needs. That is less than the
 // chapter holds, because WGSL has its own form of some built-in functions.
 type reach struct {
-	consts []*ir.Const
-	tables []*ir.Table
-	funcs  []*ir.Func
+	ir.Reach
 
-	mentions       map[*ir.Func][]any // the constants, tables, functions and buffers that each names
+	owners         map[*ir.Func]*ir.Entry // the first entry that reaches each
+	mentions       map[*ir.Func][]any     // the constants, tables, functions and buffers that each names
 	read           map[*ir.Var]bool
 	loaded, stored map[*ir.Buffer]bool
-
-	seen    map[any]bool
-	current *ir.Func
 }
 
 func reachOf(c *ir.Chapter) *reach {
 	r := &reach{
+		Reach:    ir.Reach{Skip: isNative},
+		owners:   map[*ir.Func]*ir.Entry{},
 		mentions: map[*ir.Func][]any{},
 		read:     map[*ir.Var]bool{},
 		loaded:   map[*ir.Buffer]bool{},
 		stored:   map[*ir.Buffer]bool{},
-		seen:     map[any]bool{},
 	}
 	for _, e := range c.Entries {
-		r.function(e.Func)
+		known := len(r.Funcs)
+		r.AddFunc(e.Func)
+		for _, f := range r.Funcs[known:] {
+			r.owners[f] = e
+			r.study(f)
+		}
 	}
-	inSourceOrder(c, r.consts, func(k *ir.Const) diag.Pos { return k.Pos })
-	inSourceOrder(c, r.tables, func(t *ir.Table) diag.Pos { return t.Pos })
-	inSourceOrder(c, r.funcs, func(f *ir.Func) diag.Pos { return f.Pos })
+	inSourceOrder(c, r.Consts, func(k *ir.Const) diag.Pos { return k.Pos })
+	inSourceOrder(c, r.Tables, func(t *ir.Table) diag.Pos { return t.Pos })
+	inSourceOrder(c, r.Funcs, func(f *ir.Func) diag.Pos { return f.Pos })
 	return r
 }
 
@@ -56,93 +58,33 @@ func inSourceOrder[D any](c *ir.Chapter, decls []D, pos func(D) diag.Pos) {
 	})
 }
 
-// mention records that the current function names decl, and reports whether it is the first to.
-func (r *reach) mention(decl any) bool {
-	r.mentions[r.current] = append(r.mentions[r.current], decl)
-	first := !r.seen[decl]
-	r.seen[decl] = true
-	return first
-}
-
-func (r *reach) function(f *ir.Func) {
-	if _, ok := nativeOf(f); ok || !r.mention(f) {
-		return
-	}
-	r.funcs = append(r.funcs, f)
-	caller := r.current
-	r.current = f
-	r.block(f.Body)
-	r.current = caller
-}
-
-func (r *reach) block(b *ir.Block) {
-	for _, s := range b.Stmts {
-		r.stmt(s)
-	}
-	switch e := b.Exit.(type) {
-	case *ir.Yield:
-		r.exprs(e.Values...)
-	case *ir.Again:
-		r.exprs(e.Values...)
-	case *ir.If:
-		r.exprs(e.Cond)
-		r.block(e.Then)
-		r.block(e.Else)
-	case *ir.Loop:
-		r.exprs(e.Init...)
-		r.block(e.Body)
-	}
-}
-
-func (r *reach) stmt(s ir.Stmt) {
-	switch s := s.(type) {
-	case *ir.Let:
-		r.exprs(s.Value)
-	case *ir.Call:
-		r.exprs(s.Args...)
-		r.function(s.Func)
-	case *ir.Nest:
-		r.block(s.Body)
-	case *ir.Load:
-		r.exprs(s.Index)
-		r.mention(s.Buffer)
-		r.loaded[s.Buffer] = true
-	case *ir.Store:
-		r.exprs(s.Index, s.Value)
-		r.mention(s.Buffer)
-		r.stored[s.Buffer] = true
-	}
-}
-
-func (r *reach) exprs(exprs ...ir.Expr) {
-	for _, e := range exprs {
-		switch e := e.(type) {
+// study records what f names, reads, loads and stores.
+func (r *reach) study(f *ir.Func) {
+	mention := func(decl any) { r.mentions[f] = append(r.mentions[f], decl) }
+	for n := range f.Body.Nodes() {
+		switch n := n.(type) {
 		case *ir.Var:
-			r.read[e] = true
+			r.read[n] = true
 		case *ir.Const:
-			if r.mention(e) {
-				r.consts = append(r.consts, e)
-				r.exprs(e.Expr)
-			}
-		case *ir.Invoke:
-			r.function(e.Func)
+			mention(n)
 		case *ir.Lookup:
-			if r.mention(e.Table) {
-				r.tables = append(r.tables, e.Table)
-			}
+			mention(n.Table)
+		case *ir.Call, *ir.Invoke:
+			mention(ir.Callee(n))
+		case *ir.Load:
+			mention(n.Buffer)
+			r.loaded[n.Buffer] = true
+		case *ir.Store:
+			mention(n.Buffer)
+			r.stored[n.Buffer] = true
+		case ir.Literal, *ir.Apply, *ir.Let, *ir.Nest, *ir.Barrier, *ir.Yield, *ir.If, *ir.Loop, *ir.Again:
+		default:
+			panic(diag.Unhandled(n))
 		}
-		r.exprs(operands(e)...)
 	}
 }
 
-func operands(e ir.Expr) []ir.Expr {
-	switch e := e.(type) {
-	case *ir.Apply:
-		return e.Args
-	case *ir.Invoke:
-		return e.Args
-	case *ir.Lookup:
-		return []ir.Expr{e.Index}
-	}
-	return nil
+func isNative(f *ir.Func) bool {
+	_, ok := nativeOf(f)
+	return ok
 }

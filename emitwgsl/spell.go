@@ -15,7 +15,8 @@ type (
 )
 
 // Spell returns the shader of c, or the reasons why WGSL cannot hold it.
-func Spell(c *ir.Chapter) (*Module, error) {
+func Spell(c *ir.Chapter) (_ *Module, err error) {
+	defer diag.Recover(&err, c.Pos)
 	if c.Wide {
 		return nil, diag.Errorf(c.Pos, "chapter %s has no WGSL form, because WGSL has no 64-bit numbers", c.Name).
 			Suggest("use 32 bits, or write Go alone with -emit go")
@@ -25,10 +26,10 @@ func Spell(c *ir.Chapter) (*Module, error) {
 
 	m.line("// ", shader.Header(c))
 	m.constants()
-	for _, t := range m.tables {
+	for _, t := range m.Tables {
 		m.table(t)
 	}
-	for _, f := range m.funcs {
+	for _, f := range m.Funcs {
 		m.function(f)
 	}
 	for _, e := range c.Entries {

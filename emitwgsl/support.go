@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/codexgen/codexgen/internal/diag"
 	"github.com/codexgen/codexgen/internal/ir"
 )
 
@@ -86,6 +87,6 @@ func (m *module) need(name string) string {
 func (m *module) supportCode() {
 	for _, name := range slices.Sorted(maps.Keys(m.support)) {
 		m.blank()
-		m.line(supportFuncs[name])
+		m.line(diag.Row(supportFuncs, name))
 	}
 }

@@ -62,17 +62,8 @@ func (u *uniformity) mark(varies bool, vars ...*ir.Var) {
 }
 
 func (u *uniformity) varies(e ir.Expr) bool {
-	switch e := e.(type) {
-	case *ir.Var:
-		return u.varying[e]
-	case *ir.Apply:
-		return slices.ContainsFunc(e.Args, u.varies)
-	case *ir.Invoke:
-		return slices.ContainsFunc(e.Args, u.varies)
-	case *ir.Lookup:
-		return u.varies(e.Index)
-	}
-	return false
+	v, ok := e.(*ir.Var)
+	return ok && u.varying[v] || slices.ContainsFunc(ir.Operands(e), u.varies)
 }
 
 // block checks b, whose yields set results. If parted is not nil, only some threads are here.
@@ -100,6 +91,8 @@ func (u *uniformity) block(b *ir.Block, parted *ir.If, results []*ir.Var) {
 			u.block(e.Body, strayed, results)
 			settled = count == len(u.varying) && strayed == u.strayed
 		}
+	default:
+		panic(diag.Unhandled(e))
 	}
 }
 
@@ -129,6 +122,9 @@ func (u *uniformity) stmt(s ir.Stmt, parted *ir.If) {
 			u.requireAll(parted, s.Pos, "the barrier in "+s.Func.Name)
 			u.function(s.Func, varies)
 		}
+	case *ir.Store:
+	default:
+		panic(diag.Unhandled(s))
 	}
 }
 
@@ -169,8 +165,11 @@ func (c *chapter) waitsAfter(exit ir.Exit) bool {
 		return true
 	case *ir.If:
 		return c.waitsIn(e.Then) || c.waitsIn(e.Else)
+	case *ir.Yield, *ir.Loop:
+		return false
+	default:
+		panic(diag.Unhandled(e))
 	}
-	return false
 }
 
 func (c *chapter) waitsIn(b *ir.Block) bool {
@@ -185,6 +184,9 @@ func (c *chapter) waitsAt(s ir.Stmt) bool {
 		return c.barriers[s.Func]
 	case *ir.Nest:
 		return c.waitsIn(s.Body)
+	case *ir.Let, *ir.Load, *ir.Store:
+		return false
+	default:
+		panic(diag.Unhandled(s))
 	}
-	return false
 }

@@ -147,6 +147,9 @@ func cheapValues(b *ir.Block) ([]ir.Expr, bool) {
 			picks := pick(exit, then, otherwise)
 			return picks, cost(picks) <= selectBudget
 		}
+	case *ir.Loop, *ir.Again:
+	default:
+		panic(diag.Unhandled(exit))
 	}
 	return nil, false
 }
@@ -164,12 +167,13 @@ func pick(fork *ir.If, then, otherwise []ir.Expr) []ir.Expr {
 func cost(exprs []ir.Expr) (total int) {
 	for _, e := range exprs {
 		switch e := e.(type) {
-		case *ir.Apply:
-			total += 1 + cost(e.Args)
-		case *ir.Lookup:
-			total += 1 + cost([]ir.Expr{e.Index})
+		case ir.Literal, *ir.Var, *ir.Const:
+		case *ir.Apply, *ir.Lookup:
+			total += 1 + cost(ir.Operands(e))
 		case *ir.Invoke:
 			total += selectBudget + 1
+		default:
+			panic(diag.Unhandled(e))
 		}
 	}
 	return total

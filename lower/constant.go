@@ -57,6 +57,9 @@ func constant(e ir.Expr) (ir.Value, bool) {
 		if values, ok := constants(e.Args); ok {
 			return e.Op.Fold(e.Args[len(e.Args)-1].ResultType(), e.Type, values...), true
 		}
+	case *ir.Var, *ir.Invoke, *ir.Lookup:
+	default:
+		panic(diag.Unhandled(e))
 	}
 	return 0, false
 }
@@ -147,21 +150,11 @@ func nameConstants(fn *ir.Func) (consts []ir.Expr) {
 	doc := fn.Doc
 	for i, e := range yield.Values {
 		v, _ := constant(e)
-		if !isArithmetic(e) || !isOrdinary(e.ResultType(), v) {
+		if !ir.IsArithmetic(e) || !isOrdinary(e.ResultType(), v) {
 			return nil
 		}
 		consts = append(consts, &ir.Const{Name: joinName(fn.Name, fn.Results[i].Name), Doc: doc, Pos: fn.Pos, Expr: e, Value: v})
 		doc = ""
 	}
 	return consts
-}
-
-func isArithmetic(e ir.Expr) bool {
-	switch e := e.(type) {
-	case ir.Literal, *ir.Const:
-		return true
-	case *ir.Apply:
-		return ir.Neg <= e.Op && e.Op <= ir.Div && isArithmetic(e.Args[0]) && (e.Op == ir.Neg || isArithmetic(e.Args[1]))
-	}
-	return false
 }

@@ -1,7 +1,6 @@
 package lower
 
 import (
-	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -73,8 +72,9 @@ func (f *function) eval(e typed.Expr, s *scope, u use) value {
 	case *typed.Refused:
 		f.faults.Errorf(e.Pos, "%s", e.Message).Suggest("%s", e.Fix)
 		return nil
+	default:
+		panic(diag.Unhandled(e))
 	}
-	panic(fmt.Sprintf("lower: unknown expression %T", e))
 }
 
 // value evaluates e as an operand or an argument.
@@ -87,16 +87,7 @@ func (f *function) value(e typed.Expr, s *scope) value {
 }
 
 func height(e ir.Expr) (h int) {
-	var operands []ir.Expr
-	switch e := e.(type) {
-	case *ir.Apply:
-		operands = e.Args
-	case *ir.Invoke:
-		operands = e.Args
-	case *ir.Lookup:
-		return 1 + height(e.Index)
-	}
-	for _, operand := range operands {
+	for _, operand := range ir.Operands(e) {
 		h = max(h, 1+height(operand))
 	}
 	return h

@@ -3,6 +3,7 @@ package diag
 import (
 	"fmt"
 	"path"
+	"reflect"
 	"runtime"
 	"strings"
 )
@@ -42,4 +43,22 @@ func panicSite() (site string) {
 		}
 	}
 	return site
+}
+
+// Unhandled returns what to panic with when a switch has no arm for value, or a table no row.
+// The linters then require an arm for every kind of node, and for every constant of a type.
+func Unhandled(value any) string {
+	if kind := reflect.ValueOf(value).Kind(); kind == reflect.Pointer || kind == reflect.Struct {
+		return fmt.Sprintf("no case for %T", value)
+	}
+	return fmt.Sprintf("no case for %T %v", value, value)
+}
+
+// Row returns what a table holds for key, which it must.
+func Row[K comparable, V any](table map[K]V, key K) V {
+	row, ok := table[key]
+	if !ok {
+		panic(Unhandled(key))
+	}
+	return row
 }

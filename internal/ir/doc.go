@@ -19,6 +19,9 @@
 // run of statements and one exit. A region is the body of a [Func] or of a
 // [Nest], with the blocks that its exits lead to; a [Yield] leaves the region.
 //
+// [Walk], [Operands] and [Reach] serve all that only looks for something. What gives
+// each node a meaning switches on them all, and ends in a default that panics.
+//
 // # The device
 //
 // A function with effects takes the device as its first parameter and yields it

@@ -2,8 +2,18 @@ package ir
 
 import "github.com/codexgen/codexgen/internal/diag"
 
+// A Node is an [Expr], a [Stmt] or an [Exit].
+//
+//sumtype:decl
+type Node interface{ node() }
+
 // An Expr computes one value and has no effect.
+//
+//sumtype:decl
 type Expr interface {
+	Node
+	expr()
+
 	// ResultType returns the type of the value.
 	ResultType() Type
 }
@@ -81,7 +91,12 @@ type Block struct {
 }
 
 // A Stmt defines variables.
-type Stmt interface{ stmt() }
+//
+//sumtype:decl
+type Stmt interface {
+	Node
+	stmt()
+}
 
 // A Let names a value.
 type Let struct {
@@ -131,7 +146,12 @@ type Barrier struct {
 }
 
 // An Exit ends a block.
-type Exit interface{ exit() }
+//
+//sumtype:decl
+type Exit interface {
+	Node
+	exit()
+}
 
 // A Yield leaves the region with its results.
 type Yield struct {
@@ -161,6 +181,30 @@ type Again struct {
 	Values []Expr
 	Pos    diag.Pos
 }
+
+func (Literal) node()  {}
+func (*Var) node()     {}
+func (*Const) node()   {}
+func (*Apply) node()   {}
+func (*Invoke) node()  {}
+func (*Lookup) node()  {}
+func (*Let) node()     {}
+func (*Call) node()    {}
+func (*Nest) node()    {}
+func (*Load) node()    {}
+func (*Store) node()   {}
+func (*Barrier) node() {}
+func (*Yield) node()   {}
+func (*If) node()      {}
+func (*Loop) node()    {}
+func (*Again) node()   {}
+
+func (Literal) expr() {}
+func (*Var) expr()    {}
+func (*Const) expr()  {}
+func (*Apply) expr()  {}
+func (*Invoke) expr() {}
+func (*Lookup) expr() {}
 
 func (*Let) stmt()     {}
 func (*Call) stmt()    {}

@@ -5,6 +5,8 @@ import (
 	"math"
 	"strconv"
 	"strings"
+
+	"github.com/codexgen/codexgen/internal/diag"
 )
 
 // String prints the chapters, with a blank line between them.
@@ -179,6 +181,8 @@ func (p *printer) stmt(s Stmt) {
 		p.line("%s = store %s %s %s %s", p.local(s.Next), p.local(s.Device), s.Buffer.Name, p.operand(s.Index), p.operand(s.Value))
 	case *Barrier:
 		p.line("%s = barrier %s", p.local(s.Next), p.local(s.Device))
+	default:
+		panic(diag.Unhandled(s))
 	}
 }
 
@@ -195,12 +199,14 @@ func (p *printer) exit(e Exit, prefix string) {
 	case *If:
 		p.line("%sif %s", prefix, p.expr(e.Cond))
 		p.block(e.Then)
-		if next, ok := e.Else.Exit.(*If); ok && len(e.Else.Stmts) == 0 {
+		if next := e.Else.LeadingIf(); next != nil {
 			p.exit(next, "else ")
 			return
 		}
 		p.line("else")
 		p.block(e.Else)
+	default:
+		panic(diag.Unhandled(e))
 	}
 }
 
@@ -208,6 +214,8 @@ func (p *printer) vars(vars ...*Var) string { return join(vars, ", ", p.local) }
 
 func (p *printer) expr(e Expr) string {
 	switch e := e.(type) {
+	case Literal:
+		return e.String()
 	case *Var:
 		return p.local(e)
 	case *Const:
@@ -221,8 +229,9 @@ func (p *printer) expr(e Expr) string {
 		return p.applied(p.global(e.Func, e.Func.Name), e.Args)
 	case *Lookup:
 		return p.global(e.Table, e.Table.Name) + "[" + p.expr(e.Index) + "]"
+	default:
+		panic(diag.Unhandled(e))
 	}
-	return fmt.Sprint(e)
 }
 
 func (p *printer) applied(head string, args []Expr) string {
@@ -233,8 +242,9 @@ func (p *printer) operand(e Expr) string {
 	switch e.(type) {
 	case *Apply, *Invoke:
 		return "(" + p.expr(e) + ")"
+	default:
+		return p.expr(e)
 	}
-	return p.expr(e)
 }
 
 func join[T any](items []T, separator string, text func(T) string) string {

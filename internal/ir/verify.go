@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+
+	"github.com/codexgen/codexgen/internal/diag"
 )
 
 // Verify checks the rules that this package states. A breach is a bug in
@@ -185,8 +187,10 @@ func (v *verifier) block(b *Block, r region) {
 			v.pass("again", e.Values, typesOf(r.loop.Vars))
 			v.require(v.device == r.outer, "a loop with effects does not carry the device")
 		}
-	default:
+	case nil:
 		v.require(false, "a block has no exit")
+	default:
+		panic(diag.Unhandled(e))
 	}
 }
 
@@ -216,6 +220,8 @@ func (v *verifier) stmt(s Stmt) {
 	case *Barrier:
 		v.barriers[v.fn] = true
 		v.effect(s.Device, s.Next)
+	default:
+		panic(diag.Unhandled(s))
 	}
 }
 

@@ -1,9 +1,10 @@
 package ir
 
 import (
-	"math"
 	"math/big"
 	"slices"
+
+	"github.com/codexgen/codexgen/internal/diag"
 )
 
 // A known is what a target's compiler can tell about an expression.
@@ -14,28 +15,30 @@ type known struct {
 }
 
 func (v *verifier) constant(c *Const) {
-	if v.require(isArithmetic(c.Expr), "a constant holds more than arithmetic") {
+	if v.require(IsArithmetic(c.Expr), "a constant holds more than arithmetic") {
 		v.inConst = true
 		k := v.expr(c.Expr)
 		v.inConst = false
 		v.require(k.value == c.Value, "a constant's value is not that of its expression")
-		v.require(isFinite(c.ResultType(), c.Value), "a constant is not finite")
+		v.require(c.Value.IsFinite(c.ResultType()), "a constant is not finite")
 	}
 	v.declared[c] = true
 }
 
-func isArithmetic(e Expr) bool {
-	switch e := e.(type) {
-	case Literal, *Const:
-		return true
-	case *Apply:
-		return Neg <= e.Op && e.Op <= Div && !slices.ContainsFunc(e.Args, func(arg Expr) bool { return !isArithmetic(arg) })
+// IsArithmetic reports whether e holds only what a [Const] may.
+func IsArithmetic(e Expr) bool {
+	for n := range Walk(e) {
+		switch n := n.(type) {
+		case Literal, *Const:
+		case *Apply:
+			if n.Op < Neg || n.Op > Div {
+				return false
+			}
+		default:
+			return false
+		}
 	}
-	return false
-}
-
-func isFinite(t Type, value Value) bool {
-	return !t.IsReal() || math.Abs(value.Real(t)) <= math.MaxFloat64
+	return true
 }
 
 func (v *verifier) integer(what string, e Expr) {
@@ -62,8 +65,10 @@ func (v *verifier) expr(e Expr) known {
 	case *Lookup:
 		v.require(v.declared[e.Table], "table %s is not in the chapter", e.Table.Name)
 		v.integer("an index", e.Index)
+	case nil:
+		v.require(false, "an expression is missing")
 	default:
-		v.require(false, "%T is not an expression", e)
+		panic(diag.Unhandled(e))
 	}
 	return known{}
 }
@@ -90,7 +95,7 @@ func (v *verifier) apply(a *Apply) known {
 	}
 	all.value = a.Op.Fold(operand, a.Type, values...)
 	v.require(all.named || v.inConst, "%s of literals is not folded", a.Op)
-	v.require(isFinite(a.Type, all.value), "%s of constants is not finite", a.Op)
+	v.require(all.value.IsFinite(a.Type), "%s of constants is not finite", a.Op)
 	v.require(!operand.IsInt() || !wraps(a.Op, values, all.value), "%s of constants overflows", a.Op)
 	return all
 }

@@ -3,7 +3,12 @@ package typed
 import "github.com/codexgen/codexgen/internal/diag"
 
 // An Expr is a pointer to one of the structs of this file that embed a Node.
-type Expr interface{ Info() *Node }
+//
+//sumtype:decl
+type Expr interface {
+	Info() *Node
+	expr()
+}
 
 // A Node is what every expression has.
 type Node struct {
@@ -117,3 +122,19 @@ type (
 		Fix     string // may be empty
 	}
 )
+
+func (*IntLit) expr()  {}
+func (*RealLit) expr() {}
+func (*BoolLit) expr() {}
+func (*ListLit) expr() {}
+func (*Var) expr()     {}
+func (*Ref) expr()     {}
+func (*Call) expr()    {}
+func (*Op) expr()      {}
+func (*Lambda) expr()  {}
+func (*Let) expr()     {}
+func (*If) expr()      {}
+func (*Make) expr()    {}
+func (*Is) expr()      {}
+func (*Field) expr()   {}
+func (*Refused) expr() {}

@@ -1,12 +1,17 @@
 package typed
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/codexgen/codexgen/internal/diag"
+)
 
 // Walk visits e and then, in order, all that is inside it.
 func Walk(e Expr, visit func(Expr)) {
 	visit(e)
 	var parts []Expr
 	switch e := e.(type) {
+	case *IntLit, *RealLit, *BoolLit, *Var, *Ref, *Refused:
 	case *ListLit:
 		parts = e.Elems
 	case *Call:
@@ -25,6 +30,8 @@ func Walk(e Expr, visit func(Expr)) {
 		parts = []Expr{e.Of}
 	case *Field:
 		parts = []Expr{e.Of}
+	default:
+		panic(diag.Unhandled(e))
 	}
 	for _, part := range parts {
 		Walk(part, visit)

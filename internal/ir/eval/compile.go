@@ -165,6 +165,8 @@ func (c *compiler) block(b *ir.Block, r *region) {
 		c.block(e.Body, r)
 	case *ir.Again:
 		c.again(e, r)
+	default:
+		panic(diag.Unhandled(e))
 	}
 }
 
@@ -196,6 +198,8 @@ func (c *compiler) stmt(s ir.Stmt) {
 		c.emit(Instr{Kind: Store, To: c.buffer(s.Buffer), A: c.value(s.Index), B: c.value(s.Value), Pos: s.Pos})
 	case *ir.Barrier:
 		c.emit(Instr{Kind: Barrier, Pos: s.Pos})
+	default:
+		panic(diag.Unhandled(s))
 	}
 }
 
@@ -216,10 +220,11 @@ func (c *compiler) value(e ir.Expr) Slot {
 		return c.newSlot(e.Value)
 	case *ir.Var:
 		return c.slots[e]
+	default:
+		dst := c.newSlot(0)
+		c.compute(dst, e)
+		return dst
 	}
-	dst := c.newSlot(0)
-	c.compute(dst, e)
-	return dst
 }
 
 func (c *compiler) values(exprs []ir.Expr) []Slot {
@@ -241,8 +246,10 @@ func (c *compiler) compute(dst Slot, e ir.Expr) {
 		i := c.value(e.Index)
 		c.emit(Instr{Kind: Lookup, Dst: dst, To: int32(len(c.tables)), A: i, Pos: e.Pos})
 		c.tables = append(c.tables, e.Table.Values)
-	default:
+	case ir.Literal, *ir.Const, *ir.Var:
 		c.emit(Instr{Kind: Move, Dst: dst, A: c.value(e)})
+	default:
+		panic(diag.Unhandled(e))
 	}
 }
 
@@ -279,8 +286,9 @@ func isPlain(a *ir.Apply) bool {
 		return !divisor.Value.IsZero(a.Type)
 	case *ir.Const:
 		return !divisor.Value.IsZero(a.Type)
+	default:
+		return false
 	}
-	return false
 }
 
 func (c *compiler) shortCircuit(dst Slot, a *ir.Apply) {

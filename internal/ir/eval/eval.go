@@ -19,6 +19,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/codexgen/codexgen/internal/diag"
 	"github.com/codexgen/codexgen/internal/ir"
 )
 
@@ -61,7 +62,8 @@ func (k *Kernel) Run(ctx context.Context, d Dispatch) error {
 	groups := d.Groups()
 	workers, ctx := errgroup.WithContext(ctx)
 	for range min(cmp.Or(d.Workers, runtime.GOMAXPROCS(0)), groups) {
-		workers.Go(func() error {
+		workers.Go(func() (err error) {
+			defer diag.Recover(&err, k.entry.Pos)
 			var shared []int32
 			if k.entry.Shared != nil {
 				shared = make([]int32, ir.SharedWords)

@@ -116,6 +116,8 @@ func (w *Worker) resume(ctx context.Context, t *Thread) (err error) {
 			t.Barriers++
 		case Halt:
 			t.next, t.done, running = next-1, true, false
+		default:
+			panic(diag.Unhandled(in.Kind))
 		}
 		if w.Trace != nil {
 			w.Trace(t, in)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/codexgen/codexgen/internal/diag"
 	"github.com/codexgen/codexgen/internal/ir"
 )
 
@@ -101,6 +102,10 @@ func (w *Worker) start(t *Thread, group int, block point, n int) {
 			value = w.size[in.Axis]
 		case ir.GridDim:
 			value = w.grid[in.Axis]
+		case ir.Uniform:
+			panic("eval: a uniform is no index")
+		default:
+			panic(diag.Unhandled(in.Source))
 		}
 		t.Frame[in.slot] = ir.Value(value)
 	}
