@@ -15,6 +15,7 @@ import (
 	"github.com/codexgen/codexgen/demoplan"
 	"github.com/codexgen/codexgen/emitwgsl/internal/pngine"
 	"github.com/codexgen/codexgen/internal/diag"
+	"github.com/codexgen/codexgen/internal/namer"
 	"github.com/codexgen/codexgen/internal/plan"
 	"github.com/codexgen/codexgen/lower"
 )
@@ -30,24 +31,32 @@ type Options struct {
 
 // Emit returns files by base name: <Chapter>.wgsl and <Chapter>.sjon for each
 // chapter, and <demo>.demo.sjon for each demo. The plan may be nil, and never
-// changes a chapter's files.
+// changes a chapter's files. A name that Windows forbids is changed: Aux gives Aux_.wgsl.
 //
 // The error lists all that WGSL cannot hold, and then there are no files.
 func Emit(program *lower.Program, demos *demoplan.Plan, options Options) (map[string][]byte, error) {
 	files := map[string][]byte{}
 	var faults diag.List
+	taken := map[string]diag.Pos{}
 	for _, c := range program.Chapters {
 		if strings.ContainsAny(c.Name, "/\\\x00") {
 			faults.Errorf(c.Pos, "the title %q cannot be the name of a file", c.Name).Suggest("write it without slashes")
 		}
+		stem := namer.File(c.Name)
+		if other, ok := taken[strings.ToLower(stem)]; ok {
+			faults.Errorf(c.Pos, "%s is too like another name: both would be written to %s.wgsl", c.Name, stem).
+				Note(other, "the other is here").
+				Suggest("rename one, so that they differ in more than case and punctuation")
+		}
+		taken[strings.ToLower(stem)] = c.Pos
 		module, err := Spell(c)
 		if err != nil {
 			faults.Add(err)
 			continue
 		}
-		files[c.Name+".wgsl"] = []byte(module.Code)
+		files[stem+".wgsl"] = []byte(module.Code)
 		if !options.NoSJON {
-			files[c.Name+".sjon"] = pngine.Chapter(c, module)
+			files[stem+".sjon"] = pngine.Chapter(c, module)
 		}
 	}
 	if err := faults.Err(); err != nil {

@@ -18,6 +18,7 @@ type progress struct {
 	terminal io.Writer // nil if standard error is something else
 	began    time.Time
 	percent  atomic.Int64 // of the task in hand; 0 if it is not known
+	shown    int          // how long the line on the terminal is
 }
 
 func newProgress() *progress {
@@ -55,4 +56,8 @@ func (p *progress) during(task string, work func() error) error {
 func (p *progress) reach(done, steps int) { p.percent.Store(100 * int64(done) / int64(steps)) }
 
 // show leaves the cursor at the start of the line, for whatever is printed next.
-func (p *progress) show(line string) { _, _ = fmt.Fprintf(p.terminal, "\x1b[K%s\r", line) }
+// Spaces wipe the line before, since a Windows console may print an escape as it is.
+func (p *progress) show(line string) {
+	_, _ = fmt.Fprintf(p.terminal, "%-*s\r", p.shown, line)
+	p.shown = len(line)
+}

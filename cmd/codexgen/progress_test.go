@@ -18,7 +18,7 @@ func TestProgress(t *testing.T) {
 			time.Sleep(progressBeat)
 			return failure
 		})
-		want := "\x1b[K[1m0s] 1/2 orbits\r\x1b[K[1m0s] 1/2 orbits 75%\r\x1b[K\r"
+		want := "[1m0s] 1/2 orbits\r[1m0s] 1/2 orbits 75%\r" + strings.Repeat(" ", 21) + "\r"
 		if got := terminal.String(); got != want || !errors.Is(err, failure) {
 			t.Errorf("got %q and %v, want %q and the work's error", got, err, want)
 		}

@@ -12,6 +12,7 @@ import (
 	"github.com/codexgen/codexgen/emitwgsl/internal/shader"
 	"github.com/codexgen/codexgen/emitwgsl/internal/sjon"
 	"github.com/codexgen/codexgen/internal/ir"
+	"github.com/codexgen/codexgen/internal/namer"
 	"github.com/codexgen/codexgen/internal/plan"
 )
 
@@ -41,7 +42,7 @@ func Chapter(c *ir.Chapter, module *shader.Module) []byte {
 }
 
 // DemoFile returns the name of the file for a demo's program.
-func DemoFile(demo *plan.Demo) string { return demo.Name + ".demo.sjon" }
+func DemoFile(demo *plan.Demo) string { return namer.File(demo.Name) + ".demo.sjon" }
 
 // A Speller returns a shader that holds only an entry and what it reaches.
 type Speller func(*ir.Entry) (*shader.Module, error)

@@ -48,7 +48,8 @@ func (p platform) build(ctx context.Context, sources map[string][]byte) (string,
 	}
 	// Windows needs the extension, and no other system minds it.
 	binary := filepath.Join(cache, digest(toolchain, sources)+".exe")
-	if os.Chtimes(binary, time.Time{}, time.Now()) == nil {
+	if isBuilt(binary) {
+		_ = os.Chtimes(binary, time.Time{}, time.Now()) // Windows may refuse while the program runs
 		return binary, nil
 	}
 	prune(cache)
@@ -86,7 +87,24 @@ func (p platform) compile(ctx context.Context, sources map[string][]byte, binary
 	if _, err := p.goCommand(ctx, dir, "build", "-ldflags=-w", "-o", "demos.exe"); err != nil {
 		return err
 	}
-	return os.Rename(filepath.Join(dir, "demos.exe"), binary)
+	return publish(filepath.Join(dir, "demos.exe"), binary)
+}
+
+// publish moves a program into the cache, unless another command has been quicker.
+// That one's is the same, and may be running: then Windows does not let it be replaced.
+func publish(program, binary string) error {
+	if isBuilt(binary) {
+		return nil
+	}
+	if err := os.Rename(program, binary); err != nil && !isBuilt(binary) {
+		return err
+	}
+	return nil
+}
+
+func isBuilt(binary string) bool {
+	_, err := os.Stat(binary)
+	return err == nil
 }
 
 // goCommand runs the go command for the platform, whatever flags, workspace or target the user has set.
