@@ -18,12 +18,11 @@ func (c *checker) tolerance(table *node) *plan.Tolerance {
 		c.need(table, "levels", "2 for each byte of a colour, or within = 2 for a number")
 	}
 	tolerance := &plan.Tolerance{
-		Levels:   int(c.integer(table.get("levels"), 0, math.MaxUint8)),
-		Within:   c.amount(table.get("within"), math.MaxUint32),
-		Outliers: plan.DefaultOutliers,
+		Levels: int(c.integer(table.get("levels"), 0, math.MaxUint8)),
+		Within: c.amount(table.get("within"), math.MaxUint32),
 	}
 	if outliers := table.get("outliers"); outliers != nil {
-		tolerance.Outliers = c.amount(outliers, 1)
+		tolerance.Outliers = new(c.amount(outliers, 1))
 	}
 	return tolerance
 }

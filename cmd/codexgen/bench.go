@@ -53,7 +53,7 @@ func setupBench(flags *flag.FlagSet) action {
 }
 
 // printTimeTable has columns of fixed width, so that each row shows as soon as it is measured.
-func printTimeTable(ctx context.Context, backends []*runner.Runner, demos []*plan.Demo, frames runner.Frames) error {
+func printTimeTable(ctx context.Context, backends []*runner.Runner, demos []*plan.Demo, frames frameChoice) error {
 	const corner = "ms a frame"
 	width := max(nameWidth(demos), len(corner))
 	row := fmt.Sprintf("%-*s", width, corner)
@@ -64,7 +64,7 @@ func printTimeTable(ctx context.Context, backends []*runner.Runner, demos []*pla
 	for _, demo := range demos {
 		row = fmt.Sprintf("%-*s", width, demo.Name)
 		for _, backend := range backends {
-			best, err := backend.Time(ctx, runner.NewJob(demo, frames))
+			best, err := backend.Time(ctx, runner.NewJob(demo, frames.of(demo)))
 			if err != nil {
 				return err
 			}
@@ -75,7 +75,7 @@ func printTimeTable(ctx context.Context, backends []*runner.Runner, demos []*pla
 	return nil
 }
 
-func printTimeLines(ctx context.Context, backends []*runner.Runner, demos []*plan.Demo, frames runner.Frames) error {
+func printTimeLines(ctx context.Context, backends []*runner.Runner, demos []*plan.Demo, frames frameChoice) error {
 	var line struct {
 		Demo string  `json:"demo"`
 		On   string  `json:"on,omitempty"`
@@ -83,7 +83,7 @@ func printTimeLines(ctx context.Context, backends []*runner.Runner, demos []*pla
 	}
 	for _, demo := range demos {
 		for _, backend := range backends {
-			best, err := backend.Time(ctx, runner.NewJob(demo, frames))
+			best, err := backend.Time(ctx, runner.NewJob(demo, frames.of(demo)))
 			if err != nil {
 				return err
 			}

@@ -48,7 +48,7 @@ type demoFlags struct {
 	loader  *workspace.Loader
 	plan    *string
 	names   []string
-	frames  runner.Frames
+	frames  frameChoice
 	options runner.Options
 }
 
@@ -59,7 +59,7 @@ func newDemoFlags(flags *flag.FlagSet, loader *workspace.Loader) *demoFlags {
 		d.names = append(d.names, name)
 		return nil
 	})
-	flags.Func("frames", "run frame N, or the `range` A:B with both ends (default 0)", func(text string) (err error) {
+	flags.Func("frames", "the state at frame N, or exactly the `range` A:B with both ends (default 0)", func(text string) (err error) {
 		d.frames, err = parseFrames(text)
 		return err
 	})
@@ -89,7 +89,21 @@ func (d *demoFlags) load(paths []string) ([]*plan.Demo, error) {
 	return demos, err
 }
 
-func parseFrames(text string) (runner.Frames, error) {
+// A frameChoice is what -frames names.
+type frameChoice struct {
+	runner.Frames
+	exact bool // it is a range, before which nothing runs
+}
+
+// of returns the frames of a demo that have to run.
+func (c frameChoice) of(demo *plan.Demo) runner.Frames {
+	if c.exact || c.Last == 0 {
+		return c.Frames
+	}
+	return runner.Reach(demo, c.Last)
+}
+
+func parseFrames(text string) (frameChoice, error) {
 	from, to, isRange := strings.Cut(text, ":")
 	if !isRange {
 		to = from
@@ -97,9 +111,9 @@ func parseFrames(text string) (runner.Frames, error) {
 	first, firstErr := strconv.ParseUint(from, 10, 31)
 	last, lastErr := strconv.ParseUint(to, 10, 31)
 	if firstErr != nil || lastErr != nil || first > last {
-		return runner.Frames{}, fmt.Errorf("want N or A:B, with 0 ≤ A ≤ B ≤ %d", math.MaxInt32)
+		return frameChoice{}, fmt.Errorf("want N or A:B, with 0 ≤ A ≤ B ≤ %d", math.MaxInt32)
 	}
-	return runner.Frames{First: int(first), Last: int(last)}, nil
+	return frameChoice{runner.Frames{First: int(first), Last: int(last)}, isRange}, nil
 }
 
 // backendFlag declares -on, which collects the back ends named.

@@ -17,8 +17,9 @@ var runCommand = &command{
 	name:    "run",
 	args:    "[-plan P] [-demo NAME] [-frames N|A:B] [-on BACKEND] [-dump DIR] [-o PICTURE] PATH...",
 	summary: "run demos, and print checksums or draw a picture",
-	details: `Run starts each demo from freshly seeded buffers, runs exactly the frames named, and
-prints the sum of the shown buffer's words (of each buffer, if none is shown).`,
+	details: `Run starts each demo from freshly seeded buffers, runs the frames named, and prints the
+sum of the shown buffer's words (of each buffer, if none is shown). With a lone N, a
+simulation runs from frame 0 up to N.`,
 	examples: []string{
 		"codexgen run -frames 0:60 -o picture.png kernels",
 		"codexgen run -demo orbits -frames 0:99 -o orbits.gif kernels",
@@ -96,7 +97,7 @@ type player struct {
 
 func (p *player) playAll(ctx context.Context, demos []*plan.Demo) error {
 	for i, demo := range demos {
-		job := runner.NewJob(demo, p.frames)
+		job := runner.NewJob(demo, p.frames.of(demo))
 		task := fmt.Sprintf("%d/%d %s", i+1, len(demos), demo.Name)
 		if err := p.progress.during(task, func() error { return p.play(ctx, job) }); err != nil {
 			return err

@@ -69,7 +69,7 @@ func (v *verifyFlags) compare(ctx context.Context, trials []*verify.Trial, refer
 	table := verify.NewTable(trials, subjects)
 	fmt.Print(table.Header())
 	for _, trial := range trials {
-		outcomes, err := trial.Run(ctx, v.frames, reference, subjects)
+		outcomes, err := trial.Run(ctx, v.frames.of(trial.Demo), reference, subjects)
 		if err != nil {
 			faults.Add(err)
 			break

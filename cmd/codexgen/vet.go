@@ -48,7 +48,7 @@ func (v vetFlags) run(ctx context.Context, paths []string) error {
 	}
 	var faults diag.List
 	for _, demo := range demos {
-		faults.Add(checker.Play(ctx, demo, v.frames, v.options))
+		faults.Add(checker.Play(ctx, demo, v.frames.of(demo), v.options))
 	}
 	return append(faults, checker.Findings()...).Err()
 }

@@ -48,13 +48,10 @@ type Buffer struct {
 // A Tolerance is how far a GPU may be from Go in a buffer that depends on a Real.
 // A word is close enough if it meets either of Levels and Within.
 type Tolerance struct {
-	Levels   int     // in each byte
-	Within   float64 // as a number; for a Real larger than 1, as a share of it
-	Outliers float64 // the share of the words that need not be close
+	Levels   int      // in each byte
+	Within   float64  // as a number; for a Real larger than 1, as a share of it
+	Outliers *float64 // the share of the words that need not be close; nil if the plan does not say
 }
-
-// DefaultOutliers allows for rays at an edge, which hit on one side and miss on the other.
-const DefaultOutliers = 0.003
 
 // MaxPassBuffers is how many buffers every WebGPU device lets a pass have.
 const MaxPassBuffers = 8

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/codexgen/codexgen/cmd/codexgen/internal/runner"
 	"github.com/codexgen/codexgen/cmd/codexgen/internal/webgpu"
 	"github.com/codexgen/codexgen/cmd/codexgen/internal/workspace"
 	"github.com/codexgen/codexgen/internal/diag"
@@ -47,7 +48,7 @@ func newExhibit(batch *workspace.Batch, demo *plan.Demo) (*exhibit, error) {
 	}
 	e := &exhibit{
 		Demo: described, About: about(batch, demo),
-		Simulation: isSimulation(demo), Seeds: map[int]string{},
+		Simulation: runner.IsSimulation(demo), Seeds: map[int]string{},
 		demo: demo, sources: batch.Sources(demo), files: map[string]file{},
 	}
 	if s := demo.Show; s != nil {
@@ -103,20 +104,6 @@ func about(batch *workspace.Batch, demo *plan.Demo) string {
 		}
 	}
 	return ""
-}
-
-// isSimulation reports whether a frame may load what an earlier frame stored.
-func isSimulation(demo *plan.Demo) bool {
-	stored, loadedFirst := map[*plan.Buffer]bool{}, map[*plan.Buffer]bool{}
-	for _, pass := range demo.Passes {
-		for i, use := range pass.Entry.Buffers {
-			if buffer := pass.Buffers[i]; !pass.Once {
-				loadedFirst[buffer] = loadedFirst[buffer] || use.Loaded && !stored[buffer]
-				stored[buffer] = stored[buffer] || use.Stored
-			}
-		}
-	}
-	return len(demo.Swaps) > 0 || slices.ContainsFunc(demo.Buffers, func(b *plan.Buffer) bool { return loadedFirst[b] && stored[b] })
 }
 
 func demosOf(exhibits []*exhibit) []*plan.Demo {

@@ -39,11 +39,7 @@ func (c *camera) thumbnail(ctx context.Context, e *exhibit) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	frames := runner.Frames{First: thumbnailFrame, Last: thumbnailFrame}
-	if e.Simulation {
-		frames.First = 0
-	}
-	job := runner.NewJob(e.demo, frames)
+	job := runner.NewJob(e.demo, runner.Reach(e.demo, thumbnailFrame))
 	if err := backend.Play(ctx, job); err != nil {
 		return nil, err
 	}

@@ -42,7 +42,7 @@ func (g *gpu) play(ctx context.Context, job Job) (err error) {
 		if _, err := g.session.Play(ctx, frame); err != nil {
 			return err
 		}
-		if job.Watch != nil {
+		if job.watches(frame) {
 			shown := job.Demo.Show.Buffer
 			if err := g.session.Read(ctx, slices.Index(job.Demo.Buffers, shown), job.Buffers[shown]); err != nil {
 				return err
@@ -69,14 +69,17 @@ func (g *gpu) time(ctx context.Context, job Job) (best time.Duration, err error)
 	if err := g.load(ctx, job); err != nil {
 		return 0, err
 	}
-	if _, err := g.session.Play(ctx, job.Frames.First); err != nil { // the once passes, and the driver's compiling
-		return 0, err
+	wanted := job.Frames.Wanted()
+	for frame := job.Frames.First; frame <= wanted.First; frame++ { // the driver's compiling, the once passes and the lead
+		if _, err := g.session.Play(ctx, frame); err != nil {
+			return 0, err
+		}
 	}
 	best = math.MaxInt64
 	for size, timed := 1, 0; timed < batches; {
 		frames := make([]int, size)
 		for i := range frames {
-			frames[i] = job.Frames.First + i%job.Frames.Count()
+			frames[i] = wanted.First + i%wanted.Count()
 		}
 		took, err := g.session.Play(ctx, frames...)
 		if err != nil {

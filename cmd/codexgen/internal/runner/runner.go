@@ -27,7 +27,7 @@ type Job struct {
 	Frames  Frames
 	Buffers Buffers // what it starts from; playing leaves the result here
 
-	// Watch, if not nil, is lent the demo's shown buffer after each frame that is played.
+	// Watch, if not nil, is lent the demo's shown buffer after each wanted frame.
 	Watch func(shown []int32)
 
 	// Progress, if not nil, is told the number of each frame that has been played.
@@ -36,13 +36,15 @@ type Job struct {
 
 // played tells whoever follows the job that a frame is done.
 func (j Job) played(frame int) {
-	if j.Watch != nil {
+	if j.watches(frame) {
 		j.Watch(j.Buffers[j.Demo.Show.Buffer])
 	}
 	if j.Progress != nil {
 		j.Progress(frame)
 	}
 }
+
+func (j Job) watches(frame int) bool { return j.Watch != nil && frame >= j.Frames.Wanted().First }
 
 // A backend runs jobs of the demos that it was opened for.
 type backend interface {

@@ -1,41 +1,19 @@
 package verify
 
 import (
-	"fmt"
 	"math"
-	"strings"
 
 	"github.com/codexgen/codexgen/internal/plan"
-)
-
-// The tolerances of a buffer that has none in the plan. Unless it is shown,
-// nothing tells whether its integers are colours or numbers.
-var (
-	pixelTolerance   = plan.Tolerance{Levels: 2, Outliers: plan.DefaultOutliers}
-	integerTolerance = plan.Tolerance{Levels: 2, Within: 2, Outliers: plan.DefaultOutliers}
-	floatTolerance   = plan.Tolerance{Within: 0.001, Outliers: plan.DefaultOutliers}
+	"github.com/codexgen/codexgen/internal/raster"
 )
 
 // A check is how one buffer is compared after one pass.
 type check struct {
-	pass      *plan.Pass
-	buffer    *plan.Buffer
-	stored    bool
-	floats    bool           // the pass takes its words as Reals
-	tolerance plan.Tolerance // zero for word for word
-}
-
-// allow returns the tolerance for a buffer whose words depend on a Real.
-func (c check) allow(show *plan.Show) plan.Tolerance {
-	switch {
-	case c.buffer.Tolerance != nil:
-		return *c.buffer.Tolerance
-	case c.floats:
-		return floatTolerance
-	case show != nil && show.Buffer == c.buffer && !show.Sprites:
-		return pixelTolerance
-	}
-	return integerTolerance
+	pass   *plan.Pass
+	buffer *plan.Buffer
+	stored bool
+	floats bool // the pass takes its words as Reals
+	tolerance
 }
 
 // A distance is how far a word is from the right one.
@@ -47,16 +25,22 @@ const (
 	far
 )
 
-func (c check) distance(want, got int32) distance {
+// distance judges word i of the buffer.
+func (c check) distance(i int, want, got int32) distance {
 	x, y := c.number(want), c.number(got)
-	within := c.tolerance.Within
-	if c.floats {
+	levels, within := c.levels, c.within
+	switch {
+	case c.floats:
 		within *= max(1, min(math.Abs(x), math.Abs(y)))
+	case c.sprites && i%raster.SpriteWords == raster.SpriteWords-1:
+		within = 0
+	case c.sprites:
+		levels = 0
 	}
 	switch {
 	case want == got, math.IsNaN(x) && math.IsNaN(y):
 		return equal
-	case within > 0 && math.Abs(x-y) <= within && !math.IsInf(x-y, 0), levelsApart(want, got) <= c.tolerance.Levels:
+	case within > 0 && math.Abs(x-y) <= within && !math.IsInf(x-y, 0), levelsApart(want, got) <= levels:
 		return near
 	}
 	return far
@@ -86,7 +70,7 @@ type tally struct {
 
 func (c check) compare(want, got []int32) (t tally) {
 	for i := range want {
-		switch c.distance(want[i], got[i]) {
+		switch c.distance(i, want[i], got[i]) {
 		case near:
 			t.near++
 		case far:
@@ -95,25 +79,6 @@ func (c check) compare(want, got []int32) (t tally) {
 			}
 		}
 	}
-	t.failed = float64(t.far) > c.tolerance.Outliers*float64(len(want))
+	t.failed = float64(t.far) > c.outliers*float64(len(want))
 	return t
-}
-
-// rule spells the tolerance.
-func (c check) rule() string {
-	var either []string
-	if c.tolerance.Levels > 0 {
-		either = append(either, fmt.Sprintf("%d a byte", c.tolerance.Levels))
-	}
-	if c.tolerance.Within > 0 {
-		either = append(either, fmt.Sprintf("%g a word", c.tolerance.Within))
-	}
-	if len(either) == 0 {
-		either = append(either, "exact")
-	}
-	rule := strings.Join(either, " or ")
-	if c.tolerance.Outliers > 0 {
-		rule += fmt.Sprintf(", %.4g%% out", 100*c.tolerance.Outliers)
-	}
-	return rule
 }

@@ -32,10 +32,30 @@ func (d *Difference) Fault() *diag.Diagnostic {
 	fault := diag.Errorf(d.pass.Pos, "demo %s, frame %d: after %s, %s is %s on %s but %s on go",
 		d.demo.Name, d.frame, entry.FullName(), word, d.spell(d.got[d.first]), d.subject, d.spell(d.want[d.first])).
 		Note(entry.Pos, "%d of %d words differ (tolerance: %s)", d.far, len(d.want), d.rule())
-	if d.tolerance == (plan.Tolerance{}) {
+	if d.tolerance == (tolerance{}) {
 		return fault.Suggest("run codexgen vet to look for threads that touch one word")
 	}
+	if asColours, ok := d.asColours(); ok {
+		return fault.Suggest("%s is compared as numbers; if it holds colours, give it tolerance = { levels = %d } in the plan", d.buffer.Name, asColours)
+	}
 	return fault.Suggest("run codexgen vet; if the kernel only magnifies the last bits of a Real, widen the tolerance of %s", d.buffer.Name)
+}
+
+// mostSuggestedLevels is as far apart as two colours can be and still look alike.
+const mostSuggestedLevels = 16
+
+// asColours returns the levels with which a buffer that is compared as numbers would pass, if a few do.
+func (d *Difference) asColours() (levels int, ok bool) {
+	if d.floats || d.levels > 0 {
+		return 0, false
+	}
+	c := d.check
+	for c.levels, c.within = pixelTolerance.levels, 0; c.levels <= mostSuggestedLevels; c.levels *= 2 {
+		if !c.compare(d.want, d.got).failed {
+			return c.levels, true
+		}
+	}
+	return 0, false
 }
 
 func (d *Difference) spell(word int32) string {
@@ -65,7 +85,7 @@ func (d *Difference) Image() image.Image {
 	for i, want := range d.want {
 		grey := uint8(want>>16)/8 + uint8(want>>8)/8 + uint8(want)/8
 		colours := [...]color.RGBA{equal: {grey, grey, grey, 0xFF}, near: {grey, grey, 0xC0, 0xFF}, far: {0xFF, 0x20, 0x20, 0xFF}}
-		picture.SetRGBA(i%width, i/width, colours[d.distance(want, d.got[i])])
+		picture.SetRGBA(i%width, i/width, colours[d.distance(i, want, d.got[i])])
 	}
 	return picture
 }

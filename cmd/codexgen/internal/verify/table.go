@@ -36,7 +36,7 @@ func NewTable(trials []*Trial, subjects []Subject) *Table {
 }
 
 func (t *Trial) labels(c check) []string {
-	return []string{t.demo.Name, c.pass.Entry.Name, c.buffer.Name, c.rule()}
+	return []string{t.Demo.Name, c.pass.Entry.Name, c.buffer.Name, c.rule()}
 }
 
 // Header returns the first line.

@@ -9,6 +9,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/codexgen/codexgen/cmd/codexgen/internal/influence"
 	"github.com/codexgen/codexgen/cmd/codexgen/internal/runner"
 	"github.com/codexgen/codexgen/internal/plan"
 )
@@ -35,7 +36,8 @@ func Subjects(backends ...*runner.Runner) (subjects []Subject) {
 
 // A Trial is the comparison of one demo.
 type Trial struct {
-	demo   *plan.Demo
+	Demo *plan.Demo
+
 	alone  []*plan.Demo // each pass that has a buffer, as a demo of its own
 	checks [][]check    // for each of those, one for each of its buffers
 }
@@ -50,7 +52,7 @@ func NewTrials(demos []*plan.Demo) (trials []*Trial, passes []*plan.Demo) {
 }
 
 func newTrial(demo *plan.Demo) *Trial {
-	t := &Trial{demo: demo}
+	t := &Trial{Demo: demo}
 	for i, pass := range demo.Passes {
 		if len(pass.Buffers) == 0 {
 			continue
@@ -61,18 +63,16 @@ func newTrial(demo *plan.Demo) *Trial {
 			Name: fmt.Sprintf("%s-pass-%d", demo.Name, i+1), Pos: pass.Pos,
 			Buffers: pass.Buffers, Passes: []*plan.Pass{&alone}, First: demo.First, Period: demo.Period,
 		})
-		t.checks = append(t.checks, checksOf(pass, demo.Show))
+		t.checks = append(t.checks, checksOf(pass, demo))
 	}
 	return t
 }
 
-func checksOf(pass *plan.Pass, show *plan.Show) (checks []check) {
-	inexact := inexactBuffers(pass.Entry)
+func checksOf(pass *plan.Pass, demo *plan.Demo) (checks []check) {
+	reals := influence.Of(pass.Entry, influence.Sources{Reals: true})
 	for i, param := range pass.Entry.Buffers {
 		c := check{pass: pass, buffer: pass.Buffers[i], stored: param.Stored, floats: param.Floats}
-		if slices.Contains(inexact, param) {
-			c.tolerance = c.allow(show)
-		}
+		c.tolerance = c.allow(demo, reals[param].Words)
 		checks = append(checks, c)
 	}
 	return checks
@@ -86,20 +86,24 @@ type Outcome struct {
 	worst map[check]tally // of all the frames
 }
 
-// Run plays the frames on the reference, and each of their passes on every subject.
+// Run plays the frames on the reference, and the once passes and those of the wanted frames on every subject.
 func (t *Trial) Run(ctx context.Context, frames runner.Frames, reference Player, subjects []Subject) ([]*Outcome, error) {
-	r := run{Trial: t, reference: reference, buffers: runner.NewJob(t.demo, frames).Buffers}
+	r := run{Trial: t, reference: reference, buffers: runner.NewJob(t.Demo, frames).Buffers}
 	for _, subject := range subjects {
 		r.outcomes = append(r.outcomes, &Outcome{Subject: subject, worst: map[check]tally{}})
 	}
-	if err := r.passes(ctx, frames.First, true); err != nil {
+	if err := r.passes(ctx, frames.First, true, r.outcomes); err != nil {
 		return nil, err
 	}
 	for frame := frames.First; frame <= frames.Last; frame++ {
-		if err := r.passes(ctx, frame, false); err != nil {
+		var compared []*Outcome
+		if frame >= frames.Wanted().First {
+			compared = r.outcomes
+		}
+		if err := r.passes(ctx, frame, false, compared); err != nil {
 			return nil, err
 		}
-		r.buffers.Swap(t.demo)
+		r.buffers.Swap(t.Demo)
 	}
 	return r.outcomes, nil
 }
@@ -112,8 +116,8 @@ type run struct {
 	outcomes  []*Outcome
 }
 
-// passes compares either the once passes or the others.
-func (r run) passes(ctx context.Context, frame int, once bool) error {
+// passes plays either the once passes or the others, and compares some subjects on them.
+func (r run) passes(ctx context.Context, frame int, once bool, compared []*Outcome) error {
 	for i, alone := range r.alone {
 		if r.checks[i][0].pass.Once != once {
 			continue
@@ -122,13 +126,13 @@ func (r run) passes(ctx context.Context, frame int, once bool) error {
 		if err != nil {
 			return err
 		}
-		for _, outcome := range r.outcomes {
+		for _, outcome := range compared {
 			got, err := r.play(ctx, outcome, alone, frame)
 			if err != nil {
 				return err
 			}
 			for _, c := range r.checks[i] {
-				outcome.record(&Difference{demo: r.demo, frame: frame, check: c, want: want[c.buffer], got: got[c.buffer]})
+				outcome.record(&Difference{demo: r.Demo, frame: frame, check: c, want: want[c.buffer], got: got[c.buffer]})
 			}
 		}
 		maps.Copy(r.buffers, want)
@@ -148,7 +152,7 @@ func (r run) play(ctx context.Context, player Player, alone *plan.Demo, frame in
 func (o *Outcome) record(d *Difference) {
 	row := d.check
 	if o.Exact {
-		d.tolerance = plan.Tolerance{}
+		d.tolerance = tolerance{}
 	}
 	d.subject, d.tally = o.Name, d.compare(d.want, d.got)
 	if worst := o.worst[row]; cmp.Or(d.far-worst.far, d.near-worst.near) > 0 {

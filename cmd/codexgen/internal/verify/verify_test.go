@@ -22,13 +22,30 @@ func load(t *testing.T) *workspace.Batch {
 	return batch
 }
 
-func TestOnlyWhatARealDecidesIsInexact(t *testing.T) {
+func TestARealLoosensOnlyWhatItReaches(t *testing.T) {
 	for _, entry := range load(t).Chapters[0].Entries {
-		inexact := inexactBuffers(entry)
+		pass := &plan.Pass{Entry: entry}
 		for _, buffer := range entry.Buffers {
-			if got := slices.Contains(inexact, buffer); got != strings.HasPrefix(buffer.Name, "loose") {
-				t.Errorf("%s: %s is inexact: %v", entry.Name, buffer.Name, got)
+			pass.Buffers = append(pass.Buffers, &plan.Buffer{Name: buffer.Name})
+		}
+		for _, c := range checksOf(pass, &plan.Demo{}) {
+			want := map[string]string{"exact": "exact", "loose": "2 a word", "reals": "0.001 a word", "edgy": "2 a word, 0.3% out"}[c.buffer.Name]
+			if c.rule() != want {
+				t.Errorf("%s: %s has tolerance %s, want %s", entry.Name, c.buffer.Name, c.rule(), want)
 			}
+		}
+	}
+}
+
+func TestLevelsAreSuggestedForColours(t *testing.T) {
+	demo := load(t).Demos[0]
+	for got, suggested := range map[int32]bool{0x132030: true, 0x802030: false} {
+		d := &Difference{
+			check: check{pass: demo.Passes[1], buffer: demo.Buffers[0], tolerance: integerTolerance},
+			demo:  demo, want: []int32{0x102030}, got: []int32{got},
+		}
+		if d.tally = d.compare(d.want, d.got); !d.failed || strings.Contains(d.Fault().Fix, "tolerance = { levels = 4 }") != suggested {
+			t.Errorf("%#x: failed is %v, with %v", got, d.failed, d.Fault())
 		}
 	}
 }
@@ -47,7 +64,9 @@ func TestDistance(t *testing.T) {
 		{"a level more", pixels, 0x102030, 0x102330, far},
 		{"a carry between bytes", pixels, 0x00FF, 0x0100, far},
 		{"a carry in a number", check{tolerance: integerTolerance}, -1, 1, near},
-		{"the ends of the range", check{tolerance: plan.Tolerance{Within: 2}}, math.MinInt32, math.MaxInt32, far},
+		{"a level of a number's top byte", check{tolerance: integerTolerance}, 0, 1 << 24, far},
+		{"a level of a sprite's place", check{tolerance: spriteTolerance}, 0, 1 << 8, far},
+		{"the ends of the range", check{tolerance: integerTolerance}, math.MinInt32, math.MaxInt32, far},
 		{"small Reals", floats, bits(-0.0002), bits(0.0002), near},
 		{"large Reals", floats, bits(50000), bits(50040), near},
 		{"different Reals", floats, bits(1), bits(1.01), far},
@@ -56,8 +75,18 @@ func TestDistance(t *testing.T) {
 		{"infinities", floats, bits(math.Inf(1)), bits(math.Inf(-1)), far},
 		{"the sign of an exact zero", check{floats: true}, 0, math.MinInt32, far},
 	} {
-		if got := test.check.distance(test.want, test.got); got != test.distance {
+		if got := test.check.distance(0, test.want, test.got); got != test.distance {
 			t.Errorf("%s: got %d, want %d", test.name, got, test.distance)
+		}
+	}
+}
+
+func TestOutliers(t *testing.T) {
+	c, want := check{tolerance: tolerance{outliers: edgeOutliers}}, make([]int32, 1000)
+	for out, fails := range map[int]bool{3: false, 4: true} {
+		got := append(slices.Repeat([]int32{9}, out), want[out:]...)
+		if c.compare(want, got).failed != fails {
+			t.Errorf("%d words of 1000: want failure to be %v", out, fails)
 		}
 	}
 }
@@ -96,8 +125,7 @@ func TestTamperedShaderFails(t *testing.T) {
 		{"one bit of one integer", sum, "i32(gid == 77) + ", "FAIL 0.1% out",
 			"frame 4: after Mixed.by-value, sums[77] (x 37, y 1) is 1156 (0x00000484) on gpu but 1155 (0x00000483) on go"},
 		{"one level of every pixel", shade, "1 + ", "close", ""},
-		{"three pixels", shade, "64 * i32(gid < 3) + ", "0.3% out", ""},
-		{"four pixels", shade, "64 * i32(gid < 4) + ", "FAIL 0.4% out", "shade[0] (x 0, y 0) is 64"},
+		{"one pixel, where no Real decides", shade, "64 * i32(gid < 1) + ", "FAIL 0.1% out", "shade[0] (x 0, y 0) is 64"},
 	}
 	webgputest.Each(t, func(t *testing.T, runtime string) {
 		session, err := webgpu.Start(t.Context(), runtime)

@@ -31,10 +31,16 @@ type Request struct {
 const ExitNoPath = 3
 
 // Frames is a run of frames, with both ends included.
-type Frames struct{ First, Last int }
+type Frames struct {
+	First, Last int
+	Lead        int // so many at the start only lead up to the rest, and are not watched, timed or compared
+}
 
 // Count returns how many frames there are.
 func (f Frames) Count() int { return f.Last - f.First + 1 }
+
+// Wanted returns the frames after the lead.
+func (f Frames) Wanted() Frames { return Frames{First: f.First + f.Lead, Last: f.Last} }
 
 // Timing goes on until it has had both of these.
 const (
@@ -42,12 +48,18 @@ const (
 	leastTime = 300 * time.Millisecond
 )
 
-// Best steps through the frames again and again, and returns the time of the quickest step.
+// Best steps through the lead, and then the wanted frames again and again. It returns the time of the quickest step.
 func (f Frames) Best(step func(frame int) error) (time.Duration, error) {
+	wanted := f.Wanted()
+	for frame := f.First; frame < wanted.First; frame++ {
+		if err := step(frame); err != nil {
+			return 0, err
+		}
+	}
 	best, began := time.Duration(math.MaxInt64), time.Now()
 	for run := 0; run < leastRuns || time.Since(began) < leastTime; run++ {
 		start := time.Now()
-		if err := step(f.First + run%f.Count()); err != nil {
+		if err := step(wanted.First + run%wanted.Count()); err != nil {
 			return 0, err
 		}
 		best = min(best, time.Since(start))
