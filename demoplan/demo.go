@@ -21,6 +21,7 @@ type checker struct {
 	faults   diag.List
 
 	buffers    map[string]*plan.Buffer // of the demo being read
+	sideways   []photo                 // its images that are stored on their side
 	totalWords int64                   // in the buffers of all the demos so far
 }
 
@@ -56,6 +57,12 @@ func (c *checker) demo(n *node, names nameSet) *plan.Demo {
 		demo.Swaps = append(demo.Swaps, c.swap(pair))
 	}
 	demo.Show = c.show(n.get("show"))
+	for _, p := range c.sideways {
+		if show := demo.Show; show != nil && !show.Sprites && show.Width*show.Height > 0 {
+			c.fitSideways(p, show, n.get("show").get("size"))
+		}
+	}
+	c.sideways = nil
 
 	passes := n.get("pass")
 	if (passes == nil || len(passes.children) == 0) && !n.misspells("pass") {

@@ -54,6 +54,7 @@ func Load(path string, program *lower.Program, options Options) (_ *Plan, err er
 	if err := c.faults.Err(); err != nil {
 		return nil, err
 	}
+	demos.Warnings = c.faults.Sorted()
 	return (*Plan)(demos), nil
 }
 

@@ -1,19 +1,30 @@
 package demoplan
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"image"
 	"image/draw"
 	_ "image/jpeg" // the formats of an image buffer
 	_ "image/png"
+	"io"
 	"io/fs"
-	"slices"
 
+	"github.com/bep/imagemeta"
 	"github.com/pelletier/go-toml/v2/unstable"
 
 	"github.com/codexgen/codexgen/internal/plan"
 )
+
+// A photo is the image that seeds a buffer.
+type photo struct {
+	orientation
+	pixels   *image.RGBA // as they are stored, and as they look over black
+	channels bool
+	name     string
+	buffer   *plan.Buffer
+}
 
 // imageBuffer sizes and seeds a buffer from the image that its table names.
 func (c *checker) imageBuffer(table *node, buffer *plan.Buffer) {
@@ -24,7 +35,8 @@ func (c *checker) imageBuffer(table *node, buffer *plan.Buffer) {
 	if !c.is(name, unstable.String) || !c.reserve(0, buffer) {
 		return
 	}
-	picture, err := c.decode(c.path(name), channels)
+	p := photo{channels: channels, name: name.text, buffer: buffer}
+	err := c.decode(c.path(name), &p)
 	if errors.Is(err, image.ErrFormat) {
 		c.faults.Errorf(name.pos, "%s is not a PNG or JPEG image", name.text).Suggest("save it as one, or give raw words with file")
 		return
@@ -32,50 +44,66 @@ func (c *checker) imageBuffer(table *node, buffer *plan.Buffer) {
 		c.unreadable(name, buffer, err)
 		return
 	}
-	seed := imageWords(picture, channels)
+	seed := p.words()
 	if !c.reserve(len(seed), buffer) {
 		return
 	}
 	buffer.Seed, buffer.SeedPath, buffer.Words = seed, c.path(name), len(seed)
+	if p.transposed {
+		c.sideways = append(c.sideways, p)
+	}
 	if stated := c.words(words); stated > 0 && stated != buffer.Words {
-		c.faults.Errorf(words.pos, "%s is %d by %d, which takes %d words", name.text, picture.Bounds().Dx(), picture.Bounds().Dy(), buffer.Words).
+		size := p.size(p.pixels.Rect.Size())
+		c.faults.Errorf(words.pos, "%s is %d by %d, which takes %d words", name.text, size.X, size.Y, buffer.Words).
 			Suggest("leave words out, and the image sets it")
 	}
 }
 
-// decode reads the header first, because a small file can claim a vast picture.
-func (c *checker) decode(path string, channels bool) (picture image.Image, err error) {
-	var header image.Config
-	err = c.read(path, func(file fs.File) (err error) {
-		header, _, err = image.DecodeConfig(file)
-		return err
+// imageFormats holds each format that an image may have, by package image's name for it.
+var imageFormats = map[string]imagemeta.ImageFormat{"jpeg": imagemeta.JPEG, "png": imagemeta.PNG}
+
+// decode gives p its pixels and their orientation. It reads the header first, because a small file can claim a vast picture.
+func (c *checker) decode(path string, p *photo) error {
+	var seen bytes.Buffer
+	return c.read(path, func(file fs.File) error {
+		header, format, err := image.DecodeConfig(io.TeeReader(file, &seen))
+		if err != nil {
+			return err
+		}
+		if _, ok := imageFormats[format]; !ok {
+			return image.ErrFormat
+		}
+		most := maxBufferWords
+		if p.channels {
+			most /= 3
+		}
+		if int64(header.Width)*int64(header.Height) > int64(most) {
+			return fmt.Errorf("the image is %d by %d, and a buffer has room for %d pixels", header.Width, header.Height, most)
+		}
+		picture, _, err := image.Decode(io.MultiReader(bytes.NewReader(seen.Bytes()), io.TeeReader(file, &seen)))
+		if err != nil {
+			return err
+		}
+		p.pixels = image.NewRGBA(picture.Bounds())
+		draw.Draw(p.pixels, p.pixels.Rect, picture, p.pixels.Rect.Min, draw.Src)
+		p.orientation = orientationOf(bytes.NewReader(seen.Bytes()), imageFormats[format])
+		return nil
 	})
-	if err != nil {
-		return nil, err
-	}
-	most := maxBufferWords
-	if channels {
-		most /= 3
-	}
-	if int64(header.Width)*int64(header.Height) > int64(most) {
-		return nil, fmt.Errorf("the image is %d by %d, and a buffer has room for %d pixels", header.Width, header.Height, most)
-	}
-	err = c.read(path, func(file fs.File) (err error) {
-		picture, _, err = image.Decode(file)
-		return err
-	})
-	return picture, err
 }
 
-// imageWords returns the pixels as they look over black, each as one word or as three.
-func imageWords(picture image.Image, channels bool) (words []int32) {
-	flat := image.NewRGBA(picture.Bounds())
-	draw.Draw(flat, flat.Rect, picture, flat.Rect.Min, draw.Src)
-	for pixel := range slices.Chunk(flat.Pix, 4) {
-		if r, g, b := int32(pixel[0]), int32(pixel[1]), int32(pixel[2]); channels {
-			words = append(words, r, g, b)
-		} else {
-			words = append(words, r<<16|g<<8|b)
+// words returns the upright picture's pixels, each as one word or as three.
+func (p photo) words() (words []int32) {
+	stored := p.pixels.Rect.Size()
+	size := p.size(stored)
+	for y := range size.Y {
+		for x := range size.X {
+			at := p.locate(image.Pt(x, y), stored)
+			pixel := p.pixels.RGBAAt(at.X, at.Y)
+			if r, g, b := int32(pixel.R), int32(pixel.G), int32(pixel.B); p.channels {
+				words = append(words, r, g, b)
+			} else {
+				words = append(words, r<<16|g<<8|b)
+			}
 		}
 	}
 	return words

@@ -9,7 +9,8 @@ import (
 
 // A Plan is a list of demos, in the order written.
 type Plan struct {
-	Demos []*Demo
+	Demos    []*Demo
+	Warnings diag.List
 }
 
 // A Demo is a set of buffers and the passes that make a frame of them.

@@ -16,6 +16,11 @@ type site struct {
 	index  string
 }
 
+// param returns which parameter of fn the index is, or -1.
+func (s site) param(fn *ir.Func) int {
+	return slices.IndexFunc(fn.Params, func(param *ir.Var) bool { return spell(param) == s.index })
+}
+
 // A certainty is how sure a store is to be made. Of two stores in a row, the larger counts.
 type certainty uint8
 
@@ -68,7 +73,7 @@ func either(then, otherwise footprint, decided bool) footprint {
 func (f footprint) seenFrom(call *ir.Call) footprint {
 	seen := footprint{}
 	for at, c := range f {
-		if i := slices.IndexFunc(call.Func.Params, func(param *ir.Var) bool { return spell(param) == at.index }); i >= 0 {
+		if i := at.param(call.Func); i >= 0 {
 			at.index = spell(call.Args[i])
 		} else if at.index = ""; c == always {
 			c = sometimes

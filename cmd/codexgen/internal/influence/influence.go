@@ -79,6 +79,7 @@ type callKey struct {
 type outcome struct {
 	values []Degree
 	stores footprint
+	ending footprint // on the paths that yield; nil if all start another turn
 }
 
 // call follows fn. It is steered if a source decides whether it runs.
@@ -87,7 +88,7 @@ func (a *analysis) call(fn *ir.Func, args []Degree, steered bool) outcome {
 	if known, ok := a.calls[key]; ok {
 		return known
 	}
-	f := &frame{analysis: a, vars: map[*ir.Var]Degree{}}
+	f := &frame{analysis: a, fn: fn, vars: map[*ir.Var]Degree{}}
 	f.raise(fn.Params, args)
 	out := f.block(fn.Body, steered)
 	if fn.Builtin { // Its branches join the pieces of one curve.
@@ -103,6 +104,7 @@ func (a *analysis) call(fn *ir.Func, args []Degree, steered bool) outcome {
 // A frame is one call of a function.
 type frame struct {
 	*analysis
+	fn      *ir.Func
 	vars    map[*ir.Var]Degree
 	raised  int // how often one of them has been
 	loop    *ir.Loop
@@ -124,21 +126,24 @@ func (f *frame) block(b *ir.Block, steered bool) outcome {
 		f.stmt(s, steered, stores)
 	}
 	out := f.exit(b.Exit, steered)
-	stores.add(out.stores)
-	return outcome{out.values, stores}
+	out.stores.add(stores)
+	if out.ending != nil {
+		out.ending.add(stores)
+	}
+	return out
 }
 
 func (f *frame) exit(exit ir.Exit, steered bool) outcome {
 	switch exit := exit.(type) {
 	case *ir.Yield:
-		return outcome{values: f.exprs(exit.Values)}
+		return outcome{f.exprs(exit.Values), footprint{}, footprint{}}
 	case *ir.If:
 		return f.fork(exit, steered)
 	case *ir.Loop:
 		return f.turns(exit, steered)
 	case *ir.Again:
 		f.raise(f.loop.Vars, f.exprs(exit.Values))
-		return outcome{}
+		return outcome{stores: footprint{}}
 	}
 	panic(fmt.Sprintf("influence: unknown exit %T", exit))
 }
@@ -156,7 +161,13 @@ func (f *frame) fork(fork *ir.If, steered bool) outcome {
 		f.strayed = true
 		f.raise(f.loop.Vars, slices.Repeat([]Degree{Decides}, len(f.loop.Vars)))
 	}
-	return outcome{values, either(then.stores, otherwise.stores, decided)}
+	out := outcome{values, either(then.stores, otherwise.stores, decided), then.ending}
+	if then.ending == nil {
+		out.ending = otherwise.ending
+	} else if otherwise.ending != nil {
+		out.ending = either(then.ending, otherwise.ending, decided)
+	}
+	return out
 }
 
 // repeats reports whether some path from exit starts another turn.
@@ -173,13 +184,18 @@ func (f *frame) turns(loop *ir.Loop, steered bool) (out outcome) {
 		raised, strayed = f.raised, f.strayed
 		out = f.block(loop.Body, steered || strayed)
 	}
-	if !f.strayed {
-		return out
+	if f.strayed {
+		out.values = slices.Repeat([]Degree{Decides}, len(out.values))
 	}
 	for at := range out.stores {
-		out.stores[at] = wavering
+		switch {
+		case out.ending[at] == always && at.param(f.fn) >= 0: // The last turn stores it, whichever that is.
+			out.stores[at] = always
+		case f.strayed:
+			out.stores[at] = wavering
+		}
 	}
-	return outcome{slices.Repeat([]Degree{Decides}, len(out.values)), out.stores}
+	return out
 }
 
 func (f *frame) stmt(s ir.Stmt, steered bool, stores footprint) {

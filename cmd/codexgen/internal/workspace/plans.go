@@ -45,6 +45,7 @@ func (l Loader) addPlans(b *Batch, paths []string, faults *diag.List) {
 		if faults.Add(err); err != nil {
 			continue
 		}
+		*faults = append(*faults, loaded.Warnings...)
 		for _, demo := range loaded.Demos {
 			name := l.claim(demo.Name, demo.Passes[0].Entry.Chapter.Pos)
 			if other, taken := first[name]; taken {
