@@ -10,6 +10,7 @@ linters:
     - copyloopvar
     - depguard
     - errorlint
+    - exhaustive
     - misspell
     - modernize
     - nolintlint
@@ -39,10 +40,17 @@ linters:
         - (*github.com/codexgen/codexgen/internal/diag.Diagnostic).DidYouMean
         - (*github.com/codexgen/codexgen/codex/internal/check.Chapter).errorf
         - (*github.com/codexgen/codexgen/codex/internal/check.Chapter).undefined
+    exhaustive:
+      # A switch on a few constants only says so with //exhaustive:ignore, and a table with a row for each with //exhaustive:enforce.
+      check: [switch, map]
+      explicit-exhaustive-map: true
+      default-signifies-exhaustive: false
     misspell:
       mode: restricted
   exclusions:
     generated: strict
+    rules:
+      - {path: ^emitgo/internal/cpu/, linters: [exhaustive]}
 
 formatters:
   enable:

@@ -50,7 +50,7 @@ func parse(file *diag.File) (*node, error) {
 	tree := treeBuilder{file}
 	root := newTable("", file.Span(0, 0))
 	for table := root; parser.NextExpression(); {
-		switch expr := parser.Expression(); expr.Kind {
+		switch expr := parser.Expression(); expr.Kind { //exhaustive:ignore The parser gives no other expression.
 		case unstable.Table:
 			table = tree.reach(root, expr.Key())
 		case unstable.ArrayTable:
@@ -125,7 +125,7 @@ func (t treeBuilder) assign(table *node, pair *unstable.Node) {
 
 // fill turns n, an empty table, into value.
 func (t treeBuilder) fill(n *node, value *unstable.Node) {
-	switch parts := value.Children(); value.Kind {
+	switch parts := value.Children(); value.Kind { //exhaustive:ignore The rest have no parts.
 	case unstable.InlineTable:
 		n.pos = t.span(value)
 		for parts.Next() {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
+	"github.com/codexgen/codexgen/internal/diag"
 	"github.com/codexgen/codexgen/internal/ir"
 )
 
@@ -25,8 +26,6 @@ var (
 		ir.Sqrt: "cxSqrt", ir.Floor: "cxFloor", ir.Ceil: "cxCeil", ir.FromBits: "cxFromBits",
 	}
 )
-
-var opposites = map[ir.Op]ir.Op{ir.Eq: ir.Ne, ir.Ne: ir.Eq, ir.Lt: ir.Ge, ir.Ge: ir.Lt, ir.Gt: ir.Le, ir.Le: ir.Gt}
 
 // expr spells e. Go may fuse a product with a sum that uses it, even through a
 // variable or an inlined call, unless a conversion rounds the product first. So
@@ -60,8 +59,14 @@ func (s *speller) unrounded(e ir.Expr) term {
 	case *ir.Lookup:
 		table := jen.Id(s.chapter.tables[e.Table]).Index(jen.Op(":"))
 		return primary(t, jen.Id("cxAt").Call(table, s.expr(e.Index).typed()))
+	case *ir.Apply:
+		return s.apply(e)
+	default:
+		panic(diag.Unhandled(e))
 	}
-	apply := e.(*ir.Apply)
+}
+
+func (s *speller) apply(apply *ir.Apply) term {
 	operand := s.expr
 	if isScaling(apply.Op) || apply.Op.IsComparison() {
 		operand = s.unrounded
@@ -70,22 +75,11 @@ func (s *speller) unrounded(e ir.Expr) term {
 	for i, arg := range apply.Args {
 		args[i] = operand(arg)
 	}
-	return operation(apply.Op, t, args)
+	return operation(apply.Op, apply.Type, args)
 }
 
 // opposite spells the negation of cond.
-func (s *speller) opposite(cond ir.Expr) term {
-	if a, ok := cond.(*ir.Apply); ok {
-		if a.Op == ir.Not {
-			return s.expr(a.Args[0])
-		}
-		// Of a NaN, neither a < b nor a >= b holds.
-		if a.Op.IsComparison() && !a.Args[0].ResultType().IsReal() {
-			return s.expr(&ir.Apply{Op: opposites[a.Op], Type: ir.Bool, Args: a.Args})
-		}
-	}
-	return prefix(token.NOT, s.expr(cond))
-}
+func (s *speller) opposite(cond ir.Expr) term { return s.expr(ir.Negation(cond)) }
 
 // operation spells op on args, giving a value of type t. It uses Go's own
 // operator where that has the same meaning, and a support function elsewhere.
@@ -120,15 +114,19 @@ func operation(op ir.Op, t ir.Type, args []term) term {
 			return generic(t, sized("cxTrunc", t), args)
 		}
 		return a.convert(t)
+	case ir.Neg, ir.Add, ir.Sub, ir.Mul, ir.Abs, ir.Sqrt, ir.Floor, ir.Ceil, ir.And, ir.Or, ir.Xor, ir.Not,
+		ir.Eq, ir.Ne, ir.Lt, ir.Le, ir.Gt, ir.Ge: // The tables spell these.
+	default:
+		panic(diag.Unhandled(op))
 	}
 
 	operator, ok := operators[op]
 	if a.typ == ir.Bool {
-		operator = booleanOperators[op]
+		operator = diag.Row(booleanOperators, op)
 	}
 	switch {
 	case !ok:
-		return generic(t, supportFuncs[op], args)
+		return generic(t, diag.Row(supportFuncs, op), args)
 	case len(args) == 1:
 		return prefix(operator, a)
 	}

@@ -2,7 +2,6 @@ package lower
 
 import (
 	"math"
-	"math/big"
 	"slices"
 
 	"github.com/codexgen/codexgen/internal/diag"
@@ -108,7 +107,7 @@ func targetsAgree(a *ir.Apply, operands []ir.Value, result ir.Value) bool {
 	case a.Op == ir.FromBits: // Go makes no negative constant unsigned.
 		return operands[0].Int() >= 0
 	}
-	return !from.IsInt() || !overflows(a.Op, operands, result)
+	return !from.IsInt() || !a.Op.Wraps(operands, result)
 }
 
 // isOrdinary reports whether every target has v as a constant. Go has no minus zero,
@@ -117,28 +116,6 @@ func isOrdinary(t ir.Type, v ir.Value) bool {
 	const leastNormal = 0x1p-126
 	size := math.Abs(v.Real(t))
 	return !t.IsReal() || v == 0 || leastNormal <= size && size <= math.MaxFloat64
-}
-
-// overflows reports whether op on unbounded integers gives something other than result.
-func overflows(op ir.Op, operands []ir.Value, result ir.Value) bool {
-	a, b := big.NewInt(operands[0].Int()), big.NewInt(operands[len(operands)-1].Int())
-	switch op {
-	case ir.Neg:
-		a.Neg(a)
-	case ir.Abs:
-		a.Abs(a)
-	case ir.Add:
-		a.Add(a, b)
-	case ir.Sub:
-		a.Sub(a, b)
-	case ir.Mul:
-		a.Mul(a, b)
-	case ir.Shl:
-		a.Lsh(a, uint(b.Int64()))
-	default:
-		return false
-	}
-	return a.Cmp(big.NewInt(result.Int())) != 0
 }
 
 // nameConstants returns a Const for each result of fn, if they are all simple arithmetic.

@@ -19,7 +19,7 @@ var floatAccessors = []string{
 func isAccessor(def *typed.Def) bool { return def.Chapter.Builtin && def.Device }
 
 func (f *function) deviceOp(e *typed.Op, s *scope, u use) value {
-	switch e.Prim {
+	switch e.Prim { //exhaustive:ignore The rest are in indexInputs.
 	case typed.Load:
 		return f.load(f.buffer(e.Args[0], s), e, s)
 	case typed.SharedLoad:
@@ -34,9 +34,23 @@ func (f *function) deviceOp(e *typed.Op, s *scope, u use) value {
 		f.barriers[f.fn] = true
 		return record{}
 	}
-	const axes = 3
-	n := int(e.Prim - typed.ThreadIdxX)
-	return scalar{expr: f.index(ir.Input{Source: ir.ThreadIndex + ir.Source(n/axes), Axis: n % axes})}
+	return scalar{expr: f.index(diag.Row(indexInputs, e.Prim))}
+}
+
+// indexInputs holds the primitives that give a thread's place.
+var indexInputs = map[typed.Prim]ir.Input{
+	typed.ThreadIdxX: {Source: ir.ThreadIndex, Axis: 0},
+	typed.ThreadIdxY: {Source: ir.ThreadIndex, Axis: 1},
+	typed.ThreadIdxZ: {Source: ir.ThreadIndex, Axis: 2},
+	typed.BlockIdxX:  {Source: ir.BlockIndex, Axis: 0},
+	typed.BlockIdxY:  {Source: ir.BlockIndex, Axis: 1},
+	typed.BlockIdxZ:  {Source: ir.BlockIndex, Axis: 2},
+	typed.BlockDimX:  {Source: ir.BlockDim, Axis: 0},
+	typed.BlockDimY:  {Source: ir.BlockDim, Axis: 1},
+	typed.BlockDimZ:  {Source: ir.BlockDim, Axis: 2},
+	typed.GridDimX:   {Source: ir.GridDim, Axis: 0},
+	typed.GridDimY:   {Source: ir.GridDim, Axis: 1},
+	typed.GridDimZ:   {Source: ir.GridDim, Axis: 2},
 }
 
 // advance returns the device for an effect to consume, and the one for it to define.

@@ -58,8 +58,9 @@ func gidOf(def *typed.Def) *typed.Local {
 }
 
 // lowerEntry returns the entry for def, or else the limit that it has overrun.
-func (c *chapter) lowerEntry(def *typed.Def) (*ir.Entry, *diag.Diagnostic) {
-	entry := &ir.Entry{Name: def.Name, Doc: def.Prose, Pos: def.Pos}
+func (c *chapter) lowerEntry(def *typed.Def) (entry *ir.Entry, overrun *diag.Diagnostic) {
+	entry = &ir.Entry{Name: def.Name, Doc: def.Prose, Pos: def.Pos}
+	defer c.faults.Recover(def.Pos)
 	if !c.checkParams(def) {
 		return entry, nil
 	}
@@ -187,6 +188,7 @@ func accessedBy(e typed.Expr) typed.Expr {
 		if ref, ok := e.Fn.(*typed.Ref); ok && isAccessor(ref.Def) {
 			return e.Args[0]
 		}
+	default: // Only those two have arguments that may be buffers.
 	}
 	return nil
 }

@@ -99,8 +99,9 @@ func (f *function) endsInJump(e typed.Expr, r *region) bool {
 	case *typed.Call:
 		ref, ok := e.Fn.(*typed.Ref)
 		return ok && r.loop != nil && f.sameCycle(ref.Def, f.def)
+	default:
+		return false
 	}
-	return false
 }
 
 // closeLoop gives the function its body: the first state's, or a Loop over all of them.

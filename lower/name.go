@@ -28,8 +28,9 @@ func (f *function) atom(e ir.Expr, name string) ir.Expr {
 	switch e.(type) {
 	case ir.Literal, *ir.Const, *ir.Var:
 		return e
+	default:
+		return f.define(e, name)
 	}
-	return f.define(e, name)
 }
 
 func (f *function) define(e ir.Expr, name string) *ir.Var {

@@ -25,7 +25,7 @@ var operations = map[typed.Prim]ir.Op{
 }
 
 func (f *function) op(e *typed.Op, s *scope, u use) value {
-	switch e.Prim {
+	switch e.Prim { //exhaustive:ignore The rest are in operations, or reach deviceOp.
 	case typed.And, typed.Or:
 		return f.logical(e, s, u)
 	case typed.ListAt:

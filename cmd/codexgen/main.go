@@ -56,7 +56,7 @@ func execute(args []string) int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second signal is not waited out
-	err = cmd.run(ctx, args)
+	err = guarded(func() error { return cmd.run(ctx, args) })
 	_, misused := errors.AsType[usageError](err)
 	switch {
 	case err == nil:
@@ -73,6 +73,12 @@ func execute(args []string) int {
 	}
 	fmt.Fprintln(os.Stderr, err)
 	return exitFault
+}
+
+// guarded turns a panic outside the stages, which report their own with a position, into an internal error.
+func guarded(work func() error) (err error) {
+	defer diag.Recover(&err, diag.Pos{})
+	return work()
 }
 
 // version returns what the go command stamped on the program.

@@ -36,7 +36,7 @@ func (p *progress) during(task string, work func() error) error {
 	}
 	p.percent.Store(0)
 	done := make(chan error)
-	go func() { done <- work() }()
+	go func() { done <- guarded(work) }()
 	for beats := time.Tick(progressBeat); ; {
 		select {
 		case err := <-done:

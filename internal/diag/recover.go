@@ -16,6 +16,12 @@ func (l *List) Recover(pos Pos) {
 	}
 }
 
+// Guard runs work under [List.Recover].
+func (l *List) Guard(pos Pos, work func()) {
+	defer l.Recover(pos)
+	work()
+}
+
 // Recover is like [List.Recover], for a function that returns the error.
 func Recover(err *error, pos Pos) {
 	if reason := recover(); reason != nil {

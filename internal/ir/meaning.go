@@ -41,7 +41,7 @@ func (op Op) Fold(operand, result Type, args ...Value) Value {
 	return choose(args[0].Bool(), args[1], args[2])
 }
 
-type meaningTable [len(opNames)]Meaning
+type meaningTable [lastOp + 1]Meaning
 
 var meanings = [len(typeNames)]meaningTable{
 	Bool: {

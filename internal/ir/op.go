@@ -1,5 +1,12 @@
 package ir
 
+import (
+	"cmp"
+	"strconv"
+
+	"github.com/codexgen/codexgen/internal/diag"
+)
+
 // An Op is a primitive operation. All are total: none traps, whatever its
 // operands. [Op.Meaning] defines them, and the comments here sum that up.
 type Op uint8
@@ -41,7 +48,10 @@ const (
 	FromBits // the real with an integer's low bits
 )
 
-var opNames = [...]string{
+const lastOp = FromBits
+
+//exhaustive:enforce
+var opNames = map[Op]string{
 	Neg: "neg", Add: "add", Sub: "sub", Mul: "mul", Div: "div", Rem: "rem",
 	Min: "min", Max: "max", Abs: "abs", Sqrt: "sqrt", Floor: "floor", Ceil: "ceil",
 	And: "and", Or: "or", Xor: "xor", Not: "not", Shl: "shl", Shr: "shr", ShrU: "shru",
@@ -49,7 +59,7 @@ var opNames = [...]string{
 	Select: "select", Convert: "convert", Bits: "bits", FromBits: "frombits",
 }
 
-func (op Op) String() string { return opNames[op] }
+func (op Op) String() string { return cmp.Or(opNames[op], strconv.Itoa(int(op))) }
 
 // Arity returns how many operands op takes.
 func (op Op) Arity() int {
@@ -58,8 +68,11 @@ func (op Op) Arity() int {
 		return 1
 	case Select:
 		return 3
+	case Add, Sub, Mul, Div, Rem, Min, Max, And, Or, Xor, Shl, Shr, ShrU, Eq, Ne, Lt, Le, Gt, Ge:
+		return 2
+	default:
+		panic(diag.Unhandled(op))
 	}
-	return 2
 }
 
 // IsComparison reports whether op compares two values.

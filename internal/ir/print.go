@@ -68,7 +68,8 @@ func (l Literal) String() string {
 	return fmt.Sprint(x)
 }
 
-var sourceNames = [...]string{
+//exhaustive:enforce
+var sourceNames = map[Source]string{
 	Uniform: "uniform", Gid: "gid",
 	ThreadIndex: "thread-idx", BlockIndex: "block-idx", BlockDim: "block-dim", GridDim: "grid-dim",
 }

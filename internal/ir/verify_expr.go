@@ -96,13 +96,13 @@ func (v *verifier) apply(a *Apply) known {
 	all.value = a.Op.Fold(operand, a.Type, values...)
 	v.require(all.named || v.inConst, "%s of literals is not folded", a.Op)
 	v.require(all.value.IsFinite(a.Type), "%s of constants is not finite", a.Op)
-	v.require(!operand.IsInt() || !wraps(a.Op, values, all.value), "%s of constants overflows", a.Op)
+	v.require(!operand.IsInt() || !a.Op.Wraps(values, all.value), "%s of constants overflows", a.Op)
 	return all
 }
 
 // rightOperand checks the constant last operand of an operation on integers.
 func (v *verifier) rightOperand(a *Apply, n int64) {
-	switch a.Op {
+	switch a.Op { //exhaustive:ignore Any other takes any constant.
 	case Div, Rem:
 		v.require(n != 0 && n != -1, "%s by a constant %d", a.Op, n)
 	case Shl, Shr, ShrU:
@@ -110,8 +110,8 @@ func (v *verifier) rightOperand(a *Apply, n int64) {
 	}
 }
 
-// wraps reports whether op on integers gives something other than result when nothing bounds it.
-func wraps(op Op, args []Value, result Value) bool {
+// Wraps reports whether op on integers gives something other than result when nothing bounds it.
+func (op Op) Wraps(args []Value, result Value) bool {
 	a, b := big.NewInt(args[0].Int()), big.NewInt(args[len(args)-1].Int())
 	switch op {
 	case Neg:
@@ -126,8 +126,10 @@ func wraps(op Op, args []Value, result Value) bool {
 		a.Mul(a, b)
 	case Shl:
 		a.Lsh(a, uint(args[1]%64))
-	default:
+	case Div, Rem, Min, Max, Sqrt, Floor, Ceil, And, Or, Xor, Not, Shr, ShrU, Eq, Ne, Lt, Le, Gt, Ge, Select, Convert, Bits, FromBits:
 		return false
+	default:
+		panic(diag.Unhandled(op))
 	}
 	return !a.IsInt64() || a.Int64() != result.Int()
 }

@@ -183,10 +183,11 @@ func (b *body) hold(steps *sequence, name string, e typed.Expr) typed.Expr {
 	switch e.(type) {
 	case *typed.Var, *typed.IntLit, *typed.RealLit, *typed.BoolLit:
 		return e
+	default:
+		local := b.newLocal(name, e.Info().Pos, typeOf(e))
+		*steps = append(*steps, step{local, e})
+		return b.read(local, local.Pos)
 	}
-	local := b.newLocal(name, e.Info().Pos, typeOf(e))
-	*steps = append(*steps, step{local, e})
-	return b.read(local, local.Pos)
 }
 
 func (b *body) wrap(steps sequence, result typed.Expr) typed.Expr {

@@ -63,7 +63,7 @@ func Chapters(chapters []*Chapter, library *Library) {
 		(*Chapter).finishTypes, (*Chapter).markRecursiveTypes, (*Chapter).defineSignatures,
 	} {
 		for _, ch := range chapters {
-			round(ch)
+			ch.Diagnostics.Guard(ch.TitlePos, func() { round(ch) })
 		}
 	}
 	inferUnsigned(chapters)
@@ -81,20 +81,22 @@ func inferUnsigned(chapters []*Chapter) {
 	for _, ch := range chapters {
 		for _, sym := range ch.defs {
 			if sym.signature == nil {
-				bodies = append(bodies, ch.checkBody(sym))
+				ch.Diagnostics.Guard(sym.pos, func() { bodies = append(bodies, ch.checkBody(sym)) })
 			}
 		}
 	}
 	for _, b := range bodies {
-		b.finish()
-		b.sym.typ = settle(b.sym.typ, false)
+		b.Diagnostics.Guard(b.sym.pos, func() {
+			b.finish()
+			b.sym.typ = settle(b.sym.typ, false)
+		})
 	}
 }
 
 func (ch *Chapter) checkSigned() {
 	for _, sym := range ch.defs {
 		if sym.signature != nil {
-			ch.checkBody(sym).finish()
+			ch.Diagnostics.Guard(sym.pos, func() { ch.checkBody(sym).finish() })
 		}
 	}
 	for _, d := range ch.Diagnostics.Sorted() {

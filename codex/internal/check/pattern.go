@@ -132,6 +132,7 @@ func (b *body) literalPattern(m *match, token syntax.Token, value typed.Expr) sh
 		if test, s = value, (shape{ctor: booleans.Ctors[1]}); !literal.Value {
 			test, s = b.op(typed.Not, pos, typed.Boolean, value), shape{ctor: booleans.Ctors[0]}
 		}
+	default: // It is compared.
 	}
 	m.test = b.join(typed.And, m.test, test)
 	return s

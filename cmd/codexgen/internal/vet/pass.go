@@ -122,8 +122,9 @@ func (p *pass) newBench() *bench {
 	return b
 }
 
-func (b *bench) run(ctx context.Context, group int) error {
-	err := b.narrow.run(ctx, group)
+func (b *bench) run(ctx context.Context, group int) (err error) {
+	defer diag.Recover(&err, b.entry.Pos)
+	err = b.narrow.run(ctx, group)
 	if err == nil && b.narrow.worker.Irregular {
 		err = b.narrow.trace(ctx, group, hazards{b.pass, &b.findings})
 	}

@@ -50,8 +50,9 @@ func isLiteral(e typed.Expr) bool {
 		return len(e.Args) == 0
 	case *typed.Op:
 		return e.Prim == typed.Sub && isZero(e.Args[0]) && isLiteral(e.Args[1])
+	default:
+		return false
 	}
-	return false
 }
 
 func isZero(e typed.Expr) bool {
