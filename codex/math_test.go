@@ -149,6 +149,34 @@ func TestSineAndCosine(t *testing.T) {
 	}
 }
 
+func TestLargeAngles(t *testing.T) {
+	for _, f := range formats {
+		inputs := slices.Concat(sweep(-1<<24, 1<<24), sweep(1<<16, 1<<18), grid(1<<17, f.step(1<<17, -1), 2e5, 1e7))
+		for name, fn := range map[string]func(float64) float64{"real-sin": math.Sin, "real-cos": math.Cos} {
+			for i := range inputs {
+				inputs[i].y = fn(f.round(inputs[i].x))
+			}
+			f.check(t, "truth (real-abs ("+name+" x - y) < 0.000002)", func(_, _ float64) float64 { return 1 }, 0, inputs)
+		}
+	}
+}
+
+// Pictures that people have stored depend on these bits.
+func TestSmallAnglesAreNotUnwound(t *testing.T) {
+	const rounder = 12582912
+	sine := func(angle, _ float64) float64 {
+		x := float32(angle)
+		k := float32(x*0.3183098861837907) + rounder - rounder
+		r := x - float32(k*3.140625) - float32(k*0.0009675025939941406) - float32(k*0.00000015099579909783765)
+		s := float32(r * r)
+		series := -0.16666657 + float32(s*(0.0083330173+float32(s*(-0.00019806615+float32(s*0.0000026000548)))))
+		return min(1, max(-1, float64(r+float32(float32(r*s)*series))*float64(1-int(k)&1*2)))
+	}
+	f := formats[0]
+	below := f.step(1<<17, -1)
+	f.check(t, "real-sin x", sine, 0, sweep(-below, below))
+}
+
 func TestArcTangent(t *testing.T) {
 	// DeviceMath gives a zero no sign, and an x that is NaN no size.
 	atan2 := func(x, y float64) float64 {
