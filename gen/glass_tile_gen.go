@@ -5,7 +5,7 @@ package gen
 import "math"
 
 // glass_placeKernel is place, inlined and optimised.
-var glass_placeKernel = cxKernel{work: 107, groups: false, paths: cxPaths{cxScalar: glass_placeKernel_Scalar}}
+var glass_placeKernel = cxKernel{work: 125, groups: false, paths: cxPaths{cxScalar: glass_placeKernel_Scalar}}
 
 func glass_placeKernel_Scalar(tile [4]int32, words []uint32, buffers [][]int32) {
 	b0 := buffers[0]
@@ -43,110 +43,154 @@ func glass_placeKernel_Scalar(tile [4]int32, words []uint32, buffers [][]int32) 
 			v29 := float32(v28 * 1.5258789e-05)
 			v30 := float32(v29 * 40)
 			v31 := v30 + v3
-			v32 := float32(v31 * 0.31830987)
-			v33 := v32 + 1.2582912e+07
-			v34 := v33 - 1.2582912e+07
-			v35 := float32(v34 * 3.140625)
-			v36 := v31 - v35
-			v37 := float32(v34 * 0.0009675026)
-			v38 := v36 - v37
-			v39 := float32(v34 * 1.509958e-07)
-			v40 := v38 - v39
-			v41 := float32(v40 * v40)
-			v42 := float32(v40 * v41)
-			v43 := float32(v41 * 2.6000548e-06)
-			v44 := v43 + -0.00019806615
-			v45 := float32(v41 * v44)
-			v46 := v45 + 0.008333017
-			v47 := float32(v41 * v46)
-			v48 := v47 + -0.16666657
-			v49 := float32(v42 * v48)
-			v50 := v40 + v49
-			v51 := int32(math.Float32bits(v50))
-			v52 := int32(math.Float32bits(v33))
-			v53 := v52 << 31
-			v54 := v51 ^ v53
-			v55 := math.Float32frombits(uint32(v54))
-			v56 := v55
-			if -1 > v55 {
-				v56 = -1
+			v32 := float32(v31 * v31)
+			v33 := float32(1.717987e+10) <= v32
+			var v34 float32
+			if v33 {
+				v35 := float32(v31 * 0.0014084507)
+				v36 := v35 + 1.2582912e+07
+				v37 := v36 - 1.2582912e+07
+				v38 := float32(v37 * 710)
+				v39 := v31 - v38
+				v40 := float32(v39 * 0.15915494)
+				v41 := v40 + 1.2582912e+07
+				v42 := v41 - 1.2582912e+07
+				v43 := float32(v42 * 6.28125)
+				v44 := v39 - v43
+				v45 := float32(v37 * 6.028871e-05)
+				v46 := float32(v42 * 0.0019353072)
+				v47 := v45 - v46
+				v48 := v44 + v47
+				v34 = v48
+			} else {
+				v34 = v31
 			}
-			v57 := v56
-			if 1 < v56 {
-				v57 = 1
+			v49 := float32(v34 * 0.31830987)
+			v50 := v49 + 1.2582912e+07
+			v51 := v50 - 1.2582912e+07
+			v52 := float32(v51 * 3.140625)
+			v53 := v34 - v52
+			v54 := float32(v51 * 0.0009675026)
+			v55 := v53 - v54
+			v56 := float32(v51 * 1.509958e-07)
+			v57 := v55 - v56
+			v58 := float32(v57 * v57)
+			v59 := float32(v57 * v58)
+			v60 := float32(v58 * 2.6000548e-06)
+			v61 := v60 + -0.00019806615
+			v62 := float32(v58 * v61)
+			v63 := v62 + 0.008333017
+			v64 := float32(v58 * v63)
+			v65 := v64 + -0.16666657
+			v66 := float32(v59 * v65)
+			v67 := v57 + v66
+			v68 := int32(math.Float32bits(v67))
+			v69 := int32(math.Float32bits(v50))
+			v70 := v69 << 31
+			v71 := v68 ^ v70
+			v72 := math.Float32frombits(uint32(v71))
+			v73 := v72
+			if -1 > v72 {
+				v73 = -1
 			}
-			v58 := float32(v57 * 0.36)
-			v59 := v11 + v58
-			v60 := float32(v59 * 640)
-			v61 := float32(0)
-			if v60 > 0 {
-				v61 = v60
+			v74 := v73
+			if 1 < v73 {
+				v74 = 1
 			}
-			v62 := int32(v61)
-			v63 := v62 << 16
-			v64 := float32(v7)
-			v65 := v64 + 0.5
-			v66 := v17 + 2
-			v67 := v66 & 65535
-			v68 := v67 * 25033
-			v69 := v68 >> 11
-			v70 := v68 ^ v69
-			v71 := v70 & 65535
-			v72 := v71 * 25033
-			v73 := v72 >> 11
-			v74 := v72 ^ v73
-			v75 := v74 & 65535
-			v76 := float32(v75)
-			v77 := float32(v76 * 1.5258789e-05)
-			v78 := float32(v77 * 40)
-			v79 := v78 + v4
-			v80 := float32(v79 * 0.31830987)
-			v81 := v80 + 1.2582912e+07
-			v82 := v81 - 1.2582912e+07
-			v83 := float32(v82 * 3.140625)
-			v84 := v79 - v83
-			v85 := float32(v82 * 0.0009675026)
-			v86 := v84 - v85
-			v87 := float32(v82 * 1.509958e-07)
-			v88 := v86 - v87
-			v89 := float32(v88 * v88)
-			v90 := float32(v88 * v89)
-			v91 := float32(v89 * 2.6000548e-06)
-			v92 := v91 + -0.00019806615
-			v93 := float32(v89 * v92)
-			v94 := v93 + 0.008333017
-			v95 := float32(v89 * v94)
-			v96 := v95 + -0.16666657
-			v97 := float32(v90 * v96)
-			v98 := v88 + v97
-			v99 := int32(math.Float32bits(v98))
-			v100 := int32(math.Float32bits(v81))
-			v101 := v100 << 31
-			v102 := v99 ^ v101
-			v103 := math.Float32frombits(uint32(v102))
-			v104 := v103
-			if -1 > v103 {
-				v104 = -1
+			v75 := float32(v74 * 0.36)
+			v76 := v11 + v75
+			v77 := float32(v76 * 640)
+			v78 := float32(0)
+			if v77 > 0 {
+				v78 = v77
 			}
-			v105 := v104
-			if 1 < v104 {
-				v105 = 1
+			v79 := int32(v78)
+			v80 := v79 << 16
+			v81 := float32(v7)
+			v82 := v81 + 0.5
+			v83 := v17 + 2
+			v84 := v83 & 65535
+			v85 := v84 * 25033
+			v86 := v85 >> 11
+			v87 := v85 ^ v86
+			v88 := v87 & 65535
+			v89 := v88 * 25033
+			v90 := v89 >> 11
+			v91 := v89 ^ v90
+			v92 := v91 & 65535
+			v93 := float32(v92)
+			v94 := float32(v93 * 1.5258789e-05)
+			v95 := float32(v94 * 40)
+			v96 := v95 + v4
+			v97 := float32(v96 * v96)
+			v98 := float32(1.717987e+10) <= v97
+			var v99 float32
+			if v98 {
+				v100 := float32(v96 * 0.0014084507)
+				v101 := v100 + 1.2582912e+07
+				v102 := v101 - 1.2582912e+07
+				v103 := float32(v102 * 710)
+				v104 := v96 - v103
+				v105 := float32(v104 * 0.15915494)
+				v106 := v105 + 1.2582912e+07
+				v107 := v106 - 1.2582912e+07
+				v108 := float32(v107 * 6.28125)
+				v109 := v104 - v108
+				v110 := float32(v102 * 6.028871e-05)
+				v111 := float32(v107 * 0.0019353072)
+				v112 := v110 - v111
+				v113 := v109 + v112
+				v99 = v113
+			} else {
+				v99 = v96
 			}
-			v106 := float32(v105 * 0.36)
-			v107 := v65 + v106
-			v108 := float32(v107 * 640)
-			v109 := float32(0)
-			if v108 > 0 {
-				v109 = v108
+			v114 := float32(v99 * 0.31830987)
+			v115 := v114 + 1.2582912e+07
+			v116 := v115 - 1.2582912e+07
+			v117 := float32(v116 * 3.140625)
+			v118 := v99 - v117
+			v119 := float32(v116 * 0.0009675026)
+			v120 := v118 - v119
+			v121 := float32(v116 * 1.509958e-07)
+			v122 := v120 - v121
+			v123 := float32(v122 * v122)
+			v124 := float32(v122 * v123)
+			v125 := float32(v123 * 2.6000548e-06)
+			v126 := v125 + -0.00019806615
+			v127 := float32(v123 * v126)
+			v128 := v127 + 0.008333017
+			v129 := float32(v123 * v128)
+			v130 := v129 + -0.16666657
+			v131 := float32(v124 * v130)
+			v132 := v122 + v131
+			v133 := int32(math.Float32bits(v132))
+			v134 := int32(math.Float32bits(v115))
+			v135 := v134 << 31
+			v136 := v133 ^ v135
+			v137 := math.Float32frombits(uint32(v136))
+			v138 := v137
+			if -1 > v137 {
+				v138 = -1
 			}
-			v110 := float32(2.1474835e+09)
-			if v109 < 2.1474835e+09 {
-				v110 = v109
+			v139 := v138
+			if 1 < v138 {
+				v139 = 1
 			}
-			v111 := int32(v110)
-			v112 := v63 + v111
+			v140 := float32(v139 * 0.36)
+			v141 := v82 + v140
+			v142 := float32(v141 * 640)
+			v143 := float32(0)
+			if v142 > 0 {
+				v143 = v142
+			}
+			v144 := float32(2.1474835e+09)
+			if v143 < 2.1474835e+09 {
+				v144 = v143
+			}
+			v145 := int32(v144)
+			v146 := v80 + v145
 			if at := uint(uint32(v6)); at < uint(len(b0)) {
-				b0[at] = v112
+				b0[at] = v146
 			}
 		}
 	}

@@ -5,7 +5,7 @@ package gen
 import "math"
 
 // marbles_drawKernel is draw, inlined and optimised.
-var marbles_drawKernel = cxKernel{work: 1806, groups: false, paths: cxPaths{cxScalar: marbles_drawKernel_Scalar}}
+var marbles_drawKernel = cxKernel{work: 1842, groups: false, paths: cxPaths{cxScalar: marbles_drawKernel_Scalar}}
 
 var marbles_drawKernel_table0 = [...]int32{0, -1075838976, 1069547520, 1071225242, -1092196762, -1079613850, 1057803469}
 
@@ -187,1211 +187,1277 @@ func marbles_drawKernel_Scalar(tile [4]int32, words []uint32, buffers [][]int32)
 	v64 := int32(words[9])
 	v65 := float32(v64)
 	v66 := float32(v65 * 0.008)
-	v67 := float32(v66 * 0.31830987)
-	v68 := v67 + 0.5
-	v69 := v68 + 1.2582912e+07
-	v70 := v69 - 1.2582912e+07
-	v71 := v70 - 0.5
-	v72 := float32(v71 * 3.140625)
-	v73 := v66 - v72
-	v74 := float32(v71 * 0.0009675026)
-	v75 := v73 - v74
-	v76 := float32(v71 * 1.509958e-07)
-	v77 := v75 - v76
-	v78 := float32(v77 * v77)
-	v79 := float32(v77 * v78)
-	v80 := float32(v78 * 2.6000548e-06)
-	v81 := v80 + -0.00019806615
-	v82 := float32(v78 * v81)
-	v83 := v82 + 0.008333017
-	v84 := float32(v78 * v83)
-	v85 := v84 + -0.16666657
-	v86 := float32(v79 * v85)
-	v87 := v77 + v86
-	v88 := int32(math.Float32bits(v87))
-	v89 := int32(math.Float32bits(v69))
-	v90 := v89 << 31
-	v91 := v88 ^ v90
-	v92 := math.Float32frombits(uint32(v91))
-	v93 := v92
-	if -1 > v92 {
-		v93 = -1
+	v67 := float32(v66 * v66)
+	v68 := float32(1.717987e+10) <= v67
+	var v69 float32
+	if v68 {
+		v70 := float32(v66 * 0.0014084507)
+		v71 := v70 + 1.2582912e+07
+		v72 := v71 - 1.2582912e+07
+		v73 := float32(v72 * 710)
+		v74 := v66 - v73
+		v75 := float32(v74 * 0.15915494)
+		v76 := v75 + 1.2582912e+07
+		v77 := v76 - 1.2582912e+07
+		v78 := float32(v77 * 6.28125)
+		v79 := v74 - v78
+		v80 := float32(v72 * 6.028871e-05)
+		v81 := float32(v77 * 0.0019353072)
+		v82 := v80 - v81
+		v83 := v79 + v82
+		v69 = v83
+	} else {
+		v69 = v66
 	}
-	v94 := v93
-	if 1 < v93 {
-		v94 = 1
+	v84 := float32(v69 * 0.31830987)
+	v85 := v84 + 0.5
+	v86 := v85 + 1.2582912e+07
+	v87 := v86 - 1.2582912e+07
+	v88 := v87 - 0.5
+	v89 := float32(v88 * 3.140625)
+	v90 := v69 - v89
+	v91 := float32(v88 * 0.0009675026)
+	v92 := v90 - v91
+	v93 := float32(v88 * 1.509958e-07)
+	v94 := v92 - v93
+	v95 := float32(v94 * v94)
+	v96 := float32(v94 * v95)
+	v97 := float32(v95 * 2.6000548e-06)
+	v98 := v97 + -0.00019806615
+	v99 := float32(v95 * v98)
+	v100 := v99 + 0.008333017
+	v101 := float32(v95 * v100)
+	v102 := v101 + -0.16666657
+	v103 := float32(v96 * v102)
+	v104 := v94 + v103
+	v105 := int32(math.Float32bits(v104))
+	v106 := int32(math.Float32bits(v86))
+	v107 := v106 << 31
+	v108 := v105 ^ v107
+	v109 := math.Float32frombits(uint32(v108))
+	v110 := v109
+	if -1 > v109 {
+		v110 = -1
 	}
-	v95 := v67 + 1.2582912e+07
-	v96 := v95 - 1.2582912e+07
-	v97 := float32(v96 * 3.140625)
-	v98 := v66 - v97
-	v99 := float32(v96 * 0.0009675026)
-	v100 := v98 - v99
-	v101 := float32(v96 * 1.509958e-07)
-	v102 := v100 - v101
-	v103 := float32(v102 * v102)
-	v104 := float32(v102 * v103)
-	v105 := float32(v103 * 2.6000548e-06)
-	v106 := v105 + -0.00019806615
-	v107 := float32(v103 * v106)
-	v108 := v107 + 0.008333017
-	v109 := float32(v103 * v108)
-	v110 := v109 + -0.16666657
-	v111 := float32(v104 * v110)
-	v112 := v102 + v111
-	v113 := int32(math.Float32bits(v112))
-	v114 := int32(math.Float32bits(v95))
-	v115 := v114 << 31
-	v116 := v113 ^ v115
-	v117 := math.Float32frombits(uint32(v116))
-	v118 := v117
-	if -1 > v117 {
-		v118 = -1
+	v111 := v110
+	if 1 < v110 {
+		v111 = 1
 	}
-	v119 := v118
-	if 1 < v118 {
-		v119 = 1
+	v112 := v84 + 1.2582912e+07
+	v113 := v112 - 1.2582912e+07
+	v114 := float32(v113 * 3.140625)
+	v115 := v69 - v114
+	v116 := float32(v113 * 0.0009675026)
+	v117 := v115 - v116
+	v118 := float32(v113 * 1.509958e-07)
+	v119 := v117 - v118
+	v120 := float32(v119 * v119)
+	v121 := float32(v119 * v120)
+	v122 := float32(v120 * 2.6000548e-06)
+	v123 := v122 + -0.00019806615
+	v124 := float32(v120 * v123)
+	v125 := v124 + 0.008333017
+	v126 := float32(v120 * v125)
+	v127 := v126 + -0.16666657
+	v128 := float32(v121 * v127)
+	v129 := v119 + v128
+	v130 := int32(math.Float32bits(v129))
+	v131 := int32(math.Float32bits(v112))
+	v132 := v131 << 31
+	v133 := v130 ^ v132
+	v134 := math.Float32frombits(uint32(v133))
+	v135 := v134
+	if -1 > v134 {
+		v135 = -1
+	}
+	v136 := v135
+	if 1 < v135 {
+		v136 = 1
 	}
 	for i2 := range int(tile[3]) {
-		v120 := tile[2] + int32(i2)
-		v121 := v120 + -320
-		v122 := float32(v121)
-		v123 := float32(v122 / 640)
-		v124 := float32(v123 * v94)
-		v125 := v124 - v119
-		v126 := float32(v125 * v125)
-		t0[i2] = v126
-		v127 := float32(v123 * v119)
-		v128 := v127 + v94
-		v129 := float32(v128 * v128)
-		t1[i2] = v129
-		t2[i2] = v125
-		t3[i2] = v128
+		v137 := tile[2] + int32(i2)
+		v138 := v137 + -320
+		v139 := float32(v138)
+		v140 := float32(v139 / 640)
+		v141 := float32(v140 * v111)
+		v142 := v141 - v136
+		v143 := float32(v142 * v142)
+		t0[i2] = v143
+		v144 := float32(v140 * v136)
+		v145 := v144 + v111
+		v146 := float32(v145 * v145)
+		t1[i2] = v146
+		t2[i2] = v142
+		t3[i2] = v145
 	}
-	v130 := float32(v119 * 5.8)
-	v131 := float32(v94 * -5.8)
+	v147 := float32(v136 * 5.8)
+	v148 := float32(v111 * -5.8)
 	for i1 := range int(tile[1]) {
-		v132 := tile[0] + int32(i1)
-		v133 := v132 * 640
-		v134 := int32(240) - v132
-		v135 := float32(v134)
-		v136 := float32(v135 / 640)
-		v137 := v136 - 0.17
-		v138 := float32(v137 * v137)
+		v149 := tile[0] + int32(i1)
+		v150 := v149 * 640
+		v151 := int32(240) - v149
+		v152 := float32(v151)
+		v153 := float32(v152 / 640)
+		v154 := v153 - 0.17
+		v155 := float32(v154 * v154)
 		for i2 := range int(tile[3]) {
-			v139 := tile[2] + int32(i2)
-			v140 := v139 + v133
-			v141 := t0[i2]
-			v142 := v141 + v138
-			v143 := t1[i2]
-			v144 := v142 + v143
-			v145 := float32(math.Sqrt(float64(v144)))
-			v146 := float32(1 / v145)
-			v147 := t2[i2]
-			v148 := float32(v146 * v147)
-			v149 := float32(v146 * v137)
-			v150 := t3[i2]
-			v151 := float32(v146 * v150)
-			v152 := v130
-			v153 := float32(1.7)
-			v154 := v131
-			v155 := v148
-			v156 := v149
-			v157 := v151
-			v158 := float32(1)
-			v159 := float32(0)
-			v160 := float32(0)
-			v161 := float32(0)
+			v156 := tile[2] + int32(i2)
+			v157 := v156 + v150
+			v158 := t0[i2]
+			v159 := v158 + v155
+			v160 := t1[i2]
+			v161 := v159 + v160
+			v162 := float32(math.Sqrt(float64(v161)))
+			v163 := float32(1 / v162)
+			v164 := t2[i2]
+			v165 := float32(v163 * v164)
+			v166 := float32(v163 * v154)
+			v167 := t3[i2]
+			v168 := float32(v163 * v167)
+			v169 := v147
+			v170 := float32(1.7)
+			v171 := v148
+			v172 := v165
+			v173 := v166
+			v174 := v168
+			v175 := float32(1)
+			v176 := float32(0)
+			v177 := float32(0)
+			v178 := float32(0)
 			for i3 := range 4 {
-				v162 := int32(i3)
-				_ = v162
-				v163 := v2 - v152
-				v164 := float32(v155 * v163)
-				v165 := v4 - v153
-				v166 := float32(v156 * v165)
-				v167 := v164 + v166
-				v168 := v6 - v154
-				v169 := float32(v157 * v168)
-				v170 := v167 + v169
-				v171 := float32(v170 * v170)
-				v172 := float32(v163 * v163)
-				v173 := float32(v165 * v165)
-				v174 := v172 + v173
-				v175 := float32(v168 * v168)
-				v176 := v174 + v175
-				v177 := v171 - v176
-				v178 := v177 + v9
-				v179 := float32(0) < v178
-				v180 := v178 <= 0
-				v181 := v178
-				if v180 {
-					v181 = 0
+				v179 := int32(i3)
+				_ = v179
+				v180 := v2 - v169
+				v181 := float32(v172 * v180)
+				v182 := v4 - v170
+				v183 := float32(v173 * v182)
+				v184 := v181 + v183
+				v185 := v6 - v171
+				v186 := float32(v174 * v185)
+				v187 := v184 + v186
+				v188 := float32(v187 * v187)
+				v189 := float32(v180 * v180)
+				v190 := float32(v182 * v182)
+				v191 := v189 + v190
+				v192 := float32(v185 * v185)
+				v193 := v191 + v192
+				v194 := v188 - v193
+				v195 := v194 + v9
+				v196 := float32(0) < v195
+				v197 := v195 <= 0
+				v198 := v195
+				if v197 {
+					v198 = 0
 				}
-				v182 := float32(math.Sqrt(float64(v181)))
-				v183 := v170 - v182
-				v184 := float32(0.001) < v183
-				v185 := false
-				if v179 {
-					v185 = v184
+				v199 := float32(math.Sqrt(float64(v198)))
+				v200 := v187 - v199
+				v201 := float32(0.001) < v200
+				v202 := false
+				if v196 {
+					v202 = v201
 				}
-				v186 := v11 - v152
-				v187 := float32(v155 * v186)
-				v188 := v13 - v153
-				v189 := float32(v156 * v188)
-				v190 := v187 + v189
-				v191 := v15 - v154
-				v192 := float32(v157 * v191)
-				v193 := v190 + v192
-				v194 := float32(v193 * v193)
-				v195 := float32(v186 * v186)
-				v196 := float32(v188 * v188)
-				v197 := v195 + v196
-				v198 := float32(v191 * v191)
-				v199 := v197 + v198
-				v200 := v194 - v199
-				v201 := v200 + v18
-				v202 := float32(0) < v201
-				v203 := v201 <= 0
-				v204 := v201
-				if v203 {
-					v204 = 0
+				v203 := v11 - v169
+				v204 := float32(v172 * v203)
+				v205 := v13 - v170
+				v206 := float32(v173 * v205)
+				v207 := v204 + v206
+				v208 := v15 - v171
+				v209 := float32(v174 * v208)
+				v210 := v207 + v209
+				v211 := float32(v210 * v210)
+				v212 := float32(v203 * v203)
+				v213 := float32(v205 * v205)
+				v214 := v212 + v213
+				v215 := float32(v208 * v208)
+				v216 := v214 + v215
+				v217 := v211 - v216
+				v218 := v217 + v18
+				v219 := float32(0) < v218
+				v220 := v218 <= 0
+				v221 := v218
+				if v220 {
+					v221 = 0
 				}
-				v205 := float32(math.Sqrt(float64(v204)))
-				v206 := v193 - v205
-				v207 := float32(0.001) < v206
-				v208 := false
-				if v202 {
-					v208 = v207
+				v222 := float32(math.Sqrt(float64(v221)))
+				v223 := v210 - v222
+				v224 := float32(0.001) < v223
+				v225 := false
+				if v219 {
+					v225 = v224
 				}
-				v209 := v20 - v152
-				v210 := float32(v155 * v209)
-				v211 := v22 - v153
-				v212 := float32(v156 * v211)
-				v213 := v210 + v212
-				v214 := v24 - v154
-				v215 := float32(v157 * v214)
-				v216 := v213 + v215
-				v217 := float32(v216 * v216)
-				v218 := float32(v209 * v209)
-				v219 := float32(v211 * v211)
-				v220 := v218 + v219
-				v221 := float32(v214 * v214)
-				v222 := v220 + v221
-				v223 := v217 - v222
-				v224 := v223 + v27
-				v225 := float32(0) < v224
-				v226 := v224 <= 0
-				v227 := v224
-				if v226 {
-					v227 = 0
+				v226 := v20 - v169
+				v227 := float32(v172 * v226)
+				v228 := v22 - v170
+				v229 := float32(v173 * v228)
+				v230 := v227 + v229
+				v231 := v24 - v171
+				v232 := float32(v174 * v231)
+				v233 := v230 + v232
+				v234 := float32(v233 * v233)
+				v235 := float32(v226 * v226)
+				v236 := float32(v228 * v228)
+				v237 := v235 + v236
+				v238 := float32(v231 * v231)
+				v239 := v237 + v238
+				v240 := v234 - v239
+				v241 := v240 + v27
+				v242 := float32(0) < v241
+				v243 := v241 <= 0
+				v244 := v241
+				if v243 {
+					v244 = 0
 				}
-				v228 := float32(math.Sqrt(float64(v227)))
-				v229 := v216 - v228
-				v230 := float32(0.001) < v229
-				v231 := false
-				if v225 {
-					v231 = v230
+				v245 := float32(math.Sqrt(float64(v244)))
+				v246 := v233 - v245
+				v247 := float32(0.001) < v246
+				v248 := false
+				if v242 {
+					v248 = v247
 				}
-				v232 := v29 - v152
-				v233 := float32(v155 * v232)
-				v234 := v31 - v153
-				v235 := float32(v156 * v234)
-				v236 := v233 + v235
-				v237 := v33 - v154
-				v238 := float32(v157 * v237)
-				v239 := v236 + v238
-				v240 := float32(v239 * v239)
-				v241 := float32(v232 * v232)
-				v242 := float32(v234 * v234)
-				v243 := v241 + v242
-				v244 := float32(v237 * v237)
-				v245 := v243 + v244
-				v246 := v240 - v245
-				v247 := v246 + v36
-				v248 := float32(0) < v247
-				v249 := v247 <= 0
-				v250 := v247
-				if v249 {
-					v250 = 0
+				v249 := v29 - v169
+				v250 := float32(v172 * v249)
+				v251 := v31 - v170
+				v252 := float32(v173 * v251)
+				v253 := v250 + v252
+				v254 := v33 - v171
+				v255 := float32(v174 * v254)
+				v256 := v253 + v255
+				v257 := float32(v256 * v256)
+				v258 := float32(v249 * v249)
+				v259 := float32(v251 * v251)
+				v260 := v258 + v259
+				v261 := float32(v254 * v254)
+				v262 := v260 + v261
+				v263 := v257 - v262
+				v264 := v263 + v36
+				v265 := float32(0) < v264
+				v266 := v264 <= 0
+				v267 := v264
+				if v266 {
+					v267 = 0
 				}
-				v251 := float32(math.Sqrt(float64(v250)))
-				v252 := v239 - v251
-				v253 := float32(0.001) < v252
-				v254 := false
-				if v248 {
-					v254 = v253
+				v268 := float32(math.Sqrt(float64(v267)))
+				v269 := v256 - v268
+				v270 := float32(0.001) < v269
+				v271 := false
+				if v265 {
+					v271 = v270
 				}
-				v255 := v38 - v152
-				v256 := float32(v155 * v255)
-				v257 := v40 - v153
-				v258 := float32(v156 * v257)
-				v259 := v256 + v258
-				v260 := v42 - v154
-				v261 := float32(v157 * v260)
-				v262 := v259 + v261
-				v263 := float32(v262 * v262)
-				v264 := float32(v255 * v255)
-				v265 := float32(v257 * v257)
-				v266 := v264 + v265
-				v267 := float32(v260 * v260)
-				v268 := v266 + v267
-				v269 := v263 - v268
-				v270 := v269 + v45
-				v271 := float32(0) < v270
-				v272 := v270 <= 0
-				v273 := v270
-				if v272 {
-					v273 = 0
+				v272 := v38 - v169
+				v273 := float32(v172 * v272)
+				v274 := v40 - v170
+				v275 := float32(v173 * v274)
+				v276 := v273 + v275
+				v277 := v42 - v171
+				v278 := float32(v174 * v277)
+				v279 := v276 + v278
+				v280 := float32(v279 * v279)
+				v281 := float32(v272 * v272)
+				v282 := float32(v274 * v274)
+				v283 := v281 + v282
+				v284 := float32(v277 * v277)
+				v285 := v283 + v284
+				v286 := v280 - v285
+				v287 := v286 + v45
+				v288 := float32(0) < v287
+				v289 := v287 <= 0
+				v290 := v287
+				if v289 {
+					v290 = 0
 				}
-				v274 := float32(math.Sqrt(float64(v273)))
-				v275 := v262 - v274
-				v276 := float32(0.001) < v275
-				v277 := false
-				if v271 {
-					v277 = v276
+				v291 := float32(math.Sqrt(float64(v290)))
+				v292 := v279 - v291
+				v293 := float32(0.001) < v292
+				v294 := false
+				if v288 {
+					v294 = v293
 				}
-				v278 := v47 - v152
-				v279 := float32(v155 * v278)
-				v280 := v49 - v153
-				v281 := float32(v156 * v280)
-				v282 := v279 + v281
-				v283 := v51 - v154
-				v284 := float32(v157 * v283)
-				v285 := v282 + v284
-				v286 := float32(v285 * v285)
-				v287 := float32(v278 * v278)
-				v288 := float32(v280 * v280)
-				v289 := v287 + v288
-				v290 := float32(v283 * v283)
-				v291 := v289 + v290
-				v292 := v286 - v291
-				v293 := v292 + v54
-				v294 := float32(0) < v293
-				v295 := v293 <= 0
-				v296 := v293
-				if v295 {
-					v296 = 0
+				v295 := v47 - v169
+				v296 := float32(v172 * v295)
+				v297 := v49 - v170
+				v298 := float32(v173 * v297)
+				v299 := v296 + v298
+				v300 := v51 - v171
+				v301 := float32(v174 * v300)
+				v302 := v299 + v301
+				v303 := float32(v302 * v302)
+				v304 := float32(v295 * v295)
+				v305 := float32(v297 * v297)
+				v306 := v304 + v305
+				v307 := float32(v300 * v300)
+				v308 := v306 + v307
+				v309 := v303 - v308
+				v310 := v309 + v54
+				v311 := float32(0) < v310
+				v312 := v310 <= 0
+				v313 := v310
+				if v312 {
+					v313 = 0
 				}
-				v297 := float32(math.Sqrt(float64(v296)))
-				v298 := v285 - v297
-				v299 := float32(0.001) < v298
-				v300 := false
-				if v294 {
-					v300 = v299
+				v314 := float32(math.Sqrt(float64(v313)))
+				v315 := v302 - v314
+				v316 := float32(0.001) < v315
+				v317 := false
+				if v311 {
+					v317 = v316
 				}
-				v301 := v56 - v152
-				v302 := float32(v155 * v301)
-				v303 := v58 - v153
-				v304 := float32(v156 * v303)
-				v305 := v302 + v304
-				v306 := v60 - v154
-				v307 := float32(v157 * v306)
-				v308 := v305 + v307
-				v309 := float32(v308 * v308)
-				v310 := float32(v301 * v301)
-				v311 := float32(v303 * v303)
-				v312 := v310 + v311
-				v313 := float32(v306 * v306)
-				v314 := v312 + v313
-				v315 := v309 - v314
-				v316 := v315 + v63
-				v317 := float32(0) < v316
-				v318 := v316 <= 0
-				v319 := v316
-				if v318 {
-					v319 = 0
-				}
-				v320 := float32(math.Sqrt(float64(v319)))
-				v321 := v308 - v320
-				v322 := float32(0.001) < v321
-				v323 := false
-				if v317 {
-					v323 = v322
-				}
-				v324 := float32(-0.001) < v156
-				v325 := -v153
-				v326 := float32(v325 / v156)
-				v327 := v326
-				if v324 {
-					v327 = 10000
-				}
-				v328 := v321 < v327
-				v329 := false
-				if v323 {
-					v329 = v328
-				}
-				v330 := v327
-				if v329 {
-					v330 = v321
-				}
-				v331 := v298 < v330
-				v332 := false
-				if v300 {
-					v332 = v331
-				}
-				v333 := v330
-				if v332 {
-					v333 = v298
-				}
-				v334 := v275 < v333
-				v335 := false
-				if v277 {
-					v335 = v334
-				}
+				v318 := v56 - v169
+				v319 := float32(v172 * v318)
+				v320 := v58 - v170
+				v321 := float32(v173 * v320)
+				v322 := v319 + v321
+				v323 := v60 - v171
+				v324 := float32(v174 * v323)
+				v325 := v322 + v324
+				v326 := float32(v325 * v325)
+				v327 := float32(v318 * v318)
+				v328 := float32(v320 * v320)
+				v329 := v327 + v328
+				v330 := float32(v323 * v323)
+				v331 := v329 + v330
+				v332 := v326 - v331
+				v333 := v332 + v63
+				v334 := float32(0) < v333
+				v335 := v333 <= 0
 				v336 := v333
 				if v335 {
-					v336 = v275
+					v336 = 0
 				}
-				v337 := v252 < v336
-				v338 := false
-				if v254 {
-					v338 = v337
+				v337 := float32(math.Sqrt(float64(v336)))
+				v338 := v325 - v337
+				v339 := float32(0.001) < v338
+				v340 := false
+				if v334 {
+					v340 = v339
 				}
-				v339 := v336
-				if v338 {
-					v339 = v252
-				}
-				v340 := v229 < v339
-				v341 := false
-				if v231 {
-					v341 = v340
-				}
-				v342 := v339
+				v341 := float32(-0.001) < v173
+				v342 := -v170
+				v343 := float32(v342 / v173)
+				v344 := v343
 				if v341 {
-					v342 = v229
+					v344 = 10000
 				}
-				v343 := v206 < v342
-				v344 := false
-				if v208 {
-					v344 = v343
+				v345 := v338 < v344
+				v346 := false
+				if v340 {
+					v346 = v345
 				}
-				var v345 bool
-				if v185 {
-					v346 := v342
-					if v344 {
-						v346 = v206
+				v347 := v344
+				if v346 {
+					v347 = v338
+				}
+				v348 := v315 < v347
+				v349 := false
+				if v317 {
+					v349 = v348
+				}
+				v350 := v347
+				if v349 {
+					v350 = v315
+				}
+				v351 := v292 < v350
+				v352 := false
+				if v294 {
+					v352 = v351
+				}
+				v353 := v350
+				if v352 {
+					v353 = v292
+				}
+				v354 := v269 < v353
+				v355 := false
+				if v271 {
+					v355 = v354
+				}
+				v356 := v353
+				if v355 {
+					v356 = v269
+				}
+				v357 := v246 < v356
+				v358 := false
+				if v248 {
+					v358 = v357
+				}
+				v359 := v356
+				if v358 {
+					v359 = v246
+				}
+				v360 := v223 < v359
+				v361 := false
+				if v225 {
+					v361 = v360
+				}
+				var v362 bool
+				if v202 {
+					v363 := v359
+					if v361 {
+						v363 = v223
 					}
-					v347 := v183 < v346
-					v345 = v347
+					v364 := v200 < v363
+					v362 = v364
 				} else {
-					v345 = false
+					v362 = false
 				}
-				var v348 int32
-				if v345 {
-					v348 = 2
+				var v365 int32
+				if v362 {
+					v365 = 2
 				} else {
-					var v349 int32
-					if v344 {
-						v349 = 2
+					var v366 int32
+					if v361 {
+						v366 = 2
 					} else {
-						var v350 int32
-						if v341 {
-							v350 = 2
+						var v367 int32
+						if v358 {
+							v367 = 2
 						} else {
-							var v351 int32
-							if v338 {
-								v351 = 2
+							var v368 int32
+							if v355 {
+								v368 = 2
 							} else {
-								var v352 int32
-								if v335 {
-									v352 = 2
+								var v369 int32
+								if v352 {
+									v369 = 2
 								} else {
-									var v353 int32
-									if v332 {
-										v353 = 2
+									var v370 int32
+									if v349 {
+										v370 = 2
 									} else {
-										v354 := int32(1)
-										if v324 {
-											v354 = 0
+										v371 := int32(1)
+										if v341 {
+											v371 = 0
 										}
-										v355 := v354
-										if v329 {
-											v355 = 2
+										v372 := v371
+										if v346 {
+											v372 = 2
 										}
-										v353 = v355
+										v370 = v372
 									}
-									v352 = v353
+									v369 = v370
 								}
-								v351 = v352
+								v368 = v369
 							}
-							v350 = v351
+							v367 = v368
 						}
-						v349 = v350
+						v366 = v367
 					}
-					v348 = v349
+					v365 = v366
 				}
-				v356 := v348 == 0
-				if v356 {
+				v373 := v365 == 0
+				if v373 {
 					break
 				}
-				v357 := v348 == 2
-				var v358 float32
-				if v356 {
-					v358 = 10000
+				v374 := v365 == 2
+				var v375 float32
+				if v373 {
+					v375 = 10000
 				} else {
-					v359 := v348 == 1
-					var v360 float32
-					if v359 {
-						var v361 float32
-						if v345 {
-							v361 = 0
+					v376 := v365 == 1
+					var v377 float32
+					if v376 {
+						var v378 float32
+						if v362 {
+							v378 = 0
 						} else {
-							var v362 float32
-							if v344 {
-								v362 = 0
+							var v379 float32
+							if v361 {
+								v379 = 0
 							} else {
-								var v363 float32
-								if v341 {
-									v363 = 0
+								var v380 float32
+								if v358 {
+									v380 = 0
 								} else {
-									var v364 float32
-									if v338 {
-										v364 = 0
+									var v381 float32
+									if v355 {
+										v381 = 0
 									} else {
-										var v365 float32
-										if v335 {
-											v365 = 0
+										var v382 float32
+										if v352 {
+											v382 = 0
 										} else {
-											var v366 float32
-											if v332 {
-												v366 = 0
+											var v383 float32
+											if v349 {
+												v383 = 0
 											} else {
-												v367 := v326
-												if v324 {
-													v367 = 0
+												v384 := v343
+												if v341 {
+													v384 = 0
 												}
-												v368 := v367
-												if v329 {
-													v368 = 0
+												v385 := v384
+												if v346 {
+													v385 = 0
 												}
-												v366 = v368
+												v383 = v385
 											}
-											v365 = v366
+											v382 = v383
 										}
-										v364 = v365
+										v381 = v382
 									}
-									v363 = v364
+									v380 = v381
 								}
-								v362 = v363
+								v379 = v380
 							}
-							v361 = v362
+							v378 = v379
 						}
-						v360 = v361
+						v377 = v378
 					} else {
-						var v369 float32
-						if v345 {
-							v369 = v183
+						var v386 float32
+						if v362 {
+							v386 = v200
 						} else {
-							var v370 float32
-							if v344 {
-								v370 = v206
+							var v387 float32
+							if v361 {
+								v387 = v223
 							} else {
-								var v371 float32
-								if v341 {
-									v371 = v229
+								var v388 float32
+								if v358 {
+									v388 = v246
 								} else {
-									var v372 float32
-									if v338 {
-										v372 = v252
+									var v389 float32
+									if v355 {
+										v389 = v269
 									} else {
-										var v373 float32
-										if v335 {
-											v373 = v275
+										var v390 float32
+										if v352 {
+											v390 = v292
 										} else {
-											v374 := float32(0)
-											if v329 {
-												v374 = v321
+											v391 := float32(0)
+											if v346 {
+												v391 = v338
 											}
-											v375 := v374
-											if v332 {
-												v375 = v298
+											v392 := v391
+											if v349 {
+												v392 = v315
 											}
-											v373 = v375
+											v390 = v392
 										}
-										v372 = v373
+										v389 = v390
 									}
-									v371 = v372
+									v388 = v389
 								}
-								v370 = v371
+								v387 = v388
 							}
-							v369 = v370
+							v386 = v387
 						}
-						v360 = v369
+						v377 = v386
 					}
-					v358 = v360
+					v375 = v377
 				}
-				v376 := float32(v155 * v358)
-				v377 := v152 + v376
-				v378 := float32(v156 * v358)
-				v379 := v153 + v378
-				v380 := float32(v157 * v358)
-				v381 := v154 + v380
-				var v382 float32
-				var v383 float32
-				var v384 float32
-				var v385 float32
-				var v386 float32
-				var v387 float32
-				var v388 float32
-				if v357 {
-					var v389 int32
-					if v345 {
-						v389 = 6
-					} else {
-						var v390 int32
-						if v344 {
-							v390 = 5
-						} else {
-							var v391 int32
-							if v341 {
-								v391 = 4
-							} else {
-								var v392 int32
-								if v338 {
-									v392 = 3
-								} else {
-									v393 := int32(0)
-									if v332 {
-										v393 = 1
-									}
-									v394 := v393
-									if v335 {
-										v394 = 2
-									}
-									v392 = v394
-								}
-								v391 = v392
-							}
-							v390 = v391
-						}
-						v389 = v390
-					}
-					var v395 int32
-					if at := uint(uint32(v389)); at < uint(len(b1)) {
-						v395 = b1[at]
-					}
-					v396 := math.Float32frombits(uint32(v395))
-					v397 := v377 - v396
-					var v398 int32
-					if at := uint(uint32(v389)); at < uint(len(b4)) {
-						v398 = b4[at]
-					}
-					v399 := math.Float32frombits(uint32(v398))
-					v400 := float32(1 / v399)
-					v401 := float32(v397 * v400)
-					var v402 int32
-					if at := uint(uint32(v389)); at < uint(len(b2)) {
-						v402 = b2[at]
-					}
-					v403 := math.Float32frombits(uint32(v402))
-					v404 := v379 - v403
-					v405 := float32(v400 * v404)
+				v393 := float32(v172 * v375)
+				v394 := v169 + v393
+				v395 := float32(v173 * v375)
+				v396 := v170 + v395
+				v397 := float32(v174 * v375)
+				v398 := v171 + v397
+				var v399 float32
+				var v400 float32
+				var v401 float32
+				var v402 float32
+				var v403 float32
+				var v404 float32
+				var v405 float32
+				if v374 {
 					var v406 int32
-					if at := uint(uint32(v389)); at < uint(len(b3)) {
-						v406 = b3[at]
+					if v362 {
+						v406 = 6
+					} else {
+						var v407 int32
+						if v361 {
+							v407 = 5
+						} else {
+							var v408 int32
+							if v358 {
+								v408 = 4
+							} else {
+								var v409 int32
+								if v355 {
+									v409 = 3
+								} else {
+									v410 := int32(0)
+									if v349 {
+										v410 = 1
+									}
+									v411 := v410
+									if v352 {
+										v411 = 2
+									}
+									v409 = v411
+								}
+								v408 = v409
+							}
+							v407 = v408
+						}
+						v406 = v407
 					}
-					v407 := math.Float32frombits(uint32(v406))
-					v408 := v381 - v407
-					v409 := float32(v400 * v408)
-					var v410 int32
-					if at := uint(uint32(v389)); at < uint(len(b5)) {
-						v410 = b5[at]
-					}
-					v411 := math.Float32frombits(uint32(v410))
 					var v412 int32
-					if at := uint(uint32(v389)); at < uint(len(b8)) {
-						v412 = b8[at]
+					if at := uint(uint32(v406)); at < uint(len(b1)) {
+						v412 = b1[at]
 					}
 					v413 := math.Float32frombits(uint32(v412))
-					var v414 int32
-					if at := uint(uint32(v389)); at < uint(len(b6)) {
-						v414 = b6[at]
+					v414 := v394 - v413
+					var v415 int32
+					if at := uint(uint32(v406)); at < uint(len(b4)) {
+						v415 = b4[at]
 					}
-					v415 := math.Float32frombits(uint32(v414))
-					var v416 int32
-					if at := uint(uint32(v389)); at < uint(len(b7)) {
-						v416 = b7[at]
+					v416 := math.Float32frombits(uint32(v415))
+					v417 := float32(1 / v416)
+					v418 := float32(v414 * v417)
+					var v419 int32
+					if at := uint(uint32(v406)); at < uint(len(b2)) {
+						v419 = b2[at]
 					}
-					v417 := math.Float32frombits(uint32(v416))
-					v382 = v401
-					v383 = v405
-					v384 = v409
-					v385 = v411
-					v386 = v413
-					v387 = v415
-					v388 = v417
+					v420 := math.Float32frombits(uint32(v419))
+					v421 := v396 - v420
+					v422 := float32(v417 * v421)
+					var v423 int32
+					if at := uint(uint32(v406)); at < uint(len(b3)) {
+						v423 = b3[at]
+					}
+					v424 := math.Float32frombits(uint32(v423))
+					v425 := v398 - v424
+					v426 := float32(v417 * v425)
+					var v427 int32
+					if at := uint(uint32(v406)); at < uint(len(b5)) {
+						v427 = b5[at]
+					}
+					v428 := math.Float32frombits(uint32(v427))
+					var v429 int32
+					if at := uint(uint32(v406)); at < uint(len(b8)) {
+						v429 = b8[at]
+					}
+					v430 := math.Float32frombits(uint32(v429))
+					var v431 int32
+					if at := uint(uint32(v406)); at < uint(len(b6)) {
+						v431 = b6[at]
+					}
+					v432 := math.Float32frombits(uint32(v431))
+					var v433 int32
+					if at := uint(uint32(v406)); at < uint(len(b7)) {
+						v433 = b7[at]
+					}
+					v434 := math.Float32frombits(uint32(v433))
+					v399 = v418
+					v400 = v422
+					v401 = v426
+					v402 = v428
+					v403 = v430
+					v404 = v432
+					v405 = v434
 				} else {
-					v418 := float32(v377 * 5)
-					v419 := float32(v418 * 0.31830987)
-					v420 := v419 + 1.2582912e+07
-					v421 := v420 - 1.2582912e+07
-					v422 := float32(v421 * 3.140625)
-					v423 := v418 - v422
-					v424 := float32(v421 * 0.0009675026)
-					v425 := v423 - v424
-					v426 := float32(v421 * 1.509958e-07)
-					v427 := v425 - v426
-					v428 := float32(v427 * v427)
-					v429 := float32(v427 * v428)
-					v430 := float32(v428 * 2.6000548e-06)
-					v431 := v430 + -0.00019806615
-					v432 := float32(v428 * v431)
-					v433 := v432 + 0.008333017
-					v434 := float32(v428 * v433)
-					v435 := v434 + -0.16666657
-					v436 := float32(v429 * v435)
-					v437 := v427 + v436
-					v438 := int32(math.Float32bits(v437))
-					v439 := int32(math.Float32bits(v420))
-					v440 := v439 << 31
-					v441 := v438 ^ v440
-					v442 := math.Float32frombits(uint32(v441))
-					v443 := v442
-					if -1 > v442 {
-						v443 = -1
+					v435 := float32(v394 * 5)
+					v436 := float32(v435 * v435)
+					v437 := float32(1.717987e+10) <= v436
+					var v438 float32
+					if v437 {
+						v439 := float32(v435 * 0.0014084507)
+						v440 := v439 + 1.2582912e+07
+						v441 := v440 - 1.2582912e+07
+						v442 := float32(v441 * 710)
+						v443 := v435 - v442
+						v444 := float32(v443 * 0.15915494)
+						v445 := v444 + 1.2582912e+07
+						v446 := v445 - 1.2582912e+07
+						v447 := float32(v446 * 6.28125)
+						v448 := v443 - v447
+						v449 := float32(v441 * 6.028871e-05)
+						v450 := float32(v446 * 0.0019353072)
+						v451 := v449 - v450
+						v452 := v448 + v451
+						v438 = v452
+					} else {
+						v438 = v435
 					}
-					v444 := v443
-					if 1 < v443 {
-						v444 = 1
+					v453 := float32(v438 * 0.31830987)
+					v454 := v453 + 1.2582912e+07
+					v455 := v454 - 1.2582912e+07
+					v456 := float32(v455 * 3.140625)
+					v457 := v438 - v456
+					v458 := float32(v455 * 0.0009675026)
+					v459 := v457 - v458
+					v460 := float32(v455 * 1.509958e-07)
+					v461 := v459 - v460
+					v462 := float32(v461 * v461)
+					v463 := float32(v461 * v462)
+					v464 := float32(v462 * 2.6000548e-06)
+					v465 := v464 + -0.00019806615
+					v466 := float32(v462 * v465)
+					v467 := v466 + 0.008333017
+					v468 := float32(v462 * v467)
+					v469 := v468 + -0.16666657
+					v470 := float32(v463 * v469)
+					v471 := v461 + v470
+					v472 := int32(math.Float32bits(v471))
+					v473 := int32(math.Float32bits(v454))
+					v474 := v473 << 31
+					v475 := v472 ^ v474
+					v476 := math.Float32frombits(uint32(v475))
+					v477 := v476
+					if -1 > v476 {
+						v477 = -1
 					}
-					v445 := float32(v381 * 5)
-					v446 := float32(v445 * 0.31830987)
-					v447 := v446 + 1.2582912e+07
-					v448 := v447 - 1.2582912e+07
-					v449 := float32(v448 * 3.140625)
-					v450 := v445 - v449
-					v451 := float32(v448 * 0.0009675026)
-					v452 := v450 - v451
-					v453 := float32(v448 * 1.509958e-07)
-					v454 := v452 - v453
-					v455 := float32(v454 * v454)
-					v456 := float32(v454 * v455)
-					v457 := float32(v455 * 2.6000548e-06)
-					v458 := v457 + -0.00019806615
-					v459 := float32(v455 * v458)
-					v460 := v459 + 0.008333017
-					v461 := float32(v455 * v460)
-					v462 := v461 + -0.16666657
-					v463 := float32(v456 * v462)
-					v464 := v454 + v463
-					v465 := int32(math.Float32bits(v464))
-					v466 := int32(math.Float32bits(v447))
-					v467 := v466 << 31
-					v468 := v465 ^ v467
-					v469 := math.Float32frombits(uint32(v468))
-					v470 := v469
-					if -1 > v469 {
-						v470 = -1
+					v478 := v477
+					if 1 < v477 {
+						v478 = 1
 					}
-					v471 := v470
-					if 1 < v470 {
-						v471 = 1
+					v479 := float32(v398 * 5)
+					v480 := float32(v479 * v479)
+					v481 := float32(1.717987e+10) <= v480
+					var v482 float32
+					if v481 {
+						v483 := float32(v479 * 0.0014084507)
+						v484 := v483 + 1.2582912e+07
+						v485 := v484 - 1.2582912e+07
+						v486 := float32(v485 * 710)
+						v487 := v479 - v486
+						v488 := float32(v487 * 0.15915494)
+						v489 := v488 + 1.2582912e+07
+						v490 := v489 - 1.2582912e+07
+						v491 := float32(v490 * 6.28125)
+						v492 := v487 - v491
+						v493 := float32(v485 * 6.028871e-05)
+						v494 := float32(v490 * 0.0019353072)
+						v495 := v493 - v494
+						v496 := v492 + v495
+						v482 = v496
+					} else {
+						v482 = v479
 					}
-					v472 := v444 + v471
-					v473 := float32(v358 * 0.003)
-					v474 := float32(v358 * v473)
-					v475 := -v474
-					v476 := v472 - v475
-					v477 := v474 - v475
-					v478 := float32(v476 / v477)
-					v479 := v478
-					if 0 > v478 {
-						v479 = 0
+					v497 := float32(v482 * 0.31830987)
+					v498 := v497 + 1.2582912e+07
+					v499 := v498 - 1.2582912e+07
+					v500 := float32(v499 * 3.140625)
+					v501 := v482 - v500
+					v502 := float32(v499 * 0.0009675026)
+					v503 := v501 - v502
+					v504 := float32(v499 * 1.509958e-07)
+					v505 := v503 - v504
+					v506 := float32(v505 * v505)
+					v507 := float32(v505 * v506)
+					v508 := float32(v506 * 2.6000548e-06)
+					v509 := v508 + -0.00019806615
+					v510 := float32(v506 * v509)
+					v511 := v510 + 0.008333017
+					v512 := float32(v506 * v511)
+					v513 := v512 + -0.16666657
+					v514 := float32(v507 * v513)
+					v515 := v505 + v514
+					v516 := int32(math.Float32bits(v515))
+					v517 := int32(math.Float32bits(v498))
+					v518 := v517 << 31
+					v519 := v516 ^ v518
+					v520 := math.Float32frombits(uint32(v519))
+					v521 := v520
+					if -1 > v520 {
+						v521 = -1
 					}
-					v480 := v479
-					if 1 < v479 {
-						v480 = 1
+					v522 := v521
+					if 1 < v521 {
+						v522 = 1
 					}
-					v481 := float32(v480 * v480)
-					v482 := float32(v480 * 2)
-					v483 := float32(3) - v482
-					v484 := float32(v481 * v483)
-					v485 := float32(v484 * 0.485)
-					v486 := v485 + 0.015
-					v487 := float32(v484 * 0.44)
-					v488 := v487 + 0.02
-					v489 := float32(v484 * 0.4)
-					v490 := v489 + 0.04
-					v382 = 0
-					v383 = 1
-					v384 = 0
-					v385 = v486
-					v386 = 0.14
-					v387 = v488
-					v388 = v490
+					v523 := v478 + v522
+					v524 := float32(v375 * 0.003)
+					v525 := float32(v375 * v524)
+					v526 := -v525
+					v527 := v523 - v526
+					v528 := v525 - v526
+					v529 := float32(v527 / v528)
+					v530 := v529
+					if 0 > v529 {
+						v530 = 0
+					}
+					v531 := v530
+					if 1 < v530 {
+						v531 = 1
+					}
+					v532 := float32(v531 * v531)
+					v533 := float32(v531 * 2)
+					v534 := float32(3) - v533
+					v535 := float32(v532 * v534)
+					v536 := float32(v535 * 0.485)
+					v537 := v536 + 0.015
+					v538 := float32(v535 * 0.44)
+					v539 := v538 + 0.02
+					v540 := float32(v535 * 0.4)
+					v541 := v540 + 0.04
+					v399 = 0
+					v400 = 1
+					v401 = 0
+					v402 = v537
+					v403 = 0.14
+					v404 = v539
+					v405 = v541
 				}
-				v491 := float32(v155 * v382)
-				v492 := float32(v156 * v383)
-				v493 := v491 + v492
-				v494 := float32(v157 * v384)
-				v495 := v493 + v494
-				v496 := float32(v495 * 2)
-				v497 := float32(v382 * v496)
-				v498 := v155 - v497
-				v499 := float32(v383 * v496)
-				v500 := v156 - v499
-				v501 := float32(v384 * v496)
-				v502 := v157 - v501
-				v503 := float32(v382 * -0.8)
-				v504 := float32(v383 * 0.36)
-				v505 := v503 + v504
-				v506 := float32(v384 * 0.48)
-				v507 := v505 + v506
-				v508 := v507
-				if 0 > v507 {
-					v508 = 0
+				v542 := float32(v172 * v399)
+				v543 := float32(v173 * v400)
+				v544 := v542 + v543
+				v545 := float32(v174 * v401)
+				v546 := v544 + v545
+				v547 := float32(v546 * 2)
+				v548 := float32(v399 * v547)
+				v549 := v172 - v548
+				v550 := float32(v400 * v547)
+				v551 := v173 - v550
+				v552 := float32(v401 * v547)
+				v553 := v174 - v552
+				v554 := float32(v399 * -0.8)
+				v555 := float32(v400 * 0.36)
+				v556 := v554 + v555
+				v557 := float32(v401 * 0.48)
+				v558 := v556 + v557
+				v559 := v558
+				if 0 > v558 {
+					v559 = 0
 				}
-				v509 := v2 - v377
-				v510 := float32(v509 * -0.8)
-				v511 := v4 - v379
-				v512 := float32(v511 * 0.36)
-				v513 := v510 + v512
-				v514 := v6 - v381
-				v515 := float32(v514 * 0.48)
-				v516 := v513 + v515
-				v517 := float32(0) < v516
-				v518 := v11 - v377
-				v519 := float32(v518 * -0.8)
-				v520 := v13 - v379
-				v521 := float32(v520 * 0.36)
-				v522 := v519 + v521
-				v523 := v15 - v381
-				v524 := float32(v523 * 0.48)
-				v525 := v522 + v524
-				v526 := float32(0) < v525
-				v527 := v20 - v377
-				v528 := float32(v527 * -0.8)
-				v529 := v22 - v379
-				v530 := float32(v529 * 0.36)
-				v531 := v528 + v530
-				v532 := v24 - v381
-				v533 := float32(v532 * 0.48)
-				v534 := v531 + v533
-				v535 := float32(0) < v534
-				v536 := v29 - v377
-				v537 := float32(v536 * -0.8)
-				v538 := v31 - v379
-				v539 := float32(v538 * 0.36)
-				v540 := v537 + v539
-				v541 := v33 - v381
-				v542 := float32(v541 * 0.48)
-				v543 := v540 + v542
-				v544 := float32(0) < v543
-				v545 := v38 - v377
-				v546 := float32(v545 * -0.8)
-				v547 := v40 - v379
-				v548 := float32(v547 * 0.36)
-				v549 := v546 + v548
-				v550 := v42 - v381
-				v551 := float32(v550 * 0.48)
-				v552 := v549 + v551
-				v553 := float32(0) < v552
-				v554 := v47 - v377
-				v555 := float32(v554 * -0.8)
-				v556 := v49 - v379
-				v557 := float32(v556 * 0.36)
-				v558 := v555 + v557
-				v559 := v51 - v381
-				v560 := float32(v559 * 0.48)
-				v561 := v558 + v560
-				v562 := float32(0) < v561
-				v563 := v56 - v377
-				v564 := float32(v563 * -0.8)
-				v565 := v58 - v379
-				v566 := float32(v565 * 0.36)
+				v560 := v2 - v394
+				v561 := float32(v560 * -0.8)
+				v562 := v4 - v396
+				v563 := float32(v562 * 0.36)
+				v564 := v561 + v563
+				v565 := v6 - v398
+				v566 := float32(v565 * 0.48)
 				v567 := v564 + v566
-				v568 := v60 - v381
-				v569 := float32(v568 * 0.48)
-				v570 := v567 + v569
-				v571 := float32(0) < v570
-				var v572 float32
-				if v571 {
-					v573 := float32(v563 * v563)
-					v574 := float32(v565 * v565)
-					v575 := v573 + v574
-					v576 := float32(v568 * v568)
-					v577 := v575 + v576
-					v578 := float32(v570 * v570)
-					v579 := v577 - v578
-					v580 := v579 <= 0
-					v581 := v579
-					if v580 {
-						v581 = 0
+				v568 := float32(0) < v567
+				v569 := v11 - v394
+				v570 := float32(v569 * -0.8)
+				v571 := v13 - v396
+				v572 := float32(v571 * 0.36)
+				v573 := v570 + v572
+				v574 := v15 - v398
+				v575 := float32(v574 * 0.48)
+				v576 := v573 + v575
+				v577 := float32(0) < v576
+				v578 := v20 - v394
+				v579 := float32(v578 * -0.8)
+				v580 := v22 - v396
+				v581 := float32(v580 * 0.36)
+				v582 := v579 + v581
+				v583 := v24 - v398
+				v584 := float32(v583 * 0.48)
+				v585 := v582 + v584
+				v586 := float32(0) < v585
+				v587 := v29 - v394
+				v588 := float32(v587 * -0.8)
+				v589 := v31 - v396
+				v590 := float32(v589 * 0.36)
+				v591 := v588 + v590
+				v592 := v33 - v398
+				v593 := float32(v592 * 0.48)
+				v594 := v591 + v593
+				v595 := float32(0) < v594
+				v596 := v38 - v394
+				v597 := float32(v596 * -0.8)
+				v598 := v40 - v396
+				v599 := float32(v598 * 0.36)
+				v600 := v597 + v599
+				v601 := v42 - v398
+				v602 := float32(v601 * 0.48)
+				v603 := v600 + v602
+				v604 := float32(0) < v603
+				v605 := v47 - v394
+				v606 := float32(v605 * -0.8)
+				v607 := v49 - v396
+				v608 := float32(v607 * 0.36)
+				v609 := v606 + v608
+				v610 := v51 - v398
+				v611 := float32(v610 * 0.48)
+				v612 := v609 + v611
+				v613 := float32(0) < v612
+				v614 := v56 - v394
+				v615 := float32(v614 * -0.8)
+				v616 := v58 - v396
+				v617 := float32(v616 * 0.36)
+				v618 := v615 + v617
+				v619 := v60 - v398
+				v620 := float32(v619 * 0.48)
+				v621 := v618 + v620
+				v622 := float32(0) < v621
+				var v623 float32
+				if v622 {
+					v624 := float32(v614 * v614)
+					v625 := float32(v616 * v616)
+					v626 := v624 + v625
+					v627 := float32(v619 * v619)
+					v628 := v626 + v627
+					v629 := float32(v621 * v621)
+					v630 := v628 - v629
+					v631 := v630 <= 0
+					v632 := v630
+					if v631 {
+						v632 = 0
 					}
-					v582 := float32(math.Sqrt(float64(v581)))
-					v583 := v582 - v62
-					v584 := float32(v583 / v570)
-					v585 := v584 - -0.07
-					v586 := float32(v585 / 0.14)
-					v587 := v586
-					if 0 > v586 {
-						v587 = 0
+					v633 := float32(math.Sqrt(float64(v632)))
+					v634 := v633 - v62
+					v635 := float32(v634 / v621)
+					v636 := v635 - -0.07
+					v637 := float32(v636 / 0.14)
+					v638 := v637
+					if 0 > v637 {
+						v638 = 0
 					}
-					v588 := v587
-					if 1 < v587 {
-						v588 = 1
+					v639 := v638
+					if 1 < v638 {
+						v639 = 1
 					}
-					v589 := float32(v588 * v588)
-					v590 := float32(v588 * 2)
-					v591 := float32(3) - v590
-					v592 := float32(v589 * v591)
-					v572 = v592
+					v640 := float32(v639 * v639)
+					v641 := float32(v639 * 2)
+					v642 := float32(3) - v641
+					v643 := float32(v640 * v642)
+					v623 = v643
 				} else {
-					v572 = 1
+					v623 = 1
 				}
-				var v593 float32
-				if v562 {
-					v594 := float32(v554 * v554)
-					v595 := float32(v556 * v556)
-					v596 := v594 + v595
-					v597 := float32(v559 * v559)
-					v598 := v596 + v597
-					v599 := float32(v561 * v561)
-					v600 := v598 - v599
-					v601 := v600 <= 0
-					v602 := v600
-					if v601 {
-						v602 = 0
+				var v644 float32
+				if v613 {
+					v645 := float32(v605 * v605)
+					v646 := float32(v607 * v607)
+					v647 := v645 + v646
+					v648 := float32(v610 * v610)
+					v649 := v647 + v648
+					v650 := float32(v612 * v612)
+					v651 := v649 - v650
+					v652 := v651 <= 0
+					v653 := v651
+					if v652 {
+						v653 = 0
 					}
-					v603 := float32(math.Sqrt(float64(v602)))
-					v604 := v603 - v53
-					v605 := float32(v604 / v561)
-					v606 := v605 - -0.07
-					v607 := float32(v606 / 0.14)
-					v608 := v607
-					if 0 > v607 {
-						v608 = 0
+					v654 := float32(math.Sqrt(float64(v653)))
+					v655 := v654 - v53
+					v656 := float32(v655 / v612)
+					v657 := v656 - -0.07
+					v658 := float32(v657 / 0.14)
+					v659 := v658
+					if 0 > v658 {
+						v659 = 0
 					}
-					v609 := v608
-					if 1 < v608 {
-						v609 = 1
+					v660 := v659
+					if 1 < v659 {
+						v660 = 1
 					}
-					v610 := float32(v609 * v609)
-					v611 := float32(v609 * 2)
-					v612 := float32(3) - v611
-					v613 := float32(v610 * v612)
-					v614 := float32(v572 * v613)
-					v593 = v614
+					v661 := float32(v660 * v660)
+					v662 := float32(v660 * 2)
+					v663 := float32(3) - v662
+					v664 := float32(v661 * v663)
+					v665 := float32(v623 * v664)
+					v644 = v665
 				} else {
-					v593 = v572
+					v644 = v623
 				}
-				var v615 float32
-				if v553 {
-					v616 := float32(v545 * v545)
-					v617 := float32(v547 * v547)
-					v618 := v616 + v617
-					v619 := float32(v550 * v550)
-					v620 := v618 + v619
-					v621 := float32(v552 * v552)
-					v622 := v620 - v621
-					v623 := v622 <= 0
-					v624 := v622
-					if v623 {
-						v624 = 0
+				var v666 float32
+				if v604 {
+					v667 := float32(v596 * v596)
+					v668 := float32(v598 * v598)
+					v669 := v667 + v668
+					v670 := float32(v601 * v601)
+					v671 := v669 + v670
+					v672 := float32(v603 * v603)
+					v673 := v671 - v672
+					v674 := v673 <= 0
+					v675 := v673
+					if v674 {
+						v675 = 0
 					}
-					v625 := float32(math.Sqrt(float64(v624)))
-					v626 := v625 - v44
-					v627 := float32(v626 / v552)
-					v628 := v627 - -0.07
-					v629 := float32(v628 / 0.14)
-					v630 := v629
-					if 0 > v629 {
-						v630 = 0
+					v676 := float32(math.Sqrt(float64(v675)))
+					v677 := v676 - v44
+					v678 := float32(v677 / v603)
+					v679 := v678 - -0.07
+					v680 := float32(v679 / 0.14)
+					v681 := v680
+					if 0 > v680 {
+						v681 = 0
 					}
-					v631 := v630
-					if 1 < v630 {
-						v631 = 1
+					v682 := v681
+					if 1 < v681 {
+						v682 = 1
 					}
-					v632 := float32(v631 * v631)
-					v633 := float32(v631 * 2)
-					v634 := float32(3) - v633
-					v635 := float32(v632 * v634)
-					v636 := float32(v593 * v635)
-					v615 = v636
+					v683 := float32(v682 * v682)
+					v684 := float32(v682 * 2)
+					v685 := float32(3) - v684
+					v686 := float32(v683 * v685)
+					v687 := float32(v644 * v686)
+					v666 = v687
 				} else {
-					v615 = v593
+					v666 = v644
 				}
-				var v637 float32
-				if v544 {
-					v638 := float32(v536 * v536)
-					v639 := float32(v538 * v538)
-					v640 := v638 + v639
-					v641 := float32(v541 * v541)
-					v642 := v640 + v641
-					v643 := float32(v543 * v543)
-					v644 := v642 - v643
-					v645 := v644 <= 0
-					v646 := v644
-					if v645 {
-						v646 = 0
+				var v688 float32
+				if v595 {
+					v689 := float32(v587 * v587)
+					v690 := float32(v589 * v589)
+					v691 := v689 + v690
+					v692 := float32(v592 * v592)
+					v693 := v691 + v692
+					v694 := float32(v594 * v594)
+					v695 := v693 - v694
+					v696 := v695 <= 0
+					v697 := v695
+					if v696 {
+						v697 = 0
 					}
-					v647 := float32(math.Sqrt(float64(v646)))
-					v648 := v647 - v35
-					v649 := float32(v648 / v543)
-					v650 := v649 - -0.07
-					v651 := float32(v650 / 0.14)
-					v652 := v651
-					if 0 > v651 {
-						v652 = 0
+					v698 := float32(math.Sqrt(float64(v697)))
+					v699 := v698 - v35
+					v700 := float32(v699 / v594)
+					v701 := v700 - -0.07
+					v702 := float32(v701 / 0.14)
+					v703 := v702
+					if 0 > v702 {
+						v703 = 0
 					}
-					v653 := v652
-					if 1 < v652 {
-						v653 = 1
+					v704 := v703
+					if 1 < v703 {
+						v704 = 1
 					}
-					v654 := float32(v653 * v653)
-					v655 := float32(v653 * 2)
-					v656 := float32(3) - v655
-					v657 := float32(v654 * v656)
-					v658 := float32(v615 * v657)
-					v637 = v658
+					v705 := float32(v704 * v704)
+					v706 := float32(v704 * 2)
+					v707 := float32(3) - v706
+					v708 := float32(v705 * v707)
+					v709 := float32(v666 * v708)
+					v688 = v709
 				} else {
-					v637 = v615
+					v688 = v666
 				}
-				var v659 float32
-				if v535 {
-					v660 := float32(v527 * v527)
-					v661 := float32(v529 * v529)
-					v662 := v660 + v661
-					v663 := float32(v532 * v532)
-					v664 := v662 + v663
-					v665 := float32(v534 * v534)
-					v666 := v664 - v665
-					v667 := v666 <= 0
-					v668 := v666
-					if v667 {
-						v668 = 0
+				var v710 float32
+				if v586 {
+					v711 := float32(v578 * v578)
+					v712 := float32(v580 * v580)
+					v713 := v711 + v712
+					v714 := float32(v583 * v583)
+					v715 := v713 + v714
+					v716 := float32(v585 * v585)
+					v717 := v715 - v716
+					v718 := v717 <= 0
+					v719 := v717
+					if v718 {
+						v719 = 0
 					}
-					v669 := float32(math.Sqrt(float64(v668)))
-					v670 := v669 - v26
-					v671 := float32(v670 / v534)
-					v672 := v671 - -0.07
-					v673 := float32(v672 / 0.14)
-					v674 := v673
-					if 0 > v673 {
-						v674 = 0
+					v720 := float32(math.Sqrt(float64(v719)))
+					v721 := v720 - v26
+					v722 := float32(v721 / v585)
+					v723 := v722 - -0.07
+					v724 := float32(v723 / 0.14)
+					v725 := v724
+					if 0 > v724 {
+						v725 = 0
 					}
-					v675 := v674
-					if 1 < v674 {
-						v675 = 1
+					v726 := v725
+					if 1 < v725 {
+						v726 = 1
 					}
-					v676 := float32(v675 * v675)
-					v677 := float32(v675 * 2)
-					v678 := float32(3) - v677
-					v679 := float32(v676 * v678)
-					v680 := float32(v637 * v679)
-					v659 = v680
+					v727 := float32(v726 * v726)
+					v728 := float32(v726 * 2)
+					v729 := float32(3) - v728
+					v730 := float32(v727 * v729)
+					v731 := float32(v688 * v730)
+					v710 = v731
 				} else {
-					v659 = v637
+					v710 = v688
 				}
-				var v681 float32
-				if v526 {
-					v682 := float32(v518 * v518)
-					v683 := float32(v520 * v520)
-					v684 := v682 + v683
-					v685 := float32(v523 * v523)
-					v686 := v684 + v685
-					v687 := float32(v525 * v525)
-					v688 := v686 - v687
-					v689 := v688 <= 0
-					v690 := v688
-					if v689 {
-						v690 = 0
+				var v732 float32
+				if v577 {
+					v733 := float32(v569 * v569)
+					v734 := float32(v571 * v571)
+					v735 := v733 + v734
+					v736 := float32(v574 * v574)
+					v737 := v735 + v736
+					v738 := float32(v576 * v576)
+					v739 := v737 - v738
+					v740 := v739 <= 0
+					v741 := v739
+					if v740 {
+						v741 = 0
 					}
-					v691 := float32(math.Sqrt(float64(v690)))
-					v692 := v691 - v17
-					v693 := float32(v692 / v525)
-					v694 := v693 - -0.07
-					v695 := float32(v694 / 0.14)
-					v696 := v695
-					if 0 > v695 {
-						v696 = 0
+					v742 := float32(math.Sqrt(float64(v741)))
+					v743 := v742 - v17
+					v744 := float32(v743 / v576)
+					v745 := v744 - -0.07
+					v746 := float32(v745 / 0.14)
+					v747 := v746
+					if 0 > v746 {
+						v747 = 0
 					}
-					v697 := v696
-					if 1 < v696 {
-						v697 = 1
+					v748 := v747
+					if 1 < v747 {
+						v748 = 1
 					}
-					v698 := float32(v697 * v697)
-					v699 := float32(v697 * 2)
-					v700 := float32(3) - v699
-					v701 := float32(v698 * v700)
-					v702 := float32(v659 * v701)
-					v681 = v702
+					v749 := float32(v748 * v748)
+					v750 := float32(v748 * 2)
+					v751 := float32(3) - v750
+					v752 := float32(v749 * v751)
+					v753 := float32(v710 * v752)
+					v732 = v753
 				} else {
-					v681 = v659
+					v732 = v710
 				}
-				var v703 float32
-				if v517 {
-					v704 := float32(v509 * v509)
-					v705 := float32(v511 * v511)
-					v706 := v704 + v705
-					v707 := float32(v514 * v514)
-					v708 := v706 + v707
-					v709 := float32(v516 * v516)
-					v710 := v708 - v709
-					v711 := v710 <= 0
-					v712 := v710
-					if v711 {
-						v712 = 0
+				var v754 float32
+				if v568 {
+					v755 := float32(v560 * v560)
+					v756 := float32(v562 * v562)
+					v757 := v755 + v756
+					v758 := float32(v565 * v565)
+					v759 := v757 + v758
+					v760 := float32(v567 * v567)
+					v761 := v759 - v760
+					v762 := v761 <= 0
+					v763 := v761
+					if v762 {
+						v763 = 0
 					}
-					v713 := float32(math.Sqrt(float64(v712)))
-					v714 := v713 - v8
-					v715 := float32(v714 / v516)
-					v716 := v715 - -0.07
-					v717 := float32(v716 / 0.14)
-					v718 := v717
-					if 0 > v717 {
-						v718 = 0
+					v764 := float32(math.Sqrt(float64(v763)))
+					v765 := v764 - v8
+					v766 := float32(v765 / v567)
+					v767 := v766 - -0.07
+					v768 := float32(v767 / 0.14)
+					v769 := v768
+					if 0 > v768 {
+						v769 = 0
 					}
-					v719 := v718
-					if 1 < v718 {
-						v719 = 1
+					v770 := v769
+					if 1 < v769 {
+						v770 = 1
 					}
-					v720 := float32(v719 * v719)
-					v721 := float32(v719 * 2)
-					v722 := float32(3) - v721
-					v723 := float32(v720 * v722)
-					v724 := float32(v681 * v723)
-					v703 = v724
+					v771 := float32(v770 * v770)
+					v772 := float32(v770 * 2)
+					v773 := float32(3) - v772
+					v774 := float32(v771 * v773)
+					v775 := float32(v732 * v774)
+					v754 = v775
 				} else {
-					v703 = v681
+					v754 = v732
 				}
-				v725 := float32(v508 * v703)
-				v726 := float32(v725 * 1.9)
-				v727 := float32(v383 * 0.3)
-				v728 := v727 + 0.7
-				v729 := float32(v728 * 0.2)
-				v730 := v726 + v729
-				v731 := float32(v385 * v730)
-				v732 := v495 + 1
-				v733 := float32(v732 * v732)
-				v734 := float32(1) - v386
-				v735 := float32(v733 * v734)
-				v736 := float32(v733 * v735)
-				v737 := v386 + v736
-				v738 := float32(v158 * v737)
-				v739 := v158 - v738
-				v740 := float32(v731 * v739)
-				v741 := v159 + v740
-				v742 := float32(v725 * 1.3)
-				v743 := v729 + v742
-				v744 := float32(v387 * v743)
-				v745 := float32(v739 * v744)
-				v746 := v160 + v745
-				v747 := float32(v725 * 0.8)
-				v748 := float32(v728 * 0.32)
-				v749 := v747 + v748
-				v750 := float32(v388 * v749)
-				v751 := float32(v739 * v750)
-				v752 := v161 + v751
-				v152, v153, v154, v155, v156, v157, v158, v159, v160, v161 = v377, v379, v381, v498, v500, v502, v738, v741, v746, v752
+				v776 := float32(v559 * v754)
+				v777 := float32(v776 * 1.9)
+				v778 := float32(v400 * 0.3)
+				v779 := v778 + 0.7
+				v780 := float32(v779 * 0.2)
+				v781 := v777 + v780
+				v782 := float32(v402 * v781)
+				v783 := v546 + 1
+				v784 := float32(v783 * v783)
+				v785 := float32(1) - v403
+				v786 := float32(v784 * v785)
+				v787 := float32(v784 * v786)
+				v788 := v403 + v787
+				v789 := float32(v175 * v788)
+				v790 := v175 - v789
+				v791 := float32(v782 * v790)
+				v792 := v176 + v791
+				v793 := float32(v776 * 1.3)
+				v794 := v780 + v793
+				v795 := float32(v404 * v794)
+				v796 := float32(v790 * v795)
+				v797 := v177 + v796
+				v798 := float32(v776 * 0.8)
+				v799 := float32(v779 * 0.32)
+				v800 := v798 + v799
+				v801 := float32(v405 * v800)
+				v802 := float32(v790 * v801)
+				v803 := v178 + v802
+				v169, v170, v171, v172, v173, v174, v175, v176, v177, v178 = v394, v396, v398, v549, v551, v553, v789, v792, v797, v803
 			}
-			v753 := float32(v155 * -0.8)
-			v754 := float32(v156 * 0.36)
-			v755 := v753 + v754
-			v756 := float32(v157 * 0.48)
-			v757 := v755 + v756
-			v758 := v757
-			if 0 > v757 {
-				v758 = 0
+			v804 := float32(v172 * -0.8)
+			v805 := float32(v173 * 0.36)
+			v806 := v804 + v805
+			v807 := float32(v174 * 0.48)
+			v808 := v806 + v807
+			v809 := v808
+			if 0 > v808 {
+				v809 = 0
 			}
-			v759 := float32(v758 * 0.3)
-			v760 := float32(v758 * v759)
-			v761 := float32(v758 * v760)
-			v762 := float32(1.002) - v758
-			v763 := float32(0.012 / v762)
-			v764 := v761 + v763
-			v765 := float32(0) - v156
-			v766 := v156
-			if v765 > v156 {
-				v766 = v765
+			v810 := float32(v809 * 0.3)
+			v811 := float32(v809 * v810)
+			v812 := float32(v809 * v811)
+			v813 := float32(1.002) - v809
+			v814 := float32(0.012 / v813)
+			v815 := v812 + v814
+			v816 := float32(0) - v173
+			v817 := v173
+			if v816 > v173 {
+				v817 = v816
 			}
-			v767 := float32(v766 * 5)
-			v768 := v767 + 1
-			v769 := float32(1 / v768)
-			v770 := float32(v769 * v769)
-			v771 := float32(v770 * 0.99)
-			v772 := v771 + 0.01
-			v773 := v764 + v772
-			v774 := float32(v158 * v773)
-			v775 := v159 + v774
-			v776 := float32(v775 * 0.6)
-			v777 := v776 + 0.55
-			v778 := float32(v775 / v777)
-			v779 := v778 <= 0
-			v780 := v778
-			if v779 {
-				v780 = 0
+			v818 := float32(v817 * 5)
+			v819 := v818 + 1
+			v820 := float32(1 / v819)
+			v821 := float32(v820 * v820)
+			v822 := float32(v821 * 0.99)
+			v823 := v822 + 0.01
+			v824 := v815 + v823
+			v825 := float32(v175 * v824)
+			v826 := v176 + v825
+			v827 := float32(v826 * 0.6)
+			v828 := v827 + 0.55
+			v829 := float32(v826 / v828)
+			v830 := v829 <= 0
+			v831 := v829
+			if v830 {
+				v831 = 0
 			}
-			v781 := float32(math.Sqrt(float64(v780)))
-			v782 := v781
-			if 1 < v781 {
-				v782 = 1
+			v832 := float32(math.Sqrt(float64(v831)))
+			v833 := v832
+			if 1 < v832 {
+				v833 = 1
 			}
-			v783 := float32(v782 * 255)
-			v784 := v783 + 0.5
-			v785 := float32(0)
-			if v784 > 0 {
-				v785 = v784
+			v834 := float32(v833 * 255)
+			v835 := v834 + 0.5
+			v836 := float32(0)
+			if v835 > 0 {
+				v836 = v835
 			}
-			v786 := int32(v785)
-			v787 := v786 << 16
-			v788 := float32(v770 * 0.36999997)
-			v789 := v788 + 0.05
-			v790 := float32(v764 * 0.62)
-			v791 := v789 + v790
-			v792 := float32(v158 * v791)
-			v793 := v160 + v792
-			v794 := float32(v793 * 0.6)
-			v795 := v794 + 0.55
-			v796 := float32(v793 / v795)
-			v797 := v796 <= 0
-			v798 := v796
-			if v797 {
-				v798 = 0
+			v837 := int32(v836)
+			v838 := v837 << 16
+			v839 := float32(v821 * 0.36999997)
+			v840 := v839 + 0.05
+			v841 := float32(v815 * 0.62)
+			v842 := v840 + v841
+			v843 := float32(v175 * v842)
+			v844 := v177 + v843
+			v845 := float32(v844 * 0.6)
+			v846 := v845 + 0.55
+			v847 := float32(v844 / v846)
+			v848 := v847 <= 0
+			v849 := v847
+			if v848 {
+				v849 = 0
 			}
-			v799 := float32(math.Sqrt(float64(v798)))
-			v800 := v799
-			if 1 < v799 {
-				v800 = 1
+			v850 := float32(math.Sqrt(float64(v849)))
+			v851 := v850
+			if 1 < v850 {
+				v851 = 1
 			}
-			v801 := float32(v800 * 255)
-			v802 := v801 + 0.5
-			v803 := float32(0)
-			if v802 > 0 {
-				v803 = v802
+			v852 := float32(v851 * 255)
+			v853 := v852 + 0.5
+			v854 := float32(0)
+			if v853 > 0 {
+				v854 = v853
 			}
-			v804 := int32(v803)
-			v805 := v804 << 8
-			v806 := v787 + v805
-			v807 := float32(v770 * 0)
-			v808 := v807 + 0.26
-			v809 := float32(v764 * 0.3)
-			v810 := v808 + v809
-			v811 := float32(v158 * v810)
-			v812 := v161 + v811
-			v813 := float32(v812 * 0.6)
-			v814 := v813 + 0.55
-			v815 := float32(v812 / v814)
-			v816 := v815 <= 0
-			v817 := v815
-			if v816 {
-				v817 = 0
+			v855 := int32(v854)
+			v856 := v855 << 8
+			v857 := v838 + v856
+			v858 := float32(v821 * 0)
+			v859 := v858 + 0.26
+			v860 := float32(v815 * 0.3)
+			v861 := v859 + v860
+			v862 := float32(v175 * v861)
+			v863 := v178 + v862
+			v864 := float32(v863 * 0.6)
+			v865 := v864 + 0.55
+			v866 := float32(v863 / v865)
+			v867 := v866 <= 0
+			v868 := v866
+			if v867 {
+				v868 = 0
 			}
-			v818 := float32(math.Sqrt(float64(v817)))
-			v819 := v818
-			if 1 < v818 {
-				v819 = 1
+			v869 := float32(math.Sqrt(float64(v868)))
+			v870 := v869
+			if 1 < v869 {
+				v870 = 1
 			}
-			v820 := float32(v819 * 255)
-			v821 := v820 + 0.5
-			v822 := float32(0)
-			if v821 > 0 {
-				v822 = v821
+			v871 := float32(v870 * 255)
+			v872 := v871 + 0.5
+			v873 := float32(0)
+			if v872 > 0 {
+				v873 = v872
 			}
-			v823 := int32(v822)
-			v824 := v806 + v823
-			if at := uint(uint32(v140)); at < uint(len(b0)) {
-				b0[at] = v824
+			v874 := int32(v873)
+			v875 := v857 + v874
+			if at := uint(uint32(v157)); at < uint(len(b0)) {
+				b0[at] = v875
 			}
 		}
 	}

@@ -152,6 +152,18 @@ func (kern Neon_Chapter) realAtan2(y, x float32) float32 {
 	return 0.0
 }
 
+// From 2^17 on, less-pi-times is no longer exact, so whole turns are taken off such an angle first.
+// 710 is 113 turns and 0.00006, and has so few bits that its multiples are exact up to 2^25.
+func (kern Neon_Chapter) unwound(x float32) float32 {
+	if x*x >= 1.717987e+10 {
+		n := float32(x*0.0014084507) + neon_rounder - neon_rounder
+		rest := x - float32(n*710.0)
+		k := float32(rest*0.15915494) + neon_rounder - neon_rounder
+		return rest - float32(k*6.28125) + (float32(n*6.028871e-05) - float32(k*0.0019353072))
+	}
+	return x
+}
+
 // Pi is in three parts. The first two have so few bits that their products with k are exact.
 func (kern Neon_Chapter) lessPiTimes(x, k float32) float32 {
 	return x - float32(k*3.140625) - float32(k*0.0009675026) - float32(k*1.509958e-07)
@@ -167,13 +179,15 @@ func (kern Neon_Chapter) sineSigned(r, rounded float32) float32 {
 }
 
 // The sine of x is that of x - k pi, negated for odd k.
-func (kern Neon_Chapter) realSin(x float32) float32 {
+func (kern Neon_Chapter) realSin(angle float32) float32 {
+	x := kern.unwound(angle)
 	rounded := float32(x*0.31830987) + neon_rounder
 	return kern.sineSigned(kern.lessPiTimes(x, rounded-neon_rounder), rounded)
 }
 
 // The cosine of x is the sine of x - (k - 1/2) pi, negated for odd k.
-func (kern Neon_Chapter) realCos(x float32) float32 {
+func (kern Neon_Chapter) realCos(angle float32) float32 {
+	x := kern.unwound(angle)
 	rounded := float32(x*0.31830987) + 0.5 + neon_rounder
 	return kern.sineSigned(kern.lessPiTimes(x, rounded-neon_rounder-0.5), rounded)
 }

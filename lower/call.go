@@ -37,19 +37,28 @@ func (f *function) call(e *typed.Call, s *scope, u use) value {
 	}
 	switch callee := callee.(type) {
 	case closure:
-		c := call{callee.instance, args, s.pos(e)}
-		if callee.lambda == nil {
-			return f.enter(c, u)
+		if callee.lambda == nil && callee.def.Chapter.Builtin {
+			f.refuseBitPatterns(callee.def.Name, e.Args...)
 		}
-		inner := newScope(callee.instance)
-		for i, local := range callee.locals {
-			inner.locals[local] = callee.captured.parts[i]
-		}
-		return f.inline(c, callee.lambda.Params, callee.lambda.Body, inner, u)
+		return f.callClosure(callee, call{callee.instance, args, s.pos(e)}, u)
 	case absent:
 		f.refuseAbsent(e.Fn)
 	}
 	return nil
+}
+
+func (f *function) callClosure(callee closure, c call, u use) value {
+	switch {
+	case len(callee.bounds) > 0:
+		return f.callBounded(callee, c, u)
+	case callee.lambda == nil:
+		return f.enter(c, u)
+	}
+	inner := newScope(callee.instance)
+	for i, local := range callee.locals {
+		inner.locals[local] = callee.captured.parts[i]
+	}
+	return f.inline(c, callee.lambda.Params, callee.lambda.Body, inner, u)
 }
 
 func (f *function) refuseAbsent(e typed.Expr) {
@@ -103,7 +112,7 @@ func (f *function) inlineDef(c call, u use) value {
 }
 
 func (f *function) inline(c call, params []*typed.Local, body typed.Expr, s *scope, u use) value {
-	defer f.descend(c.pos)()
+	defer f.descend(c)()
 	for i, param := range params {
 		s.locals[param] = f.share(c.args[i], param)
 	}
@@ -134,7 +143,7 @@ func (k *kernel) helper(c call) *helper {
 			Suggest("carry the result so far in an accumulator parameter, so that the call is the last thing its definition does")
 		return nil
 	}
-	defer k.descend(c.pos)()
+	defer k.descend(c)()
 	k.open[sig] = true
 	h := k.lowerFunction(c, false)
 	delete(k.open, sig)

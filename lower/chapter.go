@@ -1,6 +1,8 @@
 package lower
 
 import (
+	"slices"
+
 	"github.com/codexgen/codexgen/internal/diag"
 	"github.com/codexgen/codexgen/internal/ir"
 	"github.com/codexgen/codexgen/internal/typed"
@@ -62,11 +64,25 @@ func (k *kernel) spend(steps int) {
 	}
 }
 
-// descend enters the call at pos, and returns the function that leaves it.
-func (k *kernel) descend(pos diag.Pos) (ascend func()) {
-	if k.depth++; k.depth > maxDepth {
-		panic(diag.Errorf(pos, "calls are nested more than %d deep here", maxDepth).
-			Suggest("recursion must be a tail call, and cannot build a function or a list"))
+// descend enters a call, and returns the function that leaves it.
+func (k *kernel) descend(c call) (ascend func()) {
+	if k.calls = append(k.calls, c); len(k.calls) > maxDepth {
+		panic(k.tooDeep())
 	}
-	return func() { k.depth-- }
+	return func() { k.calls = k.calls[:len(k.calls)-1] }
+}
+
+// tooDeep explains the calls that are being lowered. A definition that gives a function is lowered
+// in place, and so is a call of that function, so a loop that is written that way has no end.
+func (k *kernel) tooDeep() *diag.Diagnostic {
+	seen := map[diag.Pos]bool{}
+	for _, c := range slices.Backward(k.calls) {
+		if _, curried := c.def.Result.(*typed.Func); curried && seen[c.pos] && len(c.def.Params) > 0 {
+			return diag.Errorf(c.pos, "%s gives a function, so this call is no tail call: a surplus argument is applied after it", c.def.Name).
+				Suggest("give %s a parameter for every argument, and a signature with one arrow: A, B -> C", c.def.Name)
+		}
+		seen[c.pos] = true
+	}
+	return diag.Errorf(k.calls[maxDepth].pos, "calls are nested more than %d deep here", maxDepth).
+		Suggest("recursion must be a tail call, and cannot build a function or a list")
 }

@@ -9,12 +9,6 @@ import (
 	"github.com/codexgen/codexgen/internal/typed"
 )
 
-// The sizes of a workgroup that pages written for the original plug expect.
-const (
-	plainWorkgroup       = 64
-	cooperativeWorkgroup = 256
-)
-
 // A kernel is one attempt at lowering an entry.
 //
 // Only its use tells a buffer from an Integer. So a parameter is taken for a number until it
@@ -24,9 +18,10 @@ type kernel struct {
 	def   *typed.Def
 	entry *ir.Entry
 
-	bound        map[signature]*helper // the helpers that touch this entry's buffers
-	open         map[signature]bool    // the helpers being lowered
-	steps, depth int
+	bound map[signature]*helper // the helpers that touch this entry's buffers
+	open  map[signature]bool    // the helpers being lowered
+	calls []call                // those being lowered, outermost first
+	steps int
 }
 
 // A discovery ends an attempt: param has turned out to be a buffer.
@@ -79,7 +74,7 @@ func (c *chapter) lowerEntry(def *typed.Def) (entry *ir.Entry, overrun *diag.Dia
 func (c *chapter) checkParams(def *typed.Def) bool {
 	before := len(c.faults)
 	for _, param := range def.Params {
-		if !isWritten(param) || param.Name == "_" {
+		if !param.Written || param.Name == "_" {
 			c.faults.Errorf(param.Pos, "%s is an entry, so each parameter in its signature needs a name", def.Name).
 				Suggest("a host passes arguments by name; the thread's number is (gid), and comes last")
 		} else if param == gidOf(def) && param.Type != typed.Integer {
@@ -143,10 +138,7 @@ func (k *kernel) connect(buffers map[*typed.Local]*ir.Buffer, indices []ir.Input
 	}
 	e.Inputs = append(e.Inputs, indices...)
 
-	e.Workgroup = plainWorkgroup
-	if gid != nil && (len(indices) > 0 || e.Barrier || e.Shared != nil) {
-		e.Workgroup = cooperativeWorkgroup
-	}
+	e.Workgroup = defaultWorkgroup(e)
 	axial := slices.IndexFunc(indices, func(in ir.Input) bool { return in.Axis > 0 || in.Source == ir.GridDim })
 	if e.Axes = axial >= 0; e.Axes && gid != nil {
 		k.faults.Errorf(gid.Pos, "%s reaches %s, so its threads are numbered by axis and it cannot take gid", e.Name, indices[axial]).

@@ -1,9 +1,7 @@
 package lower
 
 import (
-	"math"
 	"slices"
-	"strings"
 
 	"github.com/codexgen/codexgen/internal/diag"
 	"github.com/codexgen/codexgen/internal/ir"
@@ -69,6 +67,8 @@ func (f *function) eval(e typed.Expr, s *scope, u use) value {
 		return f.is(e, s)
 	case *typed.Field:
 		return f.part(e.Of, firstPart(e.Ctor)+e.Index, s)
+	case *typed.Keep:
+		return f.kept(e, s)
 	case *typed.Refused:
 		f.faults.Errorf(e.Pos, "%s", e.Message).Suggest("%s", e.Fix)
 		return nil
@@ -121,25 +121,6 @@ func (f *function) misused(b buffer, pos diag.Pos, how string) *diag.Diagnostic 
 	return f.faults.Errorf(pos, "%s is a buffer, so it cannot be %s", b.Name, how).Note(b.access, "it is used as a buffer here")
 }
 
-func (f *function) intLit(e *typed.IntLit) value {
-	if f.integer == ir.I32 && (e.Value > math.MaxUint32 || e.Value < -math.MaxUint32) {
-		f.faults.Errorf(e.Pos, "%d does not fit in 32 bits, which is all that an Integer has on a GPU", e.Value).
-			Suggest("keep it within %d, or use a Real", uint32(math.MaxUint32))
-		return nil
-	}
-	hex := strings.HasPrefix(spelling(e.Pos), "#")
-	return scalar{expr: ir.Literal{Type: f.integer, Value: f.integer.Int(e.Value), Hex: hex}}
-}
-
-func (f *function) realLit(e *typed.RealLit) value {
-	if t, _ := f.scalarType(e.Type); t == ir.F64 {
-		return scalar{expr: ir.Literal{Type: t, Value: t.Real(e.Double)}}
-	}
-	return scalar{expr: ir.Literal{Type: ir.F32, Value: ir.FromF32(e.Single)}}
-}
-
-func boolLiteral(b bool) ir.Literal { return ir.Literal{Type: ir.Bool, Value: ir.FromBool(b)} }
-
 func capture(e *typed.Lambda, s *scope) closure {
 	c := closure{instance: s.instance, lambda: e}
 	typed.Walk(e.Body, func(e typed.Expr) {
@@ -163,7 +144,7 @@ func (f *function) let(e *typed.Let, s *scope, u use) value {
 	if result, ok := e.Body.(*typed.Var); ok && result.Local == e.Local && u.tail != nil && f.endsInJump(e.Value, u.tail) {
 		return f.eval(e.Value, s, u)
 	}
-	outer, written := f.subject, isWritten(e.Local)
+	outer, written := f.subject, e.Local.Written
 	if written {
 		f.subject = e.Local.Name
 	}

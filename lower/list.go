@@ -44,13 +44,27 @@ func (f *function) listLit(e *typed.ListLit, s *scope) value {
 		l.tables[0].Doc = s.def.Prose
 	}
 	for i, table := range l.tables {
-		key := tableKey{e.Pos, i, table.Elem, fmt.Sprint(table.Values)}
-		if f.tables[key] == nil {
-			f.tables[key] = table
-		}
-		l.tables[i] = f.tables[key]
+		l.tables[i] = f.intern(table, i)
 	}
 	return l
+}
+
+// intern returns the first table that is like this column of a list.
+func (c *chapter) intern(table *ir.Table, column int) *ir.Table {
+	key := tableKey{table.Pos, column, table.Elem, fmt.Sprint(table.Values)}
+	if c.tables[key] == nil {
+		c.tables[key] = table
+	}
+	return c.tables[key]
+}
+
+// row returns the scalars of an element.
+func (l list) row(n int) []ir.Expr {
+	row := make([]ir.Expr, len(l.tables))
+	for i, table := range l.tables {
+		row[i] = ir.Literal{Type: table.Elem, Value: table.Values[n]}
+	}
+	return row
 }
 
 // addRow adds the scalars of elem to the tables, and reports whether it could.
@@ -95,16 +109,15 @@ func (f *function) listAt(e *typed.Op, s *scope) value {
 	if l.length == 0 || known && n >= ir.Value(l.length) { // A Value is unsigned.
 		return l.zero
 	}
+	if known {
+		return f.fill(l.zero, l.row(int(n)))
+	}
 	if len(l.tables) > 1 {
 		index = f.atom(index, f.subject+"-index")
 	}
 	row := make([]ir.Expr, len(l.tables))
 	for i, table := range l.tables {
-		if known {
-			row[i] = ir.Literal{Type: table.Elem, Value: table.Values[n]}
-		} else {
-			row[i] = &ir.Lookup{Table: table, Index: index, Pos: e.Pos}
-		}
+		row[i] = &ir.Lookup{Table: table, Index: index, Pos: e.Pos}
 	}
 	return f.fill(l.zero, row)
 }

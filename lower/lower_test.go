@@ -112,6 +112,8 @@ func TestLimits(t *testing.T) {
 			strings.Repeat("t (", 30) + "\\x -> x + 1" + strings.Repeat(")", 30) + " gid"),
 		"nested more than 1000 deep": probe("list-at (endless gid) 0") +
 			"  endless : Integer -> List Integer\n  endless (n) = endless (n + 1)\n",
+		"total gives a function, so this call is no tail call": probe("total gid 0") +
+			"  total : Integer -> (Integer -> Integer)\n  total (n) = \\sum -> if n == 0 then sum else total (n - 1) (sum + n)\n",
 		"more than 100 different functions": probe("grow (\\x -> x) gid") +
 			"  grow : (Integer -> Integer), Integer -> Integer\n  grow (f) (n) = if n == 0 then f 0 else grow (\\x -> f x + 1) (n - 1)\n",
 		"come to 256 numbers": probe(doubling(8)+"ignore p8") + "  ignore : a -> Integer\n  ignore (x) = 0\n",

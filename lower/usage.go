@@ -1,15 +1,16 @@
 package lower
 
 import (
-	"github.com/codexgen/codexgen/internal/diag"
 	"github.com/codexgen/codexgen/internal/typed"
 )
 
 // A usage knows how the definitions studied so far use their locals and each other.
 type usage struct {
-	reads map[*typed.Local]int
-	marks map[*typed.Def]*mark
-	path  []*mark // those whose cycle is not closed yet
+	reads   map[*typed.Local]int
+	lets    map[*typed.Local]typed.Expr
+	origins map[typed.Expr]typed.Expr
+	marks   map[*typed.Def]*mark
+	path    []*mark // those whose cycle is not closed yet
 }
 
 // A mark is a definition's place in Tarjan's search for strongly connected components.
@@ -19,7 +20,10 @@ type mark struct {
 }
 
 func newUsage() usage {
-	return usage{reads: map[*typed.Local]int{}, marks: map[*typed.Def]*mark{}}
+	return usage{
+		reads: map[*typed.Local]int{}, lets: map[*typed.Local]typed.Expr{},
+		origins: map[typed.Expr]typed.Expr{}, marks: map[*typed.Def]*mark{},
+	}
 }
 
 // study takes in def and all that it uses.
@@ -30,6 +34,8 @@ func (u *usage) study(def *typed.Def) *mark {
 	typed.Walk(def.Body, func(e typed.Expr) {
 		if v, ok := e.(*typed.Var); ok {
 			u.reads[v.Local]++
+		} else if let, ok := e.(*typed.Let); ok {
+			u.lets[let.Local] = let.Value
 		}
 	})
 	place := len(u.path)
@@ -52,8 +58,32 @@ func (u *usage) study(def *typed.Def) *mark {
 // sameCycle reports whether a and b are one definition, or each reaches the other.
 func (u *usage) sameCycle(a, b *typed.Def) bool { return u.study(a).cycle == u.study(b).cycle }
 
-// spelling returns the source text at pos.
-func spelling(pos diag.Pos) string { return pos.File.Text[pos.Start:pos.End] }
-
-// isWritten reports whether the source names local, which the checker may have made up instead.
-func isWritten(local *typed.Local) bool { return spelling(local.Pos) == local.Name }
+// origin returns what e stands for, looking through constants, lets and the fields that they give.
+func (u *usage) origin(e typed.Expr) typed.Expr {
+	if found, known := u.origins[e]; known {
+		return found
+	}
+	var next typed.Expr
+	switch e := e.(type) {
+	case *typed.Ref:
+		if len(e.Def.Params) == 0 {
+			next = e.Def.Body
+		}
+	case *typed.Var:
+		next = u.lets[e.Local]
+	case *typed.Let:
+		next = e.Body
+	case *typed.Field:
+		u.origins[e] = e
+		if made, ok := u.origin(e.Of).(*typed.Make); ok && made.Ctor == e.Ctor {
+			next = made.Args[e.Index]
+		}
+	default:
+	}
+	if next == nil {
+		return e
+	}
+	u.origins[e] = e // A constant may name itself.
+	u.origins[e] = u.origin(next)
+	return u.origins[e]
+}

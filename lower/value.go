@@ -42,6 +42,7 @@ type closure struct {
 	lambda   *typed.Lambda
 	locals   []*typed.Local // those that the lambda captures
 	captured record         // their values
+	bounds   []*typed.Func  // what it has been kept as, earliest first
 }
 
 // A list is a constant list, with a table for each scalar of an element.
@@ -134,7 +135,7 @@ func (k *kernel) writeShapes(w *strings.Builder, values ...value) {
 		case record:
 			k.writeShapes(w, v.parts...)
 		case closure:
-			fmt.Fprintf(w, "%p %p", v.def, v.lambda)
+			fmt.Fprintf(w, "%p %p %v", v.def, v.lambda, v.bounds)
 			k.writeTypes(w, v.typeArgs...)
 			k.writeShapes(w, v.captured)
 		case list:

@@ -24,6 +24,7 @@ type (
 	IntLit struct {
 		Node
 		Value int64
+		Hex   bool // it is written as a bit pattern
 	}
 
 	// A RealLit is a Real literal, rounded once to each format. One too large is infinite.
@@ -115,6 +116,14 @@ type (
 		Index int
 	}
 
+	// A Keep gives Value with its Integers clamped or wrapped, also those that a function in it takes and gives.
+	// As is the type of Value with a Range at each such place, and Nothing for each part that has none.
+	Keep struct {
+		Node
+		Value Expr
+		As    Type
+	}
+
 	// A Refused is valid Codex that has no translation: a fault if an entry reaches it.
 	Refused struct {
 		Node
@@ -137,4 +146,5 @@ func (*If) expr()      {}
 func (*Make) expr()    {}
 func (*Is) expr()      {}
 func (*Field) expr()   {}
+func (*Keep) expr()    {}
 func (*Refused) expr() {}

@@ -1,6 +1,9 @@
 package typed
 
-import "strings"
+import (
+	"fmt"
+	"strings"
+)
 
 // A Type is a Basic, *List, *Func, *Data or *TypeParam. String spells it as Codex does.
 type Type interface{ String() string }
@@ -37,6 +40,12 @@ type Data struct {
 
 // A TypeParam is a type variable of a Def or a DataDecl.
 type TypeParam struct{ Name string }
+
+// A Range is a bounded Integer. It stands only in the As of a [Keep].
+type Range struct {
+	Low, High int64
+	By        *Def // takes a number, Low and High, and gives the number that is kept
+}
 
 // A DataDecl declares a variant, or a record or tuple, which has one constructor.
 type DataDecl struct {
@@ -101,6 +110,8 @@ func MapParts(t Type, f func(Type) Type) Type {
 func (b Basic) String() string      { return string(b) }
 func (p *TypeParam) String() string { return p.Name }
 func (l *List) String() string      { return "List " + join([]Type{l.Elem}, " ") }
+
+func (r Range) String() string { return fmt.Sprintf("(%s %d %d)", r.By.Name, r.Low, r.High) }
 
 func (f *Func) String() string {
 	effects := ""

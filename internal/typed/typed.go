@@ -9,7 +9,7 @@
 //	x |> f                Let and Call
 //	^, ~, ~0              a Call of a built-in definition
 //	unit types            the type underneath
-//	bounded integers      Integer, with a Call where a value is clamped or wrapped
+//	bounded integers      Integer, with a Keep where a value is clamped or wrapped
 //	characters, text, …   Refused
 //
 // Evaluation is strict and runs left to right. Nothing in the tree is changed once it is
@@ -56,7 +56,8 @@ type Def struct {
 // A Local is a parameter or a bound name. Locals are told apart by address, not by name.
 // A name in a pattern is bound twice if its arm has a guard: for the guard and for the arm.
 type Local struct {
-	Name string
-	Pos  diag.Pos
-	Type Type
+	Name    string
+	Pos     diag.Pos
+	Type    Type
+	Written bool // the source names it; otherwise the checker has made it up
 }

@@ -26,6 +26,8 @@ func Walk(e Expr, visit func(Expr)) {
 		parts = []Expr{e.Value, e.Body}
 	case *If:
 		parts = []Expr{e.Cond, e.Then, e.Else}
+	case *Keep:
+		parts = []Expr{e.Value}
 	case *Is:
 		parts = []Expr{e.Of}
 	case *Field:

@@ -1,7 +1,6 @@
 package check
 
 import (
-	"math"
 	"slices"
 	"strings"
 
@@ -49,7 +48,7 @@ func (ch *Chapter) checkBody(sym *symbol) *body {
 		b.frame.effects, def.Result = fn.Effects, fn.Result
 		def.Params, def.Body = b.function(params, sym.equation.Body, fn)
 	case len(params) == 0:
-		def.Body = b.store(b.check(sym.equation.Body, sym.typ), sym.typ)
+		def.Body = b.storeResult(b.check(sym.equation.Body, sym.typ), sym.typ)
 	default:
 		b.wrongParams()
 	}
@@ -79,12 +78,12 @@ func (b *body) function(names []syntax.Param, source *syntax.Expr, fn *typed.Fun
 		}
 		local := b.bind(param.Name, fn.Params[i])
 		params = append(params, local)
-		if _, ok := local.Type.(*bounded); ok {
+		if b.ranges(local.Type) != typed.Nothing {
 			steps = append(steps, step{value: b.store(b.read(local, local.Pos), local.Type), local: b.bind(param.Name, local.Type)})
 		}
 	}
 	if len(names) == len(fn.Params) {
-		return params, b.wrap(steps, b.store(b.check(source, fn.Result), fn.Result))
+		return params, b.wrap(steps, b.storeResult(b.check(source, fn.Result), fn.Result))
 	}
 	rest := &typed.Func{Params: fn.Params[len(names):], Effects: fn.Effects, Result: fn.Result}
 	callee := b.infer(source, rest)
@@ -95,7 +94,7 @@ func (b *body) function(names []syntax.Param, source *syntax.Expr, fn *typed.Fun
 		b.expect(callee, rest)
 	}
 	more, args := b.freshParams(rest.Params, pos)
-	return append(params, more...), b.wrap(steps, b.store(b.node(&typed.Call{Fn: callee, Args: args}, pos, fn.Result), fn.Result))
+	return append(params, more...), b.wrap(steps, b.node(&typed.Call{Fn: b.storeResult(callee, rest), Args: args}, pos, fn.Result))
 }
 
 // finish runs the checks that were put off, and gives the tree its final types.
@@ -156,6 +155,7 @@ func (b *body) read(local *typed.Local, pos diag.Pos) typed.Expr {
 // bind brings a name into scope, until leave is called with an earlier len(b.hidden).
 func (b *body) bind(name syntax.Token, t typed.Type) *typed.Local {
 	local := b.newLocal(name.Value, b.At(name), t)
+	local.Written = true
 	b.hidden = append(b.hidden, shadow{local.Name, b.locals[local.Name]})
 	b.locals[local.Name] = local
 	return local
@@ -229,11 +229,7 @@ func (b *body) expect(e typed.Expr, want typed.Type) typed.Expr {
 		}
 		return b.faulty(pos)
 	}
-	if limits, ok := want.(*bounded); ok && limits.mode != "clamping" && limits.mode != "wrapping" {
-		if lit, ok := e.(*typed.IntLit); ok && (lit.Value < limits.low || lit.Value > limits.high) {
-			b.errorf(pos, "%d is not between %d and %d", lit.Value, limits.low, limits.high)
-		}
-	}
+	b.checkLiterals(e, want)
 	return e
 }
 
@@ -273,25 +269,4 @@ func conversion(e typed.Expr, want typed.Type) string {
 		return "convert it with " + how
 	}
 	return ""
-}
-
-// store returns e as a parameter, field or result of type t keeps it: clamped or wrapped if t says so.
-func (b *body) store(e typed.Expr, t typed.Type) typed.Expr {
-	limits, ok := t.(*bounded)
-	if !ok {
-		return e
-	}
-	var lowest, highest int64 = math.MinInt32, math.MaxInt32
-	if b.library.Wide {
-		lowest, highest = math.MinInt64, math.MaxInt64
-	}
-	pos := e.Info().Pos
-	low, high := b.intLit(min(max(limits.low, lowest), highest), pos), b.intLit(max(min(limits.high, highest), lowest), pos)
-	switch {
-	case limits.mode == "clamping":
-		return b.callPrelude("int-clamp", pos, e, low, high)
-	case limits.mode == "wrapping" && limits.high < highest:
-		return b.callPrelude("int-wrap", pos, e, low, high)
-	}
-	return e
 }

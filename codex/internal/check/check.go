@@ -88,7 +88,7 @@ func inferUnsigned(chapters []*Chapter) {
 	for _, b := range bodies {
 		b.Diagnostics.Guard(b.sym.pos, func() {
 			b.finish()
-			b.sym.typ = settle(b.sym.typ, false)
+			b.sym.typ = &unknown{is: settle(b.sym.typ, false)} // so that it is not taken for a written type
 		})
 	}
 }

@@ -147,7 +147,8 @@ func (ch *Chapter) defineTypes() {
 				ch.errorf(ch.Over(term.Span), "a unit is made from Integer or Real, not from %s", under)
 				under = invalid
 			}
-			sym.typ.(*unit).under = resolve(under)
+			u := sym.typ.(*unit)
+			u.under, u.written = resolve(under), under
 			sym.ctors[0].typ.(*typed.Func).Params[0] = under
 		}
 		for _, field := range sym.decl.Fields {

@@ -166,7 +166,7 @@ func (b *body) literal(t syntax.Token) typed.Expr {
 	case t.Value[0] == '\'':
 		return b.refuse(pos, typed.Char, "a character", "a kernel has only numbers and Booleans")
 	case isInteger(t):
-		return b.intLit(b.integer(t, false), pos)
+		return b.writtenInt(t, false, pos)
 	default:
 		// The only possible error is one of range, which leaves the infinity that RealLit promises.
 		digits := strings.ReplaceAll(t.Value, "_", "")
@@ -176,13 +176,17 @@ func (b *body) literal(t syntax.Token) typed.Expr {
 	}
 }
 
+func (b *body) writtenInt(t syntax.Token, negative bool, pos diag.Pos) typed.Expr {
+	return b.node(&typed.IntLit{Value: b.integer(t, negative), Hex: t.Value[0] == '#'}, pos, typed.Integer)
+}
+
 func isInteger(literal syntax.Token) bool {
 	return strings.ContainsAny(literal.Value[:1], "#0123456789") && !strings.Contains(literal.Value, ".")
 }
 
 func (b *body) negative(a *syntax.Atom, pos diag.Pos) typed.Expr {
 	if a.Literal && a.Fields == nil && isInteger(a.Tokens[0]) {
-		return b.intLit(b.integer(a.Tokens[0], true), pos)
+		return b.writtenInt(a.Tokens[0], true, pos)
 	}
 	return b.negate(b.atom(a, nil), pos)
 }

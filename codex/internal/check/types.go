@@ -15,8 +15,9 @@ type (
 
 	// A unit is a number that does not mix with other units.
 	unit struct {
-		name  string
-		under typed.Type
+		name    string
+		under   typed.Type
+		written typed.Type // under, with its bounds
 	}
 
 	// A bounded is an Integer with a range.
