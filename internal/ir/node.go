@@ -102,6 +102,7 @@ type Stmt interface {
 type Let struct {
 	Var   *Var
 	Value Expr
+	Watch *Watch // if not nil, the Let is there only to carry it
 }
 
 // A Call calls a function that has effects or several results.

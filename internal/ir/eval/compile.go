@@ -15,6 +15,8 @@ type Kernel struct {
 	uniforms []Slot
 	indices  []index
 	tables   [][]ir.Value
+	watches  []*ir.Watch
+	slots    map[*ir.Var]Slot
 }
 
 // An index is an input that is not a uniform.
@@ -25,7 +27,7 @@ type index struct {
 
 // Compile prepares an entry of a program that passes [ir.Verify].
 func Compile(entry *ir.Entry) *Kernel {
-	c := &compiler{Kernel: &Kernel{entry: entry}, slots: map[*ir.Var]Slot{}, routines: map[*ir.Func]*routine{}}
+	c := &compiler{Kernel: &Kernel{entry: entry, slots: map[*ir.Var]Slot{}}, routines: map[*ir.Func]*routine{}}
 	main := c.routine(entry.Func)
 	for i, input := range entry.Inputs {
 		if input.Source == ir.Uniform {
@@ -49,7 +51,6 @@ func Compile(entry *ir.Entry) *Kernel {
 
 type compiler struct {
 	*Kernel
-	slots    map[*ir.Var]Slot
 	routines map[*ir.Func]*routine
 	queue    []*routine // called, and not yet compiled
 	builtin  bool       // the function being compiled is
@@ -188,6 +189,10 @@ func (c *compiler) stmt(s ir.Stmt) {
 	switch s := s.(type) {
 	case *ir.Let:
 		c.slots[s.Var] = c.value(s.Value)
+		if s.Watch != nil {
+			c.emit(Instr{Kind: Watch, To: int32(len(c.watches)), Pos: s.Watch.Pos})
+			c.watches = append(c.watches, s.Watch)
+		}
 	case *ir.Call:
 		c.call(c.define(s.Results...), s.Func, s.Args, s.Pos)
 	case *ir.Nest:

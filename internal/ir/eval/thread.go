@@ -26,7 +26,7 @@ type Instr struct {
 	Operand, Result ir.Type // of Op
 
 	Dst, A, B, Cond Slot
-	To              int32 // an instruction to go to, or the number of a buffer or table
+	To              int32 // an instruction to go to, or the number of a buffer, table or watch
 	Pos             diag.Pos
 
 	plain   bool // it is an Apply that need not be checked for [Worker.Irregular]
@@ -55,6 +55,7 @@ const (
 	Call                   // Dst = the next instruction, and go To
 	Leave                  // go to the instruction in A
 	Barrier                // let the workgroup's other threads catch up
+	Watch                  // show an [ir.Watch] to whoever looks
 	Halt
 )
 
@@ -114,6 +115,10 @@ func (w *Worker) resume(ctx context.Context, t *Thread) (err error) {
 		case Barrier:
 			t.next, running = next, false
 			t.Barriers++
+		case Watch:
+			if w.Watch != nil {
+				w.Watch(t, w.WatchAt(in))
+			}
 		case Halt:
 			t.next, t.done, running = next-1, true, false
 		default:
@@ -142,6 +147,21 @@ func (t *Thread) Chosen(in *Instr) Slot {
 		return in.A
 	}
 	return in.B
+}
+
+// WatchAt returns what a [Watch] shows.
+func (k *Kernel) WatchAt(in *Instr) *ir.Watch { return k.watches[in.To] }
+
+// Value returns what an expression of a watch is, in a thread that has just reached it.
+func (k *Kernel) Value(t *Thread, e ir.Expr) ir.Value {
+	switch e := e.(type) {
+	case ir.Literal:
+		return e.Value
+	case *ir.Const:
+		return e.Value
+	default:
+		return t.Frame[diag.Row(k.slots, e.(*ir.Var))]
+	}
 }
 
 // element returns list[i], or zero outside the list. A negative i is a huge Value.

@@ -14,6 +14,9 @@ type Worker struct {
 	// Trace, if not nil, is called after each instruction.
 	Trace func(t *Thread, in *Instr)
 
+	// Watch, if not nil, is called at each watch. It costs far less than Trace.
+	Watch func(t *Thread, w *ir.Watch)
+
 	// Irregular is set after a workgroup that divided by zero or made an Integer from a NaN or
 	// an infinity, which is the only way for one to reach memory. It tells what is worth tracing.
 	Irregular bool
@@ -68,6 +71,16 @@ func (w *Worker) RunGroup(ctx context.Context, group int) error {
 		}
 	}
 	return nil
+}
+
+// RunThread runs the thread of that number: alone, unless it meets its workgroup at barriers.
+func (w *Worker) RunThread(ctx context.Context, number int) error {
+	group := number / len(w.places)
+	if w.entry.Barrier {
+		return w.RunGroup(ctx, group)
+	}
+	w.start(&w.threads[0], group, w.grid.at(group), number%len(w.places))
+	return w.resume(ctx, &w.threads[0])
 }
 
 // runTogether brings each thread of a workgroup to the next barrier in turn.

@@ -72,19 +72,26 @@ func (e *evaluator) runPasses(ctx context.Context, job Job, frame int, once bool
 		if pass.Once != once {
 			continue
 		}
-		dispatch := eval.Dispatch{Threads: pass.Threads, Workgroup: pass.Workgroup, Workers: e.workers}
-		for _, buffer := range pass.Buffers {
-			dispatch.Buffers = append(dispatch.Buffers, job.Buffers[buffer])
-		}
-		for _, uniform := range pass.Uniforms {
-			if uniform.Frame {
-				uniform.Value = ir.I32.Int(int64(job.Demo.FrameUniform(frame)))
-			}
-			dispatch.Uniforms = append(dispatch.Uniforms, uniform.Value)
-		}
+		dispatch := NewDispatch(job.Demo, pass, frame, job.Buffers)
+		dispatch.Workers = e.workers
 		if err := e.dispatch(ctx, pass, frame, dispatch); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// NewDispatch returns what the evaluator is given for a pass of a demo at some frame.
+func NewDispatch(demo *plan.Demo, pass *plan.Pass, frame int, buffers Buffers) eval.Dispatch {
+	dispatch := eval.Dispatch{Threads: pass.Threads, Workgroup: pass.Workgroup}
+	for _, buffer := range pass.Buffers {
+		dispatch.Buffers = append(dispatch.Buffers, buffers[buffer])
+	}
+	for _, uniform := range pass.Uniforms {
+		if uniform.Frame {
+			uniform.Value = ir.I32.Int(int64(demo.FrameUniform(frame)))
+		}
+		dispatch.Uniforms = append(dispatch.Uniforms, uniform.Value)
+	}
+	return dispatch
 }

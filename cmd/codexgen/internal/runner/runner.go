@@ -145,24 +145,25 @@ func OpenAll(ctx context.Context, names []string, demos []*plan.Demo, options Op
 
 // Play runs the job's frames once.
 func (r *Runner) Play(ctx context.Context, job Job) error {
-	return r.limit(ctx, job.Demo, func(ctx context.Context) error { return r.backend.play(ctx, job) })
+	return Limit(ctx, job.Demo, r.Name, r.timeout, func(ctx context.Context) error { return r.backend.play(ctx, job) })
 }
 
 // Time repeats the job's frames, and returns the best time of one frame's passes.
 func (r *Runner) Time(ctx context.Context, job Job) (best time.Duration, err error) {
-	err = r.limit(ctx, job.Demo, func(ctx context.Context) (err error) {
+	err = Limit(ctx, job.Demo, r.Name, r.timeout, func(ctx context.Context) (err error) {
 		best, err = r.backend.time(ctx, job)
 		return err
 	})
 	return best, err
 }
 
-func (r *Runner) limit(ctx context.Context, demo *plan.Demo, run func(context.Context) error) error {
-	if r.timeout > 0 {
-		late := diag.Errorf(demo.Pos, "demo %s did not finish on %s within %v", demo.Name, r.Name, r.timeout).
+// Limit calls run, which works on a demo on some back end, and stops it after the timeout unless that is 0.
+func Limit(ctx context.Context, demo *plan.Demo, backend string, timeout time.Duration, run func(context.Context) error) error {
+	if timeout > 0 {
+		late := diag.Errorf(demo.Pos, "demo %s did not finish on %s within %v", demo.Name, backend, timeout).
 			Suggest("look for a loop that never ends, or allow more time with -timeout")
 		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeoutCause(ctx, r.timeout, late)
+		ctx, cancel = context.WithTimeoutCause(ctx, timeout, late)
 		defer cancel()
 	}
 	err := run(ctx)

@@ -108,7 +108,7 @@ func (f *flow) follow(t *eval.Thread, in *eval.Instr) {
 		if !in.Builtin {
 			f.caller, f.picked = in.Pos, nil
 		}
-	case eval.Jump, eval.Again, eval.Leave, eval.Barrier, eval.Halt:
+	case eval.Jump, eval.Again, eval.Leave, eval.Barrier, eval.Watch, eval.Halt:
 	default:
 		panic(diag.Unhandled(in.Kind))
 	}
