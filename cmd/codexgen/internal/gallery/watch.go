@@ -5,9 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/fsnotify/fsnotify"
@@ -28,14 +30,59 @@ type watcher struct {
 	faulty   bool            // the sources have a fault, which any file might mend
 	failure  error           // why a folder cannot be watched
 	due      *time.Timer
+
+	mu      sync.Mutex
+	touched map[string]bool // the paths of the events that run has yet to see
+	stirred chan struct{}   // holds a token while there are any
 }
 
 func newWatcher(patterns []string) (*watcher, error) {
-	w, err := fsnotify.NewWatcher()
+	notifier, err := fsnotify.NewWatcher()
 	if err != nil {
 		return nil, fmt.Errorf("cannot watch the sources: %w", err)
 	}
-	return &watcher{Watcher: w, patterns: patterns, inputs: map[string]bool{}, due: time.NewTimer(settleTime)}, nil
+	w := &watcher{
+		Watcher: notifier, patterns: patterns, inputs: map[string]bool{}, due: time.NewTimer(settleTime),
+		touched: map[string]bool{}, stirred: make(chan struct{}, 1),
+	}
+	go w.drain()
+	return w, nil
+}
+
+// drain takes events until the watcher is closed, and waits for nothing else.
+// On Windows, Add and Close do not return while an event is waiting to be taken.
+func (w *watcher) drain() {
+	for {
+		select {
+		case event, open := <-w.Events:
+			if !open {
+				return
+			}
+			w.touch(event.Name)
+		case _, open := <-w.Errors: // events were lost
+			if !open {
+				return
+			}
+			w.due.Reset(settleTime)
+		}
+	}
+}
+
+func (w *watcher) touch(path string) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.touched[path] = true
+	select {
+	case w.stirred <- struct{}{}:
+	default:
+	}
+}
+
+func (w *watcher) takeTouched() []string {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	defer clear(w.touched)
+	return slices.Collect(maps.Keys(w.touched))
 }
 
 // follow adds the files that have just been read, and those at fault.
@@ -75,12 +122,10 @@ func (w *watcher) add(folder string) {
 func (w *watcher) run(ctx context.Context, changed func()) error {
 	for w.failure == nil {
 		select {
-		case event := <-w.Events:
-			if w.matters(event.Name) {
+		case <-w.stirred:
+			if slices.ContainsFunc(w.takeTouched(), w.matters) {
 				w.due.Reset(settleTime)
 			}
-		case <-w.Errors: // events were lost
-			w.due.Reset(settleTime)
 		case <-w.due.C:
 			changed()
 		case <-ctx.Done():
