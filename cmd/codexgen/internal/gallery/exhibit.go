@@ -7,14 +7,12 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/codexgen/codexgen/cmd/codexgen/internal/runner"
 	"github.com/codexgen/codexgen/cmd/codexgen/internal/webgpu"
 	"github.com/codexgen/codexgen/cmd/codexgen/internal/workspace"
 	"github.com/codexgen/codexgen/internal/diag"
 	"github.com/codexgen/codexgen/internal/plan"
-	"github.com/codexgen/codexgen/internal/typed"
 )
 
 // An exhibit is one demo of a gallery. Its exported fields are what scripts read as
@@ -92,18 +90,6 @@ func (e *exhibit) furnish(programName string, program file, camera *camera) {
 			})
 		}
 	}
-}
-
-// about returns the first sentence of the last of the user's chapters to have a pass, which as a rule draws.
-func about(batch *workspace.Batch, demo *plan.Demo) string {
-	for _, pass := range slices.Backward(demo.Passes) {
-		chapter := pass.Entry.Chapter
-		if slices.ContainsFunc(batch.Source.Chapters, func(c *typed.Chapter) bool { return c.Pos == chapter.Pos }) {
-			prose := strings.Join(strings.Fields(chapter.Doc), " ")
-			return strings.TrimSpace(strings.SplitAfterN(prose, ". ", 2)[0])
-		}
-	}
-	return ""
 }
 
 func demosOf(exhibits []*exhibit) []*plan.Demo {
