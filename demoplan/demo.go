@@ -33,6 +33,11 @@ func (c *checker) plan(root *node) *plan.Plan {
 			continue
 		}
 		demo := c.demo(n, names)
+		for _, buffer := range demo.Buffers {
+			if buffer.SeedPath != "" {
+				result.SeedPaths = append(result.SeedPaths, buffer.SeedPath)
+			}
+		}
 		if !slices.ContainsFunc(demo.Passes, func(p *plan.Pass) bool { return p.Entry == nil }) {
 			result.Demos = append(result.Demos, demo)
 		}

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/codexgen/codexgen/cmd/codexgen/internal/output"
 	"github.com/codexgen/codexgen/cmd/codexgen/internal/runner"
 	"github.com/codexgen/codexgen/cmd/codexgen/internal/workspace"
 	"github.com/codexgen/codexgen/internal/plan"
@@ -50,6 +51,7 @@ type demoFlags struct {
 	names   []string
 	frames  frameChoice
 	options runner.Options
+	inputs  output.Inputs // the files that load has read
 }
 
 func newDemoFlags(flags *flag.FlagSet, loader *workspace.Loader) *demoFlags {
@@ -84,6 +86,7 @@ func (d *demoFlags) load(paths []string) ([]*plan.Demo, error) {
 	if err != nil {
 		return nil, err
 	}
+	d.inputs = output.NewInputs(batch.Inputs())
 	demos, err := batch.Select(d.names)
 	printWarnings(batch.Warnings)
 	return demos, err

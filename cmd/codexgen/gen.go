@@ -19,8 +19,8 @@ var genCommand = &command{
 	args:    "[-o DIR] [-pkg NAME] [-plan P] [-emit go,asm,wgsl,sjon] [-check] PATH...",
 	summary: "write Go, WGSL and .sjon for chapters and their demos",
 	details: `Gen converts each chapter that has an entry, and each demo of the plan. If anything
-has a fault, it reports them all and writes nothing. It removes its own files once their
-chapter or demo is gone, and never changes a file that a person wrote.`,
+has a fault, it reports them all and writes nothing. It lists its files in codexgen.record,
+removes them once their chapter or demo is gone, and never changes a file that a person wrote.`,
 	examples: []string{
 		"codexgen gen kernels",
 		"codexgen gen -emit wgsl -o shaders 'apps/*/kernels'",

@@ -21,6 +21,9 @@ func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"codexgen": m
 
 func TestScripts(t *testing.T) { runScripts(t, "testdata") }
 
+// TestFileScripts holds every command to one rule: it removes and overwrites only its own files, and none that is still wanted.
+func TestFileScripts(t *testing.T) { runScripts(t, "testdata/files") }
+
 func TestWebGPUScripts(t *testing.T) {
 	runScripts(t, "testdata/webgpu",
 		"CODEXGEN_CHROME="+webgputest.Path(t, webgpu.Chrome), "CODEXGEN_DENO="+webgputest.Path(t, webgpu.Deno),

@@ -59,7 +59,10 @@ func (r *runFlags) run(ctx context.Context, paths []string) error {
 	if err != nil {
 		return err
 	}
-	p := &player{runFlags: r, progress: newProgress()}
+	if err := r.inputs.Spare(r.picture); err != nil {
+		return err
+	}
+	p := &player{runFlags: r, progress: newProgress(), files: output.Set{Inputs: r.inputs}}
 	if p.album, err = r.newAlbum(demos); err != nil {
 		return err
 	}

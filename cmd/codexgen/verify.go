@@ -64,7 +64,7 @@ func (v *verifyFlags) run(ctx context.Context, paths []string) error {
 func (v *verifyFlags) compare(ctx context.Context, trials []*verify.Trial, reference verify.Player, subjects []verify.Subject) error {
 	var (
 		faults diag.List
-		images output.Set
+		images = output.Set{Inputs: v.inputs}
 	)
 	table := verify.NewTable(trials, subjects)
 	fmt.Print(table.Header())

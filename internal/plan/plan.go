@@ -9,8 +9,9 @@ import (
 
 // A Plan is a list of demos, in the order written.
 type Plan struct {
-	Demos    []*Demo
-	Warnings diag.List
+	Demos     []*Demo
+	SeedPaths []string // the files and images that it reads, for the demos that are left out too
+	Warnings  diag.List
 }
 
 // A Demo is a set of buffers and the passes that make a frame of them.

@@ -69,6 +69,3 @@ func UsedBy(demos []*plan.Demo, hosts []*ir.Chapter) []*ir.Chapter {
 	}
 	return slices.DeleteFunc(slices.Clone(hosts), func(chapter *ir.Chapter) bool { return !used[chapter] })
 }
-
-// FS returns the plan and the host chapters as files.
-func FS() fs.FS { return files }

@@ -3,23 +3,25 @@ package gallery
 import (
 	"bytes"
 	"context"
-	"io/fs"
 	"maps"
 	"os"
+	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/codexgen/codexgen/cmd/codexgen/internal/output"
 	"github.com/codexgen/codexgen/cmd/codexgen/internal/runner"
 	"github.com/codexgen/codexgen/internal/diag"
 )
 
-// signature is in every page, and marks a folder as an earlier export.
-const signature = `<meta name="generator" content="codexgen">`
+const (
+	// signature is in every page, and marks it as ours.
+	signature = `<meta name="generator" content="codexgen">`
 
-// demoFile matches the paths that an export has for a demo.
-var demoFile = regexp.MustCompile(`^(demos/[^.]+\.html|data/[^.]+\.(json|sources\.json|jpg|\d+\.bin))$`)
+	// recordName is not gen's, since both may write to one folder.
+	recordName = "codexgen-export.record"
+)
 
 // Export writes the gallery to dir as static files, or nothing if it fails.
 // It replaces an earlier export, and no other file.
@@ -37,7 +39,7 @@ func Export(ctx context.Context, config Config, dir string) error {
 		e.furnish("demos", program, camera)
 	}
 	s := newSite(exhibits, false)
-	var files output.Set
+	files := output.Set{Inputs: output.NewInputs(batch.Inputs())}
 	if err := s.makeRoom(dir, &files); err != nil {
 		return err
 	}
@@ -57,24 +59,53 @@ func wasmProgram(exhibits ...*exhibit) file {
 	return lazy(func(ctx context.Context) ([]byte, error) { return runner.BuildWasm(ctx, demosOf(exhibits)) })
 }
 
-// makeRoom marks what an earlier export in dir has for demos that are gone. If there
-// is no such export, it is a fault for a file to be in the way.
+// makeRoom records the site's files, and marks those of an earlier export that it no longer has.
+// It is a fault for any other file to be in the way.
 func (s *site) makeRoom(dir string, files *output.Set) error {
-	disk := os.DirFS(dir)
-	if index, _ := fs.ReadFile(disk, indexFile); bytes.Contains(index, []byte(signature)) {
-		names, err := fs.Glob(disk, "*/*")
-		for _, name := range names {
-			if demoFile.MatchString(name) && s.files[name] == nil {
-				files.Remove(filepath.Join(dir, name))
-			}
-		}
+	record, err := output.ReadRecord(filepath.Join(dir, recordName))
+	if err != nil {
 		return err
 	}
-	for _, name := range slices.Sorted(maps.Keys(s.files)) {
-		if _, err := fs.Stat(disk, name); err == nil {
-			return diag.Errorf(diag.Pos{}, "%s is in the way, and is not part of an earlier export", filepath.Join(dir, name)).
-				Suggest("export to another folder")
+	var (
+		earlier = export{dir, record}
+		entries []output.Entry
+		faults  diag.List
+	)
+	for name := range s.files {
+		entries = append(entries, output.Entry{Name: name})
+		if _, err := os.Lstat(filepath.Join(dir, name)); err == nil && !earlier.wrote(name) {
+			faults.Errorf(diag.Pos{}, "%s is in the way, and is not part of an earlier export", filepath.Join(dir, name)).
+				Suggest("move it, or export to another folder")
 		}
 	}
-	return nil
+	for _, e := range record.Entries {
+		if s.files[e.Name] == nil && earlier.wrote(e.Name) && !files.Inputs.Has(filepath.Join(dir, e.Name)) {
+			files.Remove(dir, e.Name)
+		}
+	}
+	faults.Add(files.AddRecord(record, entries))
+	return faults.Err()
+}
+
+// An export is what an earlier one has left in a folder.
+type export struct {
+	dir    string
+	record *output.Record
+}
+
+// wrote reports whether a file is the export's own. A page says so itself. Any other file is
+// in the record or, if there is none, goes with a page: its demo's, or else the index.
+func (e export) wrote(name string) bool {
+	folder, base := path.Split(name)
+	demo, ext, _ := strings.Cut(base, ".")
+	switch {
+	case path.Ext(name) == ".html":
+		page, _ := os.ReadFile(filepath.Join(e.dir, name)) // what cannot be read is not known to be ours
+		return bytes.Contains(page, []byte(signature))
+	case e.record.Exists:
+		return e.record.Lists(name)
+	case folder == "data/" && ext != "wasm":
+		return e.wrote("demos/" + demo + ".html")
+	}
+	return e.wrote(indexFile)
 }

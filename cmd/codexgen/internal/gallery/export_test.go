@@ -10,22 +10,48 @@ import (
 
 func TestExportReplacesOnlyItself(t *testing.T) {
 	p, dir := newProject(t), t.TempDir()
-	index, stale, kept := filepath.Join(dir, indexFile), filepath.Join(dir, "demos", "gone.html"), filepath.Join(dir, "data", "notes.txt")
-	must(t, os.WriteFile(index, []byte("<h1>Mine</h1>"), 0o666))
-	if err := Export(t.Context(), p.config(), dir); err == nil || !strings.Contains(err.Error(), "index.html is in the way") {
-		t.Fatalf("exporting over someone's page gave %v", err)
+	write := func(name, text string) { must(t, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o666)) }
+	read := func(name string) string {
+		text, _ := os.ReadFile(filepath.Join(dir, name))
+		return string(text)
 	}
+	refuses := func(name string) {
+		t.Helper()
+		if err := Export(t.Context(), p.config(), dir); err == nil || !strings.Contains(err.Error(), name+" is in the way") {
+			t.Fatalf("exporting over someone's %s gave %v", name, err)
+		}
+	}
+	write(indexFile, "<h1>Mine</h1>")
+	refuses(indexFile)
+	must(t, os.Remove(filepath.Join(dir, indexFile)))
+	must(t, Export(t.Context(), p.config(), dir))
+	record := read(recordName)
 
-	must(t, os.Remove(index))
+	// An export without a record is replaced all the same.
+	must(t, os.Remove(filepath.Join(dir, recordName)))
 	must(t, Export(t.Context(), p.config(), dir))
-	must(t, os.WriteFile(stale, nil, 0o666))
-	must(t, os.WriteFile(kept, nil, 0o666))
-	must(t, Export(t.Context(), p.config(), dir))
-	if _, err := os.Stat(stale); err == nil {
-		t.Error("the page of a demo that is gone remains")
+
+	write(recordName, strings.Replace(record, `"data/drift.json"`, "", 1))
+	refuses("drift.json")
+
+	stays := map[string]bool{
+		"demos/gone.html": false, "data/gone.json": false,
+		"demos/about.html": true, "data/results.json": true, "demos/rewritten.html": true, "../outside.json": true,
 	}
-	_, err := os.Stat(kept)
-	must(t, err)
+	for name := range stays {
+		write(name, "text")
+	}
+	write("demos/gone.html", signature)
+	write(recordName, record+"\"demos/gone.html\"\n\"data/gone.json\"\n\"demos/rewritten.html\"\n\"../outside.json\"\n")
+	must(t, Export(t.Context(), p.config(), dir))
+	for name, want := range stays {
+		if got := read(name) != ""; got != want {
+			t.Errorf("%s stays: %v, want %v", name, got, want)
+		}
+	}
+	if got := read(recordName); got != record {
+		t.Errorf("the record has become\n%s", got)
+	}
 
 	thumbnail, err := os.Open(filepath.Join(dir, "data", "drift.jpg"))
 	must(t, err)

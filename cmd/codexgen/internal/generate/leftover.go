@@ -1,85 +1,81 @@
 package generate
 
 import (
-	"maps"
-	"path/filepath"
-	"regexp"
 	"slices"
 
 	"github.com/codexgen/codexgen/cmd/codexgen/internal/output"
-	"github.com/codexgen/codexgen/internal/diag"
 )
 
-// place adds the emitted files to the set, unless that would destroy someone's
-// work, and marks what is left over from earlier runs.
-func (f *folder) place(emitted map[string][]byte, target Target, files *output.Set, faults *diag.List) {
-	disk, err := output.ReadFolder(f.dir)
-	if faults.Add(err); err != nil {
-		return
-	}
-	for _, name := range slices.Sorted(maps.Keys(emitted)) {
-		faults.Add(disk.Admit(name, emitted[name]))
-		faults.Add(files.Add(filepath.Join(f.dir, name), emitted[name]))
-	}
-	for _, name := range f.leftovers(disk.Ours, emitted, target) {
-		files.Remove(filepath.Join(f.dir, name))
-	}
+// A sieve parts the entries of earlier runs into those that stay and those that nothing gives any longer.
+type sieve struct {
+	*folder
+	makers                   map[output.Owner]maker
+	written, kept, leftovers []output.Entry
 }
 
-// leftovers returns the names of those of our files that nothing gives any longer.
-func (f *folder) leftovers(ours map[string]output.Owner, emitted map[string][]byte, target Target) []string {
-	var (
-		names, support []string
-		inBatch        = f.owners()
-		known          = f.census(target)
-		othersRemain   bool // there is Go from other runs, which may need any of the support files
-	)
-	for name, owner := range ours {
-		_, current := emitted[name]
-		switch {
-		case current || !target.wants(name):
-		case owner == output.Owner{}:
-			support = append(support, name)
-		case inBatch[owner] && isOutputName(name, owner), !inBatch[owner] && known().lacks(owner):
-			names = append(names, name)
-		case filepath.Ext(name) == ".go":
-			othersRemain = true
+// sift takes the classes of entry in turn, since each rests on those before it.
+func (s *sieve) sift(earlier []output.Entry) {
+	for _, class := range []struct{ has, hasEnded func(output.Entry) bool }{
+		{isChapter, s.isGone}, {isDemo, s.demoHasEnded}, {isHost, s.hostHasEnded}, {isSupport, s.supportHasEnded},
+	} {
+		for _, e := range earlier {
+			if class.has(e) {
+				s.settle(e, class.hasEnded)
+			}
 		}
 	}
-	if !othersRemain {
-		names = append(names, support...)
-	}
-	return names
 }
 
-// owners returns the chapters and demos that are being generated. For these it is
-// known just which files they give: a chapter may have lost its last entry, or a demo a seed.
-func (f *folder) owners() map[output.Owner]bool {
-	owners := map[output.Owner]bool{}
-	for _, chapter := range f.Source.Chapters {
-		owners[output.Owner{Kind: output.Chapter, Name: chapter.Title}] = true
+func isChapter(e output.Entry) bool { return e.Owner.Kind == output.Chapter && !isHost(e) }
+func isDemo(e output.Entry) bool    { return e.Owner.Kind == output.Demo }
+func isHost(e output.Entry) bool    { return e.Owner.Kind == output.Chapter && e.Source == builtIn }
+func isSupport(e output.Entry) bool { return e.Owner == output.Owner{} }
+
+func (s *sieve) settle(e output.Entry, hasEnded func(output.Entry) bool) {
+	var isLeftOver bool
+	if m, isMade := s.makers[e.Owner]; isMade && (m.entry.Source == e.Source || s.fate(e) != present) {
+		e = m.entryFor(e.Name) // its source may have moved
+		isLeftOver = s.wants(e)
+	} else {
+		isLeftOver = kindOf(e.Name).wanted(s.target) && hasEnded(e)
 	}
-	for _, demo := range f.Demos {
-		owners[output.Owner{Kind: output.Demo, Name: demo.Name}] = true
+	if isLeftOver {
+		s.leftovers = append(s.leftovers, e)
+	} else {
+		s.kept = append(s.kept, e)
 	}
-	return owners
 }
 
-var goOutputName = regexp.MustCompile(`_gen(_\w+)?\.(go|s)$|\.bin$`)
-
-// isOutputName tells a file that an emitter named from a copy that someone has kept.
-func isOutputName(name string, owner output.Owner) bool {
-	return goOutputName.MatchString(name) || name == owner.Name+".wgsl" || name == owner.Name+".sjon" || name == owner.Name+".demo.sjon"
+func (s *sieve) remains(match func(output.Entry) bool) bool {
+	return slices.ContainsFunc(s.kept, match) || slices.ContainsFunc(s.written, match)
 }
 
-// wants reports whether the target covers files of that kind. Assembly and seeds
-// go with the Go: beside newer Go they would break the build, or be wrong.
-func (t Target) wants(name string) bool {
-	switch filepath.Ext(name) {
-	case ".wgsl":
-		return t.WGSL
-	case ".sjon":
-		return t.SJON
+func (s *sieve) isGone(e output.Entry) bool { return s.fate(e) == gone }
+
+// A demo goes with any of its chapters.
+func (s *sieve) demoHasEnded(demo output.Entry) bool {
+	return s.isGone(demo) || slices.ContainsFunc(demo.Chapters, func(title string) bool {
+		ofChapter := func(e output.Entry) bool {
+			return isChapter(e) && e.Owner.Name == title && kindOf(e.Name) == kindOf(demo.Name)
+		}
+		return slices.ContainsFunc(s.leftovers, ofChapter) && !s.remains(ofChapter)
+	})
+}
+
+// A host goes with the last of its demos. Those may have no files but Go, and then its shader goes with the last chapter.
+func (s *sieve) hostHasEnded(host output.Entry) bool {
+	runsHost := func(e output.Entry) bool { return slices.Contains(e.Chapters, host.Owner.Name) }
+	return !s.remains(runsHost) && (kindOf(host.Name) == goKind || slices.ContainsFunc(s.leftovers, runsHost) || !s.remains(isChapter))
+}
+
+// A support file that this run does not give stays while a file of another run may need it, recorded or not.
+func (s *sieve) supportHasEnded(support output.Entry) bool {
+	for name, owner := range s.disk.Signed {
+		isNamed := func(e output.Entry) bool { return e.Name == name }
+		if owner != (output.Owner{}) && kindOf(name) == kindOf(support.Name) &&
+			!slices.ContainsFunc(s.written, isNamed) && !slices.ContainsFunc(s.leftovers, isNamed) && !s.inputs.Has(s.path(name)) {
+			return false
+		}
 	}
-	return t.Go
+	return true
 }

@@ -5,6 +5,7 @@ package output
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -17,30 +18,53 @@ import (
 
 // A Set is a batch of files in memory. The zero Set is empty.
 type Set struct {
+	Inputs Inputs // the files that it must not change
+
 	files     map[string]file // by path in lower case, since many file systems ignore case
 	leftovers []string
 }
 
 type file struct {
-	path string
-	data []byte
+	path   string
+	data   []byte
+	record bool
 }
 
-// Add adds a file, unless one already has its path.
+// Add adds a file, unless one already has its path or it would change an input.
 func (s *Set) Add(path string, data []byte) error {
-	key := strings.ToLower(path)
+	if err := s.Inputs.Spare(path); err != nil {
+		if old, _ := read(path); !bytes.Equal(old, data) {
+			return err
+		}
+	}
+	return s.add(file{path: path, data: data})
+}
+
+func (s *Set) add(f file) error {
+	key := strings.ToLower(f.path)
 	if _, taken := s.files[key]; taken {
-		return fmt.Errorf("%s: two outputs would be written here; rename what one of them is made from", path)
+		return fmt.Errorf("%s: two outputs would be written here; rename what one of them is made from", f.path)
 	}
 	if s.files == nil {
 		s.files = map[string]file{}
 	}
-	s.files[key] = file{path, data}
+	s.files[key] = f
 	return nil
 }
 
-// Remove adds a file that is left over, and is to go.
-func (s *Set) Remove(path string) { s.leftovers = append(s.leftovers, path) }
+// Remove adds a file that is left over, and is to go. It passes over
+// a name that is not that of a plain file inside dir, such as a link.
+func (s *Set) Remove(dir, name string) {
+	root, err := os.OpenRoot(cmp.Or(dir, "."))
+	if err != nil {
+		return
+	}
+	defer func() { _ = root.Close() }() // nothing was written through it
+	path := filepath.Join(dir, name)
+	if info, err := root.Lstat(name); err == nil && info.Mode().IsRegular() && !slices.Contains(s.leftovers, path) {
+		s.leftovers = append(s.leftovers, path)
+	}
+}
 
 // Leftovers returns the paths of the files that Write removes, in order.
 func (s *Set) Leftovers() []string { return slices.Sorted(slices.Values(s.leftovers)) }
@@ -52,9 +76,10 @@ type change struct {
 	missing bool
 }
 
-// changes returns what is stale or missing, in order of path.
+// changes returns what is stale or missing, in order of path. Records come first,
+// so that a run which is killed leaves no file of ours unlisted.
 func (s *Set) changes() ([]change, error) {
-	var changes []change
+	var records, changes []change
 	for _, key := range slices.Sorted(maps.Keys(s.files)) {
 		f := s.files[key]
 		old, err := read(f.path)
@@ -62,15 +87,25 @@ func (s *Set) changes() ([]change, error) {
 		if err != nil && !missing {
 			return nil, cannotWrite(f.path, err)
 		}
-		if missing || !bytes.Equal(old, f.data) {
+		switch {
+		case !missing && bytes.Equal(old, f.data):
+		case f.record:
+			records = append(records, change{f, old, missing})
+		default:
 			changes = append(changes, change{f, old, missing})
 		}
 	}
-	return changes, nil
+	return append(records, changes...), nil
 }
 
 // read returns a file as it was written, though a checkout may have turned its line ends into CRLF.
+// A path that holds anything but a file is an error, and not missing, since a file must not take its place.
 func read(path string) ([]byte, error) {
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return nil, &fs.PathError{Op: "read", Path: path, Err: errors.New("it is not a plain file")}
+	} else if _, linkErr := os.Lstat(path); errors.Is(err, fs.ErrNotExist) && linkErr == nil {
+		return nil, &fs.PathError{Op: "read", Path: path, Err: errors.New("it is a link that leads nowhere")}
+	}
 	data, err := os.ReadFile(path)
 	if isText(path) {
 		data = bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n"))
@@ -80,7 +115,7 @@ func read(path string) ([]byte, error) {
 
 func isText(path string) bool {
 	switch filepath.Ext(path) {
-	case ".go", ".s", ".wgsl", ".sjon":
+	case ".go", ".s", ".wgsl", ".sjon", ".record":
 		return true
 	}
 	return false

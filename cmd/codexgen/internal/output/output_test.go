@@ -53,3 +53,53 @@ func TestPathsThatDifferInCaseCollide(t *testing.T) {
 		t.Error("both were taken")
 	}
 }
+
+func TestARewriteKeepsTheMode(t *testing.T) {
+	t.Chdir(t.TempDir())
+	testenv.Must(t, os.WriteFile("a.wgsl", nil, 0o666))
+	testenv.Must(t, os.Chmod("a.wgsl", 0o750))
+	before, err := os.Stat("a.wgsl")
+	testenv.Must(t, err)
+	var set Set
+	testenv.Must(t, set.Add("a.wgsl", []byte("new")))
+	testenv.Must(t, set.Write())
+	after, err := os.Stat("a.wgsl")
+	testenv.Must(t, err)
+	if after.Mode() != before.Mode() || after.Size() != 3 {
+		t.Errorf("the file has mode %v and %d bytes, want %v and 3", after.Mode(), after.Size(), before.Mode())
+	}
+}
+
+func TestDraftsAreSweptAndARunningOneStillArrives(t *testing.T) {
+	t.Chdir(t.TempDir())
+	running := newDraft(file{path: "b.go", data: []byte("b")})
+	testenv.Must(t, running.create())
+	var set Set
+	for _, name := range []string{".codexgen-notes", "a.go"} {
+		testenv.Must(t, os.WriteFile(name, nil, 0o666))
+	}
+	testenv.Must(t, set.Add("a.go", nil))
+	testenv.Must(t, set.Write())
+	if left, _ := filepath.Glob("*"); !slices.Equal(left, []string{".codexgen-notes", "a.go"}) {
+		t.Errorf("the folder holds %v", left)
+	}
+	testenv.Must(t, running.move())
+	if got, _ := os.ReadFile("b.go"); string(got) != "b" {
+		t.Errorf("b.go holds %q", got)
+	}
+}
+
+func TestNothingIsRemovedThroughALink(t *testing.T) {
+	t.Chdir(t.TempDir())
+	outside := t.TempDir()
+	testenv.Must(t, os.WriteFile(filepath.Join(outside, "a.json"), nil, 0o666))
+	if err := os.Symlink(outside, "data"); err != nil {
+		t.Skip(err)
+	}
+	var set Set
+	set.Remove(".", "data")
+	set.Remove(".", "data/a.json")
+	if got := set.Leftovers(); len(got) > 0 {
+		t.Errorf("%v would be removed", got)
+	}
+}

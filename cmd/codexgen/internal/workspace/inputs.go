@@ -18,22 +18,11 @@ func (b *Batch) Inputs() []string {
 	for _, file := range withCited(b.Source.Chapters) {
 		paths = append(paths, file.Path)
 	}
-	if b.PlanPath == BuiltinPlan {
-		return paths
-	}
-	if b.PlanPath != "" {
-		paths = append(paths, b.PlanPath)
-	}
-	for _, demo := range b.Demos {
-		paths = append(paths, demo.Pos.File.Path)
-		for _, buffer := range demo.Buffers {
-			if buffer.Seed != nil {
-				paths = append(paths, buffer.SeedPath)
-			}
-		}
-	}
-	return paths
+	return slices.Concat(paths, b.plans, b.seeds)
 }
+
+// Seeds returns the paths of the files and images that the batch's plans read.
+func (b *Batch) Seeds() []string { return b.seeds }
 
 // Sources returns the chapters of a demo's passes, and then those that they use.
 func (b *Batch) Sources(demo *plan.Demo) []*diag.File {
@@ -70,7 +59,7 @@ func Folders(patterns []string) []string {
 		if deep || hasChapterExt(pattern) {
 			root = filepath.Dir(pattern)
 		}
-		matches, _ := filepath.Glob(root) // Load reports a bad pattern
+		matches, _ := glob(root) // Load reports a bad pattern
 		for _, dir := range append(matches, root) {
 			_ = fs.WalkDir(os.DirFS(dir), ".", func(path string, entry fs.DirEntry, err error) error {
 				switch {
@@ -89,5 +78,5 @@ func Folders(patterns []string) []string {
 
 // IsSource reports whether a file's name is that of a chapter or of a default plan.
 func IsSource(path string) bool {
-	return IsChapter(filepath.Base(path)) || filepath.Base(path) == DefaultPlan
+	return isChapter(filepath.Base(path)) || filepath.Base(path) == DefaultPlan
 }

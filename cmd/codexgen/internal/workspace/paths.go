@@ -36,7 +36,7 @@ func expand(patterns []string, faults *diag.List) []string {
 
 func noChapters(pattern string) error {
 	fault := diag.Errorf(diag.Pos{}, "%s: no %s files here", pattern, chapterExt)
-	if below, _ := filepath.Glob(filepath.Join(pattern, "*", "*"+chapterExt)); len(below) > 0 {
+	if below, _ := glob(filepath.Join(pattern, "*", "*"+chapterExt)); len(below) > 0 {
 		fault.Suggest("write %s/... for the folders below it", filepath.Clean(pattern))
 	}
 	return fault
@@ -47,7 +47,6 @@ func match(pattern string) ([]string, error) {
 	if deep {
 		root = filepath.Dir(pattern)
 	}
-	// A path that exists stands for itself, even if it holds a bracket or a star.
 	info, err := os.Stat(root)
 	switch {
 	case err == nil && info.IsDir():
@@ -60,7 +59,7 @@ func match(pattern string) ([]string, error) {
 	case !strings.ContainsAny(root, "*?["):
 		return nil, fmt.Errorf("%s: %w", pattern, errors.Unwrap(err))
 	}
-	matches, err := filepath.Glob(root)
+	matches, err := glob(root)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", pattern, err)
 	}
@@ -72,8 +71,35 @@ func match(pattern string) ([]string, error) {
 				return nil, err
 			}
 			paths = append(paths, inside...)
-		} else if IsChapter(filepath.Base(path)) {
+		} else if isChapter(filepath.Base(path)) {
 			paths = append(paths, path)
+		}
+	}
+	return paths, nil
+}
+
+// glob is like [filepath.Glob], but each part of the pattern that exists stands for itself.
+func glob(pattern string) ([]string, error) {
+	pattern = filepath.Clean(pattern)
+	if _, err := os.Lstat(pattern); err == nil {
+		return []string{pattern}, nil
+	} else if pattern == filepath.Dir(pattern) {
+		return nil, nil
+	}
+	dirs, err := glob(filepath.Dir(pattern))
+	if err != nil {
+		return nil, err
+	}
+	var paths []string
+	for _, dir := range dirs {
+		names := []string{filepath.Base(pattern)}
+		if _, err := os.Lstat(filepath.Join(dir, names[0])); err != nil {
+			if names, err = fs.Glob(os.DirFS(dir), names[0]); err != nil {
+				return nil, err
+			}
+		}
+		for _, name := range names {
+			paths = append(paths, filepath.Join(dir, name))
 		}
 	}
 	return paths, nil
@@ -88,7 +114,7 @@ func chaptersIn(dir string, deep bool) ([]string, error) {
 			return fmt.Errorf("%s: %w", dir, err)
 		case entry.IsDir() && path != "." && (!deep || isIgnored(entry.Name())):
 			return fs.SkipDir
-		case !entry.IsDir() && IsChapter(entry.Name()):
+		case !entry.IsDir() && isChapter(entry.Name()):
 			paths = append(paths, filepath.Join(dir, path))
 		}
 		return nil
@@ -96,8 +122,8 @@ func chaptersIn(dir string, deep bool) ([]string, error) {
 	return paths, err
 }
 
-// IsChapter reports whether a file of that name is a chapter. It leaves out hidden files, such as an editor's lock files.
-func IsChapter(name string) bool {
+// isChapter leaves out hidden files, such as an editor's lock files.
+func isChapter(name string) bool {
 	return hasChapterExt(name) && !strings.HasPrefix(name, ".")
 }
 
@@ -108,36 +134,7 @@ func isIgnored(name string) bool {
 	return strings.HasPrefix(name, ".") || strings.HasPrefix(name, "_") || name == "testdata"
 }
 
-// RealFolder returns one spelling for the folder of a file, by whatever links it is reached.
-func RealFolder(file string) string {
-	dir := absolute(filepath.Dir(file))
-	if resolved, err := filepath.EvalSymlinks(dir); err == nil {
-		return resolved
-	}
-	return dir
-}
-
 func isFile(path string) bool {
 	info, err := os.Stat(path)
 	return err == nil && !info.IsDir()
-}
-
-func absolute(path string) string {
-	if abs, err := filepath.Abs(path); err == nil {
-		return abs
-	}
-	return path
-}
-
-// FindAbove returns the path of the nearest file of that name in dir or above it, or "".
-func FindAbove(dir, name string) string {
-	for dir = absolute(dir); ; dir = filepath.Dir(dir) {
-		path := filepath.Join(dir, name)
-		if _, err := os.Stat(path); err == nil {
-			return path
-		}
-		if dir == filepath.Dir(dir) {
-			return ""
-		}
-	}
 }

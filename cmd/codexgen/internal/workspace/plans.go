@@ -1,19 +1,14 @@
 package workspace
 
 import (
-	"bytes"
-	"io"
-	"io/fs"
-	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/codexgen/codexgen/cmd/codexgen/internal/builtinplan"
 	"github.com/codexgen/codexgen/demoplan"
 	"github.com/codexgen/codexgen/internal/diag"
 	"github.com/codexgen/codexgen/internal/ir"
+	"github.com/codexgen/codexgen/internal/plan"
 	"github.com/codexgen/codexgen/internal/typed"
 	"github.com/codexgen/codexgen/lower"
 )
@@ -32,21 +27,25 @@ func plansBeside(chapters []string) []string {
 	return plans
 }
 
-// addPlans adds the demos of the plans at the given paths.
-func (l Loader) addPlans(b *Batch, paths []string, faults *diag.List) {
+// addPlans adds the demos of the plans at the given paths. It leaves out those that
+// need a chapter which the batch lacks, if that is excused for a plan in that folder.
+func (l Loader) addPlans(b *Batch, paths []string, excused func(title, dir string) bool, faults *diag.List) {
 	// A chapter with a fault is missing from the batch, and perhaps even its title is unknown.
 	incomplete := faults.Err() != nil
 	first := map[claim]diag.Pos{}
 	for _, path := range paths {
 		absent := func(title string) bool {
-			return incomplete || b.PlanPath == "" && b.leavesOut(title, filepath.Dir(path))
+			return incomplete || excused(title, filepath.Dir(path))
 		}
+		b.plans = append(b.plans, path)
 		loaded, err := demoplan.Load(path, b.seenFrom(RealFolder(path)), demoplan.Options{Absent: absent})
 		if faults.Add(err); err != nil {
 			continue
 		}
 		*faults = append(*faults, loaded.Warnings...)
+		b.seeds = append(b.seeds, loaded.SeedPaths...)
 		for _, demo := range loaded.Demos {
+			b.planOf[demo] = path
 			name := l.claim(demo.Name, demo.Passes[0].Entry.Chapter.Pos)
 			if other, taken := first[name]; taken {
 				faults.Errorf(demo.Pos, "two plans have a demo named %s", demo.Name).
@@ -65,10 +64,16 @@ func (b *Batch) addBuiltin() error {
 	if err != nil {
 		return err
 	}
-	b.Demos, b.Hosts, b.hostSources = builtin.Demos, builtin.Hosts, builtin.Sources
+	for _, demo := range builtin.Demos {
+		b.planOf[demo] = BuiltinPlan
+	}
+	b.Demos, b.Hosts, b.hostSources = append(b.Demos, builtin.Demos...), builtin.Hosts, builtin.Sources
 	b.Chapters = append(b.Chapters, b.Hosts...)
 	return nil
 }
+
+// PlanOf returns the path of the plan that gave a demo, or [BuiltinPlan].
+func (b *Batch) PlanOf(demo *plan.Demo) string { return b.planOf[demo] }
 
 // seenFrom returns the chapters that a plan in the folder can name. Of namesakes, that is only its own.
 func (b *Batch) seenFrom(folder string) *lower.Program {
@@ -87,22 +92,5 @@ func (b *Batch) leavesOut(title, dir string) bool {
 		return false
 	}
 	beside, _ := chaptersIn(dir, false) // what cannot be listed excuses no demo
-	return slices.ContainsFunc(beside, func(path string) bool { return TitleOf(os.DirFS(dir), filepath.Base(path)) == title })
-}
-
-var titleLine = regexp.MustCompile(`(?m)^Chapter:(.*)`)
-
-// TitleOf returns a chapter's title. It reads no further, so that a chapter with a fault still counts.
-func TitleOf(fsys fs.FS, path string) string {
-	if match := titleLine.FindSubmatch(readText(fsys, path)); match != nil {
-		return strings.TrimSpace(string(match[1]))
-	}
-	return ""
-}
-
-// readText returns nothing for a file that cannot be read.
-func readText(fsys fs.FS, path string) []byte {
-	data, _ := fs.ReadFile(fsys, path)
-	text, _ := io.ReadAll(diag.Decode(bytes.NewReader(data)))
-	return text
+	return slices.ContainsFunc(beside, func(path string) bool { return TitleOf(path) == title })
 }

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/codexgen/codexgen/cmd/codexgen/internal/builtinplan"
 	"github.com/codexgen/codexgen/codex"
 	"github.com/codexgen/codexgen/demoplan"
 	"github.com/codexgen/codexgen/internal/diag"
@@ -29,10 +30,13 @@ type Batch struct {
 	Demos    []*plan.Demo
 	Warnings diag.List
 
-	PlanPath string        // as it was named, if it was
-	Hosts    []*ir.Chapter // those of Chapters that came with the built-in plan, and are in no folder
+	Hosts      []*ir.Chapter // those of Chapters that came with the built-in plan, and are in no folder
+	Incomplete bool          // something has a fault, and is missing
 
-	hostSources []*typed.Chapter // what the built-in plan's chapters were lowered from
+	loader       Loader
+	plans, seeds []string // the paths of the files
+	planOf       map[*plan.Demo]string
+	hostSources  []*typed.Chapter // what the built-in plan's chapters were lowered from
 }
 
 // A Loader reads batches. The zero Loader is ready to use.
@@ -58,15 +62,14 @@ func (l Loader) Load(patterns []string, planPath string) (*Batch, error) {
 	var faults diag.List
 	paths := expand(patterns, &faults)
 	batch := l.lowerAll(paths, &faults)
-	batch.PlanPath = planPath
 
 	switch {
 	case planPath == "":
-		l.addPlans(batch, plansBeside(paths), &faults)
+		l.addPlans(batch, plansBeside(paths), batch.leavesOut, &faults)
 	case planPath == BuiltinPlan:
 		faults.Add(batch.addBuiltin())
 	case isFile(planPath):
-		l.addPlans(batch, []string{planPath}, &faults)
+		l.addPlans(batch, []string{planPath}, func(string, string) bool { return false }, &faults)
 	default:
 		faults.Errorf(diag.Pos{}, "%s: there is no such plan", planPath).Suggest("name a TOML file, or %s for the built-in plan", BuiltinPlan)
 	}
@@ -83,10 +86,29 @@ func (l Loader) LoadChapters(patterns []string) (*Batch, error) {
 	return batch, batch.settle(faults)
 }
 
+// Reload reads a batch as b was read, but from just these chapters and these demos, which are
+// listed by the path of their plan. A demo is left out if its plan or its chapters do not give it.
+func (b *Batch) Reload(chapters []string, demos map[string][]string) (*Batch, error) {
+	var faults diag.List
+	l := Loader{Dialect: b.loader.Dialect}
+	batch := l.lowerAll(chapters, &faults)
+	for _, path := range slices.Sorted(maps.Keys(demos)) {
+		if path == BuiltinPlan {
+			faults.Add(batch.addBuiltin())
+		} else {
+			l.addPlans(batch, []string{path}, func(string, string) bool { return true }, &faults)
+		}
+	}
+	batch.Demos = slices.DeleteFunc(batch.Demos, func(d *plan.Demo) bool { return !slices.Contains(demos[batch.PlanOf(d)], d.Name) })
+	used := builtinplan.UsedBy(batch.Demos, batch.Hosts)
+	batch.Chapters = slices.DeleteFunc(batch.Chapters, func(c *ir.Chapter) bool { return slices.Contains(batch.Hosts, c) && !slices.Contains(used, c) })
+	return batch, batch.settle(faults)
+}
+
 // settle returns the faults, or keeps them as the batch's warnings if that is all they are.
 func (b *Batch) settle(faults diag.List) error {
 	err := faults.Err()
-	if err == nil {
+	if b.Incomplete = err != nil; err == nil {
 		b.Warnings = faults.Sorted()
 	}
 	return err
@@ -112,7 +134,7 @@ func (l Loader) lowerAll(paths []string, faults *diag.List) *Batch {
 		folder := l.claim(chapter.Title, chapter.Pos).folder
 		groups[folder] = append(groups[folder], chapter)
 	}
-	batch, part := &Batch{Source: (*typed.Program)(checked)}, *checked
+	batch, part := &Batch{Source: (*typed.Program)(checked), loader: l, planOf: map[*plan.Demo]string{}}, *checked
 	for _, folder := range slices.Sorted(maps.Keys(groups)) {
 		part.Chapters = groups[folder]
 		program, err := lower.Lower(&part)
