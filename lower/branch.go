@@ -29,11 +29,14 @@ func (r *region) threadDevice() {
 
 // arm lowers e as a block of r. The current block and device are left as they were.
 func (f *function) arm(e typed.Expr, s *scope, r *region) *ir.Block {
-	return f.inBlock(func() {
-		if v := f.eval(e, s, use{dropped: r.result == nil, tail: r}); f.block.Exit == nil {
-			f.yield(v, s.pos(e), r)
-		}
-	})
+	return f.inBlock(func() { f.finish(e, s, r) })
+}
+
+// finish lowers e as the rest of the current block, which is one of r.
+func (f *function) finish(e typed.Expr, s *scope, r *region) {
+	if v := f.eval(e, s, use{dropped: r.result == nil, tail: r}); f.block.Exit == nil {
+		f.yield(f.watchResult(v, e, s, r), s.pos(e), r)
+	}
 }
 
 func (f *function) inBlock(fill func()) *ir.Block {
@@ -69,7 +72,7 @@ func (f *function) refuseBuffers(v value, pos diag.Pos) {
 }
 
 func (f *function) conditional(e *typed.If, s *scope, u use) value {
-	cond := f.scalar(e.Cond, s)
+	cond := f.watchBranch(f.scalar(e.Cond, s), e, s)
 	if holds, known := constant(cond); known && f.folding {
 		if holds.Bool() {
 			return f.eval(e.Then, s, u)

@@ -104,6 +104,7 @@ func (k *kernel) allConstant(values ...value) bool {
 }
 
 func (f *function) inlineDef(c call, u use) value {
+	f.watchAddress(c)
 	s := newScope(c.instance)
 	if c.def.Chapter.Builtin {
 		s.caller = c.pos
@@ -114,7 +115,7 @@ func (f *function) inlineDef(c call, u use) value {
 func (f *function) inline(c call, params []*typed.Local, body typed.Expr, s *scope, u use) value {
 	defer f.descend(c)()
 	for i, param := range params {
-		s.locals[param] = f.share(c.args[i], param)
+		s.locals[param] = f.share(f.watchBounds(c.args[i], param.Bounds, param.Pos), param)
 	}
 	return f.eval(body, s, u)
 }

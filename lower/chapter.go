@@ -21,6 +21,7 @@ const (
 type chapter struct {
 	widths
 	usage
+	watches  typed.Watches
 	faults   diag.List
 	helpers  map[signature]*helper // those that touch no buffer
 	statics  map[*typed.Def]value  // the constants that hold lists or functions
@@ -28,10 +29,11 @@ type chapter struct {
 	barriers map[*ir.Func]bool // the functions that reach a barrier
 }
 
-func lowerChapter(source *typed.Chapter, w widths) (*ir.Chapter, error) {
+func lowerChapter(source *typed.Chapter, w widths, watches typed.Watches) (*ir.Chapter, error) {
 	c := &chapter{
 		widths:   w,
 		usage:    newUsage(),
+		watches:  watches,
 		helpers:  map[signature]*helper{},
 		statics:  map[*typed.Def]value{},
 		tables:   map[tableKey]*ir.Table{},

@@ -38,6 +38,14 @@ type use struct {
 // eval adds the statements that e needs to the current block, and returns its value.
 func (f *function) eval(e typed.Expr, s *scope, u use) value {
 	f.spend(1)
+	v := f.evalNode(e, s, u)
+	for _, bounds := range e.Info().Bounds {
+		v = f.watchBounds(v, bounds, s.pos(e))
+	}
+	return v
+}
+
+func (f *function) evalNode(e typed.Expr, s *scope, u use) value {
 	switch e := e.(type) {
 	case *typed.IntLit:
 		return f.intLit(e)
@@ -148,10 +156,10 @@ func (f *function) let(e *typed.Let, s *scope, u use) value {
 	if written {
 		f.subject = e.Local.Name
 	}
-	v := f.eval(e.Value, s, use{dropped: f.reads[e.Local] == 0})
+	v := f.eval(e.Value, s, use{dropped: f.reads[e.Local] == 0 && !f.showsLet(e.Local, s)})
 	f.subject = outer
 	if written {
-		s.locals[e.Local] = f.christen(v, e.Local)
+		s.locals[e.Local] = f.christen(f.watchLet(v, e.Local, s), e.Local)
 	} else {
 		s.locals[e.Local] = f.share(v, e.Local)
 	}

@@ -37,7 +37,10 @@ type jump struct {
 func (f *function) lowerStates(c call, r *region) {
 	for i := f.state(c, r.loop); i < len(r.loop.states); i++ {
 		st := r.loop.states[i]
-		st.body = f.arm(st.def.Body, st.scope, r)
+		st.body = f.inBlock(func() {
+			f.watchEnter(st.scope)
+			f.finish(st.def.Body, st.scope, r)
+		})
 	}
 }
 

@@ -37,7 +37,7 @@ func Lower(checked *codex.Program) (*Program, error) {
 	for i, source := range sources {
 		group.Go(func() error {
 			defer diag.Recover(&errs[i], source.Pos)
-			chapters[i], errs[i] = lowerChapter(source, widthsOf((*typed.Program)(checked)))
+			chapters[i], errs[i] = lowerChapter(source, widthsOf((*typed.Program)(checked)), checked.Watches)
 			return nil
 		})
 	}

@@ -37,7 +37,7 @@ func TestVerifyRefuses(t *testing.T) {
 		{"yield has [f32], want [i32]", func(s *sample) { s.scale.Body = yields(f32(1)) }},
 		{"again has [device i32], want [device i32 i32]", func(s *sample) { s.again.Values = s.again.Values[:2] }},
 		{"the call of scale has [], want [i32]", func(s *sample) { s.store.Value = &Invoke{Func: s.scale} }},
-		{"the value of y has [f32]", func(s *sample) { prepend(s.scale.Body, &Let{integer("y"), f32(1)}) }},
+		{"the value of y has [f32]", func(s *sample) { prepend(s.scale.Body, &Let{Var: integer("y"), Value: f32(1)}) }},
 		{"an index is f32", func(s *sample) { s.load.Index = f32(1) }},
 		{"not sign-extended", func(s *sample) { s.load.Index = Literal{Type: I32, Value: 1 << 31} }},
 

@@ -14,6 +14,10 @@ type Expr interface {
 type Node struct {
 	Pos  diag.Pos
 	Type Type
+
+	// Bounds are those that the value is declared to be within, and that nothing enforces.
+	// Each has the form of a [Keep]'s As.
+	Bounds []Type
 }
 
 // Info returns the position and the type of the expression.

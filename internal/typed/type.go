@@ -41,10 +41,10 @@ type Data struct {
 // A TypeParam is a type variable of a Def or a DataDecl.
 type TypeParam struct{ Name string }
 
-// A Range is a bounded Integer. It stands only in the As of a [Keep].
+// A Range is a bounded Integer. It stands only in the As of a [Keep], and in Bounds.
 type Range struct {
 	Low, High int64
-	By        *Def // takes a number, Low and High, and gives the number that is kept
+	By        *Def // takes a number, Low and High, and gives the number that is kept; nil in Bounds
 }
 
 // A DataDecl declares a variant, or a record or tuple, which has one constructor.

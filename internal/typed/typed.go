@@ -24,6 +24,13 @@ type Program struct {
 	Chapters []*Chapter
 
 	WideIntegers, WideReals bool // they have 64 bits
+	Watches                 Watches
+}
+
+// Watches says what lowering leaves for the evaluator to show. With any, the program is for no other back end.
+type Watches struct {
+	Checks bool // values that have Bounds, and the addresses of shared memory
+	Steps  bool // calls, lets, branches and results
 }
 
 // A Chapter is one source file.
@@ -60,4 +67,5 @@ type Local struct {
 	Pos     diag.Pos
 	Type    Type
 	Written bool // the source names it; otherwise the checker has made it up
+	Bounds  Type // of a parameter, as in a [Node]; or nil
 }

@@ -77,9 +77,9 @@ func (b *body) function(names []syntax.Param, source *syntax.Expr, fn *typed.Fun
 			b.errorf(b.At(param.Name), "two parameters are called %s", name).Suggest("rename one of them")
 		}
 		local := b.bind(param.Name, fn.Params[i])
-		params = append(params, local)
+		params, local.Bounds = append(params, local), unenforced(local.Type)
 		if b.ranges(local.Type) != typed.Nothing {
-			steps = append(steps, step{value: b.store(b.read(local, local.Pos), local.Type), local: b.bind(param.Name, local.Type)})
+			steps = append(steps, step{value: b.keep(b.read(local, local.Pos), b.ranges(local.Type)), local: b.bind(param.Name, local.Type)})
 		}
 	}
 	if len(names) == len(fn.Params) {
@@ -94,7 +94,11 @@ func (b *body) function(names []syntax.Param, source *syntax.Expr, fn *typed.Fun
 		b.expect(callee, rest)
 	}
 	more, args := b.freshParams(rest.Params, pos)
-	return append(params, more...), b.wrap(steps, b.node(&typed.Call{Fn: b.storeResult(callee, rest), Args: args}, pos, fn.Result))
+	for i, param := range more {
+		param.Bounds = unenforced(rest.Params[i])
+	}
+	result = b.node(&typed.Call{Fn: b.storeResult(callee, rest), Args: args}, pos, fn.Result)
+	return append(params, more...), b.wrap(steps, noteBounds(result, fn.Result))
 }
 
 // finish runs the checks that were put off, and gives the tree its final types.

@@ -11,10 +11,13 @@ import (
 // Bounds hold because each parameter, field and result is stored as its own type is written.
 
 // store returns e as a parameter, field or result of type t keeps it: clamped or wrapped wherever t says so.
-func (b *body) store(e typed.Expr, t typed.Type) typed.Expr { return b.keep(e, b.ranges(t)) }
+func (b *body) store(e typed.Expr, t typed.Type) typed.Expr {
+	return b.keep(noteBounds(e, t), b.ranges(t))
+}
 
 // storeResult is like store, but leaves a tail call in its place if the callee has the same bounds.
 func (b *body) storeResult(e typed.Expr, t typed.Type) typed.Expr {
+	e = noteBounds(e, t)
 	as := b.ranges(t)
 	if as == typed.Nothing {
 		return e
@@ -71,16 +74,44 @@ func (b *body) isKept(e typed.Expr, as typed.Type) bool {
 
 // ranges returns t as a [typed.Keep] has it, which is Nothing if t changes no value.
 // What was only inferred has no bounds.
-func (b *body) ranges(t typed.Type) typed.Type {
+func (b *body) ranges(t typed.Type) typed.Type { return mapBounds(t, b.rangeOf) }
+
+// noteBounds tells each value that e may end in of the bounds in t that nothing enforces.
+func noteBounds(e typed.Expr, t typed.Type) typed.Expr {
+	if bounds := unenforced(t); bounds != nil {
+		for _, end := range lastSteps(&e, nil) {
+			info := (*end).Info()
+			info.Bounds = append(info.Bounds, bounds)
+		}
+	}
+	return e
+}
+
+// unenforced returns the bounds in t that neither clamp nor wrap, or nil.
+func unenforced(t typed.Type) typed.Type {
+	bounds := mapBounds(t, func(limits *bounded) typed.Type {
+		if limits.mode == "clamping" || limits.mode == "wrapping" {
+			return typed.Nothing
+		}
+		return typed.Range{Low: limits.low, High: limits.high}
+	})
+	if bounds == typed.Nothing {
+		return nil
+	}
+	return bounds
+}
+
+// mapBounds returns t with each bounded Integer replaced, and Nothing for each part in which all become Nothing.
+func mapBounds(t typed.Type, replace func(*bounded) typed.Type) typed.Type {
 	switch t := t.(type) {
 	case *bounded:
-		return b.rangeOf(t)
+		return replace(t)
 	case *unit:
-		return b.ranges(t.written)
+		return mapBounds(t.written, replace)
 	case *typed.Data, *typed.List, *typed.Func:
 		some := false
 		as := typed.MapParts(t, func(part typed.Type) typed.Type {
-			part = b.ranges(part)
+			part = mapBounds(part, replace)
 			some = some || part != typed.Nothing
 			return part
 		})

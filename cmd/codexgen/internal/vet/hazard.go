@@ -38,13 +38,13 @@ func (hazards) derive(s step, a, b *taint) *taint {
 // steered lets a NaN or an infinity pass, since testing for one is how to keep it out.
 func (h hazards) steered(_ *eval.Thread, by *taint) {
 	if by.kind == zeroDivisor && h.found.isNew(by.kind, by.origin.pos) {
-		h.found.add(by.kind, h.describe(by))
+		h.found.add(by.kind, by.origin.thread, h.describe(by))
 	}
 }
 
 func (h hazards) stored(t *eval.Thread, in *eval.Instr, value *taint) {
 	if h.found.isNew(value.kind, value.origin.pos) {
-		h.found.add(value.kind, h.describe(value).Note(in.Pos, "it reaches this store, of %d in %s", int32(t.Frame[in.B]), h.word(target(t, in))))
+		h.found.add(value.kind, value.origin.thread, h.describe(value).Note(in.Pos, "it reaches this store, of %d in %s", int32(t.Frame[in.B]), h.word(target(t, in))))
 	}
 }
 

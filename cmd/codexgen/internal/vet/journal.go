@@ -63,7 +63,7 @@ func (p *pass) checkRace(found *findings, w word, past history, a access) {
 		if other.Pos != a.Pos {
 			d.Note(other.Pos, "%s %s it here", p.thread(other.thread), verbs[other.Kind])
 		}
-		found.add(race, d)
+		found.add(race, a.thread, d)
 	}
 }
 
@@ -143,7 +143,7 @@ func (j *journal) locate(t *eval.Thread, in *eval.Instr) (word, bool) {
 	b, index := &j.buffers[in.To], t.Frame[in.A]
 	inside := index < ir.Value(len(b.before))
 	if !inside && j.found.isNew(outOfBounds, in.Pos) {
-		j.found.add(outOfBounds, diag.Errorf(in.Pos, "out of bounds: %s %s word %d of %s, which has %d",
+		j.found.add(outOfBounds, t.Number, diag.Errorf(in.Pos, "out of bounds: %s %s word %d of %s, which has %d",
 			j.thread(t.Number), verbs[in.Kind], index.Int(), b.Name, len(b.before)).
 			Suggest("test or clamp the index, or make the buffer larger"))
 	}

@@ -50,13 +50,13 @@ func (b *bench) reportDifference(c cell, culprit *taint) {
 	}
 	outcome := fmt.Sprintf("%s becomes %d with 32-bit Integers, and %d with Codex's own 64", b.word(c.word), b.narrow.value(c.word), b.wide.value(c.word))
 	if culprit == nil {
-		b.findings.add(overflow, diag.Errorf(pos, "overflow: in %s, %s", b.thread(c.last.thread), outcome).
+		b.findings.add(overflow, c.last.thread, diag.Errorf(pos, "overflow: in %s, %s", b.thread(c.last.thread), outcome).
 			Suggest("look for arithmetic on constants that leaves 32 bits"))
 		return
 	}
 	s := culprit.origin
 	narrow := narrowResult(s, nil, nil)
-	b.findings.add(overflow, diag.Errorf(pos, "overflow: in %s, %v is %v, but %v in 32 bits",
+	b.findings.add(overflow, s.thread, diag.Errorf(pos, "overflow: in %s, %v is %v, but %v in 32 bits",
 		b.thread(s.thread), s, ir.Literal{Type: s.Result, Value: s.result}, ir.Literal{Type: s.Result, Value: narrow}).
 		Suggest("keep it within 32 bits or, if it is meant to wrap, mask it with bit-and before it is divided, shifted right or compared").
 		Note(c.last.Pos, "so %s", outcome))

@@ -118,6 +118,7 @@ func (p *pass) newBench() *bench {
 	b.narrow = p.newJournal(p.narrow, &b.findings)
 	if p.wide != nil {
 		b.wide = p.newJournal(p.wide, &findings{}) // What only 64 bits get wrong shows as a difference.
+		b.wide.worker.Watch = b.checkWatch
 	}
 	return b
 }

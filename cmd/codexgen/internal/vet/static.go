@@ -35,7 +35,7 @@ func (c *Checker) checkArms(e typed.Expr, rival bool) {
 		}
 	default:
 		if rival && !isLiteral(e) && !stores(e) {
-			c.findings.add(lostValue, diag.Errorf(e.Info().Pos, "lost value: another arm stores, but this one only returns a value, which is discarded").
+			c.findings.add(lostValue, noThread, diag.Errorf(e.Info().Pos, "lost value: another arm stores, but this one only returns a value, which is discarded").
 				Suggest("store the value, or return a literal such as 0 if there is nothing to do"))
 		}
 	}
@@ -63,7 +63,7 @@ func isZero(e typed.Expr) bool {
 // checkDivisor finds an Integer divided by a literal zero.
 func (c *Checker) checkDivisor(e typed.Expr) {
 	if op, ok := e.(*typed.Op); ok && (op.Prim == typed.Div || op.Prim == typed.Rem) && isZero(op.Args[1]) {
-		c.findings.add(zeroDivisor, diag.Errorf(op.Pos, "zero divisor: this divides by 0 in every thread that reaches it").
+		c.findings.add(zeroDivisor, noThread, diag.Errorf(op.Pos, "zero divisor: this divides by 0 in every thread that reaches it").
 			Suggest("divide by something else"))
 	}
 }

@@ -8,6 +8,7 @@
 //     infinity, it is traced to see what becomes of that.
 //  2. It runs with 64-bit Integers and the same Reals, so the two journals differ
 //     only if an Integer overflowed. Then it is traced to find the operation to blame.
+//     Bounds and addresses are checked in this run, where Integers are Codex's own.
 //
 // Workgroups run in parallel, but their journals are merged in order. The thread
 // that a finding names is therefore the same on every run.
@@ -37,7 +38,7 @@ type Checker struct {
 // NewChecker returns a Checker for what was lowered from source.
 func NewChecker(source *typed.Program) (*Checker, error) {
 	twin := *source
-	twin.WideIntegers = true
+	twin.WideIntegers, twin.Watches.Checks = true, true
 	lowered, err := lower.Lower((*codex.Program)(&twin))
 	c := &Checker{source: source, wide: map[diag.Pos]*ir.Entry{}}
 	for _, chapter := range lowered.Chapters {
@@ -105,7 +106,7 @@ func (c *Checker) checkPixels(demo *plan.Demo, stored []bool) {
 	d := diag.Errorf(painter(demo), "no thread stores %d of the %d pixels of demo %s; the first is (%d, %d), word %d of %s",
 		missing, len(stored), demo.Name, first%demo.Show.Width, first/demo.Show.Width, first, demo.Show.Buffer.Name).
 		Suggest("store a colour on every arm, and dispatch a thread for every pixel")
-	c.findings.add(unstoredPixels, d)
+	c.findings.add(unstoredPixels, noThread, d)
 }
 
 // painter returns the last entry that stores in the shown buffer or, if none does, the demo.
