@@ -30,6 +30,7 @@ type chapter struct {
 	funcs   map[*ir.Func]string
 	consts  map[*ir.Const]string
 	tables  map[*ir.Table]string
+	paces   pacer
 }
 
 func newChapter(source *ir.Chapter) *chapter {
@@ -41,6 +42,7 @@ func newChapter(source *ir.Chapter) *chapter {
 		funcs:   map[*ir.Func]string{},
 		consts:  map[*ir.Const]string{},
 		tables:  map[*ir.Table]string{},
+		paces:   pacer{},
 	}
 	for _, e := range source.Entries {
 		c.entries = append(c.entries, newEntry(c, e))

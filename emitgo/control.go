@@ -129,7 +129,8 @@ func (s *speller) loop(l *ir.Loop, at place) []jen.Code {
 	inner := at.braced()
 	inner.loop, inner.last = l, true
 	cond, body, done := s.loopTest(l, at)
-	code = append(code, jen.For(cond).Block(s.block(body, inner)...))
+	turn := s.chapter.paces.block(l.Body)
+	code = append(code, jen.For(cond).Block(append([]jen.Code{turn.spend()}, s.block(body, inner)...)...))
 	if done != nil {
 		code = append(code, s.block(done, at)...)
 	}

@@ -97,7 +97,7 @@ func (e *entry) method() jen.Code {
 		threads = "the threads along x, y and z (1 on an unused axis)"
 	}
 	summary := fmt.Sprintf("%s runs %s in parallel for %s.\n"+
-		"It fails if a size is out of range, if buffers overlap, or if ctx is done first.", e.ident, e.Name, threads)
+		"It fails if a size is out of range, if a buffer is nil or two overlap, or if ctx is done first.", e.ident, e.Name, threads)
 	return comment(summary, e.Doc).Func().Params(jen.Id(e.chapter.typeName())).Id(e.ident).
 		Params(contextParam(), jen.Id("threads").Add(e.sizeType()), jen.Id("args").Id(e.argsName())).Error().
 		BlockFunc(e.dispatch)
@@ -124,7 +124,7 @@ func (e *entry) dispatch(body *jen.Group) {
 // dispatchPlain spells the call that runs the entry's own function for each thread.
 func (e *entry) dispatchPlain() jen.Code {
 	grain := straightGrain
-	if reachesLoop(e.Func) {
+	if e.chapter.paces.function(e.Func).counts {
 		grain = loopingGrain
 	}
 	if e.grouped() {
@@ -145,11 +145,11 @@ func (e *entry) grid() jen.Code {
 	return jen.Id("cxGrid").Values(line(jen.Id("threads")), line(workgroup(jen.Lit(e.Workgroup))))
 }
 
-// namedBuffers lists the buffers that might overlap.
+// namedBuffers lists the buffers for checking.
 func (e *entry) namedBuffers() jen.Code {
 	return jen.ListFunc(func(list *jen.Group) {
 		for _, p := range e.Params {
-			if p.Buffer != nil && len(e.Buffers) > 1 {
+			if p.Buffer != nil {
 				list.Id("cxBuffer").Values(jen.Lit(e.fields[p]), e.words(p.Buffer))
 			}
 		}
@@ -169,24 +169,37 @@ func (e *entry) words(b *ir.Buffer) jen.Code {
 }
 
 // runner declares the method of the arguments that runs a chunk of threads, or
-// one workgroup, by calling the entry's function for each thread.
+// of workgroups, by calling the entry's function for each thread.
 func (e *entry) runner() jen.Code {
-	head := jen.Func().Params(jen.Id("args").Id(e.argsName())).Id("run")
-	if !e.grouped() {
-		gid := jen.Id("gid")
-		return head.Params(jen.Id("lo"), jen.Id("hi").Int()).Block(
-			jen.For(jen.Add(gid).Op(":=").Id("lo"), jen.Add(gid).Op("<").Id("hi"), jen.Add(gid).Op("++")).Block(e.thread()),
-		)
+	params := []jen.Code{jen.Id(workerName).Id("cxWorker"), jen.List(jen.Id("lo"), jen.Id("hi")).Int()}
+	if e.grouped() {
+		params = slices.Insert(params, 1, jen.Code(jen.Id("grid").Id("cxGrid")))
 	}
-	return head.Params(jen.Id("grid").Id("cxGrid"), jen.Id("group").Int()).BlockFunc(func(body *jen.Group) {
+	return jen.Func().Params(jen.Id("args").Id(e.argsName())).Id("run").Params(params...).Params(jen.Err().Error()).Block(
+		jen.Defer().Id("cxCatch").Call(jen.Op("&").Err()),
+		e.chunk(),
+		jen.Return(jen.Nil()),
+	)
+}
+
+// chunk spells the loops over the threads or workgroups from lo to hi.
+func (e *entry) chunk() jen.Code {
+	each := func(n string) *jen.Statement {
+		return jen.For(jen.Id(n).Op(":=").Id("lo"), jen.Id(n).Op("<").Id("hi"), jen.Id(n).Op("++"))
+	}
+	thread := []jen.Code{e.chapter.paces.call(e.Func).spend(), e.thread()}
+	if !e.grouped() {
+		return each("gid").Block(thread...)
+	}
+	return each("group").BlockFunc(func(body *jen.Group) {
 		if e.Shared != nil {
 			body.Var().Id("shared").Index(jen.Lit(ir.SharedWords)).Int32()
 		}
-		each := jen.Null()
+		member := jen.Null()
 		if slices.ContainsFunc(e.Inputs, differsByThread) {
-			each.Id("t").Op(":=")
+			member.Id("t").Op(":=")
 		}
-		body.For(each.Range().Id("grid").Dot("members").Call(jen.Id("group"))).Block(e.thread())
+		body.For(member.Range().Id("grid").Dot("members").Call(jen.Id("group"))).Block(thread...)
 	})
 }
 
@@ -197,6 +210,9 @@ func differsByThread(in ir.Input) bool {
 // thread spells the call that is one thread.
 func (e *entry) thread() jen.Code {
 	return jen.Id(e.chapter.ident).Dot(e.chapter.funcName(e.Func)).CallFunc(func(args *jen.Group) {
+		if e.chapter.paces.function(e.Func).counts {
+			args.Op("&").Id(workerName)
+		}
 		for _, b := range e.Func.Buffers {
 			args.Add(e.words(b))
 		}

@@ -19,19 +19,26 @@ type speller struct {
 	buffers map[*ir.Buffer]string
 }
 
-// function declares fn as a method of the chapter that takes its buffers and
-// then its parameters. It need not be one of the chapter's own Funcs.
+// function declares fn as a method of the chapter that takes the worker if it counts,
+// its buffers and then its parameters. It need not be one of the chapter's own Funcs.
 func (c *chapter) function(fn *ir.Func) jen.Code {
 	s := &speller{usage: analyse(fn), chapter: c, fn: fn, vars: map[*ir.Var]string{}, buffers: map[*ir.Buffer]string{}}
 	scope := locals.Nested()
 	params := s.params(scope)
+	body := s.block(fn.Body, place{scope: scope, last: true})
+	if p := c.paces.function(fn); p.countsItself() {
+		body = slices.Insert(body, 0, p.spend())
+	}
 	return comment(fn.Doc).Func().Params(jen.Id(receiver).Id(c.typeName())).Id(c.funcName(fn)).
 		Params(params...).Params(resultTypes(fn)...).
-		Block(s.block(fn.Body, place{scope: scope, last: true})...)
+		Block(body...)
 }
 
 func (s *speller) params(scope *namer.Scope) []jen.Code {
 	var names, types []string
+	if s.chapter.paces.function(s.fn).counts {
+		names, types = []string{workerName}, []string{"*cxWorker"}
+	}
 	for _, b := range s.fn.Buffers {
 		s.buffers[b] = scope.Name(namer.Camel(b.Name))
 		names, types = append(names, s.buffers[b]), append(types, "[]int32")
@@ -152,6 +159,9 @@ func (s *speller) nest(n *ir.Nest, scope *namer.Scope) []jen.Code {
 
 func (s *speller) call(fn *ir.Func, args []ir.Expr) jen.Code {
 	return jen.Id(receiver).Dot(s.chapter.funcName(fn)).CallFunc(func(list *jen.Group) {
+		if s.chapter.paces.function(fn).counts {
+			list.Id(workerName)
+		}
 		for _, b := range fn.Buffers {
 			list.Id(s.buffers[b])
 		}

@@ -25,6 +25,8 @@ var (
 	bufferSource string
 	//go:embed internal/support/dispatch.go
 	dispatchSource string
+	//go:embed internal/support/worker.go
+	workerSource string
 	//go:embed internal/support/grid.go
 	gridSource string
 	//go:embed internal/support/tile.go
@@ -50,7 +52,7 @@ func supportSource(pkg string) []byte {
 	quoted := regexp.MustCompile(`".*"`)
 
 	var imports, bodies []string
-	for _, source := range []string{arithSource, bufferSource, dispatchSource, gridSource, tileSource, raster.Source} {
+	for _, source := range []string{arithSource, bufferSource, dispatchSource, workerSource, gridSource, tileSource, raster.Source} {
 		top := head.FindString(source)
 		imports = append(imports, quoted.FindAllString(top, -1)...)
 		bodies = append(bodies, source[len(top):])
@@ -71,5 +73,5 @@ var locals = namer.New(slices.Concat(
 	keywords,
 	types.Universe.Names(),
 	regexp.MustCompile(`\bcx[A-Z]\w*`).FindAllString(arithSource, -1),
-	[]string{receiver, "math"},
+	[]string{receiver, workerName, "math"},
 )...)

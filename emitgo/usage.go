@@ -11,8 +11,7 @@ import (
 type usage struct {
 	reads   map[*ir.Var]int // how often live code reads each variable
 	callees []*ir.Func      // the functions that live code calls
-	loops   bool            // the function has a loop of its own
-	waits   bool            // or a barrier
+	waits   bool            // the function has a barrier of its own
 
 	// waiting holds, for each variable not yet known to be live, the
 	// expressions that become live with it.
@@ -70,7 +69,7 @@ func (u *usage) block(b *ir.Block, f flow) {
 		u.block(exit.Then, f)
 		u.block(exit.Else, f)
 	case *ir.Loop:
-		u.loops, f.loop = true, exit
+		f.loop = exit
 		u.assign(exit.Vars, exit.Init)
 		u.block(exit.Body, f)
 	case *ir.Again:
@@ -118,19 +117,4 @@ func (u *usage) need(v *ir.Var, exprs ...ir.Expr) {
 			u.need(nil, e.Index)
 		}
 	}
-}
-
-// reachesLoop reports whether fn, or anything that it calls, has a loop.
-func reachesLoop(fn *ir.Func) bool {
-	seen := map[*ir.Func]bool{}
-	var visit func(*ir.Func) bool
-	visit = func(fn *ir.Func) bool {
-		if seen[fn] {
-			return false
-		}
-		seen[fn] = true
-		u := analyse(fn)
-		return u.loops || slices.ContainsFunc(u.callees, visit)
-	}
-	return visit(fn)
 }

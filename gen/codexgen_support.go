@@ -160,10 +160,14 @@ type cxBuffer struct {
 	words []int32
 }
 
-// cxCheckApart reports the first two buffers that share memory. WebGPU refuses
-// them too, and a kernel's result would depend on the order of its threads.
-func cxCheckApart(entry string, buffers []cxBuffer) error {
+// cxCheckBuffers reports a buffer that was left out, unless no thread runs, since
+// an empty batch is often a nil slice. It also reports two buffers that share memory:
+// WebGPU refuses them too, and a kernel's result would depend on the order of its threads.
+func cxCheckBuffers(entry string, runs bool, buffers []cxBuffer) error {
 	for i, a := range buffers {
+		if a.words == nil && runs {
+			return fmt.Errorf("%s: buffer %s is nil", entry, a.name)
+		}
 		for _, b := range buffers[i+1:] {
 			if cxOverlap(a.words, b.words) {
 				return fmt.Errorf("%s: buffers %s and %s overlap", entry, a.name, b.name)
@@ -199,8 +203,7 @@ func cxSeed(data []byte) []int32 {
 }
 
 const (
-	// cxMaxGrains bounds a chunk, and with it how late cancellation is seen.
-	cxMaxGrains = 64
+	cxMaxGrains = 64 // in a chunk
 
 	// cxPatience is how long a worker spins before it sleeps or ends. Waking a
 	// thread takes about as long, which is more than a short frame can spare.
@@ -211,77 +214,102 @@ var (
 	cxWorkers int // the most goroutines that run one dispatch; 0 means GOMAXPROCS
 
 	cxHelpers atomic.Int32           // how many goroutines are in cxHelp
+	cxIdle    atomic.Int32           // how many of them have no task
 	cxPosted  atomic.Pointer[cxTask] // the task that they should join
 )
 
-// A cxJob is work that can be done in chunks, several at a time.
-type cxJob interface{ run(lo, hi int) }
+// A cxJob is work that can be done in chunks, several at a time. A long chunk
+// pauses its worker now and then, and returns the error if that fails.
+type cxJob interface {
+	run(w cxWorker, lo, hi int) error
+}
 
 // cxDispatch runs job in chunks that cover 0 to n once, in parallel, and
 // returns when all have ended. Each chunk starts at a multiple of grain, the
-// least work that is worth sharing; a lone worker takes them in order.
+// least work that is worth sharing; a lone worker takes them in order. The first
+// error ends the dispatch, and is returned.
 //
 // It is generic so that a dispatch of one grain allocates nothing.
 func cxDispatch[J cxJob](ctx context.Context, n, grain int, job J) error {
+	if runtime.GOARCH == "wasm" {
+		runtime.Gosched() // or a loop of short dispatches would keep a deadline's timer from firing
+	}
 	if err := ctx.Err(); err != nil {
 		return err
 	}
 	if n <= grain {
-		job.run(0, n)
-		return nil
+		return job.run(cxWorker{ctx: ctx}, 0, n)
 	}
-	t := &cxTask{ctx: ctx, job: job, n: int64(n), grain: int64(grain)}
-	t.workers = min(int64(cmp.Or(cxWorkers, runtime.GOMAXPROCS(0))), (t.n+t.grain-1)/t.grain)
-	return t.lead()
-}
-
-// A cxTask is a dispatch in progress.
-type cxTask struct {
-	ctx               context.Context
-	job               cxJob
-	n, grain, workers int64
-
-	next   atomic.Int64 // the start of the next chunk
-	joined atomic.Int64 // helpers that have asked to join
-	busy   sync.RWMutex // read-locked by each helper at work, and locked for good at the end
-}
-
-// lead works on t in the goroutine that dispatched it.
-func (t *cxTask) lead() error {
-	defer t.close()
-	for t.recruit(); t.step(); t.recruit() {
-		if err := t.ctx.Err(); err != nil {
-			return err
-		}
+	t := &cxTask{ctx: ctx, job: job, n: int64(n), grain: int64(grain), processors: int64(runtime.GOMAXPROCS(0))}
+	t.workers = min(t.processors, (t.n+t.grain-1)/t.grain)
+	if limit, _ := ctx.Value(cxLimitKey{}).(int); cmp.Or(limit, cxWorkers) > 0 {
+		t.workers = min(t.workers, int64(cmp.Or(limit, cxWorkers)))
+	}
+	t.lead()
+	if err := t.failure.Load(); err != nil {
+		return *err
 	}
 	return nil
 }
 
-// step runs one chunk, or reports that none is left. Chunks shrink with what
-// remains, so that the workers finish together.
-func (t *cxTask) step() bool {
+// A cxTask is a dispatch in progress.
+type cxTask struct {
+	ctx                           context.Context
+	job                           cxJob
+	n, grain, workers, processors int64
+
+	next    atomic.Int64          // the start of the next chunk
+	joined  atomic.Int64          // helpers that have asked to join
+	failure atomic.Pointer[error] // the first
+	busy    sync.RWMutex          // read-locked by each helper at work, and locked for good at the end
+}
+
+// lead works on t in the goroutine that dispatched it.
+func (t *cxTask) lead() {
+	defer t.close()
+	t.work(cxWorker{ctx: t.ctx, task: t, leads: true})
+}
+
+// work runs chunks until there is no more to do.
+func (t *cxTask) work(w cxWorker) {
+	for more := true; more; {
+		more = t.step(&w)
+	}
+}
+
+// step runs one chunk, or reports that there is no more to do. Chunks shrink
+// with what remains, so that the workers finish together.
+func (t *cxTask) step(w *cxWorker) bool {
 	grains := (t.n - t.next.Load()) / (4 * t.workers * t.grain)
 	size := t.grain * min(max(grains, 1), cxMaxGrains)
 	lo := t.next.Add(size) - size
 	if lo >= t.n {
 		return false
 	}
-	t.job.run(int(lo), int(min(lo+size, t.n)))
-	return true
+	err := w.pause()
+	if err == nil {
+		err = t.job.run(*w, int(lo), int(min(lo+size, t.n)))
+	}
+	if err != nil {
+		first := err // which alone is allocated
+		t.failure.CompareAndSwap(nil, &first)
+	}
+	return err == nil
 }
 
-// wantsHelp reports whether t has room for another helper.
-func (t *cxTask) wantsHelp() bool { return t.joined.Load() < t.workers-1 }
+// vacancies returns how many more helpers t has room for.
+func (t *cxTask) vacancies() int64 { return t.workers - 1 - t.joined.Load() }
 
 // recruit posts t and starts any helpers that are missing. It is repeated
-// between chunks, since they may be leaving, or busy with another dispatch.
+// at each pause, since they may be leaving, or busy with another dispatch.
 func (t *cxTask) recruit() {
-	if !t.wantsHelp() {
+	if t.vacancies() <= 0 {
 		return
 	}
 	cxPosted.Store(t)
-	for int64(cxHelpers.Load()) < t.workers-1 {
+	for int64(cxIdle.Load()) < t.vacancies() && int64(cxHelpers.Load()) < t.processors-1 {
 		cxHelpers.Add(1)
+		cxIdle.Add(1)
 		go cxHelp()
 	}
 }
@@ -300,16 +328,99 @@ func (t *cxTask) close() {
 // cxHelp joins posted tasks until none has come for a while.
 func cxHelp() {
 	defer cxHelpers.Add(-1)
+	defer cxIdle.Add(-1)
 	for idle := time.Now(); time.Since(idle) < cxPatience; {
 		t := cxPosted.Load()
-		if t == nil || !t.wantsHelp() || t.joined.Add(1) >= t.workers || !t.busy.TryRLock() {
+		if t == nil || t.vacancies() <= 0 || t.joined.Add(1) >= t.workers || !t.busy.TryRLock() {
 			continue
 		}
-		for more := true; more; {
-			more = t.ctx.Err() == nil && t.step()
-		}
+		cxIdle.Add(-1)
+		t.work(cxWorker{ctx: t.ctx, task: t})
+		cxIdle.Add(1)
 		t.busy.RUnlock()
 		idle = time.Now()
+	}
+}
+
+const (
+	// cxTurn is how long a worker keeps a processor from other goroutines. Left
+	// alone, the scheduler would allow 10 to 20 ms, and on wasm any time at all.
+	cxTurn = 2 * time.Millisecond
+
+	cxStride = 1 << 16 // operations of plain code between two pauses
+)
+
+// cxEpoch is where the workers' clock starts. A time since it costs half what time.Now does.
+var cxEpoch = time.Now()
+
+type cxLimitKey struct{}
+
+// Codexgen_WithWorkers returns a context under which each call of an entry, and
+// each step of a demo, runs on at most n goroutines, of which the caller is one.
+// Without it, or if n is less than 1, the limit is GOMAXPROCS.
+func Codexgen_WithWorkers(ctx context.Context, n int) context.Context { //nolint:revive // No chapter can have a name with an underscore.
+	return context.WithValue(ctx, cxLimitKey{}, n)
+}
+
+// A cxWorker is one goroutine's part in a dispatch. It is passed to a job by
+// value, since a pointer would have to be allocated.
+type cxWorker struct {
+	ctx   context.Context
+	task  *cxTask       // nil if the dispatch is too small to share
+	leads bool          // it made the dispatch
+	began time.Duration // when its turn began, or 0 before its first pause
+	spent int           // operations since its last pause
+}
+
+// pause gives way to the garbage collector and to other goroutines, and reports
+// whether the dispatch must end. A job calls it at least once a millisecond.
+//
+// The runtime stops a goroutine at a function's prologue, so this must have one.
+//
+//go:noinline
+func (w *cxWorker) pause() error {
+	if now := time.Since(cxEpoch); w.began == 0 {
+		w.began = now
+	} else if now-w.began > cxTurn {
+		runtime.Gosched()
+		w.began = time.Since(cxEpoch)
+	}
+	if w.task != nil {
+		if err := w.task.failure.Load(); err != nil {
+			return *err
+		}
+		if w.leads {
+			w.task.recruit()
+		}
+	}
+	return w.ctx.Err()
+}
+
+// spend counts the operations of plain code, and pauses when there have been enough.
+func (w *cxWorker) spend(operations int) {
+	if w.spent += operations; w.spent > cxStride {
+		w.rest()
+	}
+}
+
+func (w *cxWorker) rest() {
+	w.spent = 0
+	if err := w.pause(); err != nil {
+		panic(cxStop{err})
+	}
+}
+
+// A cxStop is the panic by which plain code leaves a thread, from any depth of calls.
+type cxStop struct{ err error }
+
+// cxCatch, when deferred, turns a cxStop into an error.
+func cxCatch(err *error) {
+	switch cause := recover().(type) {
+	case nil:
+	case cxStop:
+		*err = cause.err
+	default:
+		panic(cause)
 	}
 }
 
@@ -323,7 +434,7 @@ func cxCheck(entry string, threads int, buffers ...cxBuffer) error {
 	if threads < 0 || threads > cxMaxThreads {
 		return fmt.Errorf("%s: %d threads is out of range (0 to %d)", entry, threads, cxMaxThreads)
 	}
-	return cxCheckApart(entry, buffers)
+	return cxCheckBuffers(entry, threads > 0, buffers)
 }
 
 // A cxGrid is the shape of a dispatch whose threads know their workgroup.
@@ -339,7 +450,7 @@ func (g cxGrid) check(entry string, buffers ...cxBuffer) error {
 	if !cxFits(g.workgroup, 1, cxMaxWorkgroup) {
 		return fmt.Errorf("%s: a workgroup of %v is out of range (1 to %d in all)", entry, g.workgroup, cxMaxWorkgroup)
 	}
-	return cxCheckApart(entry, buffers)
+	return cxCheckBuffers(entry, cxFits(g.threads, 1, cxMaxThreads), buffers)
 }
 
 // cxFits reports whether each axis of size, and their product, is within limits.
@@ -390,8 +501,10 @@ func (g cxGrid) members(n int) iter.Seq[cxThread] {
 	}
 }
 
-// A cxGroupJob is work that is done a workgroup at a time.
-type cxGroupJob interface{ run(grid cxGrid, group int) }
+// A cxGroupJob is like a cxJob, but its chunks are runs of workgroups.
+type cxGroupJob interface {
+	run(w cxWorker, grid cxGrid, lo, hi int) error
+}
 
 // cxDispatchGrid is cxDispatch for the workgroups of g. The grain is still in threads.
 func cxDispatchGrid[J cxGroupJob](ctx context.Context, g cxGrid, grain int, job J) error {
@@ -400,17 +513,13 @@ func cxDispatchGrid[J cxGroupJob](ctx context.Context, g cxGrid, grain int, job 
 	return cxDispatch(ctx, groups, grain, cxGroups[J]{g, job})
 }
 
-// cxGroups is the cxJob whose chunks are runs of workgroups.
+// cxGroups makes a cxJob of a cxGroupJob.
 type cxGroups[J cxGroupJob] struct {
 	grid cxGrid
 	job  J
 }
 
-func (g cxGroups[J]) run(lo, hi int) {
-	for group := lo; group < hi; group++ {
-		g.job.run(g.grid, group)
-	}
-}
+func (g cxGroups[J]) run(w cxWorker, lo, hi int) error { return g.job.run(w, g.grid, lo, hi) }
 
 // The kinds of code that an entry can have, slowest first. Plain code calls one
 // function for each definition. The others are optimised whole, and run a tile
@@ -505,10 +614,12 @@ type cxTiles struct {
 	inOrder bool // threads must run in order
 }
 
-func (t cxTiles) run(lo, hi int) {
+func (t cxTiles) run(w cxWorker, lo, hi int) error {
 	for t.width == 0 && lo < hi {
 		columns := min(hi-lo, t.most)
-		t.code([4]int32{0, 1, int32(lo), int32(columns)}, t.words, t.buffers)
+		if err := t.tile(&w, 0, 1, lo, columns); err != nil {
+			return err
+		}
 		lo += columns
 	}
 	for lo < hi {
@@ -518,21 +629,33 @@ func (t cxTiles) run(lo, hi int) {
 			rows = min((hi-lo)/t.width, t.most/min(t.width, cxMaxColumns)+1)
 		}
 		for done := 0; done < columns; done += min(columns-done, cxMaxColumns) {
-			t.code([4]int32{int32(row), int32(rows), int32(column + done), int32(min(columns-done, cxMaxColumns))}, t.words, t.buffers)
+			if err := t.tile(&w, row, rows, column+done, min(columns-done, cxMaxColumns)); err != nil {
+				return err
+			}
 		}
 		lo += rows * columns
 	}
+	return nil
+}
+
+// tile runs one tile, and pauses.
+func (t cxTiles) tile(w *cxWorker, row, rows, column, columns int) error {
+	t.code([4]int32{int32(row), int32(rows), int32(column), int32(columns)}, t.words, t.buffers)
+	return w.pause()
 }
 
 // cxRows is the cxJob whose chunks are whole rows.
 type cxRows cxTiles
 
-func (t cxRows) run(lo, hi int) {
+func (t cxRows) run(w cxWorker, lo, hi int) error {
 	for lo < hi {
 		rows := min(hi-lo, t.most/t.width+1)
-		t.code([4]int32{int32(lo), int32(rows), 0, int32(t.width)}, t.words, t.buffers)
+		if err := cxTiles(t).tile(&w, lo, rows, 0, t.width); err != nil {
+			return err
+		}
 		lo += rows
 	}
+	return nil
 }
 
 // cxDrawPixels paints a picture of 0xRRGGBB words, whose bounds start at the

@@ -4,6 +4,11 @@
 
 package gen
 
+import (
+	"os"
+	"strings"
+)
+
 func cxCPUID(leaf uint32) (eax, ebx, ecx uint32)
 
 func cxXCR0() uint32
@@ -22,11 +27,30 @@ func init() {
 		return
 	}
 	_, features, _ := cxCPUID(7)
-	switch saves := cxXCR0(); {
-	case features&avx512 == avx512 && saves&savesZMM == savesZMM:
+	switch saves, debug := cxXCR0(), os.Getenv("GODEBUG"); {
+	case !cxAllowed(debug, "avx", "avx2"):
+	case features&avx512 == avx512 && saves&savesZMM == savesZMM && cxAllowed(debug, "avx512f", "avx512dq", "avx512bw", "avx512vl"):
 		cxBestPath = cxAVX512
 	case features&avx2 != 0 && saves&savesYMM == savesYMM:
 		cxBestPath = cxAVX2
 	}
 	cxPath = cxBestPath
+}
+
+// cxAllowed reports whether a value of GODEBUG leaves all of the features on.
+// As in the runtime, the last setting of a feature, or of cpu.all, decides.
+func cxAllowed(debug string, features ...string) bool {
+	for _, feature := range features {
+		on := true
+		for _, setting := range strings.Split(debug, ",") { //nolint:modernize // SplitSeq needs Go 1.24.
+			name, value, _ := strings.Cut(setting, "=")
+			if (name == "cpu.all" || name == "cpu."+feature) && (value == "on" || value == "off") {
+				on = value == "on"
+			}
+		}
+		if !on {
+			return false
+		}
+	}
+	return true
 }

@@ -9,9 +9,9 @@ func juliaArgs(width, height int) Julia_DrawArgs {
 	return Julia_DrawArgs{Pixels: make([]int32, width*height), Width: int32(width), Height: int32(height), Frame: 9}
 }
 
-func timeJulia(b *testing.B, args Julia_DrawArgs) {
+func timeJulia(b *testing.B, workers int, args Julia_DrawArgs) {
 	b.ReportAllocs()
-	ctx := b.Context()
+	ctx := Codexgen_WithWorkers(b.Context(), workers)
 	for b.Loop() {
 		if err := Julia.Draw(ctx, len(args.Pixels), args); err != nil {
 			b.Fatal(err)
@@ -23,7 +23,7 @@ func timeJulia(b *testing.B, args Julia_DrawArgs) {
 // directly, and beside calling the plain function for each thread.
 func BenchmarkSmallDispatch(b *testing.B) {
 	args := juliaArgs(64, 1)
-	b.Run("dispatch", func(b *testing.B) { timeJulia(b, args) })
+	b.Run("dispatch", func(b *testing.B) { timeJulia(b, 1, args) })
 	b.Run("direct", func(b *testing.B) {
 		words, buffers := []uint32{9: 64, 1, 9}, [][]int32{args.Pixels}
 		for b.Loop() {
@@ -32,29 +32,29 @@ func BenchmarkSmallDispatch(b *testing.B) {
 	})
 	b.Run("plain", func(b *testing.B) {
 		for b.Loop() {
-			args.run(0, 64)
+			if err := args.run(cxWorker{ctx: b.Context()}, 0, 64); err != nil {
+				b.Fatal(err)
+			}
 		}
 	})
 }
 
 // BenchmarkScale draws one view at ten times the threads, on one worker and on two.
 func BenchmarkScale(b *testing.B) {
-	defer func() { cxWorkers = 0 }()
 	for _, size := range [][2]int{{640, 480}, {2024, 1518}} {
-		for _, cxWorkers = range []int{1, 2} {
-			b.Run(fmt.Sprintf("threads=%d/workers=%d", size[0]*size[1], cxWorkers), func(b *testing.B) {
-				timeJulia(b, juliaArgs(size[0], size[1]))
+		for _, workers := range []int{1, 2} {
+			b.Run(fmt.Sprintf("threads=%d/workers=%d", size[0]*size[1], workers), func(b *testing.B) {
+				timeJulia(b, workers, juliaArgs(size[0], size[1]))
 			})
 		}
 	}
 }
 
 func TestAllocationDoesNotGrowWithThreads(t *testing.T) {
-	defer func() { cxWorkers = 0 }()
-	cxWorkers = 1
+	ctx := Codexgen_WithWorkers(t.Context(), 1)
 	allocations := func(args Julia_DrawArgs) float64 {
 		return testing.AllocsPerRun(3, func() {
-			if err := Julia.Draw(t.Context(), len(args.Pixels), args); err != nil {
+			if err := Julia.Draw(ctx, len(args.Pixels), args); err != nil {
 				t.Fatal(err)
 			}
 		})

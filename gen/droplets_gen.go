@@ -23,11 +23,11 @@ type Droplets_DrawArgs struct {
 }
 
 // Draw runs draw in parallel for threads 0 to threads-1.
-// It fails if a size is out of range, if buffers overlap, or if ctx is done first.
+// It fails if a size is out of range, if a buffer is nil or two overlap, or if ctx is done first.
 //
 // Draws 640 by 480 pixels.
 func (Droplets_Chapter) Draw(ctx context.Context, threads int, args Droplets_DrawArgs) error {
-	if err := cxCheck("Droplets.Draw", threads); err != nil {
+	if err := cxCheck("Droplets.Draw", threads, cxBuffer{"Pixels", args.Pixels}); err != nil {
 		return err
 	}
 	if cxPath == cxPlain {
@@ -36,10 +36,13 @@ func (Droplets_Chapter) Draw(ctx context.Context, threads int, args Droplets_Dra
 	return droplets_drawKernel.dispatch(ctx, cxLine(threads), 640, [][]int32{args.Pixels}, uint32(args.Frame))
 }
 
-func (args Droplets_DrawArgs) run(lo, hi int) {
+func (args Droplets_DrawArgs) run(worker cxWorker, lo, hi int) (err error) {
+	defer cxCatch(&err)
 	for gid := lo; gid < hi; gid++ {
-		Droplets.draw(args.Pixels, args.Frame, int32(gid))
+		worker.spend(1573)
+		Droplets.draw(&worker, args.Pixels, args.Frame, int32(gid))
 	}
+	return nil
 }
 
 const (
@@ -116,8 +119,9 @@ func (kern Droplets_Chapter) metal(x, y, z, s, c float32) float32 {
 }
 
 // How far a ray from the eye goes before it meets the metal, or else something beyond far.
-func (kern Droplets_Chapter) march(dx, dy, dz, s, c, reach float32, steps int32) float32 {
+func (kern Droplets_Chapter) march(worker *cxWorker, dx, dy, dz, s, c, reach float32, steps int32) float32 {
 	for {
+		worker.spend(103)
 		gap := kern.metal(float32(dx*reach), float32(dy*reach)+0.5, float32(dz*reach)-4.4, s, c)
 		if gap < 0.001 || reach > droplets_far || steps == 0 {
 			return reach
@@ -198,8 +202,9 @@ func (kern Droplets_Chapter) mirror(dx, dy, dz, s, c, reach float32) int32 {
 }
 
 // How much sun reaches a point of the floor. A ray that only just clears a drop gives a penumbra.
-func (kern Droplets_Chapter) sunlight(x, z, s, c, reach, light float32) float32 {
+func (kern Droplets_Chapter) sunlight(worker *cxWorker, x, z, s, c, reach, light float32) float32 {
 	for {
+		worker.spend(104)
 		gap := kern.metal(x-float32(0.45*reach), droplets_floorY+float32(0.85*reach), z-float32(0.27*reach), s, c)
 		if reach > 3.0 {
 			return light
@@ -209,7 +214,7 @@ func (kern Droplets_Chapter) sunlight(x, z, s, c, reach, light float32) float32 
 }
 
 // Draws 640 by 480 pixels.
-func (kern Droplets_Chapter) draw(pixels []int32, frame, gid int32) {
+func (kern Droplets_Chapter) draw(worker *cxWorker, pixels []int32, frame, gid int32) {
 	u := float32(float32(gid%droplets_width-droplets_width/2) / 680.0)
 	v := float32(float32(droplets_height/2-gid/droplets_width)/680.0) - 0.135
 	dz := float32(1.0 / kern.norm(kern.norm(u, v), 1.0))
@@ -217,7 +222,7 @@ func (kern Droplets_Chapter) draw(pixels []int32, frame, gid int32) {
 	dy := float32(v * dz)
 	s := kern.realSin(float32(float32(frame) * 0.02))
 	c := kern.realCos(float32(float32(frame) * 0.02))
-	reach := kern.march(dx, dy, dz, s, c, 2.5, 96)
+	reach := kern.march(worker, dx, dy, dz, s, c, 2.5, 96)
 	fall := float32((droplets_floorY - 0.5) / cxMin(dy, -0.001))
 	x := float32(dx * fall)
 	z := float32(dz*fall) - 4.4
@@ -227,7 +232,7 @@ func (kern Droplets_Chapter) draw(pixels []int32, frame, gid int32) {
 	} else if dy > 0.0 {
 		colour = kern.sky(dx, dy, dz)
 	} else {
-		colour = kern.ground(x, z, kern.sunlight(x, z, s, c, 0.1, 1.0))
+		colour = kern.ground(x, z, kern.sunlight(worker, x, z, s, c, 0.1, 1.0))
 	}
 	cxStore(pixels, gid, colour)
 }

@@ -23,11 +23,11 @@ type Galaxy_SeedArgs struct {
 }
 
 // Seed runs seed in parallel for threads 0 to threads-1.
-// It fails if a size is out of range, if buffers overlap, or if ctx is done first.
+// It fails if a size is out of range, if a buffer is nil or two overlap, or if ctx is done first.
 //
 // Puts each star somewhere on its ellipse, at the speed that keeps it there.
 func (Galaxy_Chapter) Seed(ctx context.Context, threads int, args Galaxy_SeedArgs) error {
-	if err := cxCheck("Galaxy.Seed", threads); err != nil {
+	if err := cxCheck("Galaxy.Seed", threads, cxBuffer{"Stars", args.Stars}); err != nil {
 		return err
 	}
 	if cxPath == cxPlain {
@@ -36,10 +36,13 @@ func (Galaxy_Chapter) Seed(ctx context.Context, threads int, args Galaxy_SeedArg
 	return galaxy_seedKernel.dispatch(ctx, cxLine(threads), 65536, [][]int32{args.Stars})
 }
 
-func (args Galaxy_SeedArgs) run(lo, hi int) {
+func (args Galaxy_SeedArgs) run(worker cxWorker, lo, hi int) (err error) {
+	defer cxCatch(&err)
 	for gid := lo; gid < hi; gid++ {
+		worker.spend(1008)
 		Galaxy.seed(args.Stars, int32(gid))
 	}
+	return nil
 }
 
 // Galaxy_StepArgs holds the arguments of [Galaxy_Chapter.Step].
@@ -48,11 +51,11 @@ type Galaxy_StepArgs struct {
 }
 
 // Step runs step in parallel for threads 0 to threads-1.
-// It fails if a size is out of range, if buffers overlap, or if ctx is done first.
+// It fails if a size is out of range, if a buffer is nil or two overlap, or if ctx is done first.
 //
 // Moves each star on by a frame.
 func (Galaxy_Chapter) Step(ctx context.Context, threads int, args Galaxy_StepArgs) error {
-	if err := cxCheck("Galaxy.Step", threads); err != nil {
+	if err := cxCheck("Galaxy.Step", threads, cxBuffer{"Stars", args.Stars}); err != nil {
 		return err
 	}
 	if cxPath == cxPlain {
@@ -61,10 +64,13 @@ func (Galaxy_Chapter) Step(ctx context.Context, threads int, args Galaxy_StepArg
 	return galaxy_stepKernel.dispatch(ctx, cxLine(threads), 65536, [][]int32{args.Stars})
 }
 
-func (args Galaxy_StepArgs) run(lo, hi int) {
+func (args Galaxy_StepArgs) run(worker cxWorker, lo, hi int) (err error) {
+	defer cxCatch(&err)
 	for gid := lo; gid < hi; gid++ {
+		worker.spend(84)
 		Galaxy.step(args.Stars, int32(gid))
 	}
+	return nil
 }
 
 // Galaxy_DrawArgs holds the arguments of [Galaxy_Chapter.Draw].
@@ -74,7 +80,7 @@ type Galaxy_DrawArgs struct {
 }
 
 // Draw runs draw in parallel for threads 0 to threads-1.
-// It fails if a size is out of range, if buffers overlap, or if ctx is done first.
+// It fails if a size is out of range, if a buffer is nil or two overlap, or if ctx is done first.
 //
 // Views the disc at a slant, with a glowing sprite for each star.
 func (Galaxy_Chapter) Draw(ctx context.Context, threads int, args Galaxy_DrawArgs) error {
@@ -87,10 +93,13 @@ func (Galaxy_Chapter) Draw(ctx context.Context, threads int, args Galaxy_DrawArg
 	return galaxy_drawKernel.dispatch(ctx, cxLine(threads), 128, [][]int32{args.Stars, args.Sprites})
 }
 
-func (args Galaxy_DrawArgs) run(lo, hi int) {
+func (args Galaxy_DrawArgs) run(worker cxWorker, lo, hi int) (err error) {
+	defer cxCatch(&err)
 	for gid := lo; gid < hi; gid++ {
+		worker.spend(613)
 		Galaxy.draw(args.Stars, args.Sprites, int32(gid))
 	}
+	return nil
 }
 
 const (

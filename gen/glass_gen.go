@@ -23,11 +23,11 @@ type Glass_PlaceArgs struct {
 }
 
 // Place runs place in parallel for threads 0 to threads-1.
-// It fails if a size is out of range, if buffers overlap, or if ctx is done first.
+// It fails if a size is out of range, if a buffer is nil or two overlap, or if ctx is done first.
 //
 // Moves each of 18 by 14 sites round its own square. A site is x and y in sixteenths of a pixel.
 func (Glass_Chapter) Place(ctx context.Context, threads int, args Glass_PlaceArgs) error {
-	if err := cxCheck("Glass.Place", threads); err != nil {
+	if err := cxCheck("Glass.Place", threads, cxBuffer{"Sites", args.Sites}); err != nil {
 		return err
 	}
 	if cxPath == cxPlain {
@@ -36,10 +36,13 @@ func (Glass_Chapter) Place(ctx context.Context, threads int, args Glass_PlaceArg
 	return glass_placeKernel.dispatch(ctx, cxLine(threads), 0, [][]int32{args.Sites}, uint32(args.Frame))
 }
 
-func (args Glass_PlaceArgs) run(lo, hi int) {
+func (args Glass_PlaceArgs) run(worker cxWorker, lo, hi int) (err error) {
+	defer cxCatch(&err)
 	for gid := lo; gid < hi; gid++ {
+		worker.spend(195)
 		Glass.place(args.Sites, args.Frame, int32(gid))
 	}
+	return nil
 }
 
 // Glass_DrawArgs holds the arguments of [Glass_Chapter.Draw].
@@ -49,7 +52,7 @@ type Glass_DrawArgs struct {
 }
 
 // Draw runs draw in parallel for threads 0 to threads-1.
-// It fails if a size is out of range, if buffers overlap, or if ctx is done first.
+// It fails if a size is out of range, if a buffer is nil or two overlap, or if ctx is done first.
 //
 // Draws 640 by 480 pixels. The panes are warm near the sun behind the window, and cool far from it.
 func (Glass_Chapter) Draw(ctx context.Context, threads int, args Glass_DrawArgs) error {
@@ -62,10 +65,13 @@ func (Glass_Chapter) Draw(ctx context.Context, threads int, args Glass_DrawArgs)
 	return glass_drawKernel.dispatch(ctx, cxLine(threads), 640, [][]int32{args.Sites, args.Pixels})
 }
 
-func (args Glass_DrawArgs) run(lo, hi int) {
+func (args Glass_DrawArgs) run(worker cxWorker, lo, hi int) (err error) {
+	defer cxCatch(&err)
 	for gid := lo; gid < hi; gid++ {
-		Glass.draw(args.Sites, args.Pixels, int32(gid))
+		worker.spend(715)
+		Glass.draw(&worker, args.Sites, args.Pixels, int32(gid))
 	}
+	return nil
 }
 
 const (
@@ -153,8 +159,9 @@ func (kern Glass_Chapter) fromSite(site int32, x, y float32) float32 {
 }
 
 // Which of the nine squares holds the nearest site.
-func (kern Glass_Chapter) nearest(sites []int32, corner int32, x, y float32, n, best int32, least float32) int32 {
+func (kern Glass_Chapter) nearest(worker *cxWorker, sites []int32, corner int32, x, y float32, n, best int32, least float32) int32 {
 	for n != 9 {
+		worker.spend(41)
 		site := cxLoad(sites, kern.neighbour(corner, n))
 		gap := kern.fromSite(site, x, y)
 		var nearestChoice int32
@@ -169,8 +176,9 @@ func (kern Glass_Chapter) nearest(sites []int32, corner int32, x, y float32, n, 
 }
 
 // The distance to the edge of a site's pane: to the nearest line that runs midway to another site.
-func (kern Glass_Chapter) fromEdge(sites []int32, corner int32, x, y float32, n, own int32, least float32) float32 {
+func (kern Glass_Chapter) fromEdge(worker *cxWorker, sites []int32, corner int32, x, y float32, n, own int32, least float32) float32 {
 	for n != 9 {
+		worker.spend(81)
 		other := cxLoad(sites, kern.neighbour(corner, n))
 		near := kern.fromSite(own, x, y)
 		far := kern.fromSite(other, x, y)
@@ -266,13 +274,13 @@ func (kern Glass_Chapter) shine(under, light int32, power float32) int32 {
 }
 
 // Draws 640 by 480 pixels. The panes are warm near the sun behind the window, and cool far from it.
-func (kern Glass_Chapter) draw(sites, pixels []int32, gid int32) {
+func (kern Glass_Chapter) draw(worker *cxWorker, sites, pixels []int32, gid int32) {
 	x := float32(gid%glass_width + glass_side)
 	y := float32(gid/glass_width + glass_side)
 	corner := gid/glass_width/glass_side*glass_columns + gid%glass_width/glass_side
-	pane := kern.nearest(sites, corner, x, y, 0, 0, 1000.0)
+	pane := kern.nearest(worker, sites, corner, x, y, 0, 0, 1000.0)
 	own := cxLoad(sites, pane)
-	edge := kern.fromEdge(sites, corner, x, y, 0, own, 1000.0)
+	edge := kern.fromEdge(worker, sites, corner, x, y, 0, own, 1000.0)
 	hue := float32(kern.fromSite(own, 290.0, 240.0)/400.0) + float32(0.24*(kern.chance(pane, 3)-0.5))
 	var tint int32
 	if hue < 0.5 {

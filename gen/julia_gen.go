@@ -25,11 +25,11 @@ type Julia_DrawArgs struct {
 }
 
 // Draw runs draw in parallel for threads 0 to threads-1.
-// It fails if a size is out of range, if buffers overlap, or if ctx is done first.
+// It fails if a size is out of range, if a buffer is nil or two overlap, or if ctx is done first.
 //
 // Draws a picture of any size.
 func (Julia_Chapter) Draw(ctx context.Context, threads int, args Julia_DrawArgs) error {
-	if err := cxCheck("Julia.Draw", threads); err != nil {
+	if err := cxCheck("Julia.Draw", threads, cxBuffer{"Pixels", args.Pixels}); err != nil {
 		return err
 	}
 	if cxPath == cxPlain || int(args.Width) < 1 {
@@ -38,10 +38,13 @@ func (Julia_Chapter) Draw(ctx context.Context, threads int, args Julia_DrawArgs)
 	return julia_drawKernel.dispatch(ctx, cxLine(threads), int(args.Width), [][]int32{args.Pixels}, uint32(args.Width), uint32(args.Height), uint32(args.Frame))
 }
 
-func (args Julia_DrawArgs) run(lo, hi int) {
+func (args Julia_DrawArgs) run(worker cxWorker, lo, hi int) (err error) {
+	defer cxCatch(&err)
 	for gid := lo; gid < hi; gid++ {
-		Julia.draw(args.Pixels, args.Width, args.Height, args.Frame, int32(gid))
+		worker.spend(357)
+		Julia.draw(&worker, args.Pixels, args.Width, args.Height, args.Frame, int32(gid))
 	}
+	return nil
 }
 
 const (
@@ -97,8 +100,9 @@ func (kern Julia_Chapter) overshoot(size float32) float32 {
 
 // How long the orbit of (x, y) stays near the origin. The last turn counts only in part, by how far
 // it overshoots, which hides the bands between whole numbers.
-func (kern Julia_Chapter) escape(x, y, cx, cy float32, turns int32) float32 {
+func (kern Julia_Chapter) escape(worker *cxWorker, x, y, cx, cy float32, turns int32) float32 {
 	for {
+		worker.spend(27)
 		size := float32(x*x) + float32(y*y)
 		if size > 16.0 {
 			return float32(turns) + kern.overshoot(size)
@@ -136,12 +140,12 @@ func (kern Julia_Chapter) gradient(a, b, c, d int32, t float32) int32 {
 }
 
 // Draws a picture of any size.
-func (kern Julia_Chapter) draw(pixels []int32, width, height, frame, gid int32) {
+func (kern Julia_Chapter) draw(worker *cxWorker, pixels []int32, width, height, frame, gid int32) {
 	scale := float32(2.3 / float32(width))
 	x := float32(float32(cxRem(gid, width)-width/2) * scale)
 	y := float32(float32(cxDiv(gid, width)-height/2) * scale)
 	time := float32(float32(frame) * 0.01)
-	turns := kern.escape(x, y, -0.772+float32(0.012*kern.realSin(time)), 0.15+float32(0.016*kern.realCos(float32(time*1.3))), 0)
+	turns := kern.escape(worker, x, y, -0.772+float32(0.012*kern.realSin(time)), 0.15+float32(0.016*kern.realCos(float32(time*1.3))), 0)
 	t := float32(turns / float32(julia_mostTurns))
 	var colour int32
 	if t < 0.4 {

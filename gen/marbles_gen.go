@@ -23,11 +23,11 @@ type Marbles_DrawArgs struct {
 }
 
 // Draw runs draw in parallel for threads 0 to threads-1.
-// It fails if a size is out of range, if buffers overlap, or if ctx is done first.
+// It fails if a size is out of range, if a buffer is nil or two overlap, or if ctx is done first.
 //
 // Draws 640 by 480 pixels.
 func (Marbles_Chapter) Draw(ctx context.Context, threads int, args Marbles_DrawArgs) error {
-	if err := cxCheck("Marbles.Draw", threads); err != nil {
+	if err := cxCheck("Marbles.Draw", threads, cxBuffer{"Pixels", args.Pixels}); err != nil {
 		return err
 	}
 	if cxPath == cxPlain {
@@ -36,10 +36,13 @@ func (Marbles_Chapter) Draw(ctx context.Context, threads int, args Marbles_DrawA
 	return marbles_drawKernel.dispatch(ctx, cxLine(threads), 640, [][]int32{args.Pixels, marbles_drawKernel_table0[:], marbles_drawKernel_table1[:], marbles_drawKernel_table2[:], marbles_drawKernel_table3[:], marbles_drawKernel_table4[:], marbles_drawKernel_table5[:], marbles_drawKernel_table6[:], marbles_drawKernel_table7[:]}, uint32(args.Frame))
 }
 
-func (args Marbles_DrawArgs) run(lo, hi int) {
+func (args Marbles_DrawArgs) run(worker cxWorker, lo, hi int) (err error) {
+	defer cxCatch(&err)
 	for gid := lo; gid < hi; gid++ {
-		Marbles.draw(args.Pixels, args.Frame, int32(gid))
+		worker.spend(664)
+		Marbles.draw(&worker, args.Pixels, args.Frame, int32(gid))
 	}
+	return nil
 }
 
 const (
@@ -166,8 +169,9 @@ func (kern Marbles_Chapter) reach(rayFromX, rayFromY, rayFromZ, rayAlongX, rayAl
 	return -1.0
 }
 
-func (kern Marbles_Chapter) nearest(rayFromX, rayFromY, rayFromZ, rayAlongX, rayAlongY, rayAlongZ float32, i, hitTag int32, hitFloor, hitMarble0 float32, hitMarble1 int32, least float32) (int32, float32, float32, int32) {
+func (kern Marbles_Chapter) nearest(worker *cxWorker, rayFromX, rayFromY, rayFromZ, rayAlongX, rayAlongY, rayAlongZ float32, i, hitTag int32, hitFloor, hitMarble0 float32, hitMarble1 int32, least float32) (int32, float32, float32, int32) {
 	for i != 7 {
+		worker.spend(45)
 		distance := kern.reach(rayFromX, rayFromY, rayFromZ, rayAlongX, rayAlongY, rayAlongZ, cxAt(marbles_ballsCentreX[:], i), cxAt(marbles_ballsCentreY[:], i), cxAt(marbles_ballsCentreZ[:], i), cxAt(marbles_ballsRadius[:], i))
 		if distance > 0.001 && distance < least {
 			i, hitTag, hitFloor, hitMarble0, hitMarble1, least = i+1, 2, 0.0, distance, i, distance
@@ -178,11 +182,11 @@ func (kern Marbles_Chapter) nearest(rayFromX, rayFromY, rayFromZ, rayAlongX, ray
 	return hitTag, hitFloor, hitMarble0, hitMarble1
 }
 
-func (kern Marbles_Chapter) cast(rayFromX, rayFromY, rayFromZ, rayAlongX, rayAlongY, rayAlongZ float32) (int32, float32, float32, int32) {
+func (kern Marbles_Chapter) cast(worker *cxWorker, rayFromX, rayFromY, rayFromZ, rayAlongX, rayAlongY, rayAlongZ float32) (int32, float32, float32, int32) {
 	beyondTest := rayAlongY > -0.001
 	beyondTag := cxSelect(beyondTest, int32(0), 1)
 	beyondFloor := cxSelect(beyondTest, 0.0, float32(-rayFromY/rayAlongY))
-	return kern.nearest(rayFromX, rayFromY, rayFromZ, rayAlongX, rayAlongY, rayAlongZ, 0, beyondTag, beyondFloor, 0.0, 0, kern.distanceOf(beyondTag, beyondFloor, 0.0, 0))
+	return kern.nearest(worker, rayFromX, rayFromY, rayFromZ, rayAlongX, rayAlongY, rayAlongZ, 0, beyondTag, beyondFloor, 0.0, 0, kern.distanceOf(beyondTag, beyondFloor, 0.0, 0))
 }
 
 func (kern Marbles_Chapter) plus(aX, aY, aZ, bX, bY, bZ float32) (float32, float32, float32) {
@@ -240,8 +244,9 @@ func (kern Marbles_Chapter) surface(rayFromX, rayFromY, rayFromZ, rayAlongX, ray
 }
 
 // How much of the sun a point sees. A shadow's edge softens with its distance from the marble.
-func (kern Marbles_Chapter) sunlight(atX, atY, atZ float32, i int32, light float32) float32 {
+func (kern Marbles_Chapter) sunlight(worker *cxWorker, atX, atY, atZ float32, i int32, light float32) float32 {
 	for i != 7 {
+		worker.spend(55)
 		ballCentreX := cxAt(marbles_ballsCentreX[:], i)
 		ballCentreY := cxAt(marbles_ballsCentreY[:], i)
 		ballCentreZ := cxAt(marbles_ballsCentreZ[:], i)
@@ -264,8 +269,8 @@ func (kern Marbles_Chapter) times(aX, aY, aZ, bX, bY, bZ float32) (float32, floa
 	return float32(aX * bX), float32(aY * bY), float32(aZ * bZ)
 }
 
-func (kern Marbles_Chapter) matte(sAtX, sAtY, sAtZ, sNormalX, sNormalY, sNormalZ, sFinishColourX, sFinishColourY, sFinishColourZ, sFinishMirror float32) (float32, float32, float32) {
-	direct := float32(cxMax(0.0, kern.dot(sNormalX, sNormalY, sNormalZ, marbles_sunX, marbles_sunY, marbles_sunZ)) * kern.sunlight(sAtX, sAtY, sAtZ, 0, 1.0))
+func (kern Marbles_Chapter) matte(worker *cxWorker, sAtX, sAtY, sAtZ, sNormalX, sNormalY, sNormalZ, sFinishColourX, sFinishColourY, sFinishColourZ, sFinishMirror float32) (float32, float32, float32) {
+	direct := float32(cxMax(0.0, kern.dot(sNormalX, sNormalY, sNormalZ, marbles_sunX, marbles_sunY, marbles_sunZ)) * kern.sunlight(worker, sAtX, sAtY, sAtZ, 0, 1.0))
 	scaleX, scaleY, scaleZ := kern.scale(direct, 1.9, 1.3, 0.8)
 	scaleX_2, scaleY_2, scaleZ_2 := kern.scale(0.7+float32(0.3*sNormalY), 0.2, 0.2, 0.32)
 	plusX, plusY, plusZ := kern.plus(scaleX_2, scaleY_2, scaleZ_2, scaleX, scaleY, scaleZ)
@@ -274,8 +279,9 @@ func (kern Marbles_Chapter) matte(sAtX, sAtY, sAtZ, sNormalX, sNormalY, sNormalZ
 
 // Follows a ray from mirror to mirror. Share is how much of what it finds reaches the eye.
 // Any surface is a mirror when it is seen edge on.
-func (kern Marbles_Chapter) trace(rayFromX, rayFromY, rayFromZ, rayAlongX, rayAlongY, rayAlongZ float32, bounces int32, share, seenX, seenY, seenZ float32) (float32, float32, float32) {
+func (kern Marbles_Chapter) trace(worker *cxWorker, rayFromX, rayFromY, rayFromZ, rayAlongX, rayAlongY, rayAlongZ float32, bounces int32, share, seenX, seenY, seenZ float32) (float32, float32, float32) {
 	for {
+		worker.spend(466)
 		var hitTag int32
 		var hitFloor float32
 		var hitMarble0 float32
@@ -283,7 +289,7 @@ func (kern Marbles_Chapter) trace(rayFromX, rayFromY, rayFromZ, rayAlongX, rayAl
 		if bounces == 0 {
 			hitTag, hitFloor, hitMarble0, hitMarble1 = 0, 0.0, 0.0, 0
 		} else {
-			castTag, castFloor, castMarble0, castMarble1 := kern.cast(rayFromX, rayFromY, rayFromZ, rayAlongX, rayAlongY, rayAlongZ)
+			castTag, castFloor, castMarble0, castMarble1 := kern.cast(worker, rayFromX, rayFromY, rayFromZ, rayAlongX, rayAlongY, rayAlongZ)
 			hitTag, hitFloor, hitMarble0, hitMarble1 = castTag, castFloor, castMarble0, castMarble1
 		}
 		if hitTag == 0 {
@@ -297,7 +303,7 @@ func (kern Marbles_Chapter) trace(rayFromX, rayFromY, rayFromZ, rayAlongX, rayAl
 		mirror := sFinishMirror + float32((1.0-sFinishMirror)*edge*edge)
 		scaleX, scaleY, scaleZ := kern.scale(float32(2.0*facing), sNormalX, sNormalY, sNormalZ)
 		onwardAlongX, onwardAlongY, onwardAlongZ := kern.minus(rayAlongX, rayAlongY, rayAlongZ, scaleX, scaleY, scaleZ)
-		matteX, matteY, matteZ := kern.matte(sAtX, sAtY, sAtZ, sNormalX, sNormalY, sNormalZ, sFinishColourX, sFinishColourY, sFinishColourZ, sFinishMirror)
+		matteX, matteY, matteZ := kern.matte(worker, sAtX, sAtY, sAtZ, sNormalX, sNormalY, sNormalZ, sFinishColourX, sFinishColourY, sFinishColourZ, sFinishMirror)
 		scaleX_2, scaleY_2, scaleZ_2 := kern.scale(share-float32(share*mirror), matteX, matteY, matteZ)
 		plusX, plusY, plusZ := kern.plus(seenX, seenY, seenZ, scaleX_2, scaleY_2, scaleZ_2)
 		rayFromX, rayFromY, rayFromZ, rayAlongX, rayAlongY, rayAlongZ, bounces, share, seenX, seenY, seenZ = sAtX, sAtY, sAtZ, onwardAlongX, onwardAlongY, onwardAlongZ, bounces-1, float32(share*mirror), plusX, plusY, plusZ
@@ -318,10 +324,10 @@ func (kern Marbles_Chapter) rgb(r, g, b float32) int32 {
 }
 
 // Draws 640 by 480 pixels.
-func (kern Marbles_Chapter) draw(pixels []int32, frame, gid int32) {
+func (kern Marbles_Chapter) draw(worker *cxWorker, pixels []int32, frame, gid int32) {
 	u := float32(float32(gid%640-320) / 640.0)
 	v := float32(float32(240-gid/640) / 640.0)
 	cameraFromX, cameraFromY, cameraFromZ, cameraAlongX, cameraAlongY, cameraAlongZ := kern.camera(float32(float32(frame)*0.008), u, v)
-	lightX, lightY, lightZ := kern.trace(cameraFromX, cameraFromY, cameraFromZ, cameraAlongX, cameraAlongY, cameraAlongZ, 4, 1.0, 0.0, 0.0, 0.0)
+	lightX, lightY, lightZ := kern.trace(worker, cameraFromX, cameraFromY, cameraFromZ, cameraAlongX, cameraAlongY, cameraAlongZ, 4, 1.0, 0.0, 0.0, 0.0)
 	cxStore(pixels, gid, kern.rgb(kern.expose(lightX), kern.expose(lightY), kern.expose(lightZ)))
 }

@@ -23,11 +23,11 @@ type Nebula_DrawArgs struct {
 }
 
 // Draw runs draw in parallel for threads 0 to threads-1.
-// It fails if a size is out of range, if buffers overlap, or if ctx is done first.
+// It fails if a size is out of range, if a buffer is nil or two overlap, or if ctx is done first.
 //
 // Draws 640 by 480 pixels.
 func (Nebula_Chapter) Draw(ctx context.Context, threads int, args Nebula_DrawArgs) error {
-	if err := cxCheck("Nebula.Draw", threads); err != nil {
+	if err := cxCheck("Nebula.Draw", threads, cxBuffer{"Pixels", args.Pixels}); err != nil {
 		return err
 	}
 	if cxPath == cxPlain {
@@ -36,10 +36,13 @@ func (Nebula_Chapter) Draw(ctx context.Context, threads int, args Nebula_DrawArg
 	return nebula_drawKernel.dispatch(ctx, cxLine(threads), 640, [][]int32{args.Pixels}, uint32(args.Frame))
 }
 
-func (args Nebula_DrawArgs) run(lo, hi int) {
+func (args Nebula_DrawArgs) run(worker cxWorker, lo, hi int) (err error) {
+	defer cxCatch(&err)
 	for gid := lo; gid < hi; gid++ {
-		Nebula.draw(args.Pixels, args.Frame, int32(gid))
+		worker.spend(1461)
+		Nebula.draw(&worker, args.Pixels, args.Frame, int32(gid))
 	}
+	return nil
 }
 
 const (
@@ -94,8 +97,9 @@ func (kern Nebula_Chapter) noise(x, y float32) float32 {
 }
 
 // Octaves of noise. Each is finer and fainter than the last, and turned so that no grid shows.
-func (kern Nebula_Chapter) cloud(x, y, size float32, octaves int32, sum float32) float32 {
+func (kern Nebula_Chapter) cloud(worker *cxWorker, x, y, size float32, octaves int32, sum float32) float32 {
 	for octaves != 0 {
+		worker.spend(184)
 		x, y, size, octaves, sum = float32(1.6*x)-float32(1.2*y)+3.1, float32(1.2*x)+float32(1.6*y), float32(size*0.54), octaves-1, sum+float32(size*kern.noise(x, y))
 	}
 	return sum
@@ -121,10 +125,10 @@ func (kern Nebula_Chapter) gradient(a, b, c, d int32, t float32) int32 {
 	return kern.blend(c, d, third-2.0)
 }
 
-func (kern Nebula_Chapter) gas(x, y, time float32) int32 {
-	pushX := kern.cloud(x+time, y+11.0, 0.5, 4, 0.0)
-	pushY := kern.cloud(x+23.0, y-time, 0.5, 4, 0.0)
-	density := kern.cloud(x+float32(2.6*pushX), y+float32(2.6*pushY), 0.5, 5, 0.0)
+func (kern Nebula_Chapter) gas(worker *cxWorker, x, y, time float32) int32 {
+	pushX := kern.cloud(worker, x+time, y+11.0, 0.5, 4, 0.0)
+	pushY := kern.cloud(worker, x+23.0, y-time, 0.5, 4, 0.0)
+	density := kern.cloud(worker, x+float32(2.6*pushX), y+float32(2.6*pushY), 0.5, 5, 0.0)
 	lane := y - float32(0.5*x) - 0.35 + float32(1.5*(pushX-0.5))
 	heat := float32((density - 0.2) * 1.9 / (1.0 + float32(0.9*lane*lane)))
 	hydrogen := kern.gradient(0x3020C, 0x3A1050, 0xE0456A, 0xFFE6B0, heat)
@@ -209,10 +213,10 @@ func (kern Nebula_Chapter) shine(under, light int32, power float32) int32 {
 }
 
 // Draws 640 by 480 pixels.
-func (kern Nebula_Chapter) draw(pixels []int32, frame, gid int32) {
+func (kern Nebula_Chapter) draw(worker *cxWorker, pixels []int32, frame, gid int32) {
 	x := gid % nebula_width
 	y := gid / nebula_width
 	time := float32(float32(frame) * 0.003)
-	colour := kern.gas(float32(float32(x)/190.0), float32(float32(y)/190.0), time)
+	colour := kern.gas(worker, float32(float32(x)/190.0), float32(float32(y)/190.0), time)
 	cxStore(pixels, gid, kern.shine(colour, 0xE8F0FF, kern.stars(x, y, 13, time)+kern.stars(x, y, 29, time)+kern.stars(x, y, 83, time)))
 }

@@ -23,11 +23,11 @@ type Neon_DrawArgs struct {
 }
 
 // Draw runs draw in parallel for threads 0 to threads-1.
-// It fails if a size is out of range, if buffers overlap, or if ctx is done first.
+// It fails if a size is out of range, if a buffer is nil or two overlap, or if ctx is done first.
 //
 // Draws the bare tubes on black.
 func (Neon_Chapter) Draw(ctx context.Context, threads int, args Neon_DrawArgs) error {
-	if err := cxCheck("Neon.Draw", threads); err != nil {
+	if err := cxCheck("Neon.Draw", threads, cxBuffer{"Sharp", args.Sharp}); err != nil {
 		return err
 	}
 	if cxPath == cxPlain {
@@ -36,10 +36,13 @@ func (Neon_Chapter) Draw(ctx context.Context, threads int, args Neon_DrawArgs) e
 	return neon_drawKernel.dispatch(ctx, cxLine(threads), 640, [][]int32{args.Sharp}, uint32(args.Frame))
 }
 
-func (args Neon_DrawArgs) run(lo, hi int) {
+func (args Neon_DrawArgs) run(worker cxWorker, lo, hi int) (err error) {
+	defer cxCatch(&err)
 	for gid := lo; gid < hi; gid++ {
-		Neon.draw(args.Sharp, args.Frame, int32(gid))
+		worker.spend(416)
+		Neon.draw(&worker, args.Sharp, args.Frame, int32(gid))
 	}
+	return nil
 }
 
 // Neon_BlurAcrossArgs holds the arguments of [Neon_Chapter.BlurAcross].
@@ -49,7 +52,7 @@ type Neon_BlurAcrossArgs struct {
 }
 
 // BlurAcross runs blur-across in parallel for threads 0 to threads-1.
-// It fails if a size is out of range, if buffers overlap, or if ctx is done first.
+// It fails if a size is out of range, if a buffer is nil or two overlap, or if ctx is done first.
 //
 // Blurs each row.
 func (Neon_Chapter) BlurAcross(ctx context.Context, threads int, args Neon_BlurAcrossArgs) error {
@@ -62,10 +65,13 @@ func (Neon_Chapter) BlurAcross(ctx context.Context, threads int, args Neon_BlurA
 	return neon_blurAcrossKernel.dispatch(ctx, cxLine(threads), 0, [][]int32{args.Smeared, args.Sharp})
 }
 
-func (args Neon_BlurAcrossArgs) run(lo, hi int) {
+func (args Neon_BlurAcrossArgs) run(worker cxWorker, lo, hi int) (err error) {
+	defer cxCatch(&err)
 	for gid := lo; gid < hi; gid++ {
-		Neon.blurAcross(args.Sharp, args.Smeared, int32(gid))
+		worker.spend(43)
+		Neon.blurAcross(&worker, args.Sharp, args.Smeared, int32(gid))
 	}
+	return nil
 }
 
 // Neon_BlurDownArgs holds the arguments of [Neon_Chapter.BlurDown].
@@ -76,7 +82,7 @@ type Neon_BlurDownArgs struct {
 }
 
 // BlurDown runs blur-down in parallel for threads 0 to threads-1.
-// It fails if a size is out of range, if buffers overlap, or if ctx is done first.
+// It fails if a size is out of range, if a buffer is nil or two overlap, or if ctx is done first.
 //
 // Blurs each column, and lays the white-hot tubes over the glow.
 func (Neon_Chapter) BlurDown(ctx context.Context, threads int, args Neon_BlurDownArgs) error {
@@ -89,10 +95,13 @@ func (Neon_Chapter) BlurDown(ctx context.Context, threads int, args Neon_BlurDow
 	return neon_blurDownKernel.dispatch(ctx, cxLine(threads), 0, [][]int32{args.Sharp, args.Pixels, args.Smeared})
 }
 
-func (args Neon_BlurDownArgs) run(lo, hi int) {
+func (args Neon_BlurDownArgs) run(worker cxWorker, lo, hi int) (err error) {
+	defer cxCatch(&err)
 	for gid := lo; gid < hi; gid++ {
-		Neon.blurDown(args.Smeared, args.Sharp, args.Pixels, int32(gid))
+		worker.spend(241)
+		Neon.blurDown(&worker, args.Smeared, args.Sharp, args.Pixels, int32(gid))
 	}
+	return nil
 }
 
 const (
@@ -224,8 +233,9 @@ func (kern Neon_Chapter) ease(start, finish, x float32) float32 {
 }
 
 // Lights the tubes from the nth inwards. Each is a circle with six waves along it.
-func (kern Neon_Chapter) flower(radius, angle, time float32, n, colour int32) int32 {
+func (kern Neon_Chapter) flower(worker *cxWorker, radius, angle, time float32, n, colour int32) int32 {
 	for n != 0 {
+		worker.spend(332)
 		size := float32(float32(n) * 27.0)
 		phase := float32(angle*6.0) + float32(float32(n)*(3.14159+float32(0.5*kern.realSin(time)))) + time
 		gap := float32(cxAbs(radius-float32(size*(1.0+float32(0.19*kern.realSin(phase))))) / kern.norm(1.0, float32(1.14*kern.realCos(phase))))
@@ -236,17 +246,18 @@ func (kern Neon_Chapter) flower(radius, angle, time float32, n, colour int32) in
 }
 
 // Draws the bare tubes on black.
-func (kern Neon_Chapter) draw(sharp []int32, frame, gid int32) {
+func (kern Neon_Chapter) draw(worker *cxWorker, sharp []int32, frame, gid int32) {
 	x := float32(gid%neon_width-neon_width/2) + 0.5
 	y := float32(gid/neon_width-neon_height/2) + 0.5
-	cxStore(sharp, gid, kern.flower(kern.norm(x, y), kern.realAtan2(y, x), float32(float32(frame)*0.025), neon_tubes, 0))
+	cxStore(sharp, gid, kern.flower(worker, kern.norm(x, y), kern.realAtan2(y, x), float32(float32(frame)*0.025), neon_tubes, 0))
 }
 
 // The weighted mean of the pixels along a line, from the nth step to the last. The weight falls away
 // as a square, which gives a tight halo with a long skirt. A line that leaves the picture
 // reads a corner or the far side, and both are dark.
-func (kern Neon_Chapter) blur(sharp []int32, centre, stride, n, r, g, b int32) int32 {
+func (kern Neon_Chapter) blur(worker *cxWorker, sharp []int32, centre, stride, n, r, g, b int32) int32 {
 	for n != neon_reach {
+		worker.spend(38)
 		colour := cxLoad(sharp, max(0, min(neon_width*neon_height-1, centre+n*stride)))
 		weight := (neon_reach - cxAbs(n)) * (neon_reach - cxAbs(n))
 		moreR := r + weight*(colour>>16)
@@ -258,16 +269,17 @@ func (kern Neon_Chapter) blur(sharp []int32, centre, stride, n, r, g, b int32) i
 }
 
 // Blurs each row.
-func (kern Neon_Chapter) blurAcross(sharp, smeared []int32, gid int32) {
-	colour := kern.blur(sharp, gid, 2, 1-neon_reach, 0, 0, 0)
+func (kern Neon_Chapter) blurAcross(worker *cxWorker, sharp, smeared []int32, gid int32) {
+	colour := kern.blur(worker, sharp, gid, 2, 1-neon_reach, 0, 0, 0)
 	cxStore(smeared, gid, colour)
 }
 
 // The weighted mean of the pixels along a line, from the nth step to the last. The weight falls away
 // as a square, which gives a tight halo with a long skirt. A line that leaves the picture
 // reads a corner or the far side, and both are dark.
-func (kern Neon_Chapter) blur_2(smeared []int32, centre, stride, n, r, g, b int32) int32 {
+func (kern Neon_Chapter) blur_2(worker *cxWorker, smeared []int32, centre, stride, n, r, g, b int32) int32 {
 	for n != neon_reach {
+		worker.spend(38)
 		colour := cxLoad(smeared, max(0, min(neon_width*neon_height-1, centre+n*stride)))
 		weight := (neon_reach - cxAbs(n)) * (neon_reach - cxAbs(n))
 		moreR := r + weight*(colour>>16)
@@ -305,8 +317,8 @@ func (kern Neon_Chapter) shine(under, light int32, power float32) int32 {
 }
 
 // Blurs each column, and lays the white-hot tubes over the glow.
-func (kern Neon_Chapter) blurDown(smeared, sharp, pixels []int32, gid int32) {
-	glow := kern.blur_2(smeared, gid, 2*neon_width, 1-neon_reach, 0, 0, 0)
+func (kern Neon_Chapter) blurDown(worker *cxWorker, smeared, sharp, pixels []int32, gid int32) {
+	glow := kern.blur_2(worker, smeared, gid, 2*neon_width, 1-neon_reach, 0, 0, 0)
 	tube := cxLoad(sharp, gid)
 	heat := cxMax(kern.red(tube), kern.blue(tube))
 	cxStore(pixels, gid, kern.shine(kern.shine(kern.shine(0x70512, glow, 3.4), tube, 0.7), 0xFFFFFF, float32(heat*heat*0.4)))

@@ -22,11 +22,11 @@ type Pond_SeedArgs struct {
 }
 
 // Seed runs seed in parallel for threads 0 to threads-1.
-// It fails if a size is out of range, if buffers overlap, or if ctx is done first.
+// It fails if a size is out of range, if a buffer is nil or two overlap, or if ctx is done first.
 //
 // Starts the pond as if it had been raining for a while.
 func (Pond_Chapter) Seed(ctx context.Context, threads int, args Pond_SeedArgs) error {
-	if err := cxCheck("Pond.Seed", threads); err != nil {
+	if err := cxCheck("Pond.Seed", threads, cxBuffer{"Water", args.Water}); err != nil {
 		return err
 	}
 	if cxPath == cxPlain {
@@ -35,10 +35,13 @@ func (Pond_Chapter) Seed(ctx context.Context, threads int, args Pond_SeedArgs) e
 	return pond_seedKernel.dispatch(ctx, cxLine(threads), 640, [][]int32{args.Water})
 }
 
-func (args Pond_SeedArgs) run(lo, hi int) {
+func (args Pond_SeedArgs) run(worker cxWorker, lo, hi int) (err error) {
+	defer cxCatch(&err)
 	for gid := lo; gid < hi; gid++ {
-		Pond.seed(args.Water, int32(gid))
+		worker.spend(131)
+		Pond.seed(&worker, args.Water, int32(gid))
 	}
+	return nil
 }
 
 // Pond_StepArgs holds the arguments of [Pond_Chapter.Step].
@@ -49,7 +52,7 @@ type Pond_StepArgs struct {
 }
 
 // Step runs step in parallel for threads 0 to threads-1.
-// It fails if a size is out of range, if buffers overlap, or if ctx is done first.
+// It fails if a size is out of range, if a buffer is nil or two overlap, or if ctx is done first.
 //
 // Moves the water on by one step. Every 16 frames a drop dents it, and raises a rim of equal volume.
 func (Pond_Chapter) Step(ctx context.Context, threads int, args Pond_StepArgs) error {
@@ -62,10 +65,13 @@ func (Pond_Chapter) Step(ctx context.Context, threads int, args Pond_StepArgs) e
 	return pond_stepKernel.dispatch(ctx, cxLine(threads), 640, [][]int32{args.Before, args.After}, uint32(args.Frame))
 }
 
-func (args Pond_StepArgs) run(lo, hi int) {
+func (args Pond_StepArgs) run(worker cxWorker, lo, hi int) (err error) {
+	defer cxCatch(&err)
 	for gid := lo; gid < hi; gid++ {
+		worker.spend(177)
 		Pond.step(args.Before, args.After, args.Frame, int32(gid))
 	}
+	return nil
 }
 
 // Pond_DrawArgs holds the arguments of [Pond_Chapter.Draw].
@@ -75,7 +81,7 @@ type Pond_DrawArgs struct {
 }
 
 // Draw runs draw in parallel for threads 0 to threads-1.
-// It fails if a size is out of range, if buffers overlap, or if ctx is done first.
+// It fails if a size is out of range, if a buffer is nil or two overlap, or if ctx is done first.
 //
 // Looks down through the water. A slope bends the view of the bed and catches the sun, and a crest
 // gathers light like a lens.
@@ -89,10 +95,13 @@ func (Pond_Chapter) Draw(ctx context.Context, threads int, args Pond_DrawArgs) e
 	return pond_drawKernel.dispatch(ctx, cxLine(threads), 640, [][]int32{args.Pixels, args.Water})
 }
 
-func (args Pond_DrawArgs) run(lo, hi int) {
+func (args Pond_DrawArgs) run(worker cxWorker, lo, hi int) (err error) {
+	defer cxCatch(&err)
 	for gid := lo; gid < hi; gid++ {
+		worker.spend(535)
 		Pond.draw(args.Water, args.Pixels, int32(gid))
 	}
+	return nil
 }
 
 const (
@@ -164,8 +173,9 @@ func (kern Pond_Chapter) ease(start, finish, x float32) float32 {
 }
 
 // The rings that the last few drops have left, each older and wider than the one after it.
-func (kern Pond_Chapter) oldRings(x, y, n int32, sum float32) float32 {
+func (kern Pond_Chapter) oldRings(worker *cxWorker, x, y, n int32, sum float32) float32 {
 	for n != 0 {
+		worker.spend(121)
 		out := cxSqrt(kern.fromDrop(x, y, 0-n)) - float32(float32(n)*13.0)
 		ring := float32(kern.realSin(float32(out*0.36)) * kern.ease(34.0, 0.0, cxAbs(out)))
 		n, sum = n-1, sum+float32(ring*24000.0/float32(n+7))
@@ -179,8 +189,8 @@ func (kern Pond_Chapter) cell(rise, speed int32) int32 {
 }
 
 // Starts the pond as if it had been raining for a while.
-func (kern Pond_Chapter) seed(water []int32, gid int32) {
-	cxStore(water, gid, kern.cell(cxTrunc(kern.oldRings(gid%pond_width, gid/pond_width, 9, 0.0)), 0))
+func (kern Pond_Chapter) seed(worker *cxWorker, water []int32, gid int32) {
+	cxStore(water, gid, kern.cell(cxTrunc(kern.oldRings(worker, gid%pond_width, gid/pond_width, 9, 0.0)), 0))
 }
 
 // The height of the water at (x, y). The pond wraps round at its edges.

@@ -22,11 +22,11 @@ type Quasicrystal_DrawArgs struct {
 }
 
 // Draw runs draw in parallel for threads 0 to threads-1.
-// It fails if a size is out of range, if buffers overlap, or if ctx is done first.
+// It fails if a size is out of range, if a buffer is nil or two overlap, or if ctx is done first.
 //
 // Draws a picture of any size, with the centre of symmetry in the middle.
 func (Quasicrystal_Chapter) Draw(ctx context.Context, threads int, args Quasicrystal_DrawArgs) error {
-	if err := cxCheck("Quasicrystal.Draw", threads); err != nil {
+	if err := cxCheck("Quasicrystal.Draw", threads, cxBuffer{"Pixels", args.Pixels}); err != nil {
 		return err
 	}
 	if cxPath == cxPlain || int(args.Width) < 1 {
@@ -35,10 +35,13 @@ func (Quasicrystal_Chapter) Draw(ctx context.Context, threads int, args Quasicry
 	return quasicrystal_drawKernel.dispatch(ctx, cxLine(threads), int(args.Width), [][]int32{args.Pixels}, uint32(args.Width), uint32(args.Height), uint32(args.Frame))
 }
 
-func (args Quasicrystal_DrawArgs) run(lo, hi int) {
+func (args Quasicrystal_DrawArgs) run(worker cxWorker, lo, hi int) (err error) {
+	defer cxCatch(&err)
 	for gid := lo; gid < hi; gid++ {
-		Quasicrystal.draw(args.Pixels, args.Width, args.Height, args.Frame, int32(gid))
+		worker.spend(129)
+		Quasicrystal.draw(&worker, args.Pixels, args.Width, args.Height, args.Frame, int32(gid))
 	}
+	return nil
 }
 
 const (
@@ -54,8 +57,9 @@ func (kern Quasicrystal_Chapter) cosine(angle int32) int32 {
 }
 
 // Adds up the waves. Turning the point by four sevenths of a circle is the same as turning the next wave.
-func (kern Quasicrystal_Chapter) interfere(x, y, phase, left, sum int32) int32 {
+func (kern Quasicrystal_Chapter) interfere(worker *cxWorker, x, y, phase, left, sum int32) int32 {
 	for left != 0 {
+		worker.spend(30)
 		turnedX := (y*3554 - x*7381) / 8192
 		turnedY := (0 - x*3554 - y*7381) / 8192
 		x, y, left, sum = turnedX, turnedY, left-1, sum+kern.cosine(x+phase)
@@ -80,10 +84,10 @@ func (kern Quasicrystal_Chapter) enamel(t int32) int32 {
 }
 
 // Draws a picture of any size, with the centre of symmetry in the middle.
-func (kern Quasicrystal_Chapter) draw(pixels []int32, width, height, frame, gid int32) {
+func (kern Quasicrystal_Chapter) draw(worker *cxWorker, pixels []int32, width, height, frame, gid int32) {
 	x := cxDiv((cxRem(gid, width)-width/2)*70000, width)
 	y := cxDiv((cxDiv(gid, width)-height/2)*70000, width)
-	sum := kern.interfere(x, y, frame*16, quasicrystal_waves, 0)
+	sum := kern.interfere(worker, x, y, frame*16, quasicrystal_waves, 0)
 	fading := (x/256*(x/256) + y/256*(y/256)) / 110
 	cxStore(pixels, gid, kern.enamel(min(768, max(0, 400+sum/9-fading))))
 }

@@ -20,11 +20,11 @@ type Ridges_DrawArgs struct {
 }
 
 // Draw runs draw in parallel for threads 0 to threads-1.
-// It fails if a size is out of range, if buffers overlap, or if ctx is done first.
+// It fails if a size is out of range, if a buffer is nil or two overlap, or if ctx is done first.
 //
 // Draws 640 by 480 pixels.
 func (Ridges_Chapter) Draw(ctx context.Context, threads int, args Ridges_DrawArgs) error {
-	if err := cxCheck("Ridges.Draw", threads); err != nil {
+	if err := cxCheck("Ridges.Draw", threads, cxBuffer{"Pixels", args.Pixels}); err != nil {
 		return err
 	}
 	if cxPath == cxPlain {
@@ -33,10 +33,13 @@ func (Ridges_Chapter) Draw(ctx context.Context, threads int, args Ridges_DrawArg
 	return ridges_drawKernel.dispatch(ctx, cxLine(threads), 640, [][]int32{args.Pixels}, uint32(args.Frame))
 }
 
-func (args Ridges_DrawArgs) run(lo, hi int) {
+func (args Ridges_DrawArgs) run(worker cxWorker, lo, hi int) (err error) {
+	defer cxCatch(&err)
 	for gid := lo; gid < hi; gid++ {
-		Ridges.draw(args.Pixels, args.Frame, int32(gid))
+		worker.spend(942)
+		Ridges.draw(&worker, args.Pixels, args.Frame, int32(gid))
 	}
+	return nil
 }
 
 const (
@@ -151,8 +154,9 @@ func (kern Ridges_Chapter) sky(x, y, time float32) int32 {
 }
 
 // A jagged line: each octave has half the height of the one before, and twice the detail.
-func (kern Ridges_Chapter) skyline(x float32, ridge int32, size float32, octaves int32, sum float32) float32 {
+func (kern Ridges_Chapter) skyline(worker *cxWorker, x float32, ridge int32, size float32, octaves int32, sum float32) float32 {
 	for octaves != 0 {
+		worker.spend(80)
 		i := kern.whole(x)
 		bump := kern.mix(kern.chance(i, ridge), kern.chance(i+1, ridge), x-float32(i)) - 0.5
 		x, size, octaves, sum = float32(x*2.1)+7.3, float32(size*0.48), octaves-1, sum+float32(size*bump)
@@ -161,11 +165,12 @@ func (kern Ridges_Chapter) skyline(x float32, ridge int32, size float32, octaves
 }
 
 // Paints the ridges from the nth forwards over a colour. Mist gathers at the foot of each.
-func (kern Ridges_Chapter) land(x, y, time float32, n, colour int32) int32 {
+func (kern Ridges_Chapter) land(worker *cxWorker, x, y, time float32, n, colour int32) int32 {
 	for n != ridges_ridges {
+		worker.spend(339)
 		near := float32(float32(n) / float32(ridges_ridges-1))
 		along := float32((x + float32(time*(0.15+float32(1.6*near*near)))) / (95.0 + float32(90.0*near)))
-		depth := y - kern.skyline(along, n, 62.0+float32(50.0*near), 6, 238.0+float32(190.0*near))
+		depth := y - kern.skyline(worker, along, n, 62.0+float32(50.0*near), 6, 238.0+float32(190.0*near))
 		rock := kern.gradient(0xE8806C, 0x93406E, 0x3C2458, 0xC0C24, near)
 		mist := kern.gradient(0xFFC088, 0xF08A7C, 0x8C4C80, 0x2C2450, near)
 		n, colour = n+1, kern.blend(colour, kern.blend(rock, mist, float32(depth/85.0)), depth)
@@ -174,9 +179,9 @@ func (kern Ridges_Chapter) land(x, y, time float32, n, colour int32) int32 {
 }
 
 // Draws 640 by 480 pixels.
-func (kern Ridges_Chapter) draw(pixels []int32, frame, gid int32) {
+func (kern Ridges_Chapter) draw(worker *cxWorker, pixels []int32, frame, gid int32) {
 	x := float32(gid % ridges_width)
 	y := float32(gid / ridges_width)
 	time := float32(frame)
-	cxStore(pixels, gid, kern.land(x, y, time, 0, kern.sky(x, y, time)))
+	cxStore(pixels, gid, kern.land(worker, x, y, time, 0, kern.sky(x, y, time)))
 }

@@ -25,12 +25,12 @@ type Satin_DrawArgs struct {
 }
 
 // Draw runs draw in parallel for the threads along x, y and z (1 on an unused axis).
-// It fails if a size is out of range, if buffers overlap, or if ctx is done first.
+// It fails if a size is out of range, if a buffer is nil or two overlap, or if ctx is done first.
 //
 // Draws 640 by 480 pixels, in workgroups of 16 by 16.
 func (Satin_Chapter) Draw(ctx context.Context, threads [3]int, args Satin_DrawArgs) error {
 	grid := cxGrid{threads, cmp.Or(args.Workgroup, [3]int{64, 1, 1})}
-	if err := grid.check("Satin.Draw"); err != nil {
+	if err := grid.check("Satin.Draw", cxBuffer{"Pixels", args.Pixels}); err != nil {
 		return err
 	}
 	return satin_drawKernel.dispatch(ctx, grid, 0, [][]int32{args.Pixels}, uint32(args.Frame))
@@ -84,8 +84,9 @@ func (kern Satin_Chapter) realCos(angle float32) float32 {
 }
 
 // Waves, each bent by those before it.
-func (kern Satin_Chapter) folds(x, y, time float32, n int32) float32 {
+func (kern Satin_Chapter) folds(worker *cxWorker, x, y, time float32, n int32) float32 {
 	for n != 5 {
+		worker.spend(253)
 		k := float32(n)
 		bent := x + float32(0.9/k*kern.realSin(float32(k*y)+time+float32(1.3*k)))
 		x, y, n = bent, y+float32(0.7/k*kern.realCos(float32(k*bent)-time+float32(0.4*k))), n+1
@@ -103,11 +104,12 @@ func (kern Satin_Chapter) realApproxToBits(x float32) int32 {
 }
 
 // Fills a cell, and each 256th after it.
-func (kern Satin_Chapter) weave(shared []int32, left, top int32, time float32, cell int32) int32 {
+func (kern Satin_Chapter) weave(worker *cxWorker, shared []int32, left, top int32, time float32, cell int32) int32 {
 	for cell < satin_side*satin_side {
+		worker.spend(280)
 		x := float32(float32(left+cell%satin_side) / 72.0)
 		y := float32(float32(top+cell/satin_side) / 72.0)
-		cxStore(shared, cell*4>>2, kern.realApproxToBits(kern.folds(x, y, time, 1)))
+		cxStore(shared, cell*4>>2, kern.realApproxToBits(kern.folds(worker, x, y, time, 1)))
 		cell = cell + 256
 	}
 	return 0

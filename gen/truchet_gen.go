@@ -26,12 +26,12 @@ type Truchet_DrawArgs struct {
 }
 
 // Draw runs draw in parallel for threads 0 to threads-1.
-// It fails if a size is out of range, if buffers overlap, or if ctx is done first.
+// It fails if a size is out of range, if a buffer is nil or two overlap, or if ctx is done first.
 //
 // Draws 640 by 480 pixels, in blocks of 256 threads.
 func (Truchet_Chapter) Draw(ctx context.Context, threads int, args Truchet_DrawArgs) error {
 	grid := cxGrid{[3]int{threads, 1, 1}, [3]int{cmp.Or(args.Workgroup, 64), 1, 1}}
-	if err := grid.check("Truchet.Draw"); err != nil {
+	if err := grid.check("Truchet.Draw", cxBuffer{"Pixels", args.Pixels}); err != nil {
 		return err
 	}
 	if cxPath == cxPlain {
@@ -40,10 +40,15 @@ func (Truchet_Chapter) Draw(ctx context.Context, threads int, args Truchet_DrawA
 	return truchet_drawKernel.dispatch(ctx, grid, grid.workgroup[0], [][]int32{args.Pixels}, uint32(args.Frame))
 }
 
-func (args Truchet_DrawArgs) run(grid cxGrid, group int) {
-	for t := range grid.members(group) {
-		Truchet.draw(args.Pixels, args.Frame, int32(t.local[0]), int32(t.group[0]))
+func (args Truchet_DrawArgs) run(worker cxWorker, grid cxGrid, lo, hi int) (err error) {
+	defer cxCatch(&err)
+	for group := lo; group < hi; group++ {
+		for t := range grid.members(group) {
+			worker.spend(580)
+			Truchet.draw(args.Pixels, args.Frame, int32(t.local[0]), int32(t.group[0]))
+		}
 	}
+	return nil
 }
 
 const (

@@ -12,11 +12,15 @@ func Example_entry() {
 	ctx, words := context.Background(), make([]int32, 4)
 	fmt.Println(kernels.RobotArm.Fill(ctx, 3, kernels.RobotArm_FillArgs{Outb: words, Value: 7}), words)
 	fmt.Println(kernels.RobotArm.Fill(ctx, -1, kernels.RobotArm_FillArgs{}))
+	fmt.Println(kernels.RobotArm.Fill(ctx, 3, kernels.RobotArm_FillArgs{Value: 7}))
+	fmt.Println(kernels.RobotArm.Fill(kernels.Codexgen_WithWorkers(ctx, 1), 0, kernels.RobotArm_FillArgs{}))
 	fmt.Println(kernels.RobotArm.MoveStep(ctx, 2, kernels.RobotArm_MoveStepArgs{Inb: words[:3], Outb: words[2:]}))
 	fmt.Println(kernels.DepthTest.Shade(ctx, 4, kernels.DepthTest_ShadeArgs{Outb: words, Workgroup: 3}), words)
 	// Output:
 	// <nil> [7 7 7 0]
 	// RobotArm.Fill: -1 threads is out of range (0 to 2147483647)
+	// RobotArm.Fill: buffer Outb is nil
+	// <nil>
 	// RobotArm.MoveStep: buffers Inb and Outb overlap
 	// <nil> [0 1 5 0]
 }

@@ -12,10 +12,14 @@ type cxBuffer struct {
 	words []int32
 }
 
-// cxCheckApart reports the first two buffers that share memory. WebGPU refuses
-// them too, and a kernel's result would depend on the order of its threads.
-func cxCheckApart(entry string, buffers []cxBuffer) error {
+// cxCheckBuffers reports a buffer that was left out, unless no thread runs, since
+// an empty batch is often a nil slice. It also reports two buffers that share memory:
+// WebGPU refuses them too, and a kernel's result would depend on the order of its threads.
+func cxCheckBuffers(entry string, runs bool, buffers []cxBuffer) error {
 	for i, a := range buffers {
+		if a.words == nil && runs {
+			return fmt.Errorf("%s: buffer %s is nil", entry, a.name)
+		}
 		for _, b := range buffers[i+1:] {
 			if cxOverlap(a.words, b.words) {
 				return fmt.Errorf("%s: buffers %s and %s overlap", entry, a.name, b.name)

@@ -33,7 +33,7 @@ func TestOverlap(t *testing.T) {
 		{words[:4], words[4:], false},
 		{words[4:], words[:4], false},
 		{words, words[2:2], false},
-		{nil, nil, false},
+		{words[:0], words[:0], false},
 	} {
 		if err := cxCheck("E", 1, cxBuffer{"A", c.a}, cxBuffer{"B", c.b}); (err != nil) != c.overlap {
 			t.Errorf("buffers of %d and %d words: error %v, want overlap %t", len(c.a), len(c.b), err, c.overlap)

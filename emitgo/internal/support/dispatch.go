@@ -10,8 +10,7 @@ import (
 )
 
 const (
-	// cxMaxGrains bounds a chunk, and with it how late cancellation is seen.
-	cxMaxGrains = 64
+	cxMaxGrains = 64 // in a chunk
 
 	// cxPatience is how long a worker spins before it sleeps or ends. Waking a
 	// thread takes about as long, which is more than a short frame can spare.
@@ -22,77 +21,102 @@ var (
 	cxWorkers int // the most goroutines that run one dispatch; 0 means GOMAXPROCS
 
 	cxHelpers atomic.Int32           // how many goroutines are in cxHelp
+	cxIdle    atomic.Int32           // how many of them have no task
 	cxPosted  atomic.Pointer[cxTask] // the task that they should join
 )
 
-// A cxJob is work that can be done in chunks, several at a time.
-type cxJob interface{ run(lo, hi int) }
+// A cxJob is work that can be done in chunks, several at a time. A long chunk
+// pauses its worker now and then, and returns the error if that fails.
+type cxJob interface {
+	run(w cxWorker, lo, hi int) error
+}
 
 // cxDispatch runs job in chunks that cover 0 to n once, in parallel, and
 // returns when all have ended. Each chunk starts at a multiple of grain, the
-// least work that is worth sharing; a lone worker takes them in order.
+// least work that is worth sharing; a lone worker takes them in order. The first
+// error ends the dispatch, and is returned.
 //
 // It is generic so that a dispatch of one grain allocates nothing.
 func cxDispatch[J cxJob](ctx context.Context, n, grain int, job J) error {
+	if runtime.GOARCH == "wasm" {
+		runtime.Gosched() // or a loop of short dispatches would keep a deadline's timer from firing
+	}
 	if err := ctx.Err(); err != nil {
 		return err
 	}
 	if n <= grain {
-		job.run(0, n)
-		return nil
+		return job.run(cxWorker{ctx: ctx}, 0, n)
 	}
-	t := &cxTask{ctx: ctx, job: job, n: int64(n), grain: int64(grain)}
-	t.workers = min(int64(cmp.Or(cxWorkers, runtime.GOMAXPROCS(0))), (t.n+t.grain-1)/t.grain)
-	return t.lead()
-}
-
-// A cxTask is a dispatch in progress.
-type cxTask struct {
-	ctx               context.Context
-	job               cxJob
-	n, grain, workers int64
-
-	next   atomic.Int64 // the start of the next chunk
-	joined atomic.Int64 // helpers that have asked to join
-	busy   sync.RWMutex // read-locked by each helper at work, and locked for good at the end
-}
-
-// lead works on t in the goroutine that dispatched it.
-func (t *cxTask) lead() error {
-	defer t.close()
-	for t.recruit(); t.step(); t.recruit() {
-		if err := t.ctx.Err(); err != nil {
-			return err
-		}
+	t := &cxTask{ctx: ctx, job: job, n: int64(n), grain: int64(grain), processors: int64(runtime.GOMAXPROCS(0))}
+	t.workers = min(t.processors, (t.n+t.grain-1)/t.grain)
+	if limit, _ := ctx.Value(cxLimitKey{}).(int); cmp.Or(limit, cxWorkers) > 0 {
+		t.workers = min(t.workers, int64(cmp.Or(limit, cxWorkers)))
+	}
+	t.lead()
+	if err := t.failure.Load(); err != nil {
+		return *err
 	}
 	return nil
 }
 
-// step runs one chunk, or reports that none is left. Chunks shrink with what
-// remains, so that the workers finish together.
-func (t *cxTask) step() bool {
+// A cxTask is a dispatch in progress.
+type cxTask struct {
+	ctx                           context.Context
+	job                           cxJob
+	n, grain, workers, processors int64
+
+	next    atomic.Int64          // the start of the next chunk
+	joined  atomic.Int64          // helpers that have asked to join
+	failure atomic.Pointer[error] // the first
+	busy    sync.RWMutex          // read-locked by each helper at work, and locked for good at the end
+}
+
+// lead works on t in the goroutine that dispatched it.
+func (t *cxTask) lead() {
+	defer t.close()
+	t.work(cxWorker{ctx: t.ctx, task: t, leads: true})
+}
+
+// work runs chunks until there is no more to do.
+func (t *cxTask) work(w cxWorker) {
+	for more := true; more; {
+		more = t.step(&w)
+	}
+}
+
+// step runs one chunk, or reports that there is no more to do. Chunks shrink
+// with what remains, so that the workers finish together.
+func (t *cxTask) step(w *cxWorker) bool {
 	grains := (t.n - t.next.Load()) / (4 * t.workers * t.grain)
 	size := t.grain * min(max(grains, 1), cxMaxGrains)
 	lo := t.next.Add(size) - size
 	if lo >= t.n {
 		return false
 	}
-	t.job.run(int(lo), int(min(lo+size, t.n)))
-	return true
+	err := w.pause()
+	if err == nil {
+		err = t.job.run(*w, int(lo), int(min(lo+size, t.n)))
+	}
+	if err != nil {
+		first := err // which alone is allocated
+		t.failure.CompareAndSwap(nil, &first)
+	}
+	return err == nil
 }
 
-// wantsHelp reports whether t has room for another helper.
-func (t *cxTask) wantsHelp() bool { return t.joined.Load() < t.workers-1 }
+// vacancies returns how many more helpers t has room for.
+func (t *cxTask) vacancies() int64 { return t.workers - 1 - t.joined.Load() }
 
 // recruit posts t and starts any helpers that are missing. It is repeated
-// between chunks, since they may be leaving, or busy with another dispatch.
+// at each pause, since they may be leaving, or busy with another dispatch.
 func (t *cxTask) recruit() {
-	if !t.wantsHelp() {
+	if t.vacancies() <= 0 {
 		return
 	}
 	cxPosted.Store(t)
-	for int64(cxHelpers.Load()) < t.workers-1 {
+	for int64(cxIdle.Load()) < t.vacancies() && int64(cxHelpers.Load()) < t.processors-1 {
 		cxHelpers.Add(1)
+		cxIdle.Add(1)
 		go cxHelp()
 	}
 }
@@ -111,14 +135,15 @@ func (t *cxTask) close() {
 // cxHelp joins posted tasks until none has come for a while.
 func cxHelp() {
 	defer cxHelpers.Add(-1)
+	defer cxIdle.Add(-1)
 	for idle := time.Now(); time.Since(idle) < cxPatience; {
 		t := cxPosted.Load()
-		if t == nil || !t.wantsHelp() || t.joined.Add(1) >= t.workers || !t.busy.TryRLock() {
+		if t == nil || t.vacancies() <= 0 || t.joined.Add(1) >= t.workers || !t.busy.TryRLock() {
 			continue
 		}
-		for more := true; more; {
-			more = t.ctx.Err() == nil && t.step()
-		}
+		cxIdle.Add(-1)
+		t.work(cxWorker{ctx: t.ctx, task: t})
+		cxIdle.Add(1)
 		t.busy.RUnlock()
 		idle = time.Now()
 	}

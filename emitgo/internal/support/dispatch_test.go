@@ -4,45 +4,58 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime"
 	"slices"
 	"sync"
 	"sync/atomic"
 	"testing"
+	"time"
 )
 
-func setWorkers(tb testing.TB, n int) {
-	cxWorkers = n
-	tb.Cleanup(func() { cxWorkers = 0 })
+// withWorkers returns a context that gives a dispatch n workers, however few cores there are.
+func withWorkers(tb testing.TB, n int) context.Context {
+	before := runtime.GOMAXPROCS(max(n, runtime.GOMAXPROCS(0)))
+	tb.Cleanup(func() { runtime.GOMAXPROCS(before) })
+	return Codexgen_WithWorkers(tb.Context(), n)
 }
 
 type jobFunc func(lo, hi int)
 
-func (f jobFunc) run(lo, hi int) { f(lo, hi) }
+func (f jobFunc) run(_ cxWorker, lo, hi int) error {
+	f(lo, hi)
+	return nil
+}
 
 type groupFunc func(cxGrid, int)
 
-func (f groupFunc) run(g cxGrid, group int) { f(g, group) }
+func (f groupFunc) run(_ cxWorker, g cxGrid, lo, hi int) error {
+	for group := lo; group < hi; group++ {
+		f(g, group)
+	}
+	return nil
+}
 
 // A counter counts how often each thread runs.
 type counter []int32
 
-func (runs counter) run(lo, hi int) {
+func (runs counter) run(_ cxWorker, lo, hi int) error {
 	for i := lo; i < hi; i++ {
 		runs[i]++
 	}
+	return nil
 }
 
 func isNotOne(n int32) bool { return n != 1 }
 
 func TestConcurrentDispatchesRunEachThreadOnce(t *testing.T) {
 	for _, workers := range []int{0, 1, 5} {
-		setWorkers(t, workers)
+		ctx := withWorkers(t, workers)
 		var callers sync.WaitGroup
 		for _, n := range []int{0, 1, 64, 65, 1000, 100003} {
 			callers.Go(func() {
 				for range 10 {
 					runs := make(counter, n)
-					if err := cxDispatch(t.Context(), n, 64, runs); err != nil || slices.ContainsFunc(runs, isNotOne) {
+					if err := cxDispatch(ctx, n, 64, runs); err != nil || slices.ContainsFunc(runs, isNotOne) {
 						t.Errorf("%d threads on %d workers did not each run once (error %v)", n, workers, err)
 					}
 				}
@@ -53,9 +66,8 @@ func TestConcurrentDispatchesRunEachThreadOnce(t *testing.T) {
 }
 
 func TestOneWorkerRunsInOrder(t *testing.T) {
-	setWorkers(t, 1)
 	next := 0
-	err := cxDispatch(t.Context(), 50000, 64, jobFunc(func(lo, hi int) {
+	err := cxDispatch(withWorkers(t, 1), 50000, 64, jobFunc(func(lo, hi int) {
 		if lo != next || lo%64 != 0 {
 			t.Errorf("a chunk starts at %d, want %d", lo, next)
 		}
@@ -67,8 +79,7 @@ func TestOneWorkerRunsInOrder(t *testing.T) {
 }
 
 func TestCancellationStopsBetweenChunks(t *testing.T) {
-	setWorkers(t, 3)
-	ctx, cancel := context.WithCancel(t.Context())
+	ctx, cancel := context.WithCancel(withWorkers(t, 3))
 	var chunks atomic.Int32
 	err := cxDispatch(ctx, 1<<30, 64, jobFunc(func(_, _ int) {
 		cancel()
@@ -76,6 +87,67 @@ func TestCancellationStopsBetweenChunks(t *testing.T) {
 	}))
 	if !errors.Is(err, context.Canceled) || chunks.Load() > 3 {
 		t.Errorf("ran %d chunks with error %v, want at most one a worker", chunks.Load(), err)
+	}
+}
+
+// failsAt is a job whose chunk at one place fails, and whose others go on until they are stopped.
+type failsAt int
+
+var errChunk = errors.New("this chunk fails")
+
+func (at failsAt) run(w cxWorker, lo, _ int) (err error) {
+	if lo == int(at) {
+		return errChunk
+	}
+	defer cxCatch(&err)
+	for {
+		w.spend(1000)
+	}
+}
+
+func TestAnErrorStopsEveryWorker(t *testing.T) {
+	for at := range 3 {
+		if err := cxDispatch(withWorkers(t, 3), 3, 1, failsAt(at)); !errors.Is(err, errChunk) {
+			t.Errorf("chunk %d fails, and the dispatch gives %v", at, err)
+		}
+	}
+}
+
+func TestWorkersAreLimitedForOneCall(t *testing.T) {
+	plenty := withWorkers(t, 6)
+	for _, limit := range []int32{1, 2, 3} {
+		var now atomic.Int32
+		err := cxDispatch(Codexgen_WithWorkers(plenty, int(limit)), 24, 1, jobFunc(func(_, _ int) {
+			defer now.Add(-1)
+			if n := now.Add(1); n > limit {
+				t.Errorf("%d workers under a limit of %d", n, limit)
+			}
+			time.Sleep(time.Millisecond)
+		}))
+		if err != nil {
+			t.Error(err)
+		}
+	}
+}
+
+func TestALongCallLeavesHelpersForOthers(t *testing.T) {
+	ctx, cancel := context.WithCancel(Codexgen_WithWorkers(withWorkers(t, 4), 2))
+	var long sync.WaitGroup
+	long.Go(func() { _ = cxDispatch(ctx, 2, 1, failsAt(-1)) })
+	for cxHelpers.Load() == 0 {
+		runtime.Gosched()
+	}
+	var now atomic.Int32
+	err := cxDispatch(ctx, 1<<20, 1, jobFunc(func(_, _ int) {
+		defer now.Add(-1)
+		if now.Add(1) == 2 {
+			cancel()
+		}
+		time.Sleep(time.Millisecond)
+	}))
+	cancel()
+	if long.Wait(); !errors.Is(err, context.Canceled) {
+		t.Error("the second call never had a helper")
 	}
 }
 
@@ -120,6 +192,7 @@ func TestRefusals(t *testing.T) {
 		"empty workgroup":  cxGrid{one, [3]int{8, 8}}.check("E"),
 		"large workgroup":  cxGrid{one, [3]int{64, 64, 1}}.check("F"),
 		"overlap":          cxGrid{one, one}.check("E", cxBuffer{"A", words}, cxBuffer{"B", words}),
+		"nil buffer":       cxGrid{one, one}.check("E", cxBuffer{"A", nil}),
 		"unknown path":     cxUsePath("mmx"),
 	} {
 		if err == nil {
@@ -133,9 +206,9 @@ func BenchmarkShortFrame(b *testing.B) {
 	words := make([]int32, 1<<12)
 	for _, workers := range []int{1, 2} {
 		b.Run(fmt.Sprint("workers=", workers), func(b *testing.B) {
-			setWorkers(b, workers)
+			ctx := withWorkers(b, workers)
 			for b.Loop() {
-				err := cxDispatch(b.Context(), len(words), 512, jobFunc(func(lo, hi int) {
+				err := cxDispatch(ctx, len(words), 512, jobFunc(func(lo, hi int) {
 					for i := lo; i < hi; i++ {
 						for range 10 {
 							words[i] = words[i]*words[i] + int32(i)

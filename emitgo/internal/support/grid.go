@@ -17,7 +17,7 @@ func cxCheck(entry string, threads int, buffers ...cxBuffer) error {
 	if threads < 0 || threads > cxMaxThreads {
 		return fmt.Errorf("%s: %d threads is out of range (0 to %d)", entry, threads, cxMaxThreads)
 	}
-	return cxCheckApart(entry, buffers)
+	return cxCheckBuffers(entry, threads > 0, buffers)
 }
 
 // A cxGrid is the shape of a dispatch whose threads know their workgroup.
@@ -33,7 +33,7 @@ func (g cxGrid) check(entry string, buffers ...cxBuffer) error {
 	if !cxFits(g.workgroup, 1, cxMaxWorkgroup) {
 		return fmt.Errorf("%s: a workgroup of %v is out of range (1 to %d in all)", entry, g.workgroup, cxMaxWorkgroup)
 	}
-	return cxCheckApart(entry, buffers)
+	return cxCheckBuffers(entry, cxFits(g.threads, 1, cxMaxThreads), buffers)
 }
 
 // cxFits reports whether each axis of size, and their product, is within limits.
@@ -84,8 +84,10 @@ func (g cxGrid) members(n int) iter.Seq[cxThread] {
 	}
 }
 
-// A cxGroupJob is work that is done a workgroup at a time.
-type cxGroupJob interface{ run(grid cxGrid, group int) }
+// A cxGroupJob is like a cxJob, but its chunks are runs of workgroups.
+type cxGroupJob interface {
+	run(w cxWorker, grid cxGrid, lo, hi int) error
+}
 
 // cxDispatchGrid is cxDispatch for the workgroups of g. The grain is still in threads.
 func cxDispatchGrid[J cxGroupJob](ctx context.Context, g cxGrid, grain int, job J) error {
@@ -94,14 +96,10 @@ func cxDispatchGrid[J cxGroupJob](ctx context.Context, g cxGrid, grain int, job 
 	return cxDispatch(ctx, groups, grain, cxGroups[J]{g, job})
 }
 
-// cxGroups is the cxJob whose chunks are runs of workgroups.
+// cxGroups makes a cxJob of a cxGroupJob.
 type cxGroups[J cxGroupJob] struct {
 	grid cxGrid
 	job  J
 }
 
-func (g cxGroups[J]) run(lo, hi int) {
-	for group := lo; group < hi; group++ {
-		g.job.run(g.grid, group)
-	}
-}
+func (g cxGroups[J]) run(w cxWorker, lo, hi int) error { return g.job.run(w, g.grid, lo, hi) }

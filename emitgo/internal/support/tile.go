@@ -100,10 +100,12 @@ type cxTiles struct {
 	inOrder bool // threads must run in order
 }
 
-func (t cxTiles) run(lo, hi int) {
+func (t cxTiles) run(w cxWorker, lo, hi int) error {
 	for t.width == 0 && lo < hi {
 		columns := min(hi-lo, t.most)
-		t.code([4]int32{0, 1, int32(lo), int32(columns)}, t.words, t.buffers)
+		if err := t.tile(&w, 0, 1, lo, columns); err != nil {
+			return err
+		}
 		lo += columns
 	}
 	for lo < hi {
@@ -113,19 +115,31 @@ func (t cxTiles) run(lo, hi int) {
 			rows = min((hi-lo)/t.width, t.most/min(t.width, cxMaxColumns)+1)
 		}
 		for done := 0; done < columns; done += min(columns-done, cxMaxColumns) {
-			t.code([4]int32{int32(row), int32(rows), int32(column + done), int32(min(columns-done, cxMaxColumns))}, t.words, t.buffers)
+			if err := t.tile(&w, row, rows, column+done, min(columns-done, cxMaxColumns)); err != nil {
+				return err
+			}
 		}
 		lo += rows * columns
 	}
+	return nil
+}
+
+// tile runs one tile, and pauses.
+func (t cxTiles) tile(w *cxWorker, row, rows, column, columns int) error {
+	t.code([4]int32{int32(row), int32(rows), int32(column), int32(columns)}, t.words, t.buffers)
+	return w.pause()
 }
 
 // cxRows is the cxJob whose chunks are whole rows.
 type cxRows cxTiles
 
-func (t cxRows) run(lo, hi int) {
+func (t cxRows) run(w cxWorker, lo, hi int) error {
 	for lo < hi {
 		rows := min(hi-lo, t.most/t.width+1)
-		t.code([4]int32{int32(lo), int32(rows), 0, int32(t.width)}, t.words, t.buffers)
+		if err := cxTiles(t).tile(&w, lo, rows, 0, t.width); err != nil {
+			return err
+		}
 		lo += rows
 	}
+	return nil
 }

@@ -7,7 +7,7 @@ import (
 )
 
 // tileOrder dispatches a kernel that only notes its threads, and returns them in the order run.
-func tileOrder(t *testing.T, g cxGrid, width int, groups bool) (order []int) {
+func tileOrder(t *testing.T, workers int, g cxGrid, width int, groups bool) (order []int) {
 	t.Helper()
 	var lock sync.Mutex
 	k := cxKernel{work: 4000, groups: groups}
@@ -23,24 +23,24 @@ func tileOrder(t *testing.T, g cxGrid, width int, groups bool) (order []int) {
 			}
 		}
 	}
-	if err := k.dispatch(t.Context(), g, width, nil, cxBit(true)); err != nil {
+	if err := k.dispatch(withWorkers(t, workers), g, width, nil, cxBit(true)); err != nil {
 		t.Fatal(err)
 	}
 	return order
 }
 
 func TestTilesCoverEachThreadOnce(t *testing.T) {
-	defer func(workers, path int) { cxWorkers, cxPath = workers, path }(cxWorkers, cxPath)
+	defer func(path int) { cxPath = path }(cxPath)
 	cxPath = cxScalar
-	for _, cxWorkers = range []int{1, 3} {
+	for _, workers := range []int{1, 3} {
 		for _, width := range []int{0, 1, 33, 1024, 2500} {
 			for _, threads := range []int{0, 1, 1000, 30_011} {
-				order := tileOrder(t, cxLine(threads), width, false)
-				if cxWorkers > 1 {
+				order := tileOrder(t, workers, cxLine(threads), width, false)
+				if workers > 1 {
 					slices.Sort(order)
 				}
 				if len(order) != threads || !slices.IsSorted(order) || len(slices.Compact(order)) != threads || threads > 0 && order[threads-1] != threads-1 {
-					t.Errorf("%d workers, width %d: %d threads did not each run once, in order", cxWorkers, width, threads)
+					t.Errorf("%d workers, width %d: %d threads did not each run once, in order", workers, width, threads)
 				}
 			}
 		}
@@ -48,7 +48,7 @@ func TestTilesCoverEachThreadOnce(t *testing.T) {
 }
 
 func TestRowsAreWholeWorkgroups(t *testing.T) {
-	order := tileOrder(t, cxGrid{[3]int{100, 9, 1}, [3]int{16, 4, 1}}, 64, true)
+	order := tileOrder(t, 2, cxGrid{[3]int{100, 9, 1}, [3]int{16, 4, 1}}, 64, true)
 	if slices.Sort(order); len(slices.Compact(order)) != 7*3*64 {
 		t.Errorf("%d threads ran, want those of 7 by 3 workgroups", len(order))
 	}

@@ -1,0 +1,115 @@
+package emitgo
+
+import (
+	"fmt"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/codexgen/codexgen/internal/ir"
+)
+
+const (
+	// workerName is the parameter through which plain code counts its operations,
+	// so that it can pause and be stopped.
+	workerName = "worker"
+
+	// mostUncounted is how many operations a function may leave for its caller to
+	// count. Calls alone can take for ever, if each function calls the last twice.
+	mostUncounted = 4096
+)
+
+// A pace says how some code counts its operations. A loop counts those of each turn.
+type pace struct {
+	operations int  // roughly, with one turn of each loop
+	counts     bool // it, or something that it calls, needs the worker
+}
+
+// countsItself reports whether a function with this pace counts as it starts.
+func (p pace) countsItself() bool { return p.operations > mostUncounted }
+
+// spend spells the counting of p's operations.
+func (p pace) spend() jen.Code { return jen.Id(workerName).Dot("spend").Call(jen.Lit(p.operations)) }
+
+// A pacer finds paces, and keeps those of functions.
+type pacer map[*ir.Func]pace
+
+func (known pacer) function(fn *ir.Func) pace {
+	p, ok := known[fn]
+	if !ok {
+		p = known.block(fn.Body)
+		p.counts = p.counts || p.countsItself()
+		known[fn] = p
+	}
+	return p
+}
+
+// call returns what a call of fn adds to its caller.
+func (known pacer) call(fn *ir.Func) pace {
+	p := known.function(fn)
+	if p.countsItself() {
+		p.operations = 1
+	}
+	return p
+}
+
+func (p *pace) add(q pace) { p.operations, p.counts = p.operations+q.operations, p.counts || q.counts }
+
+func (known pacer) block(b *ir.Block) pace {
+	p := pace{operations: 1}
+	for _, stmt := range b.Stmts {
+		switch stmt := stmt.(type) {
+		case *ir.Let:
+			p.add(known.exprs(stmt.Value))
+		case *ir.Load:
+			p.add(known.exprs(stmt.Index))
+		case *ir.Store:
+			p.add(known.exprs(stmt.Index, stmt.Value))
+		case *ir.Call:
+			p.add(known.exprs(stmt.Args...))
+			p.add(known.call(stmt.Func))
+		case *ir.Nest:
+			p.add(known.block(stmt.Body))
+		case *ir.Barrier:
+		default:
+			panic(fmt.Sprintf("emitgo: no pace for %T", stmt))
+		}
+		p.operations++
+	}
+	switch exit := b.Exit.(type) {
+	case *ir.Yield:
+		p.add(known.exprs(exit.Values...))
+	case *ir.Again:
+		p.add(known.exprs(exit.Values...))
+	case *ir.If:
+		p.add(known.exprs(exit.Cond))
+		p.add(known.block(exit.Then))
+		p.add(known.block(exit.Else))
+	case *ir.Loop:
+		p.add(known.exprs(exit.Init...))
+		p.add(known.block(exit.Body))
+		p.counts = true
+	default:
+		panic(fmt.Sprintf("emitgo: no pace for %T", exit))
+	}
+	return p
+}
+
+func (known pacer) exprs(exprs ...ir.Expr) (p pace) {
+	for _, e := range exprs {
+		switch e := e.(type) {
+		case *ir.Apply:
+			p.add(known.exprs(e.Args...))
+			p.operations++
+		case *ir.Invoke:
+			p.add(known.exprs(e.Args...))
+			p.add(known.call(e.Func))
+		case *ir.Lookup:
+			p.add(known.exprs(e.Index))
+			p.operations++
+		case ir.Literal, *ir.Var, *ir.Const:
+		default:
+			panic(fmt.Sprintf("emitgo: no pace for %T", e))
+		}
+	}
+	return p
+}
