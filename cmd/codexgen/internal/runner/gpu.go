@@ -11,24 +11,27 @@ import (
 	"github.com/codexgen/codexgen/internal/plan"
 )
 
-// A gpu runs generated WGSL in Chrome or Deno, in one process for all its jobs.
+// A gpu runs the generated JavaScript and WGSL in Chrome or Deno, in one process for all its jobs.
 type gpu struct {
 	name    string
 	session *webgpu.Session
-	demos   map[*plan.Demo]*webgpu.Demo
+	modules map[*plan.Demo]string
 	warn    func(string)
 	warned  map[string]bool
 }
 
 func newGPU(ctx context.Context, name string, demos []*plan.Demo, warn func(string)) (g *gpu, adapter string, err error) {
-	g = &gpu{name: name, demos: map[*plan.Demo]*webgpu.Demo{}, warn: warn, warned: map[string]bool{}}
-	for _, demo := range demos {
-		if g.demos[demo], err = webgpu.Describe(demo); err != nil {
-			return nil, "", err
-		}
-	}
+	g = &gpu{name: name, modules: map[*plan.Demo]string{}, warn: warn, warned: map[string]bool{}}
 	if g.session, err = webgpu.Start(ctx, name); err != nil {
 		return nil, "", err
+	}
+	for _, demo := range demos {
+		main, files, err := webgpu.Modules(demo)
+		if err != nil {
+			g.session.Close()
+			return nil, "", err
+		}
+		g.modules[demo] = g.session.Publish(main, files)
 	}
 	return g, g.session.Adapter, nil
 }
@@ -95,7 +98,7 @@ func (g *gpu) time(ctx context.Context, job Job) (best time.Duration, err error)
 }
 
 func (g *gpu) load(ctx context.Context, job Job) error {
-	warnings, err := g.session.Load(ctx, g.demos[job.Demo])
+	warnings, err := g.session.Load(ctx, g.modules[job.Demo])
 	if err != nil {
 		return err
 	}
@@ -106,13 +109,21 @@ func (g *gpu) load(ctx context.Context, job Job) error {
 		}
 	}
 	for i, buffer := range job.Demo.Buffers {
-		if words := job.Buffers[buffer]; Checksum(words) != 0 {
+		if words := job.Buffers[buffer]; !isFresh(buffer, words) {
 			if err := g.session.Write(ctx, i, words); err != nil {
 				return err
 			}
 		}
 	}
 	return nil
+}
+
+// isFresh reports whether words are those with which the buffer starts.
+func isFresh(buffer *plan.Buffer, words []int32) bool {
+	if buffer.Seed == nil {
+		return Checksum(words) == 0
+	}
+	return slices.Equal(words, buffer.Seed)
 }
 
 // locate puts an error of the host's, if there is one, at the job's demo.

@@ -98,12 +98,12 @@ type tamperer struct {
 }
 
 func (p tamperer) Play(ctx context.Context, job runner.Job) error {
-	demo, err := webgpu.Describe(job.Demo)
+	main, files, err := webgpu.Modules(job.Demo)
 	if err != nil {
 		return err
 	}
-	demo.Shaders[0].Code = strings.Replace(demo.Shaders[0].Code, p.old, p.new, 1)
-	_, err = p.session.Load(ctx, demo)
+	files["Mixed.js"] = []byte(strings.Replace(string(files["Mixed.js"]), p.old, p.new, 1))
+	_, err = p.session.Load(ctx, p.session.Publish(main, files))
 	errs := []error{err}
 	for i, buffer := range job.Demo.Buffers {
 		errs = append(errs, p.session.Write(ctx, i, job.Buffers[buffer]))

@@ -1,41 +1,50 @@
-// Lets session.go drive a Host over a WebSocket. A text message is a request, and has one
-// answer: a buffer's words, or JSON. A binary message holds the words of the next "write".
+// Lets session.go drive a demo's generated module over a WebSocket. A text message is a request, and has
+// one answer: a buffer's words, or JSON. A binary message holds the words of the next "write".
 
-import { Host } from "./host.js";
+/** @import { Demo } from "../../../../emitwgsl/internal/jsmodule/runtime/demo.js" */
 
-/** @type {Host} */
-let host;
-/** @type {import("./host.js").Player} */
-let player;
+/** @type {typeof import("../../../../emitwgsl/internal/jsmodule/runtime/device.js")} */
+const { adapterName, openDevice } = await import(new URL("codexgen-runtime.js", import.meta.url).href);
+
+/** @type {GPUDevice | null} */
+let device;
+/** @type {Demo} */
+let demo;
 let received = new Int32Array();
+
+/** @param {number} place in the plan */
+const bufferAt = (place) => Object.keys(demo.buffers)[place];
 
 /** @type {Record<string, (argument: any) => Promise<unknown>>} */
 const methods = {
   async open() {
-    const opened = await Host.open();
-    if (opened) host = opened;
-    return opened?.adapter;
+    device = await openDevice();
+    return device && adapterName(device);
   },
 
-  /** @param {import("./host.js").Demo} demo */
-  async load(demo) {
-    player?.destroy();
-    player = await host.load(demo);
-    return player.warnings;
+  /** @param {string} module */
+  async load(module) {
+    demo?.destroy();
+    demo = await (await import(new URL(module, import.meta.url).href)).default.create(device);
+    return demo.warnings;
   },
 
   /** @param {number} buffer */
   async write(buffer) {
-    player.write(buffer, received);
+    demo.write(bufferAt(buffer), received);
   },
 
   /** @param {number} buffer */
-  read: (buffer) => player.read(buffer),
+  read: (buffer) => demo.read(bufferAt(buffer)),
 
   /** @param {number[]} frames */
   async play(frames) {
     const start = performance.now();
-    await Promise.all([...frames.map((frame) => player.step(frame)), player.finished()]);
+    for (const frame of frames) {
+      demo.frame = frame;
+      demo.step();
+    }
+    await demo.finished();
     return Math.round((performance.now() - start) * 1e6);
   },
 };

@@ -22,8 +22,8 @@ var Runtimes = []string{Chrome, Deno}
 
 // A launcher knows how to find and start one of the [Runtimes].
 type launcher struct {
-	setting   string   // the environment variable that names the program
-	programs  []string // where to look otherwise
+	setting   string          // the environment variable that names the program
+	programs  func() []string // where to look otherwise
 	install   string
 	noAdapter string    // what to do if it has no adapter
 	commands  []command // tried in turn until one finds an adapter
@@ -35,23 +35,40 @@ type command func(site *url.URL, dir string) (args, env []string)
 
 var launchers = map[string]launcher{
 	Chrome: {
-		setting: "CODEXGEN_CHROME",
-		programs: []string{
-			"google-chrome", "google-chrome-stable", "chromium", "chromium-browser", "chrome",
-			"/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
-			`C:\Program Files\Google\Chrome\Application\chrome.exe`,
-		},
-		install:   "Chrome or Chromium",
+		setting:   "CODEXGEN_CHROME",
+		programs:  browsers,
+		install:   "Chrome, Chromium or Edge",
 		noAdapter: "use a newer Chrome, which has a software driver of its own",
 		commands:  []command{chromeCommand(hardwareFlags()), chromeCommand(softwareFlags)},
 	},
 	Deno: {
 		setting:   "CODEXGEN_DENO",
-		programs:  []string{"deno"},
+		programs:  func() []string { return []string{"deno"} },
 		install:   "Deno 2",
 		noAdapter: "install a Vulkan driver for the GPU, or Mesa's software driver, lavapipe",
 		commands:  []command{denoCommand},
 	},
+}
+
+// browsers lists where Chrome may be, and then Edge, which is Chromium too and comes with Windows.
+func browsers() []string {
+	return slices.Concat(
+		[]string{"google-chrome", "google-chrome-stable", "chromium", "chromium-browser", "chrome"},
+		[]string{"/Applications/Google Chrome.app/Contents/MacOS/Google Chrome"},
+		windowsInstalls("Google/Chrome/Application/chrome.exe"),
+		[]string{"microsoft-edge", "/Applications/Microsoft Edge.app/Contents/MacOS/Microsoft Edge"},
+		windowsInstalls("Microsoft/Edge/Application/msedge.exe"),
+	)
+}
+
+// windowsInstalls returns the paths that a program has when it is installed for one user, or for all.
+func windowsInstalls(program string) (paths []string) {
+	for _, setting := range []string{"LocalAppData", "ProgramFiles", "ProgramFiles(x86)"} {
+		if root := os.Getenv(setting); root != "" {
+			paths = append(paths, filepath.Join(root, program))
+		}
+	}
+	return paths
 }
 
 var errNotInstalled = errors.New("is not installed")
@@ -82,7 +99,7 @@ func Find(name string) (string, error) {
 		}
 		return filepath.Abs(path)
 	}
-	for _, program := range l.programs {
+	for _, program := range l.programs() {
 		if path, err := exec.LookPath(program); err == nil {
 			return path, nil
 		}

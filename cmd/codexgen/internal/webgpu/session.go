@@ -1,18 +1,13 @@
+// Package webgpu runs demos on WebGPU, in Chrome or Deno, through the very modules that gen -emit js writes.
 package webgpu
 
 import (
 	"bytes"
 	"context"
-	"crypto/rand"
-	_ "embed"
 	"encoding/binary"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
-	"net"
-	"net/http"
-	"net/url"
 	"os"
 	"time"
 
@@ -20,9 +15,6 @@ import (
 
 	"github.com/codexgen/codexgen/cmd/codexgen/internal/process"
 )
-
-//go:embed remote.js
-var remoteJS string
 
 // startLimit is how long a runtime may take to start and find an adapter.
 const startLimit = 2 * time.Minute
@@ -32,9 +24,10 @@ const startLimit = 2 * time.Minute
 type Session struct {
 	Adapter string // the GPU or software driver, in words
 
+	site   *site
 	socket *websocket.Conn
 	kill   context.CancelFunc
-	ended  chan struct{} // closed once the process and its files are gone
+	ended  chan struct{} // closed once the process, its files and its site are gone
 	output bytes.Buffer  // what the process printed, to be read once it has ended
 }
 
@@ -55,53 +48,26 @@ func Start(ctx context.Context, name string) (s *Session, err error) {
 var errNoAdapter = errors.New("it found no adapter")
 
 func start(ctx context.Context, program string, command command) (*Session, error) {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	site, err := newSite()
 	if err != nil {
 		return nil, err
 	}
-	// The secret path keeps other users of this machine from posing as the host.
-	site := &url.URL{Scheme: "http", Host: listener.Addr().String(), Path: "/" + rand.Text() + "/"}
-	sockets := make(chan *websocket.Conn, 1)
-	server := &http.Server{Handler: routes(site.Path, sockets)}
-	go func() { _ = server.Serve(listener) }() // if it fails, no host connects
-	defer func() { _ = server.Close() }()      // which leaves the socket open
-
-	s := &Session{ended: make(chan struct{})}
-	if err := s.launch(ctx, program, command, site); err != nil {
-		return nil, err
+	s := &Session{site: site, ended: make(chan struct{})}
+	if err := s.launch(ctx, program, command); err != nil {
+		return nil, errors.Join(err, site.server.Close())
 	}
-	if err := s.connect(ctx, sockets); err != nil {
+	if err := s.connect(ctx); err != nil {
 		return nil, s.explain(fmt.Errorf("%s did not start WebGPU: %w", program, err))
 	}
 	return s, nil
 }
 
-func routes(root string, sockets chan<- *websocket.Conn) http.Handler {
-	mux := http.NewServeMux()
-	file := func(name, kind, text string) {
-		mux.HandleFunc(root+name, func(w http.ResponseWriter, _ *http.Request) {
-			w.Header().Set("Content-Type", kind)
-			_, _ = io.WriteString(w, text)
-		})
-	}
-	file("{$}", "text/html", `<!doctype html><script type="module" src="remote.js"></script>`)
-	file("remote.js", "text/javascript", remoteJS)
-	file("host.js", "text/javascript", HostJS)
-	mux.HandleFunc(root+"socket", func(w http.ResponseWriter, r *http.Request) {
-		if socket, err := websocket.Accept(w, r, nil); err == nil {
-			socket.SetReadLimit(-1)
-			sockets <- socket
-		}
-	})
-	return mux
-}
-
-func (s *Session) launch(ctx context.Context, program string, command command, site *url.URL) error {
+func (s *Session) launch(ctx context.Context, program string, command command) error {
 	dir, err := os.MkdirTemp("", "codexgen-")
 	if err != nil {
 		return err
 	}
-	args, env := command(site, dir)
+	args, env := command(s.site.url, dir)
 	ctx, s.kill = context.WithCancel(ctx)
 	cmd := process.Command(ctx, program, args...)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = dir, &s.output, &s.output
@@ -113,16 +79,17 @@ func (s *Session) launch(ctx context.Context, program string, command command, s
 	go func() {
 		_ = cmd.Wait() // it ends by being killed, or else its output says why
 		_ = os.RemoveAll(dir)
+		_ = s.site.server.Close()
 		close(s.ended)
 	}()
 	return nil
 }
 
-func (s *Session) connect(ctx context.Context, sockets <-chan *websocket.Conn) error {
+func (s *Session) connect(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, startLimit)
 	defer cancel()
 	select {
-	case s.socket = <-sockets:
+	case s.socket = <-s.site.sockets:
 	case <-s.ended:
 		return errors.New("it exited")
 	case <-ctx.Done():
@@ -156,13 +123,18 @@ func (s *Session) explain(err error) error {
 	return err
 }
 
-// Load replaces the demo with one whose buffers are zero, and returns the shader compiler's warnings.
-func (s *Session) Load(ctx context.Context, demo *Demo) (warnings []string, err error) {
-	err = s.call(ctx, "load", demo, &warnings)
+// Publish offers the runtime what [Modules] returned, and returns the name by which to load it.
+func (s *Session) Publish(main string, files map[string][]byte) (module string) {
+	return s.site.publish(files) + main
+}
+
+// Load replaces the demo with a published one, freshly seeded, and returns the shader compiler's warnings.
+func (s *Session) Load(ctx context.Context, module string) (warnings []string, err error) {
+	err = s.call(ctx, "load", module, &warnings)
 	return warnings, err
 }
 
-// Write sets the words of a buffer.
+// Write sets the words of a buffer, which is known by its place in the plan.
 func (s *Session) Write(ctx context.Context, buffer int, words []int32) error {
 	data, err := binary.Append(nil, binary.LittleEndian, words)
 	if err != nil {

@@ -1,32 +1,35 @@
 package webgpu_test
 
 import (
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/codexgen/codexgen/cmd/codexgen/internal/webgpu"
-	"github.com/codexgen/codexgen/cmd/codexgen/internal/webgpu/webgputest"
+	"github.com/codexgen/codexgen/internal/testing/testenv"
 )
 
-func TestShaderFaultsAndWarningsAreReported(t *testing.T) {
-	withBody := func(body string) *webgpu.Demo {
-		code := "@compute @workgroup_size(1) fn main() {\n" + body + "\n}"
-		return &webgpu.Demo{Shaders: []webgpu.Shader{{Name: "Own.wgsl", Code: code}}, Buffers: []webgpu.Buffer{}, Passes: []webgpu.Pass{}}
+func TestBrowsersAreFoundWhereWindowsPutsThem(t *testing.T) {
+	t.Setenv("PATH", "")
+	t.Setenv("CODEXGEN_CHROME", "")
+	if _, err := webgpu.Find(webgpu.Chrome); err == nil {
+		t.Skip("a browser is installed in its usual place, outside PATH")
 	}
-	webgputest.Each(t, func(t *testing.T, runtime string) {
-		session, err := webgpu.Start(t.Context(), runtime)
-		if err != nil {
-			t.Fatal(err)
+	for _, install := range [][2]string{ // each is preferred to the one before
+		{"ProgramFiles(x86)", "Microsoft/Edge/Application/msedge.exe"},
+		{"ProgramFiles", "Google/Chrome/Application/chrome.exe"},
+		{"LocalAppData", "Google/Chrome/Application/chrome.exe"},
+	} {
+		root := t.TempDir()
+		t.Setenv(install[0], root)
+		want := filepath.Join(root, install[1])
+		testenv.Must(t, os.MkdirAll(filepath.Dir(want), 0o777))
+		testenv.Must(t, os.WriteFile(want, nil, 0o777))
+		if got, err := webgpu.Find(webgpu.Chrome); got != want {
+			t.Errorf("got %q and %v, want %q", got, err, want)
 		}
-		defer session.Close()
-		if _, err := session.Load(t.Context(), withBody("let a = nowhere;")); err == nil || !strings.Contains(err.Error(), "nowhere") {
-			t.Errorf("got %v, want an error that names what is undefined", err)
-		}
-		warnings, err := session.Load(t.Context(), withBody("return; let a = 1;"))
-		if runtime == webgpu.Chrome && (len(warnings) != 1 || !strings.HasPrefix(warnings[0], "Own.wgsl:2:")) { // naga has no warnings
-			t.Errorf("got %q and %v, want a warning of unreachable code", warnings, err)
-		}
-	})
+	}
 }
 
 func TestMissingRuntimesSayWhatToInstall(t *testing.T) {
@@ -36,7 +39,7 @@ func TestMissingRuntimesSayWhatToInstall(t *testing.T) {
 	if _, err := webgpu.Find(webgpu.Chrome); err == nil {
 		t.Skip("Chrome is installed in its usual place, outside PATH")
 	}
-	if _, err := webgpu.Installed(); err == nil || !strings.Contains(err.Error(), "install Chrome or Chromium") || !strings.Contains(err.Error(), "install Deno") {
+	if _, err := webgpu.Installed(); err == nil || !strings.Contains(err.Error(), "install Chrome, Chromium or Edge") || !strings.Contains(err.Error(), "install Deno") {
 		t.Errorf("got %v, want advice on both", err)
 	}
 	t.Setenv("CODEXGEN_DENO", "missing")

@@ -1,4 +1,4 @@
-// Package webgputest finds the WebGPU runtimes for tests.
+// Package webgputest finds the WebGPU runtimes for tests, and checks the types of generated JavaScript.
 package webgputest
 
 import (
