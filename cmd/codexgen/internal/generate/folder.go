@@ -26,7 +26,7 @@ type folder struct {
 	disk      *output.Folder
 	vantage   vantage
 	inputs    output.Inputs
-	goPackage *goPackage // nil if no Go is wanted
+	goPackage func() *goPackage // nil if no Go is wanted
 
 	named       map[output.Owner]maker // what the command named, if dependents have been added to that
 	unrefreshed []output.Entry         // the dependents that could not be added

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"sync"
 
 	"github.com/codexgen/codexgen/cmd/codexgen/internal/output"
 	"github.com/codexgen/codexgen/cmd/codexgen/internal/workspace"
@@ -36,7 +37,7 @@ func Files(b *workspace.Batch, target Target) (*output.Set, error) {
 	files := &output.Set{Inputs: output.NewInputs(b.Inputs())}
 	all := folders(b, target, &faults)
 	if target.Go {
-		findPackages(all)
+		defer findPackages(all)()
 	}
 	for _, f := range all {
 		var err error
@@ -53,14 +54,24 @@ func Files(b *workspace.Batch, target Target) (*output.Set, error) {
 	return files, faults.Err()
 }
 
-func findPackages(folders []*folder) {
+// findPackages asks the go command while the shaders are made, and returns a function that waits for it.
+func findPackages(folders []*folder) (wait func()) {
 	dirs := make([]string, len(folders))
 	for i, f := range folders {
 		dirs[i] = f.dir
 	}
-	for i, p := range goPackages(dirs) {
-		folders[i].goPackage = p
+	var (
+		asking sync.WaitGroup
+		found  []*goPackage
+	)
+	asking.Go(func() { found = goPackages(dirs) })
+	for i, f := range folders {
+		f.goPackage = func() *goPackage {
+			asking.Wait()
+			return found[i]
+		}
 	}
+	return asking.Wait
 }
 
 func (f *folder) emit(faults *diag.List) map[string][]byte {
@@ -70,22 +81,22 @@ func (f *folder) emit(faults *diag.List) map[string][]byte {
 		maps.Copy(emitted, more)
 	}
 	program, demos := &lower.Program{Chapters: f.chapters}, &demoplan.Plan{Demos: f.demos}
-	if f.target.Go && slices.ContainsFunc(f.chapters, func(c *ir.Chapter) bool { return len(c.Entries) > 0 }) {
-		faults.Add(f.goPackage.checkVersion())
-		add(emitgo.Emit(program, demos, f.goOptions()))
-	}
 	if f.target.WGSL || f.target.SJON {
 		add(emitwgsl.Emit(program, demos, emitwgsl.Options{NoSJON: !f.target.SJON, Warn: f.target.Warn}))
+	}
+	if f.target.Go && slices.ContainsFunc(f.chapters, func(c *ir.Chapter) bool { return len(c.Entries) > 0 }) {
+		faults.Add(f.goPackage().checkVersion())
+		add(emitgo.Emit(program, demos, f.goOptions()))
 	}
 	return emitted
 }
 
 func (f *folder) goOptions() emitgo.Options {
-	options := emitgo.Options{Package: cmp.Or(f.target.Package, f.goPackage.name), NoAssembly: !f.target.Assembly, Warn: f.target.Warn}
+	options := emitgo.Options{Package: cmp.Or(f.target.Package, f.goPackage().name), NoAssembly: !f.target.Assembly, Warn: f.target.Warn}
 	if options.NoAssembly {
 		return options
 	}
-	if name := f.goPackage.cgoFile(); name != "" {
+	if name := f.goPackage().cgoFile(); name != "" {
 		options.NoAssembly = true
 		f.target.Warn(new(diag.List).
 			Warnf(diag.Pos{}, "the assembly is left out, since %s uses cgo and Go does not let a package have both", f.path(name)).
