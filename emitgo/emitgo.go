@@ -95,14 +95,8 @@ func emit(options Options, chapters []*ir.Chapter, demos []*plan.Demo) (files, e
 		})
 	}
 	_ = group.Wait() // Faults are kept by unit, so that all are reported.
-	faults := slices.Concat(found...).Sorted()
-	if err := faults.Err(); err != nil {
+	if err := options.settle(slices.Concat(found...)); err != nil {
 		return nil, err
-	}
-	for _, warning := range faults {
-		if options.Warn != nil {
-			options.Warn(warning)
-		}
 	}
 	all := supportFiles(options)
 	for _, part := range parts {

@@ -25,10 +25,15 @@ type kernel struct {
 // optimise gives e its kernel. Without one it runs as plain Go, which has no barriers.
 func (e *entry) optimise(faults *diag.List) {
 	k, err := opt.Optimise(e.Entry)
-	switch {
-	case err == nil:
+	if err == nil {
 		e.kernel = &kernel{k, e.chapter.global(e.Name + "-kernel")}
-	case e.Barrier:
+	}
+	reportUnoptimised(e.Entry, err, faults)
+}
+
+func reportUnoptimised(e *ir.Entry, err error, faults *diag.List) {
+	switch {
+	case err != nil && e.Barrier:
 		faults.Errorf(e.Pos, "%s cannot be split at its barriers, since %v", e.Name, err).
 			Suggest("make each part a pass of its own")
 	case errors.Is(err, opt.ErrTooLarge):

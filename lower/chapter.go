@@ -29,8 +29,8 @@ type chapter struct {
 	barriers map[*ir.Func]bool // the functions that reach a barrier
 }
 
-func lowerChapter(source *typed.Chapter, w widths, watches typed.Watches) (*ir.Chapter, error) {
-	c := &chapter{
+func newChapter(w widths, watches typed.Watches) *chapter {
+	return &chapter{
 		widths:   w,
 		usage:    newUsage(),
 		watches:  watches,
@@ -39,6 +39,10 @@ func lowerChapter(source *typed.Chapter, w widths, watches typed.Watches) (*ir.C
 		tables:   map[tableKey]*ir.Table{},
 		barriers: map[*ir.Func]bool{},
 	}
+}
+
+func lowerChapter(source *typed.Chapter, w widths, watches typed.Watches) (*ir.Chapter, error) {
+	c := newChapter(w, watches)
 	lowered := &ir.Chapter{Name: source.Title, Doc: source.Prose, Pos: source.Pos, Wide: w.integer == ir.I64}
 	for _, def := range entryDefs(source) {
 		entry, overrun := c.lowerEntry(def)

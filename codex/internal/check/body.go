@@ -160,6 +160,7 @@ func (b *body) read(local *typed.Local, pos diag.Pos) typed.Expr {
 func (b *body) bind(name syntax.Token, t typed.Type) *typed.Local {
 	local := b.newLocal(name.Value, b.At(name), t)
 	local.Written = true
+	b.mention(local.Pos, binding{t, b.innermost()})
 	b.hidden = append(b.hidden, shadow{local.Name, b.locals[local.Name]})
 	b.locals[local.Name] = local
 	return local

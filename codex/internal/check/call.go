@@ -30,6 +30,7 @@ func valueCallee(name string, e typed.Expr) callee {
 
 func (b *body) callee(t syntax.Token) callee {
 	name, pos := t.Value, b.At(t)
+	b.mention(pos, localUse{b.locals[name], b.innermost()})
 	if local := b.locals[name]; local != nil {
 		return valueCallee(name, b.read(local, pos))
 	}

@@ -29,6 +29,7 @@ type Chapter struct {
 	visible   []*Chapter          // all that it cites, however indirectly
 	preferred map[string]*Chapter // by the name lists of its cites
 	used      []*Chapter          // those in which it found a name
+	mentions  []mention
 }
 
 // A Cite is a cite and its chapter, which is nil if it was not found.

@@ -104,6 +104,7 @@ func (ch *Chapter) declareType(decl *syntax.TypeDecl) {
 	data := &typed.Data{Decl: &typed.DataDecl{Name: sym.name}}
 	for _, word := range decl.Params {
 		param := &typed.TypeParam{Name: word.Token.Value}
+		ch.mention(ch.At(word.Token), param)
 		data.Decl.Params, data.Args = append(data.Decl.Params, param), append(data.Args, param)
 	}
 	sym.typ, sym.params = data, data.Decl.Params

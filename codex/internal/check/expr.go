@@ -233,6 +233,7 @@ func (b *body) record(a *syntax.Atom) typed.Expr {
 
 // findField returns the index of a field, or reports it and returns -1.
 func (b *body) findField(record *typed.Ctor, name syntax.Token) int {
+	b.mention(b.At(name), fieldUse{record})
 	i := fieldIndex(record, name.Value)
 	if i < 0 {
 		names := make([]string, len(record.Fields))

@@ -84,8 +84,9 @@ func (ch *Chapter) exported(from *Chapter, in space, name string) *symbol {
 
 // lookup finds a name in the chapter itself, in a cite that lists it, in any other
 // chapter that is cited, and in the built-in ones, in that order. It returns nil if there is none.
-func (ch *Chapter) lookup(in space, name string, pos diag.Pos) *symbol {
-	found := in(ch)[name]
+func (ch *Chapter) lookup(in space, name string, pos diag.Pos) (found *symbol) {
+	defer func() { ch.mention(pos, symbolUse{in, found}) }()
+	found = in(ch)[name]
 	if from := ch.preferred[name]; found == nil && from != nil {
 		found = ch.exported(from, in, name)
 	}

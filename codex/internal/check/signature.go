@@ -113,12 +113,13 @@ func (s *typeScope) named(atom *syntax.TypeAtom) ([]*typed.TypeParam, typed.Type
 	}
 	name, pos := atom.Name.Value, s.At(atom.Name)
 	if i := slices.IndexFunc(s.params, func(p *typed.TypeParam) bool { return p.Name == name }); i >= 0 {
+		s.mention(pos, s.params[i])
 		return nil, s.params[i]
 	}
 	ours := foreignTypes[strings.ToLower(name)]
 	if s.open && ours == "" && !unicode.IsUpper(rune(name[0])) {
 		s.params = append(s.params, &typed.TypeParam{Name: name})
-		return nil, s.params[len(s.params)-1]
+		return s.named(atom)
 	}
 	if sym := s.lookup(types, name, pos); sym != nil {
 		return sym.params, sym.typ

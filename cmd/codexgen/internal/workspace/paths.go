@@ -13,6 +13,9 @@ import (
 
 const chapterExt = ".codex"
 
+// Chapters returns the chapter files that the patterns name, passing over a pattern that has a fault.
+func Chapters(patterns ...string) []string { return expand(patterns, new(diag.List)) }
+
 // expand returns the chapter files that the patterns name, each once.
 // A pattern is a file, a folder, folder/... or a glob.
 func expand(patterns []string, faults *diag.List) []string {

@@ -38,7 +38,7 @@ func (l Loader) addPlans(b *Batch, paths []string, excused func(title, dir strin
 			return incomplete || excused(title, filepath.Dir(path))
 		}
 		b.plans = append(b.plans, path)
-		loaded, err := demoplan.Load(path, b.seenFrom(RealFolder(path)), demoplan.Options{Absent: absent})
+		loaded, err := demoplan.Load(path, b.seenFrom(RealFolder(path)), demoplan.Options{FS: l.fsys, Absent: absent})
 		if faults.Add(err); err != nil {
 			continue
 		}

@@ -4,6 +4,7 @@ package workspace
 
 import (
 	"cmp"
+	"io/fs"
 	"maps"
 	"slices"
 
@@ -46,6 +47,8 @@ type Loader struct {
 	// PerFolder lets two folders use the same name for a chapter or demo, as they
 	// may when each is a package of its own. It does not hold with a named plan.
 	PerFolder bool
+
+	fsys fs.FS // nil for the disk
 }
 
 // Load is [Loader.Load] with the zero Loader.
@@ -83,6 +86,19 @@ func LoadChapters(patterns []string) (*Batch, error) { return Loader{}.LoadChapt
 func (l Loader) LoadChapters(patterns []string) (*Batch, error) {
 	var faults diag.List
 	batch := l.lowerAll(expand(patterns, &faults), &faults)
+	return batch, batch.settle(faults)
+}
+
+// LoadFS is like [Loader.Load], but reads just these chapters and plans, and reads them from fsys.
+func (l Loader) LoadFS(fsys fs.FS, chapters, plans []string) (*Batch, error) {
+	l.fsys = fsys
+	var faults diag.List
+	batch := l.lowerAll(chapters, &faults)
+	if slices.Contains(plans, BuiltinPlan) {
+		faults.Add(batch.addBuiltin())
+	} else {
+		l.addPlans(batch, plans, batch.leavesOut, &faults)
+	}
 	return batch, batch.settle(faults)
 }
 
@@ -124,9 +140,16 @@ func (l Loader) claim(name string, pos diag.Pos) claim {
 	return claim{name: name}
 }
 
+func (l Loader) check(paths []string) (*codex.Program, error) {
+	if l.fsys != nil {
+		return l.Dialect.LoadFS(l.fsys, paths...)
+	}
+	return l.Dialect.Load(paths...)
+}
+
 // lowerAll lowers together the chapters whose titles must differ.
 func (l Loader) lowerAll(paths []string, faults *diag.List) *Batch {
-	checked, err := l.Dialect.Load(paths...)
+	checked, err := l.check(paths)
 	faults.Add(err)
 	groups := map[string][]*typed.Chapter{}
 	for _, chapter := range checked.Chapters {
