@@ -51,7 +51,8 @@ type demoFlags struct {
 	names   []string
 	frames  frameChoice
 	options runner.Options
-	inputs  output.Inputs // the files that load has read
+	batch   *workspace.Batch // what load has read
+	inputs  output.Inputs    // its files
 }
 
 func newDemoFlags(flags *flag.FlagSet, loader *workspace.Loader) *demoFlags {
@@ -86,7 +87,7 @@ func (d *demoFlags) load(paths []string) ([]*plan.Demo, error) {
 	if err != nil {
 		return nil, err
 	}
-	d.inputs = output.NewInputs(batch.Inputs())
+	d.batch, d.inputs = batch, output.NewInputs(batch.Inputs())
 	demos, err := batch.Select(d.names)
 	printWarnings(batch.Warnings)
 	return demos, err

@@ -58,10 +58,10 @@ func (v *verifyFlags) run(ctx context.Context, paths []string) error {
 	}
 	defer runner.CloseAll(backends)
 	printAdapters(backends...)
-	return v.compare(ctx, trials, backends[0], verify.Subjects(backends[1:]...))
+	return v.compare(ctx, paths, trials, backends[0], verify.Subjects(backends[1:]...))
 }
 
-func (v *verifyFlags) compare(ctx context.Context, trials []*verify.Trial, reference verify.Player, subjects []verify.Subject) error {
+func (v *verifyFlags) compare(ctx context.Context, paths []string, trials []*verify.Trial, reference verify.Player, subjects []verify.Subject) error {
 	var (
 		faults diag.List
 		images = output.Set{Inputs: v.inputs}
@@ -77,7 +77,9 @@ func (v *verifyFlags) compare(ctx context.Context, trials []*verify.Trial, refer
 		fmt.Print(table.Rows(trial, outcomes))
 		for _, outcome := range outcomes {
 			if outcome.First != nil {
-				faults.Add(outcome.First.Fault())
+				fault := outcome.First.Fault()
+				v.noteTrace(paths, fault, outcome.First.Target())
+				faults.Add(fault)
 				faults.Add(v.draw(&images, outcome.First))
 			}
 		}

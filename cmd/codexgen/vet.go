@@ -4,6 +4,7 @@ import (
 	"context"
 	"flag"
 
+	"github.com/codexgen/codexgen/cmd/codexgen/internal/trace"
 	"github.com/codexgen/codexgen/cmd/codexgen/internal/vet"
 	"github.com/codexgen/codexgen/cmd/codexgen/internal/workspace"
 	"github.com/codexgen/codexgen/internal/diag"
@@ -15,8 +16,9 @@ var vetCommand = &command{
 	args:    "[-plan P] [-demo NAME] [-frames N|A:B] PATH...",
 	summary: "find bugs in kernels, such as races, overflows and pixels never stored",
 	details: `Vet runs each demo under the evaluator, and reports accesses outside a buffer, races,
-results that differ from Codex's own 64 bits, zero divisors, NaNs and infinities that are
-stored, pixels that no thread stores, and values that are returned instead of stored.
+values outside their bounds, misaligned shared addresses, results that differ from Codex's
+own 64 bits, zero divisors, NaNs and infinities that are stored, pixels that no thread
+stores, and values that are returned instead of stored.
 It prints nothing if it finds nothing, and otherwise exits 1.`,
 	examples: []string{
 		"codexgen vet kernels",
@@ -41,6 +43,7 @@ func (v vetFlags) run(ctx context.Context, paths []string) error {
 	if err != nil {
 		return err
 	}
+	checker.NoteTrace = func(finding *diag.Diagnostic, target trace.Target) { v.noteTrace(paths, finding, target) }
 	if len(v.names) == 0 {
 		for _, chapter := range batch.Chapters {
 			checker.Inspect(chapter.Entries...)

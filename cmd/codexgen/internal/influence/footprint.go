@@ -41,8 +41,9 @@ func spell(e ir.Expr) string {
 			text += spell(arg) + ","
 		}
 		return text + ")"
+	default:
+		return fmt.Sprintf("%p", e)
 	}
-	return fmt.Sprintf("%p", e)
 }
 
 // add takes in the stores of code that runs as well.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/codexgen/codexgen/internal/diag"
 	"github.com/codexgen/codexgen/internal/ir"
 )
 
@@ -144,8 +145,9 @@ func (f *frame) exit(exit ir.Exit, steered bool) outcome {
 	case *ir.Again:
 		f.raise(f.loop.Vars, f.exprs(exit.Values))
 		return outcome{stores: footprint{}}
+	default:
+		panic(diag.Unhandled(exit))
 	}
-	panic(fmt.Sprintf("influence: unknown exit %T", exit))
 }
 
 func (f *frame) fork(fork *ir.If, steered bool) outcome {
@@ -223,7 +225,7 @@ func (f *frame) stmt(s ir.Stmt, steered bool, stores footprint) {
 		}
 	case *ir.Barrier:
 	default:
-		panic(fmt.Sprintf("influence: unknown statement %T", s))
+		panic(diag.Unhandled(s))
 	}
 }
 
@@ -247,7 +249,7 @@ func (f *frame) expr(e ir.Expr) (degree Degree) {
 	case *ir.Lookup:
 		degree = f.choice(e.Index)
 	default:
-		panic(fmt.Sprintf("influence: unknown expression %T", e))
+		panic(diag.Unhandled(e))
 	}
 	if f.reals && e.ResultType().IsReal() {
 		return max(degree, Feeds)

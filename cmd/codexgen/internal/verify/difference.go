@@ -6,6 +6,8 @@ import (
 	"image/color"
 	"math"
 
+	"github.com/codexgen/codexgen/cmd/codexgen/internal/runner"
+	"github.com/codexgen/codexgen/cmd/codexgen/internal/trace"
 	"github.com/codexgen/codexgen/internal/diag"
 	"github.com/codexgen/codexgen/internal/plan"
 )
@@ -15,7 +17,7 @@ type Difference struct {
 	check
 	tally
 	demo      *plan.Demo
-	frame     int
+	frames    runner.Frames // up to its own
 	subject   string
 	want, got []int32
 }
@@ -30,7 +32,7 @@ func (d *Difference) Fault() *diag.Diagnostic {
 		word += fmt.Sprintf(" (x %d, y %d)", d.first%width, d.first/width)
 	}
 	fault := diag.Errorf(d.pass.Pos, "demo %s, frame %d: after %s, %s is %s on %s but %s on go",
-		d.demo.Name, d.frame, entry.FullName(), word, d.spell(d.got[d.first]), d.subject, d.spell(d.want[d.first])).
+		d.demo.Name, d.frames.Last, entry.FullName(), word, d.spell(d.got[d.first]), d.subject, d.spell(d.want[d.first])).
 		Note(entry.Pos, "%d of %d words differ (tolerance: %s)", d.far, len(d.want), d.rule())
 	if d.tolerance == (tolerance{}) {
 		return fault.Suggest("run codexgen vet to look for threads that touch one word")
@@ -39,6 +41,11 @@ func (d *Difference) Fault() *diag.Diagnostic {
 		return fault.Suggest("%s is compared as numbers; if it holds colours, give it tolerance = { levels = %d } in the plan", d.buffer.Name, asColours)
 	}
 	return fault.Suggest("run codexgen vet; if the kernel only magnifies the last bits of a Real, widen the tolerance of %s", d.buffer.Name)
+}
+
+// Target returns the thread that stores the first word beyond the tolerance.
+func (d *Difference) Target() trace.Target {
+	return trace.Target{Demo: d.demo, Frames: d.frames, Pass: d.pass, Buffer: d.buffer, Word: d.first}
 }
 
 // mostSuggestedLevels is as far apart as two colours can be and still look alike.

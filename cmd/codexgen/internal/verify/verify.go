@@ -88,7 +88,7 @@ type Outcome struct {
 
 // Run plays the frames on the reference, and the once passes and those of the wanted frames on every subject.
 func (t *Trial) Run(ctx context.Context, frames runner.Frames, reference Player, subjects []Subject) ([]*Outcome, error) {
-	r := run{Trial: t, reference: reference, buffers: runner.NewJob(t.Demo, frames).Buffers}
+	r := run{Trial: t, first: frames.First, reference: reference, buffers: runner.NewJob(t.Demo, frames).Buffers}
 	for _, subject := range subjects {
 		r.outcomes = append(r.outcomes, &Outcome{Subject: subject, worst: map[check]tally{}})
 	}
@@ -111,6 +111,7 @@ func (t *Trial) Run(ctx context.Context, frames runner.Frames, reference Player,
 // A run is a trial under way.
 type run struct {
 	*Trial
+	first     int // frame
 	reference Player
 	buffers   runner.Buffers // as the reference has left them
 	outcomes  []*Outcome
@@ -132,7 +133,7 @@ func (r run) passes(ctx context.Context, frame int, once bool, compared []*Outco
 				return err
 			}
 			for _, c := range r.checks[i] {
-				outcome.record(&Difference{demo: r.Demo, frame: frame, check: c, want: want[c.buffer], got: got[c.buffer]})
+				outcome.record(&Difference{demo: r.Demo, frames: runner.Frames{First: r.first, Last: frame}, check: c, want: want[c.buffer], got: got[c.buffer]})
 			}
 		}
 		maps.Copy(r.buffers, want)

@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/codexgen/codexgen/cmd/codexgen/internal/trace"
 	"github.com/codexgen/codexgen/internal/diag"
 	"github.com/codexgen/codexgen/internal/ir"
 	"github.com/codexgen/codexgen/internal/ir/eval"
@@ -95,10 +96,7 @@ func (p *pass) merge(j *journal) {
 
 // thread names a thread for a message.
 func (p *pass) thread(number int) string {
-	if place := p.Place(number); p.entry.Axes {
-		return fmt.Sprintf("thread (%d, %d, %d)", place[0], place[1], place[2])
-	}
-	return fmt.Sprint("thread ", number)
+	return trace.ThreadName(p.entry.Axes, p.Place(number))
 }
 
 // word names a word for a message.

@@ -19,6 +19,7 @@ import (
 	"slices"
 
 	"github.com/codexgen/codexgen/cmd/codexgen/internal/runner"
+	"github.com/codexgen/codexgen/cmd/codexgen/internal/trace"
 	"github.com/codexgen/codexgen/codex"
 	"github.com/codexgen/codexgen/internal/diag"
 	"github.com/codexgen/codexgen/internal/ir"
@@ -30,6 +31,9 @@ import (
 
 // A Checker gathers the findings in one program.
 type Checker struct {
+	// NoteTrace, if not nil, is given each finding that a thread's trace would show.
+	NoteTrace func(*diag.Diagnostic, trace.Target)
+
 	source   *typed.Program
 	wide     map[diag.Pos]*ir.Entry // the entries with 64-bit Integers
 	findings findings
@@ -69,6 +73,7 @@ func (c *Checker) Play(ctx context.Context, demo *plan.Demo, frames runner.Frame
 		err := p.run(ctx)
 		for _, f := range p.findings.list {
 			f.Note(planned.Pos, "in this pass of demo %s, at frame %d", demo.Name, frame)
+			c.noteTrace(f.Diagnostic, trace.Target{Demo: demo, Frames: runner.Frames{First: frames.First, Last: frame}, Pass: planned, Place: d.Place(f.thread)})
 		}
 		c.findings.take(&p.findings)
 		return err
@@ -77,9 +82,15 @@ func (c *Checker) Play(ctx context.Context, demo *plan.Demo, frames runner.Frame
 		return err
 	}
 	if show := demo.Show; show != nil && !show.Sprites && show.Buffer.Seed == nil {
-		c.checkPixels(demo, stored.of(job.Buffers[show.Buffer])[:show.Width*show.Height])
+		c.checkPixels(demo, frames, stored.of(job.Buffers[show.Buffer])[:show.Width*show.Height])
 	}
 	return nil
+}
+
+func (c *Checker) noteTrace(d *diag.Diagnostic, target trace.Target) {
+	if c.NoteTrace != nil {
+		c.NoteTrace(d, target)
+	}
 }
 
 // storedWords tells which words of each buffer some thread has stored.
@@ -93,7 +104,7 @@ func (s storedWords) of(buffer []int32) []bool {
 	return s[&buffer[0]]
 }
 
-func (c *Checker) checkPixels(demo *plan.Demo, stored []bool) {
+func (c *Checker) checkPixels(demo *plan.Demo, frames runner.Frames, stored []bool) {
 	first, missing := slices.Index(stored, false), 0
 	if first < 0 {
 		return
@@ -106,6 +117,7 @@ func (c *Checker) checkPixels(demo *plan.Demo, stored []bool) {
 	d := diag.Errorf(painter(demo), "no thread stores %d of the %d pixels of demo %s; the first is (%d, %d), word %d of %s",
 		missing, len(stored), demo.Name, first%demo.Show.Width, first/demo.Show.Width, first, demo.Show.Buffer.Name).
 		Suggest("store a colour on every arm, and dispatch a thread for every pixel")
+	c.noteTrace(d, trace.Target{Demo: demo, Frames: frames, Buffer: demo.Show.Buffer, Word: first})
 	c.findings.add(unstoredPixels, noThread, d)
 }
 

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/codexgen/codexgen/internal/diag"
+	"github.com/codexgen/codexgen/internal/ir"
 	"github.com/codexgen/codexgen/internal/plan"
 	"github.com/codexgen/codexgen/internal/typed"
 )
@@ -33,6 +34,17 @@ func (b *Batch) Sources(demo *plan.Demo) []*diag.File {
 		}
 	}
 	return withCited(chapters)
+}
+
+// SourceOf returns a program of the one chapter that a chapter of the batch was lowered from.
+func (b *Batch) SourceOf(chapter *ir.Chapter) *typed.Program {
+	program := *b.Source
+	if slices.Contains(b.Hosts, chapter) {
+		program = typed.Program{Chapters: b.hostSources}
+	}
+	i := slices.IndexFunc(program.Chapters, func(c *typed.Chapter) bool { return c.Pos == chapter.Pos })
+	program.Chapters = program.Chapters[i : i+1]
+	return &program
 }
 
 func withCited(chapters []*typed.Chapter) []*diag.File {

@@ -1,0 +1,81 @@
+package trace
+
+import (
+	"context"
+	"errors"
+
+	"github.com/codexgen/codexgen/internal/diag"
+	"github.com/codexgen/codexgen/internal/ir"
+	"github.com/codexgen/codexgen/internal/ir/eval"
+)
+
+// A search looks for a thread that stores one word of a dispatch.
+type search struct {
+	kernel       *eval.Kernel
+	dispatch     eval.Dispatch
+	buffer, word int
+}
+
+// run returns the thread's number, or -1. It tries the likely one first, since all may take minutes.
+func (s *search) run(ctx context.Context, likely int) (thread int, err error) {
+	memory := &spy{overlay: newOverlay(s.dispatch), wanted: cell{int32(s.buffer), ir.Value(s.word)}, storer: -1}
+	worker := s.kernel.NewWorker(s.dispatch, memory)
+	err = worker.RunThread(ctx, likely)
+	if _, stuck := errors.AsType[*diag.Diagnostic](err); stuck { // Its trace will tell why.
+		return likely, nil
+	}
+	for group := 0; err == nil && memory.storer < 0 && group < s.dispatch.Groups(); group++ {
+		clear(memory.stored)
+		err = worker.RunGroup(ctx, group)
+	}
+	return memory.storer, err
+}
+
+// A spy is a memory that notes who stores one word.
+type spy struct {
+	overlay
+	wanted cell
+	storer int
+}
+
+// Store implements [eval.Memory].
+func (s *spy) Store(t *eval.Thread, in *eval.Instr) {
+	if s.overlay.Store(t, in); cellOf(t, in) == s.wanted {
+		s.storer = t.Number
+	}
+}
+
+// An overlay is the memory of one workgroup. It leaves the buffers as they are.
+type overlay struct {
+	buffers [][]int32 // and then shared memory
+	stored  map[cell]int32
+}
+
+type cell struct {
+	buffer int32
+	index  ir.Value
+}
+
+func cellOf(t *eval.Thread, in *eval.Instr) cell { return cell{in.To, t.Frame[in.A]} }
+
+func newOverlay(d eval.Dispatch) overlay {
+	return overlay{append(d.Buffers[:len(d.Buffers):len(d.Buffers)], make([]int32, ir.SharedWords)), map[cell]int32{}}
+}
+
+func (o overlay) has(c cell) bool { return c.index < ir.Value(len(o.buffers[c.buffer])) }
+
+// Load implements [eval.Memory].
+func (o overlay) Load(t *eval.Thread, in *eval.Instr) int32 {
+	c := cellOf(t, in)
+	if word, ok := o.stored[c]; ok || !o.has(c) {
+		return word
+	}
+	return o.buffers[c.buffer][c.index]
+}
+
+// Store implements [eval.Memory].
+func (o overlay) Store(t *eval.Thread, in *eval.Instr) {
+	if c := cellOf(t, in); o.has(c) {
+		o.stored[c] = int32(t.Frame[in.B])
+	}
+}
