@@ -64,6 +64,7 @@ func (d Difference) rank() int {
 func difference(path string, state State, old, data []byte) Difference {
 	before, after := filepath.ToSlash(path), filepath.ToSlash(path)
 	switch state {
+	case Stale:
 	case Missing:
 		before = "/dev/null"
 	case LeftOver:
