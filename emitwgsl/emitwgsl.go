@@ -16,7 +16,6 @@ import (
 	"github.com/codexgen/codexgen/emitwgsl/internal/pngine"
 	"github.com/codexgen/codexgen/internal/diag"
 	"github.com/codexgen/codexgen/internal/namer"
-	"github.com/codexgen/codexgen/internal/plan"
 	"github.com/codexgen/codexgen/lower"
 )
 
@@ -26,6 +25,7 @@ type Options struct {
 	NoSJON bool
 
 	// Warn, if not nil, is told why a demo that pngine cannot hold has no document.
+	// codex.Diagnostics gives a warning as data.
 	Warn func(warning error)
 }
 
@@ -34,7 +34,8 @@ type Options struct {
 // changes a chapter's files. A name that Windows forbids is changed: Aux gives Aux_.wgsl.
 //
 // The error lists all that WGSL cannot hold, and then there are no files.
-func Emit(program *lower.Program, demos *demoplan.Plan, options Options) (map[string][]byte, error) {
+func Emit(program *lower.Program, demos *demoplan.Plan, options Options) (_ map[string][]byte, err error) {
+	defer diag.Recover(&err, diag.Pos{})
 	files := map[string][]byte{}
 	var faults diag.List
 	taken := map[string]diag.Pos{}
@@ -49,7 +50,7 @@ func Emit(program *lower.Program, demos *demoplan.Plan, options Options) (map[st
 				Suggest("rename one, so that they differ in more than case and punctuation")
 		}
 		taken[strings.ToLower(stem)] = c.Pos
-		module, err := Spell(c)
+		module, err := spell(c)
 		if err != nil {
 			faults.Add(err)
 			continue
@@ -66,14 +67,18 @@ func Emit(program *lower.Program, demos *demoplan.Plan, options Options) (map[st
 		return files, nil
 	}
 	for _, demo := range demos.Demos {
-		if document, err := Document(demo); err == nil {
+		document, err := pngine.Demo(demo, spellEntry)
+		if faults.Add(err); err == nil {
 			files[pngine.DemoFile(demo)] = document
-		} else if options.Warn != nil {
-			options.Warn(err)
+		}
+	}
+	if err := faults.Err(); err != nil {
+		return nil, err
+	}
+	for _, warning := range faults.Sorted() {
+		if options.Warn != nil {
+			options.Warn(warning)
 		}
 	}
 	return files, nil
 }
-
-// Document returns a demo's pngine program. If pngine cannot hold it, the error is a warning that says why.
-func Document(demo *plan.Demo) ([]byte, error) { return pngine.Demo(demo, SpellEntry) }

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/codexgen/codexgen/emitwgsl/internal/shader"
 	"github.com/codexgen/codexgen/internal/diag"
 	"github.com/codexgen/codexgen/internal/ir"
 )
@@ -36,7 +37,7 @@ func (m *module) entry(e *ir.Entry) {
 	m.entryPoint(e, face)
 }
 
-func (m *module) bindings(e *ir.Entry, face *Entry) {
+func (m *module) bindings(e *ir.Entry, face *shader.Entry) {
 	if face.Uniform != "" {
 		var types []ir.Type
 		for _, u := range e.Uniforms() {
@@ -61,27 +62,24 @@ func (m *module) bindings(e *ir.Entry, face *Entry) {
 
 func binding(number int) string { return fmt.Sprintf("@group(0) @binding(%d)", number) }
 
-// accessors writes the guarded load and store of an array. WGSL may send a stray
-// access to any element, so the load discards what it read rather than branch.
+// accessors writes the guarded load and store of an array.
 func (m *module) accessors(g global, length string, load, store bool) {
-	inside := "u32(i) < " + length
 	if load {
-		m.blank()
-		m.open("fn " + g.load + "(i: i32) -> i32")
-		m.line("return select(0, ", g.name, "[i], ", inside, ");")
-		m.close()
+		m.openReader(g, "i", ir.I32)
+		m.returnIfInside(g.name+"[i]", "i", length)
+		m.closeReader(ir.I32)
 	}
 	if store {
 		m.blank()
 		m.open("fn " + g.store + "(i: i32, value: i32)")
-		m.open("if " + inside)
+		m.open("if u32(i) < " + length)
 		m.line(g.name, "[i] = value;")
 		m.close()
 		m.close()
 	}
 }
 
-func (m *module) overrides(e *ir.Entry, face *Entry) {
+func (m *module) overrides(e *ir.Entry, face *shader.Entry) {
 	m.blank()
 	sizes := [...]int{e.Workgroup, 1, 1}
 	for axis, name := range face.Workgroup {
@@ -92,7 +90,7 @@ func (m *module) overrides(e *ir.Entry, face *Entry) {
 	}
 }
 
-func (m *module) entryPoint(e *ir.Entry, face *Entry) {
+func (m *module) entryPoint(e *ir.Entry, face *shader.Entry) {
 	m.blank()
 	m.line(kernelLine(e, face))
 	m.line("@compute @workgroup_size(", commas(face.Workgroup), ")")
@@ -135,7 +133,7 @@ func takes(e *ir.Entry, source ir.Source) bool {
 }
 
 // kernelLine returns the comment from which the plug's hosts learn an entry's parameters.
-func kernelLine(e *ir.Entry, face *Entry) string {
+func kernelLine(e *ir.Entry, face *shader.Entry) string {
 	fields := []string{"// cx-kernel", face.Point, fmt.Sprintf("wg=%d", e.Workgroup)}
 	member := 0
 	for _, p := range e.Params {
@@ -150,7 +148,7 @@ func kernelLine(e *ir.Entry, face *Entry) string {
 }
 
 // arguments returns what the entry point passes to the entry's function.
-func arguments(e *ir.Entry, face *Entry) []string {
+func arguments(e *ir.Entry, face *shader.Entry) []string {
 	var args []string
 	params, members := ir.Data(e.Func.Params), face.Members
 	for i, in := range e.Inputs {
@@ -169,7 +167,7 @@ func arguments(e *ir.Entry, face *Entry) []string {
 
 // index returns an input that is not a uniform, as a u32. Without axes a
 // dispatch may have been folded into y, and is flattened again.
-func index(e *ir.Entry, face *Entry, in ir.Input) string {
+func index(e *ir.Entry, face *shader.Entry, in ir.Input) string {
 	axis := axisNames[in.Axis]
 	switch in.Source {
 	case ir.ThreadIndex:

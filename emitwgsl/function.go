@@ -134,7 +134,7 @@ func (f *function) stmts(b *ir.Block) {
 		case *ir.Store:
 			f.line(call(f.globals[s.Buffer].store, f.phrases(s.Index, s.Value)...).text, ";")
 		case *ir.Barrier:
-			f.line("workgroupBarrier();")
+			f.barrier()
 		default:
 			panic(diag.Unhandled(s))
 		}

@@ -14,7 +14,7 @@ import (
 // names holds the spelling of all that a module declares.
 type names struct {
 	scope   *namer.Scope
-	entries map[*ir.Entry]*Entry
+	entries map[*ir.Entry]*shader.Entry
 	globals map[any]global    // by constant, table, function or buffer
 	structs map[string]string // by name in the source and members
 }
@@ -29,7 +29,7 @@ type global struct {
 
 // nameAll names what hosts know first, so that a chapter's own names give way to them.
 func nameAll(c *ir.Chapter, r *reach) *names {
-	n := &names{scope: universe.Nested(), entries: map[*ir.Entry]*Entry{}, globals: map[any]global{}, structs: map[string]string{}}
+	n := &names{scope: universe.Nested(), entries: map[*ir.Entry]*shader.Entry{}, globals: map[any]global{}, structs: map[string]string{}}
 	for _, e := range c.Entries {
 		n.nameEntry(e)
 	}
@@ -70,7 +70,7 @@ func copyName(f, original *ir.Func) string {
 
 func (n *names) nameEntry(e *ir.Entry) {
 	stem := plugName(e.Name)
-	face := &Entry{Point: n.scope.Name(stem + "_main")}
+	face := &shader.Entry{Point: n.scope.Name(stem + "_main")}
 	suffixes := []string{""}
 	if e.Axes {
 		suffixes = append(suffixes, "_y", "_z")

@@ -47,7 +47,7 @@ var nagaTypes = strings.Fields(`
 // relied holds the other names that generated code needs to keep their meaning.
 // The rest of what WGSL predeclares may be hidden, so a chapter can have its own dot or step.
 var relied = strings.Fields(`
-	atan atan2 clamp exp2 sign unpack2x16float workgroupBarrier
+	atan atan2 clamp exp2 sign storageBarrier unpack2x16float workgroupBarrier
 	read_write storage uniform workgroup
 	cx_gid cx_id cx_lid cx_wid cx_groups cx_shared cx_shared_load cx_shared_store`)
 

@@ -6,22 +6,14 @@ import (
 	"github.com/codexgen/codexgen/internal/ir"
 )
 
-type (
-	// A Module is the shader of one chapter.
-	Module = shader.Module
-
-	// An Entry holds the names by which a host knows an entry.
-	Entry = shader.Entry
-)
-
-// Spell returns the shader of c, or the reasons why WGSL cannot hold it.
-func Spell(c *ir.Chapter) (_ *Module, err error) {
+// spell returns the shader of c, or the reasons why WGSL cannot hold it.
+func spell(c *ir.Chapter) (_ *shader.Module, err error) {
 	defer diag.Recover(&err, c.Pos)
 	if c.Wide {
 		return nil, diag.Errorf(c.Pos, "chapter %s has no WGSL form, because WGSL has no 64-bit numbers", c.Name).
 			Suggest("use 32 bits, or write Go alone with -emit go")
 	}
-	m := &module{reach: reachOf(c), support: map[string]bool{}, declared: map[string]bool{}}
+	m := &module{reach: reachOf(c), fenced: fencedFuncs(c), support: map[string]bool{}, declared: map[string]bool{}}
 	m.names = nameAll(c, m.reach)
 
 	m.line("// ", shader.Header(c))
@@ -39,12 +31,12 @@ func Spell(c *ir.Chapter) (_ *Module, err error) {
 	if err := m.faults.Err(); err != nil {
 		return nil, err
 	}
-	return &Module{Code: m.text.String(), Entries: m.entries}, nil
+	return &shader.Module{Code: m.text.String(), Entries: m.entries}, nil
 }
 
-// SpellEntry is like [Spell], for a shader that holds only e and what it reaches.
-func SpellEntry(e *ir.Entry) (*Module, error) {
+// spellEntry is like spell, for a shader that holds only e and what it reaches.
+func spellEntry(e *ir.Entry) (*shader.Module, error) {
 	alone := *e.Chapter
 	alone.Entries = []*ir.Entry{e}
-	return Spell(&alone)
+	return spell(&alone)
 }

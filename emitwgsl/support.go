@@ -34,8 +34,9 @@ fn int_rem(a: i32, b: i32) -> i32 {
   }
   return atan2(y, x);
 }`,
-	"real_sqrt": `fn real_sqrt(x: f32) -> f32 {
-  return sqrt(max(x, 0.0));
+	"real_sqrt": `// WGSL may take a root as 1 / inverseSqrt(x), which has no value at zero.
+fn real_sqrt(x: f32) -> f32 {
+  return select(sqrt(x), 0.0, x <= 0.0);
 }`,
 	"real_to_int": `// Not every compiler clamps.
 fn real_to_int(x: f32) -> i32 {

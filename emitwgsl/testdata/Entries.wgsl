@@ -19,6 +19,7 @@ fn scale(cdx_target: f32, on: bool, frame: i32, gid: i32) {
 fn mirror(gid: i32, thread_idx_x: i32, block_idx_x: i32, block_dim_x: i32) {
   let x = mirror_data_load(gid);
   cx_shared_store((thread_idx_x * 4) >> 2, x);
+  storageBarrier();
   workgroupBarrier();
   let y = cx_shared_load(((block_dim_x - 1 - thread_idx_x) * 4) >> 2);
   mirror_data_store(gid, y + block_idx_x);
@@ -47,7 +48,10 @@ struct U_scale {
 @group(0) @binding(2) var<uniform> u_scale: U_scale;
 
 fn scale_src_load(i: i32) -> i32 {
-  return select(0, scale_src_buf[i], u32(i) < arrayLength(&scale_src_buf));
+  if u32(i) < arrayLength(&scale_src_buf) {
+    return scale_src_buf[i];
+  }
+  return 0;
 }
 
 fn scale_dst_store(i: i32, value: i32) {
@@ -74,7 +78,10 @@ fn scale_main(
 @group(0) @binding(0) var<storage, read_write> mirror_data_buf: array<i32>;
 
 fn mirror_data_load(i: i32) -> i32 {
-  return select(0, mirror_data_buf[i], u32(i) < arrayLength(&mirror_data_buf));
+  if u32(i) < arrayLength(&mirror_data_buf) {
+    return mirror_data_buf[i];
+  }
+  return 0;
 }
 
 fn mirror_data_store(i: i32, value: i32) {
@@ -86,7 +93,10 @@ fn mirror_data_store(i: i32, value: i32) {
 var<workgroup> cx_shared: array<i32, 4096>;
 
 fn cx_shared_load(i: i32) -> i32 {
-  return select(0, cx_shared[i], u32(i) < 4096);
+  if u32(i) < 4096 {
+    return cx_shared[i];
+  }
+  return 0;
 }
 
 fn cx_shared_store(i: i32, value: i32) {

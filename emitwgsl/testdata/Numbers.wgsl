@@ -55,7 +55,10 @@ fn int_mod(a: i32, b: i32) -> i32 {
 @group(0) @binding(1) var<storage, read_write> probe_outb_buf: array<i32>;
 
 fn probe_inb_load(i: i32) -> i32 {
-  return select(0, probe_inb_buf[i], u32(i) < arrayLength(&probe_inb_buf));
+  if u32(i) < arrayLength(&probe_inb_buf) {
+    return probe_inb_buf[i];
+  }
+  return 0;
 }
 
 fn probe_outb_store(i: i32, value: i32) {
@@ -108,8 +111,9 @@ fn real_exp2(x: f32) -> f32 {
   return exp2(x);
 }
 
+// WGSL may take a root as 1 / inverseSqrt(x), which has no value at zero.
 fn real_sqrt(x: f32) -> f32 {
-  return sqrt(max(x, 0.0));
+  return select(sqrt(x), 0.0, x <= 0.0);
 }
 
 // Not every compiler clamps.

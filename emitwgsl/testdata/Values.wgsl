@@ -36,7 +36,10 @@ fn probe(gid: i32) {
 @group(0) @binding(1) var<storage, read_write> probe_outb_buf: array<i32>;
 
 fn probe_inb_load(i: i32) -> i32 {
-  return select(0, probe_inb_buf[i], u32(i) < arrayLength(&probe_inb_buf));
+  if u32(i) < arrayLength(&probe_inb_buf) {
+    return probe_inb_buf[i];
+  }
+  return 0;
 }
 
 fn probe_outb_store(i: i32, value: i32) {

@@ -52,3 +52,38 @@ Section: K
 func CallsBetweenArms(n int) string {
 	return Repeat(n, "let y%[1]d = h (x * %[1]d) in if x == %[1]d then y%[1]d + %[1]d else ") + "0"
 }
+
+// LongTable returns a chapter that reads a list of n elements all over, on each side of every 2047th, and outside it.
+func LongTable(n int) string {
+	var list strings.Builder
+	for i := range n {
+		fmt.Fprintf(&list, ", %d", i*7+1)
+	}
+	return Kernel(fmt.Sprintf("list-at long (if x < 100 then x / 3 * 2047 + int-rem x 3 - 1 else %d - (x - 100) * (x - 100))", n)) +
+		"\n  long : List Integer = [" + list.String()[2:] + "]\n"
+}
+
+// Exchange is a chapter whose threads hand each other words of a buffer.
+const Exchange = `Chapter: K
+  cites Gpu chapter DeviceEffect
+
+  k : Integer, Integer -> [Device] Integer
+  k (out) (gid) = act
+    a <- device-store out gid (gid * gid)
+    b <- sync-threads
+    x <- device-load out (199 - gid)
+    c <- sync-threads
+    device-store out gid (x + gid)
+  end
+`
+
+// Roots is a chapter that takes the root of both zeros and of negative numbers.
+const Roots = `Chapter: K
+  cites Gpu chapter DeviceEffect
+  cites Gpu chapter DeviceMath
+
+  edges : List Real = [0.0, -0.0, -4.0, -0.001]
+
+  k : Integer, Integer -> [Device] Integer
+  k (out) (gid) = device-store-f32 out gid (real-sqrt (list-at edges gid))
+`

@@ -44,10 +44,13 @@ func demoOf(t *testing.T, source string) *plan.Demo {
 func TestAwkwardShadersAgreeWithEvaluator(t *testing.T) {
 	demos := map[string]*plan.Demo{"an unused buffer": withUnusedBuffer(t)}
 	for name, source := range map[string]string{
-		"a table that is not finite":  awkward.NotFiniteTable,
-		"lets between arms":           awkward.Kernel(awkward.Repeat(130, "let y%[1]d = x * x + %[1]d in if y%[1]d == %[1]d * (%[1]d + 1) then y%[1]d / x else ") + "y1 - y130"),
-		"calls between runs of arms":  awkward.Kernel(awkward.Repeat(4, "let y = h x - x * 2 - %d * 30 + 30 in "+awkward.Repeat(30, "if y == %[1]d then x * %[1]d else ")) + "0"),
-		"the most calls between arms": awkward.Kernel(awkward.CallsBetweenArms(72)),
+		"a table that is not finite":    awkward.NotFiniteTable,
+		"a long table":                  awkward.LongTable(4200),
+		"words handed over in a buffer": awkward.Exchange,
+		"roots at the edges":            awkward.Roots,
+		"lets between arms":             awkward.Kernel(awkward.Repeat(130, "let y%[1]d = x * x + %[1]d in if y%[1]d == %[1]d * (%[1]d + 1) then y%[1]d / x else ") + "y1 - y130"),
+		"calls between runs of arms":    awkward.Kernel(awkward.Repeat(4, "let y = h x - x * 2 - %d * 30 + 30 in "+awkward.Repeat(30, "if y == %[1]d then x * %[1]d else ")) + "0"),
+		"the most calls between arms":   awkward.Kernel(awkward.CallsBetweenArms(72)),
 	} {
 		demos[name] = demoOf(t, source)
 	}

@@ -65,11 +65,11 @@ func probes(t *testing.T) []*plan.Demo {
 
 func document(t *testing.T, demo *plan.Demo) pnginetest.Document {
 	t.Helper()
-	text, err := emitwgsl.Document(demo)
-	testenv.Must(t, err)
-	read, err := pnginetest.Read(text)
-	testenv.Must(t, err)
-	return read
+	documents, warnings := emit(t, &lower.Program{}, &demoplan.Plan{Demos: []*plan.Demo{demo}})
+	if len(warnings) > 0 {
+		t.Fatal(warnings)
+	}
+	return documents[demo.Name+".demo.sjon"]
 }
 
 // emit returns the documents, each of which the reader has accepted, and the warnings.

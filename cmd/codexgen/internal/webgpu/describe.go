@@ -9,6 +9,7 @@ import (
 	"github.com/codexgen/codexgen/emitwgsl"
 	"github.com/codexgen/codexgen/internal/ir"
 	"github.com/codexgen/codexgen/internal/plan"
+	"github.com/codexgen/codexgen/lower"
 )
 
 // HostJS is the ES module that plays a [Demo]. It imports nothing.
@@ -71,20 +72,20 @@ func Describe(demo *plan.Demo) (*Demo, error) {
 	}
 	var (
 		chapters []*ir.Chapter
-		modules  []*emitwgsl.Module
+		shaders  []emitwgsl.Shader
 	)
 	for _, pass := range demo.Passes {
 		chapter := pass.Entry.Chapter
 		if !slices.Contains(chapters, chapter) {
-			module, err := emitwgsl.Spell(chapter)
+			spelled, err := emitwgsl.Shaders(&lower.Program{Chapters: []*ir.Chapter{chapter}})
 			if err != nil {
 				return nil, err
 			}
-			chapters, modules = append(chapters, chapter), append(modules, module)
-			d.Shaders = append(d.Shaders, Shader{chapter.Name + ".wgsl", module.Code})
+			chapters, shaders = append(chapters, chapter), append(shaders, spelled[0])
+			d.Shaders = append(d.Shaders, Shader{chapter.Name + ".wgsl", spelled[0].Code})
 		}
 		shader := slices.Index(chapters, chapter)
-		face := modules[shader].Entries[pass.Entry]
+		face := shaders[shader].Entries[slices.Index(chapter.Entries, pass.Entry)]
 		groups, constants := face.Dispatch(pass.Threads, pass.Workgroup)
 		d.Passes = append(d.Passes, Pass{
 			Entry: pass.Entry.FullName(), Shader: shader, EntryPoint: face.Point,
