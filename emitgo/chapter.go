@@ -67,14 +67,7 @@ func (c *chapter) generate(options Options, faults *diag.List) files {
 	f.Add(comment(summary, c.Doc)).Var().Id(c.ident).Id(c.typeName()).Line()
 	f.Add(comment(fmt.Sprintf("%s is the type of [%s].", c.typeName(), c.ident))).Type().Id(c.typeName()).Struct().Line()
 	for _, e := range c.entries {
-		if e.optimise(faults); e.Barrier && e.kernel == nil {
-			continue
-		}
-		f.Add(e.argsType()).Line()
-		f.Add(e.method()).Line()
-		if !e.Barrier {
-			f.Add(e.runner()).Line()
-		}
+		faults.Guard(e.Pos, func() { e.declare(f, faults) })
 	}
 	if constants := c.constants(); len(constants) > 0 {
 		f.Const().Defs(constants...).Line()
@@ -82,16 +75,35 @@ func (c *chapter) generate(options Options, faults *diag.List) files {
 	for _, table := range c.Tables {
 		f.Add(c.table(table)).Line()
 	}
+	owners := c.Owners()
 	waits := map[*ir.Func]bool{} // Such a function has no plain form.
 	for _, fn := range c.Funcs {
-		u := analyse(fn)
-		if waits[fn] = u.waits || slices.ContainsFunc(u.callees, func(callee *ir.Func) bool { return waits[callee] }); !waits[fn] {
-			f.Add(c.function(fn)).Line()
+		for n := range fn.Body.Nodes() {
+			_, isBarrier := n.(*ir.Barrier)
+			waits[fn] = waits[fn] || isBarrier || waits[ir.Callee(n)]
+		}
+		if !waits[fn] {
+			faults.Guard(owners[fn].Pos, func() { f.Add(c.function(fn)).Line() })
 		}
 	}
+	if faults.Err() != nil {
+		return nil
+	}
 	out := render(c.fileName(), f, faults)
-	maps.Copy(out, c.tileFiles(options))
+	maps.Copy(out, c.tileFiles(options, faults))
 	return out
+}
+
+// declare optimises e, and adds its arguments and methods to f.
+func (e *entry) declare(f *jen.File, faults *diag.List) {
+	if e.optimise(faults); e.Barrier && e.kernel == nil {
+		return
+	}
+	f.Add(e.argsType()).Line()
+	f.Add(e.method()).Line()
+	if !e.Barrier {
+		f.Add(e.runner()).Line()
+	}
 }
 
 // funcName returns the name of the method that fn becomes.

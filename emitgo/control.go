@@ -5,6 +5,7 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
+	"github.com/codexgen/codexgen/internal/diag"
 	"github.com/codexgen/codexgen/internal/ir"
 	"github.com/codexgen/codexgen/internal/namer"
 )
@@ -35,12 +36,14 @@ func (s *speller) exit(exit ir.Exit, at place) []jen.Code {
 			code = append(code, jen.Continue())
 		}
 		return code
+	case *ir.If:
+		if at.nest != nil && at.loop == nil || s.mayRunOff(at) && isBareYield(exit.Else) {
+			return s.ifElse(exit, at)
+		}
+		return s.guard(exit, at)
+	default:
+		panic(diag.Unhandled(exit))
 	}
-	branch := exit.(*ir.If)
-	if at.nest != nil && at.loop == nil || s.mayRunOff(at) && isBareYield(branch.Else) {
-		return s.ifElse(branch, at)
-	}
-	return s.guard(branch, at)
 }
 
 // mayRunOff reports whether a block needs no return statement, since it ends a
@@ -128,37 +131,15 @@ func (s *speller) loop(l *ir.Loop, at place) []jen.Code {
 	}
 	inner := at.braced()
 	inner.loop, inner.last = l, true
-	cond, body, done := s.loopTest(l, at)
+	test, body, done := l.While(at.nest != nil)
+	var cond jen.Code = jen.Null()
+	if test != nil {
+		cond = s.expr(test).code
+	}
 	turn := s.chapter.paces.block(l.Body)
 	code = append(code, jen.For(cond).Block(append([]jen.Code{turn.spend()}, s.block(body, inner)...)...))
 	if done != nil {
 		code = append(code, s.block(done, at)...)
 	}
 	return code
-}
-
-// loopTest splits a loop that starts by testing whether to leave into the
-// condition of a for statement, its body, and the block that follows it. Any
-// other loop is all body.
-func (s *speller) loopTest(l *ir.Loop, at place) (cond jen.Code, body, done *ir.Block) {
-	// A break would run on into the block that follows.
-	breaks := func(b *ir.Block) bool { return at.nest != nil && leavesBy[*ir.Yield](b) }
-	if test, ok := l.Body.Exit.(*ir.If); ok && len(l.Body.Stmts) == 0 {
-		switch {
-		case !leavesBy[*ir.Again](test.Then) && !breaks(test.Else):
-			return s.opposite(test.Cond).code, test.Else, test.Then
-		case !leavesBy[*ir.Again](test.Else) && !breaks(test.Then):
-			return s.expr(test.Cond).code, test.Then, test.Else
-		}
-	}
-	return jen.Null(), l.Body, nil
-}
-
-// leavesBy reports whether some path through b ends in an exit of type E.
-func leavesBy[E ir.Exit](b *ir.Block) bool {
-	if branch, ok := b.Exit.(*ir.If); ok {
-		return leavesBy[E](branch.Then) || leavesBy[E](branch.Else)
-	}
-	_, ok := b.Exit.(E)
-	return ok
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
+	"github.com/codexgen/codexgen/internal/diag"
 	"github.com/codexgen/codexgen/internal/ir"
 	"github.com/codexgen/codexgen/internal/namer"
 )
@@ -238,11 +239,16 @@ func (e *entry) index(in ir.Input) jen.Code {
 		return jen.Id("grid").Dot("workgroup").Index(axis)
 	case ir.GridDim:
 		return jen.Id("grid").Dot("groups").Call(axis)
+	case ir.Gid:
+		if e.grouped() {
+			return jen.Id("grid").Dot("gid").Call(jen.Id("t"))
+		}
+		return jen.Id("gid")
+	case ir.Uniform:
+		panic("emitgo: a uniform is no index")
+	default:
+		panic(diag.Unhandled(in.Source))
 	}
-	if e.grouped() {
-		return jen.Id("grid").Dot("gid").Call(jen.Id("t"))
-	}
-	return jen.Id("gid")
 }
 
 func contextParam() jen.Code { return jen.Id("ctx").Qual("context", "Context") }

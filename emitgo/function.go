@@ -6,6 +6,7 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
+	"github.com/codexgen/codexgen/internal/diag"
 	"github.com/codexgen/codexgen/internal/ir"
 	"github.com/codexgen/codexgen/internal/namer"
 )
@@ -127,6 +128,10 @@ func (s *speller) stmt(stmt ir.Stmt, scope *namer.Scope) []jen.Code {
 		if s.runs(stmt.Results) {
 			return s.nest(stmt, scope)
 		}
+	case *ir.Barrier:
+		panic("emitgo: plain Go has no barriers")
+	default:
+		panic(diag.Unhandled(stmt))
 	}
 	return nil
 }

@@ -1,8 +1,6 @@
 package emitgo
 
 import (
-	"fmt"
-
 	"github.com/dave/jennifer/jen"
 
 	"github.com/codexgen/codexgen/internal/ir"
@@ -54,61 +52,19 @@ func (known pacer) call(fn *ir.Func) pace {
 
 func (p *pace) add(q pace) { p.operations, p.counts = p.operations+q.operations, p.counts || q.counts }
 
-func (known pacer) block(b *ir.Block) pace {
-	p := pace{operations: 1}
-	for _, stmt := range b.Stmts {
-		switch stmt := stmt.(type) {
-		case *ir.Let:
-			p.add(known.exprs(stmt.Value))
-		case *ir.Load:
-			p.add(known.exprs(stmt.Index))
-		case *ir.Store:
-			p.add(known.exprs(stmt.Index, stmt.Value))
-		case *ir.Call:
-			p.add(known.exprs(stmt.Args...))
-			p.add(known.call(stmt.Func))
-		case *ir.Nest:
-			p.add(known.block(stmt.Body))
-		case *ir.Barrier:
-		default:
-			panic(fmt.Sprintf("emitgo: no pace for %T", stmt))
-		}
-		p.operations++
-	}
-	switch exit := b.Exit.(type) {
-	case *ir.Yield:
-		p.add(known.exprs(exit.Values...))
-	case *ir.Again:
-		p.add(known.exprs(exit.Values...))
-	case *ir.If:
-		p.add(known.exprs(exit.Cond))
-		p.add(known.block(exit.Then))
-		p.add(known.block(exit.Else))
-	case *ir.Loop:
-		p.add(known.exprs(exit.Init...))
-		p.add(known.block(exit.Body))
-		p.counts = true
-	default:
-		panic(fmt.Sprintf("emitgo: no pace for %T", exit))
-	}
-	return p
-}
-
-func (known pacer) exprs(exprs ...ir.Expr) (p pace) {
-	for _, e := range exprs {
-		switch e := e.(type) {
-		case *ir.Apply:
-			p.add(known.exprs(e.Args...))
-			p.operations++
-		case *ir.Invoke:
-			p.add(known.exprs(e.Args...))
-			p.add(known.call(e.Func))
-		case *ir.Lookup:
-			p.add(known.exprs(e.Index))
-			p.operations++
+func (known pacer) block(b *ir.Block) (p pace) {
+	for n := range b.Nodes() {
+		switch n := n.(type) {
 		case ir.Literal, *ir.Var, *ir.Const:
+		case *ir.Invoke:
+			p.add(known.call(n.Func))
+		case *ir.Call:
+			p.add(known.call(n.Func))
+			p.operations++
+		case *ir.Loop:
+			p.add(pace{operations: 1, counts: true})
 		default:
-			panic(fmt.Sprintf("emitgo: no pace for %T", e))
+			p.operations++
 		}
 	}
 	return p

@@ -1,19 +1,41 @@
 package emitgo
 
 import (
+	"fmt"
+
 	"github.com/codexgen/codexgen/emitgo/internal/cpu/opt"
+	"github.com/codexgen/codexgen/internal/diag"
 	"github.com/codexgen/codexgen/internal/ir"
+	"github.com/codexgen/codexgen/lower"
 )
 
-// RowWidth returns the width by which an entry divides its gid into a row and
-// a column: a number or else a uniform. Both are zero if it has none.
-func RowWidth(entry *ir.Entry) (fixed int, uniform *ir.Var) {
-	kernel, err := opt.Optimise(entry)
-	switch {
-	case err != nil:
-		return 0, nil
-	case kernel.Layout.WidthWord >= opt.WordUniforms:
-		return 0, entry.Uniforms()[kernel.Layout.WidthWord-opt.WordUniforms]
+// A Width is that by which an entry divides its gid into a row and a column. It is zero if there is none.
+type Width struct {
+	Fixed   int    // the number, if it is one
+	Uniform string // otherwise the parameter that holds it
+}
+
+// RowWidth returns the width that the optimiser finds in the entry called Chapter.entry.
+// The generated code takes its threads in rows of that length, and it is likely that of a picture.
+func RowWidth(program *lower.Program, entry string) (Width, error) {
+	for _, c := range program.Chapters {
+		for _, e := range c.Entries {
+			if e.FullName() == entry {
+				return rowWidth(e)
+			}
+		}
 	}
-	return kernel.Layout.Width, nil
+	return Width{}, fmt.Errorf("there is no entry %s", entry)
+}
+
+func rowWidth(entry *ir.Entry) (_ Width, err error) {
+	defer diag.Recover(&err, entry.Pos)
+	switch kernel, unfit := opt.Optimise(entry); {
+	case unfit != nil:
+		return Width{}, nil
+	case kernel.Layout.WidthWord >= opt.WordUniforms:
+		return Width{Uniform: entry.Uniforms()[kernel.Layout.WidthWord-opt.WordUniforms].Name}, nil
+	default:
+		return Width{Fixed: kernel.Layout.Width}, nil
+	}
 }

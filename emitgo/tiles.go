@@ -78,12 +78,16 @@ func (e *entry) dispatchKernel() jen.Code {
 	return jen.Id(e.kernel.ident).Dot("dispatch").CallFunc(func(args *jen.Group) {
 		args.List(jen.Id("ctx"), grid, e.width(), buffers)
 		for _, v := range e.Uniforms() {
-			toWord := jen.Uint32()
-			switch v.Type {
+			var toWord *jen.Statement
+			switch v.Type { //exhaustive:ignore A kernel has nothing of 64 bits.
+			case ir.I32:
+				toWord = jen.Uint32()
 			case ir.Bool:
 				toWord = jen.Id("cxBit")
 			case ir.F32:
 				toWord = jen.Qual("math", "Float32bits")
+			default:
+				panic(diag.Unhandled(v.Type))
 			}
 			args.Add(toWord.Call(jen.Id("args").Dot(e.fields[ir.Param{Uniform: v}])))
 		}
@@ -94,18 +98,16 @@ func (k *kernel) tableName(i int) string { return fmt.Sprintf("%s_table%d", k.id
 
 // tileFiles returns the code of the chapter's kernels: one file of scalar Go,
 // and if wanted the assembly with the Go that declares it.
-func (c *chapter) tileFiles(options Options) files {
+func (c *chapter) tileFiles(options Options, faults *diag.List) files {
 	var (
 		portable, declarations, choices bytes.Buffer
 		assembly                        amd64.File
 	)
-	for _, e := range c.entries {
-		if e.kernel == nil {
-			continue
-		}
+	write := func(e *entry) {
+		defer faults.Recover(e.Pos)
 		e.kernel.writeScalar(&portable, e.Name)
 		if options.NoAssembly {
-			continue
+			return
 		}
 		program := schedule.New(e.kernel.Kernel, opt.Vector)
 		for _, target := range amd64.Targets {
@@ -113,6 +115,11 @@ func (c *chapter) tileFiles(options Options) files {
 			assembly.Add(name, program, target)
 			fmt.Fprintf(&declarations, "\n//go:noescape\nfunc %s%s\n", name, scalar.Signature)
 			fmt.Fprintf(&choices, "\t%s.paths[cx%s] = %s\n", e.kernel.ident, target.Name, name)
+		}
+	}
+	for _, e := range c.entries {
+		if e.kernel != nil {
+			write(e)
 		}
 	}
 	if portable.Len() == 0 {

@@ -3,15 +3,14 @@ package emitgo
 import (
 	"slices"
 
+	"github.com/codexgen/codexgen/internal/diag"
 	"github.com/codexgen/codexgen/internal/ir"
 )
 
 // usage tells which variables of a function matter to its results or effects.
 // The rest are left out, since Go refuses a variable that is never read.
 type usage struct {
-	reads   map[*ir.Var]int // how often live code reads each variable
-	callees []*ir.Func      // the functions that live code calls
-	waits   bool            // the function has a barrier of its own
+	reads map[*ir.Var]int // how often live code reads each variable
 
 	// waiting holds, for each variable not yet known to be live, the
 	// expressions that become live with it.
@@ -50,12 +49,12 @@ func (u *usage) block(b *ir.Block, f flow) {
 		case *ir.Store:
 			u.need(nil, stmt.Index, stmt.Value)
 		case *ir.Barrier:
-			u.waits = true
 		case *ir.Call:
-			u.callees = append(u.callees, stmt.Func)
 			u.need(u.statement(stmt.Results), ir.Data(stmt.Args)...)
 		case *ir.Nest:
 			u.block(stmt.Body, flow{results: stmt.Results, runs: u.statement(stmt.Results)})
+		default:
+			panic(diag.Unhandled(stmt))
 		}
 	}
 	switch exit := b.Exit.(type) {
@@ -74,6 +73,8 @@ func (u *usage) block(b *ir.Block, f flow) {
 		u.block(exit.Body, f)
 	case *ir.Again:
 		u.assign(f.loop.Vars, exit.Values)
+	default:
+		panic(diag.Unhandled(exit))
 	}
 }
 
@@ -103,18 +104,12 @@ func (u *usage) need(v *ir.Var, exprs ...ir.Expr) {
 		return
 	}
 	for _, e := range exprs {
-		switch e := e.(type) {
-		case *ir.Var:
-			if u.reads[e]++; u.reads[e] == 1 {
-				u.need(nil, u.waiting[e]...)
+		for n := range ir.Walk(e) {
+			if read, ok := n.(*ir.Var); ok {
+				if u.reads[read]++; u.reads[read] == 1 {
+					u.need(nil, u.waiting[read]...)
+				}
 			}
-		case *ir.Apply:
-			u.need(nil, e.Args...)
-		case *ir.Invoke:
-			u.callees = append(u.callees, e.Func)
-			u.need(nil, e.Args...)
-		case *ir.Lookup:
-			u.need(nil, e.Index)
 		}
 	}
 }

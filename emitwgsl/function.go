@@ -26,7 +26,6 @@ type function struct {
 }
 
 func (m *module) function(fn *ir.Func) {
-	defer m.faults.Recover(m.owners[fn].Pos)
 	f := &function{
 		module:  m,
 		source:  fn,

@@ -22,7 +22,7 @@ func EmitJS(program *lower.Program, demos *demoplan.Plan) (_ map[string][]byte, 
 		faults  diag.List
 	)
 	for _, c := range program.Chapters {
-		module, err := Spell(c)
+		module, err := spell(c)
 		faults.Add(err)
 		shaders = append(shaders, jsmodule.Shader{Module: module, Chapter: c, File: namer.File(c.Name) + ".wgsl"})
 	}

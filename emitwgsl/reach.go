@@ -14,8 +14,7 @@ import (
 type reach struct {
 	ir.Reach
 
-	owners         map[*ir.Func]*ir.Entry // the first entry that reaches each
-	mentions       map[*ir.Func][]any     // the constants, tables, functions and buffers that each names
+	mentions       map[*ir.Func][]any // the constants, tables, functions and buffers that each names
 	read           map[*ir.Var]bool
 	loaded, stored map[*ir.Buffer]bool
 }
@@ -23,19 +22,16 @@ type reach struct {
 func reachOf(c *ir.Chapter) *reach {
 	r := &reach{
 		Reach:    ir.Reach{Skip: isNative},
-		owners:   map[*ir.Func]*ir.Entry{},
 		mentions: map[*ir.Func][]any{},
 		read:     map[*ir.Var]bool{},
 		loaded:   map[*ir.Buffer]bool{},
 		stored:   map[*ir.Buffer]bool{},
 	}
 	for _, e := range c.Entries {
-		known := len(r.Funcs)
 		r.AddFunc(e.Func)
-		for _, f := range r.Funcs[known:] {
-			r.owners[f] = e
-			r.study(f)
-		}
+	}
+	for _, f := range r.Funcs {
+		r.study(f)
 	}
 	inSourceOrder(c, r.Consts, func(k *ir.Const) diag.Pos { return k.Pos })
 	inSourceOrder(c, r.Tables, func(t *ir.Table) diag.Pos { return t.Pos })

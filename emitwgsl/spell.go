@@ -21,8 +21,9 @@ func spell(c *ir.Chapter) (_ *shader.Module, err error) {
 	for _, t := range m.Tables {
 		m.table(t)
 	}
+	owners := c.Owners()
 	for _, f := range m.Funcs {
-		m.function(f)
+		m.faults.Guard(owners[f].Pos, func() { m.function(f) })
 	}
 	for _, e := range c.Entries {
 		m.entry(e)

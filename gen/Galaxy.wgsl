@@ -167,7 +167,10 @@ fn seed_main(
 @group(0) @binding(0) var<storage, read_write> step_stars_buf: array<i32>;
 
 fn step_stars_load(i: i32) -> i32 {
-  return select(0, step_stars_buf[i], u32(i) < arrayLength(&step_stars_buf));
+  if u32(i) < arrayLength(&step_stars_buf) {
+    return step_stars_buf[i];
+  }
+  return 0;
 }
 
 fn step_stars_store(i: i32, value: i32) {
@@ -195,7 +198,10 @@ fn step_main(
 @group(0) @binding(1) var<storage, read_write> draw_sprites_buf: array<i32>;
 
 fn draw_stars_load(i: i32) -> i32 {
-  return select(0, draw_stars_buf[i], u32(i) < arrayLength(&draw_stars_buf));
+  if u32(i) < arrayLength(&draw_stars_buf) {
+    return draw_stars_buf[i];
+  }
+  return 0;
 }
 
 fn draw_sprites_store(i: i32, value: i32) {

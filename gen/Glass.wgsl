@@ -202,7 +202,10 @@ fn place_main(
 @group(0) @binding(1) var<storage, read_write> draw_pixels_buf: array<i32>;
 
 fn draw_sites_load(i: i32) -> i32 {
-  return select(0, draw_sites_buf[i], u32(i) < arrayLength(&draw_sites_buf));
+  if u32(i) < arrayLength(&draw_sites_buf) {
+    return draw_sites_buf[i];
+  }
+  return 0;
 }
 
 fn draw_pixels_store(i: i32, value: i32) {
@@ -231,8 +234,9 @@ fn int_rem(a: i32, b: i32) -> i32 {
   return select(a - a / b * b, 0, b == 0);
 }
 
+// WGSL may take a root as 1 / inverseSqrt(x), which has no value at zero.
 fn real_sqrt(x: f32) -> f32 {
-  return sqrt(max(x, 0.0));
+  return select(sqrt(x), 0.0, x <= 0.0);
 }
 
 // Not every compiler clamps.

@@ -169,7 +169,10 @@ fn blur_across_smeared_store(i: i32, value: i32) {
 }
 
 fn blur_across_sharp_load(i: i32) -> i32 {
-  return select(0, blur_across_sharp_buf[i], u32(i) < arrayLength(&blur_across_sharp_buf));
+  if u32(i) < arrayLength(&blur_across_sharp_buf) {
+    return blur_across_sharp_buf[i];
+  }
+  return 0;
 }
 
 override blur_across_workgroup: u32 = 64;
@@ -192,7 +195,10 @@ fn blur_across_main(
 @group(0) @binding(2) var<storage, read_write> blur_down_smeared_buf: array<i32>;
 
 fn blur_down_sharp_load(i: i32) -> i32 {
-  return select(0, blur_down_sharp_buf[i], u32(i) < arrayLength(&blur_down_sharp_buf));
+  if u32(i) < arrayLength(&blur_down_sharp_buf) {
+    return blur_down_sharp_buf[i];
+  }
+  return 0;
 }
 
 fn blur_down_pixels_store(i: i32, value: i32) {
@@ -202,7 +208,10 @@ fn blur_down_pixels_store(i: i32, value: i32) {
 }
 
 fn blur_down_smeared_load(i: i32) -> i32 {
-  return select(0, blur_down_smeared_buf[i], u32(i) < arrayLength(&blur_down_smeared_buf));
+  if u32(i) < arrayLength(&blur_down_smeared_buf) {
+    return blur_down_smeared_buf[i];
+  }
+  return 0;
 }
 
 override blur_down_workgroup: u32 = 64;
@@ -235,8 +244,9 @@ fn real_atan2(y: f32, x: f32) -> f32 {
   return atan2(y, x);
 }
 
+// WGSL may take a root as 1 / inverseSqrt(x), which has no value at zero.
 fn real_sqrt(x: f32) -> f32 {
-  return sqrt(max(x, 0.0));
+  return select(sqrt(x), 0.0, x <= 0.0);
 }
 
 // Not every compiler clamps.

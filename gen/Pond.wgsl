@@ -203,7 +203,10 @@ struct U_step {
 @group(0) @binding(2) var<uniform> u_step: U_step;
 
 fn step_before_load(i: i32) -> i32 {
-  return select(0, step_before_buf[i], u32(i) < arrayLength(&step_before_buf));
+  if u32(i) < arrayLength(&step_before_buf) {
+    return step_before_buf[i];
+  }
+  return 0;
 }
 
 fn step_after_store(i: i32, value: i32) {
@@ -237,7 +240,10 @@ fn draw_pixels_store(i: i32, value: i32) {
 }
 
 fn draw_water_load(i: i32) -> i32 {
-  return select(0, draw_water_buf[i], u32(i) < arrayLength(&draw_water_buf));
+  if u32(i) < arrayLength(&draw_water_buf) {
+    return draw_water_buf[i];
+  }
+  return 0;
 }
 
 override draw_workgroup: u32 = 64;
@@ -260,8 +266,9 @@ fn int_rem(a: i32, b: i32) -> i32 {
   return select(a - a / b * b, 0, b == 0);
 }
 
+// WGSL may take a root as 1 / inverseSqrt(x), which has no value at zero.
 fn real_sqrt(x: f32) -> f32 {
-  return sqrt(max(x, 0.0));
+  return select(sqrt(x), 0.0, x <= 0.0);
 }
 
 // Not every compiler clamps.

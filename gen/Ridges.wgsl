@@ -168,8 +168,9 @@ fn int_rem(a: i32, b: i32) -> i32 {
   return select(a - a / b * b, 0, b == 0);
 }
 
+// WGSL may take a root as 1 / inverseSqrt(x), which has no value at zero.
 fn real_sqrt(x: f32) -> f32 {
-  return sqrt(max(x, 0.0));
+  return select(sqrt(x), 0.0, x <= 0.0);
 }
 
 // Not every compiler clamps.

@@ -125,7 +125,10 @@ fn draw_pixels_store(i: i32, value: i32) {
 var<workgroup> cx_shared: array<i32, 4096>;
 
 fn cx_shared_load(i: i32) -> i32 {
-  return select(0, cx_shared[i], u32(i) < 4096);
+  if u32(i) < 4096 {
+    return cx_shared[i];
+  }
+  return 0;
 }
 
 fn cx_shared_store(i: i32, value: i32) {
@@ -154,8 +157,9 @@ fn int_rem(a: i32, b: i32) -> i32 {
   return select(a - a / b * b, 0, b == 0);
 }
 
+// WGSL may take a root as 1 / inverseSqrt(x), which has no value at zero.
 fn real_sqrt(x: f32) -> f32 {
-  return sqrt(max(x, 0.0));
+  return select(sqrt(x), 0.0, x <= 0.0);
 }
 
 // Not every compiler clamps.

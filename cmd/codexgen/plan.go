@@ -29,6 +29,10 @@ func printPlan(_ context.Context, paths []string) error {
 	if len(batch.Chapters) == 0 {
 		return errors.New("these chapters have no entry, so there is nothing to plan")
 	}
-	_, err = fmt.Print(guess.Plan(batch.Guess()))
+	demos, err := batch.Guess()
+	if err != nil {
+		return err
+	}
+	_, err = fmt.Print(guess.Plan(demos))
 	return err
 }

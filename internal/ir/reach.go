@@ -65,3 +65,16 @@ func Reaches[N Node](f *Func) bool {
 	r.AddFunc(f)
 	return slices.ContainsFunc(r.Funcs, func(f *Func) bool { return Has[N](f.Body.Nodes()) })
 }
+
+// Owners returns, for each function of c, the first entry that reaches it.
+func (c *Chapter) Owners() map[*Func]*Entry {
+	var r Reach
+	owners := map[*Func]*Entry{}
+	for _, e := range c.Entries {
+		r.AddFunc(e.Func)
+		for _, f := range r.Funcs[len(owners):] {
+			owners[f] = e
+		}
+	}
+	return owners
+}

@@ -29,7 +29,7 @@ type Demo struct {
 }
 
 // Demos returns a demo for each entry. The sources are those of the chapters, and perhaps more.
-func Demos(chapters []*ir.Chapter, sources []*typed.Chapter) []Demo {
+func Demos(chapters []*ir.Chapter, sources []*typed.Chapter) ([]Demo, error) {
 	var demos []Demo
 	taken := names{}
 	for _, chapter := range chapters {
@@ -39,10 +39,14 @@ func Demos(chapters []*ir.Chapter, sources []*typed.Chapter) []Demo {
 			if len(chapter.Entries) > 1 {
 				name = entry.FullName()
 			}
-			demos = append(demos, demo(taken.add(name), entry, findPicture(entry, constants)))
+			p, err := findPicture(entry, constants)
+			if err != nil {
+				return nil, err
+			}
+			demos = append(demos, demo(taken.add(name), entry, p))
 		}
 	}
-	return demos
+	return demos, nil
 }
 
 // IsPixelKernel reports whether d draws a picture from nothing but numbers, and so needs no plan.

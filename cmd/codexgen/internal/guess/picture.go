@@ -9,6 +9,7 @@ import (
 	"github.com/codexgen/codexgen/emitgo"
 	"github.com/codexgen/codexgen/internal/ir"
 	"github.com/codexgen/codexgen/internal/typed"
+	"github.com/codexgen/codexgen/lower"
 )
 
 const (
@@ -26,25 +27,26 @@ type picture struct {
 
 // findPicture takes an entry to draw if it splits gid into a row and a column,
 // and stores to just one buffer, which it never loads.
-func findPicture(entry *ir.Entry, constants map[string]int) picture {
+func findPicture(entry *ir.Entry, constants map[string]int) (picture, error) {
 	stored := slices.DeleteFunc(slices.Clone(entry.Buffers), func(b *ir.Buffer) bool { return !b.Stored })
 	if len(stored) != 1 || stored[0].Loaded || stored[0].Floats {
-		return picture{}
+		return picture{}, nil
 	}
+	rows, err := emitgo.RowWidth(&lower.Program{Chapters: []*ir.Chapter{entry.Chapter}}, entry.FullName())
 	p := picture{canvas: stored[0]}
-	switch fixed, uniform := emitgo.RowWidth(entry); {
-	case uniform != nil:
-		p.width, p.widthParam = usualWidth, uniform
+	switch uniforms := entry.Uniforms(); {
+	case rows.Uniform != "":
+		p.width, p.widthParam = usualWidth, uniforms[slices.IndexFunc(uniforms, func(v *ir.Var) bool { return v.Name == rows.Uniform })]
 		p.height = p.width * 3 / 4
 		p.reason = fmt.Sprintf("gid is divided by the parameter %s, so any size will do", p.widthParam.Name)
-	case fixed > 0 && fixed <= maxSide:
-		p.width = fixed
+	case rows.Fixed > 0 && rows.Fixed <= maxSide:
+		p.width = rows.Fixed
 		p.height, p.reason = findHeight(p.width, constants)
 		p.reason = fmt.Sprintf("gid is divided by %d, and %s", p.width, p.reason)
 	default:
-		return picture{}
+		return picture{}, err
 	}
-	return p
+	return p, nil
 }
 
 // findHeight looks for two constants named alike, of which one is the width or half of it.

@@ -6,6 +6,7 @@ import (
 	"testing/fstest"
 
 	"github.com/codexgen/codexgen/codex"
+	"github.com/codexgen/codexgen/emitgo"
 	"github.com/codexgen/codexgen/emitwgsl"
 	"github.com/codexgen/codexgen/internal/ir"
 	"github.com/codexgen/codexgen/internal/ir/eval"
@@ -71,6 +72,7 @@ func TestPanicInABackEnd(t *testing.T) {
 		}
 	}
 	for name, emit := range map[string]func() (map[string][]byte, error){
+		"go":   func() (map[string][]byte, error) { return emitgo.Emit(program, nil, emitgo.Options{}) },
 		"wgsl": func() (map[string][]byte, error) { return emitwgsl.Emit(program, nil, emitwgsl.Options{}) },
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -16,7 +16,9 @@ import (
 // If no plan gives a demo, each pixel kernel becomes one, and Warnings gains what was guessed.
 func (b *Batch) Select(names []string) ([]*plan.Demo, error) {
 	if len(b.Demos) == 0 {
-		b.addPixelKernels(names)
+		if err := b.addPixelKernels(names); err != nil {
+			return nil, err
+		}
 	}
 	if len(b.Demos) == 0 {
 		return nil, diag.Errorf(diag.Pos{}, "these chapters make up no demo: no plan runs them, and none draws pixels by itself").
@@ -44,10 +46,11 @@ func (b *Batch) Select(names []string) ([]*plan.Demo, error) {
 }
 
 // Guess returns a demo for each entry, made up without a plan.
-func (b *Batch) Guess() []guess.Demo { return guess.Demos(b.Chapters, b.Source.Chapters) }
+func (b *Batch) Guess() ([]guess.Demo, error) { return guess.Demos(b.Chapters, b.Source.Chapters) }
 
-func (b *Batch) addPixelKernels(chosen []string) {
-	for _, d := range b.Guess() {
+func (b *Batch) addPixelKernels(chosen []string) error {
+	demos, err := b.Guess()
+	for _, d := range demos {
 		if !d.IsPixelKernel() {
 			continue
 		}
@@ -61,4 +64,5 @@ func (b *Batch) addPixelKernels(chosen []string) {
 		}
 		b.Warnings.Warnf(d.Pos, "%s", guessed).Suggest("to choose otherwise, start a plan with 'codexgen plan'")
 	}
+	return err
 }
