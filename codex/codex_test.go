@@ -76,12 +76,49 @@ func TestWarnings(t *testing.T) {
 		"  cites Gpu chapter Devicemath":                    "did you mean DeviceMath",
 		"  fill (out) = act\n    1":                         "still open",
 		"  top = 3\n  f (n) = when n is top -> 0 is _ -> n": "never taken",
-		"  fill : Integer -> [Device] Integer\n  fill (out) = device-store out 0 out * 2": "ends before this *",
+		"  fill : Integer -> [Device] Integer\n  fill (out) = device-store out 0 out * 2":            "ends before this *",
+		"  top = 3\n  f (p) = when p is (0, (top, n)) -> n is _ -> 1":                                "not the constant top",
+		"  top = 3\n  M = | None | Some (Integer)\n  f (m) = when m is Some (top) -> 0 is None -> 1": "not the constant top",
 	} {
 		chapters, faults := files{"W.codex": "Chapter: W\n  cites Gpu chapter DeviceEffect\n" + body}.load("W.codex")
 		if faults != nil || !strings.Contains(chapters[0].Warnings.Error(), want) {
 			t.Errorf("%q: faults %v, and no warning with %q", body, faults, want)
 		}
+	}
+}
+
+func TestLinesThatAreDroppedAsProse(t *testing.T) {
+	const chapter = "Chapter: W\n  cites Gpu chapter DeviceEffect\n  twice (n) = n * 2\n  fill : Integer, Integer -> [Device] Integer\n" +
+		"  fill (out) (row) = act\n    sum <- row\n INSIDE\n    device-store out 0 sum\n  end\n  total (n) = n\n BELOW\n  other = 1\n"
+	for place, lines := range map[string]map[string]bool{
+		"INSIDE": {
+			"device-store out 1 (twice sum)": true, "device-store out row sum": true, "sync-threads": true, "+ 1": true,
+			"old <- device-store out 1 new": true, "let sum = 2 in": true, "|> (\\q -> q + 1)": true,
+			"Store the sum": false, "row sum": false, "sum": false, "twice": false, "sum is 0": false, "sum = mass * speed": false,
+			"sum + 1.0 .": false, "-------": false, "--- sum ---": false, "sum with row": false, "row:": false, "50% of sum": false,
+		},
+		"BELOW": {"+ twice n": true, "other = 1": false, "- a list": false, "\n + n": false},
+	} {
+		for line, want := range lines {
+			chapters, faults := files{"W.codex": strings.Replace(chapter, place, line, 1)}.load("W.codex")
+			if faults != nil {
+				t.Fatal(faults)
+			}
+			if warnings := chapters[0].Warnings; strings.Contains(warnings.Error(), "is prose and is dropped") != want {
+				t.Errorf("%q: want a warning: %v, got %q", line, want, warnings.Error())
+			}
+		}
+	}
+	_, faults := files{"W.codex": "Chapter: W\n  f (n) = if n > 0 then 1\n else 2\n"}.load("W.codex")
+	if !strings.Contains(faults.Error(), "so it is prose") {
+		t.Errorf("the fault has no note: %v", faults)
+	}
+}
+
+func TestPatternsThatHideNoConstant(t *testing.T) {
+	const chapter = "Chapter: W\n  top = 3\n  twice (n) = n * 2\n  f (p) = let (top, b) = p in when p is (top, twice) -> top\n"
+	if chapters, faults := (files{"W.codex": chapter}).load("W.codex"); faults != nil || chapters[0].Warnings != nil {
+		t.Errorf("faults %v, chapters %v", faults, chapters)
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 )
 
@@ -39,7 +40,9 @@ func TestRealChapters(t *testing.T) {
 	}
 	for _, chapter := range chapters {
 		for _, warning := range chapter.Warnings {
-			t.Log(warning)
+			if !strings.Contains(warning.Message, "still open") { // as one real act is
+				t.Error(warning)
+			}
 		}
 	}
 }

@@ -203,22 +203,6 @@ func (b *body) wrap(steps sequence, result typed.Expr) typed.Expr {
 	return result
 }
 
-// perform charges the effects of using name to the function around it.
-func (b *body) perform(effects []string, name string, pos diag.Pos) {
-	for _, effect := range effects {
-		b.frame.performed++
-		if slices.Contains(b.frame.effects, effect) {
-			continue
-		}
-		misspelt := func(declared string) bool { return strings.EqualFold(declared, effect) }
-		b.frame.effects = append(slices.DeleteFunc(slices.Clone(b.frame.effects), misspelt), effect)
-		if !b.frame.infers {
-			b.errorf(pos, "%s needs [%s], which %s does not declare", name, effect, b.frame.name).
-				Suggest("write [%s] before the result in the signature", strings.Join(b.frame.effects, ", "))
-		}
-	}
-}
-
 // check returns the tree of an expression that must have the type want.
 func (b *body) check(e *syntax.Expr, want typed.Type) typed.Expr {
 	return b.expect(b.infer(e, want), want)
@@ -230,7 +214,7 @@ func (b *body) expect(e typed.Expr, want typed.Type) typed.Expr {
 		if resolve(got) == invalid || resolve(want) == invalid { // as become leaves it
 			b.errorf(pos, "this needs a type that contains itself, or has more than %d parts", maxTypeSize)
 		} else {
-			b.errorf(pos, "this is %s, but %s is needed", describe(got), describe(want)).Fix = conversion(e, want)
+			suggestConversion(b.errorf(pos, "this is %s, but %s is needed", describe(got), describe(want)), "", e, want)
 		}
 		return b.faulty(pos)
 	}
@@ -256,6 +240,16 @@ var conversions = map[[2]typed.Type]string{
 	{typed.Real, typed.Integer}: "real-to-int", {typed.Approx, typed.Integer}: "real-approx-to-int",
 	{typed.Real, typed.Approx}: "to-real-approx", {typed.Approx, typed.Real}: "from-real-approx",
 	{typed.Boolean, typed.Integer}: "if … then 1 else 0", {typed.Integer, typed.Boolean}: "a comparison such as … /= 0",
+}
+
+// suggestConversion gives fault, after the lead, the likely way to make a want of e.
+func suggestConversion(fault *diag.Diagnostic, lead string, e typed.Expr, want typed.Type) {
+	if how := conversion(e, want); how != "" {
+		fault.Suggest("%s%s", lead, how)
+	}
+	if lit, ok := e.(*typed.IntLit); ok && !lit.Hex && lit.Type == typed.Integer && resolve(want) == typed.Real {
+		fault.Replace(after(lit.Pos), ".0")
+	}
 }
 
 // conversion returns the likely way to make a want of e, or "".

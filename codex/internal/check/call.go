@@ -39,8 +39,9 @@ func (b *body) callee(t syntax.Token) callee {
 		b.undefinedValue(name, pos)
 		return valueCallee(name, b.faulty(pos))
 	}
-	b.perform(sym.effects, name, pos)
-	return b.instantiate(sym, pos)
+	fn := b.instantiate(sym, pos)
+	b.perform(sym.effects, fn)
+	return fn
 }
 
 func (b *body) instantiate(sym *symbol, pos diag.Pos) callee {
@@ -109,7 +110,7 @@ func (b *body) apply(fn callee, args []argument, pos diag.Pos) typed.Expr {
 	if len(given) < len(t.Params) {
 		return b.partial(fn, t, given, pos)
 	}
-	b.perform(t.Effects, fn.name, fn.pos)
+	b.perform(t.Effects, fn)
 	result := b.saturate(fn, given, pos, t.Result)
 	if _, more := resolve(t.Result).(*typed.Func); !more && len(args) > len(given) {
 		return b.surplus(fn, len(given), args)
@@ -147,11 +148,14 @@ func (b *body) surplus(fn callee, takes int, args []argument) typed.Expr {
 		fault.Message = fn.name + " is " + describe(fn.typ) + ", so it takes no arguments"
 		fault.Suggest("an operator may be missing after it, or brackets around an argument that has one")
 	}
-	if extra != nil && foreignNames[extra.Tokens[0].Value] != "" {
-		fault.Fix = foreignNames[extra.Tokens[0].Value]
+	if extra != nil && extra.Name && b.locals[extra.Tokens[0].Value] == nil && b.peek(values, extra.Tokens[0].Value) == nil {
+		if c, ok := findCounterpart(extra.Tokens[0].Value); ok && c.advice != "" {
+			b.suggestCounterpart(fault, c, b.Over(extra.Span))
+		}
 	}
 	if extra != nil && extra.Negative != nil {
-		fault.Suggest("a minus that touches what follows makes a negative argument; to subtract, put a space after it")
+		fault.Suggest("a minus that touches what follows makes a negative argument; to subtract, put a space after it").
+			Replace(b.At(extra.Tokens[0]), "- ")
 	}
 	return b.faulty(fn.pos)
 }

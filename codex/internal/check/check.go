@@ -100,6 +100,7 @@ func (ch *Chapter) checkSigned() {
 			ch.Diagnostics.Guard(sym.pos, func() { ch.checkBody(sym).finish() })
 		}
 	}
+	ch.warnOfStrays()
 	for _, d := range ch.Diagnostics.Sorted() {
 		if d.Warning {
 			ch.Typed.Warnings = append(ch.Typed.Warnings, d)

@@ -1,8 +1,6 @@
 package check
 
 import (
-	"cmp"
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -280,25 +278,4 @@ func (b *body) findRecord(t typed.Type, field string) *symbol {
 		}
 	}
 	return nil
-}
-
-// undefinedValue reports a name, and sees whether it is a subtraction written without spaces.
-func (b *body) undefinedValue(name string, pos diag.Pos) {
-	var locals []string
-	if len(b.Diagnostics) <= maxSuggestions {
-		locals = slices.Collect(maps.Keys(b.locals))
-	}
-	fault := b.undefined(values, name, pos, locals)
-	fault.Fix = cmp.Or(foreignNames[name], fault.Fix)
-	isValue := func(part string) bool {
-		return strings.Trim(part, "0123456789") == "" || b.locals[part] != nil || b.values[part] != nil
-	}
-	for i, r := range name {
-		if r == '-' && isValue(name[:i]) && isValue(name[i+1:]) {
-			fault.Suggest("%s is read as one name; to subtract, write %s - %s", name, name[:i], name[i+1:])
-		}
-	}
-	if sym := b.types[name]; sym != nil && sym.ctor != nil {
-		fault.Suggest("build a record with %s { field = value }", name)
-	}
 }

@@ -7,24 +7,6 @@ import (
 
 // This file recognises what authors bring along from other languages.
 
-const (
-	loopFix  = "a loop is a definition that calls itself as its last step"
-	floorFix = "real-to-int rounds towards zero, and there is no other rounding"
-)
-
-// foreignNames holds what to write for the names that other languages define.
-var foreignNames = map[string]string{
-	"true": "write True", "false": "write False",
-	"return": "the last statement of an act is its value, so leave out return",
-	"do":     "put statements between act and end",
-	"while":  loopFix, "for": loopFix, "loop": loopFix,
-	"floor": floorFix, "ceil": floorFix, "round": floorFix, "trunc": floorFix,
-	"int": "write real-to-int", "float": "write real-from-int",
-	"mod": "write int-mod a b", "div": "write a / b", "pow": "write a ^ n",
-	"clamp": "write min high (max low x)",
-	"sqrt":  "write real-sqrt", "sin": "write real-sin", "cos": "write real-cos", "atan2": "write real-atan2",
-}
-
 // foreignTypes holds, in lower case, the other names that the basic types go by.
 var foreignTypes = map[string]typed.Basic{
 	"int": typed.Integer, "integer": typed.Integer, "i32": typed.Integer, "int32": typed.Integer,
@@ -60,14 +42,4 @@ func (b *body) tupled(fn callee, args []argument) bool {
 	b.errorf(group, "%s takes %s, but is given one tuple", fn.name, count(len(t.Params), "argument")).
 		Suggest("put spaces between arguments, not commas: %s a (b + 1)", fn.name)
 	return true
-}
-
-// warnOfCutStore warns of device-store out i x * 2, which is valid and stores x.
-func (b *body) warnOfCutStore(e *syntax.Expr) {
-	atoms, next := e.First.Atoms, e.Rest[0]
-	if len(atoms) == 4 && atoms[0].Tokens[0].Value == "device-store" && len(next.Operand.Atoms) == 1 &&
-		next.Operand.Atoms[0].Group == nil && operators[next.Operator.Value].level >= sum {
-		b.Diagnostics.Warnf(b.At(*next.Operator), "the value to store ends before this %s", next.Operator.Value).
-			Suggest("put brackets around the whole value, or around the store if that is what you mean")
-	}
 }

@@ -150,9 +150,7 @@ func (b *body) common(token syntax.Token, left, right typed.Expr) typed.Type {
 	if r == typed.Integer || r == typed.Real && l == typed.Approx {
 		left, r = right, l
 	}
-	if fix := conversion(left, r); fix != "" {
-		fault.Suggest("for the %s, %s", resolve(typeOf(left)), fix)
-	}
+	suggestConversion(fault, "for the "+resolve(typeOf(left)).String()+", ", left, r)
 	return invalid
 }
 

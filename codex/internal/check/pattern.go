@@ -23,6 +23,7 @@ func (b *body) when(w *syntax.When, pos diag.Pos, hint typed.Type) typed.Expr {
 	var covered [][]shape
 	tests, results := make([]typed.Expr, len(w.Arms)), make([]typed.Expr, len(w.Arms))
 	for i, arm := range w.Arms {
+		b.warnOfHiddenConstants(arm.Patterns, false)
 		depth, faults := len(b.hidden), len(b.Diagnostics)
 		m, shapes := b.alternatives(arm.Patterns, subject)
 		sound = sound && len(b.Diagnostics) == faults

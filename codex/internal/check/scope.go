@@ -1,7 +1,6 @@
 package check
 
 import (
-	"iter"
 	"maps"
 	"slices"
 	"strings"
@@ -117,42 +116,17 @@ func (ch *Chapter) lookupCited(in space, name string, pos diag.Pos) (found *symb
 	return found
 }
 
-// names yields all that lookup can find.
-func (ch *Chapter) names(in space) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		for _, from := range append([]*Chapter{ch, ch.library.Prelude}, ch.visible...) {
-			for name := range in(from) {
-				if ch.exported(from, in, name) != nil && !yield(name) {
-					return
-				}
-			}
-		}
-	}
+// sources returns the chapters in which lookup searches.
+func (ch *Chapter) sources() []*Chapter {
+	return slices.Concat([]*Chapter{ch}, ch.visible, []*Chapter{ch.library.Prelude})
 }
 
-// maxSuggestions is how many faults a chapter may have before no more time is spent on guessing names.
-const maxSuggestions = 100
-
-// undefined reports a name that lookup did not find. Others are the further names in scope.
-func (ch *Chapter) undefined(in space, name string, pos diag.Pos, others []string) *diag.Diagnostic {
-	fault := ch.errorf(pos, "%s is not defined", name)
-	if ch.Page.File != nil {
-		fault.Note(ch.Page, "it may be on another page: a chapter is read from one file, so put its pages together under one title")
-	}
-	for _, cite := range ch.Cites {
-		if cite.Chapter == nil {
-			fault.Note(ch.Over(cite.Span), "it may be in this chapter, which was not found beside this one or in its checkout")
-		} else if cite.Chapter.Title == "" {
-			fault.Note(ch.Over(cite.Span), "it may be in this chapter, but %s could not be read as one", cite.Chapter.Source.Path)
+// peek returns a symbol that a name could mean, without counting that as a use.
+func (ch *Chapter) peek(in space, name string) *symbol {
+	for _, from := range ch.sources() {
+		if sym := ch.exported(from, in, name); sym != nil {
+			return sym
 		}
 	}
-	for title, builtin := range ch.library.Gpu {
-		if ch.exported(builtin, in, name) != nil {
-			return fault.Suggest("add below the title: cites Gpu chapter %s", title)
-		}
-	}
-	if len(ch.Diagnostics) > maxSuggestions {
-		return fault
-	}
-	return fault.DidYouMean(name, slices.Values(slices.AppendSeq(others, ch.names(in))))
+	return nil
 }

@@ -133,9 +133,9 @@ func (s *typeScope) named(atom *syntax.TypeAtom) ([]*typed.TypeParam, typed.Type
 	}
 	fault := s.undefined(types, name, pos, []string{"Integer", "Real", "Boolean", "List"})
 	if ours != "" {
-		fault.Suggest("did you mean %s?", ours)
+		fault.Suggest("did you mean %s?", ours).Replace(pos, string(ours))
 	} else if name == "Device" {
-		fault.Suggest("an effect goes in square brackets: [Device]")
+		fault.Suggest("an effect goes in square brackets: [Device]").Replace(pos, "[Device]")
 	}
 	return nil, invalid
 }

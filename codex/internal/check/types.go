@@ -99,12 +99,12 @@ func settle(t typed.Type, eraseUnits bool) typed.Type {
 	if t = resolve(t); eraseUnits {
 		t = plain(t)
 	}
-	switch t := t.(type) {
+	switch part := t.(type) {
 	case typed.Basic:
-		return t
+		return t // and not part, which would be allocated again
 	case *unknown:
-		t.is = typed.Integer
-		return t.is
+		part.is = typed.Integer
+		return part.is
 	}
 	return typed.MapParts(t, func(part typed.Type) typed.Type { return settle(part, eraseUnits) })
 }

@@ -34,7 +34,7 @@ func (f *File) explain(tokens []Token, i int) *diag.Diagnostic {
 	switch {
 	case s.t.Type == lineBreak || s.t.Type == outdent:
 		return s.lineFault()
-	case s.t.Type == keyword && (s.last.Value == "let" || s.last.Value == "(" && !s.follows("=")):
+	case s.t.Type == keyword && (s.last.Value == "let" || s.last.Value == "(" && !s.follows("=")), s.keywordForName():
 		return f.keywordAsName(s.t)
 	case tokens[0].Type == capital:
 		return s.typeFault()
@@ -56,8 +56,12 @@ func (s stop) misplaced() *diag.Diagnostic {
 }
 
 // follows reports whether the text stands anywhere before the stop.
-func (s stop) follows(text string) bool {
-	return slices.ContainsFunc(s.before, func(t Token) bool { return t.Value == text })
+func (s stop) follows(text string) bool { return has(s.before, text) }
+
+// keywordForName reports whether the stop is at a keyword that stands as a value or a field would.
+func (s stop) keywordForName() bool {
+	clause := endsAtom(s.last) && slices.Contains([]string{"between", "where", "with"}, s.t.Value)
+	return isSeldomKeyword(s.t) && s.follows("=") && !clause
 }
 
 // inPattern reports whether the stop is between an is and its guard or arrow.
@@ -85,7 +89,8 @@ func (s stop) lineFault() *diag.Diagnostic {
 func (s stop) typeFault() *diag.Diagnostic {
 	switch first := s.before[0]; {
 	case len(s.before) == 1 && s.t.Value == ":" && (first.Value == "Section" || first.Value == "Chapter"):
-		return diag.Errorf(s.At(first), "%s: starts in column 1", first.Value).Suggest("remove the spaces before it")
+		return diag.Errorf(s.At(first), "%s: starts in column 1", first.Value).Suggest("remove the spaces before it").
+			Replace(s.Source.Span(first.Pos.Offset-first.Pos.Column+1, first.Pos.Offset), "")
 	case s.last.Value == "=" && s.t.Value == "(":
 		return s.errorf("a type has no aliases").Suggest("declare a record, or start the name of a value with a small letter")
 	case len(s.before) == 1 && s.t.Value == ":" || s.last.Value == "=":
@@ -104,7 +109,7 @@ func (s stop) headFault() *diag.Diagnostic {
 	case s.t.Value == "->" && s.follows("->"):
 		return s.errorf("a type has only one arrow").Suggest("separate the parameters with commas: A, B -> C")
 	case s.t.Value == "::":
-		return s.misplaced().Suggest("a signature has one colon")
+		return s.misplaced().Suggest("a signature has one colon").Replace(s.At(s.t), ":")
 	case s.follows(":"):
 		return s.misplaced().Suggest("a signature reads: %s : Integer, Real -> [Device] Integer", first.Value)
 	case s.t.Value == ":":
@@ -138,10 +143,12 @@ func (s stop) bodyFault() *diag.Diagnostic {
 		return s.misplaced().Suggest(ifFix)
 	case t.Value == "{":
 		return s.misplaced().Suggest("braces are for records; put statements between act and end")
+	case t.Value == "=>" && s.inPattern():
+		return s.misplaced().Suggest("write ->").Replace(s.At(t), "->")
 	case t.Value == "=>":
 		return s.misplaced().Suggest("write ->, or >= to compare")
 	case t.Value == "." && !endsAtom(last):
-		return s.errorf("a number cannot start with a dot").Suggest("write a 0 before it")
+		return s.errorf("a number cannot start with a dot").Suggest("write a 0 before it").Replace(s.At(t), "0.")
 	case last.Value == "is" && t.Value == "-":
 		return s.errorf("a pattern cannot be negative").Suggest("use a guard: is n when n == -1")
 	case s.inPattern() && (startsAtom(t) || t.Value == ","):
@@ -161,7 +168,7 @@ func (s stop) equalsFault() *diag.Diagnostic {
 	case s.last.Value == "]":
 		return s.errorf("a buffer is not written with brackets").Suggest("write device-store buffer index value")
 	case s.last.Type == name && (prior.Type == lineBreak || prior.Value == "act"):
-		return s.errorf("a statement binds a name with <-, not with =").Suggest("write %s <- …", s.last.Value)
+		return s.errorf("a statement binds a name with <-, not with =").Suggest("write %s <- …", s.last.Value).Replace(s.At(s.t), "<-")
 	}
 	return s.errorf("= cannot stand here").Suggest("compare with ==, or name a value with let … in")
 }

@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/alecthomas/participle/v2/lexer"
+
 	"github.com/codexgen/codexgen/internal/diag"
 )
 
@@ -39,6 +41,8 @@ type draft struct {
 	fault          *diag.Diagnostic
 	prose, section string
 	open           bool // a deeper line continues it
+	asides         []aside
+	indent         int  // of its latest line
 	sagging        bool // its fault is a line that should have been deeper
 }
 
@@ -55,6 +59,7 @@ type reader struct {
 var (
 	pageFooter = regexp.MustCompile(`^Page \d+( of \d+)?$`)
 	signature  = regexp.MustCompile(`^ +[\pL_][\pL\d_-]* : [A-Z\[(]`)
+	valueHead  = regexp.MustCompile(`^[a-z][a-z-]*( *\( *[\pL\d_-]+ *\))* *[:=]([^:=]|$)`)
 	head       = regexp.MustCompile(`^(\p{Lu}|cites |effect |[\pL\d_-]+( *\([^()]*\))* *[:=][^=]?)`)
 )
 
@@ -97,8 +102,15 @@ func (r *reader) readLine(line string, offset, number int) {
 		r.addProse("")
 	case indent == 1 && (!strings.Contains(text, "->") || !signature.MatchString(line)):
 		r.addProse(text)
+		if d := &r.current; d.open && len(d.tokens) > 0 {
+			d.asides = append(d.asides, aside{text, pos, number, d.indent, len(d.tokens)})
+		}
 	case indent == 0 && text[0] != '\t':
 		r.readHeader(text, pos)
+	case indent == 2 && definesKeyword(text):
+		r.startDecl(text)
+		_, size := scanToken(text)
+		r.current.fault = r.keywordAsName(Token{Value: text[:size], Pos: lexer.Position{Offset: int(pos.Start)}})
 	case indent == 2 && r.sags(text):
 		r.current.sagging = true
 		r.current.fault = cmp.Or(r.current.fault, diag.Errorf(pos, "this line continues the one above, but starts where a declaration does").Suggest(indentFix))
@@ -116,6 +128,12 @@ func (r *reader) readLine(line string, offset, number int) {
 	default:
 		r.addProse(line[1:])
 	}
+}
+
+// definesKeyword reports whether a line starts as a signature or an equation does, but with a keyword.
+func definesKeyword(text string) bool {
+	_, size := scanToken(text)
+	return reserved[text[:size]] != 0 && valueHead.MatchString(text)
 }
 
 // closesBlock reports whether a line in column 3 nevertheless continues a declaration.
@@ -156,7 +174,11 @@ func (r *reader) readHeader(text string, pos diag.Pos) {
 		r.endPreamble()
 		r.section, r.prose = title, nil
 	case strings.EqualFold(word, "Chapter") || strings.EqualFold(word, "Section"):
-		r.Diagnostics.Errorf(pos, "a header is spelt Chapter: or Section:").Suggest("write one capital, and then small letters")
+		fault := r.Diagnostics.Errorf(pos, "a header is spelt Chapter: or Section:").Suggest("write one capital, and then small letters")
+		pos.End = pos.Start + int32(len(word))
+		if word != text {
+			fault.Replace(pos, strings.ToUpper(word[:1])+strings.ToLower(word[1:]))
+		}
 	case pageFooter.MatchString(text):
 		if text != "Page 1" && text != "Page 1 of 1" {
 			r.Page = pos
@@ -202,6 +224,7 @@ func (r *reader) scan(line string, offset, number int) {
 		return
 	}
 	d.tokens, d.fault = r.scanLine(d.tokens, line, offset, number)
+	d.indent = skip(line, 0, " ")
 	if len(d.tokens) > MaxTokens {
 		d.fault = diag.Errorf(r.At(d.tokens[0]), "this declaration has more than %d tokens", MaxTokens).
 			Suggest("split it, or pass its data in a buffer")
@@ -226,7 +249,7 @@ func (r *reader) finish() {
 		}
 	}
 	if decl != nil {
-		decl.Prose, decl.Section = d.prose, d.section
+		decl.Prose, decl.Section, decl.Strays = d.prose, d.section, r.strays(d)
 		r.Decls = append(r.Decls, decl)
 	}
 }

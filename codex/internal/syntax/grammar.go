@@ -3,7 +3,7 @@ package syntax
 import "github.com/alecthomas/participle/v2/lexer"
 
 // The grammar needs one token of lookahead and never backtracks: what would take more has
-// been settled by the layout pass. The commonest productions are in row.go.
+// been settled by the layout pass. The rows of operands and atoms, and let, are in row.go.
 
 // A Token is a word, a literal or a symbol.
 type Token = lexer.Token
@@ -24,6 +24,7 @@ type Decl struct {
 	Type   *TypeDecl `parser:"| @@"`
 
 	Broken  []Token // the names in a declaration that has a syntax error
+	Strays  []Stray
 	Prose   string
 	Section string
 }
@@ -122,9 +123,10 @@ type Bound struct {
 	Value    Token `parser:"@Literal"`
 }
 
-// A Form is an operand that is a when, a lambda or a for.
+// A Form is an operand that reaches as far right as it can. So does a [Let].
 type Form struct {
-	When    *When   `parser:"  'when' @@"`
+	If      *If     `parser:"  'if' @@"`
+	When    *When   `parser:"| 'when' @@"`
 	Lambda  *Lambda `parser:"| '\\\\' @@"`
 	For     *For    `parser:"| 'for':Keyword @@"`
 	Foreign *Token  `parser:"| @Foreign"`
@@ -149,6 +151,13 @@ type Init struct {
 type Stmt struct {
 	Name  *Token `parser:"(@Bound '<-')?"`
 	Value *Expr  `parser:"@@"`
+}
+
+// An If chooses between two values.
+type If struct {
+	Cond *Expr `parser:"@@"`
+	Then *Expr `parser:"'then' @@"`
+	Else *Expr `parser:"'else' @@"`
 }
 
 // A When takes the first arm that matches its subject.

@@ -108,7 +108,8 @@ func (l *layout) classify(t Token, rest []Token) lexer.TokenType {
 // add emits t, opening and closing blocks.
 func (l *layout) add(t Token) (fault *diag.Diagnostic) {
 	if t.Type == bound && l.out[len(l.out)-1].Value == "let" {
-		return diag.Errorf(l.file.At(l.top().Token), "<- takes no let").Suggest("inside act, write %s <- …", t.Value)
+		return diag.Errorf(l.file.At(l.top().Token), "<- takes no let").Suggest("inside act, write %s <- …", t.Value).
+			Replace(l.file.Source.Span(l.top().Pos.Offset, t.Pos.Offset), "")
 	}
 	if t.Type == keyword || t.Type == punctuation {
 		switch t.Value {

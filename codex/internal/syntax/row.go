@@ -6,7 +6,8 @@ import (
 )
 
 // Most tokens are read by the productions below. Participle allocates for every alternative
-// that it tries, so these pick theirs by the first token, and hand the rarer ones back to it.
+// that it tries, so these pick theirs by the first token, and hand the other forms back to it.
+// Let is here because it is so common: in the grammar, it costs a third more allocations in all.
 
 // An Expr is a row of operands with operators between them, which the checker groups.
 //
@@ -24,12 +25,11 @@ type Step struct {
 
 // An Operand is an application, or something that reaches as far right as it can.
 //
-//	Operand = Atom+ | '-' Operand | 'not' Operand | If | Let | Form
+//	Operand = Atom+ | '-' Operand | 'not' Operand | Let | Form
 type Operand struct {
 	Span
 	Atoms      []*Atom
 	Minus, Not *Operand
-	If         *If
 	Let        *Let
 	*Form
 }
@@ -45,11 +45,6 @@ type Atom struct {
 	*Compound
 	Fields []Token
 }
-
-// An If chooses between two values.
-//
-//	If = 'if' Expr 'then' Expr 'else' Expr
-type If struct{ Cond, Then, Else *Expr }
 
 // A Let names values for its body.
 //
@@ -154,8 +149,6 @@ func (c *cursor) operand() *Operand {
 		o.Minus = c.operand()
 	case c.take(c.at("not")):
 		o.Not = c.operand()
-	case c.at("if"):
-		o.If = &If{c.exprAfter("if"), c.exprAfter("then"), c.exprAfter("else")}
 	case c.take(c.at("let")):
 		o.Let = &Let{c.bindings(), c.exprAfter("in")}
 	default:

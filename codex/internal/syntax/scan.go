@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -31,13 +32,19 @@ var symbols = map[string]lexer.TokenType{
 	"Outdent": outdent, "Foreign": foreign,
 }
 
+// seldomKeywords are those that no expression of a kernel has, so that one there is likely meant as a name.
+const seldomKeywords = `between where record mutable unit effect class instance with with-timeout trying lazy revised
+	linear punctual bounded cites quotes grounds trusting above claim proof qed induction forall exists`
+
+func isSeldomKeyword(t Token) bool {
+	return t.Type == keyword && slices.Contains(strings.Fields(seldomKeywords), t.Value)
+}
+
 // reserved gives the kind of each word and symbol that has a fixed meaning.
 var reserved = func() map[string]lexer.TokenType {
 	kinds := map[string]lexer.TokenType{}
 	for kind, words := range map[lexer.TokenType]string{
-		keyword: `let in if then else when is otherwise act end not between where record mutable unit
-			effect class instance with with-timeout trying lazy revised linear punctual bounded cites
-			quotes grounds trusting above claim proof qed induction forall exists`,
+		keyword:     `let in if then else when is otherwise act end not ` + seldomKeywords,
 		literal:     `True False`,
 		operator:    `and or xor :: == === /= < <= > >= + - * / ^ & | |> ~ ~0`,
 		punctuation: `( ) [ ] { } , . : = => <- -> \ _`,
@@ -49,23 +56,7 @@ var reserved = func() map[string]lexer.TokenType {
 	return kinds
 }()
 
-// misspelt holds what other languages write, and what Codex has for it.
-var misspelt = map[string]string{
-	"%":  "write int-rem a b for the remainder, or int-mod a b for one that is never negative",
-	"!=": "write /=", "≠": "write /=", "≤": "write <=", "≥": "write >=", "→": "write ->", "←": "write <-",
-	"&&": "write & or and", "||": "write | or or", "++": "write &", "!": "write not", "**": "write ^",
-	"<<": "write bit-shl a n", ">>": "write bit-shr a n, or bit-shru a n to fill with zeros",
-	"?": "write if … then … else …", ";": "put each statement on a line of its own",
-	"–": "write a plain -", "−": "write a plain -", "×": "write *", "÷": "write /",
-	":=": assignFix, "+=": assignFix, "-=": assignFix, "*=": assignFix,
-	"//": commentFix, "/*": commentFix, "#": commentFix, "-- ": commentFix,
-}
-
-const (
-	assignFix     = "a value never changes; name a new one with let … in or, inside act, with <-"
-	commentFix    = "a comment is a line of its own that starts with exactly one space"
-	longestSymbol = 3 // bytes
-)
+const longestSymbol = 3 // bytes
 
 // scanLine appends the tokens of one line, which starts at the given offset of the file.
 func (f *File) scanLine(tokens []Token, line string, offset, number int) ([]Token, *diag.Diagnostic) {
@@ -101,7 +92,7 @@ func scanToken(text string) (lexer.TokenType, int) {
 		return scanQuoted(text)
 	}
 	for n := min(longestSymbol, len(text)); n > 0; n-- {
-		if kind := reserved[text[:n]]; kind != 0 || misspelt[text[:n]] != "" {
+		if kind := reserved[text[:n]]; kind != 0 || misspelt[text[:n]].fix != "" {
 			return kind, n
 		}
 	}
@@ -155,28 +146,4 @@ func scanQuoted(text string) (lexer.TokenType, int) {
 // skip returns the first index from start on whose character is not in set.
 func skip(text string, start int, set string) int {
 	return len(text) - len(strings.TrimLeft(text[start:], set))
-}
-
-func (f *File) badToken(t Token) *diag.Diagnostic {
-	pos := f.At(t)
-	switch first, _ := utf8.DecodeRuneInString(t.Value); {
-	case misspelt[t.Value] == commentFix:
-		return diag.Errorf(pos, "%s does not start a comment", strings.TrimSpace(t.Value)).Suggest(commentFix)
-	case misspelt[t.Value] != "":
-		return diag.Errorf(pos, "Codex has no %s operator", t.Value).Suggest("%s", misspelt[t.Value])
-	case first == '\t':
-		return diag.Errorf(pos, "a tab is not allowed, because columns have a meaning in Codex").Suggest("use spaces")
-	case first == '"' || first == '\'':
-		return diag.Errorf(pos, "this quotation mark is not closed on its line")
-	case strings.HasPrefix(t.Value, "0x"):
-		return diag.Errorf(pos, "%s is not a number", t.Value).Suggest("write #%s", t.Value[2:])
-	case unicode.IsDigit(first):
-		return diag.Errorf(pos, "%s is not a number", t.Value).Suggest("write the digits out: a number has no exponent or suffix")
-	case first == utf8.RuneError:
-		return diag.Errorf(pos, "this is not UTF-8 text").Suggest("save the file as UTF-8")
-	case unicode.IsSpace(first):
-		return diag.Errorf(pos, "%U looks like a space but is not one", first).Suggest("use a plain space")
-	default:
-		return diag.Errorf(pos, "the character %#U has no meaning in Codex", first)
-	}
 }

@@ -1,0 +1,110 @@
+package check
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+)
+
+// A counterpart is what Codex has for a name that other languages define.
+type counterpart struct {
+	names  string // as [stem] leaves them
+	ours   string // the built-in name that does the same, or that the advice relies on
+	advice string // empty if ours does the same
+}
+
+const loopFix = "a loop is a definition that calls itself as its last step"
+
+// Whether ours needs a cite, or cannot be translated, is found in the built-in chapters.
+var counterparts = []counterpart{
+	{names: "true", ours: "True"},
+	{names: "false", ours: "False"},
+	{names: "return", advice: "the last statement of an act is its value, so leave out return"},
+	{names: "do", advice: "put statements between act and end"},
+	{names: "while for loop", advice: loopFix},
+	{names: "print printf println puts", advice: "a kernel has no console; to look at a value, store it in a buffer"},
+
+	{names: "int toint i32", ours: "real-to-int"},
+	{names: "float fromint f32 inttoreal toreal", ours: "real-from-int"},
+	{names: "mod", ours: "int-mod", advice: "write int-mod a b"},
+	{names: "rem", ours: "int-rem", advice: "write int-rem a b"},
+	{names: "div intdiv", advice: "write a / b"},
+	{names: "abs fabs intabs", ours: "abs"},
+	{names: "min fmin intmin", ours: "min"},
+	{names: "max fmax intmax", ours: "max"},
+	{names: "neg", ours: "negate"},
+	{names: "clamp intclamp", advice: "write min high (max low x)"},
+	{names: "saturate", advice: "write min 1.0 (max 0.0 x)"},
+	{names: "sign", advice: "there is no sign function; compare with zero"},
+	{names: "mix lerp", advice: "write a + (b - a) * t"},
+	{names: "sqr square", advice: "write x * x"},
+	{names: "shl", ours: "bit-shl"},
+	{names: "shr", ours: "bit-shr", advice: "write bit-shr a n, or bit-shru a n to fill with zeros"},
+
+	{names: "floor", ours: "real-floor"},
+	{names: "ceil ceiling", ours: "real-ceil"},
+	{names: "round rint", ours: "real-floor", advice: "write real-floor (x + 0.5), which rounds a half upwards"},
+	{names: "trunc truncate", ours: "real-to-int", advice: "real-to-int rounds towards zero, and gives an Integer"},
+	{names: "fract frac", ours: "real-floor", advice: "write x - real-floor x"},
+	{names: "fmod realmod realrem", ours: "real-floor", advice: "Reals have no remainder; x - y * real-floor (x / y) has the sign of y"},
+
+	{names: "sqrt", ours: "real-sqrt"},
+	{names: "rsqrt inversesqrt", ours: "real-sqrt", advice: "write 1.0 / real-sqrt x"},
+	{names: "hypot", ours: "real-sqrt", advice: "write real-sqrt (x * x + y * y)"},
+	{names: "pi", ours: "dm-pi"},
+	{names: "sin", ours: "real-sin"},
+	{names: "cos", ours: "real-cos"},
+	{names: "tan", ours: "cordic-tan"},
+	{names: "atan", ours: "real-atan"},
+	{names: "atan2", ours: "real-atan2"},
+	{names: "asin", ours: "real-atan2", advice: "there is no arc sine; write real-atan2 x (real-sqrt (1.0 - x * x))"},
+	{names: "acos", ours: "real-atan2", advice: "there is no arc cosine; write real-atan2 (real-sqrt (1.0 - x * x)) x"},
+
+	{names: "exp2", ours: "real-exp2-approx"},
+	{names: "exp", ours: "real-exp2-approx", advice: "there is only the power of two; write real-exp2-approx (x * 1.442695)"},
+	{names: "tanh", ours: "real-exp2-approx", advice: "there is no tanh; write 1.0 - 2.0 / (real-exp2-approx (x * 2.88539) + 1.0)"},
+	{names: "sinh cosh asinh acosh atanh", advice: "there are no hyperbolic functions"},
+	{names: "log ln log2 log10 log1p", advice: "there is no logarithm"},
+	{names: "pow power intpow", advice: "write a ^ n for Integers; Reals have no general power, so multiply"},
+
+	{names: "barrier syncthreads workgroupbarrier", ours: "sync-threads"},
+	{names: "atomicadd", ours: "device-atomic-add"},
+	{names: "atomicexchange atomicexch", ours: "device-atomic-exchange"},
+	{names: "atomiccas atomiccompareexchange atomiccompareexchangeweak", ours: "device-atomic-cas"},
+	{
+		names:  "atomicsub atomicinc atomicdec atomicmin atomicmax atomicand atomicor atomicxor",
+		advice: "no atomic operation can be translated; give each thread a word of its own, and combine them in a later pass",
+	},
+}
+
+var counterpartsByName = sync.OnceValue(func() map[string]counterpart {
+	byName := map[string]counterpart{}
+	for _, c := range counterparts {
+		for name := range strings.FieldsSeq(c.names) {
+			byName[name] = c
+		}
+	}
+	return byName
+})
+
+// findCounterpart knows real-log, device_atomic_add, atomicAdd and logf as well as log.
+func findCounterpart(name string) (c counterpart, found bool) {
+	for _, key := range []string{squeeze(name), stem(name), strings.TrimSuffix(squeeze(name), "f")} {
+		if c, found = counterpartsByName()[key]; found {
+			break
+		}
+	}
+	return c, found
+}
+
+var affixes = regexp.MustCompile(`^((real|approx|math|cordic|dm|device|block)[-_])+|-approx$`)
+
+// stem returns a name without the words that only say which family it is of.
+func stem(name string) string { return squeeze(affixes.ReplaceAllString(strings.ToLower(name), "")) }
+
+// squeeze returns a name in small letters, with nothing between its words.
+func squeeze(name string) string { return strings.Join(words(name), "") }
+
+func words(name string) []string {
+	return strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return r == '-' || r == '_' })
+}
