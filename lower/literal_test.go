@@ -24,6 +24,7 @@ func TestLiteralsBeyondAnInteger(t *testing.T) {
 		"real-to-int 340282350000000000000000000000000000000.0":   "",
 		"min 7 #B2D05E00 + max bits -2147483648 + abs 2147483647": "",
 		"min 7 (gid * big + bit-xor gid 2654435761)":              "",
+		"if 1.0 / 0.0 > real-from-int gid then 1 else 0":          "",
 		"if gid == big then 2147483648 else min selfish 0":        "",
 	} {
 		_, err := lowerText(t, constants+probe(expr))

@@ -22,7 +22,7 @@ var counterparts = []counterpart{
 	{names: "return", advice: "the last statement of an act is its value, so leave out return"},
 	{names: "do", advice: "put statements between act and end"},
 	{names: "while for loop", advice: loopFix},
-	{names: "print printf println puts", advice: "a kernel has no console; to look at a value, store it in a buffer"},
+	{names: "print printf println puts", advice: "a kernel has no console; codexgen trace prints the values of one thread"},
 
 	{names: "int toint i32", ours: "real-to-int"},
 	{names: "float fromint f32 inttoreal toreal", ours: "real-from-int"},

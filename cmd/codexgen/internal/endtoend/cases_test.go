@@ -1,7 +1,6 @@
 package endtoend
 
 import (
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -95,19 +94,28 @@ func TestCases(t *testing.T) {
 }
 
 // Each NAME.error holds the line on which NAME.codex must be refused, and then why.
+// NAME.error holds the line of the one fault, and then phrases of its message, fix or notes, between semicolons.
 func TestInvalidCases(t *testing.T) {
 	for _, stem := range cases(t, ".error") {
 		t.Run(filepath.Base(stem), func(t *testing.T) {
-			want := read(t, stem+".error")
-			var line int
-			_, err := fmt.Sscan(want, &line)
+			number, reasons, _ := strings.Cut(strings.TrimSpace(read(t, stem+".error")), " ")
+			line, err := strconv.Atoi(number)
 			testenv.Must(t, err)
 
 			var faults diag.List
 			_, err = workspace.LoadChapters([]string{stem + ".codex"})
 			faults.Add(err)
 			if len(faults) != 1 || faults[0].Pos.File == nil || faults[0].Pos.Line() != line {
-				t.Errorf("want one fault, on line %sgot: %v", want, err)
+				t.Fatalf("want one fault, on line %d; got: %v", line, err)
+			}
+			said := faults[0].Message + "\n" + faults[0].Fix
+			for _, note := range faults[0].Notes {
+				said += "\n" + note.Message
+			}
+			for reason := range strings.SplitSeq(reasons, "; ") {
+				if reason == "" || !strings.Contains(said, reason) {
+					t.Errorf("want %q in: %s", reason, said)
+				}
 			}
 		})
 	}
