@@ -66,7 +66,7 @@ func Example() {
 		log.Fatal(err)
 	}
 	entry := shaders[0].Entries[0]
-	groups, overrides := entry.Dispatch([3]int{100, 1, 1}, [3]int{entry.Workgroup, 1, 1})
+	groups, overrides := entry.Dispatch([3]int{100, 1, 1}, [3]int{entry.Workgroup, 1, 1}, 0)
 	fmt.Println(entry.Point, groups, overrides)
 
 	demos, err := demoplan.Load("codexgen.toml", program, demoplan.Options{FS: sources})

@@ -74,7 +74,7 @@ func (c *checker) demo(n *node, names nameSet) *plan.Demo {
 		c.faults.Errorf(demo.Pos, "this demo has no pass").Suggest("add a [[demo.pass]] with entry, threads and args")
 	}
 	for _, pass := range c.sections(passes, "demo.pass") {
-		if c.table(pass, "a pass", "entry", "threads", "args", "once", "workgroup") {
+		if c.table(pass, "a pass", "entry", "threads", "args", "once", "workgroup", "shared") {
 			demo.Passes = append(demo.Passes, c.pass(pass))
 		}
 	}

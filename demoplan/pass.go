@@ -27,6 +27,7 @@ func (c *checker) pass(n *node) *plan.Pass {
 		c.faults.Errorf(entry.pos, "%s takes %d buffers, and WebGPU allows a pass %d", entry.text, count, plan.MaxPassBuffers).
 			Suggest("join some of them, or split the entry")
 	}
+	pass.Shared = c.shared(n.get("shared"), pass.Entry)
 	c.limitWorkgroup(workgroup, pass.Workgroup)
 	c.limitThreads(threads, pass)
 	c.arguments(n, pass)
@@ -91,6 +92,14 @@ func (c *checker) extent(n *node, entry *ir.Entry) [3]int {
 		}
 	}
 	return extent
+}
+
+// shared reads the words of shared memory that a pass states, if it does.
+func (c *checker) shared(n *node, entry *ir.Entry) int {
+	if n != nil && entry.Shared == nil {
+		c.faults.Errorf(n.keyPos, "%s uses no shared memory", entry.FullName()).Suggest("remove this key")
+	}
+	return int(c.integer(n, 1, ir.MaxSharedWords))
 }
 
 // volume is a float so that it cannot overflow.

@@ -116,6 +116,9 @@ func (d *demo) structType() jen.Code {
 		if d.hasOnce() {
 			fields.Id("started").Bool().Comment("the passes that run once have run")
 		}
+		if d.mayTear() {
+			fields.Id("torn").Bool().Comment("a step has begun to overwrite words that it needs, and has not ended")
+		}
 		if len(d.Swaps) > 0 {
 			fields.Id("swapDue").Bool().Comment("a frame has ended since the last swap")
 		}

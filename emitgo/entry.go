@@ -23,10 +23,11 @@ const workgroupField = "Workgroup"
 // An entry is an ir.Entry with its names in Go.
 type entry struct {
 	*ir.Entry
-	chapter *chapter
-	ident   string
-	fields  map[ir.Param]string
-	kernel  *kernel // nil if it cannot be optimised
+	chapter     *chapter
+	ident       string
+	fields      map[ir.Param]string
+	sharedField string  // the argument that states the size of shared memory
+	kernel      *kernel // nil if it cannot be optimised
 }
 
 func newEntry(c *chapter, source *ir.Entry) *entry {
@@ -35,6 +36,7 @@ func newEntry(c *chapter, source *ir.Entry) *entry {
 	for _, p := range source.Params {
 		e.fields[p] = fields.Name(namer.Pascal(p.Name()))
 	}
+	e.sharedField = fields.Name("SharedWords")
 	return e
 }
 
@@ -77,6 +79,11 @@ func (e *entry) argsType() jen.Code {
 		}
 		if e.grouped() {
 			fields.Id(workgroupField).Add(e.sizeType()).Commentf("threads in a workgroup; %d if left zero", e.Workgroup)
+		}
+		if e.SharedProven {
+			fields.Id(e.sharedField).Int().Commentf("not needed: the entry stays within %d words of shared memory", e.SharedWords)
+		} else if e.Shared != nil {
+			fields.Id(e.sharedField).Int().Commentf("words of shared memory; %d if left zero", e.SharedWords)
 		}
 	})
 }
@@ -140,10 +147,14 @@ func (e *entry) grid() jen.Code {
 	workgroup := func(standard jen.Code) jen.Code {
 		return jen.Qual("cmp", "Or").Call(jen.Id("args").Dot(workgroupField), standard)
 	}
-	if e.Axes {
-		return jen.Id("cxGrid").Values(jen.Id("threads"), workgroup(line(jen.Lit(e.Workgroup))))
+	shared := jen.Lit(e.SharedWords)
+	if e.Shared != nil && !e.SharedProven {
+		shared = jen.Qual("cmp", "Or").Call(jen.Id("args").Dot(e.sharedField), shared)
 	}
-	return jen.Id("cxGrid").Values(line(jen.Id("threads")), line(workgroup(jen.Lit(e.Workgroup))))
+	if e.Axes {
+		return jen.Id("cxGrid").Values(jen.Id("threads"), workgroup(line(jen.Lit(e.Workgroup))), shared)
+	}
+	return jen.Id("cxGrid").Values(line(jen.Id("threads")), line(workgroup(jen.Lit(e.Workgroup))), shared)
 }
 
 // namedBuffers lists the buffers for checking.
@@ -160,7 +171,7 @@ func (e *entry) namedBuffers() jen.Code {
 // words spells a buffer of the entry as a slice of words.
 func (e *entry) words(b *ir.Buffer) jen.Code {
 	if b == e.Shared {
-		return jen.Id("shared").Index(jen.Op(":"))
+		return jen.Id("shared")
 	}
 	field := jen.Id("args").Dot(e.fields[ir.Param{Buffer: b}])
 	if b.Floats {
@@ -192,9 +203,13 @@ func (e *entry) chunk() jen.Code {
 	if !e.grouped() {
 		return each("gid").Block(thread...)
 	}
-	return each("group").BlockFunc(func(body *jen.Group) {
+	start := jen.Null()
+	if e.Shared != nil {
+		start.Id("shared").Op(":=").Make(jen.Index().Int32(), jen.Id("grid").Dot("shared")).Line()
+	}
+	return start.Add(each("group")).BlockFunc(func(body *jen.Group) {
 		if e.Shared != nil {
-			body.Var().Id("shared").Index(jen.Lit(ir.SharedWords)).Int32()
+			body.Clear(jen.Id("shared"))
 		}
 		member := jen.Null()
 		if slices.ContainsFunc(e.Inputs, differsByThread) {

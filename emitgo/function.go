@@ -119,6 +119,9 @@ func (s *speller) stmt(stmt ir.Stmt, scope *namer.Scope) []jen.Code {
 		}
 	case *ir.Store:
 		store := jen.Id(sized("cxStore", stmt.Value.ResultType()))
+		if stmt.Buffer == stmt.Buffer.Entry.Shared {
+			store = jen.Id("cxStoreShared").Types(jen.Id(goTypes[stmt.Value.ResultType()]))
+		}
 		return []jen.Code{store.Call(jen.Id(s.buffers[stmt.Buffer]), s.expr(stmt.Index).code, s.expr(stmt.Value).code)}
 	case *ir.Call:
 		if s.runs(stmt.Results) {

@@ -8,7 +8,7 @@ import (
 )
 
 // writeModule writes generated files as the root package of a new module, and returns its folder.
-func writeModule(t *testing.T, generated files) string {
+func writeModule(t testing.TB, generated files) string {
 	t.Helper()
 	dir := t.TempDir()
 	write := func(name string, data []byte) {
@@ -24,7 +24,7 @@ func writeModule(t *testing.T, generated files) string {
 }
 
 // goCommand runs the go command in dir, and returns what it prints.
-func goCommand(t *testing.T, dir string, env []string, args ...string) string {
+func goCommand(t testing.TB, dir string, env []string, args ...string) string {
 	t.Helper()
 	cmd := exec.CommandContext(t.Context(), "go", args...)
 	cmd.Dir = dir

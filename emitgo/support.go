@@ -29,6 +29,8 @@ var (
 	workerSource string
 	//go:embed internal/support/grid.go
 	gridSource string
+	//go:embed internal/support/shared.go
+	sharedSource string
 	//go:embed internal/support/tile.go
 	tileSource string
 	//go:embed internal/support/cpu_amd64.go
@@ -52,7 +54,7 @@ func supportSource(pkg string) []byte {
 	quoted := regexp.MustCompile(`".*"`)
 
 	var imports, bodies []string
-	for _, source := range []string{arithSource, bufferSource, dispatchSource, workerSource, gridSource, tileSource, raster.Source} {
+	for _, source := range []string{arithSource, bufferSource, dispatchSource, workerSource, gridSource, sharedSource, tileSource, raster.Source} {
 		top := head.FindString(source)
 		imports = append(imports, quoted.FindAllString(top, -1)...)
 		bodies = append(bodies, source[len(top):])
@@ -72,6 +74,6 @@ var keywords = strings.Fields(`break case chan const continue default defer else
 var locals = namer.New(slices.Concat(
 	keywords,
 	types.Universe.Names(),
-	regexp.MustCompile(`\bcx[A-Z]\w*`).FindAllString(arithSource, -1),
+	regexp.MustCompile(`\bcx[A-Z]\w*`).FindAllString(arithSource+sharedSource, -1),
 	[]string{receiver, workerName, "math"},
 )...)

@@ -9,11 +9,11 @@ import (
 	"github.com/codexgen/codexgen/internal/ir"
 )
 
-// huge returns a chapter whose entry is too large to inline, though it runs quickly. Each helper adds twice what the last does.
-func huge(t *testing.T, more, value string) []*ir.Chapter {
+// huge returns a chapter whose entry is too large to inline, though up to f17 it runs quickly. Each helper adds twice what the last does.
+func huge(t testing.TB, more, value string) []*ir.Chapter {
 	var helpers strings.Builder
 	helpers.WriteString(more + "  f0 : Integer -> Integer\n  f0 (x) = x + 1\n")
-	for i := 1; i <= 17; i++ {
+	for i := 1; i <= 60; i++ {
 		fmt.Fprintf(&helpers, "  f%d : Integer -> Integer\n  f%[1]d (x) = f%d (f%[2]d x)\n", i, i-1)
 	}
 	return []*ir.Chapter{irtest.Storing(t, helpers.String(), value).Chapter}

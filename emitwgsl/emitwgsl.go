@@ -57,19 +57,18 @@ func Emit(program *lower.Program, demos *demoplan.Plan, options Options) (_ map[
 		}
 		files[stem+".wgsl"] = []byte(module.Code)
 		if !options.NoSJON {
-			files[stem+".sjon"] = pngine.Chapter(c, module)
+			files[stem+".sjon"] = pngine.Chapter(c, module, &faults)
 		}
 	}
 	if err := faults.Err(); err != nil {
 		return nil, err
 	}
-	if demos == nil || options.NoSJON {
-		return files, nil
-	}
-	for _, demo := range demos.Demos {
-		document, err := pngine.Demo(demo, spellEntry)
-		if faults.Add(err); err == nil {
-			files[pngine.DemoFile(demo)] = document
+	if demos != nil && !options.NoSJON {
+		for _, demo := range demos.Demos {
+			document, err := pngine.Demo(demo, spellEntry)
+			if faults.Add(err); err == nil {
+				files[pngine.DemoFile(demo)] = document
+			}
 		}
 	}
 	if err := faults.Err(); err != nil {

@@ -26,12 +26,11 @@ func (m *module) entry(e *ir.Entry) {
 		g := m.globals[b]
 		m.accessors(g, "arrayLength(&"+g.name+")", m.loaded[b], m.stored[b])
 	}
-	if e.Shared != nil && !m.sharedWritten {
-		m.sharedWritten = true
-		g, words := m.globals[e.Shared], strconv.Itoa(ir.SharedWords)
+	if e.Shared != nil {
+		g := m.globals[e.Shared]
 		m.blank()
-		m.line("var<workgroup> ", g.name, ": array<i32, ", words, ">;")
-		m.accessors(g, words, true, true)
+		m.line("var<workgroup> ", g.name, ": array<i32, ", face.Shared, ">;")
+		m.accessors(g, face.Shared, m.loaded[e.Shared], m.stored[e.Shared])
 	}
 	m.overrides(e, face)
 	m.entryPoint(e, face)
@@ -87,6 +86,9 @@ func (m *module) overrides(e *ir.Entry, face *shader.Entry) {
 	}
 	for _, name := range face.Limits() {
 		m.line("override ", name, ": u32 = ", noLimit, ";")
+	}
+	if e.Shared != nil {
+		m.line("override ", face.Shared, ": u32 = ", strconv.Itoa(e.SharedWords), ";")
 	}
 }
 

@@ -10,11 +10,10 @@ type module struct {
 	printer
 	*reach
 	*names
-	fenced        map[*ir.Func]bool // the functions whose barriers order buffers too
-	support       map[string]bool   // the support functions called so far
-	declared      map[string]bool   // the structs written so far
-	sharedWritten bool
-	faults        diag.List
+	fenced   map[*ir.Func]bool // the functions whose barriers order buffers too
+	support  map[string]bool   // the support functions called so far
+	declared map[string]bool   // the structs written so far
+	faults   diag.List
 }
 
 func (m *module) constants() {

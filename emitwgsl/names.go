@@ -91,7 +91,9 @@ func (n *names) nameEntry(e *ir.Entry) {
 		face.Buffers = append(face.Buffers, g.name)
 	}
 	if e.Shared != nil {
-		n.globals[e.Shared] = global{name: "cx_shared", load: "cx_shared_load", store: "cx_shared_store"}
+		owned := stem + "_shared"
+		face.Shared = n.scope.Name(owned + "_words")
+		n.globals[e.Shared] = global{name: n.scope.Name(owned), load: n.scope.Name(owned + "_load"), store: n.scope.Name(owned + "_store")}
 	}
 	if uniforms := e.Uniforms(); len(uniforms) > 0 {
 		face.Uniform, face.UniformType = n.scope.Name("u_"+stem), n.scope.Name("U_"+stem)

@@ -49,7 +49,7 @@ var nagaTypes = strings.Fields(`
 var relied = strings.Fields(`
 	atan atan2 clamp exp2 sign storageBarrier unpack2x16float workgroupBarrier
 	read_write storage uniform workgroup
-	cx_gid cx_id cx_lid cx_wid cx_groups cx_shared cx_shared_load cx_shared_store`)
+	cx_gid cx_id cx_lid cx_wid cx_groups`)
 
 // The scopes around every module and function, and around every struct.
 var (

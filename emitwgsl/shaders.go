@@ -24,8 +24,11 @@ type Entry struct {
 
 // Dispatch returns the workgroups on each axis, and the values of the pipeline's overrides, with
 // which the entry runs just those threads in workgroups of that size. An unused axis has 1 for both.
-func (e Entry) Dispatch(threads, workgroup [3]int) (groups [3]int, overrides map[string]int) {
-	return e.face.Dispatch(threads, workgroup)
+//
+// Shared is the words of shared memory, or 0 for the entry's SharedWords. Past 4096, the device
+// must have been asked for a maxComputeWorkgroupStorageSize of 4 bytes a word.
+func (e Entry) Dispatch(threads, workgroup [3]int, shared int) (groups [3]int, overrides map[string]int) {
+	return e.face.Dispatch(threads, workgroup, shared)
 }
 
 // Shaders returns the shader of each chapter, as [Emit] would write it.

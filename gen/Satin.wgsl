@@ -21,14 +21,14 @@ fn weave(left: i32, top: i32, time: f32, cell_start: i32) -> i32 {
   while cell < side * side {
     let x = f32(left + int_rem(cell, side)) / 72.0;
     let y = f32(top + cell / side) / 72.0;
-    cx_shared_store((cell * 4) >> 2, real_approx_to_bits(folds(x, y, time, 1)));
+    draw_shared_store((cell * 4) >> 2, real_approx_to_bits(folds(x, y, time, 1)));
     cell += 256;
   }
   return 0;
 }
 
 fn height(cell: i32) -> f32 {
-  let shared_word = cx_shared_load((cell * 4) >> 2);
+  let shared_word = draw_shared_load((cell * 4) >> 2);
   return bitcast<f32>(shared_word);
 }
 
@@ -122,24 +122,25 @@ fn draw_pixels_store(i: i32, value: i32) {
   }
 }
 
-var<workgroup> cx_shared: array<i32, 4096>;
+var<workgroup> draw_shared: array<i32, draw_shared_words>;
 
-fn cx_shared_load(i: i32) -> i32 {
-  if u32(i) < 4096 {
-    return cx_shared[i];
+fn draw_shared_load(i: i32) -> i32 {
+  if u32(i) < draw_shared_words {
+    return draw_shared[i];
   }
   return 0;
 }
 
-fn cx_shared_store(i: i32, value: i32) {
-  if u32(i) < 4096 {
-    cx_shared[i] = value;
+fn draw_shared_store(i: i32, value: i32) {
+  if u32(i) < draw_shared_words {
+    draw_shared[i] = value;
   }
 }
 
 override draw_workgroup: u32 = 64;
 override draw_workgroup_y: u32 = 1;
 override draw_workgroup_z: u32 = 1;
+override draw_shared_words: u32 = 324;
 
 // cx-kernel draw_main wg=64 pixels=b0 frame=u0
 @compute @workgroup_size(draw_workgroup, draw_workgroup_y, draw_workgroup_z)

@@ -440,6 +440,7 @@ func cxCheck(entry string, threads int, buffers ...cxBuffer) error {
 // A cxGrid is the shape of a dispatch whose threads know their workgroup.
 type cxGrid struct {
 	threads, workgroup [3]int
+	shared             int // words of each workgroup's memory
 }
 
 // check reports what is wrong with a dispatch of g.
@@ -449,6 +450,9 @@ func (g cxGrid) check(entry string, buffers ...cxBuffer) error {
 	}
 	if !cxFits(g.workgroup, 1, cxMaxWorkgroup) {
 		return fmt.Errorf("%s: a workgroup of %v is out of range (1 to %d in all)", entry, g.workgroup, cxMaxWorkgroup)
+	}
+	if g.shared < 0 || g.shared > cxMaxShared {
+		return fmt.Errorf("%s: %d words of shared memory is out of range (1 to %d)", entry, g.shared, cxMaxShared)
 	}
 	return cxCheckBuffers(entry, cxFits(g.threads, 1, cxMaxThreads), buffers)
 }
@@ -521,6 +525,25 @@ type cxGroups[J cxGroupJob] struct {
 
 func (g cxGroups[J]) run(w cxWorker, lo, hi int) error { return g.job.run(w, g.grid, lo, hi) }
 
+const cxMaxShared = 1 << 16 // words of a workgroup's memory
+
+// cxSharedError is the failure of a store at a word outside shared memory of the given size.
+func cxSharedError[I cxInt | int](word I, size int) error {
+	if word < 0 || word >= cxMaxShared {
+		return fmt.Errorf("a thread stores word %d of shared memory, which has %d and can have at most %d", word, size, cxMaxShared)
+	}
+	return fmt.Errorf("a thread stores word %d of shared memory, which has %d: state the words that the kernel needs, "+
+		"as SharedWords in the call's arguments or as shared in the plan's pass", word, size)
+}
+
+// cxStoreShared writes the low half of a word in shared memory. Outside it, the dispatch fails.
+func cxStoreShared[I cxInt](shared []int32, i, word I) {
+	if uint64(i) >= uint64(len(shared)) {
+		panic(cxStop{cxSharedError(i, len(shared))})
+	}
+	shared[i] = int32(word)
+}
+
 // The kinds of code that an entry can have, slowest first. Plain code calls one
 // function for each definition. The others are optimised whole, and run a tile
 // of threads, some columns of some rows, at each call.
@@ -572,7 +595,7 @@ type cxKernel struct {
 }
 
 // cxLine is the grid of an entry whose threads know only their number.
-func cxLine(threads int) cxGrid { return cxGrid{[3]int{threads, 1, 1}, [3]int{1, 1, 1}} }
+func cxLine(threads int) cxGrid { return cxGrid{[3]int{threads, 1, 1}, [3]int{1, 1, 1}, 0} }
 
 // cxBit is a Boolean uniform as a word.
 func cxBit(b bool) uint32 { return cxSelect[uint32](b, 1, 0) }

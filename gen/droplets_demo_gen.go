@@ -29,7 +29,7 @@ func Droplets_NewDemo() *Droplets_Demo {
 }
 
 // Step computes the frame d.Frame and moves on to the next.
-// If it fails, the buffers may hold part of that frame.
+// If it fails, the buffers may hold part of that frame, and the next step does it again.
 func (d *Droplets_Demo) Step(ctx context.Context) error {
 	if err := Droplets.Draw(ctx, 307200, Droplets_DrawArgs{
 		Pixels: d.Buffers.Pixels,

@@ -4,6 +4,7 @@ package gen
 
 import (
 	"context"
+	"errors"
 	"image"
 )
 
@@ -22,6 +23,7 @@ type Galaxy_Demo struct {
 	Frame int
 
 	started bool // the passes that run once have run
+	torn    bool // a step has begun to overwrite words that it needs, and has not ended
 }
 
 // Galaxy_NewDemo returns the demo before its first frame, with freshly seeded buffers.
@@ -34,7 +36,11 @@ func Galaxy_NewDemo() *Galaxy_Demo {
 
 // Step computes the frame d.Frame and moves on to the next.
 // If it fails, the buffers may hold part of that frame.
+// If that part has replaced words which the frame is made from, every later step fails.
 func (d *Galaxy_Demo) Step(ctx context.Context) error {
+	if d.torn {
+		return errors.New("Galaxy_Demo: an earlier step failed when it had overwritten part of the demo's state; start again with Galaxy_NewDemo")
+	}
 	if !d.started {
 		if err := Galaxy.Seed(ctx, 40000, Galaxy_SeedArgs{
 			Stars: d.Buffers.Stars,
@@ -43,6 +49,10 @@ func (d *Galaxy_Demo) Step(ctx context.Context) error {
 		}
 		d.started = true
 	}
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	d.torn = true
 	if err := Galaxy.Step(ctx, 40000, Galaxy_StepArgs{
 		Stars: d.Buffers.Stars,
 	}); err != nil {
@@ -54,6 +64,7 @@ func (d *Galaxy_Demo) Step(ctx context.Context) error {
 	}); err != nil {
 		return err
 	}
+	d.torn = false
 	d.Frame++
 	return nil
 }

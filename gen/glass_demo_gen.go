@@ -31,7 +31,7 @@ func Glass_NewDemo() *Glass_Demo {
 }
 
 // Step computes the frame d.Frame and moves on to the next.
-// If it fails, the buffers may hold part of that frame.
+// If it fails, the buffers may hold part of that frame, and the next step does it again.
 func (d *Glass_Demo) Step(ctx context.Context) error {
 	if err := Glass.Place(ctx, 252, Glass_PlaceArgs{
 		Sites: d.Buffers.Sites,

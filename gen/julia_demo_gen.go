@@ -36,7 +36,7 @@ func Julia_NewDemo() *Julia_Demo {
 }
 
 // Step computes the frame d.Frame and moves on to the next.
-// If it fails, the buffers may hold part of that frame.
+// If it fails, the buffers may hold part of that frame, and the next step does it again.
 func (d *Julia_Demo) Step(ctx context.Context) error {
 	if err := Julia.Draw(ctx, 307200, Julia_DrawArgs{
 		Pixels: d.Buffers.Pixels,

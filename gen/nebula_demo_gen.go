@@ -29,7 +29,7 @@ func Nebula_NewDemo() *Nebula_Demo {
 }
 
 // Step computes the frame d.Frame and moves on to the next.
-// If it fails, the buffers may hold part of that frame.
+// If it fails, the buffers may hold part of that frame, and the next step does it again.
 func (d *Nebula_Demo) Step(ctx context.Context) error {
 	if err := Nebula.Draw(ctx, 307200, Nebula_DrawArgs{
 		Pixels: d.Buffers.Pixels,

@@ -33,7 +33,7 @@ func Neon_NewDemo() *Neon_Demo {
 }
 
 // Step computes the frame d.Frame and moves on to the next.
-// If it fails, the buffers may hold part of that frame.
+// If it fails, the buffers may hold part of that frame, and the next step does it again.
 func (d *Neon_Demo) Step(ctx context.Context) error {
 	if err := Neon.Draw(ctx, 307200, Neon_DrawArgs{
 		Sharp: d.Buffers.Sharp,

@@ -36,7 +36,7 @@ func Pond_NewDemo() *Pond_Demo {
 }
 
 // Step computes the frame d.Frame and moves on to the next.
-// If it fails, the buffers may hold part of that frame.
+// If it fails, the buffers may hold part of that frame, and the next step does it again.
 func (d *Pond_Demo) Step(ctx context.Context) error {
 	if !d.started {
 		if err := Pond.Seed(ctx, 307200, Pond_SeedArgs{

@@ -36,7 +36,7 @@ func Quasicrystal_NewDemo() *Quasicrystal_Demo {
 }
 
 // Step computes the frame d.Frame and moves on to the next.
-// If it fails, the buffers may hold part of that frame.
+// If it fails, the buffers may hold part of that frame, and the next step does it again.
 func (d *Quasicrystal_Demo) Step(ctx context.Context) error {
 	if err := Quasicrystal.Draw(ctx, 307200, Quasicrystal_DrawArgs{
 		Pixels: d.Buffers.Pixels,

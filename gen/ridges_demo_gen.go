@@ -29,7 +29,7 @@ func Ridges_NewDemo() *Ridges_Demo {
 }
 
 // Step computes the frame d.Frame and moves on to the next.
-// If it fails, the buffers may hold part of that frame.
+// If it fails, the buffers may hold part of that frame, and the next step does it again.
 func (d *Ridges_Demo) Step(ctx context.Context) error {
 	if err := Ridges.Draw(ctx, 307200, Ridges_DrawArgs{
 		Pixels: d.Buffers.Pixels,

@@ -29,7 +29,7 @@ func Satin_NewDemo() *Satin_Demo {
 }
 
 // Step computes the frame d.Frame and moves on to the next.
-// If it fails, the buffers may hold part of that frame.
+// If it fails, the buffers may hold part of that frame, and the next step does it again.
 func (d *Satin_Demo) Step(ctx context.Context) error {
 	if err := Satin.Draw(ctx, [3]int{640, 480, 1}, Satin_DrawArgs{
 		Pixels:    d.Buffers.Pixels,

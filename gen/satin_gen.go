@@ -19,9 +19,10 @@ type Satin_Chapter struct{}
 
 // Satin_DrawArgs holds the arguments of [Satin_Chapter.Draw].
 type Satin_DrawArgs struct {
-	Pixels    []int32 // written
-	Frame     int32
-	Workgroup [3]int // threads in a workgroup; 64 if left zero
+	Pixels      []int32 // written
+	Frame       int32
+	Workgroup   [3]int // threads in a workgroup; 64 if left zero
+	SharedWords int    // not needed: the entry stays within 324 words of shared memory
 }
 
 // Draw runs draw in parallel for the threads along x, y and z (1 on an unused axis).
@@ -29,7 +30,7 @@ type Satin_DrawArgs struct {
 //
 // Draws 640 by 480 pixels, in workgroups of 16 by 16.
 func (Satin_Chapter) Draw(ctx context.Context, threads [3]int, args Satin_DrawArgs) error {
-	grid := cxGrid{threads, cmp.Or(args.Workgroup, [3]int{64, 1, 1})}
+	grid := cxGrid{threads, cmp.Or(args.Workgroup, [3]int{64, 1, 1}), 324}
 	if err := grid.check("Satin.Draw", cxBuffer{"Pixels", args.Pixels}); err != nil {
 		return err
 	}
@@ -109,7 +110,7 @@ func (kern Satin_Chapter) weave(worker *cxWorker, shared []int32, left, top int3
 		worker.spend(280)
 		x := float32(float32(left+cell%satin_side) / 72.0)
 		y := float32(float32(top+cell/satin_side) / 72.0)
-		cxStore(shared, cell*4>>2, kern.realApproxToBits(kern.folds(worker, x, y, time, 1)))
+		cxStoreShared[int32](shared, cell*4>>2, kern.realApproxToBits(kern.folds(worker, x, y, time, 1)))
 		cell = cell + 256
 	}
 	return 0

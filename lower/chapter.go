@@ -58,6 +58,9 @@ func lowerChapter(source *typed.Chapter, w widths, watches typed.Watches) (*ir.C
 	if len(c.faults) > 0 {
 		return nil, c.faults
 	}
+	for _, entry := range lowered.Entries {
+		sizeSharedMemory(entry)
+	}
 	collect(lowered)
 	return lowered, nil
 }

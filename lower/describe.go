@@ -64,10 +64,7 @@ func (p *Program) Entries() []Entry {
 func describe(e *ir.Entry) Entry {
 	entry := Entry{
 		Chapter: e.Chapter.Name, Name: e.Name, Doc: e.Doc, Span: codex.Span(e.Pos.Extent()),
-		Workgroup: e.Workgroup, Barrier: e.Barrier, Axes: e.Axes,
-	}
-	if e.Shared != nil {
-		entry.SharedWords = ir.SharedWords
+		Workgroup: e.Workgroup, SharedWords: e.SharedWords, Barrier: e.Barrier, Axes: e.Axes,
 	}
 	for _, p := range e.Params {
 		param := Param{Name: p.Name(), Type: paramType(p)}

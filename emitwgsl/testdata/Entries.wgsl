@@ -18,10 +18,10 @@ fn scale(cdx_target: f32, on: bool, frame: i32, gid: i32) {
 
 fn mirror(gid: i32, thread_idx_x: i32, block_idx_x: i32, block_dim_x: i32) {
   let x = mirror_data_load(gid);
-  cx_shared_store((thread_idx_x * 4) >> 2, x);
+  mirror_shared_store((thread_idx_x * 4) >> 2, x);
   storageBarrier();
   workgroupBarrier();
-  let y = cx_shared_load(((block_dim_x - 1 - thread_idx_x) * 4) >> 2);
+  let y = mirror_shared_load(((block_dim_x - 1 - thread_idx_x) * 4) >> 2);
   mirror_data_store(gid, y + block_idx_x);
 }
 
@@ -90,23 +90,24 @@ fn mirror_data_store(i: i32, value: i32) {
   }
 }
 
-var<workgroup> cx_shared: array<i32, 4096>;
+var<workgroup> mirror_shared: array<i32, mirror_shared_words>;
 
-fn cx_shared_load(i: i32) -> i32 {
-  if u32(i) < 4096 {
-    return cx_shared[i];
+fn mirror_shared_load(i: i32) -> i32 {
+  if u32(i) < mirror_shared_words {
+    return mirror_shared[i];
   }
   return 0;
 }
 
-fn cx_shared_store(i: i32, value: i32) {
-  if u32(i) < 4096 {
-    cx_shared[i] = value;
+fn mirror_shared_store(i: i32, value: i32) {
+  if u32(i) < mirror_shared_words {
+    mirror_shared[i] = value;
   }
 }
 
 override mirror_workgroup: u32 = 256;
 override mirror_groups: u32 = 0xffffffff;
+override mirror_shared_words: u32 = 1024;
 
 // cx-kernel mirror_main wg=256 data=b0
 @compute @workgroup_size(mirror_workgroup)

@@ -129,7 +129,8 @@ type Load struct {
 	Pos          diag.Pos
 }
 
-// A Store writes the low 32 bits of an integer. Outside the buffer it does nothing.
+// A Store writes the low 32 bits of an integer. Outside the buffer it does nothing,
+// but outside shared memory it fails the dispatch, on each back end that can.
 type Store struct {
 	Next         *Var
 	Device       *Var

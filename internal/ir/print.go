@@ -129,7 +129,7 @@ func numbered(name, mark string, n int) string {
 func (p *printer) entry(e *Entry) {
 	p.line("entry %s = %s(%s)", e.Name, p.global(e.Func, e.Func.Name), join(e.Inputs, ", ", Input.String))
 	p.depth++
-	p.line("workgroup %d%s", e.Workgroup, flag(e.Barrier, "barrier")+flag(e.Axes, "axes")+flag(e.Shared != nil, "shared"))
+	p.line("workgroup %d%s", e.Workgroup, flag(e.Barrier, "barrier")+flag(e.Axes, "axes")+flag(e.Shared != nil, fmt.Sprint("shared ", e.SharedWords))+flag(e.SharedProven, "proven"))
 	for i, b := range e.Buffers {
 		p.line("buffer %d %s%s", i, b.Name, flag(b.Loaded, "loaded")+flag(b.Stored, "stored")+flag(b.Floats, "floats"))
 	}

@@ -67,6 +67,17 @@ type Entry struct {
 	Workgroup int  // threads in a workgroup, unless the host chooses
 	Barrier   bool // it reaches a barrier, so it runs whole workgroups
 	Axes      bool // its indices are per axis, and a dispatch is never folded
+
+	SharedWords  int  // the size of Shared, unless the host states another
+	SharedProven bool // no store can lie outside SharedWords, so no other size is needed
+}
+
+// SharedSize returns the words of shared memory that a dispatch has, given those that its host states, or 0.
+func (e *Entry) SharedSize(stated int) int {
+	if stated == 0 || e.SharedProven || e.Shared == nil {
+		return e.SharedWords
+	}
+	return stated
 }
 
 // A Param is something that the host gives an entry: a buffer or a uniform.
@@ -118,8 +129,12 @@ const (
 	GridDim                   // workgroups in the dispatch
 )
 
-// SharedWords is the size of a workgroup's memory.
-const SharedWords = 4096
+// The sizes of a workgroup and of its memory.
+const (
+	MaxWorkgroup       = 1024
+	DefaultSharedWords = 4096 // which is all that a WebGPU device has unless it is asked for more
+	MaxSharedWords     = 1 << 16
+)
 
 // A Buffer is an array of 32-bit words that belongs to one entry.
 type Buffer struct {

@@ -64,10 +64,14 @@ type Pass struct {
 	Entry     *ir.Entry
 	Threads   [3]int    // 1 on an axis that is not used
 	Workgroup [3]int    // likewise; the entry's own unless the plan sets another
+	Shared    int       // the words of shared memory that the plan states, or 0
 	Once      bool      // it runs before the first frame only
 	Buffers   []*Buffer // one for each of Entry.Buffers, all different
 	Uniforms  []Uniform // one for each of Entry.Uniforms
 }
+
+// SharedWords returns the size of the pass's shared memory, or 0 if it has none.
+func (p *Pass) SharedWords() int { return p.Entry.SharedSize(p.Shared) }
 
 // A Uniform is the argument for one uniform.
 type Uniform struct {

@@ -153,7 +153,7 @@ func TestALongCallLeavesHelpersForOthers(t *testing.T) {
 
 func TestSmallDispatchDoesNotAllocate(t *testing.T) {
 	ctx, a, b := t.Context(), make([]int32, 64), make([]int32, 64)
-	grid := cxGrid{[3]int{64, 1, 1}, [3]int{64, 1, 1}}
+	grid := cxGrid{[3]int{64, 1, 1}, [3]int{64, 1, 1}, 0}
 	allocs := testing.AllocsPerRun(10, func() {
 		err := errors.Join(
 			cxCheck("E", 64, cxBuffer{"A", a}, cxBuffer{"B", b}),
@@ -186,14 +186,15 @@ func TestGridCoversItsThreads(t *testing.T) {
 func TestRefusals(t *testing.T) {
 	one, words := [3]int{1, 1, 1}, []int32{0}
 	for name, err := range map[string]error{
-		"negative threads": cxCheck("E", -1),
-		"negative axes":    cxGrid{[3]int{-1, -1, 1}, one}.check("E"),
-		"too many threads": cxGrid{[3]int{1 << 30, 1 << 30, 16}, one}.check("E"),
-		"empty workgroup":  cxGrid{one, [3]int{8, 8}}.check("E"),
-		"large workgroup":  cxGrid{one, [3]int{64, 64, 1}}.check("F"),
-		"overlap":          cxGrid{one, one}.check("E", cxBuffer{"A", words}, cxBuffer{"B", words}),
-		"nil buffer":       cxGrid{one, one}.check("E", cxBuffer{"A", nil}),
-		"unknown path":     cxUsePath("mmx"),
+		"negative threads":    cxCheck("E", -1),
+		"negative axes":       cxGrid{[3]int{-1, -1, 1}, one, 0}.check("E"),
+		"too many threads":    cxGrid{[3]int{1 << 30, 1 << 30, 16}, one, 0}.check("E"),
+		"empty workgroup":     cxGrid{one, [3]int{8, 8}, 0}.check("E"),
+		"large workgroup":     cxGrid{one, [3]int{64, 64, 1}, 0}.check("F"),
+		"overlap":             cxGrid{one, one, 0}.check("E", cxBuffer{"A", words}, cxBuffer{"B", words}),
+		"nil buffer":          cxGrid{one, one, 0}.check("E", cxBuffer{"A", nil}),
+		"large shared memory": cxGrid{one, one, cxMaxShared + 1}.check("E"),
+		"unknown path":        cxUsePath("mmx"),
 	} {
 		if err == nil {
 			t.Errorf("%s: no error", name)

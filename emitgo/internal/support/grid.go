@@ -23,6 +23,7 @@ func cxCheck(entry string, threads int, buffers ...cxBuffer) error {
 // A cxGrid is the shape of a dispatch whose threads know their workgroup.
 type cxGrid struct {
 	threads, workgroup [3]int
+	shared             int // words of each workgroup's memory
 }
 
 // check reports what is wrong with a dispatch of g.
@@ -32,6 +33,9 @@ func (g cxGrid) check(entry string, buffers ...cxBuffer) error {
 	}
 	if !cxFits(g.workgroup, 1, cxMaxWorkgroup) {
 		return fmt.Errorf("%s: a workgroup of %v is out of range (1 to %d in all)", entry, g.workgroup, cxMaxWorkgroup)
+	}
+	if g.shared < 0 || g.shared > cxMaxShared {
+		return fmt.Errorf("%s: %d words of shared memory is out of range (1 to %d)", entry, g.shared, cxMaxShared)
 	}
 	return cxCheckBuffers(entry, cxFits(g.threads, 1, cxMaxThreads), buffers)
 }

@@ -58,7 +58,7 @@ type cxKernel struct {
 }
 
 // cxLine is the grid of an entry whose threads know only their number.
-func cxLine(threads int) cxGrid { return cxGrid{[3]int{threads, 1, 1}, [3]int{1, 1, 1}} }
+func cxLine(threads int) cxGrid { return cxGrid{[3]int{threads, 1, 1}, [3]int{1, 1, 1}, 0} }
 
 // cxBit is a Boolean uniform as a word.
 func cxBit(b bool) uint32 { return cxSelect[uint32](b, 1, 0) }

@@ -48,7 +48,7 @@ func TestTilesCoverEachThreadOnce(t *testing.T) {
 }
 
 func TestRowsAreWholeWorkgroups(t *testing.T) {
-	order := tileOrder(t, 2, cxGrid{[3]int{100, 9, 1}, [3]int{16, 4, 1}}, 64, true)
+	order := tileOrder(t, 2, cxGrid{[3]int{100, 9, 1}, [3]int{16, 4, 1}, 0}, 64, true)
 	if slices.Sort(order); len(slices.Compact(order)) != 7*3*64 {
 		t.Errorf("%d threads ran, want those of 7 by 3 workgroups", len(order))
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/codexgen/codexgen/emitwgsl/internal/shader"
 	"github.com/codexgen/codexgen/emitwgsl/internal/sjon"
+	"github.com/codexgen/codexgen/internal/diag"
 	"github.com/codexgen/codexgen/internal/ir"
 	"github.com/codexgen/codexgen/internal/namer"
 	"github.com/codexgen/codexgen/internal/plan"
@@ -26,10 +27,16 @@ const (
 
 // Chapter returns the shader module and a pipeline for each entry. Each
 // fixes the size of its workgroup, because only then does pngine check it.
-func Chapter(c *ir.Chapter, module *shader.Module) []byte {
+// An entry that pngine cannot run gets a warning in place of its pipeline.
+func Chapter(c *ir.Chapter, module *shader.Module, warnings *diag.List) []byte {
 	const moduleName = "shader"
 	forms := []*sjon.Form{named("shader-module", moduleName).SetText("code", module.Code)}
 	for _, e := range c.Entries {
+		if why := sharedObstacle(e.Pos, e, e.SharedWords); why != nil {
+			why.Warning, why.Message = true, "a pipeline is left out of the chapter's .sjon: "+why.Message
+			warnings.Add(why)
+			continue
+		}
 		face := module.Entries[e]
 		compute := stage("compute", moduleName, face.Point)
 		sizes := [...]int{e.Workgroup, 1, 1}
@@ -74,3 +81,12 @@ func stage(head, module, entry string) *sjon.Form {
 }
 
 func constant(name string, value int) *sjon.Form { return named("constant", name).Set("value", value) }
+
+// sharedObstacle says why pngine cannot give an entry that many words of shared memory, or is nil if it can.
+func sharedObstacle(pos diag.Pos, e *ir.Entry, words int) *diag.Diagnostic {
+	if words <= ir.DefaultSharedWords {
+		return nil
+	}
+	return diag.Errorf(pos, "%s has %d words of shared memory, and pngine cannot ask a device for more than %d", e.Name, words, ir.DefaultSharedWords).
+		Suggest("work on a smaller tile, or run the shader in a host that requests maxComputeWorkgroupStorageSize")
+}

@@ -32,7 +32,7 @@ func (p *program) steps() []*step {
 // repeats reports whether one pass can serve for both. pngine cannot repeat one that runs once.
 func repeats(a, b *plan.Pass) bool {
 	return !a.Once && !b.Once && a.Entry == b.Entry && a.Threads == b.Threads && a.Workgroup == b.Workgroup &&
-		slices.Equal(a.Buffers, b.Buffers) && slices.Equal(a.Uniforms, b.Uniforms)
+		a.SharedWords() == b.SharedWords() && slices.Equal(a.Buffers, b.Buffers) && slices.Equal(a.Uniforms, b.Uniforms)
 }
 
 func (p *program) addSteps(steps []*step) {
@@ -50,7 +50,8 @@ func (p *program) addSteps(steps []*step) {
 
 func (p *program) addStep(s *step) string {
 	face := p.shaders[s.Entry].Entries[s.Entry]
-	groups, overrides := face.Dispatch(s.Threads, s.Workgroup)
+	p.refuse(sharedObstacle(s.Pos, s.Entry, s.SharedWords()))
+	groups, overrides := face.Dispatch(s.Threads, s.Workgroup, s.SharedWords())
 	for axis, name := range face.Threads { // Even a limit that stops no thread, so that the dispatch can be edited.
 		overrides[name] = s.Threads[axis]
 	}

@@ -4,9 +4,12 @@ package shader
 const maxGroups = 65535
 
 // Dispatch returns the workgroups on each axis, and the values of the overrides,
-// with which the entry runs exactly the threads of a pass.
-func (e *Entry) Dispatch(threads, workgroup [3]int) (groups [3]int, overrides map[string]int) {
+// with which the entry runs exactly the threads of a pass. Shared is its words of shared memory, or 0 for the default.
+func (e *Entry) Dispatch(threads, workgroup [3]int, shared int) (groups [3]int, overrides map[string]int) {
 	overrides = map[string]int{}
+	if e.Shared != "" && shared > 0 {
+		overrides[e.Shared] = shared
+	}
 	for axis, name := range e.Workgroup {
 		overrides[name] = workgroup[axis]
 	}

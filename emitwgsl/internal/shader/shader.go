@@ -25,6 +25,7 @@ type Entry struct {
 	Workgroup []string // the size of a workgroup
 	Threads   []string // how many threads run; none if the entry has a barrier
 	Groups    string   // how many workgroups run, for an entry with a barrier and no axes
+	Shared    string   // the words of shared memory, for an entry that has some
 
 	Buffers []string // the storage variables, by binding number
 	Uniform string   // the variable at the next binding, or empty if there are no uniforms

@@ -13,6 +13,7 @@ package eval
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"runtime"
 	"slices"
 	"sync/atomic"
@@ -27,6 +28,7 @@ import (
 type Dispatch struct {
 	Threads   [3]int     // 1 on an axis that is not used
 	Workgroup [3]int     // likewise
+	Shared    int        // the words of shared memory, or 0 for the entry's own size
 	Buffers   [][]int32  // one for each of the entry's Buffers
 	Uniforms  []ir.Value // one for each of the entry's Uniforms
 	Workers   int        // 0 for every core; 1 runs the threads in order
@@ -55,8 +57,11 @@ func (d Dispatch) Place(number int) (place [3]int) {
 	return place
 }
 
+// Entry returns the entry that k was compiled from.
+func (k *Kernel) Entry() *ir.Entry { return k.entry }
+
 // Run runs the threads of d and waits for them. It stops early if ctx ends, or
-// with a diagnostic if a thread passes [MaxSteps].
+// with a diagnostic if a thread passes [MaxSteps] or stores outside shared memory.
 func (k *Kernel) Run(ctx context.Context, d Dispatch) error {
 	var taken atomic.Int64
 	groups := d.Groups()
@@ -64,15 +69,13 @@ func (k *Kernel) Run(ctx context.Context, d Dispatch) error {
 	for range min(cmp.Or(d.Workers, runtime.GOMAXPROCS(0)), groups) {
 		workers.Go(func() (err error) {
 			defer diag.Recover(&err, k.entry.Pos)
-			var shared []int32
-			if k.entry.Shared != nil {
-				shared = make([]int32, ir.SharedWords)
-			}
-			w := k.NewWorker(d, append(words(slices.Clip(d.Buffers)), shared))
+			shared := make([]int32, k.entry.SharedSize(d.Shared))
+			memory := &words{buffers: append(slices.Clip(d.Buffers), shared)}
+			w := k.NewWorker(d, memory)
 			for group := int(taken.Add(1)) - 1; group < groups; group = int(taken.Add(1)) - 1 {
 				clear(shared)
-				if err := w.RunGroup(ctx, group); err != nil {
-					return err
+				if err := w.RunGroup(ctx, group); err != nil || memory.stray != nil {
+					return cmp.Or(memory.stray, err)
 				}
 			}
 			return nil
@@ -89,14 +92,28 @@ type Memory interface {
 }
 
 // words is the plain Memory.
-type words [][]int32
+type words struct {
+	buffers [][]int32
+	stray   error // the first store outside shared memory
+}
 
-func (m words) Load(t *Thread, in *Instr) int32 { return element(m[in.To], t.Frame[in.A]) }
+func (m *words) Load(t *Thread, in *Instr) int32 { return element(m.buffers[in.To], t.Frame[in.A]) }
 
-func (m words) Store(t *Thread, in *Instr) {
-	if buffer, i := m[in.To], t.Frame[in.A]; i < ir.Value(len(buffer)) {
+func (m *words) Store(t *Thread, in *Instr) {
+	if buffer, i := m.buffers[in.To], t.Frame[in.A]; i < ir.Value(len(buffer)) {
 		buffer[i] = int32(t.Frame[in.B])
+	} else if int(in.To) == len(m.buffers)-1 && m.stray == nil {
+		m.stray = diag.Errorf(in.Pos, "thread %d stores word %d of shared memory, which has %d", t.Number, i.Int(), len(buffer)).
+			Suggest("%s", SharedRemedy(i.Int()))
 	}
+}
+
+// SharedRemedy says what to do about a store at a word that shared memory lacks.
+func SharedRemedy(word int64) string {
+	if word < 0 || word >= ir.MaxSharedWords {
+		return fmt.Sprintf("test or clamp the address: shared memory has at most %d words", ir.MaxSharedWords)
+	}
+	return fmt.Sprintf("state the words that the kernel needs in its pass: shared = %d, or more", word+1)
 }
 
 // A point is a place or a size on three axes.

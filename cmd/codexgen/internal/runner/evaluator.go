@@ -83,7 +83,7 @@ func (e *evaluator) runPasses(ctx context.Context, job Job, frame int, once bool
 
 // NewDispatch returns what the evaluator is given for a pass of a demo at some frame.
 func NewDispatch(demo *plan.Demo, pass *plan.Pass, frame int, buffers Buffers) eval.Dispatch {
-	dispatch := eval.Dispatch{Threads: pass.Threads, Workgroup: pass.Workgroup}
+	dispatch := eval.Dispatch{Threads: pass.Threads, Workgroup: pass.Workgroup, Shared: pass.Shared}
 	for _, buffer := range pass.Buffers {
 		dispatch.Buffers = append(dispatch.Buffers, buffers[buffer])
 	}

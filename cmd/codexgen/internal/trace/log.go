@@ -66,7 +66,7 @@ func (f *fold[T]) add(item T, ends int) (dropped T) {
 func (l *log) record(ctx context.Context, entry *ir.Entry, d eval.Dispatch, thread int) error {
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
-	l.buffers, l.memory = append(slices.Clone(entry.Buffers), entry.Shared), newOverlay(d)
+	l.buffers, l.memory = append(slices.Clone(entry.Buffers), entry.Shared), newOverlay(entry, d)
 	worker := eval.Compile(entry).NewWorker(d, l.memory)
 	worker.Trace = func(t *eval.Thread, in *eval.Instr) {
 		if t.Number != thread {

@@ -18,7 +18,7 @@ type search struct {
 
 // run returns the thread's number, or -1. It tries the likely one first, since all may take minutes.
 func (s *search) run(ctx context.Context, likely int) (thread int, err error) {
-	memory := &spy{overlay: newOverlay(s.dispatch), wanted: cell{int32(s.buffer), ir.Value(s.word)}, storer: -1}
+	memory := &spy{overlay: newOverlay(s.kernel.Entry(), s.dispatch), wanted: cell{int32(s.buffer), ir.Value(s.word)}, storer: -1}
 	worker := s.kernel.NewWorker(s.dispatch, memory)
 	err = worker.RunThread(ctx, likely)
 	if _, stuck := errors.AsType[*diag.Diagnostic](err); stuck { // Its trace will tell why.
@@ -58,8 +58,8 @@ type cell struct {
 
 func cellOf(t *eval.Thread, in *eval.Instr) cell { return cell{in.To, t.Frame[in.A]} }
 
-func newOverlay(d eval.Dispatch) overlay {
-	return overlay{append(d.Buffers[:len(d.Buffers):len(d.Buffers)], make([]int32, ir.SharedWords)), map[cell]int32{}}
+func newOverlay(entry *ir.Entry, d eval.Dispatch) overlay {
+	return overlay{append(d.Buffers[:len(d.Buffers):len(d.Buffers)], make([]int32, entry.SharedSize(d.Shared))), map[cell]int32{}}
 }
 
 func (o overlay) has(c cell) bool { return c.index < ir.Value(len(o.buffers[c.buffer])) }

@@ -143,9 +143,13 @@ func (j *journal) locate(t *eval.Thread, in *eval.Instr) (word, bool) {
 	b, index := &j.buffers[in.To], t.Frame[in.A]
 	inside := index < ir.Value(len(b.before))
 	if !inside && j.found.isNew(outOfBounds, in.Pos) {
+		remedy := "test or clamp the index, or make the buffer larger"
+		if b.Buffer == j.entry.Shared && in.Kind == eval.Store {
+			remedy = eval.SharedRemedy(index.Int())
+		}
 		j.found.add(outOfBounds, t.Number, diag.Errorf(in.Pos, "out of bounds: %s %s word %d of %s, which has %d",
 			j.thread(t.Number), verbs[in.Kind], index.Int(), b.Name, len(b.before)).
-			Suggest("test or clamp the index, or make the buffer larger"))
+			Suggest("%s", remedy))
 	}
 	return word{in.To, int32(index)}, inside
 }

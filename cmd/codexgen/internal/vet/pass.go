@@ -51,7 +51,7 @@ func newPass(entry, wide *ir.Entry, d eval.Dispatch, stored storedWords) *pass {
 		}
 		p.buffers = append(p.buffers, b)
 	}
-	p.buffers = append(p.buffers, buffer{Buffer: entry.Shared, before: make([]int32, ir.SharedWords)})
+	p.buffers = append(p.buffers, buffer{Buffer: entry.Shared, before: make([]int32, entry.SharedSize(d.Shared))})
 	return p
 }
 

@@ -86,7 +86,7 @@ func Describe(demo *plan.Demo) (*Demo, error) {
 		}
 		shader := slices.Index(chapters, chapter)
 		face := shaders[shader].Entries[slices.Index(chapter.Entries, pass.Entry)]
-		groups, constants := face.Dispatch(pass.Threads, pass.Workgroup)
+		groups, constants := face.Dispatch(pass.Threads, pass.Workgroup, pass.SharedWords())
 		d.Passes = append(d.Passes, Pass{
 			Entry: pass.Entry.FullName(), Shader: shader, EntryPoint: face.Point,
 			Constants: constants, Groups: groups, Once: pass.Once,

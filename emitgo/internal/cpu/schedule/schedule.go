@@ -67,7 +67,7 @@ func (s *scheduler) survey(n *graph.Node, rank int) {
 			s.tables[n.Loop] = append(s.tables[n.Loop], s.array(record.Type, n.Loop.Counter))
 		}
 	case n.Buffer != nil && n.Buffer.Shared:
-		s.SharedWords = max(s.SharedWords, 1, int(min(n.Args[0].Range.Hi+1, ir.SharedWords)))
+		s.SharedWords = max(s.SharedWords, 1, int(min(n.Args[0].Range.Hi+1, ir.DefaultSharedWords)))
 	}
 }
 
