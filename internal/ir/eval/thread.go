@@ -74,6 +74,7 @@ type Thread struct {
 // resume runs t until it halts or reaches a barrier.
 func (w *Worker) resume(ctx context.Context, t *Thread) (err error) {
 	code, frame, next := w.code, t.Frame, t.next
+	w.Latest = t.Number
 	for running := true; running && err == nil; {
 		if w.Trace == nil {
 			next = glide(code, frame, next)

@@ -21,6 +21,9 @@ type Worker struct {
 	// an infinity, which is the only way for one to reach memory. It tells what is worth tracing.
 	Irregular bool
 
+	// Latest is the number of the thread that ran last, which is the one to blame for an error.
+	Latest int
+
 	*Kernel
 	memory             Memory
 	extent, size, grid point    // of the dispatch and of a workgroup in threads, and of the dispatch in workgroups

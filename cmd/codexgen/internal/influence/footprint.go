@@ -36,11 +36,11 @@ func spell(e ir.Expr) string {
 	case ir.Literal:
 		return fmt.Sprint(uint64(e.Value))
 	case *ir.Apply:
-		text := e.Op.String() + "("
+		var args []string
 		for _, arg := range e.Args {
-			text += spell(arg) + ","
+			args = append(args, spell(arg))
 		}
-		return text + ")"
+		return fmt.Sprint(e.Op, args)
 	default:
 		return fmt.Sprintf("%p", e)
 	}

@@ -3,7 +3,6 @@
 package influence
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/codexgen/codexgen/internal/diag"
@@ -85,7 +84,7 @@ type outcome struct {
 
 // call follows fn. It is steered if a source decides whether it runs.
 func (a *analysis) call(fn *ir.Func, args []Degree, steered bool) outcome {
-	key := callKey{fn, fmt.Sprint(args), steered}
+	key := callKey{fn, string(args), steered}
 	if known, ok := a.calls[key]; ok {
 		return known
 	}

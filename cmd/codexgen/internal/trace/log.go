@@ -102,7 +102,9 @@ func (l *log) follow(k *eval.Kernel, t *eval.Thread, in *eval.Instr) {
 		l.add(event{instr: in, values: []ir.Value{t.Frame[in.A], t.Frame[in.B]}})
 	case eval.Barrier:
 		l.add(event{instr: in})
+	case eval.Apply, eval.Move, eval.Choose, eval.Lookup, eval.Jump, eval.JumpUnless, eval.Again, eval.Halt:
 	default:
+		panic(diag.Unhandled(in.Kind))
 	}
 }
 

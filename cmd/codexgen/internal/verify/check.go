@@ -70,10 +70,9 @@ type tally struct {
 
 func (c check) compare(want, got []int32) (t tally) {
 	for i := range want {
-		switch c.distance(i, want[i], got[i]) {
-		case near:
+		if d := c.distance(i, want[i], got[i]); d == near {
 			t.near++
-		case far:
+		} else if d == far {
 			if t.far++; t.far == 1 {
 				t.first = i
 			}

@@ -26,6 +26,9 @@ type pass struct {
 	narrow, wide *eval.Kernel // wide is nil for a host chapter of the built-in plan
 	buffers      []buffer     // as an [eval.Memory] numbers them
 	findings     findings
+
+	// locate tells a message which pass and frame it is of, and how to trace a thread.
+	locate func(d *diag.Diagnostic, thread int)
 }
 
 // A buffer is one of the entry's, or its shared memory.
@@ -124,6 +127,9 @@ func (p *pass) newBench() *bench {
 func (b *bench) run(ctx context.Context, group int) (err error) {
 	defer diag.Recover(&err, b.entry.Pos)
 	err = b.narrow.run(ctx, group)
+	if endless, ok := errors.AsType[*diag.Diagnostic](err); ok {
+		b.locate(endless, b.narrow.worker.Latest)
+	}
 	if err == nil && b.narrow.worker.Irregular {
 		err = b.narrow.trace(ctx, group, hazards{b.pass, &b.findings})
 	}

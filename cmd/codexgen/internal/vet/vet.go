@@ -70,10 +70,13 @@ func (c *Checker) Play(ctx context.Context, demo *plan.Demo, frames runner.Frame
 	job, stored := runner.NewJob(demo, frames), storedWords{}
 	dispatch := func(ctx context.Context, planned *plan.Pass, frame int, d eval.Dispatch) error {
 		p := newPass(planned.Entry, c.wide[planned.Entry.Pos], d, stored)
+		p.locate = func(found *diag.Diagnostic, thread int) {
+			found.Note(planned.Pos, "in this pass of demo %s, at frame %d", demo.Name, frame)
+			c.noteTrace(found, trace.Target{Demo: demo, Frames: runner.Frames{First: frames.First, Last: frame}, Pass: planned, Place: d.Place(thread)})
+		}
 		err := p.run(ctx)
 		for _, f := range p.findings.list {
-			f.Note(planned.Pos, "in this pass of demo %s, at frame %d", demo.Name, frame)
-			c.noteTrace(f.Diagnostic, trace.Target{Demo: demo, Frames: runner.Frames{First: frames.First, Last: frame}, Pass: planned, Place: d.Place(f.thread)})
+			p.locate(f.Diagnostic, f.thread)
 		}
 		c.findings.take(&p.findings)
 		return err
