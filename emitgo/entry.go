@@ -119,6 +119,7 @@ func (e *entry) dispatch(body *jen.Group) {
 	} else {
 		body.Add(orFail(jen.Id("cxCheck").Call(name, jen.Id("threads"), e.namedBuffers())))
 	}
+	body.Add(e.record())
 	if e.kernel == nil {
 		body.Return(e.dispatchPlain())
 		return

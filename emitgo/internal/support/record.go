@@ -200,6 +200,9 @@ func (c cxCall) demo(seed func([]int32) (path string, err error)) (text string, 
 	if c.grid.workgroup != [3]int{} {
 		sizes += ", workgroup = " + c.sizeText(c.grid.workgroup)
 	}
+	if c.grid.shared > 0 {
+		sizes += ", shared = " + strconv.Itoa(c.grid.shared)
+	}
 	return text + fmt.Sprintf("pass = [{ entry = %q, %s, args = { %s } }]\n", c.entry, sizes, strings.Join(args, ", ")), total, nil
 }
 

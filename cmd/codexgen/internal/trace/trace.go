@@ -60,7 +60,9 @@ func (t Tracer) watched(entry *ir.Entry) (*ir.Entry, error) {
 	if err != nil {
 		return nil, err
 	}
-	return lowered.Chapters[0].Entries[slices.Index(entry.Chapter.Entries, entry)], nil
+	twin := lowered.Chapters[0].Entries[slices.Index(entry.Chapter.Entries, entry)]
+	twin.SharedWords, twin.SharedProven = entry.SharedWords, entry.SharedProven // Watches may hinder the proof.
+	return twin, nil
 }
 
 // dispatch returns a pass as it is about to run in the last of some frames.
