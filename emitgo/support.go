@@ -33,6 +33,8 @@ var (
 	sharedSource string
 	//go:embed internal/support/tile.go
 	tileSource string
+	//go:embed internal/support/call.go
+	callSource string
 	//go:embed internal/support/record.go
 	recordSource string
 	//go:embed internal/support/cpu_amd64.go
@@ -56,7 +58,7 @@ func supportSource(pkg string) []byte {
 	quoted := regexp.MustCompile(`".*"`)
 
 	var imports, bodies []string
-	for _, source := range []string{arithSource, bufferSource, dispatchSource, workerSource, gridSource, sharedSource, tileSource, recordSource, raster.Source} {
+	for _, source := range []string{arithSource, bufferSource, dispatchSource, workerSource, gridSource, sharedSource, tileSource, callSource, recordSource, raster.Source} {
 		top := head.FindString(source)
 		imports = append(imports, quoted.FindAllString(top, -1)...)
 		bodies = append(bodies, source[len(top):])

@@ -30,6 +30,13 @@ func (Droplets_Chapter) Draw(ctx context.Context, threads int, args Droplets_Dra
 	if err := cxCheck("Droplets.Draw", threads, cxBuffer{"Pixels", args.Pixels}); err != nil {
 		return err
 	}
+	if record := cxRecorder.Load(); record != nil {
+		(*record)(cxCall{
+			entry: "Droplets.draw",
+			grid:  cxGrid{threads: [3]int{threads, 1, 1}},
+			args:  []cxArg{{"pixels", args.Pixels}, {"frame", args.Frame}},
+		})
+	}
 	if cxPath == cxPlain {
 		return cxDispatch(ctx, threads, 64, args)
 	}

@@ -30,6 +30,13 @@ func (Galaxy_Chapter) Seed(ctx context.Context, threads int, args Galaxy_SeedArg
 	if err := cxCheck("Galaxy.Seed", threads, cxBuffer{"Stars", args.Stars}); err != nil {
 		return err
 	}
+	if record := cxRecorder.Load(); record != nil {
+		(*record)(cxCall{
+			entry: "Galaxy.seed",
+			grid:  cxGrid{threads: [3]int{threads, 1, 1}},
+			args:  []cxArg{{"stars", args.Stars}},
+		})
+	}
 	if cxPath == cxPlain {
 		return cxDispatch(ctx, threads, 512, args)
 	}
@@ -57,6 +64,13 @@ type Galaxy_StepArgs struct {
 func (Galaxy_Chapter) Step(ctx context.Context, threads int, args Galaxy_StepArgs) error {
 	if err := cxCheck("Galaxy.Step", threads, cxBuffer{"Stars", args.Stars}); err != nil {
 		return err
+	}
+	if record := cxRecorder.Load(); record != nil {
+		(*record)(cxCall{
+			entry: "Galaxy.step",
+			grid:  cxGrid{threads: [3]int{threads, 1, 1}},
+			args:  []cxArg{{"stars", args.Stars}},
+		})
 	}
 	if cxPath == cxPlain {
 		return cxDispatch(ctx, threads, 512, args)
@@ -86,6 +100,13 @@ type Galaxy_DrawArgs struct {
 func (Galaxy_Chapter) Draw(ctx context.Context, threads int, args Galaxy_DrawArgs) error {
 	if err := cxCheck("Galaxy.Draw", threads, cxBuffer{"Stars", args.Stars}, cxBuffer{"Sprites", args.Sprites}); err != nil {
 		return err
+	}
+	if record := cxRecorder.Load(); record != nil {
+		(*record)(cxCall{
+			entry: "Galaxy.draw",
+			grid:  cxGrid{threads: [3]int{threads, 1, 1}},
+			args:  []cxArg{{"stars", args.Stars}, {"sprites", args.Sprites}},
+		})
 	}
 	if cxPath == cxPlain {
 		return cxDispatch(ctx, threads, 512, args)

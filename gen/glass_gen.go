@@ -30,6 +30,13 @@ func (Glass_Chapter) Place(ctx context.Context, threads int, args Glass_PlaceArg
 	if err := cxCheck("Glass.Place", threads, cxBuffer{"Sites", args.Sites}); err != nil {
 		return err
 	}
+	if record := cxRecorder.Load(); record != nil {
+		(*record)(cxCall{
+			entry: "Glass.place",
+			grid:  cxGrid{threads: [3]int{threads, 1, 1}},
+			args:  []cxArg{{"sites", args.Sites}, {"frame", args.Frame}},
+		})
+	}
 	if cxPath == cxPlain {
 		return cxDispatch(ctx, threads, 512, args)
 	}
@@ -58,6 +65,13 @@ type Glass_DrawArgs struct {
 func (Glass_Chapter) Draw(ctx context.Context, threads int, args Glass_DrawArgs) error {
 	if err := cxCheck("Glass.Draw", threads, cxBuffer{"Sites", args.Sites}, cxBuffer{"Pixels", args.Pixels}); err != nil {
 		return err
+	}
+	if record := cxRecorder.Load(); record != nil {
+		(*record)(cxCall{
+			entry: "Glass.draw",
+			grid:  cxGrid{threads: [3]int{threads, 1, 1}},
+			args:  []cxArg{{"sites", args.Sites}, {"pixels", args.Pixels}},
+		})
 	}
 	if cxPath == cxPlain {
 		return cxDispatch(ctx, threads, 64, args)

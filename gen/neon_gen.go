@@ -30,6 +30,13 @@ func (Neon_Chapter) Draw(ctx context.Context, threads int, args Neon_DrawArgs) e
 	if err := cxCheck("Neon.Draw", threads, cxBuffer{"Sharp", args.Sharp}); err != nil {
 		return err
 	}
+	if record := cxRecorder.Load(); record != nil {
+		(*record)(cxCall{
+			entry: "Neon.draw",
+			grid:  cxGrid{threads: [3]int{threads, 1, 1}},
+			args:  []cxArg{{"sharp", args.Sharp}, {"frame", args.Frame}},
+		})
+	}
 	if cxPath == cxPlain {
 		return cxDispatch(ctx, threads, 64, args)
 	}
@@ -58,6 +65,13 @@ type Neon_BlurAcrossArgs struct {
 func (Neon_Chapter) BlurAcross(ctx context.Context, threads int, args Neon_BlurAcrossArgs) error {
 	if err := cxCheck("Neon.BlurAcross", threads, cxBuffer{"Sharp", args.Sharp}, cxBuffer{"Smeared", args.Smeared}); err != nil {
 		return err
+	}
+	if record := cxRecorder.Load(); record != nil {
+		(*record)(cxCall{
+			entry: "Neon.blur-across",
+			grid:  cxGrid{threads: [3]int{threads, 1, 1}},
+			args:  []cxArg{{"sharp", args.Sharp}, {"smeared", args.Smeared}},
+		})
 	}
 	if cxPath == cxPlain {
 		return cxDispatch(ctx, threads, 64, args)
@@ -88,6 +102,13 @@ type Neon_BlurDownArgs struct {
 func (Neon_Chapter) BlurDown(ctx context.Context, threads int, args Neon_BlurDownArgs) error {
 	if err := cxCheck("Neon.BlurDown", threads, cxBuffer{"Sharp", args.Sharp}, cxBuffer{"Smeared", args.Smeared}, cxBuffer{"Pixels", args.Pixels}); err != nil {
 		return err
+	}
+	if record := cxRecorder.Load(); record != nil {
+		(*record)(cxCall{
+			entry: "Neon.blur-down",
+			grid:  cxGrid{threads: [3]int{threads, 1, 1}},
+			args:  []cxArg{{"sharp", args.Sharp}, {"smeared", args.Smeared}, {"pixels", args.Pixels}},
+		})
 	}
 	if cxPath == cxPlain {
 		return cxDispatch(ctx, threads, 64, args)

@@ -29,6 +29,13 @@ func (Pond_Chapter) Seed(ctx context.Context, threads int, args Pond_SeedArgs) e
 	if err := cxCheck("Pond.Seed", threads, cxBuffer{"Water", args.Water}); err != nil {
 		return err
 	}
+	if record := cxRecorder.Load(); record != nil {
+		(*record)(cxCall{
+			entry: "Pond.seed",
+			grid:  cxGrid{threads: [3]int{threads, 1, 1}},
+			args:  []cxArg{{"water", args.Water}},
+		})
+	}
 	if cxPath == cxPlain {
 		return cxDispatch(ctx, threads, 64, args)
 	}
@@ -59,6 +66,13 @@ func (Pond_Chapter) Step(ctx context.Context, threads int, args Pond_StepArgs) e
 	if err := cxCheck("Pond.Step", threads, cxBuffer{"Before", args.Before}, cxBuffer{"After", args.After}); err != nil {
 		return err
 	}
+	if record := cxRecorder.Load(); record != nil {
+		(*record)(cxCall{
+			entry: "Pond.step",
+			grid:  cxGrid{threads: [3]int{threads, 1, 1}},
+			args:  []cxArg{{"before", args.Before}, {"after", args.After}, {"frame", args.Frame}},
+		})
+	}
 	if cxPath == cxPlain {
 		return cxDispatch(ctx, threads, 512, args)
 	}
@@ -88,6 +102,13 @@ type Pond_DrawArgs struct {
 func (Pond_Chapter) Draw(ctx context.Context, threads int, args Pond_DrawArgs) error {
 	if err := cxCheck("Pond.Draw", threads, cxBuffer{"Water", args.Water}, cxBuffer{"Pixels", args.Pixels}); err != nil {
 		return err
+	}
+	if record := cxRecorder.Load(); record != nil {
+		(*record)(cxCall{
+			entry: "Pond.draw",
+			grid:  cxGrid{threads: [3]int{threads, 1, 1}},
+			args:  []cxArg{{"water", args.Water}, {"pixels", args.Pixels}},
+		})
 	}
 	if cxPath == cxPlain {
 		return cxDispatch(ctx, threads, 512, args)

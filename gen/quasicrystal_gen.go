@@ -29,6 +29,13 @@ func (Quasicrystal_Chapter) Draw(ctx context.Context, threads int, args Quasicry
 	if err := cxCheck("Quasicrystal.Draw", threads, cxBuffer{"Pixels", args.Pixels}); err != nil {
 		return err
 	}
+	if record := cxRecorder.Load(); record != nil {
+		(*record)(cxCall{
+			entry: "Quasicrystal.draw",
+			grid:  cxGrid{threads: [3]int{threads, 1, 1}},
+			args:  []cxArg{{"pixels", args.Pixels}, {"width", args.Width}, {"height", args.Height}, {"frame", args.Frame}},
+		})
+	}
 	if cxPath == cxPlain || int(args.Width) < 1 {
 		return cxDispatch(ctx, threads, 64, args)
 	}

@@ -27,6 +27,13 @@ func (Ridges_Chapter) Draw(ctx context.Context, threads int, args Ridges_DrawArg
 	if err := cxCheck("Ridges.Draw", threads, cxBuffer{"Pixels", args.Pixels}); err != nil {
 		return err
 	}
+	if record := cxRecorder.Load(); record != nil {
+		(*record)(cxCall{
+			entry: "Ridges.draw",
+			grid:  cxGrid{threads: [3]int{threads, 1, 1}},
+			args:  []cxArg{{"pixels", args.Pixels}, {"frame", args.Frame}},
+		})
+	}
 	if cxPath == cxPlain {
 		return cxDispatch(ctx, threads, 64, args)
 	}

@@ -34,6 +34,14 @@ func (Satin_Chapter) Draw(ctx context.Context, threads [3]int, args Satin_DrawAr
 	if err := grid.check("Satin.Draw", cxBuffer{"Pixels", args.Pixels}); err != nil {
 		return err
 	}
+	if record := cxRecorder.Load(); record != nil {
+		(*record)(cxCall{
+			entry: "Satin.draw",
+			grid:  grid,
+			axes:  true,
+			args:  []cxArg{{"pixels", args.Pixels}, {"frame", args.Frame}},
+		})
+	}
 	return satin_drawKernel.dispatch(ctx, grid, 0, [][]int32{args.Pixels}, uint32(args.Frame))
 }
 

@@ -34,6 +34,13 @@ func (Truchet_Chapter) Draw(ctx context.Context, threads int, args Truchet_DrawA
 	if err := grid.check("Truchet.Draw", cxBuffer{"Pixels", args.Pixels}); err != nil {
 		return err
 	}
+	if record := cxRecorder.Load(); record != nil {
+		(*record)(cxCall{
+			entry: "Truchet.draw",
+			grid:  grid,
+			args:  []cxArg{{"pixels", args.Pixels}, {"frame", args.Frame}},
+		})
+	}
 	if cxPath == cxPlain {
 		return cxDispatchGrid(ctx, grid, 512, args)
 	}
