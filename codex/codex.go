@@ -42,6 +42,10 @@ func (d Dialect) Load(paths ...string) (*Program, error) {
 
 // LoadFS is like Load, but reads the chapters and all that they cite from fsys.
 func (d Dialect) LoadFS(fsys fs.FS, paths ...string) (*Program, error) {
+	return d.loaderOf(fsys).load(paths)
+}
+
+func (d Dialect) loaderOf(fsys fs.FS) *loader {
 	open := func(path string) (fs.File, error) { return fsys.Open(filepath.ToSlash(path)) }
-	return newLoader(d, open, func(path string) (string, error) { return filepath.Clean(path), nil }).load(paths)
+	return newLoader(d, open, func(path string) (string, error) { return filepath.Clean(path), nil })
 }

@@ -17,12 +17,13 @@ type command struct {
 	summary  string
 	details  string
 	examples []string
+	pathless bool // it runs without a path too
 
 	// setup declares the flags, and returns what to do once they are parsed.
 	setup func(flags *flag.FlagSet) action
 }
 
-// An action carries out a command on its arguments other than flags, of which there is at least one.
+// An action carries out a command on its arguments other than flags, of which there is at least one unless it is pathless.
 type action func(ctx context.Context, paths []string) error
 
 // A usageError is a mistake on the command line, not in the files that it names.
@@ -40,7 +41,7 @@ func (c *command) run(ctx context.Context, args []string) error {
 		return err
 	case err != nil:
 		return usageError{err}
-	case len(paths) == 0:
+	case len(paths) == 0 && !c.pathless:
 		return usagef("no path given; write . for this folder")
 	}
 	return act(ctx, paths)

@@ -18,7 +18,7 @@ import (
 )
 
 // commands is in the order that help lists them.
-var commands = []*command{initCommand, genCommand, planCommand, runCommand, benchCommand, verifyCommand, vetCommand, traceCommand, serveCommand, irCommand}
+var commands = []*command{initCommand, genCommand, planCommand, runCommand, benchCommand, verifyCommand, vetCommand, traceCommand, serveCommand, lspCommand, irCommand}
 
 // The exit codes.
 const (

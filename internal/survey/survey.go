@@ -46,7 +46,6 @@ type File struct {
 	Source *diag.File
 	Root   *Object // the chapter, or what holds the plan's demos
 	Words  []*Word // in order. A plan has only its names.
-	Faults int
 }
 
 // A Word is a token, a title, or a line of prose.

@@ -27,6 +27,8 @@ type File struct {
 	Page        diag.Pos // a footer that tells of other pages, if there is one
 	Decls       []*Decl
 	Diagnostics diag.List
+
+	code []codeLine
 }
 
 // At returns the position of a token.
@@ -109,9 +111,11 @@ func (r *reader) readLine(line string, offset, number int) {
 		r.readHeader(text, pos)
 	case indent == 2 && definesKeyword(text):
 		r.startDecl(text)
+		r.noteCode(offset)
 		_, size := scanToken(text)
 		r.current.fault = r.keywordAsName(Token{Value: text[:size], Pos: lexer.Position{Offset: int(pos.Start)}})
 	case indent == 2 && r.sags(text):
+		r.noteCode(offset)
 		r.current.sagging = true
 		r.current.fault = cmp.Or(r.current.fault, diag.Errorf(pos, "this line continues the one above, but starts where a declaration does").Suggest(indentFix))
 	case indent == 2 && !r.closesBlock(text):
@@ -185,6 +189,7 @@ func (r *reader) readHeader(text string, pos diag.Pos) {
 		}
 	default:
 		r.finish()
+		r.noteCode(int(pos.Start))
 		r.current.fault = diag.Errorf(pos, "only Chapter:, Section: and Page start in column 1").
 			Suggest("indent prose by one space, and a declaration by two")
 		r.current.tokens, _ = r.scanLine(r.current.tokens, text, int(pos.Start), 0)
@@ -219,6 +224,7 @@ func (r *reader) startDecl(text string) {
 }
 
 func (r *reader) scan(line string, offset, number int) {
+	r.noteCode(offset)
 	d := &r.current
 	if d.fault != nil {
 		return
