@@ -101,11 +101,11 @@ func (p *program) addPicture() {
 	}
 	stem := p.stem("pipeline", "show")
 	module := p.addModule(stem, fmt.Sprintf("const size = vec2<i32>(%d, %d);\n", show.Width, show.Height)+clipFunction+shader)
-	pipeline := p.addPipeline("render-pipeline", stem, []slot{{reader, readSlot.access}},
+	pipeline := p.addPipeline("render-pipeline", stem, renderBytes, []slot{{reader, readSlot.access}},
 		stage("vertex", module, "corner"),
 		stage("fragment", module, "shade").Add(target),
 		sjon.New("primitive").Set("topology", "triangle-strip"))
-	p.perform = append(p.perform, p.addPass("render-pass", "show", pipeline, []place{p.places[show.Buffer]}, canvas(show.Background), draw))
+	p.perform = append(p.perform, p.addPass("render-pass", "show", pipeline, []string{p.buffers[show.Buffer]}, canvas(show.Background), draw))
 }
 
 // sum returns half of a blend that adds to what is there.

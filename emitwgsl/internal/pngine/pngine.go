@@ -4,6 +4,9 @@
 // A document can hold no integers for a buffer, and is not told the number of a
 // frame. So seeds, uniforms and the frame counter are all written on the GPU,
 // by small passes that the document adds to those of the plan.
+//
+// A program must also survive the --html export, which records the commands of the
+// first frame, :init included, and replays just those.
 package pngine
 
 import (
@@ -15,14 +18,6 @@ import (
 	"github.com/codexgen/codexgen/internal/ir"
 	"github.com/codexgen/codexgen/internal/namer"
 	"github.com/codexgen/codexgen/internal/plan"
-)
-
-// What pngine can hold.
-const (
-	maxPasses = 32
-	maxSteps  = 2048 // in a frame
-	maxPool   = 255
-	maxData   = 512 << 10 // bytes of shaders and seeds, in its browser player
 )
 
 // Chapter returns the shader module and a pipeline for each entry. Each
@@ -62,11 +57,12 @@ func Demo(demo *plan.Demo, spell Speller) ([]byte, error) {
 	}
 	p.declareBuffers()
 	p.addSeeds()
-	steps := p.steps()
-	p.addUniforms(steps)
-	p.addSteps(steps)
+	p.addSteps(p.steps())
 	p.addPicture()
+	p.addSwaps()
+	p.addWriters()
 	p.addFrame()
+	p.checkRoom()
 	if why := p.obstacle; why != nil {
 		why.Warning, why.Message = true, DemoFile(demo)+" is left out: "+why.Message
 		return nil, why

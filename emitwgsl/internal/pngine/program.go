@@ -18,12 +18,13 @@ type program struct {
 	shaders   map[*ir.Entry]*shader.Module
 	forms     []*sjon.Form
 	stems     map[string]*namer.Scope // by kind
-	places    map[*plan.Buffer]place
+	buffers   map[*plan.Buffer]string
 	pipelines map[kernel]string
 
-	init, perform []string // the frame's passes, by name
-	tick          string   // the pass that ends a frame, if there is one
-	passes, data  int      // how much of pngine's room is taken
+	init, perform   []string   // the frame's passes, by name
+	started, ticked []register // those that are filled once, and those that change at each frame
+	launches        []word     // the workgroups of the passes that run once
+	passes, data    int        // how much of pngine's room is taken
 
 	obstacle *diag.Diagnostic // the first thing that pngine cannot hold
 }
@@ -32,7 +33,8 @@ func newProgram(demo *plan.Demo) *program {
 	return &program{
 		demo:      demo,
 		stems:     map[string]*namer.Scope{"buffer": namer.New(), "pipeline": namer.New(), "pass": namer.New()},
-		places:    map[*plan.Buffer]place{},
+		buffers:   map[*plan.Buffer]string{},
+		data:      sectionBytes,
 		shaders:   map[*ir.Entry]*shader.Module{},
 		pipelines: map[kernel]string{},
 	}
@@ -61,7 +63,7 @@ func (p *program) refuse(why *diag.Diagnostic) { p.obstacle = cmp.Or(p.obstacle,
 // addModule adds a shader module and returns its name.
 func (p *program) addModule(stem, code string) string {
 	name := stem + "-wgsl"
-	p.data += len(code)
+	p.hold(len("\n") + len(code))
 	p.add(named("shader-module", name).SetText("code", code))
 	return name
 }
@@ -75,11 +77,20 @@ var (
 	uniformSlot = slot{"compute", "uniform"}
 )
 
-// addPipeline adds a pipeline whose bindings are the slots, and returns its name.
-func (p *program) addPipeline(head, stem string, slots []slot, stages ...*sjon.Form) string {
+// addOwnKernel adds the module and pipeline of an entry point that no chapter has, and returns the pipeline's name.
+func (p *program) addOwnKernel(point, code string, slots ...slot) string {
+	stem := p.stem("pipeline", point)
+	return p.addPipeline("compute-pipeline", stem, computeBytes+len(point), slots, stage("compute", p.addModule(stem, code), point))
+}
+
+// addPipeline adds a pipeline whose descriptor has that size and whose bindings are the slots, and returns its name.
+func (p *program) addPipeline(head, stem string, bytes int, slots []slot, stages ...*sjon.Form) string {
+	p.hold(bytes)
 	name, layout := stem+"-pipeline", "auto"
 	if p.demo.ExplicitLayout && len(slots) > 0 {
 		layout = stem + "-layout"
+		p.hold(layoutBytes)
+		p.hold(layoutBytes + len(slots)*slotBytes)
 		entries := p.add(named("bind-group-layout", stem+"-slots"))
 		for binding, s := range slots {
 			entry := sjon.New("entry").Set("binding", binding).Set("visibility", sjon.Vector(s.visibility))
@@ -91,30 +102,26 @@ func (p *program) addPipeline(head, stem string, slots []slot, stages ...*sjon.F
 	return name
 }
 
-// addPass adds a pass and the group that binds it to the places, and returns its name.
-func (p *program) addPass(head, want, pipeline string, places []place, commands ...*sjon.Form) string {
+// addPass adds a pass and the group that binds it to the buffers, and returns its name.
+func (p *program) addPass(head, want, pipeline string, buffers []string, commands ...*sjon.Form) string {
 	stem := p.stem("pass", want)
 	name := stem + "-pass"
 	pass := named(head, name).Set("pipeline", pipeline).Add(commands...)
-	if len(places) > 0 {
-		pass.Set("bind-groups", sjon.Vector(p.addGroup(stem, pipeline, places)))
+	if len(buffers) > 0 {
+		pass.Set("bind-groups", sjon.Vector(p.addGroup(stem, pipeline, buffers)))
 	}
 	p.passes++
+	p.hold(passBytes)
 	p.add(pass)
 	return name
 }
 
-func (p *program) addGroup(stem, pipeline string, places []place) string {
+func (p *program) addGroup(stem, pipeline string, buffers []string) string {
 	name := stem + "-group"
 	group := p.add(named("bind-group", name).Set("layout", pipeline))
-	if frames := period(places); frames > maxPool {
-		p.refuse(diag.Errorf(p.demo.Pos, "its swaps take more than %d frames to come round, which is the most for a pool of pngine's", maxPool).
-			Suggest("swap each buffer with one other only"))
-	} else if frames > 1 {
-		group.Set("pool", frames)
-	}
-	for binding, at := range places {
-		group.Add(at.entry(binding))
+	p.hold(groupBytes + len(buffers)*bindingBytes)
+	for binding, buffer := range buffers {
+		group.Add(sjon.New("entry").Set("binding", binding).Set("buffer", buffer))
 	}
 	return name
 }
@@ -123,28 +130,16 @@ func dispatch(workgroups ...int) *sjon.Form {
 	return sjon.New("dispatch").Set("workgroups", sjon.Vector(workgroups...))
 }
 
-// addFrame adds the form that runs the passes, and checks that they all fit.
+// addFrame adds the form that runs the passes.
 func (p *program) addFrame() {
-	if p.tick != "" {
-		p.perform = append(p.perform, p.tick)
-	}
+	const queue = "clock-queue"
+	clock := p.addBuffer("clock", 4, "uniform", "copy-dst")
+	p.add(named("queue", queue)).
+		Add(sjon.New("write-buffer").Set("buffer", clock).Set("data", "pngine-inputs")).
+		Comment("Nothing reads this, but an exported page draws only once unless the time is written.")
 	frame := p.add(named("frame", "main"))
 	if len(p.init) > 0 {
 		frame.Set("init", sjon.Vector(p.init...))
 	}
-	frame.Set("perform", sjon.Vector(p.perform...))
-
-	switch pos := p.demo.Pos; {
-	case p.passes > maxPasses:
-		p.refuse(diag.Errorf(pos, "it needs %d different passes, counting those for seeds, uniforms and drawing, and pngine allows %d", p.passes, maxPasses).
-			Suggest("join some passes, or give them the same arguments: a repeated pass counts once"))
-	case len(p.perform) > maxSteps:
-		p.refuse(diag.Errorf(pos, "a frame takes %d steps, and pngine allows %d", len(p.perform), maxSteps).
-			Suggest("spread the passes over several frames"))
-	case p.data > maxData:
-		p.refuse(diag.Errorf(pos, "its shaders and seeds take %d KiB, and pngine's player has room for %d", kibibytes(p.data), maxData>>10).
-			Suggest("use a smaller seed, or fewer different entries and thread counts"))
-	}
+	frame.Set("before", sjon.Vector(queue)).Set("perform", sjon.Vector(p.perform...))
 }
-
-func kibibytes(bytes int) int { return (bytes + 1023) >> 10 }

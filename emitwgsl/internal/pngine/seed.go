@@ -1,6 +1,7 @@
 package pngine
 
 import (
+	"github.com/codexgen/codexgen/emitwgsl/internal/shader"
 	"github.com/codexgen/codexgen/emitwgsl/internal/sjon"
 	"github.com/codexgen/codexgen/internal/diag"
 	"github.com/codexgen/codexgen/internal/plan"
@@ -31,22 +32,21 @@ func (p *program) addSeeds() {
 		if b.Seed == nil {
 			continue
 		}
-		if p.data += b.Words * seedWordBytes; p.data > maxData {
+		if p.hold(b.Words * seedWordBytes); p.data > maxData {
 			p.refuse(diag.Errorf(b.Pos, "seeding %s brings its data to %d KiB, and pngine's player has room for %d", b.Name, kibibytes(p.data), maxData>>10).
 				Suggest("fill %s in a pass with once = true, or keep seeds well below %d words in all", b.Name, maxData/seedWordBytes))
 			return
 		}
 		if pipeline == "" {
-			stem := p.stem("pipeline", "seed")
-			compute := stage("compute", p.addModule(stem, seedShader), "seed")
-			pipeline = p.addPipeline("compute-pipeline", stem, []slot{readSlot, storageSlot}, compute)
+			pipeline = p.addOwnKernel("seed", seedShader, readSlot, storageSlot)
 		}
-		places := []place{p.addHalves(b), p.places[b]}
-		p.init = append(p.init, p.addPass("compute-pass", "seed_"+b.Name, pipeline, places, dispatch((b.Words-1)/seedWorkgroup+1)))
+		name := shader.ASCII("seed_" + b.Name)
+		launch := p.dispatchOnce(name, [3]int{(b.Words-1)/seedWorkgroup + 1, 1, 1})
+		p.init = append(p.init, p.addPass("compute-pass", name, pipeline, []string{p.addHalves(b), p.buffers[b]}, launch))
 	}
 }
 
-func (p *program) addHalves(b *plan.Buffer) place {
+func (p *program) addHalves(b *plan.Buffer) (buffer string) {
 	halves := make([]uint16, 0, 2*b.Words)
 	for _, word := range b.Seed {
 		halves = append(halves, uint16(word>>16), uint16(word))
@@ -55,5 +55,5 @@ func (p *program) addHalves(b *plan.Buffer) place {
 	data, buffer := stem+"-data", stem+"-buffer"
 	p.add(named("data", data).Set("float32", sjon.Vector(halves...))).Comment("The high and the low half of each word of %s.", b.Name)
 	p.add(named("buffer", buffer).Set("usage", sjon.Vector("storage")).Set("data", data))
-	return place{buffer: buffer}
+	return buffer
 }

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/codexgen/codexgen/emitwgsl/internal/shader"
 	"github.com/codexgen/codexgen/internal/ir"
 	"github.com/codexgen/codexgen/internal/plan"
 )
@@ -12,8 +13,7 @@ import (
 // A step is a pass of the document. It stands for all those of the plan that do the same.
 type step struct {
 	*plan.Pass
-	uniforms place  // if it has any
-	name     string // once it is added
+	name string // once it is added
 }
 
 // steps returns the step for each pass of the plan.
@@ -55,14 +55,18 @@ func (p *program) addStep(s *step) string {
 	for axis, name := range face.Threads { // Even a limit that stops no thread, so that the dispatch can be edited.
 		overrides[name] = s.Threads[axis]
 	}
-	var places []place
+	var buffers []string
 	for _, b := range s.Buffers {
-		places = append(places, p.places[b])
+		buffers = append(buffers, p.buffers[b])
 	}
 	if len(s.Uniforms) > 0 {
-		places = append(places, s.uniforms)
+		buffers = append(buffers, p.addUniforms(s))
 	}
-	return p.addPass("compute-pass", s.Entry.Name, p.pipeline(s.Entry, overrides), places, dispatch(groups[:]...))
+	launch := dispatch(groups[:]...)
+	if s.Once {
+		launch = p.dispatchOnce(shader.ASCII(s.Entry.Name), groups)
+	}
+	return p.addPass("compute-pass", s.Entry.Name, p.pipeline(s.Entry, overrides), buffers, launch)
 }
 
 // A kernel is an entry with values for its overrides. Each has a module of its
@@ -83,10 +87,12 @@ func (p *program) pipeline(e *ir.Entry, overrides map[string]int) string {
 		slots = append(slots, uniformSlot)
 	}
 	stem, module := p.stem("pipeline", e.Name), p.shaders[e]
-	compute := stage("compute", p.addModule(stem, module.Code), module.Entries[e].Point)
+	point := module.Entries[e].Point
+	compute := stage("compute", p.addModule(stem, module.Code), point)
+	p.data += len(overrides) * constantBytes
 	for _, name := range slices.Sorted(maps.Keys(overrides)) {
 		compute.Add(constant(name, overrides[name]))
 	}
-	p.pipelines[k] = p.addPipeline("compute-pipeline", stem, slots, compute)
+	p.pipelines[k] = p.addPipeline("compute-pipeline", stem, computeBytes+len(point), slots, compute)
 	return p.pipelines[k]
 }

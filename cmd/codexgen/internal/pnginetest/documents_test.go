@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"sort"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -45,7 +46,7 @@ func load(t *testing.T, text string) (*lower.Program, *demoplan.Plan) {
 	demos, err := demoplan.Load("plan.toml", program, demoplan.Options{FS: fstest.MapFS{
 		"plan.toml": {Data: []byte(text)},
 		"long.bin":  wordFile(t, long),
-		"full.bin":  wordFile(t, make([]int32, 65000)),
+		"full.bin":  wordFile(t, make([]int32, 64900)),
 		"huge.bin":  wordFile(t, make([]int32, 65537)),
 		"extremes.bin": wordFile(t, []int32{
 			math.MaxInt32, 8, -1, -1,
@@ -113,8 +114,8 @@ func TestRealDemosAreValid(t *testing.T) {
 func TestFormsAreShared(t *testing.T) {
 	for _, demo := range probes(t) {
 		want, listed := map[string][2]int{
-			"uniforms": {5, 6}, // keep for two thread counts, idle, start and tick
-			"rings":    {4, 6}, // stir, seed, start and tick; one pass is a repeat
+			"uniforms": {5, 6},  // keep for two thread counts, idle, start and tick
+			"rings":    {5, 11}, // stir, seed, swap, start and tick; one pass is a repeat
 		}[demo.Name]
 		d := document(t, demo)
 		if got := [2]int{d.Count("shader-module"), d.Count("compute-pass")}; listed && got != want {
@@ -142,24 +143,49 @@ func TestLayoutKey(t *testing.T) {
 	}
 }
 
+func TestEachPassHasItsOwnUniforms(t *testing.T) {
+	for _, demo := range probes(t) {
+		d, readers := document(t, demo), map[any]int{}
+		for name, f := range d {
+			if f.Head == "bind-group" && !strings.HasPrefix(string(name), "start") && !strings.HasPrefix(string(name), "tick") {
+				for _, entry := range f.Children {
+					readers[entry.Keys["buffer"]]++
+				}
+			}
+		}
+		for buffer, n := range readers {
+			if slices.Contains(d[buffer.(pnginetest.Symbol)].Keys["usage"].([]any), any(pnginetest.Symbol("uniform"))) && n != 1 {
+				t.Errorf("%s: %d passes read %s", demo.Name, n, buffer)
+			}
+		}
+	}
+}
+
+// The writer's count must cover the reader's, and waste little.
+func TestLargestSeedLoads(t *testing.T) {
+	program, demos := load(t, demoOf("", "s = { words = 65537, file = 'huge.bin' }", stir("s", 0)))
+	seeded := demos.Demos[0].Buffers[2]
+	words, document := seeded.Seed, pnginetest.Document(nil)
+	sort.Search(1024, func(fewer int) bool {
+		seeded.Words = len(words) - fewer
+		seeded.Seed = words[:seeded.Words]
+		documents, _ := emit(t, program, demos)
+		if d := documents["d.demo.sjon"]; d != nil {
+			document = d
+		}
+		return documents["d.demo.sjon"] != nil
+	})
+	if spare := 512<<10 - document.DataBytes(); spare < 0 || spare > 1024 {
+		t.Errorf("the largest seed that is accepted leaves %d bytes", spare)
+	}
+}
+
 func distinctPasses(n int) string {
 	var passes []string
 	for frame := range n {
 		passes = append(passes, stir("b", frame))
 	}
 	return demoOf("", "", passes...)
-}
-
-// rings returns a plan whose pass takes buffers from two rings of swaps with the given lengths.
-func rings(m, n int) string {
-	var swaps, buffers strings.Builder
-	for name, length := range map[string]int{"a": m, "b": n} {
-		for i := range length - 1 {
-			fmt.Fprintf(&swaps, "['%s', '%[1]s%d'], ", name, i)
-			fmt.Fprintf(&buffers, "%s%d.words = 8\n", name, i)
-		}
-	}
-	return demoOf("swap = ["+swaps.String()+"]", buffers.String(), stir("b", 0))
 }
 
 func TestWhatPngineCannotHoldIsLeftOut(t *testing.T) {
@@ -169,16 +195,13 @@ func TestWhatPngineCannotHoldIsLeftOut(t *testing.T) {
 	}
 	const mirror = "{ entry = 'Probe.mirror', threads = 8, args = { out = 'a' } }, { entry = 'Probe.scatter', threads = 2, args = { dots = 'a', frame = 0 } },"
 	for _, c := range []struct{ name, plan, why string }{
-		{"32 passes", distinctPasses(31), ""},
-		{"33 passes", distinctPasses(32), "it needs 33 different passes"},
+		{"32 passes", distinctPasses(28), ""},
+		{"33 passes", distinctPasses(29), "it needs 33 different passes"},
 		{"2048 steps", repeated(2048), ""},
 		{"2049 steps", repeated(2049), "a frame takes 2049 steps"},
-		{"a seed that fits", seeded(65000, "full.bin"), ""},
-		{"a seed and shaders", seeded(65000, "full.bin", mirror), "its shaders and seeds take"},
+		{"a seed that fits", seeded(64900, "full.bin"), ""},
+		{"a seed and shaders", seeded(64900, "full.bin", mirror), "its shaders, seeds and descriptors take"},
 		{"a large seed", seeded(65537, "huge.bin"), "seeding s brings its data to 513 KiB"},
-		{"a period of 255", rings(15, 17), ""},
-		{"a period of 272", rings(16, 17), "its swaps take more than 255 frames"},
-		{"a ring of 256", rings(256, 1), "swaps move words round 256 buffers"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			program, demos := load(t, c.plan+"\n"+strings.Replace(distinctPasses(1), "'d'", "'other'", 1))

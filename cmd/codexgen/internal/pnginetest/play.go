@@ -26,13 +26,17 @@ type Job struct {
 	Frames   int      `json:"frames"`
 	Width    int      `json:"width"`
 	Height   int      `json:"height"`
+
+	// Exported plays it as a page from pngine's --html does: the whole first frame,
+	// :init included, again and again if the document writes the time, and otherwise once.
+	Exported bool `json:"exported"`
 }
 
 // A Result is what a job leaves.
 type Result struct {
-	Error   string               // what WebGPU refused or warned of
-	Buffers map[Symbol][][]int32 // each instance of each buffer that may be copied from
-	Canvas  []uint8              // red, green, blue and alpha
+	Error   string             // what WebGPU refused or warned of
+	Buffers map[Symbol][]int32 // each buffer that may be copied from
+	Canvas  []uint8            // red, green, blue and alpha
 }
 
 // Play runs the jobs in one of [webgpu.Runtimes].

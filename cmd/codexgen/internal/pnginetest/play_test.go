@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"image"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/codexgen/codexgen/cmd/codexgen/internal/pnginetest"
@@ -14,17 +15,11 @@ import (
 	"github.com/codexgen/codexgen/internal/testing/testenv"
 )
 
-// pools gives the documents' pools, with the plan's buffers in order of :ping-pong.
-var pools = map[string]map[pnginetest.Symbol][]string{
-	"pixels": {"fru00FCh-buffer": {"früh", "spät"}},
-	"rings":  {"a-buffer": {"a", "b", "c"}, "x-buffer": {"x", "y"}},
-}
-
 // Each variant is a way to play every demo.
 var variants = []struct {
-	frames, scale int
-	explicit      bool
-}{{1, 1, false}, {5, 1, true}, {8, 3, false}}
+	frames, scale      int
+	explicit, exported bool
+}{{1, 1, false, false}, {5, 1, true, true}, {8, 3, false, false}}
 
 // A trial is a job, and the same frames as Go plays them.
 type trial struct {
@@ -44,7 +39,7 @@ func trials(t *testing.T) (all []trial) {
 				continue
 			}
 			demo.ExplicitLayout = v.explicit
-			job := pnginetest.Job{Document: document(t, demo), Frames: v.frames, Width: 1, Height: 1}
+			job := pnginetest.Job{Document: document(t, demo), Frames: v.frames, Width: 1, Height: 1, Exported: v.exported}
 			if demo.Show != nil {
 				job.Width, job.Height = demo.Show.Width*v.scale, demo.Show.Height*v.scale
 			}
@@ -76,7 +71,7 @@ func (tr trial) check(t *testing.T, got pnginetest.Result) {
 	}
 	demo := tr.want.Demo
 	for _, b := range demo.Buffers {
-		if words, want := tr.words(got, b), tr.want.Buffers[b]; !slices.Equal(words, want) {
+		if words, want := got.Buffers[holder(demo, b)], tr.want.Buffers[b]; !slices.Equal(words, want) {
 			t.Errorf("%s differs: got %.200s, want %.200s", b.Name, fmt.Sprint(words), fmt.Sprint(want))
 		}
 	}
@@ -95,12 +90,12 @@ func (tr trial) check(t *testing.T, got pnginetest.Result) {
 	}
 }
 
-// words returns the instance that held b in the last frame.
-func (tr trial) words(got pnginetest.Result, b *plan.Buffer) []int32 {
-	for name, members := range pools[tr.want.Demo.Name] {
-		if turn := slices.Index(members, b.Name); turn >= 0 {
-			return got.Buffers[name][(tr.want.Frames.Last+turn)%len(members)]
+// holder returns the buffer that b's words are in once the last frame has made its swaps.
+func holder(demo *plan.Demo, b *plan.Buffer) pnginetest.Symbol {
+	for _, pair := range demo.Swaps {
+		if i := slices.Index(pair[:], b); i >= 0 {
+			b = pair[1-i]
 		}
 	}
-	return got.Buffers[pnginetest.Symbol(b.Name+"-buffer")][0]
+	return pnginetest.Symbol(strings.NewReplacer("ü", "u00FC", "ä", "u00E4").Replace(b.Name) + "-buffer")
 }

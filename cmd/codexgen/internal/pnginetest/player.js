@@ -1,16 +1,13 @@
 // Plays documents as pngine would: fetches the jobs, and posts what each leaves.
 
 /** @typedef {{head: string, keys: Record<string, any>, children: Form[]}} Form */
-/** @typedef {{document: Record<string, Form>, frames: number, width: number, height: number}} Job */
+/** @typedef {{document: Record<string, Form>, frames: number, width: number, height: number, exported: boolean}} Job */
 
 // The usual preferred format, which has its channels in another order than a picture.
 const canvasFormat = "bgra8unorm";
 
 /** @type {(form: Form, head: string) => Form[]} */
 const children = (form, head) => form.children.filter((child) => child.head === head);
-
-/** @type {<T>(form: Form, make: (instance: number) => T) => T[]} */
-const pool = (form, make) => Array.from({ length: form.keys.pool ?? 1 }, (_, instance) => make(instance));
 
 /** @type {(names: string[], flags: any) => number} */
 const mask = (names, flags) => names.reduce((bits, name) => bits | flags[name.toUpperCase().replace("-", "_")], 0);
@@ -53,7 +50,7 @@ class Player {
       case "data":
         return new Float32Array(keys.float32);
       case "buffer":
-        return pool(form, () => this.buffer(form));
+        return this.buffer(form);
       case "bind-group-layout":
         return device.createBindGroupLayout({
           entries: form.children.map(({ keys, children }) => ({
@@ -74,7 +71,7 @@ class Player {
           primitive: children(form, "primitive")[0]?.keys,
         });
       case "bind-group":
-        return pool(form, (instance) => this.group(form, instance));
+        return this.group(form);
     }
   }
 
@@ -96,33 +93,23 @@ class Player {
     return { module: this.get(keys.module), entryPoint: keys.entry };
   }
 
-  /**
-   * @param {Form} form
-   * @param {number} instance
-   */
-  group(form, instance) {
-    const entries = form.children.map(({ keys }) => {
-      const buffers = this.get(keys.buffer);
-      const buffer = buffers["ping-pong" in keys ? (instance + keys["ping-pong"]) % buffers.length : 0];
-      return { binding: keys.binding, resource: { buffer, offset: keys.offset, size: keys.size } };
-    });
+  /** @param {Form} form */
+  group(form) {
+    const entries = form.children.map(({ keys }) => ({ binding: keys.binding, resource: { buffer: this.get(keys.buffer) } }));
     return this.device.createBindGroup({ layout: this.get(form.keys.layout).getBindGroupLayout(0), entries });
   }
 
   /**
    * Runs the named passes as one submit.
    * @param {string[]} names
-   * @param {number} frame
    */
-  submit(names, frame) {
+  submit(names) {
     const encoder = this.device.createCommandEncoder();
     for (const form of names.map((name) => this.document[name])) {
       const pass = this.begin(encoder, form);
       pass.setPipeline(this.get(form.keys.pipeline));
-      for (const [index, name] of (form.keys["bind-groups"] ?? []).entries()) {
-        const groups = this.get(name);
-        pass.setBindGroup(index, groups[frame % groups.length]);
-      }
+      for (const [index, name] of (form.keys["bind-groups"] ?? []).entries()) pass.setBindGroup(index, this.get(name));
+      for (const { keys } of children(form, "dispatch-indirect")) pass.dispatchWorkgroupsIndirect(this.get(keys.buffer), keys.offset ?? 0);
       for (const { keys } of children(form, "dispatch")) pass.dispatchWorkgroups(...keys.workgroups);
       for (const { keys } of children(form, "draw")) pass.draw(keys["vertex-count"], keys["instance-count"]);
       pass.end();
@@ -160,15 +147,13 @@ class Player {
   }
 
   async readBuffers() {
-    /** @type {Record<string, number[][]>} */
+    /** @type {Record<string, number[]>} */
     const buffers = {};
     for (const [name, { head, keys }] of Object.entries(this.document)) {
       if (head !== "buffer" || !keys.usage.includes("copy-src")) continue;
-      buffers[name] = [];
-      for (const buffer of this.get(name)) {
-        const bytes = await this.read(buffer.size, (encoder, into) => encoder.copyBufferToBuffer(buffer, 0, into, 0, buffer.size));
-        buffers[name].push([...new Int32Array(bytes)]);
-      }
+      const buffer = this.get(name);
+      const bytes = await this.read(buffer.size, (encoder, into) => encoder.copyBufferToBuffer(buffer, 0, into, 0, buffer.size));
+      buffers[name] = [...new Int32Array(bytes)];
     }
     return buffers;
   }
@@ -213,8 +198,10 @@ async function play(device, job) {
     if (head === "shader-module") messages.push(...(await made.getCompilationInfo()).messages);
   }
   for (const { keys } of Object.values(job.document).filter(({ head }) => head === "frame")) {
-    player.submit(keys.init ?? [], 0);
-    for (let frame = 0; frame < job.frames; frame++) player.submit(keys.perform, frame);
+    const frames = job.exported && !keys.before ? 1 : job.frames;
+    for (let frame = 0; frame < frames; frame++) {
+      player.submit([...(frame === 0 || job.exported ? (keys.init ?? []) : []), ...keys.perform]);
+    }
   }
   const error = (await device.popErrorScope()) ?? messages[0];
   return error ? { error: error.message } : { buffers: await player.readBuffers(), canvas: await player.readCanvas() };

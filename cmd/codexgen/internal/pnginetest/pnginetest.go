@@ -41,10 +41,10 @@ func Read(text []byte) (Document, error) {
 			}
 		}
 	}
-	if err := d.checkRoom(); err != nil {
+	if err := d.specialise(forms); err != nil {
 		return nil, err
 	}
-	return d, d.specialise(forms)
+	return d, d.checkRoom()
 }
 
 // Count returns how many top-level forms have the head.

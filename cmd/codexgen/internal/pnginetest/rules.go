@@ -26,10 +26,15 @@ func (d Document) checkRules(f *Form) error {
 		return d.checkBuffer(f)
 	case "compute-pipeline", "render-pipeline":
 		return each(f.stages(), d.checkEntryPoint)
-	case "bind-group":
-		return each(f.Children, func(entry *Form) error { return d.checkGroupEntry(f, entry) })
-	case "compute-pass", "render-pass":
+	case "compute-pass":
+		return cmp.Or(require(len(f.Children) > 0, "it has no dispatch"), each(f.children("dispatch-indirect"), d.checkIndirect), d.checkPass(f))
+	case "render-pass":
 		return d.checkPass(f)
+	case "queue":
+		return each(f.Children, func(write *Form) error {
+			buffer := d.follow(write, "buffer")
+			return require(buffer.usedAs("copy-dst") && d.bytes(buffer) >= 16, "the time needs 16 bytes with the usage copy-dst")
+		})
 	case "frame":
 		return checkFrame(f)
 	}
@@ -70,6 +75,7 @@ func (d Document) checkBuffer(f *Form) error {
 		require(size > 0, "it has no size"),
 		require(size >= d.dataBytes(f), "it is smaller than its data"),
 		require(size >= 16 || !f.usedAs("uniform"), "a uniform buffer needs 16 bytes"),
+		require(!f.usedAs("uniform") || f.usedAs("copy-dst") || d.dataBytes(f) > 0, "setUniform needs the usage copy-dst"),
 		require(size <= 128<<20, "it is larger than a storage binding may be"),
 	)
 }
@@ -79,15 +85,12 @@ func (d Document) checkEntryPoint(stage *Form) error {
 	return require(declared.MatchString(d.follow(stage, "module").code()), "there is no %s entry point %s", stage.Head, stage.symbol("entry"))
 }
 
-func (d Document) checkGroupEntry(group, entry *Form) error {
-	buffer, offset := d.follow(entry, "buffer"), entry.number("offset", 0)
-	instances := buffer.number("pool", 1)
-	turns := entry.Keys["ping-pong"] != nil
+func (d Document) checkIndirect(dispatch *Form) error {
+	buffer, offset := d.follow(dispatch, "buffer"), dispatch.number("offset", 0)
 	return cmp.Or(
-		require(offset+entry.number("size", 1) <= d.bytes(buffer), "a slice lies outside its buffer"),
-		require(int(offset)%256 == 0, "an offset is not a multiple of 256"),
-		require(!turns || instances > max(entry.number("ping-pong", 0), 1), ":ping-pong is outside the buffer's pool"),
-		require(!turns || int(group.number("pool", 1))%int(instances) == 0, "the group's pool does not come round with the buffer's"),
+		require(buffer.usedAs("indirect"), "the buffer of a dispatch lacks the usage indirect"),
+		require(int(offset)%4 == 0, "an offset is not a multiple of 4"),
+		require(offset+12 <= d.bytes(buffer), "a dispatch lies outside its buffer"),
 	)
 }
 
@@ -127,12 +130,28 @@ func checkFrame(f *Form) error {
 	return nil
 }
 
-func (d Document) checkRoom() error {
-	data := 0
+// DataBytes returns the least that the data section can take: a count, and for each blob
+// an offset, a length and its bytes. It leaves out the descriptors that are JSON, and those of passes.
+func (d Document) DataBytes() int {
+	const count, place = 2, 8
+	size := count
 	for _, f := range d {
-		code, _ := f.Keys["code"].(string)
-		data += len(code) + 4*len(f.vector("float32"))
+		switch f.Head {
+		case "shader-module":
+			size += place + len(f.code())
+		case "data":
+			size += place + 4*len(f.vector("float32"))
+		case "compute-pipeline":
+			size += place + 4 + len(f.Children[0].symbol("entry"))
+		case "bind-group":
+			size += place + 8 + 12*len(f.Children)
+		}
 	}
+	return size
+}
+
+func (d Document) checkRoom() error {
+	data := d.DataBytes()
 	return cmp.Or(
 		require(d.Count("compute-pass")+d.Count("render-pass") <= 32, "there are more than 32 passes"),
 		require(d.Count("frame") <= 1, "only the first frame would play"),

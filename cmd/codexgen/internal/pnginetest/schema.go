@@ -29,7 +29,6 @@ const many = math.MaxInt32
 var (
 	count   = integer(0, math.MaxUint32)
 	binding = integer(0, 255)
-	pool    = integer(1, 255)
 	passes  = vector(0, 2048, names("compute-pass", "render-pass"))
 	factor  = member("zero one")
 
@@ -44,7 +43,7 @@ var topLevel = map[string]shape{
 	"data":          {required: keys{"name": is[Symbol], "float32": vector(1, many, is[float64])}},
 	"buffer": {
 		required: keys{"name": is[Symbol], "usage": vector(1, many, member("vertex index uniform storage copy-src copy-dst indirect"))},
-		optional: keys{"size": count, "data": names("data"), "pool": pool},
+		optional: keys{"size": count, "data": names("data")},
 	},
 	"bind-group-layout": {
 		required: keys{"name": is[Symbol]},
@@ -74,16 +73,17 @@ var topLevel = map[string]shape{
 	},
 	"bind-group": {
 		required: keys{"name": is[Symbol], "layout": names("compute-pipeline", "render-pipeline")},
-		optional: keys{"pool": pool},
 		children: map[string]children{"entry": {1, many, shape{
 			required: keys{"binding": binding, "buffer": names("buffer")},
-			optional: keys{"offset": count, "size": count, "ping-pong": integer(0, 254)},
 		}}},
 	},
 	"compute-pass": {
 		required: keys{"name": is[Symbol], "pipeline": names("compute-pipeline")},
 		optional: groupsKey,
-		children: map[string]children{"dispatch": {1, many, shape{required: keys{"workgroups": vector(1, 3, integer(0, 65535))}}}},
+		children: map[string]children{
+			"dispatch":          {0, many, shape{required: keys{"workgroups": vector(1, 3, integer(0, 65535))}}},
+			"dispatch-indirect": {0, many, shape{required: keys{"buffer": names("buffer")}, optional: keys{"offset": count}}},
+		},
 	},
 	"render-pass": {
 		required: keys{"name": is[Symbol], "pipeline": names("render-pipeline")},
@@ -96,7 +96,14 @@ var topLevel = map[string]shape{
 			"draw": {1, many, shape{required: keys{"vertex-count": count}, optional: keys{"instance-count": count}}},
 		},
 	},
-	"frame": {required: keys{"name": is[Symbol], "perform": passes}, optional: keys{"init": vector(0, 2048, names("compute-pass"))}},
+	"queue": {
+		required: keys{"name": is[Symbol]},
+		children: map[string]children{"write-buffer": {1, many, shape{required: keys{"buffer": names("buffer"), "data": member("pngine-inputs")}}}},
+	},
+	"frame": {
+		required: keys{"name": is[Symbol], "perform": passes},
+		optional: keys{"init": vector(0, 2048, names("compute-pass")), "before": vector(0, 2048, names("queue"))},
+	},
 }
 
 var reserved = strings.Fields(`auto canvas all context-current-texture preferred-canvas-format pngine-inputs
