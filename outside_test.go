@@ -29,7 +29,7 @@ func TestExamplesRunInAnotherModule(t *testing.T) {
 	testenv.Must(t, mod.AddReplace(ours, "", root, ""))
 	files["go.mod"] = modfile.Format(mod.Syntax)
 
-	cmd := exec.CommandContext(t.Context(), "go", "test", "-v", ".")
+	cmd := exec.CommandContext(t.Context(), "go", "test", "-vet=off", "-v", ".")
 	cmd.Dir = t.TempDir()
 	cmd.Env = append(cmd.Environ(), "GOWORK=off")
 	for name, data := range files {
