@@ -38,6 +38,7 @@ linters:
         - (*github.com/codexgen/codexgen/internal/diag.Diagnostic).Suggest
         - (*github.com/codexgen/codexgen/internal/diag.Diagnostic).Note
         - (*github.com/codexgen/codexgen/internal/diag.Diagnostic).DidYouMean
+        - (*github.com/codexgen/codexgen/internal/diag.Diagnostic).Replace
         - (*github.com/codexgen/codexgen/codex/internal/check.Chapter).errorf
         - (*github.com/codexgen/codexgen/codex/internal/check.Chapter).undefined
     exhaustive:

@@ -50,7 +50,8 @@ func parse(file *diag.File) (*node, error) {
 	tree := treeBuilder{file}
 	root := newTable("", file.Span(0, 0))
 	for table := root; parser.NextExpression(); {
-		switch expr := parser.Expression(); expr.Kind { //exhaustive:ignore The parser gives no other expression.
+		//exhaustive:ignore The parser gives no other expression.
+		switch expr := parser.Expression(); expr.Kind {
 		case unstable.Table:
 			table = tree.reach(root, expr.Key())
 		case unstable.ArrayTable:
@@ -125,7 +126,8 @@ func (t treeBuilder) assign(table *node, pair *unstable.Node) {
 
 // fill turns n, an empty table, into value.
 func (t treeBuilder) fill(n *node, value *unstable.Node) {
-	switch parts := value.Children(); value.Kind { //exhaustive:ignore The rest have no parts.
+	//exhaustive:ignore The rest have no parts.
+	switch parts := value.Children(); value.Kind {
 	case unstable.InlineTable:
 		n.pos = t.span(value)
 		for parts.Next() {

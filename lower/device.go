@@ -19,7 +19,8 @@ var floatAccessors = []string{
 func isAccessor(def *typed.Def) bool { return def.Chapter.Builtin && def.Device }
 
 func (f *function) deviceOp(e *typed.Op, s *scope, u use) value {
-	switch e.Prim { //exhaustive:ignore The rest are in indexInputs.
+	//exhaustive:ignore The rest are in indexInputs.
+	switch e.Prim {
 	case typed.Load:
 		return f.load(f.buffer(e.Args[0], s), e, s)
 	case typed.SharedLoad:

@@ -63,7 +63,8 @@ type survey struct {
 func (s *survey) thread(index, size *span) {
 	args := make([]*span, len(s.entry.Inputs))
 	for i, param := range ir.Data(s.entry.Func.Params) {
-		switch args[i] = anyOf(param.Type); s.entry.Inputs[i].Source { //exhaustive:ignore Nothing bounds the rest.
+		//exhaustive:ignore Nothing bounds the rest.
+		switch args[i] = anyOf(param.Type); s.entry.Inputs[i].Source {
 		case ir.ThreadIndex:
 			args[i] = &span{lo: index.lo, hi: index.hi, thread: true}
 		case ir.BlockDim:

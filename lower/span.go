@@ -25,7 +25,8 @@ func between(lo, hi float64) *span { return &span{lo: lo, hi: hi} }
 
 // anyOf returns the span of a value of which only the type is known.
 func anyOf(t ir.Type) *span {
-	switch t { //exhaustive:ignore The rest are all beyond exact.
+	//exhaustive:ignore The rest are all beyond exact.
+	switch t {
 	case ir.Bool:
 		return between(0, 1)
 	case ir.I32:
@@ -101,7 +102,8 @@ func narrow(op ir.Op, a, b *span) {
 			a.hi--
 		}
 	}
-	switch op { //exhaustive:ignore It is a comparison.
+	//exhaustive:ignore It is a comparison.
+	switch op {
 	case ir.Lt:
 		below(a, b, 1)
 	case ir.Le:
@@ -120,7 +122,8 @@ func narrow(op ir.Op, a, b *span) {
 }
 
 func logical(op ir.Op, a, b *span) *span {
-	switch op { //exhaustive:ignore Any other gives either value.
+	//exhaustive:ignore Any other gives either value.
+	switch op {
 	case ir.And:
 		return corners(a, b, math.Min)
 	case ir.Or:

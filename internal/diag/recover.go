@@ -8,7 +8,7 @@ import (
 	"strings"
 )
 
-// Recover, when deferred, turns a panic into an internal error at pos and adds that to l.
+// Recover turns a panic into an internal error at pos and adds that to l. It must be deferred.
 // Each stage defers it, or [Recover], around its work on an entry, and first on each goroutine that it starts.
 func (l *List) Recover(pos Pos) {
 	if reason := recover(); reason != nil {

@@ -102,7 +102,8 @@ func (v *verifier) apply(a *Apply) known {
 
 // rightOperand checks the constant last operand of an operation on integers.
 func (v *verifier) rightOperand(a *Apply, n int64) {
-	switch a.Op { //exhaustive:ignore Any other takes any constant.
+	//exhaustive:ignore Any other takes any constant.
+	switch a.Op {
 	case Div, Rem:
 		v.require(n != 0 && n != -1, "%s by a constant %d", a.Op, n)
 	case Shl, Shr, ShrU:

@@ -95,6 +95,7 @@ func inferUnsigned(chapters []*Chapter) {
 }
 
 func (ch *Chapter) checkSigned() {
+	defer ch.Diagnostics.Recover(ch.TitlePos)
 	for _, sym := range ch.defs {
 		if sym.signature != nil {
 			ch.Diagnostics.Guard(sym.pos, func() { ch.checkBody(sym).finish() })

@@ -55,6 +55,7 @@ func docComment(indent string, paragraphs ...string) string {
 type uniformType struct{ Codex, TypeScript string }
 
 func typeOf(t ir.Type) uniformType {
+	//exhaustive:ignore WGSL has no other type.
 	switch t {
 	case ir.I32:
 		return uniformType{"Integer", "number"}
@@ -68,6 +69,7 @@ func typeOf(t ir.Type) uniformType {
 }
 
 func literal(t ir.Type, v ir.Value) string {
+	//exhaustive:ignore WGSL has no other type.
 	switch t {
 	case ir.I32:
 		return strconv.FormatInt(v.Int(), 10)
