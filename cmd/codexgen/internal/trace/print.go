@@ -1,7 +1,7 @@
 package trace
 
 import (
-	"bufio"
+	"bytes"
 	"fmt"
 	"io"
 	"maps"
@@ -37,11 +37,12 @@ func (l *log) print(w io.Writer) error {
 	default:
 		each(p, l.held, "call", 0, func(c *call, _ int) { p.call(c, 0) })
 	}
-	out := bufio.NewWriter(w)
+	var out bytes.Buffer
 	for _, line := range p.lines {
-		fmt.Fprintf(out, "%-*s  %s%s\n", p.width, line.place, strings.Repeat("  ", line.depth), line.text)
+		fmt.Fprintf(&out, "%-*s  %s%s\n", p.width, line.place, strings.Repeat("  ", line.depth), line.text)
 	}
-	return out.Flush()
+	_, err := out.WriteTo(w)
+	return err
 }
 
 func (p *printer) line(pos diag.Pos, depth int, text string) {
