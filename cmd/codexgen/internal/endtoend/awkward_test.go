@@ -22,7 +22,8 @@ import (
 func withUnusedBuffer(t *testing.T) *plan.Demo {
 	demo := demoOf(t, awkward.Kernel("x"))
 	pass, spare := demo.Passes[0], &plan.Buffer{Name: "spare", Words: 1}
-	pass.Entry.Buffers = append(pass.Entry.Buffers, &ir.Buffer{Name: "spare", Entry: pass.Entry})
+	e, unused := pass.Entry, &ir.Buffer{Name: "spare", Entry: pass.Entry}
+	e.Buffers, e.Params = append(e.Buffers, unused), append(e.Params, ir.Param{Buffer: unused})
 	demo.Buffers, pass.Buffers = append(demo.Buffers, spare), append(pass.Buffers, spare)
 	return demo
 }
