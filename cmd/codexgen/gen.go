@@ -16,14 +16,15 @@ import (
 
 var genCommand = &command{
 	name:    "gen",
-	args:    "[-o DIR] [-pkg NAME] [-plan P] [-emit go,asm,wgsl,sjon] [-check] PATH...",
-	summary: "write Go, WGSL and .sjon for chapters and their demos",
+	args:    "[-o DIR] [-pkg NAME] [-plan P] [-emit go,asm,wgsl,sjon,js] [-check] PATH...",
+	summary: "write Go, WGSL, .sjon or JavaScript for chapters and their demos",
 	details: `Gen converts each chapter that has an entry, and each demo of the plan. If anything
 has a fault, it reports them all and writes nothing. It lists its files in codexgen.record,
 removes them once their chapter or demo is gone, and never changes a file that a person wrote.`,
 	examples: []string{
 		"codexgen gen kernels",
 		"codexgen gen -emit wgsl -o shaders 'apps/*/kernels'",
+		"codexgen gen -emit js -o site/kernels kernels",
 		"codexgen gen -check ./...",
 		"//go:generate go tool codexgen gen .",
 	},
@@ -34,7 +35,7 @@ func setupGen(flags *flag.FlagSet) action {
 	target := generate.Target{Warn: func(warning error) { fmt.Fprintln(os.Stderr, warning) }}
 	flags.StringVar(&target.Dir, "o", "", "write into `folder` (default beside each chapter)")
 	flags.StringVar(&target.Package, "pkg", "", "the Go package's `name` (default that of the folder's Go files, or the folder's own)")
-	emit := flags.String("emit", "go,asm,wgsl,sjon", "the `kinds` of file to write")
+	emit := flags.String("emit", "go,asm,wgsl,sjon", "the `kinds` of file to write: go, asm, wgsl, sjon, or js for ES modules")
 	check := flags.Bool("check", false, "write nothing; print a diff of each file that is stale, missing or left over, and exit 1 if there is one")
 	loader, planPath := dialectFlags(flags), planFlag(flags)
 
@@ -72,11 +73,11 @@ func writeGenerated(files *output.Set) error {
 }
 
 func chooseKinds(target *generate.Target, list string) error {
-	kinds := map[string]*bool{"go": &target.Go, "asm": &target.Assembly, "wgsl": &target.WGSL, "sjon": &target.SJON}
+	kinds := map[string]*bool{"go": &target.Go, "asm": &target.Assembly, "wgsl": &target.WGSL, "sjon": &target.SJON, "js": &target.JS}
 	for kind := range strings.SplitSeq(list, ",") {
 		chosen := kinds[strings.TrimSpace(kind)]
 		if chosen == nil {
-			return fmt.Errorf("-emit takes go, asm, wgsl and sjon, not %q", kind)
+			return fmt.Errorf("-emit takes go, asm, wgsl, sjon and js, not %q", kind)
 		}
 		*chosen = true
 	}

@@ -82,7 +82,7 @@ func (d *demo) Header() string {
 
 func (d *demo) BufferName(b *plan.Buffer) string { return d.buffers[b] }
 
-func (d *demo) SeedFile(b *plan.Buffer) string { return d.Stem + "." + d.buffers[b] + ".bin" }
+func (d *demo) SeedFile(b *plan.Buffer) string { return d.Stem + "." + d.buffers[b] + "_seed.bin" }
 
 func (d *demo) addSeeds(files map[string][]byte) {
 	for _, b := range d.Buffers {

@@ -8,8 +8,10 @@ import (
 
 	"github.com/codexgen/codexgen/cmd/codexgen/internal/runner"
 	"github.com/codexgen/codexgen/cmd/codexgen/internal/vet"
+	"github.com/codexgen/codexgen/cmd/codexgen/internal/webgpu/webgputest"
 	"github.com/codexgen/codexgen/cmd/codexgen/internal/workspace"
 	"github.com/codexgen/codexgen/codex"
+	"github.com/codexgen/codexgen/emitwgsl"
 	"github.com/codexgen/codexgen/internal/ir"
 	"github.com/codexgen/codexgen/internal/testing/testenv"
 )
@@ -41,6 +43,12 @@ func TestRealChaptersConvert(t *testing.T) {
 	}
 	testenv.Must(t, ir.Verify(&ir.Program{Chapters: batch.Chapters}))
 	convert(t, batch, t.TempDir())
+}
+
+func TestRealChaptersGiveWellTypedModules(t *testing.T) {
+	files, err := emitwgsl.EmitJS(loadRealChapters(t).ForEmitters())
+	testenv.Must(t, err)
+	webgputest.CheckTypes(t, files)
 }
 
 func TestPlasmaHasItsPublishedChecksums(t *testing.T) {

@@ -23,7 +23,7 @@ type Target struct {
 	Dir     string // if empty, each chapter's own folder
 	Package string // if empty, that of the folder
 
-	Go, Assembly, WGSL, SJON bool
+	Go, Assembly, WGSL, SJON, JS bool
 
 	Warn func(error) // if not nil, it is told why a file is left out
 }
@@ -87,6 +87,9 @@ func (f *folder) emit(faults *diag.List) map[string][]byte {
 	if f.target.Go && slices.ContainsFunc(f.chapters, func(c *ir.Chapter) bool { return len(c.Entries) > 0 }) {
 		faults.Add(f.goPackage().checkVersion())
 		add(emitgo.Emit(program, demos, f.goOptions()))
+	}
+	if f.target.JS && len(f.chapters) > 0 {
+		add(emitwgsl.EmitJS(program, demos))
 	}
 	return emitted
 }

@@ -41,8 +41,8 @@ func isFromPlug(data []byte) bool {
 
 const seedSuffix = "_seed.bin"
 
-// embed matches how a demo's Go file names a seed, which has no room for a header of its own.
-var embed = regexp.MustCompile(`(?m)^//go:embed (\S+)`)
+// embed matches how a demo's Go file or module names a seed, which has no room for a header of its own.
+var embed = regexp.MustCompile(`(?m)(?:^//go:embed |seed: new URL\("\./)([^\s"]+)`)
 
 // addSeeds gives the owner of a file to each seed that it embeds.
 func addSeeds(owners map[string]Owner, data []byte, owner Owner) {

@@ -115,7 +115,7 @@ func read(path string) ([]byte, error) {
 
 func isText(path string) bool {
 	switch filepath.Ext(path) {
-	case ".go", ".s", ".wgsl", ".sjon", ".record":
+	case ".go", ".s", ".wgsl", ".sjon", ".js", ".ts", ".record":
 		return true
 	}
 	return false

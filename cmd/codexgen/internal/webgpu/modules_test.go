@@ -83,10 +83,10 @@ func testFaults(t *testing.T, session *webgpu.Session, runtime string) {
 	if runtime == webgpu.Chrome && (len(warnings) != 1 || !strings.HasPrefix(warnings[0], "Ramp.wgsl:2:")) { // naga has no warnings
 		t.Errorf("got %q and %v, want a warning of unreachable code", warnings, err)
 	}
-	_, err = loadWith("count.demo.lastSum.bin", "", "more")
-	want(err, "lastSum.bin has 20 bytes, not 16")
-	_, err = loadWith("count.demo.js", "count.demo.lastSum.bin", "no-")
-	want(err, "lastSum.bin did not load: status 404")
+	_, err = loadWith("count.demo.lastSum_seed.bin", "", "more")
+	want(err, "lastSum_seed.bin has 20 bytes, not 16")
+	_, err = loadWith("count.demo.js", "count.demo.lastSum_seed.bin", "no-")
+	want(err, "lastSum_seed.bin did not load: status 404")
 
 	_, err = loadWith("count.demo.js", "export default",
 		"const { step } = CountDemo.prototype; CountDemo.prototype.step = function () { step.call(this); this.device.destroy(); };\n")
