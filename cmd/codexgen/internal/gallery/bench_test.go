@@ -19,9 +19,10 @@ const benchFrame = 30
 // measure plays a frame over and over in a page, for a second and at least eight times, so that the
 // browser has optimised it. It gives the best time of the passes, and what Go allocates to compute and hand over a frame.
 const measure = `(async (name, frame) => {
-	const { WasmHost } = await import("/assets/wasm.js");
+	const { openWasm } = await import("/assets/wasm.js");
 	const demo = await (await fetch("/data/" + name + ".json")).json();
-	const player = (await WasmHost.open(demo.program)).load(demo);
+	const player = await (await openWasm(demo.program)).load(demo);
+	player.reset();
 	player.step(frame);
 	const [began, before] = [performance.now(), goDemo.allocated()];
 	let [ms, runs] = [Infinity, 0];

@@ -5,7 +5,8 @@
 //
 //	index.html          the thumbnails
 //	demos/NAME.html     a demo's page
-//	data/NAME.*         its description, sources, seeds, thumbnail and program
+//	data/NAME.*         its description, sources, thumbnail and wasm program
+//	data/VERSION/*      its JavaScript modules and seeds, as gen writes them
 //	assets/*            scripts and styles
 //
 // A demo's name is safe in a path, since a plan allows only letters, digits, hyphens and underscores.
@@ -56,7 +57,7 @@ func fixed(data []byte) file {
 }
 
 // lazy remembers the first success of create. A failure is not kept, since it may
-// only mean that a browser has stopped waiting.
+// only mean that a browser has stopped waiting, or that a disk was full.
 func lazy[T any](create func(context.Context) (T, error)) func(context.Context) (T, error) {
 	var (
 		mu    sync.Mutex
@@ -101,8 +102,8 @@ func (c Config) load() (*workspace.Batch, []*exhibit, error) {
 // newSite gathers the files of exhibits that have been furnished. The pages of a live site follow its server.
 func newSite(exhibits []*exhibit, live bool) *site {
 	s := &site{exhibits: exhibits, files: map[string]file{
-		"assets/host.js":      fixed([]byte(webgpu.HostJS)),
-		"assets/wasm_exec.js": lazy(runner.WasmExec),
+		"assets/codexgen-runtime.js": fixed(webgpu.RuntimeJS()),
+		"assets/wasm_exec.js":        lazy(runner.WasmExec),
 	}}
 	names, _ := fs.Glob(assets, "assets/*") // the pattern is sound
 	for _, name := range names {
@@ -112,14 +113,24 @@ func newSite(exhibits []*exhibit, live bool) *site {
 	for i, e := range exhibits {
 		edition.Write([]byte(e.Version))
 		maps.Copy(s.files, e.files)
-		s.files["demos/"+e.Name+".html"] = page{
+		html := page{
 			Root: "../", Live: live, Demo: e,
 			Previous: exhibits[(i+len(exhibits)-1)%len(exhibits)], Next: exhibits[(i+1)%len(exhibits)],
 		}.file("demo.html")
+		s.files["demos/"+e.Stem()+".html"] = html
+		if live { // A route need not be a name that Windows allows.
+			s.files["demos/"+e.Name+".html"] = html
+		}
 	}
 	s.edition = fmt.Sprintf("%.8x", edition.Sum(nil))
 	s.files[indexFile] = page{Live: live, Edition: s.edition, Demos: exhibits}.file("index.html")
 	return s
+}
+
+// missing returns the page for a demo that the site lacks. It is the index, which follows
+// the server and so gives way to the demo if that comes back.
+func (s *site) missing(name string) file {
+	return page{Root: "../", Live: true, Edition: s.edition, Demos: s.exhibits, Missing: name}.file("index.html")
 }
 
 // exhibit returns the site's exhibit of that version, or nil.
@@ -137,6 +148,7 @@ type page struct {
 
 	Edition string
 	Demos   []*exhibit
+	Missing string // the demo that was asked for in vain
 
 	Demo, Previous, Next *exhibit
 }

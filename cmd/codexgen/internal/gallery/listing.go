@@ -6,14 +6,16 @@ import (
 	"errors"
 	"maps"
 	"path/filepath"
+	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/codexgen/codexgen/cmd/codexgen/internal/workspace"
 	"github.com/codexgen/codexgen/emitgo"
 	"github.com/codexgen/codexgen/emitwgsl"
 	"github.com/codexgen/codexgen/internal/plan"
 )
+
+var supportFile = regexp.MustCompile(`^codexgen(_support|-runtime)`)
 
 // A listing is a file that a demo's page shows.
 type listing struct {
@@ -40,9 +42,10 @@ func (e *exhibit) listings(context.Context) ([]byte, error) {
 		return nil, err
 	}
 	maps.Copy(files, shaders)
+	maps.Copy(files, e.modules)
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		// Seeds are not text, and the support files are the same for every demo.
-		if ext := filepath.Ext(name); ext != ".bin" && !strings.HasPrefix(name, "codexgen_support") {
+		if ext := filepath.Ext(name); ext != ".bin" && ext != ".ts" && !supportFile.MatchString(name) {
 			byExt[ext] = append(byExt[ext], listing{name, string(files[name])})
 		}
 	}

@@ -1,6 +1,10 @@
 package gallery
 
-import "github.com/codexgen/codexgen/internal/diag"
+import (
+	"sync"
+
+	"github.com/codexgen/codexgen/internal/diag"
+)
 
 // A reading is what a server made of the sources at one time.
 type reading struct {
@@ -8,15 +12,34 @@ type reading struct {
 	faults   diag.List // nil if there is none
 	warnings diag.List
 	outdated chan struct{} // closed when another takes its place
+	failures sync.Map      // why files could not be made
+}
+
+// isNew reports whether no file has yet failed for this reason, as one cause can fail them all.
+func (r *reading) isNew(failure error) bool {
+	_, known := r.failures.LoadOrStore(failure.Error(), true)
+	return !known
 }
 
 // news is what pages are told of a reading.
 type news struct {
 	Edition string `json:"edition"`
 	Faults  string `json:"faults"`
+	Demos   []link `json:"demos"`
 }
 
-func (r *reading) news() news { return news{r.site.edition, r.faults.Error()} }
+type link struct {
+	Name string `json:"name"`
+	Stem string `json:"stem"`
+}
+
+func (r *reading) news() news {
+	n := news{r.site.edition, r.faults.Error(), []link{}}
+	for _, e := range r.site.exhibits {
+		n.Demos = append(n.Demos, link{e.Name, e.Stem()})
+	}
+	return n
+}
 
 // read loads the sources and watches them. A demo that is the same as at the last reading keeps what was built for it.
 func (s *Server) read(last *reading) *reading {
@@ -46,7 +69,7 @@ func (s *Server) read(last *reading) *reading {
 // publish makes a reading the current one, unless it brings no news.
 func (s *Server) publish(next *reading) {
 	last := s.current.Load()
-	if last != nil && last.news() == next.news() {
+	if last != nil && last.site.edition == next.site.edition && last.faults.Error() == next.faults.Error() {
 		return
 	}
 	if messages := append(next.faults, next.warnings...); len(messages) > 0 {

@@ -13,6 +13,7 @@ import (
 	"net/netip"
 	"net/url"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -20,10 +21,16 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/codexgen/codexgen/cmd/codexgen/internal/runner"
 	"github.com/codexgen/codexgen/internal/diag"
 )
 
-const headerTimeout = 10 * time.Second
+const (
+	headerTimeout = 10 * time.Second
+	reconnectTime = 500 * time.Millisecond // how often a page looks for a server that has stopped
+)
+
+var demoPage = regexp.MustCompile(`^demos/([^/]+)\.html$`)
 
 // A Server serves a gallery that follows its sources.
 type Server struct {
@@ -115,17 +122,29 @@ func (s *Server) answersTo(host string) bool {
 
 func (s *Server) serveFile(w http.ResponseWriter, r *http.Request) {
 	name := cmp.Or(r.PathValue("name"), indexFile)
-	contents := s.current.Load().site.files[name]
-	if contents == nil {
+	current := s.current.Load()
+	contents, found := current.site.files[name]
+	if demo := demoPage.FindStringSubmatch(name); !found && demo != nil {
+		contents = current.site.missing(demo[1])
+	} else if !found {
 		http.NotFound(w, r)
 		return
 	}
 	data, err := contents(r.Context())
+	if errors.Is(err, runner.ErrNoGo) {
+		err = diag.Errorf(diag.Pos{}, "wasm and thumbnails need the go command").Suggest("put it on PATH, and start codexgen serve again")
+	}
 	if err != nil {
-		if r.Context().Err() == nil {
+		if r.Context().Err() == nil && current.isNew(err) {
 			s.config.Report(err)
 		}
 		http.Error(w, err.Error(), http.StatusInternalServerError)
+		return
+	}
+	if !found {
+		w.Header().Set("Content-Type", "text/html; charset=utf-8")
+		w.WriteHeader(http.StatusNotFound)
+		_, _ = w.Write(data) // a browser that has left needs no answer
 		return
 	}
 	w.Header().Set("ETag", fmt.Sprintf(`"%.16x"`, sha256.Sum256(data)))
@@ -135,6 +154,7 @@ func (s *Server) serveFile(w http.ResponseWriter, r *http.Request) {
 // serveEvents sends the news of this reading and of each later one, as server-sent events.
 func (s *Server) serveEvents(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("Content-Type", "text/event-stream")
+	_, _ = fmt.Fprintf(w, "retry: %d\n", reconnectTime.Milliseconds()) // the next write fails too
 	for {
 		current := s.current.Load()
 		event, _ := json.Marshal(current.news()) // strings always encode

@@ -2,12 +2,14 @@ package gallery
 
 import (
 	"bufio"
+	"context"
 	"encoding/json"
 	"io"
 	"net/http"
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 )
@@ -28,9 +30,11 @@ type project struct {
 	dir string
 }
 
-func newProject(t testing.TB) project {
+func newProject(t testing.TB) project { return copyProject(t, "testdata/kernels") }
+
+func copyProject(t testing.TB, from string) project {
 	p := project{t, filepath.Join(t.TempDir(), "kernels")}
-	must(t, os.CopyFS(p.dir, os.DirFS("testdata/kernels")))
+	must(t, os.CopyFS(p.dir, os.DirFS(from)))
 	return p
 }
 
@@ -39,6 +43,9 @@ func (p project) config() Config {
 	patterns := []string{filepath.Join(p.dir, "Ramp.codex"), filepath.Join(p.dir, "Drift.codex")}
 	return Config{Patterns: patterns, Report: func(error) {}}
 }
+
+// whole names the project's folder.
+func (p project) whole() Config { return Config{Patterns: []string{p.dir}, Report: func(error) {}} }
 
 // edit saves by renaming, as many editors do.
 func (p project) edit(name, old, replacement string) {
@@ -55,12 +62,23 @@ func (p project) edit(name, old, replacement string) {
 
 // serve returns the URL of a gallery that ends with the test.
 func serve(t testing.TB, config Config) string {
-	server, err := Listen(config, "", "0")
+	url, _ := serveOn(t, config, "0")
+	return url
+}
+
+// serveOn also returns a way to stop the gallery sooner.
+func serveOn(t testing.TB, config Config, port string) (url string, stop func()) {
+	server, err := Listen(config, "", port)
 	must(t, err)
+	ctx, cancel := context.WithCancel(t.Context())
 	ended := make(chan error)
-	go func() { ended <- server.Serve(t.Context()) }()
-	t.Cleanup(func() { must(t, <-ended) })
-	return server.URL()
+	go func() { ended <- server.Serve(ctx) }()
+	stop = sync.OnceFunc(func() {
+		cancel()
+		must(t, <-ended)
+	})
+	t.Cleanup(stop)
+	return server.URL(), stop
 }
 
 func get(t *testing.T, url, host string) (status int, body string) {
@@ -87,7 +105,8 @@ func TestOnlyTheGalleryIsServed(t *testing.T) {
 	}{
 		{"", "", http.StatusOK},
 		{"demos/ramp.html", "LocalHost:1", http.StatusOK},
-		{"data/drift.0.bin", "[::1]:1", http.StatusOK},
+		{"data/drift.json", "[::1]:1", http.StatusOK},
+		{"demos/gone.html", "", http.StatusNotFound},
 		{"", "gallery.example", http.StatusForbidden},
 		{"events", "localhost.example", http.StatusForbidden},
 		{"", "192.0.2.1", http.StatusForbidden},
@@ -150,6 +169,19 @@ func TestEverySourceIsFollowed(t *testing.T) {
 	await(faulty)
 	must(t, os.CopyFS(p.dir, os.DirFS("testdata/kernels")))
 	await(renewed)
+}
+
+func TestNamesThatWindowsForbids(t *testing.T) {
+	p := newProject(t).with(`"ramp"`, `"aux"`)
+	url := serve(t, p.config())
+	for _, path := range []string{"demos/aux.html", "demos/aux_.html", "data/aux_.json", "data/aux_.sources.json"} {
+		if status, _ := get(t, url+path, ""); status != http.StatusOK {
+			t.Errorf("/%s: status %d", path, status)
+		}
+	}
+	if _, html := get(t, url, ""); strings.Contains(html, "/aux.") {
+		t.Errorf("the index links to a file that Windows forbids:\n%s", html)
+	}
 }
 
 func TestSimulationsAreToldApart(t *testing.T) {

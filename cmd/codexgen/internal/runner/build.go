@@ -22,6 +22,9 @@ import (
 // keepBuilds is how long a program stays in the cache after its last use.
 const keepBuilds = 5 * 24 * time.Hour
 
+// ErrNoGo is why nothing can be built on a machine without the go command.
+var ErrNoGo = errors.New("running generated Go needs the go command")
+
 // A platform is what a program is built for.
 type platform struct{ os, arch string }
 
@@ -117,7 +120,7 @@ func (p platform) goCommand(ctx context.Context, dir string, args ...string) ([]
 	stdout, err := cmd.Output()
 	switch {
 	case errors.Is(err, exec.ErrNotFound):
-		return nil, errors.New("running generated Go needs the go command: put it on PATH, or give run and bench -on eval")
+		return nil, fmt.Errorf("%w: put it on PATH, or give run and bench -on eval", ErrNoGo)
 	case err != nil:
 		return nil, fmt.Errorf("go %s failed on the generated Go: %w\n%s", args[0], err, bytes.TrimSpace(stderr.Bytes()))
 	}

@@ -1,44 +1,58 @@
-// A demo's page: chooses the engines, follows the server, and wires up the controls.
+// A demo's page: wires the controls and the server's news to the engines.
 
+import { Crew } from "./crew.js";
 import { find, setText } from "./dom.js";
-import { download } from "./download.js";
-import { Engine } from "./engine.js";
+import { titles } from "./engine.js";
+import { fetchExhibit } from "./exhibit.js";
+import { NumberField } from "./field.js";
+import { bindKeys } from "./keys.js";
 import { follow, showFaults } from "./live.js";
+import { showAddress, showNeighbours } from "./navigation.js";
+import { readFrame } from "./numbers.js";
 import { Playback } from "./playback.js";
 import { showSources } from "./sources.js";
-import { arrange, present } from "./stage.js";
-import { showUniforms } from "./uniforms.js";
+import { arrange, present, showReplay, showWait } from "./stage.js";
+import { Uniforms } from "./uniforms.js";
 
-/** @import { Kind } from "./engine.js" */
-/** @import { Exhibit } from "./worker.js" */
+/** @import { Lineup, View } from "./crew.js" */
+/** @import { Exhibit, Setting } from "./exhibit.js" */
 
-/** @type {Record<string, Kind[]>} */
-const views = { webgpu: ["webgpu"], wasm: ["wasm"], compare: ["webgpu", "wasm"] };
-
+const { stem = "", live } = document.body.dataset;
 const query = new URLSearchParams(location.search);
 const playButton = find("#play", HTMLButtonElement);
 const frameInput = find("#frame", HTMLInputElement);
-const notice = find("#notice", HTMLElement);
+const radios = [...find("#engines", HTMLElement).querySelectorAll("input")];
 
+let view = /** @type {View} */ (radios.find(({ value }) => value === query.get("engine"))?.value ?? "webgpu");
 /** @type {Exhibit | undefined} */
 let demo;
+/** @type {Lineup | undefined} what is playing; none after a failure */
+let lineup;
+/** A lost device has been replaced since the user last asked for something. */
+let recovered = false;
 /** What the server finds wrong with the sources, and what has failed here. */
 const faults = { server: "", page: "" };
-/** @type {{engine: Engine, ready: boolean} | undefined} the demo's wasm, once it is wanted */
-let wasm;
 
+const crew = new Crew(regroup, fail);
+const uniforms = new Uniforms(changeUniform);
+const frameField = new NumberField(frameInput, find("#frame-reason", HTMLElement), { read: readFrame, spell: String, apply: restart });
 const playback = new Playback({
   show(frame) {
     present(frame);
-    if (document.activeElement !== frameInput) frameInput.valueAsNumber = frame.number;
+    frameField.follow(String(frame.number));
+    showTransport();
   },
-  pass: (number) => setText(find("#range", HTMLElement), `Replaying frame ${number} of ${playback.frame}…`),
-  fail,
+  pass: (number) => showReplay(number, playback.frame),
+  wait(kind, number) {
+    if (playback.steering) return restart();
+    showWait(`Frame ${number} is taking long on ${titles[kind]}, and its kernel may never end. Save a mend or change a uniform to start again.`);
+  },
+  interrupt() {
+    crew.renew();
+    regroup();
+  },
+  fail: stop,
 });
-
-const gpu = new Engine("webgpu");
-const adapter = await gpu.call("openWebGPU", []).catch(() => null);
-let view = adapter ? (Object.keys(views).find((name) => name === query.get("engine")) ?? "webgpu") : "wasm";
 
 /** @param {Partial<typeof faults>} change */
 function report(change) {
@@ -51,93 +65,145 @@ function fail(error) {
   report({ page: error instanceof Error ? error.message : String(error) });
 }
 
-async function reload() {
-  /** @type {Exhibit} */
-  const fetched = await (await download(`${document.body.dataset.name}.json`)).json();
-  if (fetched.version === demo?.version && !faults.page) return;
-  demo = fetched;
-  wasm?.engine.close();
-  wasm = undefined;
-  setText(find("#about", HTMLElement), demo.about);
-  showUniforms(demo, (...change) => playback.setUniform(...change));
-  engage();
-  showSources(demo.name).catch(fail);
+/**
+ * A lost device is replaced at once, unless the kernel may be the cause: browsers shut out a page that keeps losing them.
+ * @param {unknown} error
+ * @param {boolean} stalled
+ */
+function stop(error, stalled) {
+  const lost = error instanceof Error && error.name === "DeviceLostError";
+  if (lost && !stalled && !recovered) {
+    recovered = true;
+    crew.renew();
+    return engage();
+  }
+  lineup = undefined;
+  showWait("");
+  showTransport();
+  if (!lost) return fail(error);
+  fail(`At frame ${playback.frame}, ${error.message}\n    fix: look for a loop that never ends. A save, a change of uniform or Play takes a new device.`);
+}
+
+/** A simulation that is playing starts over, since catching up could take long. */
+function frameToResume() {
+  return playback.playing && demo?.simulation ? 0 : playback.frame;
+}
+
+/** Starts from fresh buffers, and gives whatever has failed another chance. */
+function restart(frame = frameToResume()) {
+  recovered = false;
+  report({ page: "" });
+  crew.renew();
+  engage(frame);
 }
 
 /** Plays the view on those of its engines that are ready. */
-function engage() {
+function engage(frame = frameToResume()) {
+  playback.frame = frame;
   if (!demo) return;
-  const kinds = views[view];
-  if (kinds.includes("wasm")) wasm ??= openWasm(demo);
-  report({ page: "" });
-  arrange(demo, kinds);
-  const engines = [gpu, ...(wasm?.ready ? [wasm.engine] : [])].filter(({ kind }) => kinds.includes(kind));
-  setText(notice, [describeWebGPU(), engines.length < kinds.length ? "Waiting for the wasm…" : ""].join(" ").trim());
-  playback.use(demo, engines);
+  lineup = crew.lineup(demo, view);
+  arrange(demo, lineup.kinds);
+  playback.start(demo, uniforms.values, lineup.ready, frame);
+  showEngines(lineup);
+  showTransport();
 }
 
-/** @param {Exhibit} exhibit */
-function openWasm({ program }) {
-  const opening = { engine: new Engine("wasm"), ready: false };
-  opening.engine.call("openWasm", [program]).then(() => {
-    opening.ready = true;
-    if (views[view].includes("wasm")) engage();
-  }, fail);
-  return opening;
+/** Follows an engine that has come or gone, without starting over for one that is not in view. */
+function regroup() {
+  if (!demo) return;
+  const next = crew.lineup(demo, view);
+  const same = lineup?.kinds.join() === next.kinds.join() && lineup.ready.length === next.ready.length;
+  if (same && next.ready.every((engine) => lineup?.ready.includes(engine))) showEngines(next);
+  else engage();
 }
 
-function describeWebGPU() {
-  if (adapter) return view === "wasm" ? "Go runs on one core." : `WebGPU runs on ${adapter}.`;
-  const reason = isSecureContext ? "This browser has no WebGPU" : "WebGPU needs https or localhost";
-  return `${reason}, so this is Go on WebAssembly.`;
+/**
+ * A simulation that is playing goes on from where it is, if it can feel the change.
+ * @param {Setting} [setting]
+ */
+function changeUniform(setting) {
+  if (!(demo?.simulation && setting && !setting.once && playback.steer(uniforms.values))) restart();
 }
 
-/** @param {boolean} playing */
-function setPlaying(playing) {
-  playback.playing = playing;
-  setText(playButton, playing ? "Pause" : "Play");
+async function reload() {
+  const fetched = await fetchExhibit(stem);
+  if (fetched.version === demo?.version && !faults.page) return;
+  demo = fetched;
+  setText(find("#about", HTMLElement), demo.about);
+  uniforms.show(demo);
+  restart();
+  showSources(demo.listings).catch(fail);
+}
+
+/** @param {Lineup} shown */
+function showEngines({ notice }) {
+  setText(find("#notice", HTMLElement), notice);
+  for (const radio of radios) {
+    radio.checked = radio.value === (crew.wasmOnly ? "wasm" : view);
+    radio.disabled = crew.wasmOnly && radio.value !== "wasm";
+  }
+}
+
+function isMoving() {
+  return lineup !== undefined && (playback.playing || playback.replaying);
+}
+
+function showTransport() {
+  setText(playButton, isMoving() ? "Pause" : "Play");
+  showAddress(view, playback.playing ? undefined : playback.frame);
+}
+
+function pause() {
+  playback.pause();
+  showTransport();
+}
+
+/** @param {boolean} moving as it was before a box was left, which may have started a replay */
+function toggle(moving) {
+  if (moving) return pause();
+  playback.play();
+  if (lineup) showTransport();
+  else restart();
 }
 
 function step() {
-  setPlaying(false);
   playback.step();
+  if (lineup) showTransport();
+  else restart();
 }
 
-function seek() {
-  if (frameInput.validity.valid) playback.seek(frameInput.valueAsNumber);
-}
-
-playButton.onclick = () => setPlaying(!playback.playing);
+let movingWhenPressed = false;
+playButton.addEventListener("pointerdown", () => (movingWhenPressed = isMoving()));
+playButton.addEventListener("click", ({ detail: clicks }) => toggle(clicks > 0 ? movingWhenPressed : isMoving()));
 find("#step", HTMLButtonElement).onclick = step;
-frameInput.onfocus = () => setPlaying(false);
-frameInput.onchange = seek;
-find("#seek", HTMLFormElement).onsubmit = (event) => event.preventDefault();
+frameInput.onfocus = frameInput.onpointerdown = pause;
+bindKeys({
+  " "() {
+    const moving = isMoving(), box = document.activeElement;
+    if (box instanceof HTMLInputElement && box.type === "text") box.blur();
+    toggle(moving);
+  },
+  ArrowRight: step,
+});
 
-document.onkeydown = (event) => {
-  const action = { " ": () => setPlaying(!playback.playing), ArrowRight: step }[event.key];
-  if (!action || event.target !== document.body || event.altKey || event.ctrlKey || event.metaKey) return;
-  event.preventDefault();
-  action();
-};
-
-for (const radio of find("#engines", HTMLElement).querySelectorAll("input")) {
-  radio.checked = radio.value === view;
-  radio.disabled = !adapter && radio.value !== "wasm";
+for (const radio of radios) {
   radio.onchange = () => {
-    view = radio.value;
-    history.replaceState(null, "", `?engine=${view}`);
-    engage();
+    view = /** @type {View} */ (radio.value);
+    restart();
   };
 }
 
-setPlaying(!query.has("frame") && !matchMedia("(prefers-reduced-motion: reduce)").matches);
-frameInput.value = query.get("frame") ?? "0";
-seek();
+const asked = readFrame(query.get("frame") ?? "0");
+playback.frame = typeof asked === "number" ? asked : 0;
+frameField.set(String(playback.frame));
+if (!query.has("frame") && !matchMedia("(prefers-reduced-motion: reduce)").matches) playback.play();
 
 let reloading = reload().catch(fail);
-if ("live" in document.body.dataset) {
+if (live !== undefined) {
   follow((news) => {
+    // The server has a page for a demo that is gone.
+    if (!showNeighbours(stem, news.demos)) return location.reload();
     report({ server: news.faults });
     reloading = reloading.then(reload).catch(fail);
-  });
+  }, (why) => report({ server: why }));
 }

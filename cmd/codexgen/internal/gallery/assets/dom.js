@@ -27,6 +27,29 @@ export function make(tag, properties, ...children) {
 }
 
 /**
+ * Gives an element these children, without moving one that is in its place, which would lose its focus and scrolling.
+ * @param {Element} parent
+ * @param {Element[]} children
+ */
+export function setChildren(parent, children) {
+  for (const child of [...parent.children]) if (!children.includes(child)) child.remove();
+  children.forEach((child, i) => parent.children[i] === child || parent.insertBefore(child, parent.children[i] ?? null));
+}
+
+/**
+ * Returns what a map has for a key, and makes it if there is nothing.
+ * @template K, V
+ * @param {Map<K, V>} map
+ * @param {K} key
+ * @param {() => NoInfer<V>} create
+ */
+export function keep(map, key, create) {
+  const value = map.get(key) ?? create();
+  map.set(key, value);
+  return value;
+}
+
+/**
  * Leaves alone an element that already has the text, so that it is not read out again or unselected.
  * @param {Element} element
  * @param {string} text

@@ -1,6 +1,41 @@
+// The index of a live gallery.
+
+import { make } from "./dom.js";
+import { download } from "./download.js";
 import { follow, showFaults } from "./live.js";
 
-follow(({ edition, faults }) => {
-  if (edition === document.body.dataset.edition) showFaults(faults);
-  else location.reload();
+/** What the server finds wrong with the sources. */
+let faults = "";
+/** @type {Set<string>} Why thumbnails are missing. */
+const causes = new Set();
+let disconnected = false;
+
+function report() {
+  showFaults(faults || [...causes].join("\n"));
+}
+
+/**
+ * An image cannot say why it is broken, so its file is fetched again.
+ * @param {HTMLImageElement} image
+ */
+function explain(image) {
+  image.replaceWith(make("span", {}, "No thumbnail"));
+  download(image.dataset.file ?? "").catch((error) => {
+    causes.add(error.message);
+    report();
+  });
+}
+
+for (const image of document.querySelectorAll(/** @type {"img"} */ (".thumbnail img"))) {
+  if (image.complete && image.naturalWidth === 0) explain(image);
+  else image.onerror = () => explain(image);
+}
+
+follow((news) => {
+  if (disconnected || news.edition !== document.body.dataset.edition) return location.reload();
+  faults = news.faults;
+  report();
+}, (why) => {
+  [faults, disconnected] = [why, true];
+  report();
 });

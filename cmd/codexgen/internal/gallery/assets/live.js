@@ -1,13 +1,16 @@
 import { find, make } from "./dom.js";
+import { noServer } from "./download.js";
 
-/** @typedef {{edition: string, faults: string}} News */
+/** @typedef {{name: string, stem: string}} Link a demo, and its name in a path */
+/** @typedef {{edition: string, faults: string, demos: Link[]}} News */
 
 /**
  * Calls back with the server's news, now and whenever it changes. A hidden page
  * lets go, since a browser allows only six connections to a server.
  * @param {(news: News) => void} receive
+ * @param {(why: string) => void} miss is told when the server is gone; news comes again once it is back
  */
-export function follow(receive) {
+export function follow(receive, miss) {
   /** @type {EventSource | undefined} */
   let events;
   const connect = () => {
@@ -15,6 +18,7 @@ export function follow(receive) {
     if (document.hidden) return;
     events = new EventSource(new URL("../events", import.meta.url));
     events.onmessage = ({ data }) => receive(JSON.parse(data));
+    events.onerror = () => miss(noServer);
   };
   document.addEventListener("visibilitychange", connect);
   connect();

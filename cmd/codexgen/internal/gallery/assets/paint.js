@@ -85,8 +85,15 @@ function firstPixel(edge, limit) {
   return Math.min(Math.max(Math.floor((edge + 7) / 16), 0), limit);
 }
 
+/** The colours of a difference, each for so many levels or more. */
+export const bands = [
+  { least: 1, label: "1 or 2 levels", colour: [86, 156, 240] },
+  { least: 3, label: "3 to 15", colour: [240, 190, 70] },
+  { least: 16, label: "more", colour: [255, 80, 70] },
+];
+
 /**
- * Marks where two pictures differ, over a ghost of the first. One level shows, and more are brighter.
+ * Marks where two pictures differ, over a grey ghost of the first.
  * @param {Pixels} pixels
  * @param {Pixels} a
  * @param {Pixels} b
@@ -96,13 +103,11 @@ export function paintDifference(pixels, a, b) {
   let [count, most] = [0, 0];
   for (let i = 0; i < pixels.length; i += 4) {
     const levels = Math.max(Math.abs(a[i] - b[i]), Math.abs(a[i + 1] - b[i + 1]), Math.abs(a[i + 2] - b[i + 2]));
-    const ghost = (a[i] + a[i + 1] + a[i + 2]) >> 4;
-    const heat = levels > 0 ? 70 + 40 * Math.log2(levels) : 0;
-    pixels[i] = ghost + heat;
-    pixels[i + 1] = ghost + heat * 0.6;
-    pixels[i + 2] = ghost + heat * 0.2;
+    pixels[i] = pixels[i + 1] = pixels[i + 2] = (a[i] + a[i + 1] + a[i + 2]) >> 4;
     pixels[i + 3] = 255;
-    count += Math.sign(levels);
+    if (levels === 0) continue;
+    for (const { least, colour } of bands) if (levels >= least) pixels.set(colour, i);
+    count++;
     most = Math.max(most, levels);
   }
   return { count, most };

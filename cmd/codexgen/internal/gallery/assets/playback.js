@@ -1,11 +1,13 @@
 /** @import { Engine, Kind } from "./engine.js" */
-/** @import { Exhibit, Shot } from "./worker.js" */
+/** @import { Exhibit } from "./exhibit.js" */
+/** @import { Shot } from "./worker.js" */
 
 /**
  * @typedef {object} Frame
  * @property {Exhibit} demo
  * @property {number} first the frame at which the buffers were seeded
  * @property {number} number
+ * @property {"planned" | "edited" | "changed"} uniforms the plan's, others, or not the same in all those frames
  * @property {Partial<Record<Kind, Shot>>} shots
  */
 
@@ -13,113 +15,121 @@
  * @typedef {object} Audience
  * @property {(frame: Frame) => void} show
  * @property {(number: number) => void} pass is told of a frame on the way to the one that is sought
- * @property {(error: unknown) => void} fail
+ * @property {(kind: Kind, number: number) => void} wait is told of a frame that may never end
+ * @property {() => void} interrupt is told that an engine has been closed, for the sake of an earlier run
+ * @property {(error: unknown, stalled: boolean) => void} fail is told why playing has stopped, and whether in a frame that it waited for
  */
 
 /** A little under a sixtieth of a second, so that a demo has the same pace on a faster display. */
 const leastInterval = 15;
 
+/** After how many milliseconds a frame may be endless, unless the one before was nearly as slow. */
+const patience = 2000;
+
 /** Takes some engines through the frames of a demo, in step with each other. */
 export class Playback {
   /** The frame that is shown or sought. */
   frame = 0;
+  /** A simulation is on its way to that frame. */
+  replaying = false;
+  playing = false;
   #audience;
-  #playing = false;
   #stepsOwed = 0;
   #wake = () => {};
-  #run = new AbortController();
-  /** @type {Exhibit | undefined} */
-  #demo;
-  /** @type {Engine[]} */
-  #engines = [];
+  /** @type {Run | undefined} */
+  #run;
+  /** @type {number[] | undefined} for the settings, from the next frame on */
+  #newValues;
 
   /** @param {Audience} audience */
   constructor(audience) {
     this.#audience = audience;
   }
 
-  get playing() {
-    return this.#playing;
+  /** New settings are waiting for the frame under way to end. */
+  get steering() {
+    return this.#newValues !== undefined;
   }
 
-  set playing(playing) {
-    this.#playing = playing;
+  play() {
+    this.playing = true;
     this.#wake();
   }
 
+  /** Stops at the next frame that can be shown, even on the way to another. */
+  pause() {
+    this.playing = this.replaying = false;
+  }
+
+  /** Stops after one more frame. */
   step() {
+    this.playing = false;
     this.#stepsOwed++;
     this.#wake();
   }
 
   /**
-   * @param {Exhibit} demo
-   * @param {Engine[]} engines
+   * Changes the settings and goes on with the buffers as they are, or returns false if no frames are coming.
+   * @param {number[]} values
    */
-  use(demo, engines) {
-    this.#demo = demo;
-    this.#engines = engines;
-    this.#restart();
+  steer(values) {
+    const run = this.#run;
+    if (!this.playing || !run?.shown || run.stalled || run.signal.aborted) return false;
+    this.#newValues = values;
+    return true;
   }
 
   /**
-   * Changes a uniform. A simulation that is playing goes on from where it is, if it can feel the change.
-   * @param {number} pass
-   * @param {number} uniform
-   * @param {number} value
+   * Goes to a frame from fresh buffers. With no engine, it only stops.
+   * @param {Exhibit} demo
+   * @param {number[]} values one for each setting
+   * @param {Engine[]} engines
+   * @param {number} frame
    */
-  setUniform(pass, uniform, value) {
-    if (!this.#demo) return;
-    const { once, uniforms } = this.#demo.passes[pass];
-    uniforms[uniform].value = value;
-    if (once || !this.#playing) return this.#restart();
-    for (const engine of this.#engines) engine.call("setUniform", [pass, uniform, value]).catch(this.#audience.fail);
-  }
-
-  /** @param {number} frame */
-  seek(frame) {
+  start(demo, values, engines, frame) {
+    this.#run?.abort();
+    const run = (this.#run = new Run(engines, this.#audience));
     this.frame = frame;
+    this.replaying = demo.simulation && frame > 0;
     this.#stepsOwed = 0;
-    this.#run.abort();
-    const { signal } = (this.#run = new AbortController());
-    if (!this.#demo || this.#engines.length === 0) return;
-    this.#play(this.#demo, this.#engines, signal).catch((error) => signal.aborted || this.#audience.fail(error));
-  }
-
-  /** A simulation that is playing starts over, since catching up could take long. */
-  #restart() {
-    this.seek(this.#playing && this.#demo?.simulation ? 0 : this.frame);
+    this.#newValues = undefined;
+    if (engines.length === 0) return;
+    this.#play(run, demo, values).catch((error) => {
+      if (run.signal.aborted) return;
+      run.abort();
+      if (error.name === "AbortError") return this.#audience.interrupt();
+      this.replaying = false;
+      this.#audience.fail(error, run.stalled);
+    });
   }
 
   /**
+   * @param {Run} run
    * @param {Exhibit} demo
-   * @param {Engine[]} engines
-   * @param {AbortSignal} signal
+   * @param {number[]} values
    */
-  async #play(demo, engines, signal) {
-    /**
-     * @template T
-     * @param {(engine: Engine) => Promise<T>} work
-     */
-    const onEach = async (work) => {
-      signal.throwIfAborted();
-      const results = await Promise.all(engines.map(work));
-      signal.throwIfAborted();
-      return results;
-    };
-    const sought = this.frame;
-    const first = demo.simulation ? 0 : sought;
-    await onEach((engine) => engine.call("start", [demo]));
-    for (let number = first; number < sought; number++) {
-      await onEach((engine) => engine.call("step", [number]));
+  async #play(run, demo, values) {
+    const first = demo.simulation ? 0 : this.frame;
+    /** @type {Frame["uniforms"]} */
+    let uniforms = values.every((value, i) => Object.is(value, demo.settings[i].value)) ? "planned" : "edited";
+    await run.each((engine) => engine.call("start", [demo, values]));
+    let number = first;
+    for (; this.replaying && number < this.frame; number++) {
+      await run.compute(number, (engine) => engine.call("step", [number]));
       this.#audience.pass(number);
     }
-    for (let number = sought; ; number++) {
-      const began = performance.now();
-      const shots = await onEach(async (engine) => [engine.kind, await engine.shoot(number)]);
+    this.replaying = false;
+    for (; ; number++) {
+      const began = performance.now(), newValues = this.#newValues;
       this.frame = number;
-      this.#audience.show({ demo, first, number, shots: Object.fromEntries(shots) });
-      await this.#nextTurn(began, signal);
+      if (newValues) {
+        [this.#newValues, uniforms] = [undefined, "changed"];
+        await run.each((engine) => engine.call("set", [newValues]));
+      }
+      const shots = await run.compute(number, async (engine) => [engine.kind, await engine.shoot(number)]);
+      run.shown = true;
+      this.#audience.show({ demo, first, number, uniforms, shots: Object.fromEntries(shots) });
+      await this.#nextTurn(began, run.signal);
     }
   }
 
@@ -131,10 +141,68 @@ export class Playback {
     do await new Promise(requestAnimationFrame);
     while (performance.now() - began < leastInterval);
     signal.throwIfAborted();
-    while (!this.#playing && this.#stepsOwed === 0) {
+    while (!this.playing && this.#stepsOwed === 0) {
       await new Promise((resolve) => (this.#wake = () => resolve(undefined)));
       signal.throwIfAborted();
     }
     this.#stepsOwed = Math.max(this.#stepsOwed - 1, 0);
+  }
+}
+
+/** The engines' work from one start to the next. */
+class Run extends AbortController {
+  /** It has shown a frame. */
+  shown = false;
+  /** The frame under way may never end. */
+  stalled = false;
+  #engines;
+  #audience;
+  #lastTook = 0;
+
+  /**
+   * @param {Engine[]} engines
+   * @param {Audience} audience
+   */
+  constructor(engines, audience) {
+    super();
+    this.#engines = engines;
+    this.#audience = audience;
+  }
+
+  /**
+   * @template T
+   * @param {(engine: Engine) => Promise<T>} work
+   */
+  async each(work) {
+    this.signal.throwIfAborted();
+    const results = await Promise.all(this.#engines.map(work));
+    this.signal.throwIfAborted();
+    return results;
+  }
+
+  /**
+   * Has each engine compute a frame. Nothing interrupts a kernel, so one that holds up the next run loses its engine.
+   * @template T
+   * @param {number} number
+   * @param {(engine: Engine) => Promise<T>} work
+   */
+  async compute(number, work) {
+    const began = performance.now();
+    /** @param {Engine} engine */
+    const check = (engine) => {
+      const took = performance.now() - began;
+      if (this.signal.aborted && took > patience) {
+        engine.close();
+      } else if (!this.stalled && took > patience + 3 * this.#lastTook) {
+        this.stalled = true;
+        this.#audience.wait(engine.kind, number);
+      }
+    };
+    const results = await this.each((engine) => {
+      const watch = setInterval(check, 100, engine);
+      return work(engine).finally(() => clearInterval(watch));
+    });
+    [this.stalled, this.#lastTook] = [false, performance.now() - began];
+    return results;
   }
 }

@@ -1,12 +1,13 @@
 // Shows frames: their pictures, times and checksums, and how the engines differ.
 
-import { find, setText } from "./dom.js";
-import { paintDifference } from "./paint.js";
+import { find, make, setText } from "./dom.js";
+import { bands, paintDifference } from "./paint.js";
 
 /** @import { Kind } from "./engine.js" */
+/** @import { Exhibit } from "./exhibit.js" */
 /** @import { Pixels, Show } from "./paint.js" */
 /** @import { Frame } from "./playback.js" */
-/** @import { Exhibit, Shot } from "./worker.js" */
+/** @import { Shot } from "./worker.js" */
 
 /** @type {Kind[]} */
 const allKinds = ["webgpu", "wasm"];
@@ -16,6 +17,12 @@ const coarseSide = 256;
 
 /** @type {Pixels} */
 let difference = new Uint8ClampedArray();
+
+for (const { label, colour } of [{ label: "same", colour: [48, 48, 48] }, ...bands]) {
+  const entry = make("span", {}, label);
+  entry.style.setProperty("--colour", `rgb(${colour})`);
+  find("#key", HTMLElement).append(entry);
+}
 
 /**
  * Makes room for the engines that are wanted. What is out of date is dimmed until its next frame.
@@ -34,6 +41,21 @@ export function arrange({ show }, kinds) {
   }
   reveal("#difference", comparing && show !== null);
   reveal("#verdict", comparing);
+  showWait("");
+}
+
+/** @param {string} text why no frame comes, or nothing */
+export function showWait(text) {
+  setText(find("#wait", HTMLElement), text);
+}
+
+/**
+ * @param {number} number
+ * @param {number} sought
+ */
+export function showReplay(number, sought) {
+  showWait("");
+  setText(find("#range", HTMLElement), `Replaying frame ${number} of ${sought}…`);
 }
 
 /**
@@ -45,7 +67,9 @@ function reveal(selector, shown) {
 }
 
 /** @param {Frame} frame */
-export function present({ demo, first, number, shots }) {
+export function present(frame) {
+  const { demo, shots } = frame;
+  showWait("");
   for (const kind of allKinds) {
     const shot = shots[kind];
     if (!shot) continue;
@@ -53,11 +77,23 @@ export function present({ demo, first, number, shots }) {
     const row = find(`#${kind}-reading`, HTMLTableRowElement);
     row.ariaBusy = null;
     setText(row.cells[1], `${shot.ms.toFixed(1)} ms`);
-    setText(row.cells[2], shot.checksum);
+    setText(row.cells[2], shot.checksums.map((sum, i) => (demo.show ? sum : `${demo.buffers[i].name}=${sum}`)).join(" "));
   }
-  if (shots.webgpu && shots.wasm) compare(demo.show, shots.webgpu, shots.wasm);
+  if (shots.webgpu && shots.wasm) compare(demo, shots.webgpu, shots.wasm);
+  setText(find("#range", HTMLElement), describe(frame));
+}
+
+/**
+ * Says what the checksums are of, and which command prints them if one does.
+ * @param {Frame} frame
+ */
+function describe({ first, number, uniforms, shots }) {
   const frames = first === number ? `Frame ${number}` : `Frames ${first} to ${number}`;
-  setText(find("#range", HTMLElement), `${frames}, from fresh buffers.`);
+  if (uniforms === "changed") return `${frames}, with uniforms changed on the way.`;
+  if (uniforms === "edited") return `${frames}, from fresh buffers, with edited uniforms.`;
+  const run = `${frames}, from fresh buffers, as run -frames ${first}:${number}`;
+  if (!shots.webgpu) return `${run}.`;
+  return shots.wasm ? `${run}, with -on chrome for WebGPU.` : `${run} -on chrome.`;
 }
 
 /**
@@ -69,28 +105,44 @@ function draw(figure, { width, height }, pixels) {
   const canvas = find(`#${figure} canvas`, HTMLCanvasElement);
   if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
   canvas.classList.toggle("coarse", Math.max(width, height) <= coarseSide);
-  canvas.getContext("2d", { alpha: false })?.putImageData(new ImageData(pixels, width, height), 0, 0);
+  // Such a canvas is not kept on the GPU, which a kernel may hold up.
+  const context = canvas.getContext("2d", { alpha: false, willReadFrequently: true });
+  // A reset of the GPU clears it all the same. By then the pixels may have gone back to the engine, for a frame that is coming.
+  const put = () => pixels.length > 0 && context?.putImageData(new ImageData(pixels, width, height), 0, 0);
+  canvas.oncontextrestored = put;
+  put();
   find(`#${figure}`, HTMLElement).ariaBusy = null;
 }
 
 /**
- * @param {Show | null} show
+ * @param {Exhibit} demo
  * @param {Shot} a
  * @param {Shot} b
  */
-function compare(show, a, b) {
-  const same = a.checksum === b.checksum;
-  let [verdict, detail] = [same ? "Same checksums" : "Different checksums", ""];
+function compare({ show, buffers }, a, b) {
+  const differing = (show ? [buffers[show.buffer]] : buffers).filter((_, i) => a.checksums[i] !== b.checksums[i]);
+  let [verdict, detail] = [differing.length > 0 ? "Different checksums" : "Same checksums", explain(differing)];
   if (show && a.pixels && b.pixels) {
     if (difference.length !== a.pixels.length) difference = new Uint8ClampedArray(a.pixels.length);
     const { count, most } = paintDifference(difference, a.pixels, b.pixels);
     draw("difference", show, difference);
-    verdict = count === 0 ? "Identical" : `${count.toLocaleString("en")} ${count === 1 ? "pixel differs" : "pixels differ"}`;
-    detail = count === 0
-      ? `Every pixel agrees${same ? ", and so do the checksums" : ", though the checksums do not"}.`
-      : `By at most ${most} of 255 levels. With Reals, a GPU is close but not exact.`;
+    if (count > 0) {
+      verdict = `${count.toLocaleString("en")} ${count === 1 ? "pixel differs" : "pixels differ"}`;
+      detail = `By at most ${most} of 255 levels. ${explain([buffers[show.buffer]])}`;
+    } else if (differing.length > 0) {
+      detail = `Every pixel agrees, though. ${detail}`;
+    } else {
+      [verdict, detail] = ["Identical", "Every pixel agrees, and so do the checksums."];
+    }
   }
   find("#verdict", HTMLElement).ariaBusy = null;
   setText(find("#verdict strong", HTMLElement), verdict);
   setText(find("#verdict span", HTMLElement), detail);
+}
+
+/** @param {Exhibit["buffers"]} differing */
+function explain(differing) {
+  const exact = differing.filter(({ reals }) => !reals).map(({ name }) => name);
+  if (exact.length > 0) return `No Real reaches ${exact.join(" or ")}, so the two should agree. Threads may race: run codexgen vet.`;
+  return differing.length > 0 ? "With Reals, a GPU is close but not exact: codexgen verify tells whether that is all." : "";
 }

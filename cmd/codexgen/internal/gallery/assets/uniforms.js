@@ -1,64 +1,85 @@
 // The inputs for the numbers that the plan gives.
 
-import { find, make } from "./dom.js";
+import { find, keep, make, setChildren } from "./dom.js";
+import { NumberField } from "./field.js";
+import { readInteger, readReal, spellReal } from "./numbers.js";
 
-/** @import { Demo, Uniform } from "./host.js" */
+/** @import { Exhibit, Setting } from "./exhibit.js" */
 
-/** @type {Map<string, number>} What has been typed. It outlasts a reload, unless the plan's own number changes. */
-const edits = new Map();
+/** @typedef {{row: HTMLElement, value: number, reset(): void}} Control */
 
-const form = find("#uniforms", HTMLFormElement);
-form.addEventListener("submit", (event) => event.preventDefault());
+export class Uniforms {
+  #change;
+  #form = find("#uniforms", HTMLElement);
+  #reset = make("button", { id: "reset", type: "button" }, "Reset to the plan");
+  /** @type {Map<string, Control>} A control outlasts a save, with what has been typed in it, unless the plan's own number changes. */
+  #controls = new Map();
+  /** @type {Map<string, HTMLFieldSetElement>} */
+  #groups = new Map();
+  /** @type {Control[]} one for each setting */
+  #shown = [];
 
-/**
- * Shows the inputs of a demo that has just been fetched, and gives it the earlier edits.
- * @param {Demo} demo
- * @param {(pass: number, uniform: number, value: number) => void} change
- */
-export function showUniforms(demo, change) {
-  const groups = demo.passes.flatMap(({ entry, uniforms }, pass) => {
-    const fields = uniforms.flatMap((uniform, i) => {
-      if (uniform.frame) return [];
-      const key = [pass, entry, uniform.name, uniform.type, uniform.value].join(" ");
-      const input = makeInput(uniform, (value) => {
-        edits.set(key, value);
-        change(pass, i, value);
-      });
-      uniform.value = edits.get(key) ?? uniform.value;
-      if (edits.has(key)) Object.assign(input, uniform.type === "bool" ? { checked: uniform.value !== 0 } : { value: uniform.value });
-      return [make("label", {}, make("span", {}, uniform.name), input)];
-    });
-    return fields.length > 0 ? [make("fieldset", {}, make("legend", {}, entry), ...fields)] : [];
-  });
-  const reset = make("button", { type: "reset" }, "Reset to the plan");
-  form.replaceChildren(...groups, ...(groups.length > 0 ? [reset] : []));
-}
-
-// The event comes before the inputs are reset.
-form.onreset = () => setTimeout(() => form.querySelectorAll("input").forEach((input) => input.dispatchEvent(new Event("input"))));
-
-/**
- * @param {Uniform} uniform
- * @param {(value: number) => void} change
- */
-function makeInput({ name, type, value }, change) {
-  if (type === "bool") {
-    const box = make("input", { name, type: "checkbox", defaultChecked: value !== 0 });
-    box.oninput = () => change(Number(box.checked));
-    return box;
+  /** @param {(setting?: Setting) => void} change is told which setting has changed, or of none when all are reset */
+  constructor(change) {
+    this.#change = change;
+    this.#reset.onclick = () => {
+      for (const control of this.#controls.values()) control.reset();
+      change();
+    };
   }
-  const range = type === "f32" ? { step: "any" } : { min: String(-(2 ** 31)), max: String(2 ** 31 - 1) };
-  const input = make("input", { name, type: "number", required: true, defaultValue: type === "f32" ? shortest(value) : String(value), ...range });
-  input.oninput = () => input.validity.valid && change(input.valueAsNumber);
-  return input;
-}
 
-/**
- * Spells a binary32 in the fewest digits that give it back.
- * @param {number} real
- */
-function shortest(real) {
-  let digits = 1;
-  while (Math.fround(Number(real.toPrecision(digits))) !== Math.fround(real)) digits++;
-  return String(Number(real.toPrecision(digits)));
+  /** One for each setting. */
+  get values() {
+    return this.#shown.map(({ value }) => value);
+  }
+
+  /** @param {Exhibit} demo */
+  show({ settings }) {
+    /** @type {Map<HTMLFieldSetElement, Element[]>} */
+    const rows = new Map();
+    /** @type {Map<string, number[]>} A pass is known by its entry, and by how many before it have the same. */
+    const passes = new Map();
+    this.#shown = settings.map((setting) => {
+      const { pass, entry, name, type, value, once } = setting;
+      const alike = keep(passes, entry, () => []);
+      if (!alike.includes(pass)) alike.push(pass);
+      const passKey = `${entry} ${alike.length}`;
+      const group = keep(this.#groups, passKey, () => make("fieldset", {}, make("legend", {}, entry)));
+      const control = keep(this.#controls, [passKey, once, name, type, value].join(" "), () => this.#makeControl(setting));
+      keep(rows, group, () => [group.children[0]]).push(control.row);
+      return control;
+    });
+    for (const [group, children] of rows) setChildren(group, children);
+    setChildren(this.#form, rows.size > 0 ? [...rows.keys(), this.#reset] : []);
+  }
+
+  /**
+   * @param {Setting} setting
+   * @returns {Control}
+   */
+  #makeControl(setting) {
+    const { name, type, value: planned } = setting;
+    const input = make("input", { name, type: type === "bool" ? "checkbox" : "text", autocomplete: "off", spellcheck: false });
+    const reason = make("p", { id: `reason-${this.#controls.size}`, className: "reason", role: "alert" });
+    /** @param {number} value */
+    const apply = (value) => {
+      if (Object.is(value, control.value)) return;
+      control.value = value;
+      this.#change(setting);
+    };
+    const [read, spell] = type === "f32" ? [readReal, spellReal] : [readInteger, String];
+    const field = type === "bool" ? undefined : new NumberField(input, reason, { read, spell, apply });
+    if (!field) input.oninput = () => apply(Number(input.checked));
+    const control = {
+      row: make("div", {}, make("label", {}, make("span", {}, name), input), reason),
+      value: planned,
+      reset() {
+        control.value = planned;
+        if (field) field.set(spell(planned));
+        else input.checked = planned !== 0;
+      },
+    };
+    control.reset();
+    return control;
+  }
 }

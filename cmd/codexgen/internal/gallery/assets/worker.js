@@ -1,69 +1,68 @@
 // Runs one engine off the page's thread. A message calls a method, and each is answered in turn.
 
-import { download } from "./download.js";
-import { Host } from "./host.js";
+import { openWebGPU } from "./gpu.js";
 import { checksum, paint } from "./paint.js";
-import { WasmHost } from "./wasm.js";
+import { openWasm } from "./wasm.js";
 
-/** @import { Demo, Player } from "./host.js" */
-/** @import { Pixels, Show } from "./paint.js" */
-/** @import { WasmPlayer } from "./wasm.js" */
+/** @import { Exhibit } from "./exhibit.js" */
+/** @import { Pixels } from "./paint.js" */
 
 /**
- * @typedef {object} Extras what exhibit.go adds to the host's description
- * @property {string} about
- * @property {string} version it changes with anything that the demo is made from
- * @property {Show | null} show
- * @property {boolean} simulation a frame depends on those before it
- * @property {Record<number, string>} seeds the file of each buffer that has a seed
- * @property {string} program the file of its wasm
+ * @typedef {object} Driver
+ * @property {string} name what it runs on
+ * @property {(exhibit: Exhibit) => Promise<Player>} load
  */
 
-/** @typedef {Demo & Extras} Exhibit */
+/**
+ * @typedef {object} Player one demo on a driver
+ * @property {() => void} reset gives it freshly seeded buffers
+ * @property {(setting: number, value: number) => void} set
+ * @property {(frame: number) => unknown} step may return a promise of the frame's end
+ * @property {(buffer: number) => Int32Array | Promise<Int32Array>} read the words last until the next read
+ * @property {() => void} [destroy]
+ */
 
 /**
  * @typedef {object} Shot a frame that is to be seen
  * @property {number} ms how long its passes took
- * @property {string} checksum as the run command prints it
+ * @property {bigint[]} checksums of the shown buffer, or else of each
  * @property {Pixels} [pixels]
  */
 
-/** @type {Host | WasmHost} */
-let host;
-/** @type {Player | WasmPlayer | undefined} */
+/** @type {Driver} */
+let driver;
+/** @type {Player} */
 let player;
 /** @type {Exhibit} */
 let demo;
 
 const methods = {
-  /** Returns the adapter in words, or null if there is none. */
-  async openWebGPU() {
-    const opened = await Host.open();
-    if (opened) host = opened;
-    return opened?.adapter ?? null;
-  },
-
-  /** @param {string} program */
-  async openWasm(program) {
-    host = await WasmHost.open(program);
+  /**
+   * Returns what the engine runs on.
+   * @param {string} [program] the wasm to run, in place of WebGPU
+   */
+  async open(program) {
+    driver = await (program ? openWasm(program) : openWebGPU());
+    return driver.name;
   },
 
   /**
    * Starts a demo from freshly seeded buffers.
    * @param {Exhibit} exhibit
+   * @param {number[]} values one for each setting
    */
-  async start(exhibit) {
-    player?.destroy();
-    demo = exhibit;
-    player = await host.load(demo);
-    for (const [buffer, seed] of Object.entries(demo.seeds)) {
-      player.write(Number(buffer), new Int32Array(await (await download(seed)).arrayBuffer()));
+  async start(exhibit, values) {
+    if (exhibit.version !== demo?.version) {
+      player?.destroy?.();
+      [demo, player] = [exhibit, await driver.load(exhibit)];
     }
+    player.reset();
+    methods.set(values);
   },
 
-  /** @param {Parameters<Player["setUniform"]>} args */
-  setUniform(...args) {
-    player?.setUniform(...args);
+  /** @param {number[]} values */
+  set(values) {
+    values.forEach((value, setting) => player.set(setting, value));
   },
 
   /**
@@ -72,7 +71,7 @@ const methods = {
    */
   async step(frame) {
     const start = performance.now();
-    await Promise.all([player?.step(frame), player?.finished()]);
+    await player.step(frame);
     return performance.now() - start;
   },
 
@@ -85,25 +84,16 @@ const methods = {
   async shoot(frame, spare) {
     const ms = await methods.step(frame);
     const { show, buffers } = demo;
-    if (!show) {
-      const sums = await Promise.all(buffers.map(async ({ name }, i) => `${name}=${checksum(await read(i))}`));
-      return { ms, checksum: sums.join(" ") };
-    }
-    const words = await read(show.buffer);
+    if (!show) return { ms, checksums: await Promise.all(buffers.map(async (_, i) => checksum(await player.read(i)))) };
+    const words = await player.read(show.buffer);
     const bytes = 4 * show.width * show.height;
     const pixels = spare?.length === bytes ? spare : new Uint8ClampedArray(bytes);
     paint(pixels, show, words);
-    return { ms, checksum: String(checksum(words)), pixels };
+    return { ms, checksums: [checksum(words)], pixels };
   },
 };
 
 /** @typedef {typeof methods} Methods */
-
-/** @param {number} buffer */
-function read(buffer) {
-  if (!player) throw new Error("no demo has been started");
-  return player.read(buffer);
-}
 
 /** @param {{method: keyof Methods, args: unknown[]}} call */
 async function answer({ method, args }) {
@@ -111,7 +101,8 @@ async function answer({ method, args }) {
     const value = await Reflect.apply(methods[method], methods, args);
     postMessage({ value }, { transfer: value?.pixels ? [value.pixels.buffer] : [] });
   } catch (error) {
-    postMessage({ error: error instanceof Error ? error.message : String(error) });
+    const { name, message } = error instanceof Error ? error : new Error(String(error));
+    postMessage({ failure: { name, message } });
   }
 }
 
