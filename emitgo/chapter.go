@@ -1,6 +1,7 @@
 package emitgo
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -62,7 +63,7 @@ func (c *chapter) global(name string) string {
 }
 
 func (c *chapter) generate(options Options, faults *diag.List) files {
-	f := newFile(options.Package, "chapter", c.Name)
+	f, plain := newFile(options.Package, "chapter", c.Name), c.plainForms(cmp.Or(options.partSize, partSize))
 	summary := fmt.Sprintf("%s holds the entries of the chapter %s.", c.ident, c.Name)
 	f.Add(comment(summary, c.Doc)).Var().Id(c.ident).Id(c.typeName()).Line()
 	f.Add(comment(fmt.Sprintf("%s is the type of [%s].", c.typeName(), c.ident))).Type().Id(c.typeName()).Struct().Line()
@@ -76,14 +77,9 @@ func (c *chapter) generate(options Options, faults *diag.List) files {
 		f.Add(c.table(table)).Line()
 	}
 	owners := c.Owners()
-	waits := map[*ir.Func]bool{} // Such a function has no plain form.
 	for _, fn := range c.Funcs {
-		for n := range fn.Body.Nodes() {
-			_, isBarrier := n.(*ir.Barrier)
-			waits[fn] = waits[fn] || isBarrier || waits[ir.Callee(n)]
-		}
-		if !waits[fn] {
-			faults.Guard(owners[fn].Pos, func() { f.Add(c.function(fn)).Line() })
+		for _, part := range plain[fn] {
+			faults.Guard(owners[fn].Pos, func() { f.Add(c.function(part)).Line() })
 		}
 	}
 	if faults.Err() != nil {
@@ -92,6 +88,26 @@ func (c *chapter) generate(options Options, faults *diag.List) files {
 	out := render(c.fileName(), f, faults)
 	maps.Copy(out, c.tileFiles(options, faults))
 	return out
+}
+
+// plainForms returns what each function becomes in plain Go: itself, or its parts, or nothing if it reaches a barrier.
+func (c *chapter) plainForms(most int) map[*ir.Func][]*ir.Func {
+	plain := map[*ir.Func][]*ir.Func{}
+	for _, fn := range c.Funcs {
+		waits := false
+		for n := range fn.Body.Nodes() {
+			_, isBarrier := n.(*ir.Barrier)
+			waits = waits || isBarrier || ir.Callee(n) != nil && plain[ir.Callee(n)] == nil
+		}
+		if waits {
+			continue
+		}
+		plain[fn] = divide(fn, most)
+		if rest := plain[fn][0]; rest != fn { // It stands in for fn.
+			c.funcs[rest], c.paces[fn] = c.funcName(fn), c.paces.function(rest)
+		}
+	}
+	return plain
 }
 
 // declare optimises e, and adds its arguments and methods to f.

@@ -59,6 +59,8 @@ func (d *demo) fileName() string { return strings.ToLower(d.ident) + "_demo_gen.
 
 func (d *demo) typeName() string { return d.ident + "_Demo" }
 
+func (d *demo) constructorName() string { return d.ident + "_NewDemo" }
+
 func (d *demo) seedName(b *plan.Buffer) string {
 	return namer.Camel(d.ident) + "_" + d.buffers[b] + "Seed"
 }
@@ -146,7 +148,7 @@ func (p pass) uniform(field string) *jen.Statement {
 }
 
 func (d *demo) constructor() jen.Code {
-	name := d.ident + "_NewDemo"
+	name := d.constructorName()
 	summary := name + " returns the demo before its first frame, with freshly seeded buffers."
 	return comment(summary).Func().Id(name).Params().Op("*").Id(d.typeName()).BlockFunc(func(body *jen.Group) {
 		body.Id("d").Op(":=").New(jen.Id(d.typeName()))

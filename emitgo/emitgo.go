@@ -51,6 +51,8 @@ type Options struct {
 	// Warn, if not nil, is told of each entry that is too large to optimise.
 	// codex.Diagnostics gives a warning as data.
 	Warn func(warning error)
+
+	partSize int // in place of the constant, in tests
 }
 
 // Emit returns the files of the package by name: some for each chapter that has
@@ -130,9 +132,7 @@ func declare(chapters []*ir.Chapter, demos []*plan.Demo) ([]unit, error) {
 		}
 		c := newChapter(source)
 		add(unit{c.Pos, c.generate}, c.fileName(), c.Name)
-		for _, e := range c.entries {
-			entries[e.Entry] = e
-		}
+		c.list(entries)
 	}
 	for _, source := range demos {
 		d := newDemo(source, entries)
@@ -149,7 +149,7 @@ func header(kind, owner string) string {
 
 func newFile(pkg, kind, owner string) *jen.File {
 	f := jen.NewFile(pkg)
-	f.HeaderComment(header(kind, owner))
+	f.HeaderComment("// " + header(kind, owner) + "\n\n" + buildLine(nil))
 	return f
 }
 

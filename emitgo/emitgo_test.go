@@ -94,6 +94,33 @@ func TestPackageInUse(t *testing.T) {
 	goCommand(t, writeModule(t, generated), nil, "test", "-vet=all")
 }
 
+func TestInAnOldModule(t *testing.T) {
+	generated := sample(t)
+	generated["go.mod"] = []byte("module kernels\n\ngo 1.16\n")
+	generated["old_test.go"] = []byte(`package kernels
+
+import (
+	"context"
+	"fmt"
+)
+
+func Example() {
+	words := make([]int32, 4)
+	fmt.Println(DepthTest.Shade(context.Background(), 4, DepthTest_ShadeArgs{Outb: words, Workgroup: 3}), words)
+	// Output: <nil> [0 1 5 0]
+}
+`)
+	goCommand(t, writeModule(t, generated), nil, "test", "-vet=all")
+}
+
+func TestImportsAreThoseUsed(t *testing.T) {
+	for body, want := range map[string]bool{"var x = math.Pi": true, "// math.Pi\nvar x = aftermath.Pi": false} {
+		if got := len(sourceOf([]byte(body), "math").imports) > 0; got != want {
+			t.Errorf("%q imports math: %t", body, got)
+		}
+	}
+}
+
 func TestOtherProcessors(t *testing.T) {
 	dir := writeModule(t, sample(t))
 	goCommand(t, dir, []string{"GOOS=js", "GOARCH=wasm"}, "build")
@@ -163,7 +190,7 @@ func BenchmarkEmit(b *testing.B) {
 
 // The support code cannot import package opt, and the assembly trusts it to keep these limits.
 func TestSupportKeepsTheOptimisersLimits(t *testing.T) {
-	source := supportSource("kernels")
+	source := supportFiles(Options{Package: "kernels"})[supportStem+".go"]
 	for name, want := range map[string]int{"cxMaxColumns": opt.MaxColumns, "cxMaxWorkgroup": opt.MaxWorkgroup, "cxGridWords": opt.WordUniforms - opt.TileWords} {
 		if !regexp.MustCompile(fmt.Sprintf(`\t%s += %d\b`, name, want)).Match(source) {
 			t.Errorf("%s is not %d", name, want)

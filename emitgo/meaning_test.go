@@ -2,6 +2,7 @@ package emitgo
 
 import (
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -134,7 +135,7 @@ func TestOperationsKeepTheirMeaning(t *testing.T) {
 	if err := faults.Err(); err != nil {
 		t.Fatal(err)
 	}
-	generated[supportStem+".go"] = supportSource("main")
+	maps.Copy(generated, supportFiles(Options{Package: "main", NoAssembly: true}))
 	generated["main.go"] = []byte(proofMain + p.checks.String() + "}\n")
 	if wrong := goCommand(t, writeModule(t, generated), nil, "run", "."); wrong != "" {
 		t.Error(wrong)

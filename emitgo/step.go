@@ -22,7 +22,7 @@ func (d *demo) step() jen.Code {
 	return d.method("Step", doc).Params(contextParam()).Error().BlockFunc(func(body *jen.Group) {
 		started, swapDue := jen.Id("d").Dot("started"), jen.Id("d").Dot("swapDue")
 		if d.mayTear() {
-			message := fmt.Sprintf("%s: an earlier step failed when it had overwritten part of the demo's state; start again with %s_NewDemo", d.typeName(), d.ident)
+			message := fmt.Sprintf("%s: an earlier step failed when it had overwritten part of the demo's state; start again with %s", d.typeName(), d.constructorName())
 			body.If(jen.Id("d").Dot("torn")).Block(jen.Return(jen.Qual("errors", "New").Call(jen.Lit(message))))
 		}
 		if d.hasOnce() {

@@ -125,17 +125,13 @@ func (c *chapter) tileFiles(options Options, faults *diag.List) files {
 	if portable.Len() == 0 {
 		return nil
 	}
-	stem, top := strings.ToLower(c.ident), "// "+header("chapter", c.Name)+"\n\n"
-	imports := ""
-	if bytes.Contains(portable.Bytes(), []byte("math.")) {
-		imports = "\nimport \"math\"\n"
-	}
-	out := files{stem + "_tile_gen.go": fmt.Appendf(nil, "%spackage %s\n%s%s", top, options.Package, imports, portable.Bytes())}
+	stem, top := strings.ToLower(c.ident), header("chapter", c.Name)
+	out := files{stem + "_tile_gen.go": sourceOf(portable.Bytes(), "math").bytes(top, options.Package)}
 	if !options.NoAssembly {
-		top += "//go:build !purego\n"
-		out[stem+"_gen_amd64.go"] = fmt.Appendf(nil, "%s\npackage %s\n\nfunc init() {\n%s}\n%s",
-			top, options.Package, choices.Bytes(), declarations.Bytes())
-		out[stem+"_gen_amd64.s"] = assembly.Bytes(top)
+		const vectors = "//go:build !purego"
+		glue := goSource{only: mustParseConstraint(vectors), body: fmt.Appendf(nil, "\nfunc init() {\n%s}\n%s", choices.Bytes(), declarations.Bytes())}
+		out[stem+"_gen_amd64.go"] = glue.bytes(top, options.Package)
+		out[stem+"_gen_amd64.s"] = assembly.Bytes("// " + top + "\n\n" + vectors + "\n")
 	}
 	return out
 }

@@ -1,7 +1,6 @@
 package support
 
 import (
-	"cmp"
 	"context"
 	"runtime"
 	"sync"
@@ -18,8 +17,6 @@ const (
 )
 
 var (
-	cxWorkers int // the most goroutines that run one dispatch; 0 means GOMAXPROCS
-
 	cxHelpers atomic.Int32           // how many goroutines are in cxHelp
 	cxIdle    atomic.Int32           // how many of them have no task
 	cxPosted  atomic.Pointer[cxTask] // the task that they should join
@@ -49,8 +46,8 @@ func cxDispatch[J cxJob](ctx context.Context, n, grain int, job J) error {
 	}
 	t := &cxTask{ctx: ctx, job: job, n: int64(n), grain: int64(grain), processors: int64(runtime.GOMAXPROCS(0))}
 	t.workers = min(t.processors, (t.n+t.grain-1)/t.grain)
-	if limit, _ := ctx.Value(cxLimitKey{}).(int); cmp.Or(limit, cxWorkers) > 0 {
-		t.workers = min(t.workers, int64(cmp.Or(limit, cxWorkers)))
+	if limit, _ := ctx.Value(cxLimitKey{}).(int); limit > 0 {
+		t.workers = min(t.workers, int64(limit))
 	}
 	t.lead()
 	if err := t.failure.Load(); err != nil {

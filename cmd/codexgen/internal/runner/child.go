@@ -16,8 +16,7 @@ import (
 	"github.com/codexgen/codexgen/internal/plan"
 )
 
-// A child runs generated Go, in a new process for each job: a kernel that
-// never ends cannot be stopped from inside, but a process can be killed.
+// A child runs generated Go, in a new process for each job, since this one cannot load it.
 type child struct {
 	binary  string
 	path    string

@@ -10,7 +10,6 @@ import (
 	"github.com/codexgen/codexgen/cmd/codexgen/internal/workspace"
 	"github.com/codexgen/codexgen/emitgo"
 	"github.com/codexgen/codexgen/internal/ir"
-	"github.com/codexgen/codexgen/internal/namer"
 	"github.com/codexgen/codexgen/internal/plan"
 )
 
@@ -42,7 +41,7 @@ func moduleSources(demos []*plan.Demo, options emitgo.Options, harness []byte, m
 	sources["go.mod"] = []byte("module demos\n\ngo 1.26\n")
 	sources["harness/harness.go"] = harness
 	var source bytes.Buffer
-	err = main.Execute(&source, demos)
+	err = main.Execute(&source, emitgo.Demos(planned))
 	sources["main.go"] = source.Bytes()
 	return sources, err
 }
@@ -74,30 +73,30 @@ func unseeded(demo *plan.Demo) *plan.Demo {
 	return &bare
 }
 
-var childMain = mainTemplate(`
-	choose := func(path string, workers int) error {
-		cxWorkers = workers
-		return cxUsePath(path)
-	}
-	harness.Main(choose, newDemo)
-`)
+var childMain = mainTemplate("harness.Package{UsePath: cxUsePath, WithWorkers: Codexgen_WithWorkers, NewDemo: newDemo}.Main()", "")
 
-// mainTemplate returns the template of a main.go for a list of demos, given the body of its main function.
-func mainTemplate(body string) *template.Template {
-	return template.Must(template.New("main").Funcs(template.FuncMap{"pascal": namer.Pascal}).Parse(`package main
+// mainTemplate returns the template of a main.go for the names of some demos, given
+// the body of its main function and any more fields that its harness.Demo has.
+func mainTemplate(body, fields string) *template.Template {
+	return template.Must(template.New("main").Parse(`package main
 
 import "demos/harness"
 
-func main() {` + body + `}
+func main() { ` + body + ` }
 
 func newDemo(name string) harness.Demo {
 	switch name {
 	{{- range .}}
 	case {{printf "%q" .Name}}:
-		return {{pascal .Name}}_NewDemo()
+		d := {{.Constructor}}()
+		return harness.Demo{
+			Step: d.Step, Frame: &d.Frame,
+			Buffers: []*[]int32{ {{range .Buffers}}&d.Buffers.{{.}}, {{end}} },
+			` + fields + `
+		}
 	{{- end}}
 	}
-	return nil
+	panic("no demo " + name)
 }
 `))
 }

@@ -14,7 +14,7 @@ import (
 //go:embed wasmharness/harness.go
 var wasmHarnessSource []byte
 
-var wasmMain = mainTemplate("harness.Main(newDemo)")
+var wasmMain = mainTemplate("harness.Main(newDemo)", "Uniforms: []any{ {{range .Uniforms}}&d.Uniforms.{{.}}, {{end}} },")
 
 // BuildWasm returns the generated Go of the demos as a program for a browser.
 // Package wasmharness says how JavaScript plays them.

@@ -13,7 +13,6 @@ import (
 	"fmt"
 	"math"
 	"os"
-	"reflect"
 	"time"
 )
 
@@ -67,20 +66,27 @@ func (f Frames) Best(step func(frame int) error) (time.Duration, error) {
 	return best, nil
 }
 
-// A Demo is a generated demo. Each has a type of its own, so the fields
-// that all have, Frame and Buffers, are reached by reflection.
-type Demo interface {
-	Step(ctx context.Context) error
+// A Demo is the parts of a generated demo, which has a type of its own.
+type Demo struct {
+	Step    func(ctx context.Context) error
+	Frame   *int
+	Buffers []*[]int32 // by pointer, since a step may exchange the slices
 }
 
-// Main answers the request on the command line. The generated main function
-// gives it a way to choose the path and the workers, and to make a demo by name.
-func Main(choose func(path string, workers int) error, newDemo func(name string) Demo) {
+// A Package is what the generated main function hands over.
+type Package struct {
+	UsePath     func(name string) error
+	WithWorkers func(ctx context.Context, n int) context.Context
+	NewDemo     func(name string) Demo
+}
+
+// Main answers the request on the command line.
+func (p Package) Main() {
 	var request Request
 	exitOn(json.Unmarshal([]byte(os.Args[1]), &request), 1)
-	exitOn(choose(request.Path, request.Workers), ExitNoPath)
+	exitOn(p.UsePath(request.Path), ExitNoPath)
 	if request.Demo != "" {
-		exitOn(request.serve(newDemo(request.Demo)), 1)
+		exitOn(request.serve(p.WithWorkers(context.Background(), request.Workers), p.NewDemo(request.Demo)), 1)
 	}
 }
 
@@ -91,15 +97,13 @@ func exitOn(err error, status int) {
 	}
 }
 
-func (r Request) serve(demo Demo) error {
-	fields := reflect.ValueOf(demo).Elem()
-	next, buffers := fields.FieldByName("Frame"), fields.FieldByName("Buffers")
+func (r Request) serve(ctx context.Context, demo Demo) error {
 	step := func(frame int) error {
-		next.SetInt(int64(frame))
-		return demo.Step(context.Background())
+		*demo.Frame = frame
+		return demo.Step(ctx)
 	}
-	for _, buffer := range buffers.Fields() {
-		if err := binary.Read(os.Stdin, binary.LittleEndian, buffer.Interface()); err != nil {
+	for _, buffer := range demo.Buffers {
+		if err := binary.Read(os.Stdin, binary.LittleEndian, *buffer); err != nil {
 			return err
 		}
 	}
@@ -116,14 +120,14 @@ func (r Request) serve(demo Demo) error {
 		}
 		var news any = true
 		if r.Watch >= 0 {
-			news = buffers.Field(r.Watch).Interface()
+			news = *demo.Buffers[r.Watch]
 		}
 		if err := send(news); err != nil {
 			return err
 		}
 	}
-	for _, buffer := range buffers.Fields() {
-		if err := send(buffer.Interface()); err != nil {
+	for _, buffer := range demo.Buffers {
+		if err := send(*buffer); err != nil {
 			return err
 		}
 	}

@@ -11,33 +11,34 @@
 //	write(buffer, bytes)
 //	read(buffer, bytes)
 //	set(index, number)      changes one of the numbers that the plan gives, counting through all passes
-//	step(frame)
+//	step(frame)             returns why it failed, or null
 //	allocated()             returns how many bytes Go has allocated so far
 package harness
 
 import (
 	"context"
-	"reflect"
 	"runtime"
 	"syscall/js"
 	"unsafe"
 )
 
-// A Demo is a generated demo. Each has a type of its own, so the fields
-// that all have are reached by reflection.
-type Demo interface {
-	Step(ctx context.Context) error
+// A Demo is the parts of a generated demo, which has a type of its own.
+type Demo struct {
+	Step     func(ctx context.Context) error
+	Frame    *int
+	Buffers  []*[]int32 // by pointer, since a step may exchange the slices
+	Uniforms []any      // a pointer to each
 }
 
 // Main serves JavaScript for good. The generated main function gives it a way to make a demo by name.
 func Main(newDemo func(name string) Demo) {
-	var p player
+	var d Demo
 	js.Global().Set("goDemo", map[string]any{
-		"start": method(func(args []js.Value) { p = newPlayer(newDemo(args[0].String())) }),
-		"write": method(func(args []js.Value) { js.CopyBytesToGo(p.bytes(args[0].Int()), args[1]) }),
-		"read":  method(func(args []js.Value) { js.CopyBytesToJS(args[1], p.bytes(args[0].Int())) }),
-		"set":   method(func(args []js.Value) { p.set(args[0].Int(), args[1].Float()) }),
-		"step":  method(func(args []js.Value) { p.step(args[0].Int()) }),
+		"start": method(func(args []js.Value) { d = newDemo(args[0].String()) }),
+		"write": method(func(args []js.Value) { js.CopyBytesToGo(d.bytes(args[0].Int()), args[1]) }),
+		"read":  method(func(args []js.Value) { js.CopyBytesToJS(args[1], d.bytes(args[0].Int())) }),
+		"set":   method(func(args []js.Value) { d.set(args[0].Int(), args[1].Float()) }),
+		"step":  js.FuncOf(func(_ js.Value, args []js.Value) any { return d.step(args[0].Int()) }),
 
 		"allocated": js.FuncOf(allocated),
 	})
@@ -57,41 +58,33 @@ func allocated(js.Value, []js.Value) any {
 	return stats.TotalAlloc
 }
 
-type player struct {
-	demo           Demo
-	frame, buffers reflect.Value
-	settings       []reflect.Value
-}
-
-func newPlayer(demo Demo) player {
-	fields := reflect.ValueOf(demo).Elem()
-	p := player{demo: demo, frame: fields.FieldByName("Frame"), buffers: fields.FieldByName("Buffers")}
-	for _, pass := range fields.FieldByName("Uniforms").Fields() {
-		for _, setting := range pass.Fields() {
-			p.settings = append(p.settings, setting)
-		}
-	}
-	return p
-}
-
 // bytes is a view of a buffer, so that a frame copies its picture only once.
-func (p player) bytes(buffer int) []byte {
-	words := p.buffers.Field(buffer)
-	return unsafe.Slice((*byte)(words.UnsafePointer()), 4*words.Len())
+func (d Demo) bytes(buffer int) []byte {
+	words := *d.Buffers[buffer]
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(words))), 4*len(words))
 }
 
-func (p player) set(index int, number float64) {
-	switch setting := p.settings[index]; setting.Kind() {
-	case reflect.Bool:
-		setting.SetBool(number != 0)
-	case reflect.Float32:
-		setting.SetFloat(number)
+func (d Demo) set(index int, number float64) {
+	switch uniform := d.Uniforms[index].(type) {
+	case *bool:
+		*uniform = number != 0
+	case *int32:
+		*uniform = int32(number)
+	case *int64:
+		*uniform = int64(number)
+	case *float32:
+		*uniform = float32(number)
+	case *float64:
+		*uniform = number
 	default:
-		setting.SetInt(int64(number))
+		panic("harness: a uniform of an unknown type")
 	}
 }
 
-func (p player) step(frame int) {
-	p.frame.SetInt(int64(frame))
-	_ = p.demo.Step(context.Background()) // only cancellation fails a step
+func (d Demo) step(frame int) (failure any) {
+	*d.Frame = frame
+	if err := d.Step(context.Background()); err != nil {
+		return err.Error()
+	}
+	return nil
 }

@@ -1,0 +1,103 @@
+package emitgo
+
+import (
+	"bytes"
+	"fmt"
+	"go/ast"
+	"go/build/constraint"
+	"go/parser"
+	"go/token"
+	"slices"
+
+	"golang.org/x/tools/go/ast/astutil"
+)
+
+// language is the version of Go that the generated code is written in. As a build
+// constraint it holds for the file, whatever the go line of the module says.
+const language = "go1.23"
+
+// A goSource is a Go file that is put together from text, and not through jennifer.
+type goSource struct {
+	only    constraint.Expr // where it is built, if not everywhere
+	imports []string        // quoted
+	body    []byte          // all that follows them
+}
+
+// parse parses Go that codexgen itself holds or has written.
+func parse(text []byte, mode parser.Mode) *ast.File {
+	file, err := parser.ParseFile(token.NewFileSet(), "", text, mode)
+	if err != nil {
+		panic(err)
+	}
+	return file
+}
+
+// splitSource takes a whole file apart.
+func splitSource(text []byte) goSource {
+	var s goSource
+	file := parse(text, parser.ImportsOnly|parser.ParseComments)
+	end := file.Name.End()
+	for _, decl := range file.Decls {
+		end = decl.End()
+	}
+	for _, spec := range file.Imports {
+		s.imports = append(s.imports, spec.Path.Value)
+	}
+	for _, group := range file.Comments {
+		if line := group.List[0].Text; group.Pos() < file.Package && constraint.IsGoBuild(line) {
+			s.only = mustParseConstraint(line)
+		}
+	}
+	s.body = text[end-file.FileStart+1:]
+	return s
+}
+
+func mustParseConstraint(line string) constraint.Expr {
+	only, err := constraint.Parse(line)
+	if err != nil {
+		panic(err)
+	}
+	return only
+}
+
+// sourceOf returns the file of some declarations, which imports whichever of the packages they use.
+func sourceOf(declarations []byte, packages ...string) goSource {
+	s := goSource{body: declarations}
+	for _, path := range packages {
+		s.imports = append(s.imports, fmt.Sprintf("%q", path))
+	}
+	file := parse(s.bytes("", "p"), 0)
+	s.imports = slices.DeleteFunc(s.imports, func(quoted string) bool { return !astutil.UsesImport(file, quoted[1:len(quoted)-1]) })
+	return s
+}
+
+// add puts the imports and the declarations of another file after those of s.
+func (s *goSource) add(other goSource) {
+	if buildLine(s.only) != buildLine(other.only) {
+		panic("emitgo: joining files with different build constraints")
+	}
+	s.imports, s.body = append(s.imports, other.imports...), slices.Concat(s.body, other.body)
+}
+
+// bytes returns the file as gofmt would have it, given the text of its first comment.
+func (s goSource) bytes(header, pkg string) []byte {
+	var out bytes.Buffer
+	fmt.Fprintf(&out, "// %s\n\n%s\n\npackage %s\n", header, buildLine(s.only), pkg)
+	if len(s.imports) > 0 {
+		out.WriteString("\nimport (\n")
+		for _, quoted := range slices.Compact(slices.Sorted(slices.Values(s.imports))) {
+			fmt.Fprintf(&out, "\t%s\n", quoted)
+		}
+		out.WriteString(")\n")
+	}
+	return append(out.Bytes(), s.body...)
+}
+
+// buildLine returns the build constraint of a generated file that has the given one of its own, or nil.
+func buildLine(only constraint.Expr) string {
+	var all constraint.Expr = &constraint.TagExpr{Tag: language}
+	if only != nil {
+		all = &constraint.AndExpr{X: all, Y: only}
+	}
+	return "//go:build " + all.String()
+}
