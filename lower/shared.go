@@ -26,7 +26,7 @@ func sizeSharedMemory(e *ir.Entry) {
 	reached, complete := s.reached, s.steps <= maxSurveySteps
 
 	e.SharedWords = ir.DefaultSharedWords
-	if size := float64(e.Workgroup); complete && s.large {
+	if size := float64(e.Workgroup); complete && s.large && !s.fitsOwnWorkgroup() {
 		s.needed, s.resolved = 0, s.past
 		if e.Axes { // The host always chooses such a workgroup.
 			s.thread(between(0, 0), between(1, 1))
@@ -57,6 +57,14 @@ type survey struct {
 	large   bool  // some may lie past the default size
 	past    bool  // some store lies wholly past it
 	needed  int   // the words that the stores which are not in doubt need
+}
+
+// fitsOwnWorkgroup reports whether the default size will do for the entry's own workgroup, which spares a survey of each thread.
+func (s *survey) fitsOwnWorkgroup() bool {
+	size := float64(s.entry.Workgroup)
+	own := &survey{entry: s.entry, spans: s.spans, reached: between(0, 0)}
+	own.thread(between(0, size-1), between(size, size))
+	return !s.entry.Axes && own.steps <= maxSurveySteps && own.reached.hi < ir.DefaultSharedWords
 }
 
 // thread surveys the threads with the given indices, in workgroups of the given sizes.
