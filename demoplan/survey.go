@@ -48,9 +48,8 @@ func readable(source *diag.File) *node {
 		var faults diag.List
 		faults.Add(err)
 		text, at := source.Text, int(faults[0].Pos.Start)
-		start := strings.LastIndexByte(text[:at], '\n') + 1
-		line, _, _ := strings.Cut(text[start:], "\n")
-		source = &diag.File{Text: text[:start] + strings.Repeat(" ", len(line)) + text[start+len(line):]}
+		line := wholeLines(source, at, at)
+		source = &diag.File{Text: text[:line.Start] + strings.Repeat(" ", int(line.End-line.Start)) + text[line.End:]}
 	}
 	return nil
 }
@@ -65,7 +64,7 @@ func (n *node) items() []*node {
 
 // end returns where the last of n ends.
 func (n *node) end() int {
-	end := int(n.pos.End)
+	end := int(max(n.pos.End, n.keyPos.End))
 	for _, child := range n.children {
 		end = max(end, child.end())
 	}
@@ -87,9 +86,15 @@ func (s *surveyor) word(pos diag.Pos, kind survey.Kind) *survey.Word {
 }
 
 func (s *surveyor) declare(w *survey.Word, name string, n *node) *survey.Object {
-	extent := s.Source.Span(int(min(n.keyPos.Start, w.Pos.Start)), max(n.end(), int(w.Pos.End)))
+	extent := wholeLines(s.Source, int(min(n.keyPos.Start, w.Pos.Start)), n.end())
 	w.Declare(&survey.Object{Name: name, Kind: w.Kind, Pos: w.Pos, Extent: extent, Home: s.Root})
 	return w.Object
+}
+
+// wholeLines widens a span, since the parser keeps no place for brackets.
+func wholeLines(source *diag.File, start, end int) diag.Pos {
+	rest, _, _ := strings.Cut(source.Text[end:], "\n")
+	return source.Span(strings.LastIndexByte(source.Text[:start], '\n')+1, end+len(strings.TrimSuffix(rest, "\r")))
 }
 
 // choose makes w the one of the objects that has the name.
@@ -107,8 +112,7 @@ func (s *surveyor) demo(n *node) {
 	s.buffers = nil
 	for _, table := range n.get("buffers").items() {
 		buffer := s.declare(s.word(table.keyPos, survey.Buffer), table.key, table)
-		restOfLine, _, _ := strings.Cut(s.Source.Text[table.end():], "\n")
-		buffer.Declaration = strings.TrimSpace(s.Source.Text[table.keyPos.Start:table.end()] + restOfLine)
+		buffer.Declaration = strings.TrimSpace(s.Source.Text[buffer.Extent.Start:buffer.Extent.End])
 		s.buffers = append(s.buffers, buffer)
 	}
 	if name := n.get("name"); isString(name) {

@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 
 	"github.com/codexgen/codexgen/cmd/codexgen/internal/lsp"
 	"github.com/codexgen/codexgen/cmd/codexgen/internal/workspace"
@@ -42,6 +43,7 @@ func setupLSP(flags *flag.FlagSet) action {
 		if err != nil {
 			return err
 		}
+		debug.SetGCPercent(400) // An edit allocates several times what stays live, and would be collected as often.
 		return lsp.Serve(ctx, struct {
 			io.ReadCloser
 			io.Writer

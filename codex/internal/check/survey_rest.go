@@ -143,6 +143,8 @@ func (s *passage) readType(i int) {
 	case s.text(s.bracket()) == "[" || s.text(i-1) == "effect":
 		w.Kind, w.Choices = survey.Effect, effects
 		return
+	case s.text(i-1) == "family": // the base, which is also among the scales
+		w.Name(s.symbols[s.values[name]])
 	case sym != nil:
 		w.Name(s.symbols[sym])
 	case slices.Contains(typeNames, name):

@@ -10,13 +10,17 @@ import (
 	"strings"
 
 	"go.lsp.dev/uri"
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/codexgen/codexgen/cmd/codexgen/internal/workspace"
 )
 
 // A batch is what one run of gen would read: a folder, with its own plan unless another is named.
-// The zero batch is the one in the Options.
-type batch struct{ folder, plan string }
+// Without a folder it is the one in the Options.
+type batch struct {
+	folder, plan string
+	part         string // if set, the batch is cut down to this chapter and those that may cite it
+}
 
 func isChapter(path string) bool { return strings.EqualFold(filepath.Ext(path), ".codex") }
 
@@ -52,7 +56,7 @@ func (v *view) batchOf(path string) (b batch, ok bool) {
 	case isChapter(path) || filepath.Base(path) == workspace.DefaultPlan:
 		return batch{folder: filepath.Dir(path)}, true
 	}
-	return batch{filepath.Dir(path), path}, true
+	return batch{folder: filepath.Dir(path), plan: path}, true
 }
 
 // batchesOf returns the batches of the files, each once.
@@ -80,13 +84,17 @@ func (v *view) openPaths() (paths []string) {
 // inputs returns the paths of the files of a batch, also of those that have never been saved.
 func (v *view) inputs(b batch) (chapters, plans []string) {
 	plan, folders := b.plan, []string{b.folder}
-	if b == (batch{}) {
+	if b.folder == "" {
 		chapters, plan, folders = workspace.Chapters(v.Paths...), v.Plan, nil
 		for _, path := range chapters {
 			folders = append(folders, filepath.Dir(path))
 		}
 	} else {
 		chapters = v.chaptersIn(b.folder)
+	}
+	if b.part != "" {
+		chapters, _ = v.citing(b.part, chapters)
+		return chapters, nil
 	}
 	if plan != "" {
 		return chapters, []string{plan}
@@ -97,6 +105,48 @@ func (v *view) inputs(b batch) (chapters, plans []string) {
 		}
 	}
 	return chapters, plans
+}
+
+// citing returns the chapter at path and those that may cite it, however indirectly, and how many bytes the others have.
+func (v *view) citing(path string, chapters []string) (found []string, others int) {
+	texts := map[string]string{}
+	for _, chapter := range chapters {
+		if v.uriOf(chapter) == v.uriOf(path) {
+			found = append(found, chapter)
+		} else {
+			texts[chapter] = strings.ReplaceAll(norm.NFC.String(v.read(chapter)), " ", "")
+		}
+	}
+	for i := 0; i < len(found); i++ {
+		cite := "chapter" + strings.ReplaceAll(stem(found[i]), " ", "")
+		for _, chapter := range chapters {
+			if strings.Contains(texts[chapter], cite) {
+				found, texts[chapter] = append(found, chapter), ""
+			}
+		}
+	}
+	for _, text := range texts {
+		others += len(text)
+	}
+	return found, others
+}
+
+// stem returns what a cite calls the chapter at path.
+func stem(path string) string {
+	return norm.NFC.String(strings.TrimSuffix(filepath.Base(path), filepath.Ext(path)))
+}
+
+// maxNeedless is how many bytes of chapters are checked along with one on which they have no bearing.
+const maxNeedless = 16 << 10
+
+// quickest returns what to check for the faults of one file: its batch or, if that saves much, a part of it.
+func (v *view) quickest(b batch, path string) batch {
+	if chapters, _ := v.inputs(b); isChapter(path) && v.among(chapters, path) {
+		if _, others := v.citing(path, chapters); others > maxNeedless {
+			b.part = path
+		}
+	}
+	return b
 }
 
 func (v *view) chaptersIn(folder string) []string {

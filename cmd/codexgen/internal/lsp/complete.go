@@ -60,8 +60,7 @@ func (q *query) choices(w *survey.Word) []survey.Choice {
 	case w.Kind == survey.Chapter:
 		for _, other := range q.chaptersIn(filepath.Dir(path)) {
 			if other != path {
-				title := strings.TrimSuffix(filepath.Base(other), filepath.Ext(other))
-				choices = append(choices, survey.Choice{Object: &survey.Object{Name: title, Kind: survey.Chapter}})
+				choices = append(choices, survey.Choice{Object: &survey.Object{Name: stem(other), Kind: survey.Chapter}})
 			}
 		}
 	case inPlan && w.Kind == survey.Parameter:

@@ -30,41 +30,46 @@ type finding struct {
 // maxFindings is how many are shown for one file.
 const maxFindings = 1000
 
-// report checks a batch once for each view.
+// report checks a batch once for each view. A panic becomes its one fault.
 func (v *view) report(b batch) report {
-	once, _ := v.reports.LoadOrStore(b, sync.OnceValue(func() report { return v.query().newReport(b) }))
+	once, _ := v.reports.LoadOrStore(b, sync.OnceValue(func() (r report) {
+		var faults diag.List
+		faults.Guard(diag.Pos{}, func() { r = v.query().newReport(b, v.check(b)) })
+		if faults != nil {
+			return v.query().newReport(b, faults)
+		}
+		return r
+	}))
 	return once.(func() report)()
 }
 
 // check returns what gen would print for a batch.
 func (v *view) check(b batch) diag.List {
 	var faults, ofGo diag.List
-	faults.Guard(diag.Pos{}, func() {
-		chapters, plans := v.inputs(b)
-		loaded, err := workspace.Loader{Dialect: v.Dialect}.LoadFS(v, chapters, plans)
+	chapters, plans := v.inputs(b)
+	loaded, err := workspace.Loader{Dialect: v.Dialect}.LoadFS(v, chapters, plans)
+	faults.Add(err)
+	faults = append(faults, loaded.Warnings...)
+	program, demos := loaded.ForEmitters()
+	var emitters sync.WaitGroup
+	emitters.Go(func() { ofGo.Add(emitgo.Check(program, demos, emitgo.Options{Warn: ofGo.Add})) })
+	if !v.Wide {
+		_, err = emitwgsl.Emit(program, demos, emitwgsl.Options{Warn: faults.Add})
 		faults.Add(err)
-		faults = append(faults, loaded.Warnings...)
-		program, demos := loaded.ForEmitters()
-		var emitters sync.WaitGroup
-		defer emitters.Wait()
-		emitters.Go(func() { ofGo.Add(emitgo.Check(program, demos, emitgo.Options{Warn: ofGo.Add})) })
-		if !v.Wide {
-			_, err = emitwgsl.Emit(program, demos, emitwgsl.Options{Warn: faults.Add})
-			faults.Add(err)
-		}
-	})
+	}
+	emitters.Wait()
 	return append(faults, ofGo...).Sorted()
 }
 
-func (q *query) newReport(b batch) report {
+func (q *query) newReport(b batch, faults diag.List) report {
 	r := report{}
 	var open []uri.URI
 	for file, doc := range q.open {
-		if own, ok := q.batchOf(file.FsPath()); ok && own == b {
+		if own, ok := q.batchOf(file.FsPath()); ok && own.folder == b.folder && own.plan == b.plan {
 			r[file], open = findings{of: doc}, append(open, file)
 		}
 	}
-	for _, d := range q.check(b) {
+	for _, d := range faults {
 		files := open // What has no place is shown at the top of each.
 		if hasPlace(d.Pos) {
 			files = []uri.URI{q.uriOf(d.Pos.File.Path)}
@@ -133,7 +138,7 @@ func (q *query) quickFixes(params *protocol.CodeActionParams) (fixes []*protocol
 	if !ok || !file.IsFile() || len(only) > 0 && !slices.Contains(only, protocol.CodeActionKindQuickFix) {
 		return nil, nil
 	}
-	for _, f := range q.report(b)[q.uriOf(file.FsPath())].list {
+	for _, f := range q.report(q.quickest(b, file.FsPath()))[q.uriOf(file.FsPath())].list {
 		if f.fix != nil && f.Range.Start.Line <= params.Range.End.Line && params.Range.Start.Line <= f.Range.End.Line {
 			fixes = append(fixes, f.fix)
 		}

@@ -28,12 +28,11 @@ type Options struct {
 	Version string // of the program
 }
 
-// A server's fields belong to the goroutine that reads messages, but for the view and the channels.
+// A server's fields belong to the goroutine that reads messages, but for conn and view.
 type server struct {
 	conn     jsonrpc2.Conn
 	handlers map[string]handler
 	view     atomic.Pointer[view]
-	changed  chan struct{}
 	exited   chan error
 
 	initialized, shutDown bool
@@ -76,10 +75,7 @@ func Serve(ctx context.Context, client io.ReadWriteCloser, options Options) erro
 func serve(ctx context.Context, client io.ReadWriteCloser, options Options, handlers map[string]handler) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	s := &server{
-		conn: jsonrpc2.NewConn(jsonrpc2.NewHeaderStream(client)), handlers: handlers,
-		changed: make(chan struct{}, 1), exited: make(chan error, 1),
-	}
+	s := &server{conn: jsonrpc2.NewConn(jsonrpc2.NewHeaderStream(client)), handlers: handlers, exited: make(chan error, 1)}
 	s.view.Store(newView(options))
 	s.conn.Go(ctx, s.handle)
 	go s.publishFaults(ctx)
@@ -96,7 +92,7 @@ func serve(ctx context.Context, client io.ReadWriteCloser, options Options, hand
 func (s *server) handle(ctx context.Context, request *jsonrpc2.Request) (any, error) {
 	isCall := request.IsCall()
 	result, err := s.dispatch(ctx, request)
-	if _, coded := errors.AsType[*jsonrpc2.Error](err); !coded && err != nil {
+	if _, coded := errors.AsType[*jsonrpc2.Error](err); err != nil && (!coded || !isCall && !errors.Is(err, jsonrpc2.ErrMethodNotFound)) {
 		s.log(ctx, err)
 		err = jsonrpc2.NewError(jsonrpc2.InternalError, err.Error())
 	}
@@ -143,14 +139,12 @@ func change[P any](do func(*view, *P) error) handler {
 		if err := do(next, params); err != nil {
 			return nil, err
 		}
-		s.view.Store(next)
-		select {
-		case s.changed <- struct{}{}:
-		default:
-		}
+		s.replace(next)
 		return nil, nil
 	})
 }
+
+func (s *server) replace(next *view) { close(s.view.Swap(next).replaced) }
 
 // ask makes a handler that answers from the view as it is now, while later messages are read.
 func ask[P, R any](do func(*query, *P) (R, error)) handler {

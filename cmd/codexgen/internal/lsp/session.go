@@ -23,7 +23,7 @@ func (s *server) initialize(_ context.Context, params *protocol.InitializeParams
 		offered := workspace.DidChangeWatchedFiles.DynamicRegistration
 		s.watches = offered != nil && *offered
 	}
-	s.view.Store(v)
+	s.replace(v)
 	s.initialized = true
 
 	yes := protocol.Boolean(true)

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
@@ -23,6 +24,8 @@ type view struct {
 	open     map[uri.URI]*document
 	latest   uri.URI   // the file that changed last
 	reports  *sync.Map // a func() report for each batch that has been asked about
+	made     time.Time
+	replaced chan struct{} // closed when the server has a later one
 }
 
 // A document is one version of an open file.
@@ -32,12 +35,13 @@ type document struct {
 }
 
 func newView(options Options) *view {
-	return &view{Options: options, open: map[uri.URI]*document{}, reports: new(sync.Map)}
+	return (&view{Options: options, open: map[uri.URI]*document{}}).clone()
 }
 
 func (v *view) clone() *view {
 	next := *v
 	next.open, next.roots, next.reports = maps.Clone(v.open), slices.Clone(v.roots), new(sync.Map)
+	next.made, next.replaced = time.Now(), make(chan struct{})
 	return &next
 }
 

@@ -33,7 +33,7 @@ func Setup(env *testscript.Env) {
 //	editor mangle FILE               with a byte order mark, CRLF and accents apart
 //	editor show FILE                 open one for which no faults are sent
 //	editor close FILE
-//	editor await FILE                wait until its faults are sent again, and print them all
+//	editor settle FILE faulty|clean  wait until it is shown so, and print every fault
 //	editor tell METHOD JSON          send a notification
 //	editor ask METHOD FILE PLACE [JSON]   print the answer to textDocument/METHOD, with more parameters
 //	editor call METHOD JSON
@@ -96,8 +96,11 @@ func (s *script) do(verb string, args []string) (err error) {
 		return s.Type(s.ctx, path, s.Text(path))
 	case "close":
 		return s.Close(s.ctx, path)
-	case "await":
-		return s.showFaults(path)
+	case "settle":
+		for len(s.Faults[path]) > 0 != (args[1] == "faulty") {
+			s.ts.Check(s.Await(s.ctx, path))
+		}
+		return s.printFaults()
 	case "tell":
 		return s.Notify(s.ctx, args[0], s.object(args[1]))
 	case "call":
@@ -133,11 +136,15 @@ func (s *script) cut(path, text string) (before, after string) {
 
 func (s *script) retype(path, text string) error {
 	s.ts.Check(s.Type(s.ctx, path, text))
-	return s.showFaults("")
+	return s.showFaults()
 }
 
-func (s *script) showFaults(awaited string) error {
-	s.ts.Check(s.Await(s.ctx, awaited))
+func (s *script) showFaults() error {
+	s.ts.Check(s.Await(s.ctx, ""))
+	return s.printFaults()
+}
+
+func (s *script) printFaults() error {
 	for _, path := range slices.Sorted(maps.Keys(s.Faults)) {
 		for _, fault := range s.Faults[path] {
 			s.print(s.spell(path, fault))
@@ -230,7 +237,7 @@ func (s *script) apply() error {
 		}
 		s.ts.Check(s.Type(s.ctx, path, text))
 	}
-	return s.showFaults("")
+	return s.showFaults()
 }
 
 // colours prints each line of a file as its semantic tokens: text/type, and +modifier for each.
