@@ -115,5 +115,8 @@ func (p pass) Options() string {
 	if p.Workgroup != [3]int{p.Entry.Workgroup, 1, 1} {
 		options = append(options, "workgroup: "+p.Size(p.Workgroup))
 	}
+	if words := p.SharedWords(); words != p.Entry.SharedWords {
+		options = append(options, "sharedWords: "+strconv.Itoa(words))
+	}
 	return strings.Join(options, ", ")
 }

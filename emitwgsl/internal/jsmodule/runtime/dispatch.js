@@ -1,6 +1,6 @@
 // Dispatches: the workgroups and overrides that run exactly the threads of a call.
 
-import { checkKeys, extent } from "./arguments.js";
+import { checkKeys, extent, wholeNumber, wordBytes } from "./arguments.js";
 import { requireLimit } from "./device.js";
 
 /**
@@ -9,6 +9,7 @@ import { requireLimit } from "./device.js";
  * @property {string[]} buffers by binding number
  * @property {Record<string, string>} uniforms the type of each, in the order of their struct, which has the next binding
  * @property {number} workgroup threads in a workgroup, unless a call chooses
+ * @property {number} [sharedWords] its shared memory, unless a call states another size
  * @property {Overrides} overrides
  */
 
@@ -17,7 +18,10 @@ import { requireLimit } from "./device.js";
  * @property {string[]} workgroup
  * @property {string[]} [threads] an entry with a barrier has none, and runs whole workgroups
  * @property {string} [groups] it stops the workgroups that folding adds to such an entry
+ * @property {string} [shared] an entry that provably needs no more than its own size has none
  */
+
+const mostSharedWords = 65536;
 
 const workgroupLimits = /** @type {const} */ (["maxComputeWorkgroupSizeX", "maxComputeWorkgroupSizeY", "maxComputeWorkgroupSizeZ"]);
 
@@ -30,7 +34,7 @@ const workgroupLimits = /** @type {const} */ (["maxComputeWorkgroupSizeX", "maxC
  */
 export function shapeDispatch(device, call, entry, givenThreads, options) {
   const { overrides } = entry, axes = overrides.workgroup.length > 1;
-  checkKeys(`${call}: options`, options, ["workgroup"]);
+  checkKeys(`${call}: options`, options, entry.sharedWords ? ["workgroup", "sharedWords"] : ["workgroup"]);
   const threads = extent(`${call}: threads`, givenThreads, 0, axes);
   const workgroup = extent(`${call}: workgroup`, options.workgroup ?? entry.workgroup, 1, axes);
   workgroupLimits.forEach((limit, axis) => requireLimit(device, limit, workgroup[axis], `${call}: workgroup`));
@@ -52,5 +56,13 @@ export function shapeDispatch(device, call, entry, givenThreads, options) {
     if (folded || threads[axis] % workgroup[axis] !== 0) constants[name] = threads[axis];
   });
   if (folded && overrides.groups) constants[overrides.groups] = wanted;
+
+  if (entry.sharedWords) {
+    const stated = wholeNumber(`${call}: sharedWords`, options.sharedWords ?? entry.sharedWords, 1, mostSharedWords);
+    const words = overrides.shared ? stated : entry.sharedWords;
+    if (overrides.shared) constants[overrides.shared] = words;
+    const bytes = Math.ceil((words * wordBytes) / 16) * 16; // as WebGPU counts them
+    requireLimit(device, "maxComputeWorkgroupStorageSize", bytes, `${call}: shared memory of ${words} words`);
+  }
   return { groups, constants };
 }

@@ -5,6 +5,7 @@ import { OddTextU1 } from "./OddTextU1.js";
 import { Promise_ } from "./Promise.js";
 import { Ramp } from "./Ramp.js";
 import { CountDemo } from "./count.demo.js";
+import { FarDemo } from "./far.demo.js";
 import { PixelsDemo } from "./pixels.demo.js";
 import { SpritesDemo } from "./sprites.demo.js";
 
@@ -179,6 +180,26 @@ const checks = {
     const huge = makeBuffer(2 ** 25 + 1);
     await fails(/out needs a maxStorageBufferBindingSize/, () => ramp.place(e, 1, { out: huge }));
     huge.destroy();
+  },
+
+  async "shared memory has the size that is needed or stated, if the device allows"() {
+    const out = makeBuffer(3), demo = await FarDemo.create();
+    submit((encoder) => {
+      ramp.roomy(encoder, 3, { out }, { sharedWords: 1 });
+      ramp.far(encoder, 2, { out, word: 4096 });
+      ramp.far(encoder, 1, { out, word: 4096 }, { sharedWords: 4097 });
+    });
+    demo.step();
+    same([...(await read(out)), ...(await demo.read("out"))], [9, 0, 8, 9]);
+    demo.destroy();
+    await demo.device.lost;
+
+    const plain = await plainDevice(), small = await Ramp.create(plain);
+    const args = { out: plain.createBuffer({ size: 4, usage: STORAGE }) };
+    await fails(/Ramp.roomy: .* maxComputeWorkgroupStorageSize of 24576/, () => small.roomy(plain.createCommandEncoder(), 1, args));
+    await fails(/Ramp.far: .* maxComputeWorkgroupStorageSize of 20000/, () => FarDemo.create(plain));
+    // @ts-expect-error
+    await fails(/no place for sharedWords/, () => small.place(plain.createCommandEncoder(), 1, args, { sharedWords: 1 }));
   },
 
   async "names meet none of JavaScript's or the module's"() {
