@@ -153,6 +153,7 @@ func TestBatches(t *testing.T) {
 		{"open act", "x = act\n    1", ""},
 		{"deep", "x = " + strings.Repeat("(", 1000), "nested more than"},
 		{"long", "x = 1" + strings.Repeat(" + 1", 60_000), "tokens"},
+		{"long names", strings.Repeat("a1", 500_000) + " = 1\n  x = b" + strings.Repeat("a1", 500_000), "is not defined"},
 		{"large", strings.Repeat(" ", maxFileSize), "at most 4 MB"},
 	} {
 		library["app/Main.codex"] = "Chapter: Main\n  " + test.body

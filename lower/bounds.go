@@ -10,7 +10,7 @@ import (
 
 func (f *function) kept(e *typed.Keep, s *scope) value {
 	if r, ok := e.As.(typed.Range); ok {
-		f.refuseBitPatterns(r.By.Name, e.Value)
+		f.refuseBitPatterns(signedBuiltins[r.By.Name], e.Value)
 	}
 	return f.keep(f.value(e.Value, s), e.As, s.pos(e))
 }

@@ -38,7 +38,7 @@ func (f *function) call(e *typed.Call, s *scope, u use) value {
 	switch callee := callee.(type) {
 	case closure:
 		if callee.lambda == nil && callee.def.Chapter.Builtin {
-			f.refuseBitPatterns(callee.def.Name, e.Args...)
+			f.refuseBitPatterns(signedBuiltins[callee.def.Name], e.Args...)
 		}
 		return f.callClosure(callee, call{callee.instance, args, s.pos(e)}, u)
 	case absent:

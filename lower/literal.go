@@ -33,17 +33,19 @@ func (f *function) realLit(e *typed.RealLit) value {
 func boolLiteral(b bool) ir.Literal { return ir.Literal{Type: ir.Bool, Value: ir.FromBool(b)} }
 
 // The primitives and the built-in definitions whose result depends on the sign of an operand, and what messages call them.
-var signedUses = map[any]string{
-	typed.Less: "<", typed.LessEqual: "<=", typed.Greater: ">", typed.GreaterEqual: ">=",
-	typed.Min: "min", typed.Max: "max", typed.Abs: "abs", typed.Div: "/", typed.Rem: "int-rem",
-	typed.IntToReal: "a conversion to Real", "int-mod": "int-mod", "int-clamp": "clamping",
-}
+var (
+	signedPrims = map[typed.Prim]string{
+		typed.Less: "<", typed.LessEqual: "<=", typed.Greater: ">", typed.GreaterEqual: ">=",
+		typed.Min: "min", typed.Max: "max", typed.Abs: "abs", typed.Div: "/", typed.Rem: "int-rem",
+		typed.IntToReal: "a conversion to Real",
+	}
+	signedBuiltins = map[string]string{"int-mod": "int-mod", "int-clamp": "clamping"}
+)
 
 // refuseBitPatterns reports each operand that is a decimal literal which 32 bits hold only as
-// a pattern, if the operation would then take it for another number.
-func (f *function) refuseBitPatterns(operation any, operands ...typed.Expr) {
-	name, signed := signedUses[operation]
-	if !signed || f.integer != ir.I32 {
+// a pattern. The operation has no name if signs are nothing to it.
+func (f *function) refuseBitPatterns(name string, operands ...typed.Expr) {
+	if name == "" || f.integer != ir.I32 {
 		return
 	}
 	for _, operand := range operands {

@@ -37,7 +37,7 @@ func (f *function) op(e *typed.Op, s *scope, u use) value {
 	if !pure {
 		return f.deviceOp(e, s, u)
 	}
-	f.refuseBitPatterns(e.Prim, e.Args...)
+	f.refuseBitPatterns(signedPrims[e.Prim], e.Args...)
 	args := make([]ir.Expr, len(e.Args))
 	for i, arg := range e.Args {
 		args[i] = f.scalar(arg, s)

@@ -103,7 +103,8 @@ func (s *strides) body(b *ir.Block) (results []term) {
 		case *ir.Call:
 			s.bind(n.Results, s.call(n.Func, s.all(n.Args)))
 		default:
-			if operands := s.all(ir.Operands(n)); n == b.Exit && isYield(n) {
+			operands := s.all(ir.Operands(n))
+			if _, yields := n.(*ir.Yield); yields && n == b.Exit {
 				results = operands
 			} else {
 				s.consume(operands...)
@@ -111,11 +112,6 @@ func (s *strides) body(b *ir.Block) (results []term) {
 		}
 	}
 	return results
-}
-
-func isYield(n ir.Node) bool {
-	_, ok := n.(*ir.Yield)
-	return ok
 }
 
 func (s *strides) bind(vars []*ir.Var, terms []term) {

@@ -9,8 +9,11 @@ import (
 	"github.com/codexgen/codexgen/internal/diag"
 )
 
-// maxSuggestions is how many faults a chapter may have before no more time is spent on guessing names.
-const maxSuggestions = 100
+// No time is spent on guessing a name past these.
+const (
+	maxSuggestions = 100 // faults in the chapter
+	maxGuessed     = 200 // bytes in the name
+)
 
 // undefined reports a name that lookup did not find. Others are the further names in scope.
 func (ch *Chapter) undefined(in space, name string, pos diag.Pos, others []string) *diag.Diagnostic {
@@ -28,7 +31,7 @@ func (ch *Chapter) undefined(in space, name string, pos diag.Pos, others []strin
 	if sym := ch.builtin(in, name); sym != nil {
 		return ch.pointTo(fault, sym)
 	}
-	if len(ch.Diagnostics) > maxSuggestions {
+	if len(ch.Diagnostics) > maxSuggestions || len(name) > maxGuessed {
 		return fault
 	}
 	for _, from := range slices.AppendSeq(ch.sources(), maps.Values(ch.library.Gpu)) {
