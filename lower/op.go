@@ -25,7 +25,8 @@ var operations = map[typed.Prim]ir.Op{
 }
 
 func (f *function) op(e *typed.Op, s *scope, u use) value {
-	switch e.Prim { //exhaustive:ignore The rest are in operations, or reach deviceOp.
+	//exhaustive:ignore The rest are in operations, or reach deviceOp.
+	switch e.Prim {
 	case typed.And, typed.Or:
 		return f.logical(e, s, u)
 	case typed.ListAt:

@@ -29,7 +29,8 @@ func (ch *Chapter) undefined(in space, name string, pos diag.Pos, others []strin
 		}
 	}
 	if sym := ch.builtin(in, name); sym != nil {
-		return ch.pointTo(fault, sym)
+		ch.pointTo(fault, sym)
+		return fault
 	}
 	if len(ch.Diagnostics) > maxSuggestions || len(name) > maxGuessed {
 		return fault
@@ -89,12 +90,13 @@ func (ch *Chapter) suggestCounterpart(fault *diag.Diagnostic, c counterpart, pos
 }
 
 // pointTo completes a remedy that relies on a built-in symbol: it adds the cite, or admits that the symbol is refused.
-func (ch *Chapter) pointTo(fault *diag.Diagnostic, sym *symbol) *diag.Diagnostic {
+func (ch *Chapter) pointTo(fault *diag.Diagnostic, sym *symbol) {
 	if sym.refusal != "" {
-		return fault.Suggest("Codex has %s, but that cannot be translated: %s", sym.name, sym.refusal)
+		fault.Suggest("Codex has %s, but that cannot be translated: %s", sym.name, sym.refusal)
+		return
 	}
 	if ch.peek(values, sym.name) != nil {
-		return fault
+		return
 	}
 	cite := "cites Gpu chapter " + sym.chapter.Title
 	exact := fault.Fix == "" || fault.Edits != nil
@@ -110,7 +112,6 @@ func (ch *Chapter) pointTo(fault *diag.Diagnostic, sym *symbol) *diag.Diagnostic
 		}
 		fault.Replace(after(title), newline+"  "+cite)
 	}
-	return fault
 }
 
 // after returns the empty span at the end of pos.
