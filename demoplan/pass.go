@@ -97,7 +97,7 @@ func (c *checker) extent(n *node, entry *ir.Entry) [3]int {
 // shared reads the words of shared memory that a pass states, if it does.
 func (c *checker) shared(n *node, entry *ir.Entry) int {
 	if n != nil && entry.Shared == nil {
-		c.faults.Errorf(n.keyPos, "%s uses no shared memory", entry.FullName()).Suggest("remove this key")
+		c.faults.Errorf(n.pos, "%s uses no shared memory", entry.FullName()).Suggest("remove this key")
 	}
 	return int(c.integer(n, 1, ir.MaxSharedWords))
 }

@@ -106,6 +106,17 @@ func check[A, R any](name string, f func(a, b A) R, cases []uint64) {
 func main() {
 `
 
+// plainFunctions returns a file of package main that has the functions of a chapter with no entry.
+func plainFunctions(source *ir.Chapter, faults *diag.List) files {
+	c, f := newChapter(source), newFile("main", "chapter", source.Name)
+	f.Type().Id(c.typeName()).Struct()
+	f.Var().Id(c.ident).Id(c.typeName())
+	for _, fn := range c.Funcs {
+		f.Add(c.function(fn))
+	}
+	return render(c.fileName(), f, faults)
+}
+
 func TestOperationsKeepTheirMeaning(t *testing.T) {
 	p := &proof{chapter: &ir.Chapter{Name: "Ops"}}
 	integers, reals := []ir.Type{ir.I32, ir.I64}, []ir.Type{ir.F32, ir.F64}
@@ -131,7 +142,7 @@ func TestOperationsKeepTheirMeaning(t *testing.T) {
 	}
 
 	var faults diag.List
-	generated := newChapter(p.chapter).generate(Options{Package: "main"}, &faults)
+	generated := plainFunctions(p.chapter, &faults)
 	if err := faults.Err(); err != nil {
 		t.Fatal(err)
 	}

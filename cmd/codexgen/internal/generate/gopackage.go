@@ -19,8 +19,9 @@ import (
 )
 
 const (
-	// oldestGo is the lowest go line under which the generated Go builds.
-	oldestGo = "1.23"
+	// oldestGo is the lowest go line under which the generated Go builds. Each file
+	// states its own language version, but go:embed goes by the module's.
+	oldestGo = "1.16"
 
 	// impliedGo is what the go command takes for a go.mod with no go line.
 	impliedGo = "1.16"
