@@ -46,7 +46,7 @@ func (q *query) locate(pos diag.Pos) (_ protocol.Location, err error) {
 	return protocol.Location{URI: q.uriOf(path), Range: q.rangeOf(pos)}, err
 }
 
-// A place is where a word starts, in terms that hold from one survey to another.
+// A place is where a word starts, in terms that hold from one survey to another, and by whatever path its file is reached.
 type place struct {
 	file  uri.URI
 	start int32
@@ -58,6 +58,9 @@ func (v *view) placeOf(pos diag.Pos) place {
 		return place{}
 	case isBuiltin(pos.File):
 		return place{uri.URI(pos.File.Path), pos.Start}
+	}
+	if path, err := filepath.EvalSymlinks(pos.File.Path); err == nil {
+		return place{uri.File(path), pos.Start}
 	}
 	return place{v.uriOf(pos.File.Path), pos.Start}
 }
@@ -80,7 +83,12 @@ func (v *view) survey(paths ...string) ([]*survey.File, error) {
 			}
 		}
 	}
-	return files, nil
+	seen := map[place]bool{}
+	return slices.DeleteFunc(files, func(f *survey.File) (again bool) {
+		start := v.placeOf(f.Source.Span(0, 0))
+		again, seen[start] = seen[start], true
+		return again
+	}), nil
 }
 
 // surveyOf returns nil if the file is no chapter or plan that can be read.
@@ -90,8 +98,8 @@ func (v *view) surveyOf(file uri.URI) (*survey.File, error) {
 	}
 	path := file.FsPath()
 	files, err := v.survey(path)
-	for _, f := range slices.Backward(files) { // A built-in chapter, near the end, stands for its copy.
-		if isBuiltin(f.Source) && strings.HasSuffix(path, copyName(f.Source)) || f.Source.Path == filepath.Clean(path) {
+	for _, f := range slices.Backward(files) { // A built-in chapter, which comes later, stands for its copy.
+		if f.Source.Path == path || isBuiltinCopy(path) && isBuiltin(f.Source) && strings.HasSuffix(path, copyName(f.Source)) {
 			return f, nil
 		}
 	}

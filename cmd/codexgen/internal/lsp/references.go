@@ -76,10 +76,13 @@ func (v *view) inReachOf(o *survey.Object, names ...string) (paths []string) {
 
 // usesOf returns the words that name o, which may be of another survey.
 func (v *view) usesOf(o *survey.Object, files ...*survey.File) (uses []*survey.Word) {
-	declared := v.placeOf(o.Pos)
+	declared, isSame := v.placeOf(o.Pos), map[*survey.Object]bool{nil: false}
 	for _, file := range files {
 		for _, w := range file.Words {
-			if named := w.Object; named != nil && named.Name == o.Name && named.Pos.Start == o.Pos.Start && v.placeOf(named.Pos) == declared {
+			if _, known := isSame[w.Object]; !known {
+				isSame[w.Object] = w.Object.Name == o.Name && v.placeOf(w.Object.Pos) == declared
+			}
+			if isSame[w.Object] {
 				uses = append(uses, w)
 			}
 		}

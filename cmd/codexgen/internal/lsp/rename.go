@@ -133,13 +133,13 @@ func (v *view) meanings(files []*survey.File) (words map[rank]*survey.Word, name
 			ranks[place{key, w.Pos.Start}], words[rank{key, i}] = rank{key, i}, w
 		}
 	}
-	declared := map[*survey.Object]rank{}
+	keys := map[*diag.File]uri.URI{}
 	for r, w := range words {
 		if o := w.Object; o != nil {
-			if _, known := declared[o]; !known {
-				declared[o] = ranks[v.placeOf(o.Pos)]
+			if _, known := keys[o.Pos.File]; !known {
+				keys[o.Pos.File] = v.placeOf(o.Pos).file
 			}
-			named[r] = declared[o]
+			named[r] = ranks[place{keys[o.Pos.File], o.Pos.Start}]
 		}
 	}
 	return words, named
@@ -154,7 +154,8 @@ func (v *view) newMeaning(before, after []*survey.File) string {
 	}
 	inOrder := func(a, b rank) int { return cmp.Or(cmp.Compare(a.file, b.file), a.index-b.index) }
 	for _, r := range slices.SortedFunc(maps.Keys(meant), inOrder) {
-		if w := words[r]; means[r] != meant[r] {
+		if now, names := means[r]; !names || now != meant[r] {
+			w := words[r]
 			return fmt.Sprintf("the %s on line %d of %s would mean something else", w.Text(), w.Pos.Line(), filepath.Base(w.Pos.File.Path))
 		}
 	}

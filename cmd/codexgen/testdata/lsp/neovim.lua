@@ -51,6 +51,12 @@ await("a rename reaches the plan", function()
   return vim.fn.getbufline("codexgen.toml", 11)[1] == 'entry = "Stripes.paint"'
 end)
 
+-- This request also makes Neovim send the renamed chapter, which it would hold back for a moment.
+local place = vim.lsp.util.make_position_params(0, "utf-16")
+place.position = { line = 14, character = 9 }
+local items = vim.tbl_values(vim.lsp.buf_request_sync(0, "textDocument/completion", place, 30000))[1].result
+assert(items[1].label == "below", "completion")
+
 vim.cmd.buffer("codexgen.toml")
 await("the plan has the server too", function()
   return #vim.lsp.get_clients({ bufnr = 0 }) == 1
@@ -60,11 +66,6 @@ vim.lsp.buf.definition()
 await("an entry leads to its definition", function()
   return vim.api.nvim_get_current_line():find("^  paint :")
 end)
-
-local place = vim.lsp.util.make_position_params(0, "utf-16")
-place.position = { line = 14, character = 9 }
-local items = vim.tbl_values(vim.lsp.buf_request_sync(0, "textDocument/completion", place, 30000))[1].result
-assert(items[1].label == "below", "completion")
 
 put_cursor_on("device-load")
 vim.lsp.buf.definition()
