@@ -79,7 +79,8 @@ func (e *entry) dispatchKernel() jen.Code {
 		args.List(jen.Id("ctx"), grid, e.width(), buffers)
 		for _, v := range e.Uniforms() {
 			var toWord *jen.Statement
-			switch v.Type { //exhaustive:ignore A kernel has nothing of 64 bits.
+			//exhaustive:ignore A kernel has nothing of 64 bits.
+			switch v.Type {
 			case ir.I32:
 				toWord = jen.Uint32()
 			case ir.Bool:

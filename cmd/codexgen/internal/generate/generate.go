@@ -60,18 +60,15 @@ func findPackages(folders []*folder) (wait func()) {
 	for i, f := range folders {
 		dirs[i] = f.dir
 	}
-	var (
-		asking sync.WaitGroup
-		found  []*goPackage
-	)
-	asking.Go(func() { found = goPackages(dirs) })
+	find := sync.OnceValue(func() []*goPackage { return goPackages(dirs) })
+	go func() {
+		defer func() { _ = recover() }() // find panics again for whoever waits.
+		find()
+	}()
 	for i, f := range folders {
-		f.goPackage = func() *goPackage {
-			asking.Wait()
-			return found[i]
-		}
+		f.goPackage = func() *goPackage { return find()[i] }
 	}
-	return asking.Wait
+	return func() { find() }
 }
 
 func (f *folder) emit(faults *diag.List) map[string][]byte {
