@@ -38,14 +38,11 @@ func (f *File) Words() (all []*survey.Word, declarations [][]*survey.Word) {
 }
 
 func (f *File) codeWords(line string, offset int) (words []*survey.Word) {
-	for i, size := 0, 1; i < len(line); i += size {
-		if size = 1; line[i] == ' ' || line[i] == '\t' || line[i] == '\r' {
-			continue
-		}
-		token := Token{}
-		token.Type, size = scanToken(line[i:])
-		token.Value = line[i : i+size]
-		words = append(words, &survey.Word{Pos: f.Source.Span(offset+i, offset+i+size), Kind: wordKind(token)})
+	const blanks = " \t\r"
+	for i := skip(line, 0, blanks); i < len(line); {
+		kind, size := scanToken(line[i:])
+		words = append(words, &survey.Word{Pos: f.Source.Span(offset+i, offset+i+size), Kind: wordKind(Token{Type: kind, Value: line[i : i+size]})})
+		i = skip(line, i+size, blanks)
 	}
 	return words
 }

@@ -93,18 +93,18 @@ func (q *query) newFinding(d *diag.Diagnostic) finding {
 	if hasPlace(d.Pos) {
 		f.Range = q.rangeOf(d.Pos)
 	}
-	message := d.Message
+	lines := []string{d.Message}
 	if d.Fix != "" {
-		message += "\nfix: " + d.Fix
+		lines = append(lines, "fix: "+d.Fix)
 	}
 	for _, note := range d.Notes {
 		if note.Pos.File == nil {
-			message += "\n" + note.Message
+			lines = append(lines, note.Message)
 		} else if at, err := q.locate(note.Pos); err == nil {
 			f.RelatedInformation = append(f.RelatedInformation, protocol.DiagnosticRelatedInformation{Location: at, Message: note.Message})
 		}
 	}
-	f.Message = protocol.String(message)
+	f.Message = protocol.String(strings.Join(lines, "\n"))
 	if d.Edits != nil {
 		f.fix = &protocol.CodeAction{
 			Title: d.Fix, Kind: new(protocol.CodeActionKindQuickFix), IsPreferred: new(true),

@@ -71,11 +71,11 @@ func describeEntry(e lower.Entry) string {
 	if e.Barrier {
 		text += ". It has a barrier"
 	}
-	text += "."
+	lines := []string{text + "."}
 	for _, param := range e.Params {
-		text += "\n- " + param.Name + ": " + describeParam(param)
+		lines = append(lines, "- "+param.Name+": "+describeParam(param))
 	}
-	return text
+	return strings.Join(lines, "\n")
 }
 
 func describeParam(p lower.Param) string {
