@@ -1,9 +1,12 @@
 package webgpu_test
 
 import (
+	"context"
 	"os"
+	"os/exec"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/codexgen/codexgen/cmd/codexgen/internal/runner"
 	"github.com/codexgen/codexgen/cmd/codexgen/internal/webgpu"
@@ -61,6 +64,26 @@ func TestModules(t *testing.T) {
 }
 
 func TestDeclarations(t *testing.T) { webgputest.CheckTypes(t, checks(t)) }
+
+// Deno has types of its own, which lack the page's, and reads a seed from the disk.
+func TestDenoProgramIsWellTypedAndEnds(t *testing.T) {
+	files := checks(t)
+	files["main.ts"] = []byte(`
+		import { CountDemo } from "./count.demo.js";
+		import "./sprites.demo.js";
+		const demo: CountDemo = await CountDemo.create();
+		console.log((await demo.read("lastSum")).join());
+		// @ts-expect-error
+		demo.frame = "1";`)
+	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+	defer cancel()
+	deno := exec.CommandContext(ctx, webgputest.Path(t, webgpu.Deno), "run", "--quiet", "--check", "--unstable-webgpu", "--allow-read", "main.ts")
+	deno.Dir = webgputest.Folder(t, files)
+	deno.Env = append(deno.Environ(), "DENO_DIR="+t.TempDir(), "DENO_NO_UPDATE_CHECK=1")
+	if output, err := deno.CombinedOutput(); err != nil || !strings.Contains(string(output), "1,2,3,-1\n") {
+		t.Errorf("got %v and\n%s\nwant the seed", err, output)
+	}
+}
 
 // testFaults spoils a demo in several ways. It leaves the session with no device.
 func testFaults(t *testing.T, session *webgpu.Session, runtime string) {

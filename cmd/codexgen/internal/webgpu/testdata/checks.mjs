@@ -263,6 +263,11 @@ const checks = {
       const drawn = await download(want.length, (e, buffer) => e.copyTextureToBuffer({ texture }, { buffer, bytesPerRow: width * 4 }, [width, height]));
       same(new Uint8Array(drawn), want);
       await fails(/must be 64 by 30, not 2 by 3/, () => demo.draw(makeTexture({ width: 2, height: 3 })));
+      if (globalThis.document) {
+        const canvas = document.createElement("canvas");
+        canvas.getContext("2d");
+        await fails(/already has a context that is not WebGPU's/, () => demo.draw(canvas));
+      }
       await demo.finished();
     }
   },

@@ -10,6 +10,15 @@ import (
 	"github.com/codexgen/codexgen/internal/testing/testenv"
 )
 
+// Folder returns a temporary folder that holds the files.
+func Folder(t *testing.T, files map[string][]byte) string {
+	dir := t.TempDir()
+	for name, data := range files {
+		testenv.Must(t, os.WriteFile(filepath.Join(dir, name), data, 0o666))
+	}
+	return dir
+}
+
 // CheckTypes fails the test unless tsc --strict passes both the scripts and the declarations among the files.
 func CheckTypes(t *testing.T, files map[string][]byte) {
 	t.Helper()
@@ -17,10 +26,9 @@ func CheckTypes(t *testing.T, files map[string][]byte) {
 	testenv.Program(t, "node")
 	tsc := testenv.Program(t, filepath.Join(packages, ".bin", "tsc"))
 
-	dir := t.TempDir()
+	dir := Folder(t, files)
 	names := []string{filepath.Join(packages, "@webgpu", "types", "dist", "index.d.ts")}
-	for name, data := range files {
-		testenv.Must(t, os.WriteFile(filepath.Join(dir, name), data, 0o666))
+	for name := range files {
 		if kind := filepath.Ext(name); kind == ".js" || kind == ".ts" {
 			names = append(names, name)
 		}
