@@ -75,7 +75,8 @@ func (p *proof) add(op ir.Op, operand, result ir.Type) {
 
 // mayBeConstant reports whether the IR allows n as a constant second operand.
 func mayBeConstant(op ir.Op, t ir.Type, n int64) bool {
-	switch op { //exhaustive:ignore Any other takes any constant.
+	//exhaustive:ignore Any other takes any constant.
+	switch op {
 	case ir.Div, ir.Rem:
 		return t.IsReal() || n != 0 && n != -1
 	case ir.Shl, ir.Shr, ir.ShrU:
