@@ -206,6 +206,7 @@ const checks = {
     const odd = await OddTextU1.create(device), promise = await Promise_.create(device), out = makeBuffer();
     submit((encoder) => {
       promise.new(encoder, 4, { out });
+      promise.idle(encoder, 4);
       odd.then_(encoder, 3, { out });
       odd.constructor_(encoder, 2, { workgroup: out }, { workgroup: 2 });
       odd.destroy_(encoder, 1, { constructor: out, new: 1, toString: 2, toString_2: 3, größe: 4 });
