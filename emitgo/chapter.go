@@ -68,7 +68,7 @@ func (c *chapter) generate(options Options, faults *diag.List) files {
 	f.Add(comment(summary, c.Doc)).Var().Id(c.ident).Id(c.typeName()).Line()
 	f.Add(comment(fmt.Sprintf("%s is the type of [%s].", c.typeName(), c.ident))).Type().Id(c.typeName()).Struct().Line()
 	for _, e := range c.entries {
-		faults.Guard(e.Pos, func() { e.declare(f, faults) })
+		faults.Guard(e.Pos, func() { e.declare(f, options, faults) })
 	}
 	if constants := c.constants(); len(constants) > 0 {
 		f.Const().Defs(constants...).Line()
@@ -86,7 +86,7 @@ func (c *chapter) generate(options Options, faults *diag.List) files {
 		return nil
 	}
 	out := render(c.fileName(), f, faults)
-	maps.Copy(out, c.tileFiles(options, faults))
+	maps.Copy(out, c.tileFiles(options))
 	return out
 }
 
@@ -111,8 +111,8 @@ func (c *chapter) plainForms(most int) map[*ir.Func][]*ir.Func {
 }
 
 // declare optimises e, and adds its arguments and methods to f.
-func (e *entry) declare(f *jen.File, faults *diag.List) {
-	if e.optimise(faults); e.Barrier && e.kernel == nil {
+func (e *entry) declare(f *jen.File, options Options, faults *diag.List) {
+	if e.optimise(options, faults); e.Barrier && e.kernel == nil {
 		return
 	}
 	f.Add(e.argsType()).Line()

@@ -2,7 +2,7 @@ package emitgo
 
 import (
 	"github.com/codexgen/codexgen/demoplan"
-	"github.com/codexgen/codexgen/emitgo/internal/cpu/opt"
+	"github.com/codexgen/codexgen/emitgo/internal/cpu"
 	"github.com/codexgen/codexgen/internal/diag"
 	"github.com/codexgen/codexgen/internal/plan"
 	"github.com/codexgen/codexgen/lower"
@@ -22,7 +22,7 @@ func Check(program *lower.Program, demos *demoplan.Plan, options Options) (err e
 	var faults diag.List
 	for _, chapter := range program.Chapters {
 		for _, e := range chapter.Entries {
-			faults.Guard(e.Pos, func() { reportUnoptimised(e, opt.Check(e), &faults) })
+			faults.Guard(e.Pos, func() { reportUnoptimised(e, cpu.Check(e), &faults) })
 		}
 	}
 	return options.settle(faults)

@@ -3,7 +3,6 @@ package emitgo
 import (
 	"bytes"
 	"flag"
-	"fmt"
 	"go/ast"
 	"go/format"
 	"go/parser"
@@ -19,7 +18,6 @@ import (
 
 	"github.com/codexgen/codexgen/codex"
 	"github.com/codexgen/codexgen/demoplan"
-	"github.com/codexgen/codexgen/emitgo/internal/cpu/opt"
 	"github.com/codexgen/codexgen/lower"
 )
 
@@ -185,15 +183,5 @@ func BenchmarkEmit(b *testing.B) {
 	b.ReportAllocs()
 	for b.Loop() {
 		must(Emit(program, nil, Options{}))(b)
-	}
-}
-
-// The support code cannot import package opt, and the assembly trusts it to keep these limits.
-func TestSupportKeepsTheOptimisersLimits(t *testing.T) {
-	source := supportFiles(Options{Package: "kernels"})[supportStem+".go"]
-	for name, want := range map[string]int{"cxMaxColumns": opt.MaxColumns, "cxMaxWorkgroup": opt.MaxWorkgroup, "cxGridWords": opt.WordUniforms - opt.TileWords} {
-		if !regexp.MustCompile(fmt.Sprintf(`\t%s += %d\b`, name, want)).Match(source) {
-			t.Errorf("%s is not %d", name, want)
-		}
 	}
 }

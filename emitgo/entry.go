@@ -124,10 +124,12 @@ func (e *entry) dispatch(body *jen.Group) {
 		body.Return(e.dispatchPlain())
 		return
 	}
-	if !e.Barrier {
-		body.If(e.wantsPlain()).Block(jen.Return(e.dispatchPlain()))
+	if e.Barrier {
+		body.Return(e.dispatchKernel())
+		return
 	}
-	body.Return(e.dispatchKernel())
+	body.If(jen.Err().Op(":=").Add(e.dispatchKernel()), jen.Err().Op("!=").Id("cxErrPlain")).Block(jen.Return(jen.Err()))
+	body.Return(e.dispatchPlain())
 }
 
 // dispatchPlain spells the call that runs the entry's own function for each thread.

@@ -3,7 +3,7 @@ package emitgo
 import (
 	"fmt"
 
-	"github.com/codexgen/codexgen/emitgo/internal/cpu/opt"
+	"github.com/codexgen/codexgen/emitgo/internal/cpu"
 	"github.com/codexgen/codexgen/internal/diag"
 	"github.com/codexgen/codexgen/internal/ir"
 	"github.com/codexgen/codexgen/lower"
@@ -30,12 +30,9 @@ func RowWidth(program *lower.Program, entry string) (Width, error) {
 
 func rowWidth(entry *ir.Entry) (_ Width, err error) {
 	defer diag.Recover(&err, entry.Pos)
-	switch kernel, unfit := opt.Optimise(entry); {
-	case unfit != nil:
-		return Width{}, nil
-	case kernel.Layout.WidthWord >= opt.WordUniforms:
-		return Width{Uniform: entry.Uniforms()[kernel.Layout.WidthWord-opt.WordUniforms].Name}, nil
-	default:
-		return Width{Fixed: kernel.Layout.Width}, nil
+	fixed, uniform := cpu.RowWidth(entry)
+	if uniform != nil {
+		return Width{Uniform: uniform.Name}, nil
 	}
+	return Width{Fixed: fixed}, nil
 }

@@ -44,6 +44,7 @@ func supportFiles(options Options) files {
 		}
 	}
 	sources[".go"].add(splitSource([]byte(raster.Source)))
+	addRoutines(options, out, sources)
 	for ending, source := range sources {
 		out[supportStem+ending] = source.bytes(supportHeader, options.Package)
 	}

@@ -1,32 +1,49 @@
 package emitgo
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/dave/jennifer/jen"
 
-	"github.com/codexgen/codexgen/emitgo/internal/cpu/amd64"
-	"github.com/codexgen/codexgen/emitgo/internal/cpu/opt"
-	"github.com/codexgen/codexgen/emitgo/internal/cpu/scalar"
-	"github.com/codexgen/codexgen/emitgo/internal/cpu/schedule"
+	"github.com/codexgen/codexgen/emitgo/internal/cpu"
+	"github.com/codexgen/codexgen/emitgo/internal/cpu/tile"
 	"github.com/codexgen/codexgen/internal/diag"
 	"github.com/codexgen/codexgen/internal/ir"
 )
 
-// A kernel is an entry's optimised form, with its name in Go.
+// A kernel is an entry's optimised code, with its name in Go.
 type kernel struct {
-	opt.Kernel
+	*cpu.Kernel
 	ident string
+	entry *ir.Entry
+}
+
+// targets returns those that the options ask for.
+func (o Options) targets() []cpu.Target {
+	if o.NoAssembly {
+		return cpu.Targets[:1]
+	}
+	return cpu.Targets
+}
+
+// assemblies returns the targets that write assembly, by processor.
+func (o Options) assemblies() map[string][]cpu.Target {
+	byArch := map[string][]cpu.Target{}
+	for _, target := range o.targets()[1:] {
+		byArch[target.Arch()] = append(byArch[target.Arch()], target)
+	}
+	return byArch
 }
 
 // optimise gives e its kernel. Without one it runs as plain Go, which has no barriers.
-func (e *entry) optimise(faults *diag.List) {
-	k, err := opt.Optimise(e.Entry)
+func (e *entry) optimise(options Options, faults *diag.List) {
+	ident := e.chapter.global(e.Name + "-kernel")
+	k, err := cpu.Compile(e.Entry, ident, options.targets())
 	if err == nil {
-		e.kernel = &kernel{k, e.chapter.global(e.Name + "-kernel")}
+		e.kernel = &kernel{k, ident, e.Entry}
 	}
 	reportUnoptimised(e.Entry, err, faults)
 }
@@ -36,29 +53,9 @@ func reportUnoptimised(e *ir.Entry, err error, faults *diag.List) {
 	case err != nil && e.Barrier:
 		faults.Errorf(e.Pos, "%s cannot be split at its barriers, since %v", e.Name, err).
 			Suggest("make each part a pass of its own")
-	case errors.Is(err, opt.ErrTooLarge):
+	case errors.Is(err, cpu.ErrTooLarge):
 		faults.Warnf(e.Pos, "%s runs as plain scalar Go, since %v", e.Name, err)
 	}
-}
-
-// width spells how many threads a row of the entry's kernel has.
-func (e *entry) width() *jen.Statement {
-	switch word := e.kernel.Layout.WidthWord; {
-	case word >= opt.WordUniforms:
-		return jen.Int().Call(jen.Id("args").Dot(e.fields[ir.Param{Uniform: e.Uniforms()[word-opt.WordUniforms]}]))
-	case word == opt.WordWorkgroup:
-		return jen.Id("grid").Dot("workgroup").Index(jen.Lit(0))
-	}
-	return jen.Lit(e.kernel.Layout.Width)
-}
-
-// wantsPlain spells the condition under which the entry does not use its kernel.
-func (e *entry) wantsPlain() jen.Code {
-	chosen := jen.Id("cxPath").Op("==").Id("cxPlain")
-	if e.kernel.Layout.WidthWord >= opt.WordUniforms {
-		return chosen.Op("||").Add(e.width()).Op("<").Lit(1)
-	}
-	return chosen
 }
 
 // dispatchKernel spells the call that runs the entry's kernel.
@@ -71,12 +68,15 @@ func (e *entry) dispatchKernel() jen.Code {
 		for _, b := range e.Buffers {
 			list.Add(e.words(b))
 		}
+		if e.Shared != nil {
+			list.Nil()
+		}
 		for i := range e.kernel.Tables {
 			list.Id(e.kernel.tableName(i)).Index(jen.Op(":"))
 		}
 	})
 	return jen.Id(e.kernel.ident).Dot("dispatch").CallFunc(func(args *jen.Group) {
-		args.List(jen.Id("ctx"), grid, e.width(), buffers)
+		args.List(jen.Id("ctx"), grid, buffers)
 		for _, v := range e.Uniforms() {
 			var toWord *jen.Statement
 			//exhaustive:ignore A kernel has nothing of 64 bits.
@@ -97,58 +97,96 @@ func (e *entry) dispatchKernel() jen.Code {
 
 func (k *kernel) tableName(i int) string { return fmt.Sprintf("%s_table%d", k.ident, i) }
 
+// vectorsOnly is the constraint of the files that hold or declare assembly.
+const vectorsOnly = "//go:build !purego"
+
 // tileFiles returns the code of the chapter's kernels: one file of scalar Go,
-// and if wanted the assembly with the Go that declares it.
-func (c *chapter) tileFiles(options Options, faults *diag.List) files {
-	var (
-		portable, declarations, choices bytes.Buffer
-		assembly                        amd64.File
-	)
-	write := func(e *entry) {
-		defer faults.Recover(e.Pos)
-		e.kernel.writeScalar(&portable, e.Name)
-		if options.NoAssembly {
-			return
-		}
-		program := schedule.New(e.kernel.Kernel, opt.Vector)
-		for _, target := range amd64.Targets {
-			name := e.kernel.ident + "_" + target.Name
-			assembly.Add(name, program, target)
-			fmt.Fprintf(&declarations, "\n//go:noescape\nfunc %s%s\n", name, scalar.Signature)
-			fmt.Fprintf(&choices, "\t%s.paths[cx%s] = %s\n", e.kernel.ident, target.Name, name)
-		}
-	}
+// and for each processor the assembly with the Go that declares it.
+func (c *chapter) tileFiles(options Options) files {
+	var kernels []*kernel
 	for _, e := range c.entries {
 		if e.kernel != nil {
-			write(e)
+			kernels = append(kernels, e.kernel)
 		}
 	}
-	if portable.Len() == 0 {
+	if kernels == nil {
 		return nil
 	}
 	stem, top := strings.ToLower(c.ident), header("chapter", c.Name)
-	out := files{stem + "_tile_gen.go": sourceOf(portable.Bytes(), "math").bytes(top, options.Package)}
-	if !options.NoAssembly {
-		const vectors = "//go:build !purego"
-		glue := goSource{only: mustParseConstraint(vectors), body: fmt.Appendf(nil, "\nfunc init() {\n%s}\n%s", choices.Bytes(), declarations.Bytes())}
-		out[stem+"_gen_amd64.go"] = glue.bytes(top, options.Package)
-		out[stem+"_gen_amd64.s"] = assembly.Bytes("// " + top + "\n\n" + vectors + "\n")
+	var portable []tile.Code
+	for _, k := range kernels {
+		portable = append(portable, tile.Code{Text: k.declaration()}, tile.Code{Text: k.Shape}, k.Paths[0].Code)
+	}
+	out := files{stem + "_tile_gen.go": sourceOf(cpu.Targets[0].File(portable), "math").bytes(top, options.Package)}
+	for arch, targets := range options.assemblies() {
+		glue := goSource{only: mustParseConstraint(vectorsOnly)}
+		var functions []tile.Code
+		for _, k := range kernels {
+			paths := slices.DeleteFunc(slices.Clone(k.Paths), func(p cpu.Path) bool { return p.Arch() != arch })
+			glue.body = append(glue.body, k.glue(paths)...)
+			for _, path := range paths {
+				functions = append(functions, path.Code)
+			}
+		}
+		out[stem+"_gen_"+arch+".go"] = glue.bytes(top, options.Package)
+		out[stem+"_gen_"+arch+".s"] = fmt.Appendf(nil, "// %s\n\n%s\n\n%s", top, vectorsOnly, targets[0].File(functions))
 	}
 	return out
 }
 
-// writeScalar declares the kernel, its tables as words, and its scalar path.
-func (k *kernel) writeScalar(out *bytes.Buffer, name string) {
-	program := schedule.New(k.Kernel, opt.Scalar)
-	fmt.Fprintf(out, "\n// %s is %s, inlined and optimised.\n", k.ident, name)
-	fmt.Fprintf(out, "var %s = cxKernel{work: %d, groups: %t, paths: cxPaths{cxScalar: %[1]s_Scalar}}\n\n",
-		k.ident, program.Work(), k.Layout.Groups)
+// setFields spells the fields of a struct that are not zero, given as names and values in turn.
+func setFields(fields ...any) string {
+	var set []string
+	for field := range slices.Chunk(fields, 2) {
+		if field[1] != false && field[1] != 0 {
+			set = append(set, fmt.Sprintf("%s: %v", field[0], field[1]))
+		}
+	}
+	return "{" + strings.Join(set, ", ") + "}"
+}
+
+func codeOf(p cpu.Path) string {
+	return "cxCode" + setFields("run", p.Function, "frame", p.Frame, "tabledRows", p.TabledRows, "tabledColumns", p.TabledColumns, "rowsInside", p.RowsInside)
+}
+
+// declaration declares the kernel, and its tables as words.
+func (k *kernel) declaration() []byte {
+	out := fmt.Appendf(nil, "\n// %s is %s, inlined and optimised.\nvar %[1]s = cxKernel%[3]s\n\ntype %[1]s_vectors struct{}\n", k.ident, k.entry.Name, setFields(
+		"shape", k.ident+"_shape", "scalar", codeOf(k.Paths[0]), "vectors", k.ident+"_vectors{}",
+		"work", k.Work, "cooperative", k.Cooperative, "waits", k.entry.Barrier, "tables", len(k.Tables)))
 	for i, table := range k.Tables {
 		words := make([]string, len(table.Values))
 		for j, v := range table.Values {
 			words[j] = fmt.Sprint(int32(v))
 		}
-		fmt.Fprintf(out, "var %s = [...]int32{%s}\n\n", k.tableName(i), strings.Join(words, ", "))
+		out = fmt.Appendf(out, "\nvar %s = [...]int32{%s}\n", k.tableName(i), strings.Join(words, ", "))
 	}
-	scalar.Write(out, k.ident+"_Scalar", program)
+	return out
+}
+
+// glue declares a kernel's assembly for one processor, and the method by which the dispatch finds it.
+func (k *kernel) glue(paths []cpu.Path) []byte {
+	out := fmt.Appendf(nil, "\nfunc (%s_vectors) code(path int) cxCode {\n", k.ident)
+	for _, p := range paths[:len(paths)-1] {
+		out = fmt.Appendf(out, "\tif path == cx%s {\n\t\treturn %s\n\t}\n", p.Name(), codeOf(p))
+	}
+	out = fmt.Appendf(out, "\treturn %s\n}\n", codeOf(paths[len(paths)-1]))
+	for _, p := range paths {
+		out = fmt.Appendf(out, "\nfunc %s%s\n", p.Function, tile.Signature)
+	}
+	return out
+}
+
+// addRoutines adds to the support files what the targets' functions share.
+func addRoutines(options Options, assembly files, sources map[string]*goSource) {
+	for arch, targets := range options.assemblies() {
+		name, source := supportStem+"_"+arch+".s", sources["_"+arch+".go"]
+		for _, target := range targets {
+			text, routines := target.Support()
+			assembly[name] = append(assembly[name], text...)
+			for _, routine := range routines {
+				source.body = fmt.Appendf(source.body, "\nfunc %s()\n", routine)
+			}
+		}
+	}
 }

@@ -5,6 +5,7 @@
 package gen
 
 import (
+	"cmp"
 	"context"
 	"encoding/binary"
 	"errors"
@@ -162,6 +163,95 @@ func cxTrunc64[F cxReal](a F) int64 {
 
 // cxFromBits is the real whose bits are the low 32 of word.
 func cxFromBits[I cxInt](word I) float32 { return math.Float32frombits(uint32(word)) }
+
+// cxCover cuts the numbers from lo to hi into boxes, in order. A box has so many values of each digit, from the first on.
+func cxCover(lo, hi int, radix [3]int, visit func(first, count [4]int) error) error {
+	for lo < hi {
+		first, count := [4]int{3: lo}, [4]int{1, 1, 1, 1}
+		for i, r := range radix {
+			first[i], first[3] = first[3]%r, first[3]/r
+		}
+		digit, size := 0, 1
+		for ; digit < len(radix) && first[digit] == 0 && (hi-lo)/size >= radix[digit]; digit++ {
+			count[digit], size = radix[digit], size*radix[digit]
+		}
+		if count[digit] = (hi - lo) / size; digit < len(radix) {
+			count[digit] = min(count[digit], radix[digit]-first[digit])
+		}
+		if err := visit(first, count); err != nil {
+			return err
+		}
+		lo += size * count[digit]
+	}
+	return nil
+}
+
+// A cxBox is the cxJob for some columns of some rows of some planes. Its chunks are runs of units.
+type cxBox struct {
+	model              *cxTile // holds what the tiles have alike
+	code               cxCode
+	shared, sharedAt   int
+	first, count, unit [3]int
+}
+
+func (b cxBox) units(axis int) int { return (b.count[axis]-1)/b.unit[axis] + 1 }
+
+func (b cxBox) dispatch(ctx context.Context, work int) error {
+	grain := cxLeastWork/work/(min(b.unit[0], b.count[0])*min(b.unit[1], b.count[1])) + 1
+	if across := b.units(0); !b.code.rowsInside && b.count[0] <= cxMaxTabled && b.count[1] > 1 {
+		grain = (grain + across - 1) / across * across // What is done once a row wants whole rows.
+	}
+	return cxDispatch(ctx, b.units(0)*b.units(1)*b.count[2], grain, b)
+}
+
+func (b cxBox) run(w cxWorker, lo, hi int) error {
+	t := cxTiles.Get().(*cxTile)
+	defer t.release()
+	t.worker, t.workgroup, t.groups, t.threads = w, b.model.workgroup, b.model.groups, b.model.threads
+	t.uniforms, t.buffers = append(t.uniforms, b.model.uniforms...), append(t.buffers, b.model.buffers...)
+	frame := (b.code.frame/4/cxAlignment + 1) * cxAlignment
+	scratch := t.borrow(frame + b.shared + cxSharedPadding)
+	if t.frame = &scratch[0]; b.shared > 0 {
+		t.buffers[b.sharedAt] = scratch[frame:][:b.shared]
+		clear(t.buffers[b.sharedAt])
+	}
+	return cxCover(lo, hi, [3]int{b.units(0), b.units(1), b.count[2]}, func(first, count [4]int) error {
+		var from, size [3]int
+		for axis, unit := range b.unit {
+			start := first[axis] * unit
+			from[axis], size[axis] = b.first[axis]+start, int(min(int64(count[axis])*int64(unit), int64(b.count[axis]-start)))
+		}
+		return b.tiles(t, from, size)
+	})
+}
+
+// tiles runs part of the box, in pieces that its code's tables have room for. Scalar code has no table of rows, and keeps its order.
+func (b cxBox) tiles(t *cxTile, first, count [3]int) error {
+	most := count
+	if b.code.tabledRows {
+		most[1] = min(most[1], cxMaxTabled)
+	}
+	if b.code.tabledColumns && most[0] > cxMaxTabled {
+		if most[0] = cxMaxTabled; b.code.frame == 0 {
+			most[1], most[2] = 1, 1
+		}
+	}
+	for plane := 0; plane < count[2]; plane += int(t.planes) {
+		for row := 0; row < count[1]; row += int(t.rows) {
+			for column := 0; column < count[0]; column += int(t.columns) {
+				t.plane, t.row, t.column = int32(first[2]+plane), int32(first[1]+row), int32(first[0]+column)
+				t.planes, t.rows, t.columns = int32(min(most[2], count[2]-plane)), int32(min(most[1], count[1]-row)), int32(min(most[0], count[0]-column))
+				if err := t.finish(b.code.run, b.shared); err != nil {
+					return err
+				}
+				if err := t.worker.pause(); err != nil {
+					return err
+				}
+			}
+		}
+	}
+	return nil
+}
 
 // A cxBuffer is a buffer argument, with the name that an error calls it by.
 type cxBuffer struct {
@@ -583,6 +673,134 @@ type cxGroups[J cxGroupJob] struct {
 
 func (g cxGroups[J]) run(w cxWorker, lo, hi int) error { return g.job.run(w, g.grid, lo, hi) }
 
+const (
+	cxLeastWork = 1 << 16 // operations that are worth sharing out
+	cxMaxTabled = 1024    // the rows or columns that a table has room for
+)
+
+// A cxKernel is the optimised code of an entry.
+type cxKernel struct {
+	shape       func(*cxTile) cxShape
+	scalar      cxCode
+	vectors     any  // it is a cxVectors where there is assembly. No init sets it, so the linker can drop what is not called
+	work        int  // roughly, the operations of one thread
+	cooperative bool // a plane is a workgroup
+	waits       bool // it has a barrier, and so no plain form
+	tables      int  // among its buffers
+}
+
+type cxVectors interface{ code(path int) cxCode }
+
+// A cxCode is an entry's code for one path.
+type cxCode struct {
+	run                       func(*cxTile)
+	frame                     int  // its size, in bytes
+	tabledRows, tabledColumns bool // it keeps a table of them
+	rowsInside                bool // it takes a few columns at a time down all the rows
+}
+
+// A cxShape lays out the threads of a dispatch.
+//
+// A cooperative kernel's workgroup has so many rows and columns, and only its scalar code can run if the shape does not fit.
+//
+// Any other's threads are numbered in mixed radix: from the lowest digit, the column, the middle
+// part of the plane, the row and the plane's upper part. A radix of 0 takes all that is left.
+// None of its code can run if the shape does not fit.
+type cxShape struct {
+	fits                           bool
+	threads, columns, middle, rows int32
+}
+
+var cxErrPlain = errors.New("the entry must run as plain Go") //nolint:revive,staticcheck // Every name here starts with cx.
+
+// cxLine is the grid of an entry whose threads know only their number.
+func cxLine(threads int) cxGrid { return cxGrid{[3]int{threads, 1, 1}, [3]int{1, 1, 1}, 0} }
+
+// cxBit is a Boolean uniform as a word.
+func cxBit(b bool) uint32 { return cxSelect[uint32](b, 1, 0) }
+
+// dispatch runs the threads of g, or else returns cxErrPlain. Shared memory is nil among the buffers.
+func (k *cxKernel) dispatch(ctx context.Context, g cxGrid, buffers [][]int32, uniforms ...uint32) error {
+	if cxPath == cxPlain && !k.waits {
+		return cxErrPlain
+	}
+	if !cxFits(g.threads, 1, cxMaxThreads) {
+		return ctx.Err()
+	}
+	t := cxTiles.Get().(*cxTile)
+	defer t.release()
+	for axis := range 3 {
+		t.workgroup[axis], t.groups[axis], t.threads[axis] = int32(g.workgroup[axis]), int32(g.groups(axis)), int32(g.threads[axis])
+	}
+	t.uniforms = append(t.uniforms, uniforms...)
+	for _, b := range buffers {
+		t.buffers = append(t.buffers, b[:min(len(b), math.MaxInt32)])
+	}
+
+	shape, job := k.shape(t), cxBox{model: t, code: k.scalar, shared: g.shared, sharedAt: len(buffers) - k.tables - 1}
+	if vectors, ok := k.vectors.(cxVectors); ok && cxPath > cxScalar && shape.fits {
+		job.code = vectors.code(cxPath)
+	}
+	switch threads := int(shape.threads); {
+	case k.cooperative:
+		job.count = [3]int{int(shape.columns), int(shape.rows), g.groups(0) * g.groups(1) * g.groups(2)}
+		job.unit = [3]int{job.count[0], job.count[1], 1}
+		return job.dispatch(ctx, k.work)
+	case !shape.fits:
+		return cxErrPlain
+	case threads <= 0:
+		return ctx.Err()
+	default:
+		middle := int(shape.middle)
+		radix := [3]int{cmp.Or(int(shape.columns), threads), middle, cmp.Or(int(shape.rows), threads)}
+		return cxCover(0, threads, radix, func(first, count [4]int) error {
+			job.first, job.count = [3]int{first[0], first[2], first[3]*middle + first[1]}, [3]int{count[0], count[2], count[3] * count[1]}
+			job.unit = job.code.unit()
+			return job.dispatch(ctx, k.work)
+		})
+	}
+}
+
+// unit returns the columns, rows and planes that are best left to one worker.
+func (c cxCode) unit() [3]int {
+	switch {
+	case c.rowsInside:
+		return [3]int{64, 256, 1}
+	case c.tabledRows:
+		return [3]int{4 * cxMaxTabled, 32, 1}
+	}
+	return [3]int{32, 1, 1}
+}
+
+// The kinds of code that an entry can have, slowest first. Plain code calls one
+// function for each definition. The others are optimised whole, and run a tile
+// of threads at each call.
+const (
+	cxPlain = iota
+	cxScalar
+	cxAVX2
+	cxAVX512
+)
+
+var (
+	cxBestPath = cxScalar // that this processor and this build have
+	cxPath     = cxScalar // the best that dispatches may use
+)
+
+// cxUsePath chooses the code that later dispatches run: go (the best there is),
+// avx512, avx2, scalar or plain.
+func cxUsePath(name string) error {
+	path := slices.Index([]string{"plain", "scalar", "avx2", "avx512"}[:cxBestPath+1], name)
+	if name == "go" {
+		path = cxBestPath
+	}
+	if path < 0 {
+		return fmt.Errorf("the %s path is not available here", name)
+	}
+	cxPath = path
+	return nil
+}
+
 const cxRecordHeader = "# Calls recorded by codexgen. The next recording replaces this file and its seeds.\n"
 
 // cxRecorder is nil unless calls are being recorded. Entries reach the
@@ -748,141 +966,75 @@ func cxStoreShared[I cxInt](shared []int32, i, word I) {
 	shared[i] = int32(word)
 }
 
-// The kinds of code that an entry can have, slowest first. Plain code calls one
-// function for each definition. The others are optimised whole, and run a tile
-// of threads, some columns of some rows, at each call.
 const (
-	cxPlain = iota
-	cxScalar
-	cxAVX2
-	cxAVX512
+	cxBudget        = 1 << 18 // operations between two pauses of a tile
+	cxSharedPadding = 64      // words after shared memory that a tile may clear along with it
+	cxAlignment     = 16      // of a frame and of shared memory, in words
 )
 
-var (
-	cxBestPath = cxScalar // that this processor and this build have
-	cxPath     = cxScalar // the best that dispatches may use
-)
+// A cxTile is the one argument of an entry's optimised code, and the whole of its calling convention.
+// Assembly takes the offsets of its fields from go_asm.h.
+type cxTile struct {
+	// The threads to run: so many planes, rows and columns, from these on. There is at least one of each.
+	plane, planes, row, rows, column, columns int32
 
-// cxUsePath chooses the code that later dispatches run: go (the best there is),
-// avx512, avx2, scalar or plain.
-func cxUsePath(name string) error {
-	path := slices.Index([]string{"plain", "scalar", "avx2", "avx512"}[:cxBestPath+1], name)
-	if name == "go" {
-		path = cxBestPath
-	}
-	if path < 0 {
-		return fmt.Errorf("the %s path is not available here", name)
-	}
-	cxPath = path
-	return nil
+	// The dispatch.
+	workgroup, groups, threads [3]int32
+	uniforms                   []uint32
+	buffers                    [][]int32 // the entry's own, its shared memory if it has any, and its tables
+
+	// Assembly keeps all that it has in the frame. When it has spent its budget it sets
+	// paused and returns, and when it is called again it goes on from there.
+	frame  *int32
+	paused int32
+
+	// Code that would store outside shared memory puts the index among these, and returns.
+	strays [16]int32
+
+	worker  cxWorker
+	stopped error   // why Go code has returned early
+	scratch []int32 // that frame and shared memory are in; no tile reads what another left there
 }
 
-const (
-	cxMaxColumns = 1024    // in a tile of several rows; a kernel's tables have room for as many
-	cxGridWords  = 9       // before the uniforms: the workgroup, the groups and the threads, by axis
-	cxVector     = 32      // the most threads that any path runs side by side
-	cxLeastWork  = 1 << 16 // operations that are worth sharing out
-	cxMostWork   = 1 << 24 // in a tile, since assembly cannot be preempted
-)
+var cxTiles = sync.Pool{New: func() any { return new(cxTile) }}
 
-// cxCode runs a tile, given as its first row, its rows, its first column and its columns.
-type cxCode func(tile [4]int32, words []uint32, buffers [][]int32)
-
-// cxPaths holds the code that an entry has for each path.
-type cxPaths [cxAVX512 + 1]cxCode
-
-// A cxKernel is the optimised code of an entry.
-type cxKernel struct {
-	paths  cxPaths
-	work   int  // roughly, the operations of one thread
-	groups bool // a row is a workgroup
+// release lets go of all that belongs to the dispatch.
+func (t *cxTile) release() {
+	clear(t.buffers)
+	*t = cxTile{uniforms: t.uniforms[:0], buffers: t.buffers[:0], scratch: t.scratch}
+	cxTiles.Put(t)
 }
 
-// cxLine is the grid of an entry whose threads know only their number.
-func cxLine(threads int) cxGrid { return cxGrid{[3]int{threads, 1, 1}, [3]int{1, 1, 1}, 0} }
-
-// cxBit is a Boolean uniform as a word.
-func cxBit(b bool) uint32 { return cxSelect[uint32](b, 1, 0) }
-
-// dispatch runs the threads of g in rows of the given width, or in one row if that is 0.
-func (k *cxKernel) dispatch(ctx context.Context, g cxGrid, width int, buffers [][]int32, uniforms ...uint32) error {
-	t := cxTiles{width: width, buffers: buffers, words: make([]uint32, cxGridWords, cxGridWords+len(uniforms))}
-	for axis := range 3 {
-		t.words[axis], t.words[3+axis], t.words[6+axis] = uint32(g.workgroup[axis]), uint32(g.groups(axis)), uint32(g.threads[axis])
+// borrow returns so many words of scratch memory, aligned for vectors.
+func (t *cxTile) borrow(words int) []int32 {
+	if len(t.scratch) < words+cxAlignment {
+		t.scratch = make([]int32, words+cxAlignment)
 	}
-	t.words = append(t.words, uniforms...)
-	for i, b := range buffers {
-		buffers[i] = b[:min(len(b), math.MaxInt32)]
-	}
-	path := max(cxPath, cxScalar)
-	for k.paths[path] == nil {
-		path--
-	}
-	t.code, t.inOrder, t.most = k.paths[path], path == cxScalar, (cxMostWork/k.work/cxVector+1)*cxVector
-
-	grain := (cxLeastWork/k.work/cxVector + 1) * cxVector
-	switch {
-	case k.groups:
-		t.width = g.workgroup[0] * g.workgroup[1] * g.workgroup[2]
-		return cxDispatch(ctx, g.groups(0)*g.groups(1)*g.groups(2), grain/t.width+1, cxRows(t))
-	case 0 < width && width <= cxMaxColumns:
-		grain = (grain/width + 1) * width
-	}
-	return cxDispatch(ctx, g.threads[0], grain, t)
+	skip := -uintptr(unsafe.Pointer(&t.scratch[0])) / 4 % cxAlignment
+	return t.scratch[skip:][:words]
 }
 
-// cxTiles is the cxJob that covers each chunk of threads with tiles.
-type cxTiles struct {
-	code    cxCode
-	words   []uint32
-	buffers [][]int32
-	width   int
-	most    int  // threads in a tile
-	inOrder bool // threads must run in order
+// rest is how Go code pauses. It returns a new budget, or a negative one if the code must return.
+func (t *cxTile) rest() int {
+	if t.stopped = t.worker.pause(); t.stopped != nil {
+		return -1
+	}
+	return cxBudget
 }
 
-func (t cxTiles) run(w cxWorker, lo, hi int) error {
-	for t.width == 0 && lo < hi {
-		columns := min(hi-lo, t.most)
-		if err := t.tile(&w, 0, 1, lo, columns); err != nil {
+// finish calls code until it has run the tile. Shared is the size of the workgroup's memory.
+func (t *cxTile) finish(code func(*cxTile), shared int) error {
+	for code(t); t.paused != 0; code(t) {
+		if err := t.worker.pause(); err != nil {
 			return err
 		}
-		lo += columns
 	}
-	for lo < hi {
-		row, column := lo/t.width, lo%t.width
-		rows, columns := 1, min(t.width-column, hi-lo)
-		if columns == t.width && (t.width <= cxMaxColumns || !t.inOrder) {
-			rows = min((hi-lo)/t.width, t.most/min(t.width, cxMaxColumns)+1)
+	for _, index := range t.strays {
+		if index != 0 {
+			return cxSharedError(index, shared)
 		}
-		for done := 0; done < columns; done += min(columns-done, cxMaxColumns) {
-			if err := t.tile(&w, row, rows, column+done, min(columns-done, cxMaxColumns)); err != nil {
-				return err
-			}
-		}
-		lo += rows * columns
 	}
-	return nil
-}
-
-// tile runs one tile, and pauses.
-func (t cxTiles) tile(w *cxWorker, row, rows, column, columns int) error {
-	t.code([4]int32{int32(row), int32(rows), int32(column), int32(columns)}, t.words, t.buffers)
-	return w.pause()
-}
-
-// cxRows is the cxJob whose chunks are whole rows.
-type cxRows cxTiles
-
-func (t cxRows) run(w cxWorker, lo, hi int) error {
-	for lo < hi {
-		rows := min(hi-lo, t.most/t.width+1)
-		if err := cxTiles(t).tile(&w, lo, rows, 0, t.width); err != nil {
-			return err
-		}
-		lo += rows
-	}
-	return nil
+	return t.stopped
 }
 
 const (

@@ -54,3 +54,27 @@ func cxAllowed(debug string, features ...string) bool {
 	}
 	return true
 }
+
+func cxGatherAVX2()
+
+func cxScatterAVX2()
+
+func cxLoadBlockAVX2()
+
+func cxStoreBlockAVX2()
+
+func cxPauseAVX2()
+
+func cxResumeAVX2()
+
+func cxGatherAVX512()
+
+func cxScatterAVX512()
+
+func cxLoadBlockAVX512()
+
+func cxStoreBlockAVX512()
+
+func cxPauseAVX512()
+
+func cxResumeAVX512()

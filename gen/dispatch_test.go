@@ -25,9 +25,14 @@ func BenchmarkSmallDispatch(b *testing.B) {
 	args := juliaArgs(64, 1)
 	b.Run("dispatch", func(b *testing.B) { timeJulia(b, 1, args) })
 	b.Run("direct", func(b *testing.B) {
-		words, buffers := []uint32{9: 64, 1, 9}, [][]int32{args.Pixels}
+		t := &cxTile{planes: 1, rows: 1, columns: 64, uniforms: []uint32{64, 1, 9}, buffers: [][]int32{args.Pixels}}
+		code := julia_drawKernel.scalar
+		if vectors, ok := julia_drawKernel.vectors.(cxVectors); ok && cxPath > cxScalar {
+			code = vectors.code(cxPath)
+		}
+		t.frame = &t.borrow(code.frame/4 + 1)[0]
 		for b.Loop() {
-			julia_drawKernel.paths[cxPath]([4]int32{0, 1, 0, 64}, words, buffers)
+			code.run(t)
 		}
 	})
 	b.Run("plain", func(b *testing.B) {

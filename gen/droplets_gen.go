@@ -39,10 +39,10 @@ func (Droplets_Chapter) Draw(ctx context.Context, threads int, args Droplets_Dra
 			args:  []cxArg{{"pixels", args.Pixels}, {"frame", args.Frame}},
 		})
 	}
-	if cxPath == cxPlain {
-		return cxDispatch(ctx, threads, 64, args)
+	if err := droplets_drawKernel.dispatch(ctx, cxLine(threads), [][]int32{args.Pixels}, uint32(args.Frame)); err != cxErrPlain {
+		return err
 	}
-	return droplets_drawKernel.dispatch(ctx, cxLine(threads), 640, [][]int32{args.Pixels}, uint32(args.Frame))
+	return cxDispatch(ctx, threads, 64, args)
 }
 
 func (args Droplets_DrawArgs) run(worker cxWorker, lo, hi int) (err error) {

@@ -4,13 +4,13 @@
 
 package gen
 
-func init() {
-	droplets_drawKernel.paths[cxAVX2] = droplets_drawKernel_AVX2
-	droplets_drawKernel.paths[cxAVX512] = droplets_drawKernel_AVX512
+func (droplets_drawKernel_vectors) code(path int) cxCode {
+	if path == cxAVX2 {
+		return cxCode{run: droplets_drawKernel_AVX2, frame: 9856, tabledColumns: true}
+	}
+	return cxCode{run: droplets_drawKernel_AVX512, frame: 10496, tabledColumns: true}
 }
 
-//go:noescape
-func droplets_drawKernel_AVX2(tile [4]int32, words []uint32, buffers [][]int32)
+func droplets_drawKernel_AVX2(t *cxTile)
 
-//go:noescape
-func droplets_drawKernel_AVX512(tile [4]int32, words []uint32, buffers [][]int32)
+func droplets_drawKernel_AVX512(t *cxTile)

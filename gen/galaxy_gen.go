@@ -39,10 +39,10 @@ func (Galaxy_Chapter) Seed(ctx context.Context, threads int, args Galaxy_SeedArg
 			args:  []cxArg{{"stars", args.Stars}},
 		})
 	}
-	if cxPath == cxPlain {
-		return cxDispatch(ctx, threads, 512, args)
+	if err := galaxy_seedKernel.dispatch(ctx, cxLine(threads), [][]int32{args.Stars}); err != cxErrPlain {
+		return err
 	}
-	return galaxy_seedKernel.dispatch(ctx, cxLine(threads), 65536, [][]int32{args.Stars})
+	return cxDispatch(ctx, threads, 512, args)
 }
 
 func (args Galaxy_SeedArgs) run(worker cxWorker, lo, hi int) (err error) {
@@ -74,10 +74,10 @@ func (Galaxy_Chapter) Step(ctx context.Context, threads int, args Galaxy_StepArg
 			args:  []cxArg{{"stars", args.Stars}},
 		})
 	}
-	if cxPath == cxPlain {
-		return cxDispatch(ctx, threads, 512, args)
+	if err := galaxy_stepKernel.dispatch(ctx, cxLine(threads), [][]int32{args.Stars}); err != cxErrPlain {
+		return err
 	}
-	return galaxy_stepKernel.dispatch(ctx, cxLine(threads), 65536, [][]int32{args.Stars})
+	return cxDispatch(ctx, threads, 512, args)
 }
 
 func (args Galaxy_StepArgs) run(worker cxWorker, lo, hi int) (err error) {
@@ -110,10 +110,10 @@ func (Galaxy_Chapter) Draw(ctx context.Context, threads int, args Galaxy_DrawArg
 			args:  []cxArg{{"stars", args.Stars}, {"sprites", args.Sprites}},
 		})
 	}
-	if cxPath == cxPlain {
-		return cxDispatch(ctx, threads, 512, args)
+	if err := galaxy_drawKernel.dispatch(ctx, cxLine(threads), [][]int32{args.Stars, args.Sprites}); err != cxErrPlain {
+		return err
 	}
-	return galaxy_drawKernel.dispatch(ctx, cxLine(threads), 128, [][]int32{args.Stars, args.Sprites})
+	return cxDispatch(ctx, threads, 512, args)
 }
 
 func (args Galaxy_DrawArgs) run(worker cxWorker, lo, hi int) (err error) {

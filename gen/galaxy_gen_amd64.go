@@ -4,29 +4,35 @@
 
 package gen
 
-func init() {
-	galaxy_seedKernel.paths[cxAVX2] = galaxy_seedKernel_AVX2
-	galaxy_seedKernel.paths[cxAVX512] = galaxy_seedKernel_AVX512
-	galaxy_stepKernel.paths[cxAVX2] = galaxy_stepKernel_AVX2
-	galaxy_stepKernel.paths[cxAVX512] = galaxy_stepKernel_AVX512
-	galaxy_drawKernel.paths[cxAVX2] = galaxy_drawKernel_AVX2
-	galaxy_drawKernel.paths[cxAVX512] = galaxy_drawKernel_AVX512
+func (galaxy_seedKernel_vectors) code(path int) cxCode {
+	if path == cxAVX2 {
+		return cxCode{run: galaxy_seedKernel_AVX2, frame: 16320, tabledColumns: true}
+	}
+	return cxCode{run: galaxy_seedKernel_AVX512, frame: 16000, tabledColumns: true}
 }
 
-//go:noescape
-func galaxy_seedKernel_AVX2(tile [4]int32, words []uint32, buffers [][]int32)
+func galaxy_seedKernel_AVX2(t *cxTile)
 
-//go:noescape
-func galaxy_seedKernel_AVX512(tile [4]int32, words []uint32, buffers [][]int32)
+func galaxy_seedKernel_AVX512(t *cxTile)
 
-//go:noescape
-func galaxy_stepKernel_AVX2(tile [4]int32, words []uint32, buffers [][]int32)
+func (galaxy_stepKernel_vectors) code(path int) cxCode {
+	if path == cxAVX2 {
+		return cxCode{run: galaxy_stepKernel_AVX2, frame: 7040, tabledColumns: true}
+	}
+	return cxCode{run: galaxy_stepKernel_AVX512, frame: 6912, tabledColumns: true}
+}
 
-//go:noescape
-func galaxy_stepKernel_AVX512(tile [4]int32, words []uint32, buffers [][]int32)
+func galaxy_stepKernel_AVX2(t *cxTile)
 
-//go:noescape
-func galaxy_drawKernel_AVX2(tile [4]int32, words []uint32, buffers [][]int32)
+func galaxy_stepKernel_AVX512(t *cxTile)
 
-//go:noescape
-func galaxy_drawKernel_AVX512(tile [4]int32, words []uint32, buffers [][]int32)
+func (galaxy_drawKernel_vectors) code(path int) cxCode {
+	if path == cxAVX2 {
+		return cxCode{run: galaxy_drawKernel_AVX2, frame: 4160, tabledColumns: true}
+	}
+	return cxCode{run: galaxy_drawKernel_AVX512, frame: 3392, tabledColumns: true}
+}
+
+func galaxy_drawKernel_AVX2(t *cxTile)
+
+func galaxy_drawKernel_AVX512(t *cxTile)

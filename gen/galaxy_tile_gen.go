@@ -9,15 +9,24 @@ import (
 )
 
 // galaxy_seedKernel is seed, inlined and optimised.
-var galaxy_seedKernel = cxKernel{work: 211, groups: false, paths: cxPaths{cxScalar: galaxy_seedKernel_Scalar}}
+var galaxy_seedKernel = cxKernel{shape: galaxy_seedKernel_shape, scalar: cxCode{run: galaxy_seedKernel_Scalar, tabledColumns: true}, vectors: galaxy_seedKernel_vectors{}, work: 215}
 
-func galaxy_seedKernel_Scalar(tile [4]int32, words []uint32, buffers [][]int32) {
-	var t0 [1024]float32
-	var t1 [1024]float32
-	var t2 [1024]float32
-	b0 := buffers[0]
-	for i2 := range int(tile[3]) {
-		v1 := tile[2] + int32(i2)
+type galaxy_seedKernel_vectors struct{}
+
+func galaxy_seedKernel_shape(t *cxTile) cxShape {
+	v1 := t.threads[0]
+	return cxShape{true, v1, 65536, 1, 0}
+}
+
+func galaxy_seedKernel_Scalar(t *cxTile) {
+	budget := cxBudget
+	_ = budget
+	var table0 [1024]float32
+	var table1 [1024]float32
+	var table2 [1024]float32
+	buffer0 := t.buffers[0]
+	for column := range int(t.columns) {
+		v1 := t.column + int32(column)
 		v2 := v1 * 25033
 		v3 := v2 >> 11
 		v4 := v2 ^ v3
@@ -34,292 +43,317 @@ func galaxy_seedKernel_Scalar(tile [4]int32, words []uint32, buffers [][]int32) 
 		v15 := v14 & 65535
 		v16 := float32(v15)
 		v17 := float32(v16 * 1.5258789e-05)
-		t0[i2] = v17
+		table0[column] = v17
 		v18 := float32(v17 * 0.35)
 		v19 := v18 + 0.55
 		v20 := float32(v17 * v19)
 		v21 := v20 + 0.01
-		t1[i2] = v21
+		table1[column] = v21
 		v22 := v15 >> 9
 		v23 := v22 + 24
 		v24 := float32(v23)
 		v25 := float32(1 / v24)
-		t2[i2] = v25
+		table2[column] = v25
+		if budget -= 16; budget < 0 {
+			if budget = t.rest(); budget < 0 {
+				return
+			}
+		}
 	}
-	for i1 := range int(tile[1]) {
-		v26 := tile[0] + int32(i1)
-		v27 := v26 << 16
-		v28 := v27 + 4099
-		for i2 := range int(tile[3]) {
-			v29 := tile[2] + int32(i2)
-			v30 := v29 + v27
-			v31 := v30 << 2
-			v32 := v31 + 3
-			v33 := v29 + v28
-			v34 := v33 & 65535
-			v35 := v34 * 25033
-			v36 := v35 >> 11
-			v37 := v35 ^ v36
+	v26 := int32(0)
+	_ = v26
+	for row := range int(t.rows) {
+		v27 := t.row + int32(row)
+		v28 := v27 << 18
+		v29 := v27 << 16
+		v30 := v29 + 4099
+		v31 := v28 + 1
+		v32 := v28 + 2
+		v33 := v28 + 3
+		for column := range int(t.columns) {
+			v34 := t.column + int32(column)
+			v35 := v34 << 2
+			v36 := v35 + v28
+			v37 := v34 + v30
 			v38 := v37 & 65535
-			v39 := v38 + 3
-			v40 := v39 & 65535
-			v41 := v40 * 25033
-			v42 := v41 >> 11
-			v43 := v41 ^ v42
+			v39 := v38 * 25033
+			v40 := v39 >> 11
+			v41 := v39 ^ v40
+			v42 := v41 & 65535
+			v43 := v42 + 3
 			v44 := v43 & 65535
 			v45 := v44 * 25033
 			v46 := v45 >> 11
 			v47 := v45 ^ v46
 			v48 := v47 & 65535
-			v49 := float32(v48)
-			v50 := float32(v49 * 1.5258789e-05)
-			v51 := float32(v50 * 0.45)
-			v52 := v38 + 2
-			v53 := v52 & 65535
-			v54 := v53 * 25033
-			v55 := v54 >> 11
-			v56 := v54 ^ v55
+			v49 := v48 * 25033
+			v50 := v49 >> 11
+			v51 := v49 ^ v50
+			v52 := v51 & 65535
+			v53 := float32(v52)
+			v54 := float32(v53 * 1.5258789e-05)
+			v55 := float32(v54 * 0.45)
+			v56 := v42 + 2
 			v57 := v56 & 65535
 			v58 := v57 * 25033
 			v59 := v58 >> 11
 			v60 := v58 ^ v59
 			v61 := v60 & 65535
-			v62 := float32(v61)
-			v63 := float32(v62 * 1.5258789e-05)
-			v64 := float32(v63 * 0.15)
-			v65 := t0[i2]
-			v66 := float32(v64 * v65)
-			v67 := t1[i2]
-			v68 := v66 + v67
-			v69 := float32(v68 * -8)
-			v70 := v51 + v69
-			v71 := float32(v70 * 0.31830987)
-			v72 := v71 + 1.2582912e+07
-			v73 := v72 - 1.2582912e+07
-			v74 := float32(v73 * 3.140625)
-			v75 := v70 - v74
-			v76 := float32(v73 * 0.0009675026)
-			v77 := v75 - v76
-			v78 := float32(v73 * 1.509958e-07)
-			v79 := v77 - v78
-			v80 := float32(v79 * v79)
-			v81 := float32(v79 * v80)
-			v82 := float32(v80 * 2.6000548e-06)
-			v83 := v82 + -0.00019806615
-			v84 := float32(v80 * v83)
-			v85 := v84 + 0.008333017
-			v86 := float32(v80 * v85)
-			v87 := v86 + -0.16666657
-			v88 := float32(v81 * v87)
-			v89 := v79 + v88
-			v90 := int32(math.Float32bits(v89))
-			v91 := int32(math.Float32bits(v72))
-			v92 := v91 << 31
-			v93 := v90 ^ v92
-			v94 := math.Float32frombits(uint32(v93))
-			v95 := v94
-			if -1 > v94 {
-				v95 = -1
+			v62 := v61 * 25033
+			v63 := v62 >> 11
+			v64 := v62 ^ v63
+			v65 := v64 & 65535
+			v66 := float32(v65)
+			v67 := float32(v66 * 1.5258789e-05)
+			v68 := float32(v67 * 0.15)
+			v69 := table0[column]
+			v70 := float32(v68 * v69)
+			v71 := table1[column]
+			v72 := v70 + v71
+			v73 := float32(v72 * -8)
+			v74 := v55 + v73
+			v75 := float32(v74 * 0.31830987)
+			v76 := v75 + 0.5
+			v77 := v76 + 1.2582912e+07
+			v78 := v77 - 1.2582912e+07
+			v79 := v78 - 0.5
+			v80 := float32(v79 * 3.140625)
+			v81 := v74 - v80
+			v82 := float32(v79 * 0.0009675026)
+			v83 := v81 - v82
+			v84 := float32(v79 * 1.509958e-07)
+			v85 := v83 - v84
+			v86 := float32(v85 * v85)
+			v87 := float32(v85 * v86)
+			v88 := float32(v86 * 2.6000548e-06)
+			v89 := v88 + -0.00019806615
+			v90 := float32(v86 * v89)
+			v91 := v90 + 0.008333017
+			v92 := float32(v86 * v91)
+			v93 := v92 + -0.16666657
+			v94 := float32(v87 * v93)
+			v95 := v85 + v94
+			v96 := int32(math.Float32bits(v95))
+			v97 := int32(math.Float32bits(v77))
+			v98 := v97 << 31
+			v99 := v96 ^ v98
+			v100 := math.Float32frombits(uint32(v99))
+			v101 := v100
+			if -1 > v100 {
+				v101 = -1
 			}
-			v96 := v95
-			if 1 < v95 {
-				v96 = 1
+			v102 := v101
+			if 1 < v101 {
+				v102 = 1
 			}
-			v97 := v38 + 4
-			v98 := v97 & 65535
-			v99 := v98 * 25033
-			v100 := v99 >> 11
-			v101 := v99 ^ v100
-			v102 := v101 & 65535
-			v103 := v102 * 25033
-			v104 := v103 >> 11
-			v105 := v103 ^ v104
-			v106 := v105 & 65535
-			v107 := float32(v106)
-			v108 := float32(v107 * 1.5258789e-05)
-			v109 := float32(v108 * 6.2831855)
-			v110 := float32(v109 * 0.31830987)
-			v111 := v110 + 1.2582912e+07
-			v112 := v111 - 1.2582912e+07
-			v113 := float32(v112 * 3.140625)
-			v114 := v109 - v113
-			v115 := float32(v112 * 0.0009675026)
-			v116 := v114 - v115
-			v117 := float32(v112 * 1.509958e-07)
-			v118 := v116 - v117
-			v119 := float32(v118 * v118)
-			v120 := float32(v118 * v119)
-			v121 := float32(v119 * 2.6000548e-06)
-			v122 := v121 + -0.00019806615
-			v123 := float32(v119 * v122)
-			v124 := v123 + 0.008333017
-			v125 := float32(v119 * v124)
-			v126 := v125 + -0.16666657
-			v127 := float32(v120 * v126)
-			v128 := v118 + v127
-			v129 := int32(math.Float32bits(v128))
-			v130 := int32(math.Float32bits(v111))
-			v131 := v130 << 31
-			v132 := v129 ^ v131
-			v133 := math.Float32frombits(uint32(v132))
-			v134 := v133
-			if -1 > v133 {
-				v134 = -1
+			v103 := v42 + 4
+			v104 := v103 & 65535
+			v105 := v104 * 25033
+			v106 := v105 >> 11
+			v107 := v105 ^ v106
+			v108 := v107 & 65535
+			v109 := v108 * 25033
+			v110 := v109 >> 11
+			v111 := v109 ^ v110
+			v112 := v111 & 65535
+			v113 := float32(v112)
+			v114 := float32(v113 * 1.5258789e-05)
+			v115 := float32(v114 * 6.2831855)
+			v116 := float32(v115 * 0.31830987)
+			v117 := v116 + 0.5
+			v118 := v117 + 1.2582912e+07
+			v119 := v118 - 1.2582912e+07
+			v120 := v119 - 0.5
+			v121 := float32(v120 * 3.140625)
+			v122 := v115 - v121
+			v123 := float32(v120 * 0.0009675026)
+			v124 := v122 - v123
+			v125 := float32(v120 * 1.509958e-07)
+			v126 := v124 - v125
+			v127 := float32(v126 * v126)
+			v128 := float32(v126 * v127)
+			v129 := float32(v127 * 2.6000548e-06)
+			v130 := v129 + -0.00019806615
+			v131 := float32(v127 * v130)
+			v132 := v131 + 0.008333017
+			v133 := float32(v127 * v132)
+			v134 := v133 + -0.16666657
+			v135 := float32(v128 * v134)
+			v136 := v126 + v135
+			v137 := int32(math.Float32bits(v136))
+			v138 := int32(math.Float32bits(v118))
+			v139 := v138 << 31
+			v140 := v137 ^ v139
+			v141 := math.Float32frombits(uint32(v140))
+			v142 := v141
+			if -1 > v141 {
+				v142 = -1
 			}
-			v135 := v134
-			if 1 < v134 {
-				v135 = 1
+			v143 := v142
+			if 1 < v142 {
+				v143 = 1
 			}
-			v136 := float32(v68 * 1.6777216e+07)
-			v137 := -v136
-			v138 := t2[i2]
-			v139 := float32(v137 * v138)
-			v140 := float32(v135 * v139)
-			v141 := float32(v96 * v140)
-			v142 := v71 + 0.5
-			v143 := v142 + 1.2582912e+07
-			v144 := v143 - 1.2582912e+07
-			v145 := v144 - 0.5
-			v146 := float32(v145 * 3.140625)
-			v147 := v70 - v146
-			v148 := float32(v145 * 0.0009675026)
-			v149 := v147 - v148
-			v150 := float32(v145 * 1.509958e-07)
-			v151 := v149 - v150
-			v152 := float32(v151 * v151)
-			v153 := float32(v151 * v152)
-			v154 := float32(v152 * 2.6000548e-06)
-			v155 := v154 + -0.00019806615
-			v156 := float32(v152 * v155)
-			v157 := v156 + 0.008333017
-			v158 := float32(v152 * v157)
-			v159 := v158 + -0.16666657
-			v160 := float32(v153 * v159)
-			v161 := v151 + v160
-			v162 := int32(math.Float32bits(v161))
-			v163 := int32(math.Float32bits(v143))
-			v164 := v163 << 31
-			v165 := v162 ^ v164
-			v166 := math.Float32frombits(uint32(v165))
-			v167 := v166
-			if -1 > v166 {
-				v167 = -1
+			v144 := float32(v72 * 1.6777216e+07)
+			v145 := float32(v143 * v144)
+			v146 := float32(v102 * v145)
+			v147 := v75 + 1.2582912e+07
+			v148 := v147 - 1.2582912e+07
+			v149 := float32(v148 * 3.140625)
+			v150 := v74 - v149
+			v151 := float32(v148 * 0.0009675026)
+			v152 := v150 - v151
+			v153 := float32(v148 * 1.509958e-07)
+			v154 := v152 - v153
+			v155 := float32(v154 * v154)
+			v156 := float32(v154 * v155)
+			v157 := float32(v155 * 2.6000548e-06)
+			v158 := v157 + -0.00019806615
+			v159 := float32(v155 * v158)
+			v160 := v159 + 0.008333017
+			v161 := float32(v155 * v160)
+			v162 := v161 + -0.16666657
+			v163 := float32(v156 * v162)
+			v164 := v154 + v163
+			v165 := int32(math.Float32bits(v164))
+			v166 := int32(math.Float32bits(v147))
+			v167 := v166 << 31
+			v168 := v165 ^ v167
+			v169 := math.Float32frombits(uint32(v168))
+			v170 := v169
+			if -1 > v169 {
+				v170 = -1
 			}
-			v168 := v167
-			if 1 < v167 {
-				v168 = 1
+			v171 := v170
+			if 1 < v170 {
+				v171 = 1
 			}
-			v169 := v110 + 0.5
-			v170 := v169 + 1.2582912e+07
-			v171 := v170 - 1.2582912e+07
-			v172 := v171 - 0.5
-			v173 := float32(v172 * 3.140625)
-			v174 := v109 - v173
-			v175 := float32(v172 * 0.0009675026)
-			v176 := v174 - v175
-			v177 := float32(v172 * 1.509958e-07)
-			v178 := v176 - v177
-			v179 := float32(v178 * v178)
-			v180 := float32(v178 * v179)
-			v181 := float32(v179 * 2.6000548e-06)
-			v182 := v181 + -0.00019806615
-			v183 := float32(v179 * v182)
-			v184 := v183 + 0.008333017
-			v185 := float32(v179 * v184)
-			v186 := v185 + -0.16666657
-			v187 := float32(v180 * v186)
-			v188 := v178 + v187
-			v189 := int32(math.Float32bits(v188))
-			v190 := int32(math.Float32bits(v170))
-			v191 := v190 << 31
-			v192 := v189 ^ v191
-			v193 := math.Float32frombits(uint32(v192))
-			v194 := v193
-			if -1 > v193 {
-				v194 = -1
-			}
+			v172 := v116 + 1.2582912e+07
+			v173 := v172 - 1.2582912e+07
+			v174 := float32(v173 * 3.140625)
+			v175 := v115 - v174
+			v176 := float32(v173 * 0.0009675026)
+			v177 := v175 - v176
+			v178 := float32(v173 * 1.509958e-07)
+			v179 := v177 - v178
+			v180 := float32(v179 * v179)
+			v181 := float32(v179 * v180)
+			v182 := float32(v180 * 2.6000548e-06)
+			v183 := v182 + -0.00019806615
+			v184 := float32(v180 * v183)
+			v185 := v184 + 0.008333017
+			v186 := float32(v180 * v185)
+			v187 := v186 + -0.16666657
+			v188 := float32(v181 * v187)
+			v189 := v179 + v188
+			v190 := int32(math.Float32bits(v189))
+			v191 := int32(math.Float32bits(v172))
+			v192 := v191 << 31
+			v193 := v190 ^ v192
+			v194 := math.Float32frombits(uint32(v193))
 			v195 := v194
-			if 1 < v194 {
-				v195 = 1
+			if -1 > v194 {
+				v195 = -1
 			}
-			v196 := v68 - 0.22
-			v197 := float32(v196 / -0.22)
-			v198 := v197
-			if 0 > v197 {
-				v198 = 0
+			v196 := v195
+			if 1 < v195 {
+				v196 = 1
 			}
-			v199 := float32(v198 * v198)
-			v200 := float32(v198 * 2)
-			v201 := float32(3) - v200
-			v202 := float32(v199 * v201)
-			v203 := float32(v202 * 0.22)
-			v204 := v203 + 0.74
-			v205 := float32(v136 * v204)
-			v206 := float32(v205 * v138)
-			v207 := float32(v195 * v206)
-			v208 := float32(v168 * v207)
-			v209 := v141 + v208
+			v197 := v72 - 0.22
+			v198 := float32(v197 / -0.22)
+			v199 := v198
+			if 0 > v198 {
+				v199 = 0
+			}
+			v200 := float32(v199 * v199)
+			v201 := float32(v199 * 2)
+			v202 := float32(3) - v201
+			v203 := float32(v200 * v202)
+			v204 := float32(v203 * 0.22)
+			v205 := v204 + 0.74
+			v206 := float32(v144 * v205)
+			v207 := float32(v196 * v206)
+			v208 := float32(v171 * v207)
+			v209 := v146 - v208
 			v210 := v209 == v209
 			v211 := float32(0)
 			if v210 {
 				v211 = v209
 			}
 			v212 := int32(v211)
-			v213 := v31 + 2
-			v214 := float32(v140 * v168)
-			v215 := float32(v96 * v207)
-			v216 := v214 - v215
+			if at := uint(uint32(v36)); at < uint(len(buffer0)) {
+				buffer0[at] = v212
+			}
+			v213 := v35 + v31
+			v214 := float32(v171 * v145)
+			v215 := float32(v102 * v207)
+			v216 := v214 + v215
 			v217 := v216 == v216
 			v218 := float32(0)
 			if v217 {
 				v218 = v216
 			}
 			v219 := int32(v218)
-			v220 := v31 + 1
-			v221 := float32(v195 * v136)
-			v222 := float32(v96 * v221)
-			v223 := float32(v135 * v205)
-			v224 := float32(v168 * v223)
-			v225 := v222 + v224
-			v226 := v225 == v225
-			v227 := float32(0)
-			if v226 {
-				v227 = v225
+			if at := uint(uint32(v213)); at < uint(len(buffer0)) {
+				buffer0[at] = v219
 			}
-			v228 := int32(v227)
-			v229 := float32(v168 * v221)
-			v230 := float32(v96 * v223)
-			v231 := v229 - v230
-			v232 := v231 == v231
-			v233 := float32(0)
-			if v232 {
-				v233 = v231
+			v220 := v35 + v32
+			v221 := -v144
+			v222 := table2[column]
+			v223 := float32(v221 * v222)
+			v224 := float32(v196 * v223)
+			v225 := float32(v224 * v102)
+			v226 := float32(v206 * v222)
+			v227 := float32(v143 * v226)
+			v228 := float32(v171 * v227)
+			v229 := v225 - v228
+			v230 := v229 == v229
+			v231 := float32(0)
+			if v230 {
+				v231 = v229
 			}
-			v234 := int32(v233)
-			if at := uint(uint32(v31)); at < uint(len(b0)) {
-				b0[at] = v234
+			v232 := int32(v231)
+			if at := uint(uint32(v220)); at < uint(len(buffer0)) {
+				buffer0[at] = v232
 			}
-			if at := uint(uint32(v220)); at < uint(len(b0)) {
-				b0[at] = v228
+			v233 := v35 + v33
+			v234 := float32(v171 * v224)
+			v235 := float32(v102 * v227)
+			v236 := v234 + v235
+			v237 := v236 == v236
+			v238 := float32(0)
+			if v237 {
+				v238 = v236
 			}
-			if at := uint(uint32(v213)); at < uint(len(b0)) {
-				b0[at] = v219
+			v239 := int32(v238)
+			if at := uint(uint32(v233)); at < uint(len(buffer0)) {
+				buffer0[at] = v239
 			}
-			if at := uint(uint32(v32)); at < uint(len(b0)) {
-				b0[at] = v212
+			if budget -= 128; budget < 0 {
+				if budget = t.rest(); budget < 0 {
+					return
+				}
 			}
 		}
 	}
 }
 
 // galaxy_stepKernel is step, inlined and optimised.
-var galaxy_stepKernel = cxKernel{work: 21, groups: false, paths: cxPaths{cxScalar: galaxy_stepKernel_Scalar}}
+var galaxy_stepKernel = cxKernel{shape: galaxy_stepKernel_shape, scalar: cxCode{run: galaxy_stepKernel_Scalar, tabledColumns: true}, vectors: galaxy_stepKernel_vectors{}, work: 24}
 
-func galaxy_stepKernel_Scalar(tile [4]int32, words []uint32, buffers [][]int32) {
-	var t0 [1024]int32
-	b0 := buffers[0]
-	for i2 := range int(tile[3]) {
-		v1 := tile[2] + int32(i2)
+type galaxy_stepKernel_vectors struct{}
+
+func galaxy_stepKernel_shape(t *cxTile) cxShape {
+	v1 := t.threads[0]
+	return cxShape{true, v1, 65536, 1, 0}
+}
+
+func galaxy_stepKernel_Scalar(t *cxTile) {
+	budget := cxBudget
+	_ = budget
+	var table0 [1024]int32
+	buffer0 := t.buffers[0]
+	for column := range int(t.columns) {
+		v1 := t.column + int32(column)
 		v2 := v1 * 25033
 		v3 := v2 >> 11
 		v4 := v2 ^ v3
@@ -337,353 +371,399 @@ func galaxy_stepKernel_Scalar(tile [4]int32, words []uint32, buffers [][]int32) 
 		v16 := v15 >> 9
 		v17 := v16 + 24
 		v18 := v17 * v17
-		t0[i2] = v18
+		table0[column] = v18
+		if budget -= 16; budget < 0 {
+			if budget = t.rest(); budget < 0 {
+				return
+			}
+		}
 	}
-	for i1 := range int(tile[1]) {
-		v19 := tile[0] + int32(i1)
-		v20 := v19 << 16
-		for i2 := range int(tile[3]) {
-			v21 := tile[2] + int32(i2)
-			v22 := v21 + v20
-			v23 := v22 << 2
-			v24 := v23 + 1
-			var v25 int32
-			if at := uint(uint32(v23)); at < uint(len(b0)) {
-				v25 = b0[at]
+	v19 := int32(0)
+	_ = v19
+	for row := range int(t.rows) {
+		v20 := t.row + int32(row)
+		v21 := v20 << 18
+		v22 := v21 + 2
+		v23 := v21 + 1
+		v24 := v21 + 3
+		for column := range int(t.columns) {
+			v25 := t.column + int32(column)
+			v26 := v25 << 2
+			v27 := v26 + v21
+			var v28 int32
+			if at := uint(uint32(v27)); at < uint(len(buffer0)) {
+				v28 = buffer0[at]
 			}
-			v26 := v23 + 2
-			var v27 int32
-			if at := uint(uint32(v26)); at < uint(len(b0)) {
-				v27 = b0[at]
+			v29 := v26 + v22
+			var v30 int32
+			if at := uint(uint32(v29)); at < uint(len(buffer0)) {
+				v30 = buffer0[at]
 			}
-			v28 := t0[i2]
-			v29 := v25 / v28
-			v30 := v27 - v29
-			v31 := v25 + v30
-			if at := uint(uint32(v26)); at < uint(len(b0)) {
-				b0[at] = v30
+			v31 := table0[column]
+			v32 := v28 / v31
+			v33 := v30 - v32
+			if at := uint(uint32(v29)); at < uint(len(buffer0)) {
+				buffer0[at] = v33
 			}
-			if at := uint(uint32(v23)); at < uint(len(b0)) {
-				b0[at] = v31
+			v34 := v28 + v33
+			if at := uint(uint32(v27)); at < uint(len(buffer0)) {
+				buffer0[at] = v34
 			}
-			var v32 int32
-			if at := uint(uint32(v24)); at < uint(len(b0)) {
-				v32 = b0[at]
+			v35 := v26 + v23
+			var v36 int32
+			if at := uint(uint32(v35)); at < uint(len(buffer0)) {
+				v36 = buffer0[at]
 			}
-			v33 := v23 + 3
-			var v34 int32
-			if at := uint(uint32(v33)); at < uint(len(b0)) {
-				v34 = b0[at]
+			v37 := v26 + v24
+			var v38 int32
+			if at := uint(uint32(v37)); at < uint(len(buffer0)) {
+				v38 = buffer0[at]
 			}
-			v35 := v32 / v28
-			v36 := v34 - v35
-			v37 := v32 + v36
-			if at := uint(uint32(v33)); at < uint(len(b0)) {
-				b0[at] = v36
+			v39 := v36 / v31
+			v40 := v38 - v39
+			if at := uint(uint32(v37)); at < uint(len(buffer0)) {
+				buffer0[at] = v40
 			}
-			if at := uint(uint32(v24)); at < uint(len(b0)) {
-				b0[at] = v37
+			v41 := v36 + v40
+			if at := uint(uint32(v35)); at < uint(len(buffer0)) {
+				buffer0[at] = v41
+			}
+			if budget -= 16; budget < 0 {
+				if budget = t.rest(); budget < 0 {
+					return
+				}
 			}
 		}
 	}
 }
 
 // galaxy_drawKernel is draw, inlined and optimised.
-var galaxy_drawKernel = cxKernel{work: 129, groups: false, paths: cxPaths{cxScalar: galaxy_drawKernel_Scalar}}
+var galaxy_drawKernel = cxKernel{shape: galaxy_drawKernel_shape, scalar: cxCode{run: galaxy_drawKernel_Scalar, tabledColumns: true}, vectors: galaxy_drawKernel_vectors{}, work: 135}
 
-func galaxy_drawKernel_Scalar(tile [4]int32, words []uint32, buffers [][]int32) {
-	b0 := buffers[0]
-	b1 := buffers[1]
-	for i1 := range int(tile[1]) {
-		v1 := tile[0] + int32(i1)
-		v2 := v1 << 7
-		v3 := v2 + 4099
-		for i2 := range int(tile[3]) {
-			v4 := tile[2] + int32(i2)
-			v5 := v4 + v2
-			v6 := v5 << 2
-			v7 := v6 + 3
-			v8 := v5 & 7
-			v9 := v8 == 0
-			v10 := v5 & 65535
-			v11 := v10 * 25033
-			v12 := v11 >> 11
-			v13 := v11 ^ v12
-			v14 := v13 & 65535
-			v15 := v14 + 1
-			v16 := v15 & 65535
-			v17 := v16 * 25033
-			v18 := v17 >> 11
-			v19 := v17 ^ v18
-			v20 := v19 & 65535
-			v21 := v20 * 25033
-			v22 := v21 >> 11
-			v23 := v21 ^ v22
-			v24 := v23 & 65535
-			v25 := float32(v24)
-			v26 := float32(v25 * 1.5258789e-05)
-			v27 := float32(v26 * 0.35)
-			v28 := v27 + 0.55
-			v29 := float32(v26 * v28)
-			v30 := v29 + 0.01
-			v31 := v4 + v3
-			v32 := v31 & 65535
-			v33 := v32 * 25033
-			v34 := v33 >> 11
-			v35 := v33 ^ v34
-			v36 := v35 & 65535
-			v37 := v36 + 2
-			v38 := v37 & 65535
-			v39 := v38 * 25033
-			v40 := v39 >> 11
-			v41 := v39 ^ v40
-			v42 := v41 & 65535
-			v43 := v42 * 25033
-			v44 := v43 >> 11
-			v45 := v43 ^ v44
-			v46 := v45 & 65535
-			v47 := float32(v46)
-			v48 := float32(v47 * 1.5258789e-05)
-			v49 := float32(v48 * 0.15)
-			v50 := float32(v26 * v49)
-			v51 := v30 + v50
-			v52 := float32(v51 * 1.5)
-			v53 := v36 + 5
-			v54 := v53 & 65535
-			v55 := v54 * 25033
-			v56 := v55 >> 11
-			v57 := v55 ^ v56
-			v58 := v57 & 65535
-			v59 := v58 * 25033
-			v60 := v59 >> 11
-			v61 := v59 ^ v60
-			v62 := v61 & 65535
-			v63 := float32(v62)
-			v64 := float32(v63 * 1.5258789e-05)
-			v65 := float32(v64 * 0.2)
-			v66 := v52 + v65
-			v67 := v66 - 0.1
-			v68 := float32(v67 * 3)
-			v69 := v68 < 1
-			var v70 int32
-			if v69 {
-				v71 := v68
-				if 0 > v68 {
-					v71 = 0
-				}
-				v72 := v71
-				if 1 < v71 {
-					v72 = 1
-				}
-				v73 := float32(v72 * 128)
-				v74 := int32(v73)
-				v75 := int32(128) - v74
-				v76 := v75 * 16711760
-				v77 := v74 * 14155984
-				v78 := v76 + v77
-				v79 := v78 >> 7
-				v80 := v79 & 16711935
-				v81 := v75 * 43008
-				v82 := v74 * 43008
-				v83 := v81 + v82
-				v84 := v83 >> 7
-				v85 := v84 & 65280
-				v86 := v80 | v85
-				v70 = v86
-			} else {
-				v87 := v68 < 2
-				var v88 int32
-				if v87 {
-					v89 := v68 - 1
-					v90 := v89
-					if 0 > v89 {
-						v90 = 0
-					}
-					v91 := v90
-					if 1 < v90 {
-						v91 = 1
-					}
-					v92 := float32(v91 * 128)
-					v93 := int32(v92)
-					v94 := int32(128) - v93
-					v95 := v94 * 14155984
-					v96 := v93 * 6291711
-					v97 := v95 + v96
-					v98 := v97 >> 7
-					v99 := v98 & 16711935
-					v100 := v94 * 43008
-					v101 := v93 * 34816
-					v102 := v100 + v101
-					v103 := v102 >> 7
-					v104 := v103 & 65280
-					v105 := v99 | v104
-					v88 = v105
-				} else {
-					v106 := v68 - 2
-					v107 := v106
-					if 0 > v106 {
-						v107 = 0
-					}
-					v108 := v107
-					if 1 < v107 {
-						v108 = 1
-					}
-					v109 := float32(v108 * 128)
-					v110 := int32(v109)
-					v111 := int32(128) - v110
-					v112 := v111 * 6291711
-					v113 := v110 * 4194559
-					v114 := v112 + v113
-					v115 := v114 >> 7
-					v116 := v115 & 16711935
-					v117 := v111 * 34816
-					v118 := v110 * 28672
-					v119 := v117 + v118
-					v120 := v119 >> 7
-					v121 := v120 & 65280
-					v122 := v116 | v121
-					v88 = v122
-				}
-				v70 = v88
+type galaxy_drawKernel_vectors struct{}
+
+func galaxy_drawKernel_shape(t *cxTile) cxShape {
+	v1 := t.threads[0]
+	return cxShape{true, v1, 128, 1, 0}
+}
+
+func galaxy_drawKernel_Scalar(t *cxTile) {
+	budget := cxBudget
+	_ = budget
+	var table0 [128]bool
+	buffer0 := t.buffers[0]
+	buffer1 := t.buffers[1]
+	for column := range int(t.columns) {
+		v1 := t.column + int32(column)
+		v2 := v1 >> 3
+		v3 := v2 * -8
+		v4 := v1 + v3
+		v5 := v4 == 0
+		table0[column] = v5
+	}
+	v6 := int32(0)
+	_ = v6
+	for row := range int(t.rows) {
+		v7 := t.row + int32(row)
+		v8 := v7 << 9
+		v9 := v8 + 1
+		v10 := v8 + 2
+		v11 := v7 << 7
+		v12 := v7 >> 9
+		v13 := v12 * -65536
+		v14 := v11 + v13
+		v15 := v11 + 4099
+		v16 := v8 + 3
+		for column := range int(t.columns) {
+			v17 := t.column + int32(column)
+			v18 := v17 << 2
+			v19 := v18 + v8
+			var v20 int32
+			if at := uint(uint32(v19)); at < uint(len(buffer0)) {
+				v20 = buffer0[at]
 			}
-			v123 := v6 + 2
-			var v124 int32
-			var v125 int32
-			if v9 {
-				v126 := v70 & 16711935
-				v127 := v126 * 3
-				v128 := v127 >> 7
-				v129 := v128 & 16711935
-				v130 := v70 & 65280
-				v131 := v130 * 3
-				v132 := v131 >> 7
-				v133 := v132 & 65280
-				v134 := v129 | v133
-				v124 = v134
-				v125 = 260
-			} else {
-				v135 := v4 == 1
-				v136 := float32(0.3) < v51
-				v137 := false
-				if v135 {
-					v137 = v136
+			v21 := v20 * 74
+			v22 := v18 + v9
+			var v23 int32
+			if at := uint(uint32(v22)); at < uint(len(buffer0)) {
+				v23 = buffer0[at]
+			}
+			v24 := v23 * 20
+			v25 := v21 + v24
+			v26 := v25 / 262144
+			v27 := v26 + 5120
+			if at := uint(uint32(v19)); at < uint(len(buffer1)) {
+				buffer1[at] = v27
+			}
+			v28 := v23 * 50
+			v29 := v20 * 30
+			v30 := v28 - v29
+			v31 := v30 / 262144
+			v32 := v31 + 3840
+			if at := uint(uint32(v22)); at < uint(len(buffer1)) {
+				buffer1[at] = v32
+			}
+			v33 := v18 + v10
+			v34 := table0[column]
+			v35 := v17 + v14
+			v36 := v35 * 25033
+			v37 := v36 >> 11
+			v38 := v36 ^ v37
+			v39 := v38 & 65535
+			v40 := v39 + 1
+			v41 := v40 & 65535
+			v42 := v41 * 25033
+			v43 := v42 >> 11
+			v44 := v42 ^ v43
+			v45 := v44 & 65535
+			v46 := v45 * 25033
+			v47 := v46 >> 11
+			v48 := v46 ^ v47
+			v49 := v48 & 65535
+			v50 := float32(v49)
+			v51 := float32(v50 * 1.5258789e-05)
+			v52 := float32(v51 * 0.35)
+			v53 := v52 + 0.55
+			v54 := float32(v51 * v53)
+			v55 := v54 + 0.01
+			v56 := v17 + v15
+			v57 := v56 & 65535
+			v58 := v57 * 25033
+			v59 := v58 >> 11
+			v60 := v58 ^ v59
+			v61 := v60 & 65535
+			v62 := v61 + 2
+			v63 := v62 & 65535
+			v64 := v63 * 25033
+			v65 := v64 >> 11
+			v66 := v64 ^ v65
+			v67 := v66 & 65535
+			v68 := v67 * 25033
+			v69 := v68 >> 11
+			v70 := v68 ^ v69
+			v71 := v70 & 65535
+			v72 := float32(v71)
+			v73 := float32(v72 * 1.5258789e-05)
+			v74 := float32(v73 * 0.15)
+			v75 := float32(v51 * v74)
+			v76 := v55 + v75
+			v77 := float32(v76 * 1.5)
+			v78 := v61 + 5
+			v79 := v78 & 65535
+			v80 := v79 * 25033
+			v81 := v80 >> 11
+			v82 := v80 ^ v81
+			v83 := v82 & 65535
+			v84 := v83 * 25033
+			v85 := v84 >> 11
+			v86 := v84 ^ v85
+			v87 := v86 & 65535
+			v88 := float32(v87)
+			v89 := float32(v88 * 1.5258789e-05)
+			v90 := float32(v89 * 0.2)
+			v91 := v77 + v90
+			v92 := v91 - 0.1
+			v93 := float32(v92 * 3)
+			v94 := v93 < 1
+			var v95 int32
+			if v94 {
+				v96 := v93
+				if 0 > v93 {
+					v96 = 0
 				}
-				v138 := v36 + 6
-				v139 := v138 & 65535
-				v140 := v139 * 25033
-				v141 := v140 >> 11
-				v142 := v140 ^ v141
-				v143 := v142 & 65535
-				v144 := v143 * 25033
-				v145 := v144 >> 11
-				v146 := v144 ^ v145
-				v147 := v146 & 65535
-				v148 := float32(v147)
-				v149 := float32(v148 * 1.5258789e-05)
-				v150 := float32(v149 * v149)
-				v151 := float32(v149 * v150)
-				v152 := float32(v149 * v151)
-				var v153 int32
-				var v154 int32
-				if v137 {
-					v155 := float32(v152 * 50)
-					v156 := int32(v155)
-					v157 := v156 + 24
-					v153 = 12597352
-					v154 = v157
+				v97 := v96
+				if 1 < v96 {
+					v97 = 1
+				}
+				v98 := float32(v97 * 128)
+				v99 := int32(v98)
+				v100 := int32(128) - v99
+				v101 := v100 * 16711760
+				v102 := v99 * 14155984
+				v103 := v101 + v102
+				v104 := v103 >> 7
+				v105 := v104 & 16711935
+				v106 := v100 * 43008
+				v107 := v99 * 43008
+				v108 := v106 + v107
+				v109 := v108 >> 7
+				v110 := v109 & 65280
+				v111 := v105 | v110
+				v95 = v111
+			} else {
+				v112 := v93 < 2
+				var v113 int32
+				if v112 {
+					v114 := v93 - 1
+					v115 := v114
+					if 0 > v114 {
+						v115 = 0
+					}
+					v116 := v115
+					if 1 < v115 {
+						v116 = 1
+					}
+					v117 := float32(v116 * 128)
+					v118 := int32(v117)
+					v119 := int32(128) - v118
+					v120 := v119 * 14155984
+					v121 := v118 * 6291711
+					v122 := v120 + v121
+					v123 := v122 >> 7
+					v124 := v123 & 16711935
+					v125 := v119 * 43008
+					v126 := v118 * 34816
+					v127 := v125 + v126
+					v128 := v127 >> 7
+					v129 := v128 & 65280
+					v130 := v124 | v129
+					v113 = v130
 				} else {
-					v158 := float32(v152 * 0.55)
-					v159 := v158 + 0.1
-					v160 := float32(v159 * 128)
-					v161 := int32(v160)
-					v162 := float32(v152 * 0.5)
-					v163 := v70 >> 16
-					v164 := float32(v163)
-					v165 := float32(v164 / 255)
-					v166 := v162 + v165
-					v167 := v166
-					if 1 < v166 {
-						v167 = 1
+					v131 := v93 - 2
+					v132 := v131
+					if 0 > v131 {
+						v132 = 0
 					}
-					v168 := float32(v167 * 255)
-					v169 := v168 + 0.5
-					v170 := int32(v169)
-					v171 := v170 << 16
-					v172 := v70 >> 8
-					v173 := v172 & 255
-					v174 := float32(v173)
-					v175 := float32(v174 / 255)
-					v176 := v162 + v175
-					v177 := v176
-					if 1 < v176 {
-						v177 = 1
+					v133 := v132
+					if 1 < v132 {
+						v133 = 1
 					}
-					v178 := float32(v177 * 255)
-					v179 := v178 + 0.5
+					v134 := float32(v133 * 128)
+					v135 := int32(v134)
+					v136 := int32(128) - v135
+					v137 := v136 * 6291711
+					v138 := v135 * 4194559
+					v139 := v137 + v138
+					v140 := v139 >> 7
+					v141 := v140 & 16711935
+					v142 := v136 * 34816
+					v143 := v135 * 28672
+					v144 := v142 + v143
+					v145 := v144 >> 7
+					v146 := v145 & 65280
+					v147 := v141 | v146
+					v113 = v147
+				}
+				v95 = v113
+			}
+			var v148 int32
+			var v149 int32
+			if v34 {
+				v150 := v95 & 16711935
+				v151 := v150 * 3
+				v152 := v151 >> 7
+				v153 := v152 & 16711935
+				v154 := v95 & 65280
+				v155 := v154 * 3
+				v156 := v155 >> 7
+				v157 := v156 & 65280
+				v158 := v153 | v157
+				v148 = 260
+				v149 = v158
+			} else {
+				v159 := v17 == 1
+				v160 := float32(0.3) < v76
+				v161 := false
+				if v159 {
+					v161 = v160
+				}
+				v162 := v61 + 6
+				v163 := v162 & 65535
+				v164 := v163 * 25033
+				v165 := v164 >> 11
+				v166 := v164 ^ v165
+				v167 := v166 & 65535
+				v168 := v167 * 25033
+				v169 := v168 >> 11
+				v170 := v168 ^ v169
+				v171 := v170 & 65535
+				v172 := float32(v171)
+				v173 := float32(v172 * 1.5258789e-05)
+				v174 := float32(v173 * v173)
+				v175 := float32(v173 * v174)
+				v176 := float32(v173 * v175)
+				var v177 int32
+				var v178 int32
+				if v161 {
+					v179 := float32(v176 * 50)
 					v180 := int32(v179)
-					v181 := v180 << 8
-					v182 := v171 + v181
-					v183 := v70 & 255
-					v184 := float32(v183)
-					v185 := float32(v184 / 255)
-					v186 := v162 + v185
-					v187 := v186
-					if 1 < v186 {
-						v187 = 1
+					v181 := v180 + 24
+					v177 = v181
+					v178 = 12597352
+				} else {
+					v182 := float32(v176 * 8)
+					v183 := int32(v182)
+					v184 := v183 + 15
+					v185 := float32(v176 * 0.55)
+					v186 := v185 + 0.1
+					v187 := float32(v186 * 128)
+					v188 := int32(v187)
+					v189 := float32(v176 * 0.5)
+					v190 := v95 >> 16
+					v191 := float32(v190)
+					v192 := float32(v191 / 255)
+					v193 := v189 + v192
+					v194 := v193
+					if 1 < v193 {
+						v194 = 1
 					}
-					v188 := float32(v187 * 255)
-					v189 := v188 + 0.5
-					v190 := int32(v189)
-					v191 := v182 + v190
-					v192 := v191 & 16711935
-					v193 := v161 * v192
-					v194 := v193 >> 7
-					v195 := v194 & 16711935
-					v196 := v191 & 65280
-					v197 := v161 * v196
-					v198 := v197 >> 7
-					v199 := v198 & 65280
-					v200 := v195 | v199
-					v201 := float32(v152 * 8)
-					v202 := int32(v201)
-					v203 := v202 + 15
-					v153 = v200
-					v154 = v203
+					v195 := float32(v194 * 255)
+					v196 := v195 + 0.5
+					v197 := int32(v196)
+					v198 := v197 << 16
+					v199 := v95 >> 8
+					v200 := v199 & 255
+					v201 := float32(v200)
+					v202 := float32(v201 / 255)
+					v203 := v189 + v202
+					v204 := v203
+					if 1 < v203 {
+						v204 = 1
+					}
+					v205 := float32(v204 * 255)
+					v206 := v205 + 0.5
+					v207 := int32(v206)
+					v208 := v207 << 8
+					v209 := v198 + v208
+					v210 := v95 & 255
+					v211 := float32(v210)
+					v212 := float32(v211 / 255)
+					v213 := v189 + v212
+					v214 := v213
+					if 1 < v213 {
+						v214 = 1
+					}
+					v215 := float32(v214 * 255)
+					v216 := v215 + 0.5
+					v217 := int32(v216)
+					v218 := v209 + v217
+					v219 := v218 & 16711935
+					v220 := v188 * v219
+					v221 := v220 >> 7
+					v222 := v221 & 16711935
+					v223 := v218 & 65280
+					v224 := v188 * v223
+					v225 := v224 >> 7
+					v226 := v225 & 65280
+					v227 := v222 | v226
+					v177 = v184
+					v178 = v227
 				}
-				v124 = v153
-				v125 = v154
+				v148 = v177
+				v149 = v178
 			}
-			v204 := v125 + 65536
-			v205 := v6 + 1
-			var v206 int32
-			if at := uint(uint32(v205)); at < uint(len(b0)) {
-				v206 = b0[at]
+			v228 := v148 + 65536
+			if at := uint(uint32(v33)); at < uint(len(buffer1)) {
+				buffer1[at] = v228
 			}
-			v207 := v206 * 50
-			var v208 int32
-			if at := uint(uint32(v6)); at < uint(len(b0)) {
-				v208 = b0[at]
+			v229 := v18 + v16
+			if at := uint(uint32(v229)); at < uint(len(buffer1)) {
+				buffer1[at] = v149
 			}
-			v209 := v208 * 30
-			v210 := v207 - v209
-			v211 := v210 / 262144
-			v212 := v211 + 3840
-			v213 := v208 * 74
-			v214 := v206 * 20
-			v215 := v213 + v214
-			v216 := v215 / 262144
-			v217 := v216 + 5120
-			if at := uint(uint32(v6)); at < uint(len(b1)) {
-				b1[at] = v217
-			}
-			if at := uint(uint32(v205)); at < uint(len(b1)) {
-				b1[at] = v212
-			}
-			if at := uint(uint32(v123)); at < uint(len(b1)) {
-				b1[at] = v204
-			}
-			if at := uint(uint32(v7)); at < uint(len(b1)) {
-				b1[at] = v124
+		}
+		if budget -= 16384; budget < 0 {
+			if budget = t.rest(); budget < 0 {
+				return
 			}
 		}
 	}

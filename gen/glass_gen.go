@@ -39,10 +39,10 @@ func (Glass_Chapter) Place(ctx context.Context, threads int, args Glass_PlaceArg
 			args:  []cxArg{{"sites", args.Sites}, {"frame", args.Frame}},
 		})
 	}
-	if cxPath == cxPlain {
-		return cxDispatch(ctx, threads, 512, args)
+	if err := glass_placeKernel.dispatch(ctx, cxLine(threads), [][]int32{args.Sites}, uint32(args.Frame)); err != cxErrPlain {
+		return err
 	}
-	return glass_placeKernel.dispatch(ctx, cxLine(threads), 0, [][]int32{args.Sites}, uint32(args.Frame))
+	return cxDispatch(ctx, threads, 512, args)
 }
 
 func (args Glass_PlaceArgs) run(worker cxWorker, lo, hi int) (err error) {
@@ -75,10 +75,10 @@ func (Glass_Chapter) Draw(ctx context.Context, threads int, args Glass_DrawArgs)
 			args:  []cxArg{{"sites", args.Sites}, {"pixels", args.Pixels}},
 		})
 	}
-	if cxPath == cxPlain {
-		return cxDispatch(ctx, threads, 64, args)
+	if err := glass_drawKernel.dispatch(ctx, cxLine(threads), [][]int32{args.Sites, args.Pixels}); err != cxErrPlain {
+		return err
 	}
-	return glass_drawKernel.dispatch(ctx, cxLine(threads), 640, [][]int32{args.Sites, args.Pixels})
+	return cxDispatch(ctx, threads, 64, args)
 }
 
 func (args Glass_DrawArgs) run(worker cxWorker, lo, hi int) (err error) {

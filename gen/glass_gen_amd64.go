@@ -4,21 +4,24 @@
 
 package gen
 
-func init() {
-	glass_placeKernel.paths[cxAVX2] = glass_placeKernel_AVX2
-	glass_placeKernel.paths[cxAVX512] = glass_placeKernel_AVX512
-	glass_drawKernel.paths[cxAVX2] = glass_drawKernel_AVX2
-	glass_drawKernel.paths[cxAVX512] = glass_drawKernel_AVX512
+func (glass_placeKernel_vectors) code(path int) cxCode {
+	if path == cxAVX2 {
+		return cxCode{run: glass_placeKernel_AVX2, frame: 2816}
+	}
+	return cxCode{run: glass_placeKernel_AVX512, frame: 2624}
 }
 
-//go:noescape
-func glass_placeKernel_AVX2(tile [4]int32, words []uint32, buffers [][]int32)
+func glass_placeKernel_AVX2(t *cxTile)
 
-//go:noescape
-func glass_placeKernel_AVX512(tile [4]int32, words []uint32, buffers [][]int32)
+func glass_placeKernel_AVX512(t *cxTile)
 
-//go:noescape
-func glass_drawKernel_AVX2(tile [4]int32, words []uint32, buffers [][]int32)
+func (glass_drawKernel_vectors) code(path int) cxCode {
+	if path == cxAVX2 {
+		return cxCode{run: glass_drawKernel_AVX2, frame: 8512, rowsInside: true}
+	}
+	return cxCode{run: glass_drawKernel_AVX512, frame: 8896, rowsInside: true}
+}
 
-//go:noescape
-func glass_drawKernel_AVX512(tile [4]int32, words []uint32, buffers [][]int32)
+func glass_drawKernel_AVX2(t *cxTile)
+
+func glass_drawKernel_AVX512(t *cxTile)

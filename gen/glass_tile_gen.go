@@ -9,1135 +9,1314 @@ import (
 )
 
 // glass_placeKernel is place, inlined and optimised.
-var glass_placeKernel = cxKernel{work: 125, groups: false, paths: cxPaths{cxScalar: glass_placeKernel_Scalar}}
+var glass_placeKernel = cxKernel{shape: glass_placeKernel_shape, scalar: cxCode{run: glass_placeKernel_Scalar}, vectors: glass_placeKernel_vectors{}, work: 125}
 
-func glass_placeKernel_Scalar(tile [4]int32, words []uint32, buffers [][]int32) {
-	b0 := buffers[0]
-	v1 := int32(words[9])
+type glass_placeKernel_vectors struct{}
+
+func glass_placeKernel_shape(t *cxTile) cxShape {
+	v1 := t.threads[0]
+	return cxShape{true, v1, 0, 1, 0}
+}
+
+func glass_placeKernel_Scalar(t *cxTile) {
+	budget := cxBudget
+	_ = budget
+	buffer0 := t.buffers[0]
+	v1 := int32(t.uniforms[0])
 	v2 := float32(v1)
 	v3 := float32(v2 * 0.02)
 	v4 := float32(v3 * 0.8)
-	for i1 := range int(tile[1]) {
-		v5 := tile[0] + int32(i1)
-		_ = v5
-		for i2 := range int(tile[3]) {
-			v6 := tile[2] + int32(i2)
-			v7 := int32(uint32(v6) / uint32(18))
-			v8 := v7 * 18
-			v9 := v6 - v8
-			v10 := float32(v9)
-			v11 := v10 + 0.5
-			v12 := v6 + 4099
-			v13 := v12 & 65535
-			v14 := v13 * 25033
-			v15 := v14 >> 11
-			v16 := v14 ^ v15
-			v17 := v16 & 65535
-			v18 := v17 + 1
-			v19 := v18 & 65535
-			v20 := v19 * 25033
-			v21 := v20 >> 11
-			v22 := v20 ^ v21
-			v23 := v22 & 65535
-			v24 := v23 * 25033
-			v25 := v24 >> 11
-			v26 := v24 ^ v25
-			v27 := v26 & 65535
-			v28 := float32(v27)
-			v29 := float32(v28 * 1.5258789e-05)
-			v30 := float32(v29 * 40)
-			v31 := v30 + v3
-			v32 := float32(v31 * v31)
-			v33 := float32(1.717987e+10) <= v32
-			var v34 float32
-			if v33 {
-				v35 := float32(v31 * 0.0014084507)
-				v36 := v35 + 1.2582912e+07
-				v37 := v36 - 1.2582912e+07
-				v38 := float32(v37 * 710)
-				v39 := v31 - v38
-				v40 := float32(v39 * 0.15915494)
-				v41 := v40 + 1.2582912e+07
-				v42 := v41 - 1.2582912e+07
-				v43 := float32(v42 * 6.28125)
-				v44 := v39 - v43
-				v45 := float32(v37 * 6.028871e-05)
-				v46 := float32(v42 * 0.0019353072)
-				v47 := v45 - v46
-				v48 := v44 + v47
-				v34 = v48
-			} else {
-				v34 = v31
-			}
-			v49 := float32(v34 * 0.31830987)
-			v50 := v49 + 1.2582912e+07
-			v51 := v50 - 1.2582912e+07
-			v52 := float32(v51 * 3.140625)
-			v53 := v34 - v52
-			v54 := float32(v51 * 0.0009675026)
-			v55 := v53 - v54
-			v56 := float32(v51 * 1.509958e-07)
-			v57 := v55 - v56
-			v58 := float32(v57 * v57)
-			v59 := float32(v57 * v58)
-			v60 := float32(v58 * 2.6000548e-06)
-			v61 := v60 + -0.00019806615
-			v62 := float32(v58 * v61)
-			v63 := v62 + 0.008333017
-			v64 := float32(v58 * v63)
-			v65 := v64 + -0.16666657
-			v66 := float32(v59 * v65)
-			v67 := v57 + v66
-			v68 := int32(math.Float32bits(v67))
-			v69 := int32(math.Float32bits(v50))
-			v70 := v69 << 31
-			v71 := v68 ^ v70
-			v72 := math.Float32frombits(uint32(v71))
-			v73 := v72
-			if -1 > v72 {
-				v73 = -1
-			}
-			v74 := v73
-			if 1 < v73 {
-				v74 = 1
-			}
-			v75 := float32(v74 * 0.36)
-			v76 := v11 + v75
-			v77 := float32(v76 * 640)
-			v78 := float32(0)
-			if v77 > 0 {
-				v78 = v77
-			}
-			v79 := int32(v78)
-			v80 := v79 << 16
-			v81 := float32(v7)
-			v82 := v81 + 0.5
-			v83 := v17 + 2
-			v84 := v83 & 65535
-			v85 := v84 * 25033
-			v86 := v85 >> 11
-			v87 := v85 ^ v86
-			v88 := v87 & 65535
-			v89 := v88 * 25033
-			v90 := v89 >> 11
-			v91 := v89 ^ v90
-			v92 := v91 & 65535
-			v93 := float32(v92)
-			v94 := float32(v93 * 1.5258789e-05)
-			v95 := float32(v94 * 40)
-			v96 := v95 + v4
-			v97 := float32(v96 * v96)
-			v98 := float32(1.717987e+10) <= v97
-			var v99 float32
-			if v98 {
-				v100 := float32(v96 * 0.0014084507)
-				v101 := v100 + 1.2582912e+07
-				v102 := v101 - 1.2582912e+07
-				v103 := float32(v102 * 710)
-				v104 := v96 - v103
-				v105 := float32(v104 * 0.15915494)
-				v106 := v105 + 1.2582912e+07
-				v107 := v106 - 1.2582912e+07
-				v108 := float32(v107 * 6.28125)
-				v109 := v104 - v108
-				v110 := float32(v102 * 6.028871e-05)
-				v111 := float32(v107 * 0.0019353072)
-				v112 := v110 - v111
-				v113 := v109 + v112
-				v99 = v113
-			} else {
-				v99 = v96
-			}
-			v114 := float32(v99 * 0.31830987)
-			v115 := v114 + 1.2582912e+07
-			v116 := v115 - 1.2582912e+07
-			v117 := float32(v116 * 3.140625)
-			v118 := v99 - v117
-			v119 := float32(v116 * 0.0009675026)
-			v120 := v118 - v119
-			v121 := float32(v116 * 1.509958e-07)
-			v122 := v120 - v121
-			v123 := float32(v122 * v122)
-			v124 := float32(v122 * v123)
-			v125 := float32(v123 * 2.6000548e-06)
-			v126 := v125 + -0.00019806615
-			v127 := float32(v123 * v126)
-			v128 := v127 + 0.008333017
-			v129 := float32(v123 * v128)
-			v130 := v129 + -0.16666657
-			v131 := float32(v124 * v130)
-			v132 := v122 + v131
-			v133 := int32(math.Float32bits(v132))
-			v134 := int32(math.Float32bits(v115))
-			v135 := v134 << 31
-			v136 := v133 ^ v135
-			v137 := math.Float32frombits(uint32(v136))
-			v138 := v137
-			if -1 > v137 {
-				v138 = -1
-			}
-			v139 := v138
-			if 1 < v138 {
-				v139 = 1
-			}
-			v140 := float32(v139 * 0.36)
-			v141 := v82 + v140
-			v142 := float32(v141 * 640)
-			v143 := float32(0)
-			if v142 > 0 {
-				v143 = v142
-			}
-			v144 := float32(2.1474835e+09)
-			if v143 < 2.1474835e+09 {
-				v144 = v143
-			}
-			v145 := int32(v144)
-			v146 := v80 + v145
-			if at := uint(uint32(v6)); at < uint(len(b0)) {
-				b0[at] = v146
+	v5 := int32(0)
+	_ = v5
+	v6 := int32(0)
+	_ = v6
+	for column := range int(t.columns) {
+		v7 := t.column + int32(column)
+		v8 := int32(uint32(v7) / uint32(18))
+		v9 := v8 * 18
+		v10 := v7 - v9
+		v11 := float32(v10)
+		v12 := v11 + 0.5
+		v13 := v7 + 4099
+		v14 := v13 & 65535
+		v15 := v14 * 25033
+		v16 := v15 >> 11
+		v17 := v15 ^ v16
+		v18 := v17 & 65535
+		v19 := v18 + 1
+		v20 := v19 & 65535
+		v21 := v20 * 25033
+		v22 := v21 >> 11
+		v23 := v21 ^ v22
+		v24 := v23 & 65535
+		v25 := v24 * 25033
+		v26 := v25 >> 11
+		v27 := v25 ^ v26
+		v28 := v27 & 65535
+		v29 := float32(v28)
+		v30 := float32(v29 * 1.5258789e-05)
+		v31 := float32(v30 * 40)
+		v32 := v31 + v3
+		v33 := float32(v32 * v32)
+		v34 := float32(1.717987e+10) <= v33
+		var v35 float32
+		if v34 {
+			v36 := float32(v32 * 0.0014084507)
+			v37 := v36 + 1.2582912e+07
+			v38 := v37 - 1.2582912e+07
+			v39 := float32(v38 * 710)
+			v40 := v32 - v39
+			v41 := float32(v40 * 0.15915494)
+			v42 := v41 + 1.2582912e+07
+			v43 := v42 - 1.2582912e+07
+			v44 := float32(v43 * 6.28125)
+			v45 := v40 - v44
+			v46 := float32(v38 * 6.028871e-05)
+			v47 := float32(v43 * 0.0019353072)
+			v48 := v46 - v47
+			v49 := v45 + v48
+			v35 = v49
+		} else {
+			v35 = v32
+		}
+		v50 := float32(v35 * 0.31830987)
+		v51 := v50 + 1.2582912e+07
+		v52 := v51 - 1.2582912e+07
+		v53 := float32(v52 * 3.140625)
+		v54 := v35 - v53
+		v55 := float32(v52 * 0.0009675026)
+		v56 := v54 - v55
+		v57 := float32(v52 * 1.509958e-07)
+		v58 := v56 - v57
+		v59 := float32(v58 * v58)
+		v60 := float32(v58 * v59)
+		v61 := float32(v59 * 2.6000548e-06)
+		v62 := v61 + -0.00019806615
+		v63 := float32(v59 * v62)
+		v64 := v63 + 0.008333017
+		v65 := float32(v59 * v64)
+		v66 := v65 + -0.16666657
+		v67 := float32(v60 * v66)
+		v68 := v58 + v67
+		v69 := int32(math.Float32bits(v68))
+		v70 := int32(math.Float32bits(v51))
+		v71 := v70 << 31
+		v72 := v69 ^ v71
+		v73 := math.Float32frombits(uint32(v72))
+		v74 := v73
+		if -1 > v73 {
+			v74 = -1
+		}
+		v75 := v74
+		if 1 < v74 {
+			v75 = 1
+		}
+		v76 := float32(v75 * 0.36)
+		v77 := v12 + v76
+		v78 := float32(v77 * 640)
+		v79 := float32(0)
+		if v78 > 0 {
+			v79 = v78
+		}
+		v80 := int32(v79)
+		v81 := v80 << 16
+		v82 := float32(v8)
+		v83 := v82 + 0.5
+		v84 := v18 + 2
+		v85 := v84 & 65535
+		v86 := v85 * 25033
+		v87 := v86 >> 11
+		v88 := v86 ^ v87
+		v89 := v88 & 65535
+		v90 := v89 * 25033
+		v91 := v90 >> 11
+		v92 := v90 ^ v91
+		v93 := v92 & 65535
+		v94 := float32(v93)
+		v95 := float32(v94 * 1.5258789e-05)
+		v96 := float32(v95 * 40)
+		v97 := v96 + v4
+		v98 := float32(v97 * v97)
+		v99 := float32(1.717987e+10) <= v98
+		var v100 float32
+		if v99 {
+			v101 := float32(v97 * 0.0014084507)
+			v102 := v101 + 1.2582912e+07
+			v103 := v102 - 1.2582912e+07
+			v104 := float32(v103 * 710)
+			v105 := v97 - v104
+			v106 := float32(v105 * 0.15915494)
+			v107 := v106 + 1.2582912e+07
+			v108 := v107 - 1.2582912e+07
+			v109 := float32(v108 * 6.28125)
+			v110 := v105 - v109
+			v111 := float32(v103 * 6.028871e-05)
+			v112 := float32(v108 * 0.0019353072)
+			v113 := v111 - v112
+			v114 := v110 + v113
+			v100 = v114
+		} else {
+			v100 = v97
+		}
+		v115 := float32(v100 * 0.31830987)
+		v116 := v115 + 1.2582912e+07
+		v117 := v116 - 1.2582912e+07
+		v118 := float32(v117 * 3.140625)
+		v119 := v100 - v118
+		v120 := float32(v117 * 0.0009675026)
+		v121 := v119 - v120
+		v122 := float32(v117 * 1.509958e-07)
+		v123 := v121 - v122
+		v124 := float32(v123 * v123)
+		v125 := float32(v123 * v124)
+		v126 := float32(v124 * 2.6000548e-06)
+		v127 := v126 + -0.00019806615
+		v128 := float32(v124 * v127)
+		v129 := v128 + 0.008333017
+		v130 := float32(v124 * v129)
+		v131 := v130 + -0.16666657
+		v132 := float32(v125 * v131)
+		v133 := v123 + v132
+		v134 := int32(math.Float32bits(v133))
+		v135 := int32(math.Float32bits(v116))
+		v136 := v135 << 31
+		v137 := v134 ^ v136
+		v138 := math.Float32frombits(uint32(v137))
+		v139 := v138
+		if -1 > v138 {
+			v139 = -1
+		}
+		v140 := v139
+		if 1 < v139 {
+			v140 = 1
+		}
+		v141 := float32(v140 * 0.36)
+		v142 := v83 + v141
+		v143 := float32(v142 * 640)
+		v144 := float32(0)
+		if v143 > 0 {
+			v144 = v143
+		}
+		v145 := float32(2.1474835e+09)
+		if v144 < 2.1474835e+09 {
+			v145 = v144
+		}
+		v146 := int32(v145)
+		v147 := v81 + v146
+		if at := uint(uint32(v7)); at < uint(len(buffer0)) {
+			buffer0[at] = v147
+		}
+		if budget -= 128; budget < 0 {
+			if budget = t.rest(); budget < 0 {
+				return
 			}
 		}
 	}
 }
 
 // glass_drawKernel is draw, inlined and optimised.
-var glass_drawKernel = cxKernel{work: 471, groups: false, paths: cxPaths{cxScalar: glass_drawKernel_Scalar}}
+var glass_drawKernel = cxKernel{shape: glass_drawKernel_shape, scalar: cxCode{run: glass_drawKernel_Scalar, tabledColumns: true}, vectors: glass_drawKernel_vectors{}, work: 421}
 
-func glass_drawKernel_Scalar(tile [4]int32, words []uint32, buffers [][]int32) {
-	var t0 [640]int32
-	var t1 [640]float32
-	var t2 [640]float32
-	var t3 [640]float32
-	b0 := buffers[0]
-	b1 := buffers[1]
-	for i2 := range int(tile[3]) {
-		v1 := tile[2] + int32(i2)
+type glass_drawKernel_vectors struct{}
+
+func glass_drawKernel_shape(t *cxTile) cxShape {
+	v1 := t.threads[0]
+	return cxShape{true, v1, 640, 1, 40}
+}
+
+func glass_drawKernel_Scalar(t *cxTile) {
+	budget := cxBudget
+	_ = budget
+	var table0 [640]float32
+	var table1 [640]float32
+	var table2 [640]float32
+	var table3 [640]float32
+	var table4 [640]float32
+	var table5 [640]float32
+	var table6 [640]float32
+	var table7 [640]float32
+	var table8 [640]float32
+	var table9 [640]float32
+	var table10 [640]float32
+	var table11 [640]float32
+	var table12 [640]float32
+	var table13 [640]float32
+	var table14 [640]float32
+	var table15 [640]float32
+	var table16 [640]float32
+	var table17 [640]float32
+	var table18 [640]int32
+	var table19 [640]int32
+	var table20 [640]int32
+	var table21 [640]int32
+	var table22 [640]int32
+	var table23 [640]int32
+	var table24 [640]int32
+	var table25 [640]int32
+	var table26 [640]int32
+	var table27 [640]int32
+	var table28 [640]int32
+	var table29 [640]int32
+	var table30 [640]int32
+	var table31 [640]int32
+	var table32 [640]int32
+	var table33 [640]int32
+	var table34 [640]int32
+	var table35 [640]int32
+	var table36 [640]float32
+	var table37 [640]float32
+	var table38 [640]float32
+	var table39 [640]float32
+	var table40 [640]float32
+	var table41 [640]float32
+	var table42 [640]float32
+	var table43 [640]float32
+	var table44 [640]float32
+	var table45 [640]int32
+	var table46 [640]float32
+	var table47 [640]float32
+	var table48 [640]float32
+	buffer0 := t.buffers[0]
+	buffer1 := t.buffers[1]
+	for column := range int(t.columns) {
+		v1 := t.column + int32(column)
 		v2 := int32(uint32(v1) / uint32(40))
-		t0[i2] = v2
+		table45[column] = v2
 		v3 := v1 + 40
 		v4 := float32(v3)
-		t1[i2] = v4
+		table46[column] = v4
 		v5 := float32(v4 * 0.06)
-		t2[i2] = v5
+		table47[column] = v5
 		v6 := float32(v4 * 0.1)
-		t3[i2] = v6
+		table48[column] = v6
 	}
-	for i1 := range int(tile[1]) {
-		v7 := tile[0] + int32(i1)
-		v8 := v7 * 640
-		v9 := int32(uint32(v7) / uint32(40))
-		v10 := v9 * 18
-		v11 := v10 + 38
-		v12 := v7 + 40
-		v13 := float32(v12)
-		v14 := v10 + 37
-		v15 := v10 + 36
-		v16 := v10 + 20
-		v17 := v10 + 19
-		v18 := v10 + 18
-		v19 := v10 + 2
-		v20 := v10 + 1
-		v21 := float32(v13 * 0.04)
-		v22 := float32(v13 * 0.2)
-		for i2 := range int(tile[3]) {
-			v23 := tile[2] + int32(i2)
-			v24 := v23 + v8
-			v25 := t0[i2]
-			v26 := v25 + v11
-			var v27 int32
-			if at := uint(uint32(v26)); at < uint(len(b0)) {
-				v27 = b0[at]
+	for plane := range int(t.planes) {
+		v7 := t.plane + int32(plane)
+		v8 := v7 * 25600
+		v9 := v7 * 18
+		v10 := v9 + 38
+		v11 := v9 + 37
+		v12 := v9 + 36
+		v13 := v9 + 20
+		v14 := v9 + 19
+		v15 := v9 + 18
+		v16 := v9 + 2
+		v17 := v9 + 1
+		for column := range int(t.columns) {
+			v18 := t.column + int32(column)
+			v19 := int32(uint32(v18) / uint32(40))
+			v20 := v19 + v10
+			var v21 int32
+			if at := uint(uint32(v20)); at < uint(len(buffer0)) {
+				v21 = buffer0[at]
 			}
-			v28 := v27 >> 16
+			v22 := v21 & 65535
+			v23 := float32(v22)
+			v24 := float32(v23 * 0.0625)
+			table0[column] = v24
+			v25 := v21 >> 16
+			v26 := float32(v25)
+			v27 := float32(v26 * 0.0625)
+			v28 := v18 + 40
 			v29 := float32(v28)
-			v30 := float32(v29 * 0.0625)
-			v31 := t1[i2]
-			v32 := v30 - v31
-			v33 := float32(v32 * v32)
-			v34 := v27 & 65535
+			v30 := v27 - v29
+			v31 := float32(v30 * v30)
+			table1[column] = v31
+			v32 := v19 + v11
+			var v33 int32
+			if at := uint(uint32(v32)); at < uint(len(buffer0)) {
+				v33 = buffer0[at]
+			}
+			v34 := v33 & 65535
 			v35 := float32(v34)
 			v36 := float32(v35 * 0.0625)
-			v37 := v36 - v13
-			v38 := float32(v37 * v37)
-			v39 := v33 + v38
-			v40 := float32(math.Sqrt(float64(v39)))
-			v41 := v25 + v14
-			var v42 int32
-			if at := uint(uint32(v41)); at < uint(len(b0)) {
-				v42 = b0[at]
+			table2[column] = v36
+			v37 := v33 >> 16
+			v38 := float32(v37)
+			v39 := float32(v38 * 0.0625)
+			v40 := v39 - v29
+			v41 := float32(v40 * v40)
+			table3[column] = v41
+			v42 := v19 + v12
+			var v43 int32
+			if at := uint(uint32(v42)); at < uint(len(buffer0)) {
+				v43 = buffer0[at]
 			}
-			v43 := v42 >> 16
-			v44 := float32(v43)
-			v45 := float32(v44 * 0.0625)
-			v46 := v45 - v31
-			v47 := float32(v46 * v46)
-			v48 := v42 & 65535
-			v49 := float32(v48)
-			v50 := float32(v49 * 0.0625)
-			v51 := v50 - v13
-			v52 := float32(v51 * v51)
-			v53 := v47 + v52
-			v54 := float32(math.Sqrt(float64(v53)))
-			v55 := v25 + v15
-			var v56 int32
-			if at := uint(uint32(v55)); at < uint(len(b0)) {
-				v56 = b0[at]
+			v44 := v43 & 65535
+			v45 := float32(v44)
+			v46 := float32(v45 * 0.0625)
+			table4[column] = v46
+			v47 := v43 >> 16
+			v48 := float32(v47)
+			v49 := float32(v48 * 0.0625)
+			v50 := v49 - v29
+			v51 := float32(v50 * v50)
+			table5[column] = v51
+			v52 := v19 + v13
+			var v53 int32
+			if at := uint(uint32(v52)); at < uint(len(buffer0)) {
+				v53 = buffer0[at]
 			}
-			v57 := v56 >> 16
+			v54 := v53 & 65535
+			v55 := float32(v54)
+			v56 := float32(v55 * 0.0625)
+			table6[column] = v56
+			v57 := v53 >> 16
 			v58 := float32(v57)
 			v59 := float32(v58 * 0.0625)
-			v60 := v59 - v31
+			v60 := v59 - v29
 			v61 := float32(v60 * v60)
-			v62 := v56 & 65535
-			v63 := float32(v62)
-			v64 := float32(v63 * 0.0625)
-			v65 := v64 - v13
-			v66 := float32(v65 * v65)
-			v67 := v61 + v66
-			v68 := float32(math.Sqrt(float64(v67)))
-			v69 := v25 + v16
-			var v70 int32
-			if at := uint(uint32(v69)); at < uint(len(b0)) {
-				v70 = b0[at]
+			table7[column] = v61
+			v62 := v19 + v14
+			var v63 int32
+			if at := uint(uint32(v62)); at < uint(len(buffer0)) {
+				v63 = buffer0[at]
 			}
-			v71 := v70 >> 16
-			v72 := float32(v71)
-			v73 := float32(v72 * 0.0625)
-			v74 := v73 - v31
-			v75 := float32(v74 * v74)
-			v76 := v70 & 65535
-			v77 := float32(v76)
-			v78 := float32(v77 * 0.0625)
-			v79 := v78 - v13
-			v80 := float32(v79 * v79)
-			v81 := v75 + v80
-			v82 := float32(math.Sqrt(float64(v81)))
-			v83 := v25 + v17
-			var v84 int32
-			if at := uint(uint32(v83)); at < uint(len(b0)) {
-				v84 = b0[at]
+			v64 := v63 & 65535
+			v65 := float32(v64)
+			v66 := float32(v65 * 0.0625)
+			table8[column] = v66
+			v67 := v63 >> 16
+			v68 := float32(v67)
+			v69 := float32(v68 * 0.0625)
+			v70 := v69 - v29
+			v71 := float32(v70 * v70)
+			table9[column] = v71
+			v72 := v19 + v15
+			var v73 int32
+			if at := uint(uint32(v72)); at < uint(len(buffer0)) {
+				v73 = buffer0[at]
 			}
-			v85 := v84 >> 16
-			v86 := float32(v85)
-			v87 := float32(v86 * 0.0625)
-			v88 := v87 - v31
-			v89 := float32(v88 * v88)
-			v90 := v84 & 65535
-			v91 := float32(v90)
-			v92 := float32(v91 * 0.0625)
-			v93 := v92 - v13
-			v94 := float32(v93 * v93)
-			v95 := v89 + v94
-			v96 := float32(math.Sqrt(float64(v95)))
-			v97 := v25 + v18
-			var v98 int32
-			if at := uint(uint32(v97)); at < uint(len(b0)) {
-				v98 = b0[at]
+			v74 := v73 & 65535
+			v75 := float32(v74)
+			v76 := float32(v75 * 0.0625)
+			table10[column] = v76
+			v77 := v73 >> 16
+			v78 := float32(v77)
+			v79 := float32(v78 * 0.0625)
+			v80 := v79 - v29
+			v81 := float32(v80 * v80)
+			table11[column] = v81
+			v82 := v19 + v16
+			var v83 int32
+			if at := uint(uint32(v82)); at < uint(len(buffer0)) {
+				v83 = buffer0[at]
 			}
-			v99 := v98 >> 16
-			v100 := float32(v99)
-			v101 := float32(v100 * 0.0625)
-			v102 := v101 - v31
-			v103 := float32(v102 * v102)
-			v104 := v98 & 65535
+			v84 := v83 & 65535
+			v85 := float32(v84)
+			v86 := float32(v85 * 0.0625)
+			table12[column] = v86
+			v87 := v83 >> 16
+			v88 := float32(v87)
+			v89 := float32(v88 * 0.0625)
+			v90 := v89 - v29
+			v91 := float32(v90 * v90)
+			table13[column] = v91
+			v92 := v19 + v17
+			var v93 int32
+			if at := uint(uint32(v92)); at < uint(len(buffer0)) {
+				v93 = buffer0[at]
+			}
+			v94 := v93 & 65535
+			v95 := float32(v94)
+			v96 := float32(v95 * 0.0625)
+			table14[column] = v96
+			v97 := v93 >> 16
+			v98 := float32(v97)
+			v99 := float32(v98 * 0.0625)
+			v100 := v99 - v29
+			v101 := float32(v100 * v100)
+			table15[column] = v101
+			v102 := v19 + v9
+			var v103 int32
+			if at := uint(uint32(v102)); at < uint(len(buffer0)) {
+				v103 = buffer0[at]
+			}
+			v104 := v103 & 65535
 			v105 := float32(v104)
 			v106 := float32(v105 * 0.0625)
-			v107 := v106 - v13
-			v108 := float32(v107 * v107)
-			v109 := v103 + v108
-			v110 := float32(math.Sqrt(float64(v109)))
-			v111 := v25 + v19
-			var v112 int32
-			if at := uint(uint32(v111)); at < uint(len(b0)) {
-				v112 = b0[at]
-			}
-			v113 := v112 >> 16
-			v114 := float32(v113)
-			v115 := float32(v114 * 0.0625)
-			v116 := v115 - v31
-			v117 := float32(v116 * v116)
-			v118 := v112 & 65535
-			v119 := float32(v118)
-			v120 := float32(v119 * 0.0625)
-			v121 := v120 - v13
-			v122 := float32(v121 * v121)
-			v123 := v117 + v122
-			v124 := float32(math.Sqrt(float64(v123)))
-			v125 := v25 + v20
-			var v126 int32
-			if at := uint(uint32(v125)); at < uint(len(b0)) {
-				v126 = b0[at]
-			}
-			v127 := v126 >> 16
-			v128 := float32(v127)
-			v129 := float32(v128 * 0.0625)
-			v130 := v129 - v31
-			v131 := float32(v130 * v130)
-			v132 := v126 & 65535
-			v133 := float32(v132)
-			v134 := float32(v133 * 0.0625)
-			v135 := v134 - v13
-			v136 := float32(v135 * v135)
-			v137 := v131 + v136
-			v138 := float32(math.Sqrt(float64(v137)))
-			v139 := v25 + v10
-			var v140 int32
-			if at := uint(uint32(v139)); at < uint(len(b0)) {
-				v140 = b0[at]
-			}
-			v141 := v140 >> 16
-			v142 := float32(v141)
-			v143 := float32(v142 * 0.0625)
-			v144 := v143 - v31
-			v145 := float32(v144 * v144)
-			v146 := v140 & 65535
-			v147 := float32(v146)
-			v148 := float32(v147 * 0.0625)
-			v149 := v148 - v13
-			v150 := float32(v149 * v149)
-			v151 := v145 + v150
-			v152 := float32(math.Sqrt(float64(v151)))
-			v153 := float32(1000)
-			if v152 < 1000 {
-				v153 = v152
-			}
-			v154 := v153
-			if v138 < v153 {
-				v154 = v138
-			}
-			v155 := v154
-			if v124 < v154 {
-				v155 = v124
-			}
-			v156 := v155
-			if v110 < v155 {
-				v156 = v110
-			}
-			v157 := v156
-			if v96 < v156 {
-				v157 = v96
-			}
-			v158 := v157
-			if v82 < v157 {
-				v158 = v82
-			}
-			v159 := v158
-			if v68 < v158 {
-				v159 = v68
-			}
-			v160 := v159
-			if v54 < v159 {
-				v160 = v54
-			}
-			v161 := v40 < v160
-			var v162 int32
-			if v161 {
-				v162 = v26
-			} else {
-				v163 := v54 < v159
-				var v164 int32
-				if v163 {
-					v164 = v41
+			table16[column] = v106
+			v107 := v103 >> 16
+			v108 := float32(v107)
+			v109 := float32(v108 * 0.0625)
+			v110 := v109 - v29
+			v111 := float32(v110 * v110)
+			table17[column] = v111
+			table18[column] = v102
+			table19[column] = v92
+			table20[column] = v82
+			table21[column] = v72
+			table22[column] = v62
+			table23[column] = v52
+			table24[column] = v42
+			table25[column] = v32
+			table26[column] = v20
+			table27[column] = v21
+			table28[column] = v33
+			table29[column] = v43
+			table30[column] = v53
+			table31[column] = v63
+			table32[column] = v73
+			table33[column] = v83
+			table34[column] = v93
+			table35[column] = v103
+			table36[column] = v109
+			table37[column] = v99
+			table38[column] = v89
+			table39[column] = v79
+			table40[column] = v69
+			table41[column] = v59
+			table42[column] = v49
+			table43[column] = v39
+			table44[column] = v27
+		}
+		v112 := v7 * 40
+		v113 := v112 + 40
+		for row := range int(t.rows) {
+			v114 := t.row + int32(row)
+			v115 := v114 * 640
+			v116 := v115 + v8
+			v117 := v114 + v113
+			v118 := float32(v117)
+			v119 := float32(v118 * 0.04)
+			v120 := float32(v118 * 0.2)
+			for column := range int(t.columns) {
+				v121 := t.column + int32(column)
+				v122 := v121 + v116
+				v123 := table0[column]
+				v124 := v123 - v118
+				v125 := float32(v124 * v124)
+				v126 := table1[column]
+				v127 := v125 + v126
+				v128 := float32(math.Sqrt(float64(v127)))
+				v129 := table2[column]
+				v130 := v129 - v118
+				v131 := float32(v130 * v130)
+				v132 := table3[column]
+				v133 := v131 + v132
+				v134 := float32(math.Sqrt(float64(v133)))
+				v135 := table4[column]
+				v136 := v135 - v118
+				v137 := float32(v136 * v136)
+				v138 := table5[column]
+				v139 := v137 + v138
+				v140 := float32(math.Sqrt(float64(v139)))
+				v141 := table6[column]
+				v142 := v141 - v118
+				v143 := float32(v142 * v142)
+				v144 := table7[column]
+				v145 := v143 + v144
+				v146 := float32(math.Sqrt(float64(v145)))
+				v147 := table8[column]
+				v148 := v147 - v118
+				v149 := float32(v148 * v148)
+				v150 := table9[column]
+				v151 := v149 + v150
+				v152 := float32(math.Sqrt(float64(v151)))
+				v153 := table10[column]
+				v154 := v153 - v118
+				v155 := float32(v154 * v154)
+				v156 := table11[column]
+				v157 := v155 + v156
+				v158 := float32(math.Sqrt(float64(v157)))
+				v159 := table12[column]
+				v160 := v159 - v118
+				v161 := float32(v160 * v160)
+				v162 := table13[column]
+				v163 := v161 + v162
+				v164 := float32(math.Sqrt(float64(v163)))
+				v165 := table14[column]
+				v166 := v165 - v118
+				v167 := float32(v166 * v166)
+				v168 := table15[column]
+				v169 := v167 + v168
+				v170 := float32(math.Sqrt(float64(v169)))
+				v171 := table16[column]
+				v172 := v171 - v118
+				v173 := float32(v172 * v172)
+				v174 := table17[column]
+				v175 := v173 + v174
+				v176 := float32(math.Sqrt(float64(v175)))
+				v177 := float32(1000)
+				if v176 < 1000 {
+					v177 = v176
+				}
+				v178 := v177
+				if v170 < v177 {
+					v178 = v170
+				}
+				v179 := v178
+				if v164 < v178 {
+					v179 = v164
+				}
+				v180 := v179
+				if v158 < v179 {
+					v180 = v158
+				}
+				v181 := v180
+				if v152 < v180 {
+					v181 = v152
+				}
+				v182 := v181
+				if v146 < v181 {
+					v182 = v146
+				}
+				v183 := v182
+				if v140 < v182 {
+					v183 = v140
+				}
+				v184 := v183
+				if v134 < v183 {
+					v184 = v134
+				}
+				v185 := v128 < v184
+				v186 := table26[column]
+				var v187 int32
+				if v185 {
+					v187 = v186
 				} else {
-					v165 := v68 < v158
-					var v166 int32
-					if v165 {
-						v166 = v55
+					v188 := v134 < v183
+					v189 := table25[column]
+					var v190 int32
+					if v188 {
+						v190 = v189
 					} else {
-						v167 := v82 < v157
-						var v168 int32
-						if v167 {
-							v168 = v69
+						v191 := v140 < v182
+						v192 := table24[column]
+						var v193 int32
+						if v191 {
+							v193 = v192
 						} else {
-							v169 := v96 < v156
-							var v170 int32
-							if v169 {
-								v170 = v83
+							v194 := v146 < v181
+							v195 := table23[column]
+							var v196 int32
+							if v194 {
+								v196 = v195
 							} else {
-								v171 := v110 < v155
-								var v172 int32
-								if v171 {
-									v172 = v97
+								v197 := v152 < v180
+								v198 := table22[column]
+								var v199 int32
+								if v197 {
+									v199 = v198
 								} else {
-									v173 := v124 < v154
-									var v174 int32
-									if v173 {
-										v174 = v111
+									v200 := v158 < v179
+									v201 := table21[column]
+									var v202 int32
+									if v200 {
+										v202 = v201
 									} else {
-										v175 := v138 < v153
-										var v176 int32
-										if v175 {
-											v176 = v125
+										v203 := v164 < v178
+										v204 := table20[column]
+										var v205 int32
+										if v203 {
+											v205 = v204
 										} else {
-											v177 := v152 < 1000
-											v178 := int32(0)
-											if v177 {
-												v178 = v139
+											v206 := v170 < v177
+											v207 := table19[column]
+											var v208 int32
+											if v206 {
+												v208 = v207
+											} else {
+												v209 := v176 < 1000
+												v210 := table18[column]
+												v211 := int32(0)
+												if v209 {
+													v211 = v210
+												}
+												v208 = v211
 											}
-											v176 = v178
+											v205 = v208
 										}
-										v174 = v176
+										v202 = v205
 									}
-									v172 = v174
+									v199 = v202
 								}
-								v170 = v172
+								v196 = v199
 							}
-							v168 = v170
+							v193 = v196
 						}
-						v166 = v168
+						v190 = v193
 					}
-					v164 = v166
+					v187 = v190
 				}
-				v162 = v164
-			}
-			var v179 int32
-			if at := uint(uint32(v162)); at < uint(len(b0)) {
-				v179 = b0[at]
-			}
-			v180 := v27 == v179
-			v181 := v42 == v179
-			v182 := v56 == v179
-			v183 := v70 == v179
-			v184 := v84 == v179
-			v185 := v98 == v179
-			v186 := v112 == v179
-			v187 := v126 == v179
-			v188 := v140 == v179
-			v189 := v179 >> 16
-			v190 := float32(v189)
-			v191 := float32(v190 * 0.0625)
-			v192 := v191 - v31
-			v193 := float32(v192 * v192)
-			v194 := v179 & 65535
-			v195 := float32(v194)
-			v196 := float32(v195 * 0.0625)
-			v197 := v196 - v13
-			v198 := float32(v197 * v197)
-			v199 := v193 + v198
-			v200 := float32(math.Sqrt(float64(v199)))
-			v201 := float32(v200 * v200)
-			var v202 float32
-			if v188 {
-				v202 = 1000
-			} else {
-				v203 := float32(v152 * v152)
-				v204 := v203 - v201
-				v205 := v143 - v191
-				v206 := float32(v205 * v205)
-				v207 := v148 - v196
-				v208 := float32(v207 * v207)
-				v209 := v206 + v208
-				v210 := float32(math.Sqrt(float64(v209)))
-				v211 := float32(v210 * 2)
-				v212 := float32(v204 / v211)
-				v202 = v212
-			}
-			v213 := float32(1000)
-			if v202 < 1000 {
-				v213 = v202
-			}
-			var v214 float32
-			if v187 {
-				v214 = v213
-			} else {
-				v215 := float32(v138 * v138)
-				v216 := v215 - v201
-				v217 := v129 - v191
-				v218 := float32(v217 * v217)
-				v219 := v134 - v196
-				v220 := float32(v219 * v219)
-				v221 := v218 + v220
-				v222 := float32(math.Sqrt(float64(v221)))
-				v223 := float32(v222 * 2)
-				v224 := float32(v216 / v223)
-				v214 = v224
-			}
-			v225 := v213
-			if v214 < v213 {
-				v225 = v214
-			}
-			var v226 float32
-			if v186 {
-				v226 = v225
-			} else {
-				v227 := float32(v124 * v124)
-				v228 := v227 - v201
-				v229 := v115 - v191
-				v230 := float32(v229 * v229)
-				v231 := v120 - v196
-				v232 := float32(v231 * v231)
-				v233 := v230 + v232
-				v234 := float32(math.Sqrt(float64(v233)))
-				v235 := float32(v234 * 2)
-				v236 := float32(v228 / v235)
-				v226 = v236
-			}
-			v237 := v225
-			if v226 < v225 {
-				v237 = v226
-			}
-			var v238 float32
-			if v185 {
-				v238 = v237
-			} else {
-				v239 := float32(v110 * v110)
-				v240 := v239 - v201
-				v241 := v101 - v191
-				v242 := float32(v241 * v241)
-				v243 := v106 - v196
+				var v212 int32
+				if at := uint(uint32(v187)); at < uint(len(buffer0)) {
+					v212 = buffer0[at]
+				}
+				v213 := table27[column]
+				v214 := v212 == v213
+				v215 := table28[column]
+				v216 := v212 == v215
+				v217 := table29[column]
+				v218 := v212 == v217
+				v219 := table30[column]
+				v220 := v212 == v219
+				v221 := table31[column]
+				v222 := v212 == v221
+				v223 := table32[column]
+				v224 := v212 == v223
+				v225 := table33[column]
+				v226 := v212 == v225
+				v227 := table34[column]
+				v228 := v212 == v227
+				v229 := table35[column]
+				v230 := v212 == v229
+				v231 := v212 >> 16
+				v232 := float32(v231)
+				v233 := float32(v232 * 0.0625)
+				v234 := table46[column]
+				v235 := v233 - v234
+				v236 := float32(v235 * v235)
+				v237 := v212 & 65535
+				v238 := float32(v237)
+				v239 := float32(v238 * 0.0625)
+				v240 := v239 - v118
+				v241 := float32(v240 * v240)
+				v242 := v236 + v241
+				v243 := float32(math.Sqrt(float64(v242)))
 				v244 := float32(v243 * v243)
-				v245 := v242 + v244
-				v246 := float32(math.Sqrt(float64(v245)))
-				v247 := float32(v246 * 2)
-				v248 := float32(v240 / v247)
-				v238 = v248
-			}
-			v249 := v237
-			if v238 < v237 {
-				v249 = v238
-			}
-			var v250 float32
-			if v184 {
-				v250 = v249
-			} else {
-				v251 := float32(v96 * v96)
-				v252 := v251 - v201
-				v253 := v87 - v191
-				v254 := float32(v253 * v253)
-				v255 := v92 - v196
-				v256 := float32(v255 * v255)
-				v257 := v254 + v256
-				v258 := float32(math.Sqrt(float64(v257)))
-				v259 := float32(v258 * 2)
-				v260 := float32(v252 / v259)
-				v250 = v260
-			}
-			v261 := v249
-			if v250 < v249 {
-				v261 = v250
-			}
-			var v262 float32
-			if v183 {
-				v262 = v261
-			} else {
-				v263 := float32(v82 * v82)
-				v264 := v263 - v201
-				v265 := v73 - v191
-				v266 := float32(v265 * v265)
-				v267 := v78 - v196
-				v268 := float32(v267 * v267)
-				v269 := v266 + v268
-				v270 := float32(math.Sqrt(float64(v269)))
-				v271 := float32(v270 * 2)
-				v272 := float32(v264 / v271)
-				v262 = v272
-			}
-			v273 := v261
-			if v262 < v261 {
-				v273 = v262
-			}
-			var v274 float32
-			if v182 {
-				v274 = v273
-			} else {
-				v275 := float32(v68 * v68)
-				v276 := v275 - v201
-				v277 := v59 - v191
-				v278 := float32(v277 * v277)
-				v279 := v64 - v196
-				v280 := float32(v279 * v279)
-				v281 := v278 + v280
-				v282 := float32(math.Sqrt(float64(v281)))
-				v283 := float32(v282 * 2)
-				v284 := float32(v276 / v283)
-				v274 = v284
-			}
-			v285 := v273
-			if v274 < v273 {
-				v285 = v274
-			}
-			var v286 float32
-			if v181 {
-				v286 = v285
-			} else {
-				v287 := float32(v54 * v54)
-				v288 := v287 - v201
-				v289 := v45 - v191
-				v290 := float32(v289 * v289)
-				v291 := v50 - v196
-				v292 := float32(v291 * v291)
-				v293 := v290 + v292
-				v294 := float32(math.Sqrt(float64(v293)))
-				v295 := float32(v294 * 2)
-				v296 := float32(v288 / v295)
-				v286 = v296
-			}
-			v297 := v285
-			if v286 < v285 {
-				v297 = v286
-			}
-			var v298 float32
-			if v180 {
-				v298 = v297
-			} else {
-				v299 := float32(v40 * v40)
-				v300 := v299 - v201
-				v301 := v30 - v191
-				v302 := float32(v301 * v301)
-				v303 := v36 - v196
-				v304 := float32(v303 * v303)
-				v305 := v302 + v304
-				v306 := float32(math.Sqrt(float64(v305)))
-				v307 := float32(v306 * 2)
-				v308 := float32(v300 / v307)
-				v298 = v308
-			}
-			v309 := v297
-			if v298 < v297 {
-				v309 = v298
-			}
-			v310 := v309 - 1
-			v311 := v310
-			if 0 > v310 {
-				v311 = 0
-			}
-			v312 := v311
-			if 1 < v311 {
-				v312 = 1
-			}
-			v313 := float32(v312 * 128)
-			v314 := int32(v313)
-			v315 := int32(128) - v314
-			v316 := v315 * 786450
-			v317 := v200 - 22
-			v318 := float32(v317 / -22)
-			v319 := v318
-			if 0 > v318 {
-				v319 = 0
-			}
-			v320 := float32(v319 * v319)
-			v321 := float32(v319 * 2)
-			v322 := float32(3) - v321
-			v323 := float32(v320 * v322)
-			v324 := float32(v323 * 0.16)
-			v325 := float32(v309 / 13)
-			v326 := v325
-			if 0 > v325 {
-				v326 = 0
-			}
-			v327 := v326
-			if 1 < v326 {
-				v327 = 1
-			}
-			v328 := float32(v327 * v327)
-			v329 := float32(v327 * 2)
-			v330 := float32(3) - v329
-			v331 := float32(v328 * v330)
-			v332 := float32(v331 * 0.4)
-			v333 := v332 + 0.5
-			v334 := t2[i2]
-			v335 := v334 + v21
-			v336 := int32(v335)
-			v337 := float32(v336)
-			v338 := v335 < v337
-			v339 := v336 + -1
-			v340 := v336
-			if v338 {
-				v340 = v339
-			}
-			v341 := v340 + 4099
-			v342 := v341 & 65535
-			v343 := v342 * 25033
-			v344 := v343 >> 11
-			v345 := v343 ^ v344
-			v346 := v345 & 65535
-			v347 := t3[i2]
-			v348 := v22 - v347
-			v349 := float32(v162)
-			v350 := v348 + v349
-			v351 := int32(v350)
-			v352 := float32(v351)
-			v353 := v350 < v352
-			v354 := v351 + -1
-			v355 := v351
-			if v353 {
-				v355 = v354
-			}
-			v356 := v346 + v355
-			v357 := v356 & 65535
-			v358 := v357 * 25033
-			v359 := v358 >> 11
-			v360 := v358 ^ v359
-			v361 := v360 & 65535
-			v362 := v361 * 25033
-			v363 := v362 >> 11
-			v364 := v362 ^ v363
-			v365 := v364 & 65535
-			v366 := float32(v365)
-			v367 := float32(v366 * 1.5258789e-05)
-			v368 := float32(v340)
-			v369 := v335 - v368
-			v370 := v369
-			if 0 > v369 {
-				v370 = 0
-			}
-			v371 := v370
-			if 1 < v370 {
-				v371 = 1
-			}
-			v372 := float32(v371 * v371)
-			v373 := float32(v371 * 2)
-			v374 := float32(3) - v373
-			v375 := float32(v372 * v374)
-			v376 := v340 + 4100
-			v377 := v376 & 65535
-			v378 := v377 * 25033
-			v379 := v378 >> 11
-			v380 := v378 ^ v379
-			v381 := v380 & 65535
-			v382 := v355 + v381
-			v383 := v382 & 65535
-			v384 := v383 * 25033
-			v385 := v384 >> 11
-			v386 := v384 ^ v385
-			v387 := v386 & 65535
-			v388 := v387 * 25033
-			v389 := v388 >> 11
-			v390 := v388 ^ v389
-			v391 := v390 & 65535
-			v392 := float32(v391)
-			v393 := float32(v392 * 1.5258789e-05)
-			v394 := v393 - v367
-			v395 := float32(v375 * v394)
-			v396 := v367 + v395
-			v397 := float32(v355)
-			v398 := v350 - v397
-			v399 := v398
-			if 0 > v398 {
-				v399 = 0
-			}
-			v400 := v399
-			if 1 < v399 {
-				v400 = 1
-			}
-			v401 := float32(v400 * v400)
-			v402 := float32(v400 * 2)
-			v403 := float32(3) - v402
-			v404 := float32(v401 * v403)
-			v405 := v355 + 1
-			v406 := v346 + v405
-			v407 := v406 & 65535
-			v408 := v407 * 25033
-			v409 := v408 >> 11
-			v410 := v408 ^ v409
-			v411 := v410 & 65535
-			v412 := v411 * 25033
-			v413 := v412 >> 11
-			v414 := v412 ^ v413
-			v415 := v414 & 65535
-			v416 := float32(v415)
-			v417 := float32(v416 * 1.5258789e-05)
-			v418 := v381 + v405
-			v419 := v418 & 65535
-			v420 := v419 * 25033
-			v421 := v420 >> 11
-			v422 := v420 ^ v421
-			v423 := v422 & 65535
-			v424 := v423 * 25033
-			v425 := v424 >> 11
-			v426 := v424 ^ v425
-			v427 := v426 & 65535
-			v428 := float32(v427)
-			v429 := float32(v428 * 1.5258789e-05)
-			v430 := v429 - v417
-			v431 := float32(v375 * v430)
-			v432 := v417 + v431
-			v433 := v432 - v396
-			v434 := float32(v404 * v433)
-			v435 := v396 + v434
-			v436 := float32(v435 * 0.16)
-			v437 := v333 + v436
-			v438 := v437
-			if 0 > v437 {
-				v438 = 0
-			}
-			v439 := v438
-			if 1 < v438 {
-				v439 = 1
-			}
-			v440 := float32(v439 * 128)
-			v441 := int32(v440)
-			v442 := int32(128) - v441
-			v443 := v442 * 1048608
-			v444 := v191 - 290
-			v445 := float32(v444 * v444)
-			v446 := v196 - 240
-			v447 := float32(v446 * v446)
-			v448 := v445 + v447
-			v449 := float32(math.Sqrt(float64(v448)))
-			v450 := float32(v449 / 400)
-			v451 := v162 + 4099
-			v452 := v451 & 65535
-			v453 := v452 * 25033
-			v454 := v453 >> 11
-			v455 := v453 ^ v454
-			v456 := v455 & 65535
-			v457 := v456 + 3
-			v458 := v457 & 65535
-			v459 := v458 * 25033
-			v460 := v459 >> 11
-			v461 := v459 ^ v460
-			v462 := v461 & 65535
-			v463 := v462 * 25033
-			v464 := v463 >> 11
-			v465 := v463 ^ v464
-			v466 := v465 & 65535
-			v467 := float32(v466)
-			v468 := float32(v467 * 1.5258789e-05)
-			v469 := v468 - 0.5
-			v470 := float32(v469 * 0.24)
-			v471 := v450 + v470
-			v472 := v471 < 0.5
-			v473 := float32(v471 * 2)
-			var v474 int32
-			if v472 {
-				v475 := float32(v473 * 3)
-				v476 := v475 < 1
-				var v477 int32
-				if v476 {
-					v478 := v475
-					if 0 > v475 {
-						v478 = 0
-					}
-					v479 := v478
-					if 1 < v478 {
-						v479 = 1
-					}
-					v480 := float32(v479 * 128)
-					v481 := int32(v480)
-					v482 := int32(128) - v481
-					v483 := v482 * 16711864
-					v484 := v481 * 16711720
-					v485 := v483 + v484
-					v486 := v485 >> 7
-					v487 := v486 & 16711935
-					v488 := v482 * 62464
-					v489 := v481 * 46080
-					v490 := v488 + v489
-					v491 := v490 >> 7
-					v492 := v491 & 65280
-					v493 := v487 | v492
-					v477 = v493
+				var v245 float32
+				if v230 {
+					v245 = 1000
 				} else {
-					v494 := v475 < 2
-					var v495 int32
-					if v494 {
-						v496 := v475 - 1
-						v497 := v496
-						if 0 > v496 {
-							v497 = 0
-						}
-						v498 := v497
-						if 1 < v497 {
-							v498 = 1
-						}
-						v499 := float32(v498 * 128)
-						v500 := int32(v499)
-						v501 := int32(128) - v500
-						v502 := v501 * 16711720
-						v503 := v500 * 15728684
-						v504 := v502 + v503
-						v505 := v504 >> 7
-						v506 := v505 & 16711935
-						v507 := v501 * 46080
-						v508 := v500 * 20480
-						v509 := v507 + v508
-						v510 := v509 >> 7
-						v511 := v510 & 65280
-						v512 := v506 | v511
-						v495 = v512
-					} else {
-						v513 := v475 - 2
-						v514 := v513
-						if 0 > v513 {
-							v514 = 0
-						}
-						v515 := v514
-						if 1 < v514 {
-							v515 = 1
-						}
-						v516 := float32(v515 * 128)
-						v517 := int32(v516)
-						v518 := int32(128) - v517
-						v519 := v518 * 15728684
-						v520 := v517 * 11534436
-						v521 := v519 + v520
-						v522 := v521 >> 7
-						v523 := v522 & 16711935
-						v524 := v518 * 20480
-						v525 := v517 * 7168
-						v526 := v524 + v525
-						v527 := v526 >> 7
-						v528 := v527 & 65280
-						v529 := v523 | v528
-						v495 = v529
-					}
-					v477 = v495
+					v246 := float32(v176 * v176)
+					v247 := v246 - v244
+					v248 := table36[column]
+					v249 := v248 - v233
+					v250 := float32(v249 * v249)
+					v251 := v171 - v239
+					v252 := float32(v251 * v251)
+					v253 := v250 + v252
+					v254 := float32(math.Sqrt(float64(v253)))
+					v255 := float32(v254 * 2)
+					v256 := float32(v247 / v255)
+					v245 = v256
 				}
-				v474 = v477
-			} else {
-				v530 := v473 - 1
-				v531 := float32(v530 * 3)
-				v532 := v531 < 1
-				var v533 int32
-				if v532 {
-					v534 := v531
-					if 0 > v531 {
-						v534 = 0
-					}
-					v535 := v534
-					if 1 < v534 {
-						v535 = 1
-					}
-					v536 := float32(v535 * 128)
-					v537 := int32(v536)
-					v538 := int32(128) - v537
-					v539 := v538 * 11534436
-					v540 := v537 * 4718768
-					v541 := v539 + v540
-					v542 := v541 >> 7
-					v543 := v542 & 16711935
-					v544 := v538 * 7168
-					v545 := v537 * 12288
-					v546 := v544 + v545
-					v547 := v546 >> 7
-					v548 := v547 & 65280
-					v549 := v543 | v548
-					v533 = v549
+				v257 := float32(1000)
+				if v245 < 1000 {
+					v257 = v245
+				}
+				var v258 float32
+				if v228 {
+					v258 = v257
 				} else {
-					v550 := v531 < 2
-					var v551 int32
-					if v550 {
-						v552 := v531 - 1
-						v553 := v552
-						if 0 > v552 {
-							v553 = 0
-						}
-						v554 := v553
-						if 1 < v553 {
-							v554 = 1
-						}
-						v555 := float32(v554 * 128)
-						v556 := int32(v555)
-						v557 := int32(128) - v556
-						v558 := v557 * 4718768
-						v559 := v556 * 1310920
-						v560 := v558 + v559
-						v561 := v560 >> 7
-						v562 := v561 & 16711935
-						v563 := v557 * 12288
-						v564 := v556 * 30720
-						v565 := v563 + v564
-						v566 := v565 >> 7
-						v567 := v566 & 65280
-						v568 := v562 | v567
-						v551 = v568
-					} else {
-						v569 := v531 - 2
-						v570 := v569
-						if 0 > v569 {
-							v570 = 0
-						}
-						v571 := v570
-						if 1 < v570 {
-							v571 = 1
-						}
-						v572 := float32(v571 * 128)
-						v573 := int32(v572)
-						v574 := int32(128) - v573
-						v575 := v574 * 1310920
-						v576 := v573 * 1048728
-						v577 := v575 + v576
-						v578 := v577 >> 7
-						v579 := v578 & 16711935
-						v580 := v574 * 30720
-						v581 := v573 * 43008
-						v582 := v580 + v581
-						v583 := v582 >> 7
-						v584 := v583 & 65280
-						v585 := v579 | v584
-						v551 = v585
-					}
-					v533 = v551
+					v259 := float32(v170 * v170)
+					v260 := v259 - v244
+					v261 := table37[column]
+					v262 := v261 - v233
+					v263 := float32(v262 * v262)
+					v264 := v165 - v239
+					v265 := float32(v264 * v264)
+					v266 := v263 + v265
+					v267 := float32(math.Sqrt(float64(v266)))
+					v268 := float32(v267 * 2)
+					v269 := float32(v260 / v268)
+					v258 = v269
 				}
-				v474 = v533
+				v270 := v257
+				if v258 < v257 {
+					v270 = v258
+				}
+				var v271 float32
+				if v226 {
+					v271 = v270
+				} else {
+					v272 := float32(v164 * v164)
+					v273 := v272 - v244
+					v274 := table38[column]
+					v275 := v274 - v233
+					v276 := float32(v275 * v275)
+					v277 := v159 - v239
+					v278 := float32(v277 * v277)
+					v279 := v276 + v278
+					v280 := float32(math.Sqrt(float64(v279)))
+					v281 := float32(v280 * 2)
+					v282 := float32(v273 / v281)
+					v271 = v282
+				}
+				v283 := v270
+				if v271 < v270 {
+					v283 = v271
+				}
+				var v284 float32
+				if v224 {
+					v284 = v283
+				} else {
+					v285 := float32(v158 * v158)
+					v286 := v285 - v244
+					v287 := table39[column]
+					v288 := v287 - v233
+					v289 := float32(v288 * v288)
+					v290 := v153 - v239
+					v291 := float32(v290 * v290)
+					v292 := v289 + v291
+					v293 := float32(math.Sqrt(float64(v292)))
+					v294 := float32(v293 * 2)
+					v295 := float32(v286 / v294)
+					v284 = v295
+				}
+				v296 := v283
+				if v284 < v283 {
+					v296 = v284
+				}
+				var v297 float32
+				if v222 {
+					v297 = v296
+				} else {
+					v298 := float32(v152 * v152)
+					v299 := v298 - v244
+					v300 := table40[column]
+					v301 := v300 - v233
+					v302 := float32(v301 * v301)
+					v303 := v147 - v239
+					v304 := float32(v303 * v303)
+					v305 := v302 + v304
+					v306 := float32(math.Sqrt(float64(v305)))
+					v307 := float32(v306 * 2)
+					v308 := float32(v299 / v307)
+					v297 = v308
+				}
+				v309 := v296
+				if v297 < v296 {
+					v309 = v297
+				}
+				var v310 float32
+				if v220 {
+					v310 = v309
+				} else {
+					v311 := float32(v146 * v146)
+					v312 := v311 - v244
+					v313 := table41[column]
+					v314 := v313 - v233
+					v315 := float32(v314 * v314)
+					v316 := v141 - v239
+					v317 := float32(v316 * v316)
+					v318 := v315 + v317
+					v319 := float32(math.Sqrt(float64(v318)))
+					v320 := float32(v319 * 2)
+					v321 := float32(v312 / v320)
+					v310 = v321
+				}
+				v322 := v309
+				if v310 < v309 {
+					v322 = v310
+				}
+				var v323 float32
+				if v218 {
+					v323 = v322
+				} else {
+					v324 := float32(v140 * v140)
+					v325 := v324 - v244
+					v326 := table42[column]
+					v327 := v326 - v233
+					v328 := float32(v327 * v327)
+					v329 := v135 - v239
+					v330 := float32(v329 * v329)
+					v331 := v328 + v330
+					v332 := float32(math.Sqrt(float64(v331)))
+					v333 := float32(v332 * 2)
+					v334 := float32(v325 / v333)
+					v323 = v334
+				}
+				v335 := v322
+				if v323 < v322 {
+					v335 = v323
+				}
+				var v336 float32
+				if v216 {
+					v336 = v335
+				} else {
+					v337 := float32(v134 * v134)
+					v338 := v337 - v244
+					v339 := table43[column]
+					v340 := v339 - v233
+					v341 := float32(v340 * v340)
+					v342 := v129 - v239
+					v343 := float32(v342 * v342)
+					v344 := v341 + v343
+					v345 := float32(math.Sqrt(float64(v344)))
+					v346 := float32(v345 * 2)
+					v347 := float32(v338 / v346)
+					v336 = v347
+				}
+				v348 := v335
+				if v336 < v335 {
+					v348 = v336
+				}
+				var v349 float32
+				if v214 {
+					v349 = v348
+				} else {
+					v350 := float32(v128 * v128)
+					v351 := v350 - v244
+					v352 := table44[column]
+					v353 := v352 - v233
+					v354 := float32(v353 * v353)
+					v355 := v123 - v239
+					v356 := float32(v355 * v355)
+					v357 := v354 + v356
+					v358 := float32(math.Sqrt(float64(v357)))
+					v359 := float32(v358 * 2)
+					v360 := float32(v351 / v359)
+					v349 = v360
+				}
+				v361 := v348
+				if v349 < v348 {
+					v361 = v349
+				}
+				v362 := v361 - 1
+				v363 := v362
+				if 0 > v362 {
+					v363 = 0
+				}
+				v364 := v363
+				if 1 < v363 {
+					v364 = 1
+				}
+				v365 := float32(v364 * 128)
+				v366 := int32(v365)
+				v367 := int32(128) - v366
+				v368 := v367 * 786450
+				v369 := v243 - 22
+				v370 := float32(v369 / -22)
+				v371 := v370
+				if 0 > v370 {
+					v371 = 0
+				}
+				v372 := float32(v371 * v371)
+				v373 := float32(v371 * 2)
+				v374 := float32(3) - v373
+				v375 := float32(v372 * v374)
+				v376 := float32(v375 * 0.16)
+				v377 := float32(v361 / 13)
+				v378 := v377
+				if 0 > v377 {
+					v378 = 0
+				}
+				v379 := v378
+				if 1 < v378 {
+					v379 = 1
+				}
+				v380 := float32(v379 * v379)
+				v381 := float32(v379 * 2)
+				v382 := float32(3) - v381
+				v383 := float32(v380 * v382)
+				v384 := float32(v383 * 0.4)
+				v385 := v384 + 0.5
+				v386 := table47[column]
+				v387 := v386 + v119
+				v388 := int32(v387)
+				v389 := float32(v388)
+				v390 := v387 < v389
+				v391 := v388 + -1
+				v392 := v388
+				if v390 {
+					v392 = v391
+				}
+				v393 := v392 + 4099
+				v394 := v393 & 65535
+				v395 := v394 * 25033
+				v396 := v395 >> 11
+				v397 := v395 ^ v396
+				v398 := v397 & 65535
+				v399 := table48[column]
+				v400 := v120 - v399
+				v401 := float32(v187)
+				v402 := v400 + v401
+				v403 := int32(v402)
+				v404 := float32(v403)
+				v405 := v402 < v404
+				v406 := v403 + -1
+				v407 := v403
+				if v405 {
+					v407 = v406
+				}
+				v408 := v398 + v407
+				v409 := v408 & 65535
+				v410 := v409 * 25033
+				v411 := v410 >> 11
+				v412 := v410 ^ v411
+				v413 := v412 & 65535
+				v414 := v413 * 25033
+				v415 := v414 >> 11
+				v416 := v414 ^ v415
+				v417 := v416 & 65535
+				v418 := float32(v417)
+				v419 := float32(v418 * 1.5258789e-05)
+				v420 := float32(v392)
+				v421 := v387 - v420
+				v422 := v421
+				if 0 > v421 {
+					v422 = 0
+				}
+				v423 := v422
+				if 1 < v422 {
+					v423 = 1
+				}
+				v424 := float32(v423 * v423)
+				v425 := float32(v423 * 2)
+				v426 := float32(3) - v425
+				v427 := float32(v424 * v426)
+				v428 := v392 + 4100
+				v429 := v428 & 65535
+				v430 := v429 * 25033
+				v431 := v430 >> 11
+				v432 := v430 ^ v431
+				v433 := v432 & 65535
+				v434 := v407 + v433
+				v435 := v434 & 65535
+				v436 := v435 * 25033
+				v437 := v436 >> 11
+				v438 := v436 ^ v437
+				v439 := v438 & 65535
+				v440 := v439 * 25033
+				v441 := v440 >> 11
+				v442 := v440 ^ v441
+				v443 := v442 & 65535
+				v444 := float32(v443)
+				v445 := float32(v444 * 1.5258789e-05)
+				v446 := v445 - v419
+				v447 := float32(v427 * v446)
+				v448 := v419 + v447
+				v449 := float32(v407)
+				v450 := v402 - v449
+				v451 := v450
+				if 0 > v450 {
+					v451 = 0
+				}
+				v452 := v451
+				if 1 < v451 {
+					v452 = 1
+				}
+				v453 := float32(v452 * v452)
+				v454 := float32(v452 * 2)
+				v455 := float32(3) - v454
+				v456 := float32(v453 * v455)
+				v457 := v407 + 1
+				v458 := v398 + v457
+				v459 := v458 & 65535
+				v460 := v459 * 25033
+				v461 := v460 >> 11
+				v462 := v460 ^ v461
+				v463 := v462 & 65535
+				v464 := v463 * 25033
+				v465 := v464 >> 11
+				v466 := v464 ^ v465
+				v467 := v466 & 65535
+				v468 := float32(v467)
+				v469 := float32(v468 * 1.5258789e-05)
+				v470 := v433 + v457
+				v471 := v470 & 65535
+				v472 := v471 * 25033
+				v473 := v472 >> 11
+				v474 := v472 ^ v473
+				v475 := v474 & 65535
+				v476 := v475 * 25033
+				v477 := v476 >> 11
+				v478 := v476 ^ v477
+				v479 := v478 & 65535
+				v480 := float32(v479)
+				v481 := float32(v480 * 1.5258789e-05)
+				v482 := v481 - v469
+				v483 := float32(v427 * v482)
+				v484 := v469 + v483
+				v485 := v484 - v448
+				v486 := float32(v456 * v485)
+				v487 := v448 + v486
+				v488 := float32(v487 * 0.16)
+				v489 := v385 + v488
+				v490 := v489
+				if 0 > v489 {
+					v490 = 0
+				}
+				v491 := v490
+				if 1 < v490 {
+					v491 = 1
+				}
+				v492 := float32(v491 * 128)
+				v493 := int32(v492)
+				v494 := int32(128) - v493
+				v495 := v494 * 1048608
+				v496 := v233 - 290
+				v497 := float32(v496 * v496)
+				v498 := v239 - 240
+				v499 := float32(v498 * v498)
+				v500 := v497 + v499
+				v501 := float32(math.Sqrt(float64(v500)))
+				v502 := float32(v501 / 400)
+				v503 := v187 + 4099
+				v504 := v503 & 65535
+				v505 := v504 * 25033
+				v506 := v505 >> 11
+				v507 := v505 ^ v506
+				v508 := v507 & 65535
+				v509 := v508 + 3
+				v510 := v509 & 65535
+				v511 := v510 * 25033
+				v512 := v511 >> 11
+				v513 := v511 ^ v512
+				v514 := v513 & 65535
+				v515 := v514 * 25033
+				v516 := v515 >> 11
+				v517 := v515 ^ v516
+				v518 := v517 & 65535
+				v519 := float32(v518)
+				v520 := float32(v519 * 1.5258789e-05)
+				v521 := v520 - 0.5
+				v522 := float32(v521 * 0.24)
+				v523 := v502 + v522
+				v524 := v523 < 0.5
+				v525 := float32(v523 * 2)
+				var v526 int32
+				if v524 {
+					v527 := float32(v525 * 3)
+					v528 := v527 < 1
+					var v529 int32
+					if v528 {
+						v530 := v527
+						if 0 > v527 {
+							v530 = 0
+						}
+						v531 := v530
+						if 1 < v530 {
+							v531 = 1
+						}
+						v532 := float32(v531 * 128)
+						v533 := int32(v532)
+						v534 := int32(128) - v533
+						v535 := v534 * 16711864
+						v536 := v533 * 16711720
+						v537 := v535 + v536
+						v538 := v537 >> 7
+						v539 := v538 & 16711935
+						v540 := v534 * 62464
+						v541 := v533 * 46080
+						v542 := v540 + v541
+						v543 := v542 >> 7
+						v544 := v543 & 65280
+						v545 := v539 | v544
+						v529 = v545
+					} else {
+						v546 := v527 < 2
+						var v547 int32
+						if v546 {
+							v548 := v527 - 1
+							v549 := v548
+							if 0 > v548 {
+								v549 = 0
+							}
+							v550 := v549
+							if 1 < v549 {
+								v550 = 1
+							}
+							v551 := float32(v550 * 128)
+							v552 := int32(v551)
+							v553 := int32(128) - v552
+							v554 := v553 * 16711720
+							v555 := v552 * 15728684
+							v556 := v554 + v555
+							v557 := v556 >> 7
+							v558 := v557 & 16711935
+							v559 := v553 * 46080
+							v560 := v552 * 20480
+							v561 := v559 + v560
+							v562 := v561 >> 7
+							v563 := v562 & 65280
+							v564 := v558 | v563
+							v547 = v564
+						} else {
+							v565 := v527 - 2
+							v566 := v565
+							if 0 > v565 {
+								v566 = 0
+							}
+							v567 := v566
+							if 1 < v566 {
+								v567 = 1
+							}
+							v568 := float32(v567 * 128)
+							v569 := int32(v568)
+							v570 := int32(128) - v569
+							v571 := v570 * 15728684
+							v572 := v569 * 11534436
+							v573 := v571 + v572
+							v574 := v573 >> 7
+							v575 := v574 & 16711935
+							v576 := v570 * 20480
+							v577 := v569 * 7168
+							v578 := v576 + v577
+							v579 := v578 >> 7
+							v580 := v579 & 65280
+							v581 := v575 | v580
+							v547 = v581
+						}
+						v529 = v547
+					}
+					v526 = v529
+				} else {
+					v582 := v525 - 1
+					v583 := float32(v582 * 3)
+					v584 := v583 < 1
+					var v585 int32
+					if v584 {
+						v586 := v583
+						if 0 > v583 {
+							v586 = 0
+						}
+						v587 := v586
+						if 1 < v586 {
+							v587 = 1
+						}
+						v588 := float32(v587 * 128)
+						v589 := int32(v588)
+						v590 := int32(128) - v589
+						v591 := v590 * 11534436
+						v592 := v589 * 4718768
+						v593 := v591 + v592
+						v594 := v593 >> 7
+						v595 := v594 & 16711935
+						v596 := v590 * 7168
+						v597 := v589 * 12288
+						v598 := v596 + v597
+						v599 := v598 >> 7
+						v600 := v599 & 65280
+						v601 := v595 | v600
+						v585 = v601
+					} else {
+						v602 := v583 < 2
+						var v603 int32
+						if v602 {
+							v604 := v583 - 1
+							v605 := v604
+							if 0 > v604 {
+								v605 = 0
+							}
+							v606 := v605
+							if 1 < v605 {
+								v606 = 1
+							}
+							v607 := float32(v606 * 128)
+							v608 := int32(v607)
+							v609 := int32(128) - v608
+							v610 := v609 * 4718768
+							v611 := v608 * 1310920
+							v612 := v610 + v611
+							v613 := v612 >> 7
+							v614 := v613 & 16711935
+							v615 := v609 * 12288
+							v616 := v608 * 30720
+							v617 := v615 + v616
+							v618 := v617 >> 7
+							v619 := v618 & 65280
+							v620 := v614 | v619
+							v603 = v620
+						} else {
+							v621 := v583 - 2
+							v622 := v621
+							if 0 > v621 {
+								v622 = 0
+							}
+							v623 := v622
+							if 1 < v622 {
+								v623 = 1
+							}
+							v624 := float32(v623 * 128)
+							v625 := int32(v624)
+							v626 := int32(128) - v625
+							v627 := v626 * 1310920
+							v628 := v625 * 1048728
+							v629 := v627 + v628
+							v630 := v629 >> 7
+							v631 := v630 & 16711935
+							v632 := v626 * 30720
+							v633 := v625 * 43008
+							v634 := v632 + v633
+							v635 := v634 >> 7
+							v636 := v635 & 65280
+							v637 := v631 | v636
+							v603 = v637
+						}
+						v585 = v603
+					}
+					v526 = v585
+				}
+				v638 := v526 & 16711935
+				v639 := v493 * v638
+				v640 := v495 + v639
+				v641 := v640 >> 7
+				v642 := v641 & 16711935
+				v643 := v526 & 65280
+				v644 := v493 * v643
+				v645 := v494 << 11
+				v646 := v644 + v645
+				v647 := v646 >> 7
+				v648 := v647 & 65280
+				v649 := v642 | v648
+				v650 := v649 >> 16
+				v651 := float32(v650)
+				v652 := float32(v651 / 255)
+				v653 := v376 + v652
+				v654 := v653
+				if 1 < v653 {
+					v654 = 1
+				}
+				v655 := float32(v654 * 255)
+				v656 := v655 + 0.5
+				v657 := int32(v656)
+				v658 := v657 << 16
+				v659 := float32(v376 * 0.9411765)
+				v660 := v649 >> 8
+				v661 := v660 & 255
+				v662 := float32(v661)
+				v663 := float32(v662 / 255)
+				v664 := v659 + v663
+				v665 := v664
+				if 1 < v664 {
+					v665 = 1
+				}
+				v666 := float32(v665 * 255)
+				v667 := v666 + 0.5
+				v668 := int32(v667)
+				v669 := v668 << 8
+				v670 := v658 + v669
+				v671 := float32(v376 * 0.8156863)
+				v672 := v649 & 255
+				v673 := float32(v672)
+				v674 := float32(v673 / 255)
+				v675 := v671 + v674
+				v676 := v675
+				if 1 < v675 {
+					v676 = 1
+				}
+				v677 := float32(v676 * 255)
+				v678 := v677 + 0.5
+				v679 := int32(v678)
+				v680 := v670 + v679
+				v681 := v680 & 16711935
+				v682 := v366 * v681
+				v683 := v368 + v682
+				v684 := v683 >> 7
+				v685 := v684 & 16711935
+				v686 := v367 * 2560
+				v687 := v680 & 65280
+				v688 := v366 * v687
+				v689 := v686 + v688
+				v690 := v689 >> 7
+				v691 := v690 & 65280
+				v692 := v685 | v691
+				if at := uint(uint32(v122)); at < uint(len(buffer1)) {
+					buffer1[at] = v692
+				}
+				if budget -= 512; budget < 0 {
+					if budget = t.rest(); budget < 0 {
+						return
+					}
+				}
 			}
-			v586 := v474 & 16711935
-			v587 := v441 * v586
-			v588 := v443 + v587
-			v589 := v588 >> 7
-			v590 := v589 & 16711935
-			v591 := v474 & 65280
-			v592 := v441 * v591
-			v593 := v442 << 11
-			v594 := v592 + v593
-			v595 := v594 >> 7
-			v596 := v595 & 65280
-			v597 := v590 | v596
-			v598 := v597 >> 16
-			v599 := float32(v598)
-			v600 := float32(v599 / 255)
-			v601 := v324 + v600
-			v602 := v601
-			if 1 < v601 {
-				v602 = 1
-			}
-			v603 := float32(v602 * 255)
-			v604 := v603 + 0.5
-			v605 := int32(v604)
-			v606 := v605 << 16
-			v607 := float32(v324 * 0.9411765)
-			v608 := v597 >> 8
-			v609 := v608 & 255
-			v610 := float32(v609)
-			v611 := float32(v610 / 255)
-			v612 := v607 + v611
-			v613 := v612
-			if 1 < v612 {
-				v613 = 1
-			}
-			v614 := float32(v613 * 255)
-			v615 := v614 + 0.5
-			v616 := int32(v615)
-			v617 := v616 << 8
-			v618 := v606 + v617
-			v619 := float32(v324 * 0.8156863)
-			v620 := v597 & 255
-			v621 := float32(v620)
-			v622 := float32(v621 / 255)
-			v623 := v619 + v622
-			v624 := v623
-			if 1 < v623 {
-				v624 = 1
-			}
-			v625 := float32(v624 * 255)
-			v626 := v625 + 0.5
-			v627 := int32(v626)
-			v628 := v618 + v627
-			v629 := v628 & 16711935
-			v630 := v314 * v629
-			v631 := v316 + v630
-			v632 := v631 >> 7
-			v633 := v632 & 16711935
-			v634 := v315 * 2560
-			v635 := v628 & 65280
-			v636 := v314 * v635
-			v637 := v634 + v636
-			v638 := v637 >> 7
-			v639 := v638 & 65280
-			v640 := v633 | v639
-			if at := uint(uint32(v24)); at < uint(len(b1)) {
-				b1[at] = v640
+		}
+		if budget -= 65536; budget < 0 {
+			if budget = t.rest(); budget < 0 {
+				return
 			}
 		}
 	}

@@ -41,10 +41,10 @@ func (Julia_Chapter) Draw(ctx context.Context, threads int, args Julia_DrawArgs)
 			args:  []cxArg{{"pixels", args.Pixels}, {"width", args.Width}, {"height", args.Height}, {"frame", args.Frame}},
 		})
 	}
-	if cxPath == cxPlain || int(args.Width) < 1 {
-		return cxDispatch(ctx, threads, 64, args)
+	if err := julia_drawKernel.dispatch(ctx, cxLine(threads), [][]int32{args.Pixels}, uint32(args.Width), uint32(args.Height), uint32(args.Frame)); err != cxErrPlain {
+		return err
 	}
-	return julia_drawKernel.dispatch(ctx, cxLine(threads), int(args.Width), [][]int32{args.Pixels}, uint32(args.Width), uint32(args.Height), uint32(args.Frame))
+	return cxDispatch(ctx, threads, 64, args)
 }
 
 func (args Julia_DrawArgs) run(worker cxWorker, lo, hi int) (err error) {

@@ -4,13 +4,13 @@
 
 package gen
 
-func init() {
-	julia_drawKernel.paths[cxAVX2] = julia_drawKernel_AVX2
-	julia_drawKernel.paths[cxAVX512] = julia_drawKernel_AVX512
+func (julia_drawKernel_vectors) code(path int) cxCode {
+	if path == cxAVX2 {
+		return cxCode{run: julia_drawKernel_AVX2, frame: 7616, tabledColumns: true}
+	}
+	return cxCode{run: julia_drawKernel_AVX512, frame: 6976, tabledColumns: true}
 }
 
-//go:noescape
-func julia_drawKernel_AVX2(tile [4]int32, words []uint32, buffers [][]int32)
+func julia_drawKernel_AVX2(t *cxTile)
 
-//go:noescape
-func julia_drawKernel_AVX512(tile [4]int32, words []uint32, buffers [][]int32)
+func julia_drawKernel_AVX512(t *cxTile)

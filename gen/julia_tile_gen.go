@@ -9,23 +9,39 @@ import (
 )
 
 // julia_drawKernel is draw, inlined and optimised.
-var julia_drawKernel = cxKernel{work: 1642, groups: false, paths: cxPaths{cxScalar: julia_drawKernel_Scalar}}
+var julia_drawKernel = cxKernel{shape: julia_drawKernel_shape, scalar: cxCode{run: julia_drawKernel_Scalar, tabledColumns: true}, vectors: julia_drawKernel_vectors{}, work: 1802}
 
-func julia_drawKernel_Scalar(tile [4]int32, words []uint32, buffers [][]int32) {
-	var t0 [1024]float32
-	b0 := buffers[0]
-	v1 := int32(words[9])
-	v2 := v1 >> 1
+type julia_drawKernel_vectors struct{}
+
+func julia_drawKernel_shape(t *cxTile) cxShape {
+	v1 := int32(t.uniforms[0])
+	v2 := int32(0) < v1
+	v3 := t.threads[0]
+	return cxShape{v2, v3, v1, 1, 0}
+}
+
+func julia_drawKernel_Scalar(t *cxTile) {
+	budget := cxBudget
+	_ = budget
+	var table0 [1024]float32
+	buffer0 := t.buffers[0]
+	v1 := int32(t.uniforms[0])
+	v2 := v1 / 2
 	v3 := float32(v1)
 	v4 := float32(2.3 / v3)
-	for i2 := range int(tile[3]) {
-		v5 := tile[2] + int32(i2)
+	for column := range int(t.columns) {
+		v5 := t.column + int32(column)
 		v6 := v5 - v2
 		v7 := float32(v6)
 		v8 := float32(v7 * v4)
-		t0[i2] = v8
+		table0[column] = v8
+		if budget -= 4; budget < 0 {
+			if budget = t.rest(); budget < 0 {
+				return
+			}
+		}
 	}
-	v9 := int32(words[11])
+	v9 := int32(t.uniforms[2])
 	v10 := float32(v9)
 	v11 := float32(v10 * 0.01)
 	v12 := float32(v11 * v11)
@@ -84,7 +100,7 @@ func julia_drawKernel_Scalar(tile [4]int32, words []uint32, buffers [][]int32) {
 	}
 	v55 := float32(v54 * 0.012)
 	v56 := v55 + -0.772
-	v57 := int32(words[10])
+	v57 := int32(t.uniforms[1])
 	v58 := v57 / 2
 	v59 := float32(v11 * 1.3)
 	v60 := float32(v59 * v59)
@@ -145,255 +161,267 @@ func julia_drawKernel_Scalar(tile [4]int32, words []uint32, buffers [][]int32) {
 	}
 	v105 := float32(v104 * 0.016)
 	v106 := v105 + 0.15
-	for i1 := range int(tile[1]) {
-		v107 := tile[0] + int32(i1)
-		v108 := v107 * v1
-		v109 := v107 - v58
-		v110 := float32(v109)
-		v111 := float32(v110 * v4)
-		for i2 := range int(tile[3]) {
-			v112 := tile[2] + int32(i2)
-			v113 := v112 + v108
-			v114 := t0[i2]
-			v115 := v114
-			v116 := v111
-			v117 := int32(0)
-			for i3 := range 160 {
-				v118 := int32(i3)
-				v119 := float32(v115 * v115)
+	v107 := int32(0)
+	_ = v107
+	for row := range int(t.rows) {
+		v108 := t.row + int32(row)
+		v109 := v108 * v1
+		v110 := v108 - v58
+		v111 := float32(v110)
+		v112 := float32(v111 * v4)
+		for column := range int(t.columns) {
+			v113 := t.column + int32(column)
+			v114 := v113 + v109
+			v115 := table0[column]
+			v116 := v115
+			v117 := v112
+			v118 := int32(0)
+			for turn4 := range uint(uint32(160)) {
+				v119 := int32(turn4)
 				v120 := float32(v116 * v116)
-				v121 := v119 + v120
-				v122 := float32(16) < v121
-				if v122 {
+				v121 := float32(v117 * v117)
+				v122 := v120 + v121
+				v123 := float32(16) < v122
+				if v123 {
 					break
 				}
-				v123 := v119 - v120
-				v124 := v123 + v56
-				v125 := float32(v115 * 2)
-				v126 := float32(v116 * v125)
-				v127 := v126 + v106
-				v128 := v118 + 1
-				v115, v116, v117 = v124, v127, v128
+				v124 := v120 - v121
+				v125 := v124 + v56
+				v126 := float32(v116 * 2)
+				v127 := float32(v117 * v126)
+				v128 := v127 + v106
+				v129 := v119 + 1
+				v116, v117, v118 = v125, v128, v129
 			}
-			v129 := float32(v115 * v115)
 			v130 := float32(v116 * v116)
-			v131 := v129 + v130
-			v132 := float32(16) < v131
-			v133 := float32(v117)
-			var v134 float32
-			if v132 {
-				v135 := float32(math.Sqrt(float64(v131)))
-				v136 := float32(math.Sqrt(float64(v135)))
-				v137 := float32(4 / v136)
-				v138 := v137 - 1
-				v139 := v133 + v138
-				v134 = v139
+			v131 := float32(v117 * v117)
+			v132 := v130 + v131
+			v133 := float32(16) < v132
+			v134 := float32(v118)
+			var v135 float32
+			if v133 {
+				v136 := float32(math.Sqrt(float64(v132)))
+				v137 := float32(math.Sqrt(float64(v136)))
+				v138 := float32(4 / v137)
+				v139 := v138 - 1
+				v140 := v134 + v139
+				v135 = v140
 			} else {
-				v134 = v133
+				v135 = v134
 			}
-			v140 := float32(v134 / 160)
-			v141 := v140 < 0.4
-			var v142 int32
-			if v141 {
-				v143 := float32(v140 / 0.4)
-				v144 := float32(v143 * 3)
-				v145 := v144 < 1
-				var v146 int32
-				if v145 {
-					v147 := v144
-					if 0 > v144 {
-						v147 = 0
+			v141 := float32(v135 / 160)
+			v142 := v141 < 0.4
+			var v143 int32
+			if v142 {
+				v144 := float32(v141 / 0.4)
+				v145 := float32(v144 * 3)
+				v146 := v145 < 1
+				var v147 int32
+				if v146 {
+					v148 := v145
+					if 0 > v145 {
+						v148 = 0
 					}
-					v148 := v147
-					if 1 < v147 {
-						v148 = 1
+					v149 := v148
+					if 1 < v148 {
+						v149 = 1
 					}
-					v149 := float32(v148 * 128)
-					v150 := float32(0)
-					if v149 > 0 {
-						v150 = v149
+					v150 := float32(v149 * 128)
+					v151 := float32(0)
+					if v150 > 0 {
+						v151 = v150
 					}
-					v151 := int32(v150)
-					v152 := int32(128) - v151
-					v153 := v152 * 262159
-					v154 := v151 * 1769557
-					v155 := v153 + v154
-					v156 := v155 >> 7
-					v157 := v156 & 16711935
-					v158 := v152 * 768
-					v159 := v151 * 6656
-					v160 := v158 + v159
-					v161 := v160 >> 7
-					v162 := v161 & 65280
-					v163 := v157 | v162
-					v146 = v163
+					v152 := int32(v151)
+					v153 := int32(128) - v152
+					v154 := v153 * 262159
+					v155 := v152 * 1769557
+					v156 := v154 + v155
+					v157 := v156 >> 7
+					v158 := v157 & 16711935
+					v159 := v153 * 768
+					v160 := v152 * 6656
+					v161 := v159 + v160
+					v162 := v161 >> 7
+					v163 := v162 & 65280
+					v164 := v158 | v163
+					v147 = v164
 				} else {
-					v164 := v144 < 2
-					var v165 int32
-					if v164 {
-						v166 := v144 - 1
-						v167 := v166
-						if 0 > v166 {
-							v167 = 0
-						}
+					v165 := v145 < 2
+					var v166 int32
+					if v165 {
+						v167 := v145 - 1
 						v168 := v167
-						if 1 < v167 {
-							v168 = 1
+						if 0 > v167 {
+							v168 = 0
 						}
-						v169 := float32(v168 * 128)
-						v170 := float32(0)
-						if v169 > 0 {
-							v170 = v169
+						v169 := v168
+						if 1 < v168 {
+							v169 = 1
 						}
-						v171 := int32(v170)
-						v172 := int32(128) - v171
-						v173 := v172 * 1769557
-						v174 := v171 * 10485876
-						v175 := v173 + v174
-						v176 := v175 >> 7
-						v177 := v176 & 16711935
-						v178 := v172 * 6656
-						v179 := v171 * 11264
-						v180 := v178 + v179
-						v181 := v180 >> 7
-						v182 := v181 & 65280
-						v183 := v177 | v182
-						v165 = v183
+						v170 := float32(v169 * 128)
+						v171 := float32(0)
+						if v170 > 0 {
+							v171 = v170
+						}
+						v172 := int32(v171)
+						v173 := int32(128) - v172
+						v174 := v173 * 1769557
+						v175 := v172 * 10485876
+						v176 := v174 + v175
+						v177 := v176 >> 7
+						v178 := v177 & 16711935
+						v179 := v173 * 6656
+						v180 := v172 * 11264
+						v181 := v179 + v180
+						v182 := v181 >> 7
+						v183 := v182 & 65280
+						v184 := v178 | v183
+						v166 = v184
 					} else {
-						v184 := v144 - 2
-						v185 := v184
-						if 0 > v184 {
-							v185 = 0
-						}
+						v185 := v145 - 2
 						v186 := v185
-						if 1 < v185 {
-							v186 = 1
+						if 0 > v185 {
+							v186 = 0
 						}
-						v187 := float32(v186 * 128)
-						v188 := float32(0)
-						if v187 > 0 {
-							v188 = v187
+						v187 := v186
+						if 1 < v186 {
+							v187 = 1
 						}
-						v189 := int32(v188)
-						v190 := int32(128) - v189
-						v191 := v190 * 10485876
-						v192 := v189 * 16711740
-						v193 := v191 + v192
-						v194 := v193 >> 7
-						v195 := v194 & 16711935
-						v196 := v190 * 11264
-						v197 := v189 * 39424
-						v198 := v196 + v197
-						v199 := v198 >> 7
-						v200 := v199 & 65280
-						v201 := v195 | v200
-						v165 = v201
+						v188 := float32(v187 * 128)
+						v189 := float32(0)
+						if v188 > 0 {
+							v189 = v188
+						}
+						v190 := int32(v189)
+						v191 := int32(128) - v190
+						v192 := v191 * 10485876
+						v193 := v190 * 16711740
+						v194 := v192 + v193
+						v195 := v194 >> 7
+						v196 := v195 & 16711935
+						v197 := v191 * 11264
+						v198 := v190 * 39424
+						v199 := v197 + v198
+						v200 := v199 >> 7
+						v201 := v200 & 65280
+						v202 := v196 | v201
+						v166 = v202
 					}
-					v146 = v165
+					v147 = v166
 				}
-				v142 = v146
+				v143 = v147
 			} else {
-				v202 := v140 - 0.4
-				v203 := float32(v202 / 0.6)
-				v204 := float32(v203 * 3)
-				v205 := v204 < 1
-				var v206 int32
-				if v205 {
-					v207 := v204
-					if 0 > v204 {
-						v207 = 0
+				v203 := v141 - 0.4
+				v204 := float32(v203 / 0.6)
+				v205 := float32(v204 * 3)
+				v206 := v205 < 1
+				var v207 int32
+				if v206 {
+					v208 := v205
+					if 0 > v205 {
+						v208 = 0
 					}
-					v208 := v207
-					if 1 < v207 {
-						v208 = 1
+					v209 := v208
+					if 1 < v208 {
+						v209 = 1
 					}
-					v209 := float32(v208 * 128)
-					v210 := float32(0)
-					if v209 > 0 {
-						v210 = v209
+					v210 := float32(v209 * 128)
+					v211 := float32(0)
+					if v210 > 0 {
+						v211 = v210
 					}
-					v211 := int32(v210)
-					v212 := int32(128) - v211
-					v213 := v212 * 16711740
-					v214 := v211 * 16711876
-					v215 := v213 + v214
-					v216 := v215 >> 7
-					v217 := v216 & 16711935
-					v218 := v212 * 39424
-					v219 := v211 * 62208
-					v220 := v218 + v219
-					v221 := v220 >> 7
-					v222 := v221 & 65280
-					v223 := v217 | v222
-					v206 = v223
+					v212 := int32(v211)
+					v213 := int32(128) - v212
+					v214 := v213 * 16711740
+					v215 := v212 * 16711876
+					v216 := v214 + v215
+					v217 := v216 >> 7
+					v218 := v217 & 16711935
+					v219 := v213 * 39424
+					v220 := v212 * 62208
+					v221 := v219 + v220
+					v222 := v221 >> 7
+					v223 := v222 & 65280
+					v224 := v218 | v223
+					v207 = v224
 				} else {
-					v224 := v204 < 2
-					var v225 int32
-					if v224 {
-						v226 := v204 - 1
-						v227 := v226
-						if 0 > v226 {
-							v227 = 0
-						}
+					v225 := v205 < 2
+					var v226 int32
+					if v225 {
+						v227 := v205 - 1
 						v228 := v227
-						if 1 < v227 {
-							v228 = 1
+						if 0 > v227 {
+							v228 = 0
 						}
-						v229 := float32(v228 * 128)
-						v230 := float32(0)
-						if v229 > 0 {
-							v230 = v229
+						v229 := v228
+						if 1 < v228 {
+							v229 = 1
 						}
-						v231 := int32(v230)
-						v232 := int32(128) - v231
-						v233 := v232 * 16711876
-						v234 := v231 * 5177561
-						v235 := v233 + v234
-						v236 := v235 >> 7
-						v237 := v236 & 16711935
-						v238 := v232 * 62208
-						v239 := v231 * 49920
-						v240 := v238 + v239
-						v241 := v240 >> 7
-						v242 := v241 & 65280
-						v243 := v237 | v242
-						v225 = v243
+						v230 := float32(v229 * 128)
+						v231 := float32(0)
+						if v230 > 0 {
+							v231 = v230
+						}
+						v232 := int32(v231)
+						v233 := int32(128) - v232
+						v234 := v233 * 16711876
+						v235 := v232 * 5177561
+						v236 := v234 + v235
+						v237 := v236 >> 7
+						v238 := v237 & 16711935
+						v239 := v233 * 62208
+						v240 := v232 * 49920
+						v241 := v239 + v240
+						v242 := v241 >> 7
+						v243 := v242 & 65280
+						v244 := v238 | v243
+						v226 = v244
 					} else {
-						v244 := v204 - 2
-						v245 := v244
-						if 0 > v244 {
-							v245 = 0
-						}
+						v245 := v205 - 2
 						v246 := v245
-						if 1 < v245 {
-							v246 = 1
+						if 0 > v245 {
+							v246 = 0
 						}
-						v247 := float32(v246 * 128)
-						v248 := float32(0)
-						if v247 > 0 {
-							v248 = v247
+						v247 := v246
+						if 1 < v246 {
+							v247 = 1
 						}
-						v249 := int32(v248)
-						v250 := int32(128) - v249
-						v251 := v250 * 5177561
-						v252 := v249 * 786504
-						v253 := v251 + v252
-						v254 := v253 >> 7
-						v255 := v254 & 16711935
-						v256 := v250 * 49920
-						v257 := v249 * 7168
-						v258 := v256 + v257
-						v259 := v258 >> 7
-						v260 := v259 & 65280
-						v261 := v255 | v260
-						v225 = v261
+						v248 := float32(v247 * 128)
+						v249 := float32(0)
+						if v248 > 0 {
+							v249 = v248
+						}
+						v250 := int32(v249)
+						v251 := int32(128) - v250
+						v252 := v251 * 5177561
+						v253 := v250 * 786504
+						v254 := v252 + v253
+						v255 := v254 >> 7
+						v256 := v255 & 16711935
+						v257 := v251 * 49920
+						v258 := v250 * 7168
+						v259 := v257 + v258
+						v260 := v259 >> 7
+						v261 := v260 & 65280
+						v262 := v256 | v261
+						v226 = v262
 					}
-					v206 = v225
+					v207 = v226
 				}
-				v142 = v206
+				v143 = v207
 			}
-			if at := uint(uint32(v113)); at < uint(len(b0)) {
-				b0[at] = v142
+			if at := uint(uint32(v114)); at < uint(len(buffer0)) {
+				buffer0[at] = v143
+			}
+			if budget -= 1024; budget < 0 {
+				if budget = t.rest(); budget < 0 {
+					return
+				}
+			}
+		}
+		if budget -= 4; budget < 0 {
+			if budget = t.rest(); budget < 0 {
+				return
 			}
 		}
 	}

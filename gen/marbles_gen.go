@@ -39,10 +39,10 @@ func (Marbles_Chapter) Draw(ctx context.Context, threads int, args Marbles_DrawA
 			args:  []cxArg{{"pixels", args.Pixels}, {"frame", args.Frame}},
 		})
 	}
-	if cxPath == cxPlain {
-		return cxDispatch(ctx, threads, 64, args)
+	if err := marbles_drawKernel.dispatch(ctx, cxLine(threads), [][]int32{args.Pixels, marbles_drawKernel_table0[:], marbles_drawKernel_table1[:], marbles_drawKernel_table2[:], marbles_drawKernel_table3[:], marbles_drawKernel_table4[:], marbles_drawKernel_table5[:], marbles_drawKernel_table6[:], marbles_drawKernel_table7[:]}, uint32(args.Frame)); err != cxErrPlain {
+		return err
 	}
-	return marbles_drawKernel.dispatch(ctx, cxLine(threads), 640, [][]int32{args.Pixels, marbles_drawKernel_table0[:], marbles_drawKernel_table1[:], marbles_drawKernel_table2[:], marbles_drawKernel_table3[:], marbles_drawKernel_table4[:], marbles_drawKernel_table5[:], marbles_drawKernel_table6[:], marbles_drawKernel_table7[:]}, uint32(args.Frame))
+	return cxDispatch(ctx, threads, 64, args)
 }
 
 func (args Marbles_DrawArgs) run(worker cxWorker, lo, hi int) (err error) {

@@ -4,13 +4,13 @@
 
 package gen
 
-func init() {
-	marbles_drawKernel.paths[cxAVX2] = marbles_drawKernel_AVX2
-	marbles_drawKernel.paths[cxAVX512] = marbles_drawKernel_AVX512
+func (marbles_drawKernel_vectors) code(path int) cxCode {
+	if path == cxAVX2 {
+		return cxCode{run: marbles_drawKernel_AVX2, frame: 17920, tabledColumns: true}
+	}
+	return cxCode{run: marbles_drawKernel_AVX512, frame: 19072, tabledColumns: true}
 }
 
-//go:noescape
-func marbles_drawKernel_AVX2(tile [4]int32, words []uint32, buffers [][]int32)
+func marbles_drawKernel_AVX2(t *cxTile)
 
-//go:noescape
-func marbles_drawKernel_AVX512(tile [4]int32, words []uint32, buffers [][]int32)
+func marbles_drawKernel_AVX512(t *cxTile)

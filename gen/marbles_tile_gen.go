@@ -9,7 +9,9 @@ import (
 )
 
 // marbles_drawKernel is draw, inlined and optimised.
-var marbles_drawKernel = cxKernel{work: 1842, groups: false, paths: cxPaths{cxScalar: marbles_drawKernel_Scalar}}
+var marbles_drawKernel = cxKernel{shape: marbles_drawKernel_shape, scalar: cxCode{run: marbles_drawKernel_Scalar, tabledColumns: true}, vectors: marbles_drawKernel_vectors{}, work: 1846, tables: 8}
+
+type marbles_drawKernel_vectors struct{}
 
 var marbles_drawKernel_table0 = [...]int32{0, -1075838976, 1069547520, 1071225242, -1092196762, -1079613850, 1057803469}
 
@@ -27,168 +29,175 @@ var marbles_drawKernel_table6 = [...]int32{1050253722, 1031127695, 1057803469, 1
 
 var marbles_drawKernel_table7 = [...]int32{1061997773, 1034147594, 1036831949, 1036831949, 1036831949, 1036831949, 1036831949}
 
-func marbles_drawKernel_Scalar(tile [4]int32, words []uint32, buffers [][]int32) {
-	var t0 [640]float32
-	var t1 [640]float32
-	var t2 [640]float32
-	var t3 [640]float32
-	b1 := buffers[1]
-	b2 := buffers[2]
-	b3 := buffers[3]
-	b4 := buffers[4]
-	b5 := buffers[5]
-	b8 := buffers[8]
-	b6 := buffers[6]
-	b7 := buffers[7]
-	b0 := buffers[0]
+func marbles_drawKernel_shape(t *cxTile) cxShape {
+	v1 := t.threads[0]
+	return cxShape{true, v1, 640, 1, 0}
+}
+
+func marbles_drawKernel_Scalar(t *cxTile) {
+	budget := cxBudget
+	_ = budget
+	var table0 [640]float32
+	var table1 [640]float32
+	var table2 [640]float32
+	var table3 [640]float32
+	buffer1 := t.buffers[1]
+	buffer2 := t.buffers[2]
+	buffer3 := t.buffers[3]
+	buffer4 := t.buffers[4]
+	buffer5 := t.buffers[5]
+	buffer8 := t.buffers[8]
+	buffer6 := t.buffers[6]
+	buffer7 := t.buffers[7]
+	buffer0 := t.buffers[0]
 	var v1 int32
-	if at := uint(uint32(6)); at < uint(len(b1)) {
-		v1 = b1[at]
+	if at := uint(uint32(6)); at < uint(len(buffer1)) {
+		v1 = buffer1[at]
 	}
 	v2 := math.Float32frombits(uint32(v1))
 	var v3 int32
-	if at := uint(uint32(6)); at < uint(len(b2)) {
-		v3 = b2[at]
+	if at := uint(uint32(6)); at < uint(len(buffer2)) {
+		v3 = buffer2[at]
 	}
 	v4 := math.Float32frombits(uint32(v3))
 	var v5 int32
-	if at := uint(uint32(6)); at < uint(len(b3)) {
-		v5 = b3[at]
+	if at := uint(uint32(6)); at < uint(len(buffer3)) {
+		v5 = buffer3[at]
 	}
 	v6 := math.Float32frombits(uint32(v5))
 	var v7 int32
-	if at := uint(uint32(6)); at < uint(len(b4)) {
-		v7 = b4[at]
+	if at := uint(uint32(6)); at < uint(len(buffer4)) {
+		v7 = buffer4[at]
 	}
 	v8 := math.Float32frombits(uint32(v7))
 	v9 := float32(v8 * v8)
 	var v10 int32
-	if at := uint(uint32(5)); at < uint(len(b1)) {
-		v10 = b1[at]
+	if at := uint(uint32(5)); at < uint(len(buffer1)) {
+		v10 = buffer1[at]
 	}
 	v11 := math.Float32frombits(uint32(v10))
 	var v12 int32
-	if at := uint(uint32(5)); at < uint(len(b2)) {
-		v12 = b2[at]
+	if at := uint(uint32(5)); at < uint(len(buffer2)) {
+		v12 = buffer2[at]
 	}
 	v13 := math.Float32frombits(uint32(v12))
 	var v14 int32
-	if at := uint(uint32(5)); at < uint(len(b3)) {
-		v14 = b3[at]
+	if at := uint(uint32(5)); at < uint(len(buffer3)) {
+		v14 = buffer3[at]
 	}
 	v15 := math.Float32frombits(uint32(v14))
 	var v16 int32
-	if at := uint(uint32(5)); at < uint(len(b4)) {
-		v16 = b4[at]
+	if at := uint(uint32(5)); at < uint(len(buffer4)) {
+		v16 = buffer4[at]
 	}
 	v17 := math.Float32frombits(uint32(v16))
 	v18 := float32(v17 * v17)
 	var v19 int32
-	if at := uint(uint32(4)); at < uint(len(b1)) {
-		v19 = b1[at]
+	if at := uint(uint32(4)); at < uint(len(buffer1)) {
+		v19 = buffer1[at]
 	}
 	v20 := math.Float32frombits(uint32(v19))
 	var v21 int32
-	if at := uint(uint32(4)); at < uint(len(b2)) {
-		v21 = b2[at]
+	if at := uint(uint32(4)); at < uint(len(buffer2)) {
+		v21 = buffer2[at]
 	}
 	v22 := math.Float32frombits(uint32(v21))
 	var v23 int32
-	if at := uint(uint32(4)); at < uint(len(b3)) {
-		v23 = b3[at]
+	if at := uint(uint32(4)); at < uint(len(buffer3)) {
+		v23 = buffer3[at]
 	}
 	v24 := math.Float32frombits(uint32(v23))
 	var v25 int32
-	if at := uint(uint32(4)); at < uint(len(b4)) {
-		v25 = b4[at]
+	if at := uint(uint32(4)); at < uint(len(buffer4)) {
+		v25 = buffer4[at]
 	}
 	v26 := math.Float32frombits(uint32(v25))
 	v27 := float32(v26 * v26)
 	var v28 int32
-	if at := uint(uint32(3)); at < uint(len(b1)) {
-		v28 = b1[at]
+	if at := uint(uint32(3)); at < uint(len(buffer1)) {
+		v28 = buffer1[at]
 	}
 	v29 := math.Float32frombits(uint32(v28))
 	var v30 int32
-	if at := uint(uint32(3)); at < uint(len(b2)) {
-		v30 = b2[at]
+	if at := uint(uint32(3)); at < uint(len(buffer2)) {
+		v30 = buffer2[at]
 	}
 	v31 := math.Float32frombits(uint32(v30))
 	var v32 int32
-	if at := uint(uint32(3)); at < uint(len(b3)) {
-		v32 = b3[at]
+	if at := uint(uint32(3)); at < uint(len(buffer3)) {
+		v32 = buffer3[at]
 	}
 	v33 := math.Float32frombits(uint32(v32))
 	var v34 int32
-	if at := uint(uint32(3)); at < uint(len(b4)) {
-		v34 = b4[at]
+	if at := uint(uint32(3)); at < uint(len(buffer4)) {
+		v34 = buffer4[at]
 	}
 	v35 := math.Float32frombits(uint32(v34))
 	v36 := float32(v35 * v35)
 	var v37 int32
-	if at := uint(uint32(2)); at < uint(len(b1)) {
-		v37 = b1[at]
+	if at := uint(uint32(2)); at < uint(len(buffer1)) {
+		v37 = buffer1[at]
 	}
 	v38 := math.Float32frombits(uint32(v37))
 	var v39 int32
-	if at := uint(uint32(2)); at < uint(len(b2)) {
-		v39 = b2[at]
+	if at := uint(uint32(2)); at < uint(len(buffer2)) {
+		v39 = buffer2[at]
 	}
 	v40 := math.Float32frombits(uint32(v39))
 	var v41 int32
-	if at := uint(uint32(2)); at < uint(len(b3)) {
-		v41 = b3[at]
+	if at := uint(uint32(2)); at < uint(len(buffer3)) {
+		v41 = buffer3[at]
 	}
 	v42 := math.Float32frombits(uint32(v41))
 	var v43 int32
-	if at := uint(uint32(2)); at < uint(len(b4)) {
-		v43 = b4[at]
+	if at := uint(uint32(2)); at < uint(len(buffer4)) {
+		v43 = buffer4[at]
 	}
 	v44 := math.Float32frombits(uint32(v43))
 	v45 := float32(v44 * v44)
 	var v46 int32
-	if at := uint(uint32(1)); at < uint(len(b1)) {
-		v46 = b1[at]
+	if at := uint(uint32(1)); at < uint(len(buffer1)) {
+		v46 = buffer1[at]
 	}
 	v47 := math.Float32frombits(uint32(v46))
 	var v48 int32
-	if at := uint(uint32(1)); at < uint(len(b2)) {
-		v48 = b2[at]
+	if at := uint(uint32(1)); at < uint(len(buffer2)) {
+		v48 = buffer2[at]
 	}
 	v49 := math.Float32frombits(uint32(v48))
 	var v50 int32
-	if at := uint(uint32(1)); at < uint(len(b3)) {
-		v50 = b3[at]
+	if at := uint(uint32(1)); at < uint(len(buffer3)) {
+		v50 = buffer3[at]
 	}
 	v51 := math.Float32frombits(uint32(v50))
 	var v52 int32
-	if at := uint(uint32(1)); at < uint(len(b4)) {
-		v52 = b4[at]
+	if at := uint(uint32(1)); at < uint(len(buffer4)) {
+		v52 = buffer4[at]
 	}
 	v53 := math.Float32frombits(uint32(v52))
 	v54 := float32(v53 * v53)
 	var v55 int32
-	if at := uint(uint32(0)); at < uint(len(b1)) {
-		v55 = b1[at]
+	if at := uint(uint32(0)); at < uint(len(buffer1)) {
+		v55 = buffer1[at]
 	}
 	v56 := math.Float32frombits(uint32(v55))
 	var v57 int32
-	if at := uint(uint32(0)); at < uint(len(b2)) {
-		v57 = b2[at]
+	if at := uint(uint32(0)); at < uint(len(buffer2)) {
+		v57 = buffer2[at]
 	}
 	v58 := math.Float32frombits(uint32(v57))
 	var v59 int32
-	if at := uint(uint32(0)); at < uint(len(b3)) {
-		v59 = b3[at]
+	if at := uint(uint32(0)); at < uint(len(buffer3)) {
+		v59 = buffer3[at]
 	}
 	v60 := math.Float32frombits(uint32(v59))
 	var v61 int32
-	if at := uint(uint32(0)); at < uint(len(b4)) {
-		v61 = b4[at]
+	if at := uint(uint32(0)); at < uint(len(buffer4)) {
+		v61 = buffer4[at]
 	}
 	v62 := math.Float32frombits(uint32(v61))
 	v63 := float32(v62 * v62)
-	v64 := int32(words[9])
+	v64 := int32(t.uniforms[0])
 	v65 := float32(v64)
 	v66 := float32(v65 * 0.008)
 	v67 := float32(v66 * v66)
@@ -278,1190 +287,1202 @@ func marbles_drawKernel_Scalar(tile [4]int32, words []uint32, buffers [][]int32)
 	if 1 < v135 {
 		v136 = 1
 	}
-	for i2 := range int(tile[3]) {
-		v137 := tile[2] + int32(i2)
+	for column := range int(t.columns) {
+		v137 := t.column + int32(column)
 		v138 := v137 + -320
 		v139 := float32(v138)
 		v140 := float32(v139 / 640)
 		v141 := float32(v140 * v111)
 		v142 := v141 - v136
 		v143 := float32(v142 * v142)
-		t0[i2] = v143
+		table0[column] = v143
 		v144 := float32(v140 * v136)
 		v145 := v144 + v111
 		v146 := float32(v145 * v145)
-		t1[i2] = v146
-		t2[i2] = v142
-		t3[i2] = v145
+		table1[column] = v146
+		table2[column] = v142
+		table3[column] = v145
 	}
 	v147 := float32(v136 * 5.8)
 	v148 := float32(v111 * -5.8)
-	for i1 := range int(tile[1]) {
-		v149 := tile[0] + int32(i1)
-		v150 := v149 * 640
-		v151 := int32(240) - v149
-		v152 := float32(v151)
-		v153 := float32(v152 / 640)
-		v154 := v153 - 0.17
-		v155 := float32(v154 * v154)
-		for i2 := range int(tile[3]) {
-			v156 := tile[2] + int32(i2)
-			v157 := v156 + v150
-			v158 := t0[i2]
-			v159 := v158 + v155
-			v160 := t1[i2]
-			v161 := v159 + v160
-			v162 := float32(math.Sqrt(float64(v161)))
-			v163 := float32(1 / v162)
-			v164 := t2[i2]
-			v165 := float32(v163 * v164)
-			v166 := float32(v163 * v154)
-			v167 := t3[i2]
-			v168 := float32(v163 * v167)
-			v169 := v147
-			v170 := float32(1.7)
-			v171 := v148
-			v172 := v165
+	v149 := int32(0)
+	_ = v149
+	for row := range int(t.rows) {
+		v150 := t.row + int32(row)
+		v151 := v150 * 640
+		v152 := int32(240) - v150
+		v153 := float32(v152)
+		v154 := float32(v153 / 640)
+		v155 := v154 - 0.17
+		v156 := float32(v155 * v155)
+		for column := range int(t.columns) {
+			v157 := t.column + int32(column)
+			v158 := v157 + v151
+			v159 := table0[column]
+			v160 := v159 + v156
+			v161 := table1[column]
+			v162 := v160 + v161
+			v163 := float32(math.Sqrt(float64(v162)))
+			v164 := float32(1 / v163)
+			v165 := table2[column]
+			v166 := float32(v164 * v165)
+			v167 := float32(v164 * v155)
+			v168 := table3[column]
+			v169 := float32(v164 * v168)
+			v170 := v147
+			v171 := float32(1.7)
+			v172 := v148
 			v173 := v166
-			v174 := v168
-			v175 := float32(1)
-			v176 := float32(0)
+			v174 := v167
+			v175 := v169
+			v176 := float32(1)
 			v177 := float32(0)
 			v178 := float32(0)
-			for i3 := range 4 {
-				v179 := int32(i3)
-				_ = v179
-				v180 := v2 - v169
-				v181 := float32(v172 * v180)
-				v182 := v4 - v170
-				v183 := float32(v173 * v182)
-				v184 := v181 + v183
-				v185 := v6 - v171
-				v186 := float32(v174 * v185)
-				v187 := v184 + v186
-				v188 := float32(v187 * v187)
-				v189 := float32(v180 * v180)
-				v190 := float32(v182 * v182)
-				v191 := v189 + v190
-				v192 := float32(v185 * v185)
-				v193 := v191 + v192
-				v194 := v188 - v193
-				v195 := v194 + v9
-				v196 := float32(0) < v195
-				v197 := v195 <= 0
-				v198 := v195
+			v179 := float32(0)
+			for turn4 := range uint(uint32(4)) {
+				v180 := int32(turn4)
+				_ = v180
+				v181 := v2 - v170
+				v182 := float32(v173 * v181)
+				v183 := v4 - v171
+				v184 := float32(v174 * v183)
+				v185 := v182 + v184
+				v186 := v6 - v172
+				v187 := float32(v175 * v186)
+				v188 := v185 + v187
+				v189 := float32(v188 * v188)
+				v190 := float32(v181 * v181)
+				v191 := float32(v183 * v183)
+				v192 := v190 + v191
+				v193 := float32(v186 * v186)
+				v194 := v192 + v193
+				v195 := v189 - v194
+				v196 := v195 + v9
+				v197 := float32(0) < v196
+				v198 := v196 <= 0
+				v199 := v196
+				if v198 {
+					v199 = 0
+				}
+				v200 := float32(math.Sqrt(float64(v199)))
+				v201 := v188 - v200
+				v202 := float32(0.001) < v201
+				v203 := false
 				if v197 {
-					v198 = 0
+					v203 = v202
 				}
-				v199 := float32(math.Sqrt(float64(v198)))
-				v200 := v187 - v199
-				v201 := float32(0.001) < v200
-				v202 := false
-				if v196 {
-					v202 = v201
+				v204 := v11 - v170
+				v205 := float32(v173 * v204)
+				v206 := v13 - v171
+				v207 := float32(v174 * v206)
+				v208 := v205 + v207
+				v209 := v15 - v172
+				v210 := float32(v175 * v209)
+				v211 := v208 + v210
+				v212 := float32(v211 * v211)
+				v213 := float32(v204 * v204)
+				v214 := float32(v206 * v206)
+				v215 := v213 + v214
+				v216 := float32(v209 * v209)
+				v217 := v215 + v216
+				v218 := v212 - v217
+				v219 := v218 + v18
+				v220 := float32(0) < v219
+				v221 := v219 <= 0
+				v222 := v219
+				if v221 {
+					v222 = 0
 				}
-				v203 := v11 - v169
-				v204 := float32(v172 * v203)
-				v205 := v13 - v170
-				v206 := float32(v173 * v205)
-				v207 := v204 + v206
-				v208 := v15 - v171
-				v209 := float32(v174 * v208)
-				v210 := v207 + v209
-				v211 := float32(v210 * v210)
-				v212 := float32(v203 * v203)
-				v213 := float32(v205 * v205)
-				v214 := v212 + v213
-				v215 := float32(v208 * v208)
-				v216 := v214 + v215
-				v217 := v211 - v216
-				v218 := v217 + v18
-				v219 := float32(0) < v218
-				v220 := v218 <= 0
-				v221 := v218
+				v223 := float32(math.Sqrt(float64(v222)))
+				v224 := v211 - v223
+				v225 := float32(0.001) < v224
+				v226 := false
 				if v220 {
-					v221 = 0
+					v226 = v225
 				}
-				v222 := float32(math.Sqrt(float64(v221)))
-				v223 := v210 - v222
-				v224 := float32(0.001) < v223
-				v225 := false
-				if v219 {
-					v225 = v224
+				v227 := v20 - v170
+				v228 := float32(v173 * v227)
+				v229 := v22 - v171
+				v230 := float32(v174 * v229)
+				v231 := v228 + v230
+				v232 := v24 - v172
+				v233 := float32(v175 * v232)
+				v234 := v231 + v233
+				v235 := float32(v234 * v234)
+				v236 := float32(v227 * v227)
+				v237 := float32(v229 * v229)
+				v238 := v236 + v237
+				v239 := float32(v232 * v232)
+				v240 := v238 + v239
+				v241 := v235 - v240
+				v242 := v241 + v27
+				v243 := float32(0) < v242
+				v244 := v242 <= 0
+				v245 := v242
+				if v244 {
+					v245 = 0
 				}
-				v226 := v20 - v169
-				v227 := float32(v172 * v226)
-				v228 := v22 - v170
-				v229 := float32(v173 * v228)
-				v230 := v227 + v229
-				v231 := v24 - v171
-				v232 := float32(v174 * v231)
-				v233 := v230 + v232
-				v234 := float32(v233 * v233)
-				v235 := float32(v226 * v226)
-				v236 := float32(v228 * v228)
-				v237 := v235 + v236
-				v238 := float32(v231 * v231)
-				v239 := v237 + v238
-				v240 := v234 - v239
-				v241 := v240 + v27
-				v242 := float32(0) < v241
-				v243 := v241 <= 0
-				v244 := v241
+				v246 := float32(math.Sqrt(float64(v245)))
+				v247 := v234 - v246
+				v248 := float32(0.001) < v247
+				v249 := false
 				if v243 {
-					v244 = 0
+					v249 = v248
 				}
-				v245 := float32(math.Sqrt(float64(v244)))
-				v246 := v233 - v245
-				v247 := float32(0.001) < v246
-				v248 := false
-				if v242 {
-					v248 = v247
+				v250 := v29 - v170
+				v251 := float32(v173 * v250)
+				v252 := v31 - v171
+				v253 := float32(v174 * v252)
+				v254 := v251 + v253
+				v255 := v33 - v172
+				v256 := float32(v175 * v255)
+				v257 := v254 + v256
+				v258 := float32(v257 * v257)
+				v259 := float32(v250 * v250)
+				v260 := float32(v252 * v252)
+				v261 := v259 + v260
+				v262 := float32(v255 * v255)
+				v263 := v261 + v262
+				v264 := v258 - v263
+				v265 := v264 + v36
+				v266 := float32(0) < v265
+				v267 := v265 <= 0
+				v268 := v265
+				if v267 {
+					v268 = 0
 				}
-				v249 := v29 - v169
-				v250 := float32(v172 * v249)
-				v251 := v31 - v170
-				v252 := float32(v173 * v251)
-				v253 := v250 + v252
-				v254 := v33 - v171
-				v255 := float32(v174 * v254)
-				v256 := v253 + v255
-				v257 := float32(v256 * v256)
-				v258 := float32(v249 * v249)
-				v259 := float32(v251 * v251)
-				v260 := v258 + v259
-				v261 := float32(v254 * v254)
-				v262 := v260 + v261
-				v263 := v257 - v262
-				v264 := v263 + v36
-				v265 := float32(0) < v264
-				v266 := v264 <= 0
-				v267 := v264
+				v269 := float32(math.Sqrt(float64(v268)))
+				v270 := v257 - v269
+				v271 := float32(0.001) < v270
+				v272 := false
 				if v266 {
-					v267 = 0
+					v272 = v271
 				}
-				v268 := float32(math.Sqrt(float64(v267)))
-				v269 := v256 - v268
-				v270 := float32(0.001) < v269
-				v271 := false
-				if v265 {
-					v271 = v270
+				v273 := v38 - v170
+				v274 := float32(v173 * v273)
+				v275 := v40 - v171
+				v276 := float32(v174 * v275)
+				v277 := v274 + v276
+				v278 := v42 - v172
+				v279 := float32(v175 * v278)
+				v280 := v277 + v279
+				v281 := float32(v280 * v280)
+				v282 := float32(v273 * v273)
+				v283 := float32(v275 * v275)
+				v284 := v282 + v283
+				v285 := float32(v278 * v278)
+				v286 := v284 + v285
+				v287 := v281 - v286
+				v288 := v287 + v45
+				v289 := float32(0) < v288
+				v290 := v288 <= 0
+				v291 := v288
+				if v290 {
+					v291 = 0
 				}
-				v272 := v38 - v169
-				v273 := float32(v172 * v272)
-				v274 := v40 - v170
-				v275 := float32(v173 * v274)
-				v276 := v273 + v275
-				v277 := v42 - v171
-				v278 := float32(v174 * v277)
-				v279 := v276 + v278
-				v280 := float32(v279 * v279)
-				v281 := float32(v272 * v272)
-				v282 := float32(v274 * v274)
-				v283 := v281 + v282
-				v284 := float32(v277 * v277)
-				v285 := v283 + v284
-				v286 := v280 - v285
-				v287 := v286 + v45
-				v288 := float32(0) < v287
-				v289 := v287 <= 0
-				v290 := v287
+				v292 := float32(math.Sqrt(float64(v291)))
+				v293 := v280 - v292
+				v294 := float32(0.001) < v293
+				v295 := false
 				if v289 {
-					v290 = 0
+					v295 = v294
 				}
-				v291 := float32(math.Sqrt(float64(v290)))
-				v292 := v279 - v291
-				v293 := float32(0.001) < v292
-				v294 := false
-				if v288 {
-					v294 = v293
+				v296 := v47 - v170
+				v297 := float32(v173 * v296)
+				v298 := v49 - v171
+				v299 := float32(v174 * v298)
+				v300 := v297 + v299
+				v301 := v51 - v172
+				v302 := float32(v175 * v301)
+				v303 := v300 + v302
+				v304 := float32(v303 * v303)
+				v305 := float32(v296 * v296)
+				v306 := float32(v298 * v298)
+				v307 := v305 + v306
+				v308 := float32(v301 * v301)
+				v309 := v307 + v308
+				v310 := v304 - v309
+				v311 := v310 + v54
+				v312 := float32(0) < v311
+				v313 := v311 <= 0
+				v314 := v311
+				if v313 {
+					v314 = 0
 				}
-				v295 := v47 - v169
-				v296 := float32(v172 * v295)
-				v297 := v49 - v170
-				v298 := float32(v173 * v297)
-				v299 := v296 + v298
-				v300 := v51 - v171
-				v301 := float32(v174 * v300)
-				v302 := v299 + v301
-				v303 := float32(v302 * v302)
-				v304 := float32(v295 * v295)
-				v305 := float32(v297 * v297)
-				v306 := v304 + v305
-				v307 := float32(v300 * v300)
-				v308 := v306 + v307
-				v309 := v303 - v308
-				v310 := v309 + v54
-				v311 := float32(0) < v310
-				v312 := v310 <= 0
-				v313 := v310
+				v315 := float32(math.Sqrt(float64(v314)))
+				v316 := v303 - v315
+				v317 := float32(0.001) < v316
+				v318 := false
 				if v312 {
-					v313 = 0
+					v318 = v317
 				}
-				v314 := float32(math.Sqrt(float64(v313)))
-				v315 := v302 - v314
-				v316 := float32(0.001) < v315
-				v317 := false
-				if v311 {
-					v317 = v316
+				v319 := v56 - v170
+				v320 := float32(v173 * v319)
+				v321 := v58 - v171
+				v322 := float32(v174 * v321)
+				v323 := v320 + v322
+				v324 := v60 - v172
+				v325 := float32(v175 * v324)
+				v326 := v323 + v325
+				v327 := float32(v326 * v326)
+				v328 := float32(v319 * v319)
+				v329 := float32(v321 * v321)
+				v330 := v328 + v329
+				v331 := float32(v324 * v324)
+				v332 := v330 + v331
+				v333 := v327 - v332
+				v334 := v333 + v63
+				v335 := float32(0) < v334
+				v336 := v334 <= 0
+				v337 := v334
+				if v336 {
+					v337 = 0
 				}
-				v318 := v56 - v169
-				v319 := float32(v172 * v318)
-				v320 := v58 - v170
-				v321 := float32(v173 * v320)
-				v322 := v319 + v321
-				v323 := v60 - v171
-				v324 := float32(v174 * v323)
-				v325 := v322 + v324
-				v326 := float32(v325 * v325)
-				v327 := float32(v318 * v318)
-				v328 := float32(v320 * v320)
-				v329 := v327 + v328
-				v330 := float32(v323 * v323)
-				v331 := v329 + v330
-				v332 := v326 - v331
-				v333 := v332 + v63
-				v334 := float32(0) < v333
-				v335 := v333 <= 0
-				v336 := v333
+				v338 := float32(math.Sqrt(float64(v337)))
+				v339 := v326 - v338
+				v340 := float32(0.001) < v339
+				v341 := false
 				if v335 {
-					v336 = 0
+					v341 = v340
 				}
-				v337 := float32(math.Sqrt(float64(v336)))
-				v338 := v325 - v337
-				v339 := float32(0.001) < v338
-				v340 := false
-				if v334 {
-					v340 = v339
+				v342 := float32(-0.001) < v174
+				v343 := -v171
+				v344 := float32(v343 / v174)
+				v345 := v344
+				if v342 {
+					v345 = 10000
 				}
-				v341 := float32(-0.001) < v173
-				v342 := -v170
-				v343 := float32(v342 / v173)
-				v344 := v343
+				v346 := v339 < v345
+				v347 := false
 				if v341 {
-					v344 = 10000
+					v347 = v346
 				}
-				v345 := v338 < v344
-				v346 := false
-				if v340 {
-					v346 = v345
+				v348 := v345
+				if v347 {
+					v348 = v339
 				}
-				v347 := v344
-				if v346 {
-					v347 = v338
+				v349 := v316 < v348
+				v350 := false
+				if v318 {
+					v350 = v349
 				}
-				v348 := v315 < v347
-				v349 := false
-				if v317 {
-					v349 = v348
+				v351 := v348
+				if v350 {
+					v351 = v316
 				}
-				v350 := v347
-				if v349 {
-					v350 = v315
+				v352 := v293 < v351
+				v353 := false
+				if v295 {
+					v353 = v352
 				}
-				v351 := v292 < v350
-				v352 := false
-				if v294 {
-					v352 = v351
+				v354 := v351
+				if v353 {
+					v354 = v293
 				}
-				v353 := v350
-				if v352 {
-					v353 = v292
+				v355 := v270 < v354
+				v356 := false
+				if v272 {
+					v356 = v355
 				}
-				v354 := v269 < v353
-				v355 := false
-				if v271 {
-					v355 = v354
+				v357 := v354
+				if v356 {
+					v357 = v270
 				}
-				v356 := v353
-				if v355 {
-					v356 = v269
+				v358 := v247 < v357
+				v359 := false
+				if v249 {
+					v359 = v358
 				}
-				v357 := v246 < v356
-				v358 := false
-				if v248 {
-					v358 = v357
+				v360 := v357
+				if v359 {
+					v360 = v247
 				}
-				v359 := v356
-				if v358 {
-					v359 = v246
+				v361 := v224 < v360
+				v362 := false
+				if v226 {
+					v362 = v361
 				}
-				v360 := v223 < v359
-				v361 := false
-				if v225 {
-					v361 = v360
-				}
-				var v362 bool
-				if v202 {
-					v363 := v359
-					if v361 {
-						v363 = v223
+				var v363 bool
+				if v203 {
+					v364 := v360
+					if v362 {
+						v364 = v224
 					}
-					v364 := v200 < v363
-					v362 = v364
+					v365 := v201 < v364
+					v363 = v365
 				} else {
-					v362 = false
+					v363 = false
 				}
-				var v365 int32
-				if v362 {
-					v365 = 2
+				var v366 int32
+				if v363 {
+					v366 = 2
 				} else {
-					var v366 int32
-					if v361 {
-						v366 = 2
+					var v367 int32
+					if v362 {
+						v367 = 2
 					} else {
-						var v367 int32
-						if v358 {
-							v367 = 2
+						var v368 int32
+						if v359 {
+							v368 = 2
 						} else {
-							var v368 int32
-							if v355 {
-								v368 = 2
+							var v369 int32
+							if v356 {
+								v369 = 2
 							} else {
-								var v369 int32
-								if v352 {
-									v369 = 2
+								var v370 int32
+								if v353 {
+									v370 = 2
 								} else {
-									var v370 int32
-									if v349 {
-										v370 = 2
+									var v371 int32
+									if v350 {
+										v371 = 2
 									} else {
-										v371 := int32(1)
-										if v341 {
-											v371 = 0
+										v372 := int32(1)
+										if v342 {
+											v372 = 0
 										}
-										v372 := v371
-										if v346 {
-											v372 = 2
+										v373 := v372
+										if v347 {
+											v373 = 2
 										}
-										v370 = v372
+										v371 = v373
 									}
-									v369 = v370
+									v370 = v371
 								}
-								v368 = v369
+								v369 = v370
 							}
-							v367 = v368
+							v368 = v369
 						}
-						v366 = v367
+						v367 = v368
 					}
-					v365 = v366
+					v366 = v367
 				}
-				v373 := v365 == 0
-				if v373 {
+				v374 := v366 == 0
+				if v374 {
 					break
 				}
-				v374 := v365 == 2
-				var v375 float32
-				if v373 {
-					v375 = 10000
+				v375 := v366 == 2
+				var v376 float32
+				if v374 {
+					v376 = 10000
 				} else {
-					v376 := v365 == 1
-					var v377 float32
-					if v376 {
-						var v378 float32
-						if v362 {
-							v378 = 0
+					v377 := v366 == 1
+					var v378 float32
+					if v377 {
+						var v379 float32
+						if v363 {
+							v379 = 0
 						} else {
-							var v379 float32
-							if v361 {
-								v379 = 0
+							var v380 float32
+							if v362 {
+								v380 = 0
 							} else {
-								var v380 float32
-								if v358 {
-									v380 = 0
+								var v381 float32
+								if v359 {
+									v381 = 0
 								} else {
-									var v381 float32
-									if v355 {
-										v381 = 0
+									var v382 float32
+									if v356 {
+										v382 = 0
 									} else {
-										var v382 float32
-										if v352 {
-											v382 = 0
+										var v383 float32
+										if v353 {
+											v383 = 0
 										} else {
-											var v383 float32
-											if v349 {
-												v383 = 0
+											var v384 float32
+											if v350 {
+												v384 = 0
 											} else {
-												v384 := v343
-												if v341 {
-													v384 = 0
-												}
-												v385 := v384
-												if v346 {
+												v385 := v344
+												if v342 {
 													v385 = 0
 												}
-												v383 = v385
+												v386 := v385
+												if v347 {
+													v386 = 0
+												}
+												v384 = v386
 											}
-											v382 = v383
+											v383 = v384
 										}
-										v381 = v382
+										v382 = v383
 									}
-									v380 = v381
+									v381 = v382
 								}
-								v379 = v380
+								v380 = v381
 							}
-							v378 = v379
+							v379 = v380
 						}
-						v377 = v378
+						v378 = v379
 					} else {
-						var v386 float32
-						if v362 {
-							v386 = v200
+						var v387 float32
+						if v363 {
+							v387 = v201
 						} else {
-							var v387 float32
-							if v361 {
-								v387 = v223
+							var v388 float32
+							if v362 {
+								v388 = v224
 							} else {
-								var v388 float32
-								if v358 {
-									v388 = v246
+								var v389 float32
+								if v359 {
+									v389 = v247
 								} else {
-									var v389 float32
-									if v355 {
-										v389 = v269
+									var v390 float32
+									if v356 {
+										v390 = v270
 									} else {
-										var v390 float32
-										if v352 {
-											v390 = v292
+										var v391 float32
+										if v353 {
+											v391 = v293
 										} else {
-											v391 := float32(0)
-											if v346 {
-												v391 = v338
+											v392 := float32(0)
+											if v347 {
+												v392 = v339
 											}
-											v392 := v391
-											if v349 {
-												v392 = v315
+											v393 := v392
+											if v350 {
+												v393 = v316
 											}
-											v390 = v392
+											v391 = v393
 										}
-										v389 = v390
+										v390 = v391
 									}
-									v388 = v389
+									v389 = v390
 								}
-								v387 = v388
+								v388 = v389
 							}
-							v386 = v387
+							v387 = v388
 						}
-						v377 = v386
+						v378 = v387
 					}
-					v375 = v377
+					v376 = v378
 				}
-				v393 := float32(v172 * v375)
-				v394 := v169 + v393
-				v395 := float32(v173 * v375)
-				v396 := v170 + v395
-				v397 := float32(v174 * v375)
-				v398 := v171 + v397
-				var v399 float32
+				v394 := float32(v173 * v376)
+				v395 := v170 + v394
+				v396 := float32(v174 * v376)
+				v397 := v171 + v396
+				v398 := float32(v175 * v376)
+				v399 := v172 + v398
 				var v400 float32
 				var v401 float32
 				var v402 float32
 				var v403 float32
 				var v404 float32
 				var v405 float32
-				if v374 {
-					var v406 int32
-					if v362 {
-						v406 = 6
+				var v406 float32
+				if v375 {
+					var v407 int32
+					if v363 {
+						v407 = 6
 					} else {
-						var v407 int32
-						if v361 {
-							v407 = 5
+						var v408 int32
+						if v362 {
+							v408 = 5
 						} else {
-							var v408 int32
-							if v358 {
-								v408 = 4
+							var v409 int32
+							if v359 {
+								v409 = 4
 							} else {
-								var v409 int32
-								if v355 {
-									v409 = 3
+								var v410 int32
+								if v356 {
+									v410 = 3
 								} else {
-									v410 := int32(0)
-									if v349 {
-										v410 = 1
+									v411 := int32(0)
+									if v350 {
+										v411 = 1
 									}
-									v411 := v410
-									if v352 {
-										v411 = 2
+									v412 := v411
+									if v353 {
+										v412 = 2
 									}
-									v409 = v411
+									v410 = v412
 								}
-								v408 = v409
+								v409 = v410
 							}
-							v407 = v408
+							v408 = v409
 						}
-						v406 = v407
+						v407 = v408
 					}
-					var v412 int32
-					if at := uint(uint32(v406)); at < uint(len(b1)) {
-						v412 = b1[at]
+					var v413 int32
+					if at := uint(uint32(v407)); at < uint(len(buffer1)) {
+						v413 = buffer1[at]
 					}
-					v413 := math.Float32frombits(uint32(v412))
-					v414 := v394 - v413
-					var v415 int32
-					if at := uint(uint32(v406)); at < uint(len(b4)) {
-						v415 = b4[at]
+					v414 := math.Float32frombits(uint32(v413))
+					v415 := v395 - v414
+					var v416 int32
+					if at := uint(uint32(v407)); at < uint(len(buffer4)) {
+						v416 = buffer4[at]
 					}
-					v416 := math.Float32frombits(uint32(v415))
-					v417 := float32(1 / v416)
-					v418 := float32(v414 * v417)
-					var v419 int32
-					if at := uint(uint32(v406)); at < uint(len(b2)) {
-						v419 = b2[at]
+					v417 := math.Float32frombits(uint32(v416))
+					v418 := float32(1 / v417)
+					v419 := float32(v415 * v418)
+					var v420 int32
+					if at := uint(uint32(v407)); at < uint(len(buffer2)) {
+						v420 = buffer2[at]
 					}
-					v420 := math.Float32frombits(uint32(v419))
-					v421 := v396 - v420
-					v422 := float32(v417 * v421)
-					var v423 int32
-					if at := uint(uint32(v406)); at < uint(len(b3)) {
-						v423 = b3[at]
+					v421 := math.Float32frombits(uint32(v420))
+					v422 := v397 - v421
+					v423 := float32(v418 * v422)
+					var v424 int32
+					if at := uint(uint32(v407)); at < uint(len(buffer3)) {
+						v424 = buffer3[at]
 					}
-					v424 := math.Float32frombits(uint32(v423))
-					v425 := v398 - v424
-					v426 := float32(v417 * v425)
-					var v427 int32
-					if at := uint(uint32(v406)); at < uint(len(b5)) {
-						v427 = b5[at]
+					v425 := math.Float32frombits(uint32(v424))
+					v426 := v399 - v425
+					v427 := float32(v418 * v426)
+					var v428 int32
+					if at := uint(uint32(v407)); at < uint(len(buffer5)) {
+						v428 = buffer5[at]
 					}
-					v428 := math.Float32frombits(uint32(v427))
-					var v429 int32
-					if at := uint(uint32(v406)); at < uint(len(b8)) {
-						v429 = b8[at]
+					v429 := math.Float32frombits(uint32(v428))
+					var v430 int32
+					if at := uint(uint32(v407)); at < uint(len(buffer8)) {
+						v430 = buffer8[at]
 					}
-					v430 := math.Float32frombits(uint32(v429))
-					var v431 int32
-					if at := uint(uint32(v406)); at < uint(len(b6)) {
-						v431 = b6[at]
+					v431 := math.Float32frombits(uint32(v430))
+					var v432 int32
+					if at := uint(uint32(v407)); at < uint(len(buffer6)) {
+						v432 = buffer6[at]
 					}
-					v432 := math.Float32frombits(uint32(v431))
-					var v433 int32
-					if at := uint(uint32(v406)); at < uint(len(b7)) {
-						v433 = b7[at]
+					v433 := math.Float32frombits(uint32(v432))
+					var v434 int32
+					if at := uint(uint32(v407)); at < uint(len(buffer7)) {
+						v434 = buffer7[at]
 					}
-					v434 := math.Float32frombits(uint32(v433))
-					v399 = v418
-					v400 = v422
-					v401 = v426
-					v402 = v428
-					v403 = v430
-					v404 = v432
-					v405 = v434
+					v435 := math.Float32frombits(uint32(v434))
+					v400 = v419
+					v401 = v423
+					v402 = v427
+					v403 = v429
+					v404 = v431
+					v405 = v433
+					v406 = v435
 				} else {
-					v435 := float32(v394 * 5)
-					v436 := float32(v435 * v435)
-					v437 := float32(1.717987e+10) <= v436
-					var v438 float32
-					if v437 {
-						v439 := float32(v435 * 0.0014084507)
-						v440 := v439 + 1.2582912e+07
-						v441 := v440 - 1.2582912e+07
-						v442 := float32(v441 * 710)
-						v443 := v435 - v442
-						v444 := float32(v443 * 0.15915494)
-						v445 := v444 + 1.2582912e+07
-						v446 := v445 - 1.2582912e+07
-						v447 := float32(v446 * 6.28125)
-						v448 := v443 - v447
-						v449 := float32(v441 * 6.028871e-05)
-						v450 := float32(v446 * 0.0019353072)
-						v451 := v449 - v450
-						v452 := v448 + v451
-						v438 = v452
+					v436 := float32(v395 * 5)
+					v437 := float32(v436 * v436)
+					v438 := float32(1.717987e+10) <= v437
+					var v439 float32
+					if v438 {
+						v440 := float32(v436 * 0.0014084507)
+						v441 := v440 + 1.2582912e+07
+						v442 := v441 - 1.2582912e+07
+						v443 := float32(v442 * 710)
+						v444 := v436 - v443
+						v445 := float32(v444 * 0.15915494)
+						v446 := v445 + 1.2582912e+07
+						v447 := v446 - 1.2582912e+07
+						v448 := float32(v447 * 6.28125)
+						v449 := v444 - v448
+						v450 := float32(v442 * 6.028871e-05)
+						v451 := float32(v447 * 0.0019353072)
+						v452 := v450 - v451
+						v453 := v449 + v452
+						v439 = v453
 					} else {
-						v438 = v435
+						v439 = v436
 					}
-					v453 := float32(v438 * 0.31830987)
-					v454 := v453 + 1.2582912e+07
-					v455 := v454 - 1.2582912e+07
-					v456 := float32(v455 * 3.140625)
-					v457 := v438 - v456
-					v458 := float32(v455 * 0.0009675026)
-					v459 := v457 - v458
-					v460 := float32(v455 * 1.509958e-07)
-					v461 := v459 - v460
-					v462 := float32(v461 * v461)
-					v463 := float32(v461 * v462)
-					v464 := float32(v462 * 2.6000548e-06)
-					v465 := v464 + -0.00019806615
-					v466 := float32(v462 * v465)
-					v467 := v466 + 0.008333017
-					v468 := float32(v462 * v467)
-					v469 := v468 + -0.16666657
-					v470 := float32(v463 * v469)
-					v471 := v461 + v470
-					v472 := int32(math.Float32bits(v471))
-					v473 := int32(math.Float32bits(v454))
-					v474 := v473 << 31
-					v475 := v472 ^ v474
-					v476 := math.Float32frombits(uint32(v475))
-					v477 := v476
-					if -1 > v476 {
-						v477 = -1
-					}
+					v454 := float32(v439 * 0.31830987)
+					v455 := v454 + 1.2582912e+07
+					v456 := v455 - 1.2582912e+07
+					v457 := float32(v456 * 3.140625)
+					v458 := v439 - v457
+					v459 := float32(v456 * 0.0009675026)
+					v460 := v458 - v459
+					v461 := float32(v456 * 1.509958e-07)
+					v462 := v460 - v461
+					v463 := float32(v462 * v462)
+					v464 := float32(v462 * v463)
+					v465 := float32(v463 * 2.6000548e-06)
+					v466 := v465 + -0.00019806615
+					v467 := float32(v463 * v466)
+					v468 := v467 + 0.008333017
+					v469 := float32(v463 * v468)
+					v470 := v469 + -0.16666657
+					v471 := float32(v464 * v470)
+					v472 := v462 + v471
+					v473 := int32(math.Float32bits(v472))
+					v474 := int32(math.Float32bits(v455))
+					v475 := v474 << 31
+					v476 := v473 ^ v475
+					v477 := math.Float32frombits(uint32(v476))
 					v478 := v477
-					if 1 < v477 {
-						v478 = 1
+					if -1 > v477 {
+						v478 = -1
 					}
-					v479 := float32(v398 * 5)
-					v480 := float32(v479 * v479)
-					v481 := float32(1.717987e+10) <= v480
-					var v482 float32
-					if v481 {
-						v483 := float32(v479 * 0.0014084507)
-						v484 := v483 + 1.2582912e+07
-						v485 := v484 - 1.2582912e+07
-						v486 := float32(v485 * 710)
-						v487 := v479 - v486
-						v488 := float32(v487 * 0.15915494)
-						v489 := v488 + 1.2582912e+07
-						v490 := v489 - 1.2582912e+07
-						v491 := float32(v490 * 6.28125)
-						v492 := v487 - v491
-						v493 := float32(v485 * 6.028871e-05)
-						v494 := float32(v490 * 0.0019353072)
-						v495 := v493 - v494
-						v496 := v492 + v495
-						v482 = v496
+					v479 := v478
+					if 1 < v478 {
+						v479 = 1
+					}
+					v480 := float32(v399 * 5)
+					v481 := float32(v480 * v480)
+					v482 := float32(1.717987e+10) <= v481
+					var v483 float32
+					if v482 {
+						v484 := float32(v480 * 0.0014084507)
+						v485 := v484 + 1.2582912e+07
+						v486 := v485 - 1.2582912e+07
+						v487 := float32(v486 * 710)
+						v488 := v480 - v487
+						v489 := float32(v488 * 0.15915494)
+						v490 := v489 + 1.2582912e+07
+						v491 := v490 - 1.2582912e+07
+						v492 := float32(v491 * 6.28125)
+						v493 := v488 - v492
+						v494 := float32(v486 * 6.028871e-05)
+						v495 := float32(v491 * 0.0019353072)
+						v496 := v494 - v495
+						v497 := v493 + v496
+						v483 = v497
 					} else {
-						v482 = v479
+						v483 = v480
 					}
-					v497 := float32(v482 * 0.31830987)
-					v498 := v497 + 1.2582912e+07
-					v499 := v498 - 1.2582912e+07
-					v500 := float32(v499 * 3.140625)
-					v501 := v482 - v500
-					v502 := float32(v499 * 0.0009675026)
-					v503 := v501 - v502
-					v504 := float32(v499 * 1.509958e-07)
-					v505 := v503 - v504
-					v506 := float32(v505 * v505)
-					v507 := float32(v505 * v506)
-					v508 := float32(v506 * 2.6000548e-06)
-					v509 := v508 + -0.00019806615
-					v510 := float32(v506 * v509)
-					v511 := v510 + 0.008333017
-					v512 := float32(v506 * v511)
-					v513 := v512 + -0.16666657
-					v514 := float32(v507 * v513)
-					v515 := v505 + v514
-					v516 := int32(math.Float32bits(v515))
-					v517 := int32(math.Float32bits(v498))
-					v518 := v517 << 31
-					v519 := v516 ^ v518
-					v520 := math.Float32frombits(uint32(v519))
-					v521 := v520
-					if -1 > v520 {
-						v521 = -1
-					}
+					v498 := float32(v483 * 0.31830987)
+					v499 := v498 + 1.2582912e+07
+					v500 := v499 - 1.2582912e+07
+					v501 := float32(v500 * 3.140625)
+					v502 := v483 - v501
+					v503 := float32(v500 * 0.0009675026)
+					v504 := v502 - v503
+					v505 := float32(v500 * 1.509958e-07)
+					v506 := v504 - v505
+					v507 := float32(v506 * v506)
+					v508 := float32(v506 * v507)
+					v509 := float32(v507 * 2.6000548e-06)
+					v510 := v509 + -0.00019806615
+					v511 := float32(v507 * v510)
+					v512 := v511 + 0.008333017
+					v513 := float32(v507 * v512)
+					v514 := v513 + -0.16666657
+					v515 := float32(v508 * v514)
+					v516 := v506 + v515
+					v517 := int32(math.Float32bits(v516))
+					v518 := int32(math.Float32bits(v499))
+					v519 := v518 << 31
+					v520 := v517 ^ v519
+					v521 := math.Float32frombits(uint32(v520))
 					v522 := v521
-					if 1 < v521 {
-						v522 = 1
+					if -1 > v521 {
+						v522 = -1
 					}
-					v523 := v478 + v522
-					v524 := float32(v375 * 0.003)
-					v525 := float32(v375 * v524)
-					v526 := -v525
-					v527 := v523 - v526
-					v528 := v525 - v526
-					v529 := float32(v527 / v528)
-					v530 := v529
-					if 0 > v529 {
-						v530 = 0
+					v523 := v522
+					if 1 < v522 {
+						v523 = 1
 					}
+					v524 := v479 + v523
+					v525 := float32(v376 * 0.003)
+					v526 := float32(v376 * v525)
+					v527 := -v526
+					v528 := v524 - v527
+					v529 := v526 - v527
+					v530 := float32(v528 / v529)
 					v531 := v530
-					if 1 < v530 {
-						v531 = 1
+					if 0 > v530 {
+						v531 = 0
 					}
-					v532 := float32(v531 * v531)
-					v533 := float32(v531 * 2)
-					v534 := float32(3) - v533
-					v535 := float32(v532 * v534)
-					v536 := float32(v535 * 0.485)
-					v537 := v536 + 0.015
-					v538 := float32(v535 * 0.44)
-					v539 := v538 + 0.02
-					v540 := float32(v535 * 0.4)
-					v541 := v540 + 0.04
-					v399 = 0
-					v400 = 1
-					v401 = 0
-					v402 = v537
-					v403 = 0.14
-					v404 = v539
-					v405 = v541
+					v532 := v531
+					if 1 < v531 {
+						v532 = 1
+					}
+					v533 := float32(v532 * v532)
+					v534 := float32(v532 * 2)
+					v535 := float32(3) - v534
+					v536 := float32(v533 * v535)
+					v537 := float32(v536 * 0.485)
+					v538 := v537 + 0.015
+					v539 := float32(v536 * 0.44)
+					v540 := v539 + 0.02
+					v541 := float32(v536 * 0.4)
+					v542 := v541 + 0.04
+					v400 = 0
+					v401 = 1
+					v402 = 0
+					v403 = v538
+					v404 = 0.14
+					v405 = v540
+					v406 = v542
 				}
-				v542 := float32(v172 * v399)
 				v543 := float32(v173 * v400)
-				v544 := v542 + v543
-				v545 := float32(v174 * v401)
-				v546 := v544 + v545
-				v547 := float32(v546 * 2)
-				v548 := float32(v399 * v547)
-				v549 := v172 - v548
-				v550 := float32(v400 * v547)
-				v551 := v173 - v550
-				v552 := float32(v401 * v547)
-				v553 := v174 - v552
-				v554 := float32(v399 * -0.8)
-				v555 := float32(v400 * 0.36)
-				v556 := v554 + v555
-				v557 := float32(v401 * 0.48)
-				v558 := v556 + v557
-				v559 := v558
-				if 0 > v558 {
-					v559 = 0
+				v544 := float32(v174 * v401)
+				v545 := v543 + v544
+				v546 := float32(v175 * v402)
+				v547 := v545 + v546
+				v548 := float32(v547 * 2)
+				v549 := float32(v400 * v548)
+				v550 := v173 - v549
+				v551 := float32(v401 * v548)
+				v552 := v174 - v551
+				v553 := float32(v402 * v548)
+				v554 := v175 - v553
+				v555 := float32(v400 * -0.8)
+				v556 := float32(v401 * 0.36)
+				v557 := v555 + v556
+				v558 := float32(v402 * 0.48)
+				v559 := v557 + v558
+				v560 := v559
+				if 0 > v559 {
+					v560 = 0
 				}
-				v560 := v2 - v394
-				v561 := float32(v560 * -0.8)
-				v562 := v4 - v396
-				v563 := float32(v562 * 0.36)
-				v564 := v561 + v563
-				v565 := v6 - v398
-				v566 := float32(v565 * 0.48)
-				v567 := v564 + v566
-				v568 := float32(0) < v567
-				v569 := v11 - v394
-				v570 := float32(v569 * -0.8)
-				v571 := v13 - v396
-				v572 := float32(v571 * 0.36)
-				v573 := v570 + v572
-				v574 := v15 - v398
-				v575 := float32(v574 * 0.48)
-				v576 := v573 + v575
-				v577 := float32(0) < v576
-				v578 := v20 - v394
-				v579 := float32(v578 * -0.8)
-				v580 := v22 - v396
-				v581 := float32(v580 * 0.36)
-				v582 := v579 + v581
-				v583 := v24 - v398
-				v584 := float32(v583 * 0.48)
-				v585 := v582 + v584
-				v586 := float32(0) < v585
-				v587 := v29 - v394
-				v588 := float32(v587 * -0.8)
-				v589 := v31 - v396
-				v590 := float32(v589 * 0.36)
-				v591 := v588 + v590
-				v592 := v33 - v398
-				v593 := float32(v592 * 0.48)
-				v594 := v591 + v593
-				v595 := float32(0) < v594
-				v596 := v38 - v394
-				v597 := float32(v596 * -0.8)
-				v598 := v40 - v396
-				v599 := float32(v598 * 0.36)
-				v600 := v597 + v599
-				v601 := v42 - v398
-				v602 := float32(v601 * 0.48)
-				v603 := v600 + v602
-				v604 := float32(0) < v603
-				v605 := v47 - v394
-				v606 := float32(v605 * -0.8)
-				v607 := v49 - v396
-				v608 := float32(v607 * 0.36)
-				v609 := v606 + v608
-				v610 := v51 - v398
-				v611 := float32(v610 * 0.48)
-				v612 := v609 + v611
-				v613 := float32(0) < v612
-				v614 := v56 - v394
-				v615 := float32(v614 * -0.8)
-				v616 := v58 - v396
-				v617 := float32(v616 * 0.36)
-				v618 := v615 + v617
-				v619 := v60 - v398
-				v620 := float32(v619 * 0.48)
-				v621 := v618 + v620
-				v622 := float32(0) < v621
-				var v623 float32
-				if v622 {
-					v624 := float32(v614 * v614)
-					v625 := float32(v616 * v616)
-					v626 := v624 + v625
-					v627 := float32(v619 * v619)
-					v628 := v626 + v627
-					v629 := float32(v621 * v621)
-					v630 := v628 - v629
-					v631 := v630 <= 0
-					v632 := v630
-					if v631 {
-						v632 = 0
+				v561 := v2 - v395
+				v562 := float32(v561 * -0.8)
+				v563 := v4 - v397
+				v564 := float32(v563 * 0.36)
+				v565 := v562 + v564
+				v566 := v6 - v399
+				v567 := float32(v566 * 0.48)
+				v568 := v565 + v567
+				v569 := float32(0) < v568
+				v570 := v11 - v395
+				v571 := float32(v570 * -0.8)
+				v572 := v13 - v397
+				v573 := float32(v572 * 0.36)
+				v574 := v571 + v573
+				v575 := v15 - v399
+				v576 := float32(v575 * 0.48)
+				v577 := v574 + v576
+				v578 := float32(0) < v577
+				v579 := v20 - v395
+				v580 := float32(v579 * -0.8)
+				v581 := v22 - v397
+				v582 := float32(v581 * 0.36)
+				v583 := v580 + v582
+				v584 := v24 - v399
+				v585 := float32(v584 * 0.48)
+				v586 := v583 + v585
+				v587 := float32(0) < v586
+				v588 := v29 - v395
+				v589 := float32(v588 * -0.8)
+				v590 := v31 - v397
+				v591 := float32(v590 * 0.36)
+				v592 := v589 + v591
+				v593 := v33 - v399
+				v594 := float32(v593 * 0.48)
+				v595 := v592 + v594
+				v596 := float32(0) < v595
+				v597 := v38 - v395
+				v598 := float32(v597 * -0.8)
+				v599 := v40 - v397
+				v600 := float32(v599 * 0.36)
+				v601 := v598 + v600
+				v602 := v42 - v399
+				v603 := float32(v602 * 0.48)
+				v604 := v601 + v603
+				v605 := float32(0) < v604
+				v606 := v47 - v395
+				v607 := float32(v606 * -0.8)
+				v608 := v49 - v397
+				v609 := float32(v608 * 0.36)
+				v610 := v607 + v609
+				v611 := v51 - v399
+				v612 := float32(v611 * 0.48)
+				v613 := v610 + v612
+				v614 := float32(0) < v613
+				v615 := v56 - v395
+				v616 := float32(v615 * -0.8)
+				v617 := v58 - v397
+				v618 := float32(v617 * 0.36)
+				v619 := v616 + v618
+				v620 := v60 - v399
+				v621 := float32(v620 * 0.48)
+				v622 := v619 + v621
+				v623 := float32(0) < v622
+				var v624 float32
+				if v623 {
+					v625 := float32(v615 * v615)
+					v626 := float32(v617 * v617)
+					v627 := v625 + v626
+					v628 := float32(v620 * v620)
+					v629 := v627 + v628
+					v630 := float32(v622 * v622)
+					v631 := v629 - v630
+					v632 := v631 <= 0
+					v633 := v631
+					if v632 {
+						v633 = 0
 					}
-					v633 := float32(math.Sqrt(float64(v632)))
-					v634 := v633 - v62
-					v635 := float32(v634 / v621)
-					v636 := v635 - -0.07
-					v637 := float32(v636 / 0.14)
-					v638 := v637
-					if 0 > v637 {
-						v638 = 0
-					}
+					v634 := float32(math.Sqrt(float64(v633)))
+					v635 := v634 - v62
+					v636 := float32(v635 / v622)
+					v637 := v636 - -0.07
+					v638 := float32(v637 / 0.14)
 					v639 := v638
-					if 1 < v638 {
-						v639 = 1
+					if 0 > v638 {
+						v639 = 0
 					}
-					v640 := float32(v639 * v639)
-					v641 := float32(v639 * 2)
-					v642 := float32(3) - v641
-					v643 := float32(v640 * v642)
-					v623 = v643
+					v640 := v639
+					if 1 < v639 {
+						v640 = 1
+					}
+					v641 := float32(v640 * v640)
+					v642 := float32(v640 * 2)
+					v643 := float32(3) - v642
+					v644 := float32(v641 * v643)
+					v624 = v644
 				} else {
-					v623 = 1
+					v624 = 1
 				}
-				var v644 float32
-				if v613 {
-					v645 := float32(v605 * v605)
-					v646 := float32(v607 * v607)
-					v647 := v645 + v646
-					v648 := float32(v610 * v610)
-					v649 := v647 + v648
-					v650 := float32(v612 * v612)
-					v651 := v649 - v650
-					v652 := v651 <= 0
-					v653 := v651
-					if v652 {
-						v653 = 0
+				var v645 float32
+				if v614 {
+					v646 := float32(v606 * v606)
+					v647 := float32(v608 * v608)
+					v648 := v646 + v647
+					v649 := float32(v611 * v611)
+					v650 := v648 + v649
+					v651 := float32(v613 * v613)
+					v652 := v650 - v651
+					v653 := v652 <= 0
+					v654 := v652
+					if v653 {
+						v654 = 0
 					}
-					v654 := float32(math.Sqrt(float64(v653)))
-					v655 := v654 - v53
-					v656 := float32(v655 / v612)
-					v657 := v656 - -0.07
-					v658 := float32(v657 / 0.14)
-					v659 := v658
-					if 0 > v658 {
-						v659 = 0
-					}
+					v655 := float32(math.Sqrt(float64(v654)))
+					v656 := v655 - v53
+					v657 := float32(v656 / v613)
+					v658 := v657 - -0.07
+					v659 := float32(v658 / 0.14)
 					v660 := v659
-					if 1 < v659 {
-						v660 = 1
+					if 0 > v659 {
+						v660 = 0
 					}
-					v661 := float32(v660 * v660)
-					v662 := float32(v660 * 2)
-					v663 := float32(3) - v662
-					v664 := float32(v661 * v663)
-					v665 := float32(v623 * v664)
-					v644 = v665
+					v661 := v660
+					if 1 < v660 {
+						v661 = 1
+					}
+					v662 := float32(v661 * v661)
+					v663 := float32(v661 * 2)
+					v664 := float32(3) - v663
+					v665 := float32(v662 * v664)
+					v666 := float32(v624 * v665)
+					v645 = v666
 				} else {
-					v644 = v623
+					v645 = v624
 				}
-				var v666 float32
-				if v604 {
-					v667 := float32(v596 * v596)
-					v668 := float32(v598 * v598)
-					v669 := v667 + v668
-					v670 := float32(v601 * v601)
-					v671 := v669 + v670
-					v672 := float32(v603 * v603)
-					v673 := v671 - v672
-					v674 := v673 <= 0
-					v675 := v673
-					if v674 {
-						v675 = 0
+				var v667 float32
+				if v605 {
+					v668 := float32(v597 * v597)
+					v669 := float32(v599 * v599)
+					v670 := v668 + v669
+					v671 := float32(v602 * v602)
+					v672 := v670 + v671
+					v673 := float32(v604 * v604)
+					v674 := v672 - v673
+					v675 := v674 <= 0
+					v676 := v674
+					if v675 {
+						v676 = 0
 					}
-					v676 := float32(math.Sqrt(float64(v675)))
-					v677 := v676 - v44
-					v678 := float32(v677 / v603)
-					v679 := v678 - -0.07
-					v680 := float32(v679 / 0.14)
-					v681 := v680
-					if 0 > v680 {
-						v681 = 0
-					}
+					v677 := float32(math.Sqrt(float64(v676)))
+					v678 := v677 - v44
+					v679 := float32(v678 / v604)
+					v680 := v679 - -0.07
+					v681 := float32(v680 / 0.14)
 					v682 := v681
-					if 1 < v681 {
-						v682 = 1
+					if 0 > v681 {
+						v682 = 0
 					}
-					v683 := float32(v682 * v682)
-					v684 := float32(v682 * 2)
-					v685 := float32(3) - v684
-					v686 := float32(v683 * v685)
-					v687 := float32(v644 * v686)
-					v666 = v687
+					v683 := v682
+					if 1 < v682 {
+						v683 = 1
+					}
+					v684 := float32(v683 * v683)
+					v685 := float32(v683 * 2)
+					v686 := float32(3) - v685
+					v687 := float32(v684 * v686)
+					v688 := float32(v645 * v687)
+					v667 = v688
 				} else {
-					v666 = v644
+					v667 = v645
 				}
-				var v688 float32
-				if v595 {
-					v689 := float32(v587 * v587)
-					v690 := float32(v589 * v589)
-					v691 := v689 + v690
-					v692 := float32(v592 * v592)
-					v693 := v691 + v692
-					v694 := float32(v594 * v594)
-					v695 := v693 - v694
-					v696 := v695 <= 0
-					v697 := v695
-					if v696 {
-						v697 = 0
+				var v689 float32
+				if v596 {
+					v690 := float32(v588 * v588)
+					v691 := float32(v590 * v590)
+					v692 := v690 + v691
+					v693 := float32(v593 * v593)
+					v694 := v692 + v693
+					v695 := float32(v595 * v595)
+					v696 := v694 - v695
+					v697 := v696 <= 0
+					v698 := v696
+					if v697 {
+						v698 = 0
 					}
-					v698 := float32(math.Sqrt(float64(v697)))
-					v699 := v698 - v35
-					v700 := float32(v699 / v594)
-					v701 := v700 - -0.07
-					v702 := float32(v701 / 0.14)
-					v703 := v702
-					if 0 > v702 {
-						v703 = 0
-					}
+					v699 := float32(math.Sqrt(float64(v698)))
+					v700 := v699 - v35
+					v701 := float32(v700 / v595)
+					v702 := v701 - -0.07
+					v703 := float32(v702 / 0.14)
 					v704 := v703
-					if 1 < v703 {
-						v704 = 1
+					if 0 > v703 {
+						v704 = 0
 					}
-					v705 := float32(v704 * v704)
-					v706 := float32(v704 * 2)
-					v707 := float32(3) - v706
-					v708 := float32(v705 * v707)
-					v709 := float32(v666 * v708)
-					v688 = v709
+					v705 := v704
+					if 1 < v704 {
+						v705 = 1
+					}
+					v706 := float32(v705 * v705)
+					v707 := float32(v705 * 2)
+					v708 := float32(3) - v707
+					v709 := float32(v706 * v708)
+					v710 := float32(v667 * v709)
+					v689 = v710
 				} else {
-					v688 = v666
+					v689 = v667
 				}
-				var v710 float32
-				if v586 {
-					v711 := float32(v578 * v578)
-					v712 := float32(v580 * v580)
-					v713 := v711 + v712
-					v714 := float32(v583 * v583)
-					v715 := v713 + v714
-					v716 := float32(v585 * v585)
-					v717 := v715 - v716
-					v718 := v717 <= 0
-					v719 := v717
-					if v718 {
-						v719 = 0
+				var v711 float32
+				if v587 {
+					v712 := float32(v579 * v579)
+					v713 := float32(v581 * v581)
+					v714 := v712 + v713
+					v715 := float32(v584 * v584)
+					v716 := v714 + v715
+					v717 := float32(v586 * v586)
+					v718 := v716 - v717
+					v719 := v718 <= 0
+					v720 := v718
+					if v719 {
+						v720 = 0
 					}
-					v720 := float32(math.Sqrt(float64(v719)))
-					v721 := v720 - v26
-					v722 := float32(v721 / v585)
-					v723 := v722 - -0.07
-					v724 := float32(v723 / 0.14)
-					v725 := v724
-					if 0 > v724 {
-						v725 = 0
-					}
+					v721 := float32(math.Sqrt(float64(v720)))
+					v722 := v721 - v26
+					v723 := float32(v722 / v586)
+					v724 := v723 - -0.07
+					v725 := float32(v724 / 0.14)
 					v726 := v725
-					if 1 < v725 {
-						v726 = 1
+					if 0 > v725 {
+						v726 = 0
 					}
-					v727 := float32(v726 * v726)
-					v728 := float32(v726 * 2)
-					v729 := float32(3) - v728
-					v730 := float32(v727 * v729)
-					v731 := float32(v688 * v730)
-					v710 = v731
+					v727 := v726
+					if 1 < v726 {
+						v727 = 1
+					}
+					v728 := float32(v727 * v727)
+					v729 := float32(v727 * 2)
+					v730 := float32(3) - v729
+					v731 := float32(v728 * v730)
+					v732 := float32(v689 * v731)
+					v711 = v732
 				} else {
-					v710 = v688
+					v711 = v689
 				}
-				var v732 float32
-				if v577 {
-					v733 := float32(v569 * v569)
-					v734 := float32(v571 * v571)
-					v735 := v733 + v734
-					v736 := float32(v574 * v574)
-					v737 := v735 + v736
-					v738 := float32(v576 * v576)
-					v739 := v737 - v738
-					v740 := v739 <= 0
-					v741 := v739
-					if v740 {
-						v741 = 0
+				var v733 float32
+				if v578 {
+					v734 := float32(v570 * v570)
+					v735 := float32(v572 * v572)
+					v736 := v734 + v735
+					v737 := float32(v575 * v575)
+					v738 := v736 + v737
+					v739 := float32(v577 * v577)
+					v740 := v738 - v739
+					v741 := v740 <= 0
+					v742 := v740
+					if v741 {
+						v742 = 0
 					}
-					v742 := float32(math.Sqrt(float64(v741)))
-					v743 := v742 - v17
-					v744 := float32(v743 / v576)
-					v745 := v744 - -0.07
-					v746 := float32(v745 / 0.14)
-					v747 := v746
-					if 0 > v746 {
-						v747 = 0
-					}
+					v743 := float32(math.Sqrt(float64(v742)))
+					v744 := v743 - v17
+					v745 := float32(v744 / v577)
+					v746 := v745 - -0.07
+					v747 := float32(v746 / 0.14)
 					v748 := v747
-					if 1 < v747 {
-						v748 = 1
+					if 0 > v747 {
+						v748 = 0
 					}
-					v749 := float32(v748 * v748)
-					v750 := float32(v748 * 2)
-					v751 := float32(3) - v750
-					v752 := float32(v749 * v751)
-					v753 := float32(v710 * v752)
-					v732 = v753
+					v749 := v748
+					if 1 < v748 {
+						v749 = 1
+					}
+					v750 := float32(v749 * v749)
+					v751 := float32(v749 * 2)
+					v752 := float32(3) - v751
+					v753 := float32(v750 * v752)
+					v754 := float32(v711 * v753)
+					v733 = v754
 				} else {
-					v732 = v710
+					v733 = v711
 				}
-				var v754 float32
-				if v568 {
-					v755 := float32(v560 * v560)
-					v756 := float32(v562 * v562)
-					v757 := v755 + v756
-					v758 := float32(v565 * v565)
-					v759 := v757 + v758
-					v760 := float32(v567 * v567)
-					v761 := v759 - v760
-					v762 := v761 <= 0
-					v763 := v761
-					if v762 {
-						v763 = 0
+				var v755 float32
+				if v569 {
+					v756 := float32(v561 * v561)
+					v757 := float32(v563 * v563)
+					v758 := v756 + v757
+					v759 := float32(v566 * v566)
+					v760 := v758 + v759
+					v761 := float32(v568 * v568)
+					v762 := v760 - v761
+					v763 := v762 <= 0
+					v764 := v762
+					if v763 {
+						v764 = 0
 					}
-					v764 := float32(math.Sqrt(float64(v763)))
-					v765 := v764 - v8
-					v766 := float32(v765 / v567)
-					v767 := v766 - -0.07
-					v768 := float32(v767 / 0.14)
-					v769 := v768
-					if 0 > v768 {
-						v769 = 0
-					}
+					v765 := float32(math.Sqrt(float64(v764)))
+					v766 := v765 - v8
+					v767 := float32(v766 / v568)
+					v768 := v767 - -0.07
+					v769 := float32(v768 / 0.14)
 					v770 := v769
-					if 1 < v769 {
-						v770 = 1
+					if 0 > v769 {
+						v770 = 0
 					}
-					v771 := float32(v770 * v770)
-					v772 := float32(v770 * 2)
-					v773 := float32(3) - v772
-					v774 := float32(v771 * v773)
-					v775 := float32(v732 * v774)
-					v754 = v775
+					v771 := v770
+					if 1 < v770 {
+						v771 = 1
+					}
+					v772 := float32(v771 * v771)
+					v773 := float32(v771 * 2)
+					v774 := float32(3) - v773
+					v775 := float32(v772 * v774)
+					v776 := float32(v733 * v775)
+					v755 = v776
 				} else {
-					v754 = v732
+					v755 = v733
 				}
-				v776 := float32(v559 * v754)
-				v777 := float32(v776 * 1.9)
-				v778 := float32(v400 * 0.3)
-				v779 := v778 + 0.7
-				v780 := float32(v779 * 0.2)
-				v781 := v777 + v780
-				v782 := float32(v402 * v781)
-				v783 := v546 + 1
-				v784 := float32(v783 * v783)
-				v785 := float32(1) - v403
-				v786 := float32(v784 * v785)
-				v787 := float32(v784 * v786)
-				v788 := v403 + v787
-				v789 := float32(v175 * v788)
-				v790 := v175 - v789
-				v791 := float32(v782 * v790)
-				v792 := v176 + v791
-				v793 := float32(v776 * 1.3)
-				v794 := v780 + v793
-				v795 := float32(v404 * v794)
-				v796 := float32(v790 * v795)
-				v797 := v177 + v796
-				v798 := float32(v776 * 0.8)
-				v799 := float32(v779 * 0.32)
-				v800 := v798 + v799
-				v801 := float32(v405 * v800)
-				v802 := float32(v790 * v801)
-				v803 := v178 + v802
-				v169, v170, v171, v172, v173, v174, v175, v176, v177, v178 = v394, v396, v398, v549, v551, v553, v789, v792, v797, v803
+				v777 := float32(v560 * v755)
+				v778 := float32(v777 * 1.9)
+				v779 := float32(v401 * 0.3)
+				v780 := v779 + 0.7
+				v781 := float32(v780 * 0.2)
+				v782 := v778 + v781
+				v783 := float32(v403 * v782)
+				v784 := v547 + 1
+				v785 := float32(v784 * v784)
+				v786 := float32(1) - v404
+				v787 := float32(v785 * v786)
+				v788 := float32(v785 * v787)
+				v789 := v404 + v788
+				v790 := float32(v176 * v789)
+				v791 := v176 - v790
+				v792 := float32(v783 * v791)
+				v793 := v177 + v792
+				v794 := float32(v777 * 1.3)
+				v795 := v781 + v794
+				v796 := float32(v405 * v795)
+				v797 := float32(v791 * v796)
+				v798 := v178 + v797
+				v799 := float32(v777 * 0.8)
+				v800 := float32(v780 * 0.32)
+				v801 := v799 + v800
+				v802 := float32(v406 * v801)
+				v803 := float32(v791 * v802)
+				v804 := v179 + v803
+				v170, v171, v172, v173, v174, v175, v176, v177, v178, v179 = v395, v397, v399, v550, v552, v554, v790, v793, v798, v804
 			}
-			v804 := float32(v172 * -0.8)
-			v805 := float32(v173 * 0.36)
-			v806 := v804 + v805
-			v807 := float32(v174 * 0.48)
-			v808 := v806 + v807
-			v809 := v808
-			if 0 > v808 {
-				v809 = 0
+			v805 := float32(v173 * -0.8)
+			v806 := float32(v174 * 0.36)
+			v807 := v805 + v806
+			v808 := float32(v175 * 0.48)
+			v809 := v807 + v808
+			v810 := v809
+			if 0 > v809 {
+				v810 = 0
 			}
-			v810 := float32(v809 * 0.3)
-			v811 := float32(v809 * v810)
-			v812 := float32(v809 * v811)
-			v813 := float32(1.002) - v809
-			v814 := float32(0.012 / v813)
-			v815 := v812 + v814
-			v816 := float32(0) - v173
-			v817 := v173
-			if v816 > v173 {
-				v817 = v816
+			v811 := float32(v810 * 0.3)
+			v812 := float32(v810 * v811)
+			v813 := float32(v810 * v812)
+			v814 := float32(1.002) - v810
+			v815 := float32(0.012 / v814)
+			v816 := v813 + v815
+			v817 := float32(0) - v174
+			v818 := v174
+			if v817 > v174 {
+				v818 = v817
 			}
-			v818 := float32(v817 * 5)
-			v819 := v818 + 1
-			v820 := float32(1 / v819)
-			v821 := float32(v820 * v820)
-			v822 := float32(v821 * 0.99)
-			v823 := v822 + 0.01
-			v824 := v815 + v823
-			v825 := float32(v175 * v824)
-			v826 := v176 + v825
-			v827 := float32(v826 * 0.6)
-			v828 := v827 + 0.55
-			v829 := float32(v826 / v828)
-			v830 := v829 <= 0
-			v831 := v829
-			if v830 {
-				v831 = 0
+			v819 := float32(v818 * 5)
+			v820 := v819 + 1
+			v821 := float32(1 / v820)
+			v822 := float32(v821 * v821)
+			v823 := float32(v822 * 0.99)
+			v824 := v823 + 0.01
+			v825 := v816 + v824
+			v826 := float32(v176 * v825)
+			v827 := v177 + v826
+			v828 := float32(v827 * 0.6)
+			v829 := v828 + 0.55
+			v830 := float32(v827 / v829)
+			v831 := v830 <= 0
+			v832 := v830
+			if v831 {
+				v832 = 0
 			}
-			v832 := float32(math.Sqrt(float64(v831)))
-			v833 := v832
-			if 1 < v832 {
-				v833 = 1
+			v833 := float32(math.Sqrt(float64(v832)))
+			v834 := v833
+			if 1 < v833 {
+				v834 = 1
 			}
-			v834 := float32(v833 * 255)
-			v835 := v834 + 0.5
-			v836 := float32(0)
-			if v835 > 0 {
-				v836 = v835
+			v835 := float32(v834 * 255)
+			v836 := v835 + 0.5
+			v837 := float32(0)
+			if v836 > 0 {
+				v837 = v836
 			}
-			v837 := int32(v836)
-			v838 := v837 << 16
-			v839 := float32(v821 * 0.36999997)
-			v840 := v839 + 0.05
-			v841 := float32(v815 * 0.62)
-			v842 := v840 + v841
-			v843 := float32(v175 * v842)
-			v844 := v177 + v843
-			v845 := float32(v844 * 0.6)
-			v846 := v845 + 0.55
-			v847 := float32(v844 / v846)
-			v848 := v847 <= 0
-			v849 := v847
-			if v848 {
-				v849 = 0
+			v838 := int32(v837)
+			v839 := v838 << 16
+			v840 := float32(v822 * 0.36999997)
+			v841 := v840 + 0.05
+			v842 := float32(v816 * 0.62)
+			v843 := v841 + v842
+			v844 := float32(v176 * v843)
+			v845 := v178 + v844
+			v846 := float32(v845 * 0.6)
+			v847 := v846 + 0.55
+			v848 := float32(v845 / v847)
+			v849 := v848 <= 0
+			v850 := v848
+			if v849 {
+				v850 = 0
 			}
-			v850 := float32(math.Sqrt(float64(v849)))
-			v851 := v850
-			if 1 < v850 {
-				v851 = 1
+			v851 := float32(math.Sqrt(float64(v850)))
+			v852 := v851
+			if 1 < v851 {
+				v852 = 1
 			}
-			v852 := float32(v851 * 255)
-			v853 := v852 + 0.5
-			v854 := float32(0)
-			if v853 > 0 {
-				v854 = v853
+			v853 := float32(v852 * 255)
+			v854 := v853 + 0.5
+			v855 := float32(0)
+			if v854 > 0 {
+				v855 = v854
 			}
-			v855 := int32(v854)
-			v856 := v855 << 8
-			v857 := v838 + v856
-			v858 := float32(v821 * 0)
-			v859 := v858 + 0.26
-			v860 := float32(v815 * 0.3)
-			v861 := v859 + v860
-			v862 := float32(v175 * v861)
-			v863 := v178 + v862
-			v864 := float32(v863 * 0.6)
-			v865 := v864 + 0.55
-			v866 := float32(v863 / v865)
-			v867 := v866 <= 0
-			v868 := v866
-			if v867 {
-				v868 = 0
+			v856 := int32(v855)
+			v857 := v856 << 8
+			v858 := v839 + v857
+			v859 := float32(v822 * 0)
+			v860 := v859 + 0.26
+			v861 := float32(v816 * 0.3)
+			v862 := v860 + v861
+			v863 := float32(v176 * v862)
+			v864 := v179 + v863
+			v865 := float32(v864 * 0.6)
+			v866 := v865 + 0.55
+			v867 := float32(v864 / v866)
+			v868 := v867 <= 0
+			v869 := v867
+			if v868 {
+				v869 = 0
 			}
-			v869 := float32(math.Sqrt(float64(v868)))
-			v870 := v869
-			if 1 < v869 {
-				v870 = 1
+			v870 := float32(math.Sqrt(float64(v869)))
+			v871 := v870
+			if 1 < v870 {
+				v871 = 1
 			}
-			v871 := float32(v870 * 255)
-			v872 := v871 + 0.5
-			v873 := float32(0)
-			if v872 > 0 {
-				v873 = v872
+			v872 := float32(v871 * 255)
+			v873 := v872 + 0.5
+			v874 := float32(0)
+			if v873 > 0 {
+				v874 = v873
 			}
-			v874 := int32(v873)
-			v875 := v857 + v874
-			if at := uint(uint32(v157)); at < uint(len(b0)) {
-				b0[at] = v875
+			v875 := int32(v874)
+			v876 := v858 + v875
+			if at := uint(uint32(v158)); at < uint(len(buffer0)) {
+				buffer0[at] = v876
+			}
+			if budget -= 2048; budget < 0 {
+				if budget = t.rest(); budget < 0 {
+					return
+				}
+			}
+		}
+		if budget -= 8; budget < 0 {
+			if budget = t.rest(); budget < 0 {
+				return
 			}
 		}
 	}

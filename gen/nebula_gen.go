@@ -39,10 +39,10 @@ func (Nebula_Chapter) Draw(ctx context.Context, threads int, args Nebula_DrawArg
 			args:  []cxArg{{"pixels", args.Pixels}, {"frame", args.Frame}},
 		})
 	}
-	if cxPath == cxPlain {
-		return cxDispatch(ctx, threads, 64, args)
+	if err := nebula_drawKernel.dispatch(ctx, cxLine(threads), [][]int32{args.Pixels}, uint32(args.Frame)); err != cxErrPlain {
+		return err
 	}
-	return nebula_drawKernel.dispatch(ctx, cxLine(threads), 640, [][]int32{args.Pixels}, uint32(args.Frame))
+	return cxDispatch(ctx, threads, 64, args)
 }
 
 func (args Nebula_DrawArgs) run(worker cxWorker, lo, hi int) (err error) {

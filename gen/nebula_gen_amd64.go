@@ -4,13 +4,13 @@
 
 package gen
 
-func init() {
-	nebula_drawKernel.paths[cxAVX2] = nebula_drawKernel_AVX2
-	nebula_drawKernel.paths[cxAVX512] = nebula_drawKernel_AVX512
+func (nebula_drawKernel_vectors) code(path int) cxCode {
+	if path == cxAVX2 {
+		return cxCode{run: nebula_drawKernel_AVX2, frame: 41344, tabledColumns: true}
+	}
+	return cxCode{run: nebula_drawKernel_AVX512, frame: 41920, tabledColumns: true}
 }
 
-//go:noescape
-func nebula_drawKernel_AVX2(tile [4]int32, words []uint32, buffers [][]int32)
+func nebula_drawKernel_AVX2(t *cxTile)
 
-//go:noescape
-func nebula_drawKernel_AVX512(tile [4]int32, words []uint32, buffers [][]int32)
+func nebula_drawKernel_AVX512(t *cxTile)

@@ -39,10 +39,10 @@ func (Neon_Chapter) Draw(ctx context.Context, threads int, args Neon_DrawArgs) e
 			args:  []cxArg{{"sharp", args.Sharp}, {"frame", args.Frame}},
 		})
 	}
-	if cxPath == cxPlain {
-		return cxDispatch(ctx, threads, 64, args)
+	if err := neon_drawKernel.dispatch(ctx, cxLine(threads), [][]int32{args.Sharp}, uint32(args.Frame)); err != cxErrPlain {
+		return err
 	}
-	return neon_drawKernel.dispatch(ctx, cxLine(threads), 640, [][]int32{args.Sharp}, uint32(args.Frame))
+	return cxDispatch(ctx, threads, 64, args)
 }
 
 func (args Neon_DrawArgs) run(worker cxWorker, lo, hi int) (err error) {
@@ -75,10 +75,10 @@ func (Neon_Chapter) BlurAcross(ctx context.Context, threads int, args Neon_BlurA
 			args:  []cxArg{{"sharp", args.Sharp}, {"smeared", args.Smeared}},
 		})
 	}
-	if cxPath == cxPlain {
-		return cxDispatch(ctx, threads, 64, args)
+	if err := neon_blurAcrossKernel.dispatch(ctx, cxLine(threads), [][]int32{args.Smeared, args.Sharp}); err != cxErrPlain {
+		return err
 	}
-	return neon_blurAcrossKernel.dispatch(ctx, cxLine(threads), 0, [][]int32{args.Smeared, args.Sharp})
+	return cxDispatch(ctx, threads, 64, args)
 }
 
 func (args Neon_BlurAcrossArgs) run(worker cxWorker, lo, hi int) (err error) {
@@ -112,10 +112,10 @@ func (Neon_Chapter) BlurDown(ctx context.Context, threads int, args Neon_BlurDow
 			args:  []cxArg{{"sharp", args.Sharp}, {"smeared", args.Smeared}, {"pixels", args.Pixels}},
 		})
 	}
-	if cxPath == cxPlain {
-		return cxDispatch(ctx, threads, 64, args)
+	if err := neon_blurDownKernel.dispatch(ctx, cxLine(threads), [][]int32{args.Sharp, args.Pixels, args.Smeared}); err != cxErrPlain {
+		return err
 	}
-	return neon_blurDownKernel.dispatch(ctx, cxLine(threads), 0, [][]int32{args.Sharp, args.Pixels, args.Smeared})
+	return cxDispatch(ctx, threads, 64, args)
 }
 
 func (args Neon_BlurDownArgs) run(worker cxWorker, lo, hi int) (err error) {

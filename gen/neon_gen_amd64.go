@@ -4,29 +4,35 @@
 
 package gen
 
-func init() {
-	neon_drawKernel.paths[cxAVX2] = neon_drawKernel_AVX2
-	neon_drawKernel.paths[cxAVX512] = neon_drawKernel_AVX512
-	neon_blurAcrossKernel.paths[cxAVX2] = neon_blurAcrossKernel_AVX2
-	neon_blurAcrossKernel.paths[cxAVX512] = neon_blurAcrossKernel_AVX512
-	neon_blurDownKernel.paths[cxAVX2] = neon_blurDownKernel_AVX2
-	neon_blurDownKernel.paths[cxAVX512] = neon_blurDownKernel_AVX512
+func (neon_drawKernel_vectors) code(path int) cxCode {
+	if path == cxAVX2 {
+		return cxCode{run: neon_drawKernel_AVX2, frame: 16128, tabledColumns: true}
+	}
+	return cxCode{run: neon_drawKernel_AVX512, frame: 16384, tabledColumns: true}
 }
 
-//go:noescape
-func neon_drawKernel_AVX2(tile [4]int32, words []uint32, buffers [][]int32)
+func neon_drawKernel_AVX2(t *cxTile)
 
-//go:noescape
-func neon_drawKernel_AVX512(tile [4]int32, words []uint32, buffers [][]int32)
+func neon_drawKernel_AVX512(t *cxTile)
 
-//go:noescape
-func neon_blurAcrossKernel_AVX2(tile [4]int32, words []uint32, buffers [][]int32)
+func (neon_blurAcrossKernel_vectors) code(path int) cxCode {
+	if path == cxAVX2 {
+		return cxCode{run: neon_blurAcrossKernel_AVX2, frame: 3712}
+	}
+	return cxCode{run: neon_blurAcrossKernel_AVX512, frame: 3520}
+}
 
-//go:noescape
-func neon_blurAcrossKernel_AVX512(tile [4]int32, words []uint32, buffers [][]int32)
+func neon_blurAcrossKernel_AVX2(t *cxTile)
 
-//go:noescape
-func neon_blurDownKernel_AVX2(tile [4]int32, words []uint32, buffers [][]int32)
+func neon_blurAcrossKernel_AVX512(t *cxTile)
 
-//go:noescape
-func neon_blurDownKernel_AVX512(tile [4]int32, words []uint32, buffers [][]int32)
+func (neon_blurDownKernel_vectors) code(path int) cxCode {
+	if path == cxAVX2 {
+		return cxCode{run: neon_blurDownKernel_AVX2, frame: 4032}
+	}
+	return cxCode{run: neon_blurDownKernel_AVX512, frame: 3520}
+}
+
+func neon_blurDownKernel_AVX2(t *cxTile)
+
+func neon_blurDownKernel_AVX512(t *cxTile)

@@ -9,37 +9,46 @@ import (
 )
 
 // neon_drawKernel is draw, inlined and optimised.
-var neon_drawKernel = cxKernel{work: 770, groups: false, paths: cxPaths{cxScalar: neon_drawKernel_Scalar}}
+var neon_drawKernel = cxKernel{shape: neon_drawKernel_shape, scalar: cxCode{run: neon_drawKernel_Scalar, tabledColumns: true}, vectors: neon_drawKernel_vectors{}, work: 777}
 
-func neon_drawKernel_Scalar(tile [4]int32, words []uint32, buffers [][]int32) {
-	var t0 [640]float32
-	var t1 [640]bool
-	var t2 [640]float32
-	var t3 [640]bool
-	var t4 [7]float32
-	var t5 [7]float32
-	var t6 [7]int32
-	var t7 [7]int32
-	b0 := buffers[0]
-	for i2 := range int(tile[3]) {
-		v1 := tile[2] + int32(i2)
+type neon_drawKernel_vectors struct{}
+
+func neon_drawKernel_shape(t *cxTile) cxShape {
+	v1 := t.threads[0]
+	return cxShape{true, v1, 640, 1, 0}
+}
+
+func neon_drawKernel_Scalar(t *cxTile) {
+	budget := cxBudget
+	_ = budget
+	var table0 [640]float32
+	var table1 [640]bool
+	var table2 [640]float32
+	var table3 [640]bool
+	var table4 [7]float32
+	var table5 [7]float32
+	var table6 [7]int32
+	var table7 [7]int32
+	buffer0 := t.buffers[0]
+	for column := range int(t.columns) {
+		v1 := t.column + int32(column)
 		v2 := v1 + -320
 		v3 := float32(v2)
 		v4 := v3 + 0.5
 		v5 := float32(v4 * v4)
-		t0[i2] = v5
+		table0[column] = v5
 		v6 := float32(0) < v4
-		t1[i2] = v6
-		t2[i2] = v4
+		table1[column] = v6
+		table2[column] = v4
 		v7 := float32(0) - v4
 		v8 := v4
 		if v7 > v4 {
 			v8 = v7
 		}
 		v9 := float32(0) < v8
-		t3[i2] = v9
+		table3[column] = v9
 	}
-	v10 := int32(words[9])
+	v10 := int32(t.uniforms[0])
 	v11 := float32(v10)
 	v12 := float32(v11 * 0.025)
 	v13 := float32(v12 * v12)
@@ -98,15 +107,15 @@ func neon_drawKernel_Scalar(tile [4]int32, words []uint32, buffers [][]int32) {
 	}
 	v56 := float32(v55 * 0.5)
 	v57 := v56 + 3.14159
-	for i3 := range 7 {
-		v58 := int32(i3)
+	for turn4 := range uint(uint32(7)) {
+		v58 := int32(turn4)
 		v59 := v58 * -1
 		v60 := v59 + 7
 		v61 := float32(v60)
 		v62 := float32(v61 * v57)
-		t4[i3] = v62
+		table4[turn4] = v62
 		v63 := float32(v61 * 27)
-		t5[i3] = v63
+		table5[turn4] = v63
 		v64 := v59 + 6
 		v65 := float32(v64)
 		v66 := float32(v65 / 6)
@@ -186,535 +195,575 @@ func neon_drawKernel_Scalar(tile [4]int32, words []uint32, buffers [][]int32) {
 			v69 = v86
 		}
 		v120 := v69 & 16711935
-		t6[i3] = v120
+		table6[turn4] = v120
 		v121 := v69 & 65280
-		t7[i3] = v121
+		table7[turn4] = v121
 	}
-	for i1 := range int(tile[1]) {
-		v122 := tile[0] + int32(i1)
-		v123 := v122 * 640
-		v124 := v122 + -240
-		v125 := float32(v124)
-		v126 := v125 + 0.5
-		v127 := float32(v126 * v126)
-		v128 := float32(0) <= v126
-		v129 := float32(-3.1415927)
-		if v128 {
-			v129 = 3.1415927
+	v122 := int32(0)
+	_ = v122
+	for row := range int(t.rows) {
+		v123 := t.row + int32(row)
+		v124 := v123 * 640
+		v125 := v123 + -240
+		v126 := float32(v125)
+		v127 := v126 + 0.5
+		v128 := float32(v127 * v127)
+		v129 := float32(0) <= v127
+		v130 := float32(-3.1415927)
+		if v129 {
+			v130 = 3.1415927
 		}
-		v130 := float32(0) < v126
-		var v131 float32
-		if v130 {
-			v131 = 1.5707964
+		v131 := float32(0) < v127
+		var v132 float32
+		if v131 {
+			v132 = 1.5707964
 		} else {
-			v132 := v126 < 0
-			v133 := float32(0)
-			if v132 {
-				v133 = -1.5707964
+			v133 := v127 < 0
+			v134 := float32(0)
+			if v133 {
+				v134 = -1.5707964
 			}
-			v131 = v133
+			v132 = v134
 		}
-		for i2 := range int(tile[3]) {
-			v134 := tile[2] + int32(i2)
-			v135 := v134 + v123
-			v136 := t0[i2]
-			v137 := v136 + v127
-			v138 := float32(math.Sqrt(float64(v137)))
-			v139 := t3[i2]
-			var v140 float32
-			if v139 {
-				v141 := t2[i2]
-				v142 := float32(v126 / v141)
-				v143 := float32(0) - v142
-				v144 := v142
-				if v143 > v142 {
-					v144 = v143
+		for column := range int(t.columns) {
+			v135 := t.column + int32(column)
+			v136 := v135 + v124
+			v137 := table0[column]
+			v138 := v137 + v128
+			v139 := float32(math.Sqrt(float64(v138)))
+			v140 := table3[column]
+			var v141 float32
+			if v140 {
+				v142 := table2[column]
+				v143 := float32(v127 / v142)
+				v144 := float32(0) - v143
+				v145 := v143
+				if v144 > v143 {
+					v145 = v144
 				}
-				v145 := float32(1) < v144
-				var v146 float32
-				if v145 {
-					v147 := float32(1 / v144)
-					v146 = v147
+				v146 := float32(1) < v145
+				var v147 float32
+				if v146 {
+					v148 := float32(1 / v145)
+					v147 = v148
 				} else {
-					v146 = v144
+					v147 = v145
 				}
-				v148 := float32(0.41421357) < v146
-				var v149 float32
-				if v148 {
-					v150 := v146 - 1
-					v151 := v146 + 1
-					v152 := float32(v150 / v151)
-					v149 = v152
+				v149 := float32(0.41421357) < v147
+				var v150 float32
+				if v149 {
+					v151 := v147 - 1
+					v152 := v147 + 1
+					v153 := float32(v151 / v152)
+					v150 = v153
 				} else {
-					v149 = v146
+					v150 = v147
 				}
-				v153 := float32(v149 * v149)
-				v154 := float32(v149 * v153)
-				v155 := float32(v153 * 0.06666667)
-				v156 := float32(0.07692308) - v155
-				v157 := float32(v153 * v156)
-				v158 := float32(0.09090909) - v157
-				v159 := float32(v153 * v158)
-				v160 := float32(0.11111111) - v159
-				v161 := float32(v153 * v160)
-				v162 := float32(0.14285715) - v161
-				v163 := float32(v153 * v162)
-				v164 := float32(0.2) - v163
-				v165 := float32(v153 * v164)
-				v166 := float32(0.33333334) - v165
-				v167 := float32(v154 * v166)
-				v168 := v149 - v167
-				v169 := v168 + 0.7853982
-				v170 := v168
-				if v148 {
-					v170 = v169
+				v154 := float32(v150 * v150)
+				v155 := float32(v150 * v154)
+				v156 := float32(v154 * 0.06666667)
+				v157 := float32(0.07692308) - v156
+				v158 := float32(v154 * v157)
+				v159 := float32(0.09090909) - v158
+				v160 := float32(v154 * v159)
+				v161 := float32(0.11111111) - v160
+				v162 := float32(v154 * v161)
+				v163 := float32(0.14285715) - v162
+				v164 := float32(v154 * v163)
+				v165 := float32(0.2) - v164
+				v166 := float32(v154 * v165)
+				v167 := float32(0.33333334) - v166
+				v168 := float32(v155 * v167)
+				v169 := v150 - v168
+				v170 := v169 + 0.7853982
+				v171 := v169
+				if v149 {
+					v171 = v170
 				}
-				v171 := float32(1.5707964) - v170
-				v172 := v170
-				if v145 {
-					v172 = v171
+				v172 := float32(1.5707964) - v171
+				v173 := v171
+				if v146 {
+					v173 = v172
 				}
-				v173 := t1[i2]
-				v174 := v129
-				if v173 {
-					v174 = 0
+				v174 := table1[column]
+				v175 := v130
+				if v174 {
+					v175 = 0
 				}
-				v175 := v142 < 0
-				v176 := float32(0) - v172
-				v177 := v172
-				if v175 {
-					v177 = v176
+				v176 := v143 < 0
+				v177 := float32(0) - v173
+				v178 := v173
+				if v176 {
+					v178 = v177
 				}
-				v178 := v174 + v177
-				v140 = v178
+				v179 := v175 + v178
+				v141 = v179
 			} else {
-				v140 = v131
+				v141 = v132
 			}
-			v179 := float32(v140 * 6)
-			v180 := int32(0)
-			for i3 := range 7 {
-				v181 := int32(i3)
-				_ = v181
-				v182 := v180 & 16711935
-				v183 := t4[i3]
-				v184 := v183 + v179
-				v185 := v184 + v12
-				v186 := float32(v185 * v185)
-				v187 := float32(1.717987e+10) <= v186
-				var v188 float32
-				if v187 {
-					v189 := float32(v185 * 0.0014084507)
-					v190 := v189 + 1.2582912e+07
-					v191 := v190 - 1.2582912e+07
-					v192 := float32(v191 * 710)
-					v193 := v185 - v192
-					v194 := float32(v193 * 0.15915494)
-					v195 := v194 + 1.2582912e+07
-					v196 := v195 - 1.2582912e+07
-					v197 := float32(v196 * 6.28125)
-					v198 := v193 - v197
-					v199 := float32(v191 * 6.028871e-05)
-					v200 := float32(v196 * 0.0019353072)
-					v201 := v199 - v200
-					v202 := v198 + v201
-					v188 = v202
+			v180 := float32(v141 * 6)
+			v181 := int32(0)
+			for turn4 := range uint(uint32(7)) {
+				v182 := int32(turn4)
+				_ = v182
+				v183 := v181 & 16711935
+				v184 := table4[turn4]
+				v185 := v184 + v180
+				v186 := v185 + v12
+				v187 := float32(v186 * v186)
+				v188 := float32(1.717987e+10) <= v187
+				var v189 float32
+				if v188 {
+					v190 := float32(v186 * 0.0014084507)
+					v191 := v190 + 1.2582912e+07
+					v192 := v191 - 1.2582912e+07
+					v193 := float32(v192 * 710)
+					v194 := v186 - v193
+					v195 := float32(v194 * 0.15915494)
+					v196 := v195 + 1.2582912e+07
+					v197 := v196 - 1.2582912e+07
+					v198 := float32(v197 * 6.28125)
+					v199 := v194 - v198
+					v200 := float32(v192 * 6.028871e-05)
+					v201 := float32(v197 * 0.0019353072)
+					v202 := v200 - v201
+					v203 := v199 + v202
+					v189 = v203
 				} else {
-					v188 = v185
+					v189 = v186
 				}
-				v203 := float32(v188 * 0.31830987)
-				v204 := v203 + 1.2582912e+07
-				v205 := v204 - 1.2582912e+07
-				v206 := float32(v205 * 3.140625)
-				v207 := v188 - v206
-				v208 := float32(v205 * 0.0009675026)
-				v209 := v207 - v208
-				v210 := float32(v205 * 1.509958e-07)
-				v211 := v209 - v210
-				v212 := float32(v211 * v211)
-				v213 := float32(v211 * v212)
-				v214 := float32(v212 * 2.6000548e-06)
-				v215 := v214 + -0.00019806615
-				v216 := float32(v212 * v215)
-				v217 := v216 + 0.008333017
-				v218 := float32(v212 * v217)
-				v219 := v218 + -0.16666657
-				v220 := float32(v213 * v219)
-				v221 := v211 + v220
-				v222 := int32(math.Float32bits(v221))
-				v223 := int32(math.Float32bits(v204))
-				v224 := v223 << 31
-				v225 := v222 ^ v224
-				v226 := math.Float32frombits(uint32(v225))
-				v227 := v226
-				if -1 > v226 {
-					v227 = -1
-				}
+				v204 := float32(v189 * 0.31830987)
+				v205 := v204 + 1.2582912e+07
+				v206 := v205 - 1.2582912e+07
+				v207 := float32(v206 * 3.140625)
+				v208 := v189 - v207
+				v209 := float32(v206 * 0.0009675026)
+				v210 := v208 - v209
+				v211 := float32(v206 * 1.509958e-07)
+				v212 := v210 - v211
+				v213 := float32(v212 * v212)
+				v214 := float32(v212 * v213)
+				v215 := float32(v213 * 2.6000548e-06)
+				v216 := v215 + -0.00019806615
+				v217 := float32(v213 * v216)
+				v218 := v217 + 0.008333017
+				v219 := float32(v213 * v218)
+				v220 := v219 + -0.16666657
+				v221 := float32(v214 * v220)
+				v222 := v212 + v221
+				v223 := int32(math.Float32bits(v222))
+				v224 := int32(math.Float32bits(v205))
+				v225 := v224 << 31
+				v226 := v223 ^ v225
+				v227 := math.Float32frombits(uint32(v226))
 				v228 := v227
-				if 1 < v227 {
-					v228 = 1
+				if -1 > v227 {
+					v228 = -1
 				}
-				v229 := float32(v228 * 0.19)
-				v230 := v229 + 1
-				v231 := t5[i3]
-				v232 := float32(v230 * v231)
-				v233 := v138 - v232
-				v234 := float32(0) - v233
-				v235 := v233
-				if v234 > v233 {
-					v235 = v234
+				v229 := v228
+				if 1 < v228 {
+					v229 = 1
 				}
-				v236 := v203 + 0.5
-				v237 := v236 + 1.2582912e+07
-				v238 := v237 - 1.2582912e+07
-				v239 := v238 - 0.5
-				v240 := float32(v239 * 3.140625)
-				v241 := v188 - v240
-				v242 := float32(v239 * 0.0009675026)
-				v243 := v241 - v242
-				v244 := float32(v239 * 1.509958e-07)
-				v245 := v243 - v244
-				v246 := float32(v245 * v245)
-				v247 := float32(v245 * v246)
-				v248 := float32(v246 * 2.6000548e-06)
-				v249 := v248 + -0.00019806615
-				v250 := float32(v246 * v249)
-				v251 := v250 + 0.008333017
-				v252 := float32(v246 * v251)
-				v253 := v252 + -0.16666657
-				v254 := float32(v247 * v253)
-				v255 := v245 + v254
-				v256 := int32(math.Float32bits(v255))
-				v257 := int32(math.Float32bits(v237))
-				v258 := v257 << 31
-				v259 := v256 ^ v258
-				v260 := math.Float32frombits(uint32(v259))
-				v261 := v260
-				if -1 > v260 {
-					v261 = -1
+				v230 := float32(v229 * 0.19)
+				v231 := v230 + 1
+				v232 := table5[turn4]
+				v233 := float32(v231 * v232)
+				v234 := v139 - v233
+				v235 := float32(0) - v234
+				v236 := v234
+				if v235 > v234 {
+					v236 = v235
 				}
+				v237 := v204 + 0.5
+				v238 := v237 + 1.2582912e+07
+				v239 := v238 - 1.2582912e+07
+				v240 := v239 - 0.5
+				v241 := float32(v240 * 3.140625)
+				v242 := v189 - v241
+				v243 := float32(v240 * 0.0009675026)
+				v244 := v242 - v243
+				v245 := float32(v240 * 1.509958e-07)
+				v246 := v244 - v245
+				v247 := float32(v246 * v246)
+				v248 := float32(v246 * v247)
+				v249 := float32(v247 * 2.6000548e-06)
+				v250 := v249 + -0.00019806615
+				v251 := float32(v247 * v250)
+				v252 := v251 + 0.008333017
+				v253 := float32(v247 * v252)
+				v254 := v253 + -0.16666657
+				v255 := float32(v248 * v254)
+				v256 := v246 + v255
+				v257 := int32(math.Float32bits(v256))
+				v258 := int32(math.Float32bits(v238))
+				v259 := v258 << 31
+				v260 := v257 ^ v259
+				v261 := math.Float32frombits(uint32(v260))
 				v262 := v261
-				if 1 < v261 {
-					v262 = 1
+				if -1 > v261 {
+					v262 = -1
 				}
-				v263 := float32(v262 * 1.14)
-				v264 := float32(v263 * v263)
-				v265 := v264 + 1
-				v266 := float32(math.Sqrt(float64(v265)))
-				v267 := float32(v235 / v266)
-				v268 := v267 - 2.6
-				v269 := float32(v268 / -1.5999999)
-				v270 := v269
-				if 0 > v269 {
-					v270 = 0
+				v263 := v262
+				if 1 < v262 {
+					v263 = 1
 				}
+				v264 := float32(v263 * 1.14)
+				v265 := float32(v264 * v264)
+				v266 := v265 + 1
+				v267 := float32(math.Sqrt(float64(v266)))
+				v268 := float32(v236 / v267)
+				v269 := v268 - 2.6
+				v270 := float32(v269 / -1.5999999)
 				v271 := v270
-				if 1 < v270 {
-					v271 = 1
+				if 0 > v270 {
+					v271 = 0
 				}
-				v272 := float32(v271 * v271)
-				v273 := float32(v271 * 2)
-				v274 := float32(3) - v273
-				v275 := float32(v272 * v274)
-				v276 := v275
-				if 1 < v275 {
-					v276 = 1
+				v272 := v271
+				if 1 < v271 {
+					v272 = 1
 				}
-				v277 := float32(v276 * 128)
-				v278 := float32(0)
-				if v277 > 0 {
-					v278 = v277
+				v273 := float32(v272 * v272)
+				v274 := float32(v272 * 2)
+				v275 := float32(3) - v274
+				v276 := float32(v273 * v275)
+				v277 := v276
+				if 1 < v276 {
+					v277 = 1
 				}
-				v279 := int32(v278)
-				v280 := int32(128) - v279
-				v281 := v182 * v280
-				v282 := t6[i3]
-				v283 := v279 * v282
-				v284 := v281 + v283
-				v285 := v284 >> 7
-				v286 := v285 & 16711935
-				v287 := v180 & 65280
-				v288 := v287 * v280
-				v289 := t7[i3]
-				v290 := v279 * v289
-				v291 := v288 + v290
-				v292 := v291 >> 7
-				v293 := v292 & 65280
-				v294 := v286 | v293
-				v180 = v294
+				v278 := float32(v277 * 128)
+				v279 := float32(0)
+				if v278 > 0 {
+					v279 = v278
+				}
+				v280 := int32(v279)
+				v281 := int32(128) - v280
+				v282 := v183 * v281
+				v283 := table6[turn4]
+				v284 := v280 * v283
+				v285 := v282 + v284
+				v286 := v285 >> 7
+				v287 := v286 & 16711935
+				v288 := v181 & 65280
+				v289 := v288 * v281
+				v290 := table7[turn4]
+				v291 := v280 * v290
+				v292 := v289 + v291
+				v293 := v292 >> 7
+				v294 := v293 & 65280
+				v295 := v287 | v294
+				v181 = v295
 			}
-			if at := uint(uint32(v135)); at < uint(len(b0)) {
-				b0[at] = v180
+			if at := uint(uint32(v136)); at < uint(len(buffer0)) {
+				buffer0[at] = v181
+			}
+			if budget -= 512; budget < 0 {
+				if budget = t.rest(); budget < 0 {
+					return
+				}
+			}
+		}
+		if budget -= 8; budget < 0 {
+			if budget = t.rest(); budget < 0 {
+				return
 			}
 		}
 	}
 }
 
 // neon_blurAcrossKernel is blur-across, inlined and optimised.
-var neon_blurAcrossKernel = cxKernel{work: 571, groups: false, paths: cxPaths{cxScalar: neon_blurAcrossKernel_Scalar}}
+var neon_blurAcrossKernel = cxKernel{shape: neon_blurAcrossKernel_shape, scalar: cxCode{run: neon_blurAcrossKernel_Scalar}, vectors: neon_blurAcrossKernel_vectors{}, work: 606}
 
-func neon_blurAcrossKernel_Scalar(tile [4]int32, words []uint32, buffers [][]int32) {
-	var t0 [35]int32
-	var t1 [35]int32
-	b1 := buffers[1]
-	b0 := buffers[0]
-	for i3 := range 35 {
-		v1 := int32(i3)
+type neon_blurAcrossKernel_vectors struct{}
+
+func neon_blurAcrossKernel_shape(t *cxTile) cxShape {
+	v1 := t.threads[0]
+	return cxShape{true, v1, 0, 1, 0}
+}
+
+func neon_blurAcrossKernel_Scalar(t *cxTile) {
+	budget := cxBudget
+	_ = budget
+	var table0 [35]int32
+	var table1 [35]int32
+	buffer1 := t.buffers[1]
+	buffer0 := t.buffers[0]
+	for turn4 := range uint(uint32(35)) {
+		v1 := int32(turn4)
 		v2 := v1 + -17
 		v3 := v2 << 1
-		t0[i3] = v3
+		table0[turn4] = v3
 		v4 := max(v2, -v2)
 		v5 := int32(18) - v4
 		v6 := v5 * v5
-		t1[i3] = v6
+		table1[turn4] = v6
 	}
-	for i1 := range int(tile[1]) {
-		v7 := tile[0] + int32(i1)
-		_ = v7
-		for i2 := range int(tile[3]) {
-			v8 := tile[2] + int32(i2)
-			v9 := int32(0)
-			v10 := int32(0)
-			v11 := int32(0)
-			for i3 := range 35 {
-				v12 := int32(i3)
-				_ = v12
-				v13 := t0[i3]
-				v14 := v13 + v8
-				v15 := min(v14, 307199)
-				v16 := max(v15, 0)
-				var v17 int32
-				if at := uint(uint32(v16)); at < uint(len(b1)) {
-					v17 = b1[at]
-				}
-				v18 := v17 >> 16
-				v19 := t1[i3]
-				v20 := v18 * v19
-				v21 := v9 + v20
-				v22 := v17 >> 8
-				v23 := v22 & 255
-				v24 := v23 * v19
-				v25 := v10 + v24
-				v26 := v17 & 255
-				v27 := v26 * v19
-				v28 := v11 + v27
-				v9, v10, v11 = v21, v25, v28
+	v7 := int32(0)
+	_ = v7
+	v8 := int32(0)
+	_ = v8
+	for column := range int(t.columns) {
+		v9 := t.column + int32(column)
+		v10 := int32(0)
+		v11 := int32(0)
+		v12 := int32(0)
+		for turn4 := range uint(uint32(35)) {
+			v13 := int32(turn4)
+			_ = v13
+			v14 := table0[turn4]
+			v15 := v14 + v9
+			v16 := min(v15, 307199)
+			v17 := max(v16, 0)
+			var v18 int32
+			if at := uint(uint32(v17)); at < uint(len(buffer1)) {
+				v18 = buffer1[at]
 			}
-			v29 := v9 / 3894
-			v30 := v29 << 16
-			v31 := v10 / 3894
-			v32 := v31 << 8
-			v33 := v30 + v32
-			v34 := v11 / 3894
-			v35 := v33 + v34
-			if at := uint(uint32(v8)); at < uint(len(b0)) {
-				b0[at] = v35
+			v19 := v18 >> 16
+			v20 := table1[turn4]
+			v21 := v19 * v20
+			v22 := v10 + v21
+			v23 := v18 >> 8
+			v24 := v23 & 255
+			v25 := v24 * v20
+			v26 := v11 + v25
+			v27 := v18 & 255
+			v28 := v27 * v20
+			v29 := v12 + v28
+			v10, v11, v12 = v22, v26, v29
+		}
+		v30 := v10 / 3894
+		v31 := v30 << 16
+		v32 := v11 / 3894
+		v33 := v32 << 8
+		v34 := v31 + v33
+		v35 := v12 / 3894
+		v36 := v34 + v35
+		if at := uint(uint32(v9)); at < uint(len(buffer0)) {
+			buffer0[at] = v36
+		}
+		if budget -= 512; budget < 0 {
+			if budget = t.rest(); budget < 0 {
+				return
 			}
 		}
 	}
 }
 
 // neon_blurDownKernel is blur-down, inlined and optimised.
-var neon_blurDownKernel = cxKernel{work: 680, groups: false, paths: cxPaths{cxScalar: neon_blurDownKernel_Scalar}}
+var neon_blurDownKernel = cxKernel{shape: neon_blurDownKernel_shape, scalar: cxCode{run: neon_blurDownKernel_Scalar}, vectors: neon_blurDownKernel_vectors{}, work: 715}
 
-func neon_blurDownKernel_Scalar(tile [4]int32, words []uint32, buffers [][]int32) {
-	var t0 [35]int32
-	var t1 [35]int32
-	b0 := buffers[0]
-	b2 := buffers[2]
-	b1 := buffers[1]
-	for i3 := range 35 {
-		v1 := int32(i3)
+type neon_blurDownKernel_vectors struct{}
+
+func neon_blurDownKernel_shape(t *cxTile) cxShape {
+	v1 := t.threads[0]
+	return cxShape{true, v1, 0, 1, 0}
+}
+
+func neon_blurDownKernel_Scalar(t *cxTile) {
+	budget := cxBudget
+	_ = budget
+	var table0 [35]int32
+	var table1 [35]int32
+	buffer0 := t.buffers[0]
+	buffer2 := t.buffers[2]
+	buffer1 := t.buffers[1]
+	for turn4 := range uint(uint32(35)) {
+		v1 := int32(turn4)
 		v2 := v1 + -17
 		v3 := v2 * 1280
-		t0[i3] = v3
+		table0[turn4] = v3
 		v4 := max(v2, -v2)
 		v5 := int32(18) - v4
 		v6 := v5 * v5
-		t1[i3] = v6
+		table1[turn4] = v6
 	}
-	for i1 := range int(tile[1]) {
-		v7 := tile[0] + int32(i1)
-		_ = v7
-		for i2 := range int(tile[3]) {
-			v8 := tile[2] + int32(i2)
-			var v9 int32
-			if at := uint(uint32(v8)); at < uint(len(b0)) {
-				v9 = b0[at]
+	v7 := int32(0)
+	_ = v7
+	v8 := int32(0)
+	_ = v8
+	for column := range int(t.columns) {
+		v9 := t.column + int32(column)
+		var v10 int32
+		if at := uint(uint32(v9)); at < uint(len(buffer0)) {
+			v10 = buffer0[at]
+		}
+		v11 := v10 >> 16
+		v12 := v11 & 255
+		v13 := float32(v12)
+		v14 := float32(v13 / 255)
+		v15 := v10 & 255
+		v16 := float32(v15)
+		v17 := float32(v16 / 255)
+		v18 := v17
+		if v14 > v17 {
+			v18 = v14
+		}
+		v19 := float32(v18 * v18)
+		v20 := float32(v19 * 0.4)
+		v21 := float32(v14 * 0.7)
+		v22 := int32(0)
+		v23 := int32(0)
+		v24 := int32(0)
+		for turn4 := range uint(uint32(35)) {
+			v25 := int32(turn4)
+			_ = v25
+			v26 := table0[turn4]
+			v27 := v26 + v9
+			v28 := min(v27, 307199)
+			v29 := max(v28, 0)
+			var v30 int32
+			if at := uint(uint32(v29)); at < uint(len(buffer2)) {
+				v30 = buffer2[at]
 			}
-			v10 := v9 >> 16
-			v11 := v10 & 255
-			v12 := float32(v11)
-			v13 := float32(v12 / 255)
-			v14 := v9 & 255
-			v15 := float32(v14)
-			v16 := float32(v15 / 255)
-			v17 := v16
-			if v13 > v16 {
-				v17 = v13
-			}
-			v18 := float32(v17 * v17)
-			v19 := float32(v18 * 0.4)
-			v20 := float32(v13 * 0.7)
-			v21 := int32(0)
-			v22 := int32(0)
-			v23 := int32(0)
-			for i3 := range 35 {
-				v24 := int32(i3)
-				_ = v24
-				v25 := t0[i3]
-				v26 := v25 + v8
-				v27 := min(v26, 307199)
-				v28 := max(v27, 0)
-				var v29 int32
-				if at := uint(uint32(v28)); at < uint(len(b2)) {
-					v29 = b2[at]
-				}
-				v30 := v29 >> 16
-				v31 := t1[i3]
-				v32 := v30 * v31
-				v33 := v21 + v32
-				v34 := v29 >> 8
-				v35 := v34 & 255
-				v36 := v35 * v31
-				v37 := v22 + v36
-				v38 := v29 & 255
-				v39 := v38 * v31
-				v40 := v23 + v39
-				v21, v22, v23 = v33, v37, v40
-			}
-			v41 := v21 / 3894
-			v42 := v41 << 16
-			v43 := v22 / 3894
-			v44 := v43 << 8
-			v45 := v42 + v44
-			v46 := v23 / 3894
-			v47 := v45 + v46
-			v48 := v47 >> 16
-			v49 := v48 & 255
-			v50 := float32(v49)
-			v51 := float32(v50 / 255)
-			v52 := float32(v51 * 3.4)
-			v53 := v52 + 0.02745098
-			v54 := v53
-			if 1 < v53 {
-				v54 = 1
-			}
-			v55 := float32(v54 * 255)
-			v56 := v55 + 0.5
-			v57 := int32(v56)
-			v58 := v57 << 16
-			v59 := v47 >> 8
-			v60 := v59 & 255
-			v61 := float32(v60)
-			v62 := float32(v61 / 255)
-			v63 := float32(v62 * 3.4)
-			v64 := v63 + 0.019607844
-			v65 := v64
-			if 1 < v64 {
-				v65 = 1
-			}
-			v66 := float32(v65 * 255)
-			v67 := v66 + 0.5
-			v68 := int32(v67)
-			v69 := v68 << 8
-			v70 := v58 + v69
-			v71 := v47 & 255
-			v72 := float32(v71)
-			v73 := float32(v72 / 255)
-			v74 := float32(v73 * 3.4)
-			v75 := v74 + 0.07058824
-			v76 := v75
-			if 1 < v75 {
-				v76 = 1
-			}
-			v77 := float32(v76 * 255)
-			v78 := v77 + 0.5
-			v79 := int32(v78)
-			v80 := v70 + v79
-			v81 := v80 >> 16
-			v82 := float32(v81)
-			v83 := float32(v82 / 255)
-			v84 := v20 + v83
-			v85 := v84
-			if 1 < v84 {
-				v85 = 1
-			}
-			v86 := float32(v85 * 255)
-			v87 := v86 + 0.5
-			v88 := int32(v87)
-			v89 := v88 << 16
-			v90 := v9 >> 8
-			v91 := v90 & 255
-			v92 := float32(v91)
-			v93 := float32(v92 / 255)
-			v94 := float32(v93 * 0.7)
-			v95 := v80 >> 8
-			v96 := v95 & 255
-			v97 := float32(v96)
-			v98 := float32(v97 / 255)
-			v99 := v94 + v98
-			v100 := v99
-			if 1 < v99 {
-				v100 = 1
-			}
-			v101 := float32(v100 * 255)
-			v102 := v101 + 0.5
-			v103 := int32(v102)
-			v104 := v103 << 8
-			v105 := v89 + v104
-			v106 := float32(v16 * 0.7)
-			v107 := v80 & 255
-			v108 := float32(v107)
-			v109 := float32(v108 / 255)
-			v110 := v106 + v109
-			v111 := v110
-			if 1 < v110 {
-				v111 = 1
-			}
-			v112 := float32(v111 * 255)
-			v113 := v112 + 0.5
-			v114 := int32(v113)
-			v115 := v105 + v114
-			v116 := v115 >> 16
-			v117 := float32(v116)
-			v118 := float32(v117 / 255)
-			v119 := v19 + v118
-			v120 := v119
-			if 1 < v119 {
-				v120 = 1
-			}
-			v121 := float32(v120 * 255)
-			v122 := v121 + 0.5
-			v123 := int32(v122)
-			v124 := v123 << 16
-			v125 := v115 >> 8
-			v126 := v125 & 255
-			v127 := float32(v126)
-			v128 := float32(v127 / 255)
-			v129 := v19 + v128
-			v130 := v129
-			if 1 < v129 {
-				v130 = 1
-			}
-			v131 := float32(v130 * 255)
-			v132 := v131 + 0.5
-			v133 := int32(v132)
-			v134 := v133 << 8
-			v135 := v124 + v134
-			v136 := v115 & 255
-			v137 := float32(v136)
-			v138 := float32(v137 / 255)
-			v139 := v19 + v138
-			v140 := v139
-			if 1 < v139 {
-				v140 = 1
-			}
-			v141 := float32(v140 * 255)
-			v142 := v141 + 0.5
-			v143 := int32(v142)
-			v144 := v135 + v143
-			if at := uint(uint32(v8)); at < uint(len(b1)) {
-				b1[at] = v144
+			v31 := v30 >> 16
+			v32 := table1[turn4]
+			v33 := v31 * v32
+			v34 := v22 + v33
+			v35 := v30 >> 8
+			v36 := v35 & 255
+			v37 := v36 * v32
+			v38 := v23 + v37
+			v39 := v30 & 255
+			v40 := v39 * v32
+			v41 := v24 + v40
+			v22, v23, v24 = v34, v38, v41
+		}
+		v42 := v22 / 3894
+		v43 := v42 << 16
+		v44 := v23 / 3894
+		v45 := v44 << 8
+		v46 := v43 + v45
+		v47 := v24 / 3894
+		v48 := v46 + v47
+		v49 := v48 >> 16
+		v50 := v49 & 255
+		v51 := float32(v50)
+		v52 := float32(v51 / 255)
+		v53 := float32(v52 * 3.4)
+		v54 := v53 + 0.02745098
+		v55 := v54
+		if 1 < v54 {
+			v55 = 1
+		}
+		v56 := float32(v55 * 255)
+		v57 := v56 + 0.5
+		v58 := int32(v57)
+		v59 := v58 << 16
+		v60 := v48 >> 8
+		v61 := v60 & 255
+		v62 := float32(v61)
+		v63 := float32(v62 / 255)
+		v64 := float32(v63 * 3.4)
+		v65 := v64 + 0.019607844
+		v66 := v65
+		if 1 < v65 {
+			v66 = 1
+		}
+		v67 := float32(v66 * 255)
+		v68 := v67 + 0.5
+		v69 := int32(v68)
+		v70 := v69 << 8
+		v71 := v59 + v70
+		v72 := v48 & 255
+		v73 := float32(v72)
+		v74 := float32(v73 / 255)
+		v75 := float32(v74 * 3.4)
+		v76 := v75 + 0.07058824
+		v77 := v76
+		if 1 < v76 {
+			v77 = 1
+		}
+		v78 := float32(v77 * 255)
+		v79 := v78 + 0.5
+		v80 := int32(v79)
+		v81 := v71 + v80
+		v82 := v81 >> 16
+		v83 := float32(v82)
+		v84 := float32(v83 / 255)
+		v85 := v21 + v84
+		v86 := v85
+		if 1 < v85 {
+			v86 = 1
+		}
+		v87 := float32(v86 * 255)
+		v88 := v87 + 0.5
+		v89 := int32(v88)
+		v90 := v89 << 16
+		v91 := v10 >> 8
+		v92 := v91 & 255
+		v93 := float32(v92)
+		v94 := float32(v93 / 255)
+		v95 := float32(v94 * 0.7)
+		v96 := v81 >> 8
+		v97 := v96 & 255
+		v98 := float32(v97)
+		v99 := float32(v98 / 255)
+		v100 := v95 + v99
+		v101 := v100
+		if 1 < v100 {
+			v101 = 1
+		}
+		v102 := float32(v101 * 255)
+		v103 := v102 + 0.5
+		v104 := int32(v103)
+		v105 := v104 << 8
+		v106 := v90 + v105
+		v107 := float32(v17 * 0.7)
+		v108 := v81 & 255
+		v109 := float32(v108)
+		v110 := float32(v109 / 255)
+		v111 := v107 + v110
+		v112 := v111
+		if 1 < v111 {
+			v112 = 1
+		}
+		v113 := float32(v112 * 255)
+		v114 := v113 + 0.5
+		v115 := int32(v114)
+		v116 := v106 + v115
+		v117 := v116 >> 16
+		v118 := float32(v117)
+		v119 := float32(v118 / 255)
+		v120 := v20 + v119
+		v121 := v120
+		if 1 < v120 {
+			v121 = 1
+		}
+		v122 := float32(v121 * 255)
+		v123 := v122 + 0.5
+		v124 := int32(v123)
+		v125 := v124 << 16
+		v126 := v116 >> 8
+		v127 := v126 & 255
+		v128 := float32(v127)
+		v129 := float32(v128 / 255)
+		v130 := v20 + v129
+		v131 := v130
+		if 1 < v130 {
+			v131 = 1
+		}
+		v132 := float32(v131 * 255)
+		v133 := v132 + 0.5
+		v134 := int32(v133)
+		v135 := v134 << 8
+		v136 := v125 + v135
+		v137 := v116 & 255
+		v138 := float32(v137)
+		v139 := float32(v138 / 255)
+		v140 := v20 + v139
+		v141 := v140
+		if 1 < v140 {
+			v141 = 1
+		}
+		v142 := float32(v141 * 255)
+		v143 := v142 + 0.5
+		v144 := int32(v143)
+		v145 := v136 + v144
+		if at := uint(uint32(v9)); at < uint(len(buffer1)) {
+			buffer1[at] = v145
+		}
+		if budget -= 512; budget < 0 {
+			if budget = t.rest(); budget < 0 {
+				return
 			}
 		}
 	}

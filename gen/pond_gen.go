@@ -38,10 +38,10 @@ func (Pond_Chapter) Seed(ctx context.Context, threads int, args Pond_SeedArgs) e
 			args:  []cxArg{{"water", args.Water}},
 		})
 	}
-	if cxPath == cxPlain {
-		return cxDispatch(ctx, threads, 64, args)
+	if err := pond_seedKernel.dispatch(ctx, cxLine(threads), [][]int32{args.Water}); err != cxErrPlain {
+		return err
 	}
-	return pond_seedKernel.dispatch(ctx, cxLine(threads), 640, [][]int32{args.Water})
+	return cxDispatch(ctx, threads, 64, args)
 }
 
 func (args Pond_SeedArgs) run(worker cxWorker, lo, hi int) (err error) {
@@ -75,10 +75,10 @@ func (Pond_Chapter) Step(ctx context.Context, threads int, args Pond_StepArgs) e
 			args:  []cxArg{{"before", args.Before}, {"after", args.After}, {"frame", args.Frame}},
 		})
 	}
-	if cxPath == cxPlain {
-		return cxDispatch(ctx, threads, 512, args)
+	if err := pond_stepKernel.dispatch(ctx, cxLine(threads), [][]int32{args.Before, args.After}, uint32(args.Frame)); err != cxErrPlain {
+		return err
 	}
-	return pond_stepKernel.dispatch(ctx, cxLine(threads), 640, [][]int32{args.Before, args.After}, uint32(args.Frame))
+	return cxDispatch(ctx, threads, 512, args)
 }
 
 func (args Pond_StepArgs) run(worker cxWorker, lo, hi int) (err error) {
@@ -112,10 +112,10 @@ func (Pond_Chapter) Draw(ctx context.Context, threads int, args Pond_DrawArgs) e
 			args:  []cxArg{{"water", args.Water}, {"pixels", args.Pixels}},
 		})
 	}
-	if cxPath == cxPlain {
-		return cxDispatch(ctx, threads, 512, args)
+	if err := pond_drawKernel.dispatch(ctx, cxLine(threads), [][]int32{args.Pixels, args.Water}); err != cxErrPlain {
+		return err
 	}
-	return pond_drawKernel.dispatch(ctx, cxLine(threads), 640, [][]int32{args.Pixels, args.Water})
+	return cxDispatch(ctx, threads, 512, args)
 }
 
 func (args Pond_DrawArgs) run(worker cxWorker, lo, hi int) (err error) {

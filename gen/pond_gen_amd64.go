@@ -4,29 +4,35 @@
 
 package gen
 
-func init() {
-	pond_seedKernel.paths[cxAVX2] = pond_seedKernel_AVX2
-	pond_seedKernel.paths[cxAVX512] = pond_seedKernel_AVX512
-	pond_stepKernel.paths[cxAVX2] = pond_stepKernel_AVX2
-	pond_stepKernel.paths[cxAVX512] = pond_stepKernel_AVX512
-	pond_drawKernel.paths[cxAVX2] = pond_drawKernel_AVX2
-	pond_drawKernel.paths[cxAVX512] = pond_drawKernel_AVX512
+func (pond_seedKernel_vectors) code(path int) cxCode {
+	if path == cxAVX2 {
+		return cxCode{run: pond_seedKernel_AVX2, frame: 4608}
+	}
+	return cxCode{run: pond_seedKernel_AVX512, frame: 4544}
 }
 
-//go:noescape
-func pond_seedKernel_AVX2(tile [4]int32, words []uint32, buffers [][]int32)
+func pond_seedKernel_AVX2(t *cxTile)
 
-//go:noescape
-func pond_seedKernel_AVX512(tile [4]int32, words []uint32, buffers [][]int32)
+func pond_seedKernel_AVX512(t *cxTile)
 
-//go:noescape
-func pond_stepKernel_AVX2(tile [4]int32, words []uint32, buffers [][]int32)
+func (pond_stepKernel_vectors) code(path int) cxCode {
+	if path == cxAVX2 {
+		return cxCode{run: pond_stepKernel_AVX2, frame: 11456, tabledColumns: true}
+	}
+	return cxCode{run: pond_stepKernel_AVX512, frame: 11264, tabledColumns: true}
+}
 
-//go:noescape
-func pond_stepKernel_AVX512(tile [4]int32, words []uint32, buffers [][]int32)
+func pond_stepKernel_AVX2(t *cxTile)
 
-//go:noescape
-func pond_drawKernel_AVX2(tile [4]int32, words []uint32, buffers [][]int32)
+func pond_stepKernel_AVX512(t *cxTile)
 
-//go:noescape
-func pond_drawKernel_AVX512(tile [4]int32, words []uint32, buffers [][]int32)
+func (pond_drawKernel_vectors) code(path int) cxCode {
+	if path == cxAVX2 {
+		return cxCode{run: pond_drawKernel_AVX2, frame: 6080, tabledColumns: true}
+	}
+	return cxCode{run: pond_drawKernel_AVX512, frame: 5696, tabledColumns: true}
+}
+
+func pond_drawKernel_AVX2(t *cxTile)
+
+func pond_drawKernel_AVX512(t *cxTile)

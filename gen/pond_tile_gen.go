@@ -9,175 +9,205 @@ import (
 )
 
 // pond_seedKernel is seed, inlined and optimised.
-var pond_seedKernel = cxKernel{work: 540, groups: false, paths: cxPaths{cxScalar: pond_seedKernel_Scalar}}
+var pond_seedKernel = cxKernel{shape: pond_seedKernel_shape, scalar: cxCode{run: pond_seedKernel_Scalar}, vectors: pond_seedKernel_vectors{}, work: 535}
 
-func pond_seedKernel_Scalar(tile [4]int32, words []uint32, buffers [][]int32) {
-	var t0 [9]int32
-	var t1 [9]int32
-	var t2 [9]float32
-	var t3 [9]float32
-	var t4 [9]int32
-	b0 := buffers[0]
-	for i3 := range 9 {
-		v1 := int32(i3)
+type pond_seedKernel_vectors struct{}
+
+func pond_seedKernel_shape(t *cxTile) cxShape {
+	v1 := t.threads[0]
+	return cxShape{true, v1, 640, 1, 0}
+}
+
+func pond_seedKernel_Scalar(t *cxTile) {
+	budget := cxBudget
+	_ = budget
+	var table0 [9]int32
+	var table1 [9]int32
+	var table2 [9]float32
+	var table3 [9]float32
+	var table4 [9]int32
+	buffer0 := t.buffers[0]
+	for turn4 := range uint(uint32(9)) {
+		v1 := int32(turn4)
 		v2 := v1 * -1
 		v3 := v2 + 9
 		v4 := int32(0) - v3
 		v5 := v4 * 483
-		t0[i3] = v5
+		table0[turn4] = v5
 		v6 := v4 * 274
-		t1[i3] = v6
+		table1[turn4] = v6
 		v7 := float32(v3)
 		v8 := float32(v7 * 13)
-		t2[i3] = v8
+		table2[turn4] = v8
 		v9 := v2 + 16
 		v10 := float32(v9)
-		t3[i3] = v10
+		table3[turn4] = v10
 	}
-	for i1 := range int(tile[1]) {
-		v11 := tile[0] + int32(i1)
-		v12 := v11 * 640
-		v13 := v11 + 30
-		for i3 := range 9 {
-			v14 := int32(i3)
-			v15 := v14 * -1
-			v16 := v15 + 9
-			v17 := int32(0) - v16
-			v18 := v17 * 274
-			v19 := v18 + v13
-			v20 := v19 / 480
-			v21 := v20 * 480
-			v22 := v19 - v21
-			v23 := v22 < 0
-			v24 := v22 + 480
-			v25 := v22
-			if v23 {
-				v25 = v24
+	v11 := int32(0)
+	_ = v11
+	for row := range int(t.rows) {
+		v12 := t.row + int32(row)
+		v13 := v12 * 640
+		v14 := v12 + 30
+		for turn4 := range uint(uint32(9)) {
+			v15 := int32(turn4)
+			v16 := v15 * -1
+			v17 := v16 + 9
+			v18 := int32(0) - v17
+			v19 := v18 * 274
+			v20 := v19 + v14
+			v21 := v20 / 480
+			v22 := v21 * 480
+			v23 := v20 - v22
+			v24 := v23 < 0
+			v25 := v23 + 480
+			v26 := v23
+			if v24 {
+				v26 = v25
 			}
-			v26 := v25 + -240
-			v27 := v26 * v26
-			t4[i3] = v27
+			v27 := v26 + -240
+			v28 := v27 * v27
+			table4[turn4] = v28
 		}
-		for i2 := range int(tile[3]) {
-			v28 := tile[2] + int32(i2)
-			v29 := v28 + v12
-			v30 := v28 + 40
-			v31 := float32(0)
-			for i3 := range 9 {
-				v32 := int32(i3)
-				_ = v32
-				v33 := t0[i3]
-				v34 := v33 + v30
-				v35 := v34 / 640
-				v36 := v35 * 640
-				v37 := v34 - v36
-				v38 := v37 < 0
-				v39 := v37 + 640
-				v40 := v37
-				if v38 {
-					v40 = v39
+		for column := range int(t.columns) {
+			v29 := t.column + int32(column)
+			v30 := v29 + v13
+			v31 := v29 + 40
+			v32 := float32(0)
+			for turn4 := range uint(uint32(9)) {
+				v33 := int32(turn4)
+				_ = v33
+				v34 := table0[turn4]
+				v35 := v34 + v31
+				v36 := v35 / 640
+				v37 := v36 * 640
+				v38 := v35 - v37
+				v39 := v38 < 0
+				v40 := v38 + 640
+				v41 := v38
+				if v39 {
+					v41 = v40
 				}
-				v41 := v40 + -320
-				v42 := v41 * v41
-				v43 := t4[i3]
-				v44 := v42 + v43
-				v45 := float32(v44)
-				v46 := float32(math.Sqrt(float64(v45)))
-				v47 := t2[i3]
-				v48 := v46 - v47
-				v49 := float32(v48 * 0.36)
-				v50 := float32(v49 * 0.31830987)
-				v51 := v50 + 1.2582912e+07
-				v52 := v51 - 1.2582912e+07
-				v53 := float32(v52 * 3.140625)
-				v54 := v49 - v53
-				v55 := float32(v52 * 0.0009675026)
-				v56 := v54 - v55
-				v57 := float32(v52 * 1.509958e-07)
-				v58 := v56 - v57
-				v59 := float32(v58 * v58)
-				v60 := float32(v58 * v59)
-				v61 := float32(v59 * 2.6000548e-06)
-				v62 := v61 + -0.00019806615
-				v63 := float32(v59 * v62)
-				v64 := v63 + 0.008333017
-				v65 := float32(v59 * v64)
-				v66 := v65 + -0.16666657
-				v67 := float32(v60 * v66)
-				v68 := v58 + v67
-				v69 := int32(math.Float32bits(v68))
-				v70 := int32(math.Float32bits(v51))
-				v71 := v70 << 31
-				v72 := v69 ^ v71
-				v73 := math.Float32frombits(uint32(v72))
-				v74 := v73
-				if -1 > v73 {
-					v74 = -1
-				}
+				v42 := v41 + -320
+				v43 := v42 * v42
+				v44 := table4[turn4]
+				v45 := v43 + v44
+				v46 := float32(v45)
+				v47 := float32(math.Sqrt(float64(v46)))
+				v48 := table2[turn4]
+				v49 := v47 - v48
+				v50 := float32(v49 * 0.36)
+				v51 := float32(v50 * 0.31830987)
+				v52 := v51 + 1.2582912e+07
+				v53 := v52 - 1.2582912e+07
+				v54 := float32(v53 * 3.140625)
+				v55 := v50 - v54
+				v56 := float32(v53 * 0.0009675026)
+				v57 := v55 - v56
+				v58 := float32(v53 * 1.509958e-07)
+				v59 := v57 - v58
+				v60 := float32(v59 * v59)
+				v61 := float32(v59 * v60)
+				v62 := float32(v60 * 2.6000548e-06)
+				v63 := v62 + -0.00019806615
+				v64 := float32(v60 * v63)
+				v65 := v64 + 0.008333017
+				v66 := float32(v60 * v65)
+				v67 := v66 + -0.16666657
+				v68 := float32(v61 * v67)
+				v69 := v59 + v68
+				v70 := int32(math.Float32bits(v69))
+				v71 := int32(math.Float32bits(v52))
+				v72 := v71 << 31
+				v73 := v70 ^ v72
+				v74 := math.Float32frombits(uint32(v73))
 				v75 := v74
-				if 1 < v74 {
-					v75 = 1
+				if -1 > v74 {
+					v75 = -1
 				}
-				v76 := float32(0) - v48
-				v77 := v48
-				if v76 > v48 {
-					v77 = v76
+				v76 := v75
+				if 1 < v75 {
+					v76 = 1
 				}
-				v78 := v77 - 34
-				v79 := float32(v78 / -34)
-				v80 := v79
-				if 0 > v79 {
-					v80 = 0
+				v77 := float32(0) - v49
+				v78 := v49
+				if v77 > v49 {
+					v78 = v77
 				}
-				v81 := float32(v80 * v80)
-				v82 := float32(v80 * 2)
-				v83 := float32(3) - v82
-				v84 := float32(v81 * v83)
-				v85 := float32(v75 * v84)
-				v86 := float32(v85 * 24000)
-				v87 := t3[i3]
-				v88 := float32(v86 / v87)
-				v89 := v31 + v88
-				v31 = v89
+				v79 := v78 - 34
+				v80 := float32(v79 / -34)
+				v81 := v80
+				if 0 > v80 {
+					v81 = 0
+				}
+				v82 := float32(v81 * v81)
+				v83 := float32(v81 * 2)
+				v84 := float32(3) - v83
+				v85 := float32(v82 * v84)
+				v86 := float32(v76 * v85)
+				v87 := float32(v86 * 24000)
+				v88 := table3[turn4]
+				v89 := float32(v87 / v88)
+				v90 := v32 + v89
+				v32 = v90
 			}
-			v90 := v31 == v31
-			v91 := float32(0)
-			if v90 {
-				v91 = v31
+			v91 := v32 == v32
+			v92 := float32(0)
+			if v91 {
+				v92 = v32
 			}
-			v92 := float32(2.1474835e+09)
-			if v91 < 2.1474835e+09 {
-				v92 = v91
-			}
-			v93 := float32(-2.1474836e+09)
-			if v92 > -2.1474836e+09 {
+			v93 := float32(2.1474835e+09)
+			if v92 < 2.1474835e+09 {
 				v93 = v92
 			}
-			v94 := int32(v93)
-			v95 := v94 << 16
-			v96 := v95 + 32768
-			if at := uint(uint32(v29)); at < uint(len(b0)) {
-				b0[at] = v96
+			v94 := float32(-2.1474836e+09)
+			if v93 > -2.1474836e+09 {
+				v94 = v93
+			}
+			v95 := int32(v94)
+			v96 := v95 << 16
+			v97 := v96 + 32768
+			if at := uint(uint32(v30)); at < uint(len(buffer0)) {
+				buffer0[at] = v97
+			}
+			if budget -= 512; budget < 0 {
+				if budget = t.rest(); budget < 0 {
+					return
+				}
+			}
+		}
+		if budget -= 128; budget < 0 {
+			if budget = t.rest(); budget < 0 {
+				return
 			}
 		}
 	}
 }
 
 // pond_stepKernel is step, inlined and optimised.
-var pond_stepKernel = cxKernel{work: 77, groups: false, paths: cxPaths{cxScalar: pond_stepKernel_Scalar}}
+var pond_stepKernel = cxKernel{shape: pond_stepKernel_shape, scalar: cxCode{run: pond_stepKernel_Scalar, tabledColumns: true}, vectors: pond_stepKernel_vectors{}, work: 78}
 
-func pond_stepKernel_Scalar(tile [4]int32, words []uint32, buffers [][]int32) {
-	var t0 [640]int32
-	var t1 [640]int32
-	var t2 [640]int32
-	b0 := buffers[0]
-	b1 := buffers[1]
-	v1 := int32(words[9])
+type pond_stepKernel_vectors struct{}
+
+func pond_stepKernel_shape(t *cxTile) cxShape {
+	v1 := t.threads[0]
+	return cxShape{true, v1, 640, 1, 0}
+}
+
+func pond_stepKernel_Scalar(t *cxTile) {
+	budget := cxBudget
+	_ = budget
+	var table0 [640]int32
+	var table1 [640]int32
+	var table2 [640]int32
+	buffer0 := t.buffers[0]
+	buffer1 := t.buffers[1]
+	v1 := int32(t.uniforms[0])
 	v2 := v1 / 16
 	v3 := v2 * 483
 	v4 := v3 + 40
-	for i2 := range int(tile[3]) {
-		v5 := tile[2] + int32(i2)
+	for column := range int(t.columns) {
+		v5 := t.column + int32(column)
 		v6 := v5 + -1
 		v7 := v6 < 0
 		v8 := v5 + 639
@@ -185,38 +215,39 @@ func pond_stepKernel_Scalar(tile [4]int32, words []uint32, buffers [][]int32) {
 		if v7 {
 			v9 = v8
 		}
-		t0[i2] = v9
+		table0[column] = v9
 		v10 := v5 + 1
 		v11 := int32(uint32(v10) / uint32(640))
-		v12 := v11 * 640
-		v13 := v10 - v12
-		t1[i2] = v13
-		v14 := v5 + v4
-		v15 := v14 / 640
-		v16 := v15 * 640
-		v17 := v14 - v16
-		v18 := v17 < 0
-		v19 := v17 + 640
-		v20 := v17
-		if v18 {
-			v20 = v19
+		v12 := v11 * -640
+		table1[column] = v12
+		v13 := v5 + v4
+		v14 := v13 / 640
+		v15 := v14 * 640
+		v16 := v13 - v15
+		v17 := v16 < 0
+		v18 := v16 + 640
+		v19 := v16
+		if v17 {
+			v19 = v18
 		}
-		v21 := v20 + -320
-		v22 := v21 * v21
-		t2[i2] = v22
+		v20 := v19 + -320
+		v21 := v20 * v20
+		table2[column] = v21
 	}
-	v23 := v1 & 15
-	v24 := v23 == 0
-	v25 := v2 * 274
-	v26 := v25 + 30
-	for i1 := range int(tile[1]) {
-		v27 := tile[0] + int32(i1)
+	v22 := v1 & 15
+	v23 := v22 == 0
+	v24 := v2 * 274
+	v25 := v24 + 30
+	v26 := int32(0)
+	_ = v26
+	for row := range int(t.rows) {
+		v27 := t.row + int32(row)
 		v28 := v27 * 640
 		v29 := v27 + 1
 		v30 := int32(uint32(v29) / uint32(480))
-		v31 := v30 * 480
-		v32 := v29 - v31
-		v33 := v32 * 640
+		v31 := v30 * -307200
+		v32 := v28 + v31
+		v33 := v32 + 640
 		v34 := v27 + -1
 		v35 := v34 / 480
 		v36 := v35 * 480
@@ -229,518 +260,540 @@ func pond_stepKernel_Scalar(tile [4]int32, words []uint32, buffers [][]int32) {
 		}
 		v41 := v40 * 640
 		v42 := int32(uint32(v27) / uint32(480))
-		v43 := v42 * 480
-		v44 := v27 - v43
-		v45 := v44 * 640
-		v46 := v27 + v26
-		v47 := v46 / 480
-		v48 := v47 * 480
-		v49 := v46 - v48
-		v50 := v49 < 0
-		v51 := v49 + 480
-		v52 := v49
-		if v50 {
-			v52 = v51
+		v43 := v42 * -307200
+		v44 := v28 + v43
+		v45 := v27 + v25
+		v46 := v45 / 480
+		v47 := v46 * 480
+		v48 := v45 - v47
+		v49 := v48 < 0
+		v50 := v48 + 480
+		v51 := v48
+		if v49 {
+			v51 = v50
 		}
-		v53 := v52 + -240
-		v54 := v53 * v53
-		for i2 := range int(tile[3]) {
-			v55 := tile[2] + int32(i2)
-			v56 := v55 + v28
-			var v57 int32
-			if at := uint(uint32(v56)); at < uint(len(b0)) {
-				v57 = b0[at]
+		v52 := v51 + -240
+		v53 := v52 * v52
+		for column := range int(t.columns) {
+			v54 := t.column + int32(column)
+			v55 := v54 + v28
+			var v56 int32
+			if at := uint(uint32(v55)); at < uint(len(buffer0)) {
+				v56 = buffer0[at]
 			}
-			v58 := v57 & 65535
-			v59 := v58 + -32768
-			v60 := v55 + v33
-			var v61 int32
-			if at := uint(uint32(v60)); at < uint(len(b0)) {
-				v61 = b0[at]
+			v57 := v56 & 65535
+			v58 := v57 + -32768
+			v59 := v54 + v33
+			var v60 int32
+			if at := uint(uint32(v59)); at < uint(len(buffer0)) {
+				v60 = buffer0[at]
 			}
-			v62 := v61 >> 16
-			v63 := v55 + v41
-			var v64 int32
-			if at := uint(uint32(v63)); at < uint(len(b0)) {
-				v64 = b0[at]
+			v61 := v60 >> 16
+			v62 := v54 + v41
+			var v63 int32
+			if at := uint(uint32(v62)); at < uint(len(buffer0)) {
+				v63 = buffer0[at]
 			}
-			v65 := v64 >> 16
-			v66 := t0[i2]
-			v67 := v66 + v45
-			var v68 int32
-			if at := uint(uint32(v67)); at < uint(len(b0)) {
-				v68 = b0[at]
+			v64 := v63 >> 16
+			v65 := table0[column]
+			v66 := v65 + v44
+			var v67 int32
+			if at := uint(uint32(v66)); at < uint(len(buffer0)) {
+				v67 = buffer0[at]
 			}
-			v69 := v68 >> 16
-			v70 := t1[i2]
-			v71 := v70 + v45
-			var v72 int32
-			if at := uint(uint32(v71)); at < uint(len(b0)) {
-				v72 = b0[at]
+			v68 := v67 >> 16
+			v69 := table1[column]
+			v70 := v69 + v44
+			v71 := v70 + v54
+			v72 := v71 + 1
+			var v73 int32
+			if at := uint(uint32(v72)); at < uint(len(buffer0)) {
+				v73 = buffer0[at]
 			}
-			v73 := v72 >> 16
-			v74 := v69 + v73
-			v75 := v65 + v74
-			v76 := v62 + v75
-			v77 := v57 >> 16
-			v78 := v77 << 2
-			v79 := v76 - v78
-			v80 := v79 * 7
-			v81 := v80 / 16
-			v82 := v59 + v81
-			v83 := v82 / 96
-			v84 := v82 - v83
-			v85 := v77 / 256
-			v86 := v77 - v85
-			v87 := v86 + v84
-			v88 := t2[i2]
-			v89 := v88 + v54
-			v90 := float32(v89)
-			v91 := float32(v90 / 150)
-			v92 := v91 < 1
-			v93 := false
-			if v24 {
-				v93 = v92
+			v74 := v73 >> 16
+			v75 := v68 + v74
+			v76 := v64 + v75
+			v77 := v61 + v76
+			v78 := v56 >> 16
+			v79 := v78 << 2
+			v80 := v77 - v79
+			v81 := v80 * 7
+			v82 := v81 / 16
+			v83 := v58 + v82
+			v84 := v83 / 96
+			v85 := v83 - v84
+			v86 := table2[column]
+			v87 := v86 + v53
+			v88 := float32(v87)
+			v89 := float32(v88 / 150)
+			v90 := v89 < 1
+			v91 := false
+			if v23 {
+				v91 = v90
 			}
-			var v94 float32
-			if v93 {
-				v95 := float32(1) - v91
-				v96 := float32(v91 * 4)
-				v97 := v96 - 1
-				v98 := float32(v95 * v97)
-				v99 := float32(v95 * v98)
-				v94 = v99
+			var v92 float32
+			if v91 {
+				v93 := float32(1) - v89
+				v94 := float32(v89 * 4)
+				v95 := v94 - 1
+				v96 := float32(v93 * v95)
+				v97 := float32(v93 * v96)
+				v92 = v97
 			} else {
-				v94 = 0
+				v92 = 0
 			}
-			v100 := float32(v94 * 16000)
-			v101 := float32(2.1474835e+09)
-			if v100 < 2.1474835e+09 {
-				v101 = v100
+			v98 := float32(v92 * 16000)
+			v99 := float32(2.1474835e+09)
+			if v98 < 2.1474835e+09 {
+				v99 = v98
 			}
-			v102 := float32(-2.1474836e+09)
-			if v101 > -2.1474836e+09 {
-				v102 = v101
+			v100 := float32(-2.1474836e+09)
+			if v99 > -2.1474836e+09 {
+				v100 = v99
 			}
-			v103 := int32(v102)
-			v104 := v87 + v103
-			v105 := v104 << 16
-			v106 := v84 + v105
-			v107 := v106 + 32768
-			if at := uint(uint32(v56)); at < uint(len(b1)) {
-				b1[at] = v107
+			v101 := int32(v100)
+			v102 := v78 / 256
+			v103 := v78 - v102
+			v104 := v103 + v85
+			v105 := v101 + v104
+			v106 := v105 << 16
+			v107 := v85 + v106
+			v108 := v107 + 32768
+			if at := uint(uint32(v55)); at < uint(len(buffer1)) {
+				buffer1[at] = v108
+			}
+		}
+		if budget -= 32768; budget < 0 {
+			if budget = t.rest(); budget < 0 {
+				return
 			}
 		}
 	}
 }
 
 // pond_drawKernel is draw, inlined and optimised.
-var pond_drawKernel = cxKernel{work: 257, groups: false, paths: cxPaths{cxScalar: pond_drawKernel_Scalar}}
+var pond_drawKernel = cxKernel{shape: pond_drawKernel_shape, scalar: cxCode{run: pond_drawKernel_Scalar, tabledColumns: true}, vectors: pond_drawKernel_vectors{}, work: 258}
 
-func pond_drawKernel_Scalar(tile [4]int32, words []uint32, buffers [][]int32) {
-	var t0 [640]int32
-	b1 := buffers[1]
-	b0 := buffers[0]
-	for i2 := range int(tile[3]) {
-		v1 := tile[2] + int32(i2)
+type pond_drawKernel_vectors struct{}
+
+func pond_drawKernel_shape(t *cxTile) cxShape {
+	v1 := t.threads[0]
+	return cxShape{true, v1, 640, 1, 0}
+}
+
+func pond_drawKernel_Scalar(t *cxTile) {
+	budget := cxBudget
+	_ = budget
+	var table0 [640]int32
+	buffer1 := t.buffers[1]
+	buffer0 := t.buffers[0]
+	for column := range int(t.columns) {
+		v1 := t.column + int32(column)
 		v2 := v1 + 1
 		v3 := int32(uint32(v2) / uint32(640))
-		v4 := v3 * 640
-		v5 := v2 - v4
-		t0[i2] = v5
+		v4 := v3 * -640
+		table0[column] = v4
 	}
-	for i1 := range int(tile[1]) {
-		v6 := tile[0] + int32(i1)
+	v5 := int32(0)
+	_ = v5
+	for row := range int(t.rows) {
+		v6 := t.row + int32(row)
 		v7 := v6 * 640
 		v8 := v6 + 1
 		v9 := int32(uint32(v8) / uint32(480))
-		v10 := v9 * 480
-		v11 := v8 - v10
-		v12 := v11 * 640
+		v10 := v9 * -307200
+		v11 := v7 + v10
+		v12 := v11 + 640
 		v13 := int32(uint32(v6) / uint32(480))
-		v14 := v13 * 480
-		v15 := v6 - v14
-		v16 := v15 * 640
-		v17 := float32(v6)
-		for i2 := range int(tile[3]) {
-			v18 := tile[2] + int32(i2)
-			v19 := v18 + v7
-			v20 := v18 + v12
-			var v21 int32
-			if at := uint(uint32(v20)); at < uint(len(b1)) {
-				v21 = b1[at]
+		v14 := v13 * -307200
+		v15 := v7 + v14
+		v16 := float32(v6)
+		for column := range int(t.columns) {
+			v17 := t.column + int32(column)
+			v18 := v17 + v7
+			v19 := v17 + v12
+			var v20 int32
+			if at := uint(uint32(v19)); at < uint(len(buffer1)) {
+				v20 = buffer1[at]
 			}
-			v22 := v21 >> 16
-			v23 := v18 + v16
-			var v24 int32
-			if at := uint(uint32(v23)); at < uint(len(b1)) {
-				v24 = b1[at]
+			v21 := v20 >> 16
+			v22 := v17 + v15
+			var v23 int32
+			if at := uint(uint32(v22)); at < uint(len(buffer1)) {
+				v23 = buffer1[at]
 			}
-			v25 := v24 >> 16
-			v26 := v22 - v25
-			v27 := float32(v26)
-			v28 := float32(v27 / 600)
-			v29 := float32(v28 * 0.8)
-			v30 := t0[i2]
-			v31 := v30 + v16
-			var v32 int32
-			if at := uint(uint32(v31)); at < uint(len(b1)) {
-				v32 = b1[at]
+			v24 := v23 >> 16
+			v25 := v21 - v24
+			v26 := float32(v25)
+			v27 := float32(v26 / 600)
+			v28 := float32(v27 * 0.8)
+			v29 := table0[column]
+			v30 := v29 + v15
+			v31 := v30 + v17
+			v32 := v31 + 1
+			var v33 int32
+			if at := uint(uint32(v32)); at < uint(len(buffer1)) {
+				v33 = buffer1[at]
 			}
-			v33 := v32 >> 16
-			v34 := v33 - v25
-			v35 := float32(v34)
-			v36 := float32(v35 / 600)
-			v37 := float32(v36 * 0.6)
-			v38 := v29 + v37
-			v39 := v38
-			if 0 > v38 {
-				v39 = 0
-			}
+			v34 := v33 >> 16
+			v35 := v34 - v24
+			v36 := float32(v35)
+			v37 := float32(v36 / 600)
+			v38 := float32(v37 * 0.6)
+			v39 := v28 + v38
 			v40 := v39
-			if 1 < v39 {
-				v40 = 1
+			if 0 > v39 {
+				v40 = 0
 			}
-			v41 := float32(v40 * v40)
-			v42 := float32(v40 * 2)
-			v43 := float32(3) - v42
-			v44 := float32(v41 * v43)
-			v45 := float32(v44 * 0.9)
-			v46 := float32(v25)
-			v47 := float32(v46 / 7000)
-			v48 := float32(v47 * 0.8156863)
-			v49 := float32(v28 * 40)
-			v50 := v49 + v17
-			v51 := float32(v50 * 0.006)
-			v52 := float32(v36 * 40)
-			v53 := float32(v18)
-			v54 := v52 + v53
-			v55 := float32(v54 * 0.004)
-			v56 := v51 - v55
-			v57 := int32(v56)
-			v58 := float32(v57)
-			v59 := v56 < v58
-			v60 := v57 + -1
-			v61 := v57
-			if v59 {
-				v61 = v60
+			v41 := v40
+			if 1 < v40 {
+				v41 = 1
 			}
-			v62 := float32(v50 * 0.004)
-			v63 := float32(v54 * 0.006)
-			v64 := v62 + v63
-			v65 := int32(v64)
-			v66 := float32(v65)
-			v67 := v64 < v66
-			v68 := v65 + -1
-			v69 := v65
-			if v67 {
-				v69 = v68
+			v42 := float32(v41 * v41)
+			v43 := float32(v41 * 2)
+			v44 := float32(3) - v43
+			v45 := float32(v42 * v44)
+			v46 := float32(v45 * 0.9)
+			v47 := float32(v24)
+			v48 := float32(v47 / 7000)
+			v49 := float32(v48 * 0.8156863)
+			v50 := float32(v27 * 40)
+			v51 := v50 + v16
+			v52 := float32(v51 * 0.006)
+			v53 := float32(v37 * 40)
+			v54 := float32(v17)
+			v55 := v53 + v54
+			v56 := float32(v55 * 0.004)
+			v57 := v52 - v56
+			v58 := int32(v57)
+			v59 := float32(v58)
+			v60 := v57 < v59
+			v61 := v58 + -1
+			v62 := v58
+			if v60 {
+				v62 = v61
 			}
-			v70 := v69 + 4099
-			v71 := v70 * 25033
-			v72 := v71 >> 11
-			v73 := v71 ^ v72
-			v74 := v73 & 65535
-			v75 := v61 + v74
-			v76 := v75 & 65535
-			v77 := v76 * 25033
-			v78 := v77 >> 11
-			v79 := v77 ^ v78
-			v80 := v79 & 65535
-			v81 := v80 * 25033
-			v82 := v81 >> 11
-			v83 := v81 ^ v82
-			v84 := v83 & 65535
-			v85 := float32(v84)
-			v86 := float32(v85 * 1.5258789e-05)
-			v87 := float32(v69)
-			v88 := v64 - v87
-			v89 := v88
-			if 0 > v88 {
-				v89 = 0
+			v63 := float32(v51 * 0.004)
+			v64 := float32(v55 * 0.006)
+			v65 := v63 + v64
+			v66 := int32(v65)
+			v67 := float32(v66)
+			v68 := v65 < v67
+			v69 := v66 + -1
+			v70 := v66
+			if v68 {
+				v70 = v69
 			}
+			v71 := v70 + 4099
+			v72 := v71 * 25033
+			v73 := v72 >> 11
+			v74 := v72 ^ v73
+			v75 := v74 & 65535
+			v76 := v62 + v75
+			v77 := v76 & 65535
+			v78 := v77 * 25033
+			v79 := v78 >> 11
+			v80 := v78 ^ v79
+			v81 := v80 & 65535
+			v82 := v81 * 25033
+			v83 := v82 >> 11
+			v84 := v82 ^ v83
+			v85 := v84 & 65535
+			v86 := float32(v85)
+			v87 := float32(v86 * 1.5258789e-05)
+			v88 := float32(v70)
+			v89 := v65 - v88
 			v90 := v89
-			if 1 < v89 {
-				v90 = 1
+			if 0 > v89 {
+				v90 = 0
 			}
-			v91 := float32(v90 * v90)
-			v92 := float32(v90 * 2)
-			v93 := float32(3) - v92
-			v94 := float32(v91 * v93)
-			v95 := v69 + 4100
-			v96 := v95 * 25033
-			v97 := v96 >> 11
-			v98 := v96 ^ v97
-			v99 := v98 & 65535
-			v100 := v61 + v99
-			v101 := v100 & 65535
-			v102 := v101 * 25033
-			v103 := v102 >> 11
-			v104 := v102 ^ v103
-			v105 := v104 & 65535
-			v106 := v105 * 25033
-			v107 := v106 >> 11
-			v108 := v106 ^ v107
-			v109 := v108 & 65535
-			v110 := float32(v109)
-			v111 := float32(v110 * 1.5258789e-05)
-			v112 := v111 - v86
-			v113 := float32(v94 * v112)
-			v114 := v86 + v113
-			v115 := float32(v61)
-			v116 := v56 - v115
-			v117 := v116
-			if 0 > v116 {
-				v117 = 0
+			v91 := v90
+			if 1 < v90 {
+				v91 = 1
 			}
+			v92 := float32(v91 * v91)
+			v93 := float32(v91 * 2)
+			v94 := float32(3) - v93
+			v95 := float32(v92 * v94)
+			v96 := v70 + 4100
+			v97 := v96 * 25033
+			v98 := v97 >> 11
+			v99 := v97 ^ v98
+			v100 := v99 & 65535
+			v101 := v62 + v100
+			v102 := v101 & 65535
+			v103 := v102 * 25033
+			v104 := v103 >> 11
+			v105 := v103 ^ v104
+			v106 := v105 & 65535
+			v107 := v106 * 25033
+			v108 := v107 >> 11
+			v109 := v107 ^ v108
+			v110 := v109 & 65535
+			v111 := float32(v110)
+			v112 := float32(v111 * 1.5258789e-05)
+			v113 := v112 - v87
+			v114 := float32(v95 * v113)
+			v115 := v87 + v114
+			v116 := float32(v62)
+			v117 := v57 - v116
 			v118 := v117
-			if 1 < v117 {
-				v118 = 1
+			if 0 > v117 {
+				v118 = 0
 			}
-			v119 := float32(v118 * v118)
-			v120 := float32(v118 * 2)
-			v121 := float32(3) - v120
-			v122 := float32(v119 * v121)
-			v123 := v61 + 1
-			v124 := v74 + v123
-			v125 := v124 & 65535
-			v126 := v125 * 25033
-			v127 := v126 >> 11
-			v128 := v126 ^ v127
-			v129 := v128 & 65535
-			v130 := v129 * 25033
-			v131 := v130 >> 11
-			v132 := v130 ^ v131
-			v133 := v132 & 65535
-			v134 := float32(v133)
-			v135 := float32(v134 * 1.5258789e-05)
-			v136 := v99 + v123
-			v137 := v136 & 65535
-			v138 := v137 * 25033
-			v139 := v138 >> 11
-			v140 := v138 ^ v139
-			v141 := v140 & 65535
-			v142 := v141 * 25033
-			v143 := v142 >> 11
-			v144 := v142 ^ v143
-			v145 := v144 & 65535
-			v146 := float32(v145)
-			v147 := float32(v146 * 1.5258789e-05)
-			v148 := v147 - v135
-			v149 := float32(v94 * v148)
-			v150 := v135 + v149
-			v151 := v150 - v114
-			v152 := float32(v122 * v151)
-			v153 := v114 + v152
-			v154 := float32(v153 * 0.3)
-			v155 := float32(640) - v54
-			v156 := v50 + v155
-			v157 := float32(v156 * 0.00065)
-			v158 := v154 + v157
-			v159 := float32(v158 * 1.05)
-			v160 := v159 - 0.1
-			v161 := float32(v160 * 3)
-			v162 := v161 < 1
-			var v163 int32
-			if v162 {
-				v164 := v161
-				if 0 > v161 {
-					v164 = 0
+			v119 := v118
+			if 1 < v118 {
+				v119 = 1
+			}
+			v120 := float32(v119 * v119)
+			v121 := float32(v119 * 2)
+			v122 := float32(3) - v121
+			v123 := float32(v120 * v122)
+			v124 := v62 + 1
+			v125 := v75 + v124
+			v126 := v125 & 65535
+			v127 := v126 * 25033
+			v128 := v127 >> 11
+			v129 := v127 ^ v128
+			v130 := v129 & 65535
+			v131 := v130 * 25033
+			v132 := v131 >> 11
+			v133 := v131 ^ v132
+			v134 := v133 & 65535
+			v135 := float32(v134)
+			v136 := float32(v135 * 1.5258789e-05)
+			v137 := v100 + v124
+			v138 := v137 & 65535
+			v139 := v138 * 25033
+			v140 := v139 >> 11
+			v141 := v139 ^ v140
+			v142 := v141 & 65535
+			v143 := v142 * 25033
+			v144 := v143 >> 11
+			v145 := v143 ^ v144
+			v146 := v145 & 65535
+			v147 := float32(v146)
+			v148 := float32(v147 * 1.5258789e-05)
+			v149 := v148 - v136
+			v150 := float32(v95 * v149)
+			v151 := v136 + v150
+			v152 := v151 - v115
+			v153 := float32(v123 * v152)
+			v154 := v115 + v153
+			v155 := float32(v154 * 0.3)
+			v156 := float32(640) - v55
+			v157 := v51 + v156
+			v158 := float32(v157 * 0.00065)
+			v159 := v155 + v158
+			v160 := float32(v159 * 1.05)
+			v161 := v160 - 0.1
+			v162 := float32(v161 * 3)
+			v163 := v162 < 1
+			var v164 int32
+			if v163 {
+				v165 := v162
+				if 0 > v162 {
+					v165 = 0
 				}
-				v165 := v164
-				if 1 < v164 {
-					v165 = 1
+				v166 := v165
+				if 1 < v165 {
+					v166 = 1
 				}
-				v166 := float32(v165 * 128)
-				v167 := int32(v166)
-				v168 := int32(128) - v167
-				v169 := v168 * 196664
-				v170 := v167 * 458874
-				v171 := v169 + v170
-				v172 := v171 >> 7
-				v173 := v172 & 16711935
-				v174 := v168 * 7168
-				v175 := v167 * 22016
-				v176 := v174 + v175
-				v177 := v176 >> 7
-				v178 := v177 & 65280
-				v179 := v173 | v178
-				v163 = v179
+				v167 := float32(v166 * 128)
+				v168 := int32(v167)
+				v169 := int32(128) - v168
+				v170 := v169 * 196664
+				v171 := v168 * 458874
+				v172 := v170 + v171
+				v173 := v172 >> 7
+				v174 := v173 & 16711935
+				v175 := v169 * 7168
+				v176 := v168 * 22016
+				v177 := v175 + v176
+				v178 := v177 >> 7
+				v179 := v178 & 65280
+				v180 := v174 | v179
+				v164 = v180
 			} else {
-				v180 := v161 < 2
-				var v181 int32
-				if v180 {
-					v182 := v161 - 1
-					v183 := v182
-					if 0 > v182 {
-						v183 = 0
-					}
+				v181 := v162 < 2
+				var v182 int32
+				if v181 {
+					v183 := v162 - 1
 					v184 := v183
-					if 1 < v183 {
-						v184 = 1
+					if 0 > v183 {
+						v184 = 0
 					}
-					v185 := float32(v184 * 128)
-					v186 := int32(v185)
-					v187 := int32(128) - v186
-					v188 := v187 * 458874
-					v189 := v186 * 1507496
-					v190 := v188 + v189
-					v191 := v190 >> 7
-					v192 := v191 & 16711935
-					v193 := v187 * 22016
-					v194 := v186 * 42240
-					v195 := v193 + v194
-					v196 := v195 >> 7
-					v197 := v196 & 65280
-					v198 := v192 | v197
-					v181 = v198
+					v185 := v184
+					if 1 < v184 {
+						v185 = 1
+					}
+					v186 := float32(v185 * 128)
+					v187 := int32(v186)
+					v188 := int32(128) - v187
+					v189 := v188 * 458874
+					v190 := v187 * 1507496
+					v191 := v189 + v190
+					v192 := v191 >> 7
+					v193 := v192 & 16711935
+					v194 := v188 * 22016
+					v195 := v187 * 42240
+					v196 := v194 + v195
+					v197 := v196 >> 7
+					v198 := v197 & 65280
+					v199 := v193 | v198
+					v182 = v199
 				} else {
-					v199 := v161 - 2
-					v200 := v199
-					if 0 > v199 {
-						v200 = 0
-					}
+					v200 := v162 - 2
 					v201 := v200
-					if 1 < v200 {
-						v201 = 1
+					if 0 > v200 {
+						v201 = 0
 					}
-					v202 := float32(v201 * 128)
-					v203 := int32(v202)
-					v204 := int32(128) - v203
-					v205 := v204 * 1507496
-					v206 := v203 * 12124360
-					v207 := v205 + v206
-					v208 := v207 >> 7
-					v209 := v208 & 16711935
-					v210 := v204 * 42240
-					v211 := v203 * 60416
-					v212 := v210 + v211
-					v213 := v212 >> 7
-					v214 := v213 & 65280
-					v215 := v209 | v214
-					v181 = v215
+					v202 := v201
+					if 1 < v201 {
+						v202 = 1
+					}
+					v203 := float32(v202 * 128)
+					v204 := int32(v203)
+					v205 := int32(128) - v204
+					v206 := v205 * 1507496
+					v207 := v204 * 12124360
+					v208 := v206 + v207
+					v209 := v208 >> 7
+					v210 := v209 & 16711935
+					v211 := v205 * 42240
+					v212 := v204 * 60416
+					v213 := v211 + v212
+					v214 := v213 >> 7
+					v215 := v214 & 65280
+					v216 := v210 | v215
+					v182 = v216
 				}
-				v163 = v181
+				v164 = v182
 			}
-			v216 := v163 & 16711935
-			v217 := float32(v38 * -0.8)
-			v218 := v217
-			if 0 > v217 {
-				v218 = 0
-			}
+			v217 := v164 & 16711935
+			v218 := float32(v39 * -0.8)
 			v219 := v218
-			if 1 < v218 {
-				v219 = 1
+			if 0 > v218 {
+				v219 = 0
 			}
-			v220 := float32(v219 * 128)
-			v221 := int32(v220)
-			v222 := int32(128) - v221
-			v223 := v216 * v222
-			v224 := v221 * 131116
-			v225 := v223 + v224
-			v226 := v225 >> 7
-			v227 := v226 & 16711935
-			v228 := v163 & 65280
-			v229 := v222 * v228
-			v230 := v221 * 4608
-			v231 := v229 + v230
-			v232 := v231 >> 7
-			v233 := v232 & 65280
-			v234 := v227 | v233
-			v235 := v234 & 255
-			v236 := float32(v235)
-			v237 := float32(v236 / 255)
-			v238 := v48 + v237
-			v239 := v238
-			if 0 > v238 {
-				v239 = 0
+			v220 := v219
+			if 1 < v219 {
+				v220 = 1
 			}
+			v221 := float32(v220 * 128)
+			v222 := int32(v221)
+			v223 := int32(128) - v222
+			v224 := v217 * v223
+			v225 := v222 * 131116
+			v226 := v224 + v225
+			v227 := v226 >> 7
+			v228 := v227 & 16711935
+			v229 := v164 & 65280
+			v230 := v223 * v229
+			v231 := v222 * 4608
+			v232 := v230 + v231
+			v233 := v232 >> 7
+			v234 := v233 & 65280
+			v235 := v228 | v234
+			v236 := v235 & 255
+			v237 := float32(v236)
+			v238 := float32(v237 / 255)
+			v239 := v49 + v238
 			v240 := v239
-			if 1 < v239 {
-				v240 = 1
+			if 0 > v239 {
+				v240 = 0
 			}
-			v241 := float32(v240 * 255)
-			v242 := v241 + 0.5
-			v243 := int32(v242)
-			v244 := float32(v47 * 0.3764706)
-			v245 := v234 >> 16
-			v246 := float32(v245)
-			v247 := float32(v246 / 255)
-			v248 := v244 + v247
-			v249 := v248
-			if 0 > v248 {
-				v249 = 0
+			v241 := v240
+			if 1 < v240 {
+				v241 = 1
 			}
+			v242 := float32(v241 * 255)
+			v243 := v242 + 0.5
+			v244 := int32(v243)
+			v245 := float32(v48 * 0.3764706)
+			v246 := v235 >> 16
+			v247 := float32(v246)
+			v248 := float32(v247 / 255)
+			v249 := v245 + v248
 			v250 := v249
-			if 1 < v249 {
-				v250 = 1
+			if 0 > v249 {
+				v250 = 0
 			}
-			v251 := float32(v250 * 255)
-			v252 := v251 + 0.5
-			v253 := int32(v252)
-			v254 := v253 << 16
-			v255 := float32(v47 * 0.84705883)
-			v256 := v234 >> 8
-			v257 := v256 & 255
-			v258 := float32(v257)
-			v259 := float32(v258 / 255)
-			v260 := v255 + v259
-			v261 := v260
-			if 0 > v260 {
-				v261 = 0
+			v251 := v250
+			if 1 < v250 {
+				v251 = 1
 			}
+			v252 := float32(v251 * 255)
+			v253 := v252 + 0.5
+			v254 := int32(v253)
+			v255 := v254 << 16
+			v256 := float32(v48 * 0.84705883)
+			v257 := v235 >> 8
+			v258 := v257 & 255
+			v259 := float32(v258)
+			v260 := float32(v259 / 255)
+			v261 := v256 + v260
 			v262 := v261
-			if 1 < v261 {
-				v262 = 1
+			if 0 > v261 {
+				v262 = 0
 			}
-			v263 := float32(v262 * 255)
-			v264 := v263 + 0.5
-			v265 := int32(v264)
-			v266 := v265 << 8
-			v267 := v254 + v266
-			v268 := v243 + v267
-			v269 := v268 >> 16
-			v270 := float32(v269)
-			v271 := float32(v270 / 255)
-			v272 := v45 + v271
-			v273 := v272
-			if 1 < v272 {
-				v273 = 1
+			v263 := v262
+			if 1 < v262 {
+				v263 = 1
 			}
-			v274 := float32(v273 * 255)
-			v275 := v274 + 0.5
-			v276 := int32(v275)
-			v277 := v276 << 16
-			v278 := float32(v45 * 0.95686275)
-			v279 := v268 >> 8
-			v280 := v279 & 255
-			v281 := float32(v280)
-			v282 := float32(v281 / 255)
-			v283 := v278 + v282
-			v284 := v283
-			if 1 < v283 {
-				v284 = 1
+			v264 := float32(v263 * 255)
+			v265 := v264 + 0.5
+			v266 := int32(v265)
+			v267 := v266 << 8
+			v268 := v255 + v267
+			v269 := v244 + v268
+			v270 := v269 >> 16
+			v271 := float32(v270)
+			v272 := float32(v271 / 255)
+			v273 := v46 + v272
+			v274 := v273
+			if 1 < v273 {
+				v274 = 1
 			}
-			v285 := float32(v284 * 255)
-			v286 := v285 + 0.5
-			v287 := int32(v286)
-			v288 := v287 << 8
-			v289 := v277 + v288
-			v290 := float32(v45 * 0.84705883)
-			v291 := v268 & 255
-			v292 := float32(v291)
-			v293 := float32(v292 / 255)
-			v294 := v290 + v293
-			v295 := v294
-			if 1 < v294 {
-				v295 = 1
+			v275 := float32(v274 * 255)
+			v276 := v275 + 0.5
+			v277 := int32(v276)
+			v278 := v277 << 16
+			v279 := float32(v46 * 0.95686275)
+			v280 := v269 >> 8
+			v281 := v280 & 255
+			v282 := float32(v281)
+			v283 := float32(v282 / 255)
+			v284 := v279 + v283
+			v285 := v284
+			if 1 < v284 {
+				v285 = 1
 			}
-			v296 := float32(v295 * 255)
-			v297 := v296 + 0.5
-			v298 := int32(v297)
-			v299 := v289 + v298
-			if at := uint(uint32(v19)); at < uint(len(b0)) {
-				b0[at] = v299
+			v286 := float32(v285 * 255)
+			v287 := v286 + 0.5
+			v288 := int32(v287)
+			v289 := v288 << 8
+			v290 := v278 + v289
+			v291 := float32(v46 * 0.84705883)
+			v292 := v269 & 255
+			v293 := float32(v292)
+			v294 := float32(v293 / 255)
+			v295 := v291 + v294
+			v296 := v295
+			if 1 < v295 {
+				v296 = 1
+			}
+			v297 := float32(v296 * 255)
+			v298 := v297 + 0.5
+			v299 := int32(v298)
+			v300 := v290 + v299
+			if at := uint(uint32(v18)); at < uint(len(buffer0)) {
+				buffer0[at] = v300
+			}
+		}
+		if budget -= 131072; budget < 0 {
+			if budget = t.rest(); budget < 0 {
+				return
 			}
 		}
 	}

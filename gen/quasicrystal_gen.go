@@ -38,10 +38,10 @@ func (Quasicrystal_Chapter) Draw(ctx context.Context, threads int, args Quasicry
 			args:  []cxArg{{"pixels", args.Pixels}, {"width", args.Width}, {"height", args.Height}, {"frame", args.Frame}},
 		})
 	}
-	if cxPath == cxPlain || int(args.Width) < 1 {
-		return cxDispatch(ctx, threads, 64, args)
+	if err := quasicrystal_drawKernel.dispatch(ctx, cxLine(threads), [][]int32{args.Pixels}, uint32(args.Width), uint32(args.Height), uint32(args.Frame)); err != cxErrPlain {
+		return err
 	}
-	return quasicrystal_drawKernel.dispatch(ctx, cxLine(threads), int(args.Width), [][]int32{args.Pixels}, uint32(args.Width), uint32(args.Height), uint32(args.Frame))
+	return cxDispatch(ctx, threads, 64, args)
 }
 
 func (args Quasicrystal_DrawArgs) run(worker cxWorker, lo, hi int) (err error) {

@@ -4,13 +4,13 @@
 
 package gen
 
-func init() {
-	quasicrystal_drawKernel.paths[cxAVX2] = quasicrystal_drawKernel_AVX2
-	quasicrystal_drawKernel.paths[cxAVX512] = quasicrystal_drawKernel_AVX512
+func (quasicrystal_drawKernel_vectors) code(path int) cxCode {
+	if path == cxAVX2 {
+		return cxCode{run: quasicrystal_drawKernel_AVX2, frame: 11840, tabledColumns: true}
+	}
+	return cxCode{run: quasicrystal_drawKernel_AVX512, frame: 11392, tabledColumns: true}
 }
 
-//go:noescape
-func quasicrystal_drawKernel_AVX2(tile [4]int32, words []uint32, buffers [][]int32)
+func quasicrystal_drawKernel_AVX2(t *cxTile)
 
-//go:noescape
-func quasicrystal_drawKernel_AVX512(tile [4]int32, words []uint32, buffers [][]int32)
+func quasicrystal_drawKernel_AVX512(t *cxTile)

@@ -4,13 +4,13 @@
 
 package gen
 
-func init() {
-	ridges_drawKernel.paths[cxAVX2] = ridges_drawKernel_AVX2
-	ridges_drawKernel.paths[cxAVX512] = ridges_drawKernel_AVX512
+func (ridges_drawKernel_vectors) code(path int) cxCode {
+	if path == cxAVX2 {
+		return cxCode{run: ridges_drawKernel_AVX2, frame: 41984, tabledColumns: true}
+	}
+	return cxCode{run: ridges_drawKernel_AVX512, frame: 42816, tabledColumns: true}
 }
 
-//go:noescape
-func ridges_drawKernel_AVX2(tile [4]int32, words []uint32, buffers [][]int32)
+func ridges_drawKernel_AVX2(t *cxTile)
 
-//go:noescape
-func ridges_drawKernel_AVX512(tile [4]int32, words []uint32, buffers [][]int32)
+func ridges_drawKernel_AVX512(t *cxTile)

@@ -44,7 +44,7 @@ func (Satin_Chapter) Draw(ctx context.Context, threads [3]int, args Satin_DrawAr
 			args:  []cxArg{{"pixels", args.Pixels}, {"frame", args.Frame}},
 		})
 	}
-	return satin_drawKernel.dispatch(ctx, grid, 0, [][]int32{args.Pixels}, uint32(args.Frame))
+	return satin_drawKernel.dispatch(ctx, grid, [][]int32{args.Pixels, nil}, uint32(args.Frame))
 }
 
 const (

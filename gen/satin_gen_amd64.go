@@ -4,13 +4,13 @@
 
 package gen
 
-func init() {
-	satin_drawKernel.paths[cxAVX2] = satin_drawKernel_AVX2
-	satin_drawKernel.paths[cxAVX512] = satin_drawKernel_AVX512
+func (satin_drawKernel_vectors) code(path int) cxCode {
+	if path == cxAVX2 {
+		return cxCode{run: satin_drawKernel_AVX2, frame: 80320, rowsInside: true}
+	}
+	return cxCode{run: satin_drawKernel_AVX512, frame: 80832, rowsInside: true}
 }
 
-//go:noescape
-func satin_drawKernel_AVX2(tile [4]int32, words []uint32, buffers [][]int32)
+func satin_drawKernel_AVX2(t *cxTile)
 
-//go:noescape
-func satin_drawKernel_AVX512(tile [4]int32, words []uint32, buffers [][]int32)
+func satin_drawKernel_AVX512(t *cxTile)

@@ -43,10 +43,10 @@ func (Truchet_Chapter) Draw(ctx context.Context, threads int, args Truchet_DrawA
 			args:  []cxArg{{"pixels", args.Pixels}, {"frame", args.Frame}},
 		})
 	}
-	if cxPath == cxPlain {
-		return cxDispatchGrid(ctx, grid, 512, args)
+	if err := truchet_drawKernel.dispatch(ctx, grid, [][]int32{args.Pixels}, uint32(args.Frame)); err != cxErrPlain {
+		return err
 	}
-	return truchet_drawKernel.dispatch(ctx, grid, grid.workgroup[0], [][]int32{args.Pixels}, uint32(args.Frame))
+	return cxDispatchGrid(ctx, grid, 512, args)
 }
 
 func (args Truchet_DrawArgs) run(worker cxWorker, grid cxGrid, lo, hi int) (err error) {

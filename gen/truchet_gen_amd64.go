@@ -4,13 +4,13 @@
 
 package gen
 
-func init() {
-	truchet_drawKernel.paths[cxAVX2] = truchet_drawKernel_AVX2
-	truchet_drawKernel.paths[cxAVX512] = truchet_drawKernel_AVX512
+func (truchet_drawKernel_vectors) code(path int) cxCode {
+	if path == cxAVX2 {
+		return cxCode{run: truchet_drawKernel_AVX2, frame: 16704, tabledColumns: true}
+	}
+	return cxCode{run: truchet_drawKernel_AVX512, frame: 16256, tabledColumns: true}
 }
 
-//go:noescape
-func truchet_drawKernel_AVX2(tile [4]int32, words []uint32, buffers [][]int32)
+func truchet_drawKernel_AVX2(t *cxTile)
 
-//go:noescape
-func truchet_drawKernel_AVX512(tile [4]int32, words []uint32, buffers [][]int32)
+func truchet_drawKernel_AVX512(t *cxTile)

@@ -1,5 +1,6 @@
 //go:build !purego
 
+#include "go_asm.h"
 #include "textflag.h"
 
 // func cxCPUID(leaf uint32) (eax, ebx, ecx uint32)

@@ -10,7 +10,7 @@ import (
 	"time"
 )
 
-var paths = []string{"plain"}
+var paths = []string{"plain", "scalar", "avx2", "avx512"}
 
 // endless holds calls that only their context can end.
 var endless = map[string]func(context.Context, []int32) error{
@@ -25,6 +25,9 @@ var endless = map[string]func(context.Context, []int32) error{
 	},
 	"short loops": func(ctx context.Context, dst []int32) error {
 		return Endless.Nest(ctx, 1<<30, Endless_NestArgs{Dst: dst, N: 200})
+	},
+	"barrier": func(ctx context.Context, dst []int32) error {
+		return Endless.Gather(ctx, len(dst), Endless_GatherArgs{Dst: dst})
 	},
 	"64 bits": func(ctx context.Context, dst []int32) error {
 		return Wide.Spin(ctx, len(dst), Wide_SpinArgs{Dst: dst})
@@ -153,7 +156,7 @@ func BenchmarkStall(b *testing.B) {
 		})
 	})
 	onEachPath(b, func(b *testing.B) {
-		for _, name := range []string{"loop", "counted loops", "short loops", "64 bits", "too large"} {
+		for _, name := range []string{"loop", "counted loops", "short loops", "barrier", "64 bits", "too large"} {
 			b.Run(name, func(b *testing.B) { stall(b, endless[name]) })
 		}
 	})

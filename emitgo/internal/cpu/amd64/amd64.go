@@ -1,65 +1,98 @@
-// Package amd64 spells vector programs as Go assembly. A processor is a table of
-// instructions; choosing registers and laying out the frame are the same for all.
-//
-// Each program becomes a function of this type:
-//
-//	func(tile [4]int32, words []uint32, buffers [][]int32)
+// Package amd64 spells vector programs as Go assembly. A set of instructions is
+// a table; the frame, and the way from a table to text, are the same for all.
 package amd64
 
 import (
 	"bytes"
 	"fmt"
+	"maps"
+	"slices"
 
+	"github.com/codexgen/codexgen/emitgo/internal/cpu/opt"
+	"github.com/codexgen/codexgen/emitgo/internal/cpu/regalloc"
 	"github.com/codexgen/codexgen/emitgo/internal/cpu/schedule"
+	"github.com/codexgen/codexgen/emitgo/internal/cpu/tile"
 	"github.com/codexgen/codexgen/emitgo/internal/cpu/vector"
 )
 
 // A Target is a set of vector instructions.
 type Target struct {
-	Name      string
-	lanes     int
-	ways      int
-	letter    byte  // that the names of its vector registers start with
-	registers []int // for values; 14 and 15 are spare, for what is in memory
-	masks     []int // likewise, with 7 and 0 spare; none if masks are vectors
-	lines     map[vector.Op][]line
-	routines  string
+	name      string
+	machine   vector.Machine
+	letter    byte   // that the names of its vector registers start with
+	vectors   []int8 // for values; 14 and 15 are spare, for what is in memory
+	masks     []int8 // likewise, with 7 and 0 spare; none if masks are vectors
+	transpose []int8 // those of vectors that moving a block takes
+	spellings map[vector.Op][]spelling
+	routines  func(t *Target) string
 }
 
-// Targets lists the targets, best last.
-var Targets = []*Target{AVX2, AVX512}
+// generals are the general registers for values. BX points to the frame and R14
+// holds the work that is left before a pause. AX, CX and DX are free for any instruction.
+var (
+	generals     = []int8{6, 7, 8, 9, 10, 11, 12, 13, 15}
+	generalNames = [...]string{"AX", "CX", "DX", "BX", "SP", "BP", "SI", "DI", "R8", "R9", "R10", "R11", "R12", "R13", "R14", "R15"}
+)
 
-// A File is an assembly file in the making.
-type File struct{ text bytes.Buffer }
+// Name returns the name of the target's path, as it ends the names of its functions.
+func (t *Target) Name() string { return t.name }
 
-// Add writes the function of that name which runs p on a target.
-func (f *File) Add(name string, p *schedule.Program, target *Target) {
-	fn := newFunction(target, vector.Vectorise(p, vector.Shape{Lanes: target.lanes, Ways: target.ways}))
-	fn.allocate()
-	fn.write(&f.text, name)
+// Arch returns the GOARCH that the code is for.
+func (*Target) Arch() string { return "amd64" }
+
+// Style returns how the target runs threads.
+func (*Target) Style() opt.Style { return opt.Vector }
+
+// Machine returns what the vectoriser must know of the target.
+func (t *Target) Machine() vector.Machine { return t.machine }
+
+// Spell returns the function of that name which runs p.
+func (t *Target) Spell(name string, p *schedule.Program) tile.Code {
+	return t.assemble(name, vector.Vectorise(p, t.machine))
 }
 
-// Bytes returns the file's text after header, with what its functions share.
-func (f *File) Bytes(header string) []byte {
-	out := bytes.NewBuffer(make([]byte, 0, f.text.Len()+2048))
-	fmt.Fprintf(out, "%s\n#include \"funcdata.h\"\n#include \"textflag.h\"\n", header)
-	out.Write(f.text.Bytes())
-	lanes := make([]uint32, AVX512.lanes)
-	for i := range lanes {
-		lanes[i] = uint32(i)
+func (t *Target) assemble(name string, p *vector.Program) tile.Code {
+	w := &writer{Target: t, Program: p, data: map[string][]uint32{}}
+	w.allocator = &regalloc.Machine{
+		Registers:   [...][]int8{regalloc.Vectors: t.vectors, regalloc.Masks: t.masks, regalloc.Generals: generals},
+		VectorBytes: 4 * t.machine.Lanes,
+		Needs:       w.needs,
 	}
-	writeData(out, "lanes", lanes)
-	for _, target := range Targets {
-		out.WriteString(target.routines)
+	w.Allocation = regalloc.Allocate(p, w.allocator)
+	w.function(name)
+	return tile.Code{Text: w.out, Frame: w.frameStart() + headerBytes + 4*p.Scratch, Data: w.data}
+}
+
+// File returns an assembly file that holds the functions of any of the package's targets.
+func (*Target) File(functions []tile.Code) []byte {
+	out, data := bytes.NewBufferString("#include \"go_asm.h\"\n#include \"textflag.h\"\n"), map[string][]uint32{}
+	for _, code := range functions {
+		out.Write(code.Text)
+		maps.Copy(data, code.Data)
+	}
+	if len(data) > 0 {
+		out.WriteString(splatMacro)
+	}
+	for _, name := range slices.Sorted(maps.Keys(data)) {
+		if words := data[name]; len(words) == 1 {
+			fmt.Fprintf(out, "SPLAT(%s, 0x%08[2]x%08[2]x)\n", name, words[0])
+		} else {
+			writeData(out, name, words)
+		}
 	}
 	return out.Bytes()
 }
 
+// splatMacro declares a constant that fills a vector of AVX2. AVX-512 spreads its first word.
+const splatMacro = `
+#define SPLAT(name, pair) \
+	DATA name<>+0(SB)/8, $pair; DATA name<>+8(SB)/8, $pair; \
+	DATA name<>+16(SB)/8, $pair; DATA name<>+24(SB)/8, $pair; \
+	GLOBL name<>(SB), RODATA|NOPTR, $32
+
+`
+
 func writeData(out *bytes.Buffer, name string, words []uint32) {
-	if len(words)%2 == 1 {
-		words = append(words, 0)
-	}
-	out.WriteByte('\n')
 	for i := 0; i < len(words); i += 2 {
 		fmt.Fprintf(out, "DATA %s<>+%d(SB)/8, $0x%08x%08x\n", name, 4*i, words[i+1], words[i])
 	}

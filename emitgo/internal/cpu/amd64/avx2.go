@@ -4,12 +4,12 @@ import "github.com/codexgen/codexgen/emitgo/internal/cpu/vector"
 
 // AVX2 has eight lanes, and keeps a mask in a vector register as all ones or all zeros.
 var AVX2 = &Target{
-	Name:      "AVX2",
-	lanes:     8,
-	ways:      2,
+	name:      "AVX2",
+	machine:   vector.Machine{Lanes: 8},
 	letter:    'Y',
-	registers: []int{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13},
-	lines:     parse(common, avx2),
+	vectors:   []int8{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13},
+	transpose: []int8{6, 7, 8, 9, 10, 11, 12, 13},
+	spellings: parse(common, avx2),
 	routines:  avx2Routines,
 }
 
@@ -40,38 +40,40 @@ var avx2 = table{
 	vector.AndNotMask: "VANDNPS {a?}, {b}, {d}",
 	vector.OrMask:     commuting("VORPS"),
 	vector.XorMask:    commuting("VXORPS"),
-	vector.CopyMask:   unary("VMOVUPS"),
 	vector.ToWords:    unary("VMOVUPS"),
 	vector.ToMask:     unary("VMOVUPS"),
 	vector.Blend:      "VBLENDVPS {a}, {b?}, {c}, {d}",
 	vector.Keep:       commuting("VANDPS"),
-	vector.Count:      "VMOVD {ctr}, {t.x}\nVPBROADCASTD {t.x}, {d}",
 
-	vector.LoadRun:     loadRun,
-	vector.LoadNear:    offsets + "\nVPTEST {=-8?}, {t}\nJNE {slow}" + loadPermute,
-	vector.StoreRun:    avx2StoreRun,
-	vector.StoreNear:   offsets + "\nVXORPS lanes<>(SB), {t}, {t}\nVPTEST {t}, {t}\nJNE {slow}" + avx2StoreRun,
-	vector.StoreAny:    "VMOVMSKPS {c}, AX" + scatter,
-	vector.ClearShared: clearShared,
+	vector.Spread:     "VMOVD {a}, X14\nVPBROADCASTD X14, {d}",
+	vector.SpreadMask: "MOVL {a?}, AX\nNEGL AX\nVMOVD AX, X14\nVPBROADCASTD X14, {d}",
+	vector.FirstMask:  "VMOVMSKPS {a}, AX\nANDL $1, AX\nMOVL AX, {d?}",
+	vector.Shuffle: `
+		VMOVUPS {c?}, {v}
+		VPERMD {a?}, {v}, {t}
+		VPERMD {b?}, {v}, {u}
+		VBLENDVPS {v}, {u}, {t}, {d}`,
 
-	vector.JumpIfNone: "VMOVMSKPS {a}, AX\nTESTL AX, AX\nJEQ {label}",
-	vector.JumpIfAll:  "VMOVMSKPS {a}, AX\nCMPB AX, $-1\nJEQ {label}",
+	vector.StoreMasked: words("VMASKMOVPS {c}, {e}, ", ""),
+	vector.Scatter:     routine("Scatter", "VMOVMSKPS {c}, DX\nVMOVUPS {b?}, {spare2}"),
+
+	vector.JumpIfNone:   "VMOVMSKPS {a}, AX\nTESTL AX, AX\nJEQ block{label}",
+	vector.JumpIfAll:    "VMOVMSKPS {a}, AX\nCMPB AX, $-1\nJEQ block{label}",
+	vector.JumpIfNotAll: "VMOVMSKPS {a}, AX\nCMPB AX, $-1\nJNE block{label}",
+	vector.JumpIfBits:   "VPTEST {b?}, {a}\nJNE block{label}",
 }
 
-// avx2StoreRun stores only whole vectors, since a masked store is slow on many processors.
-const avx2StoreRun = `
-	VMOVMSKPS {c}, AX
-	CMPB AX, $-1
-	JNE {slow}` + runAt + `
-	VMOVUPS {b}, (DX)(AX*4)
-	{done}:
-	{slow}:
-	VMOVMSKPS {c}, AX` + scatter + `
-	JMP {done}`
-
-const avx2Routines = `
-TEXT gatherAVX2<>(SB), NOSPLIT, $0-0
-	VMOVUPS Y13, (BX)
+func avx2Routines(t *Target) string {
+	// inside leaves in Y13 the lanes of Y14 that are inside a buffer whose length is in CX. It takes Y12.
+	const inside = `
+	VMOVD CX, X13
+	VPBROADCASTD X13, Y13
+	VPMAXUD Y13, Y14, Y12
+	VPCMPEQD Y12, Y14, Y13
+	VPCMPEQD Y12, Y12, Y12
+	VPXOR Y12, Y13, Y13`
+	return t.routine("Gather", findBuffer+`
+	VMOVUPS Y13, {room}(BX)
 	DECL CX
 	VMOVD CX, X13
 	VPBROADCASTD X13, Y13
@@ -80,27 +82,40 @@ TEXT gatherAVX2<>(SB), NOSPLIT, $0-0
 	VPCMPEQD Y15, Y15, Y15
 	VXORPS Y15, Y13, Y13
 	VXORPS Y15, Y15, Y15
-	VPGATHERDD Y13, (DX)(Y14*4), Y15
-	VMOVUPS (BX), Y13
-	RET
-
-TEXT scatterAVX2<>(SB), NOSPLIT, $0-0
-	TESTL AX, AX
+	VPGATHERDD Y13, (AX)(Y14*4), Y15
+	VMOVUPS {room}(BX), Y13
+	RET`) + t.routine("Scatter", findBuffer+`
+	TESTL DX, DX
 	JEQ done
-	VMOVUPS Y14, (BX)
-	VMOVUPS Y15, 32(BX)
-	MOVQ CX, 64(BX)
+	VMOVUPS Y14, {room}(BX)
+	VMOVUPS Y15, {room}+32(BX)
+	MOVQ CX, {room}+64(BX)
 lane:
-	BSFL AX, CX
-	VMOVD 32(BX)(CX*4), X15
-	MOVL (BX)(CX*4), CX
-	CMPQ CX, 64(BX)
+	BSFL DX, CX
+	VMOVD {room}+32(BX)(CX*4), X15
+	MOVL {room}(BX)(CX*4), CX
+	CMPQ CX, {room}+64(BX)
 	JCC outside
-	VMOVD X15, (DX)(CX*4)
+	VMOVD X15, (AX)(CX*4)
 outside:
-	LEAL -1(AX), CX
-	ANDL CX, AX
+	LEAL -1(DX), CX
+	ANDL CX, DX
 	JNE lane
 done:
-	RET
-`
+	RET`) + t.blockRoutines(blockLines{
+		whole: inside + `
+	VMOVUPS Y13, Y11
+	VPADDD last8<>(SB), Y14, Y14` + inside + `
+	VPAND Y11, Y13, Y13`,
+		allStored:  "\n\tVPCMPEQD all8<>(SB), Y15, Y15\n\tVPAND Y15, Y13, Y13",
+		jumpUnless: "\n\tVPCMPEQD Y12, Y12, Y12\n\tVTESTPS Y12, Y13\n\tJCC ",
+		lane:       inside,
+		ownStored: `
+	VPBROADCASTD {room}+64(BX)(SI*4), Y12
+	VPSLLVD shifts8<>(SB), Y12, Y12
+	VPAND Y12, Y13, Y13`,
+		skipNone: "\n\tVTESTPS Y13, Y13\n\tJEQ next",
+		load:     "\n\tVMASKMOVPS (AX)(DI*4), Y13, Y14",
+		store:    "\n\tVMASKMOVPS Y14, Y13, (AX)(DI*4)",
+	})
+}

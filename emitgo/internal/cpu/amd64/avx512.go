@@ -4,17 +4,17 @@ import "github.com/codexgen/codexgen/emitgo/internal/cpu/vector"
 
 // AVX512 has sixteen lanes and registers for masks. It needs the F, DQ, BW and VL extensions.
 var AVX512 = &Target{
-	Name:   "AVX512",
-	lanes:  16,
-	ways:   2,
-	letter: 'Z',
-	registers: []int{
+	name:    "AVX512",
+	machine: vector.Machine{Lanes: 16, QuickMasks: true},
+	letter:  'Z',
+	vectors: []int8{
 		0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13,
 		16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31,
 	},
-	masks:    []int{1, 2, 3, 4, 5, 6},
-	lines:    parse(common, avx512),
-	routines: avx512Routines,
+	masks:     []int8{1, 2, 3, 4, 5, 6},
+	transpose: []int8{16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31},
+	spellings: parse(common, avx512),
+	routines:  avx512Routines,
 }
 
 var avx512 = table{
@@ -22,8 +22,8 @@ var avx512 = table{
 		VPSHUFD $0xf5, {a?}, {u}
 		VPMULDQ {b?}, {a}, {t}
 		VPMULDQ {b?}, {u}, {u}
-		VPSRLQ $32, {t}, {t}
-		VPBLENDMD {u}, {t}, {k=0xaaaa}, {d}`,
+		VSHUFPS $0xdd, {u}, {t}, {t}
+		VPSHUFD $0xd8, {t}, {d}`,
 	vector.Div: `
 		VEXTRACTI64X4 $1, {a}, {u.y}
 		VEXTRACTI64X4 $1, {b}, {v.y}
@@ -44,43 +44,44 @@ var avx512 = table{
 	vector.AndNotMask: "KANDNW {a}, {b}, {d}",
 	vector.OrMask:     "KORW {b}, {a}, {d}",
 	vector.XorMask:    "KXORW {b}, {a}, {d}",
-	vector.CopyMask:   unary("KMOVW"),
 	vector.ToWords:    "VPMOVM2D {a}, {d}",
 	vector.ToMask:     "VPMOVD2M {a}, {d}",
 	vector.Blend:      "VPBLENDMD {b?}, {c}, {a}, {d}",
 	vector.Keep:       "VMOVDQU32.Z {b?}, {a}, {d}",
-	vector.Count:      "VPBROADCASTD {ctr}, {d}",
 
-	vector.LoadRun:     loadRun,
-	vector.LoadNear:    offsets + "\nVPTESTMD {=-16?}, {t}, {k}\nKORTESTW {k}, {k}\nJNE {slow}" + loadPermute,
-	vector.StoreRun:    avx512StoreRun,
-	vector.StoreNear:   offsets + "\nVPCMPD $4, lanes<>(SB), {t}, {k}\nKORTESTW {k}, {k}\nJNE {slow}" + avx512StoreRun,
-	vector.StoreAny:    "KMOVW {c}, AX" + scatter,
-	vector.ClearShared: clearShared,
+	vector.Spread:     "VPBROADCASTD {a?}, {d}",
+	vector.SpreadMask: "MOVL {a?}, AX\nNEGL AX\nKMOVW AX, {d}",
+	vector.FirstMask:  "KMOVW {a}, AX\nANDL $1, AX\nMOVL AX, {d?}",
+	vector.Shuffle:    "VMOVUPS {c?}, {t}\nVPERMI2D {b?}, {a}, {t}\nVMOVUPS {t}, {d?}",
 
-	vector.JumpIfNone: "KORTESTW {a}, {a}\nJEQ {label}",
-	vector.JumpIfAll:  "KORTESTW {a}, {a}\nJCS {label}",
+	vector.StoreMasked: words("VMOVDQU32 {c}, {e}, ", ""),
+	vector.Scatter:     routine("Scatter", "KMOVW {c?}, K7\nVMOVUPS {b?}, {spare2}"),
+
+	vector.JumpIfNone:   "KORTESTW {a}, {a}\nJEQ block{label}",
+	vector.JumpIfAll:    "KORTESTW {a}, {a}\nJCS block{label}",
+	vector.JumpIfNotAll: "KORTESTW {a}, {a}\nJCC block{label}",
+	vector.JumpIfBits:   "VPTESTMD {b?}, {a}, K7\nKORTESTW K7, K7\nJNE block{label}",
 }
 
-const avx512StoreRun = runAt + `
-	VMOVDQU32 {b}, {c}, (DX)(AX*4)
-	{done}:
-	{slow}:
-	KMOVW {c}, AX` + scatter + `
-	JMP {done}`
-
-const avx512Routines = `
-TEXT gatherAVX512<>(SB), NOSPLIT, $0-0
+func avx512Routines(t *Target) string {
+	const inside = "\n\tVPBROADCASTD CX, Z16\n\tVPCMPUD $1, Z16, Z14, K7"
+	return t.routine("Gather", findBuffer+`
 	VPBROADCASTD CX, Z15
 	VPCMPUD $1, Z15, Z14, K7
 	VPXORD Z15, Z15, Z15
-	VPGATHERDD (DX)(Z14*4), K7, Z15
-	RET
-
-TEXT scatterAVX512<>(SB), NOSPLIT, $0-0
-	KMOVW AX, K7
-	MOVL CX, (BX)
-	VPCMPUD.BCST $1, (BX), Z14, K7, K7
-	VPSCATTERDD Z15, K7, (DX)(Z14*4)
-	RET
-`
+	VPGATHERDD (AX)(Z14*4), K7, Z15
+	RET`) + t.routine("Scatter", findBuffer+`
+	MOVL CX, {room}(BX)
+	VPCMPUD.BCST $1, {room}(BX), Z14, K7, K7
+	VPSCATTERDD Z15, K7, (AX)(Z14*4)
+	RET`) + t.blockRoutines(blockLines{
+		whole:      inside + "\n\tVPADDD.BCST last16<>(SB), Z14, Z14\n\tVPCMPUD $1, Z16, Z14, K7, K7",
+		allStored:  "\n\tVPCMPEQD.BCST all16<>(SB), Z15, K7, K7",
+		jumpUnless: "\n\tKORTESTW K7, K7\n\tJCC ",
+		lane:       inside,
+		ownStored:  "\n\tKMOVW {room}+64(BX)(SI*4), K0\n\tKANDW K0, K7, K7",
+		skipNone:   "\n\tKORTESTW K7, K7\n\tJEQ next",
+		load:       "\n\tVMOVDQU32.Z (AX)(DI*4), K7, Z14",
+		store:      "\n\tVMOVDQU32 Z14, K7, (AX)(DI*4)",
+	})
+}

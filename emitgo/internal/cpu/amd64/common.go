@@ -34,29 +34,74 @@ var common = table{
 	vector.LeReal:  "VCMPPS $0x12, {b?}, {a}, {d} | VCMPPS $0x1d, {a?}, {b}, {d}",
 	vector.ToInt:   unary("VCVTTPS2DQ"),
 
-	vector.Copy:    unary("VMOVUPS"),
-	vector.Declare: "",
-	vector.Word:    "VPBROADCASTD {word}, {d}",
-	vector.AddLane: "VPADDD lanes<>(SB), {a}, {d}",
+	vector.AddScalar:     "LEAL {b#}({a}), {d}\nor\nLEAL ({a})({b}*1), {d}",
+	vector.SubScalar:     inAX("SUBL {b?}, AX"),
+	vector.MulScalar:     "IMUL3L ${b#}, {a}, {d}\nor\n" + inAX("IMULL {b?}, AX"),
+	vector.MulHighScalar: inAX("MOVL {b?}, CX\nIMULL CX\nMOVL DX, AX"),
+	vector.DivScalar:     inAX(divisor + "MOVLQSX AX, AX\nMOVLQSX CX, CX\nCQO\nIDIVQ CX"),
+	vector.MinScalar:     inAX("MOVL {b?}, CX\nCMPL AX, CX\nCMOVLGT CX, AX"),
+	vector.MaxScalar:     inAX("MOVL {b?}, CX\nCMPL AX, CX\nCMOVLLT CX, AX"),
+	vector.AbsScalar:     inAX("MOVL AX, CX\nNEGL AX\nCMOVLMI CX, AX"),
+	vector.AndScalar:     inPlace("ANDL") + inAX("ANDL {b?}, AX"),
+	vector.OrScalar:      inAX("ORL {b?}, AX"),
+	vector.XorScalar:     inAX("XORL {b?}, AX"),
+	vector.ShlScalar:     shift("SHLL"),
+	vector.ShrScalar:     shift("SARL"),
+	vector.ShrUScalar:    shift("SHRL"),
+	vector.EqScalar:      "XORL AX, AX\nCMPL {a}, {b?}\nSETEQ AX\nMOVL AX, {d?}",
+	vector.LtScalar:      "XORL AX, AX\nCMPL {a}, {b?}\nSETLT AX\nMOVL AX, {d?}",
+	vector.SelectScalar:  "MOVL {c?}, AX\nCMPL {a}, $0\nCMOVLNE {b}, AX\nMOVL AX, {d?}",
+	vector.Log2:          inAX("BSRL AX, AX"),
+	vector.Reciprocal: `
+		MOVL {b?}, CX
+		MOVQ $0x100000000, AX
+		SHLQ CX, AX
+		MOVL {a?}, CX
+		CMPL CX, $1
+		ADCL $0, CX
+		XORL DX, DX
+		DIVQ CX
+		MOVL AX, {d?}`,
 
-	vector.LoadOne: `
-		VMOVD {a.x}, AX
-		CMPQ AX, {len}
-		JCC {slow}
-		MOVQ {base}, DX
-		VPBROADCASTD (DX)(AX*4), {d}` + elseGather,
-	vector.LoadAny:  gather,
-	vector.GetFirst: "VPBROADCASTD {at}, {d}",
-	vector.GetOne:   "VPBROADCASTD {at}({ctr}*4), {d}",
-	vector.GetRun:   "VMOVUPS {at}({ctr}*4), {d}",
-	vector.PutRun:   "VMOVUPS {a}, {at}({ctr}*4)",
+	vector.SpreadFirst: "VPBROADCASTD {a.x}, {d}",
+	vector.First:       "VMOVD {a.x}, {d}",
+	vector.Permute:     "VPERMD {a?}, {b}, {d}",
+	vector.Word:        "MOVQ (BX), AX\nMOVL {field}(AX), {d}",
+	vector.Uniform:     "MOVQ (BX), AX\nMOVQ cxTile_uniforms(AX), AX\nMOVL {bytes}(AX), {d}",
+	vector.Base:        "MOVQ (BX), AX\nMOVQ cxTile_buffers(AX), AX\nMOVQ {slice}(AX), {d}",
+	vector.Length:      "MOVQ (BX), AX\nMOVQ cxTile_buffers(AX), AX\nMOVL {slice}+8(AX), {d}",
 
-	vector.Label:       "{label}:",
-	vector.Jump:        "JMP {label}",
-	vector.Reset:       "XORL {ctr}, {ctr}",
-	vector.Step:        "ADDL ${imm}, {ctr}",
-	vector.JumpIfBelow: "CMPL {ctr}, ${imm}\nJCS {label}",
-	vector.JumpIfShort: "CMPL {ctr}, {word}\nJCS {label}",
+	vector.Address:    words("LEAQ ", ", {d}"),
+	vector.LoadScalar: words("MOVL ", ", {d}"),
+	vector.LoadOne:    words("VBROADCASTSS ", ", {d}"),
+	vector.LoadRun:    words("VMOVUPS ", ", {d}"),
+	vector.StoreRun:   words("VMOVUPS {c}, ", ""),
+
+	vector.Gather:     routine("Gather", "") + "\nVMOVUPS {spare2}, {d}",
+	vector.LoadBlock:  routine("LoadBlock", "MOVQ {b?}, DX"),
+	vector.StoreBlock: routine("StoreBlock", "MOVQ {b?}, DX\nVMOVUPS {c?}, {spare2}"),
+
+	vector.Label:          "block{label}:",
+	vector.Loop:           "block{label}:",
+	vector.Jump:           "JMP block{label}",
+	vector.JumpIfEqual:    compare("JEQ"),
+	vector.JumpIfUnequal:  compare("JNE"),
+	vector.JumpIfLess:     compare("JLT"),
+	vector.JumpIfNotLess:  compare("JGE"),
+	vector.JumpIfBelow:    compare("JCS"),
+	vector.JumpIfNotBelow: compare("JCC"),
+	vector.JumpIfBeyond: `
+		MOVL {b?}, AX
+		IMULQ {c}, AX
+		ADDQ {a}, AX
+		CMPQ AX, {e}
+		JCC block{label}`,
+	vector.Poll: "SUBL ${imm}, R14\nJCS pause{label}\nresume{label}:",
+	vector.Stray: `
+		MOVQ (BX), AX
+		VMOVUPS {a}, cxTile_strays(AX)
+		VZEROUPPER
+		RET`,
 }
 
 func unary(name string) string { return name + " {a?}, {d}" }
@@ -65,48 +110,25 @@ func binary(name string) string { return name + " {b?}, {a}, {d}" }
 
 func commuting(name string) string { return binary(name) + " | " + name + " {a?}, {b}, {d}" }
 
-// The general load and store are routines of each file. They take the index in
-// vector register 14, and the buffer in DX and CX. A gather answers in register
-// 15, and a scatter takes its words there and its mask in AX.
-const (
-	gather = `
-		VMOVUPS {a?}, {spare1}
-		MOVQ {base}, DX
-		MOVQ {len}, CX
-		CALL gather{target}<>(SB)
-		VMOVUPS {spare2}, {d}`
-	scatter = `
-		VMOVUPS {a?}, {spare1}
-		VMOVUPS {b?}, {spare2}
-		MOVQ {base}, DX
-		MOVQ {len}, CX
-		CALL scatter{target}<>(SB)`
-	elseGather = "\n{done}:\n{slow}:" + gather + "\nJMP {done}"
-)
+// inAX spells an operation on scalars by lines that change the first in AX.
+func inAX(lines string) string { return "MOVL {a?}, AX\n" + lines + "\nMOVL AX, {d?}" }
 
-// runAt leaves a buffer in DX and the first index in AX, if a whole vector from there is inside it.
-const runAt = `
-	VMOVD {a.x}, AX
-	LEAQ {lanes}(AX), DX
-	CMPQ DX, {len}
-	JHI {slow}
-	MOVQ {base}, DX`
+// inPlace starts a row with the spelling for a constant second operand.
+func inPlace(name string) string { return "MOVL {a?}, {d}\n" + name + " ${b#}, {d?}\nor\n" }
 
-// offsets leaves in t how far each index is from the first.
-const offsets = `
-	VPBROADCASTD {a.x}, {t}
-	VPSUBD {t}, {a}, {t}`
+func shift(name string) string { return inPlace(name) + inAX("MOVL {b?}, CX\n"+name+" CX, AX") }
 
-const (
-	loadRun     = runAt + "\nVMOVUPS (DX)(AX*4), {d}" + elseGather
-	loadPermute = runAt + "\nVPERMD (DX)(AX*4), {t}, {d}" + elseGather
-	clearShared = `
-		VXORPS {t}, {t}, {t}
-		MOVQ {shared}, DX
-		XORL AX, AX
-		{done}:
-		VMOVUPS {t}, (DX)(AX*4)
-		ADDL ${lanes}, AX
-		CMPL AX, ${imm}
-		JCS {done}`
-)
+// divisor leaves b in CX, or 1 in place of 0.
+const divisor = "MOVL {b?}, CX\nCMPL CX, $1\nADCL $0, CX\n"
+
+func compare(jump string) string { return "CMPL {a}, {b?}\n" + jump + " block{label}" }
+
+// words spells an operation on memory, with an index and without.
+func words(before, after string) string {
+	return before + "{bytes}({a})({b}*4)" + after + "\nor\n" + before + "{bytes}({a})" + after
+}
+
+// routine spells a call to one of those in routines.go, after lines that set its other arguments.
+func routine(name, lines string) string {
+	return lines + "\nVMOVUPS {a?}, {spare1}\nMOVL ${slice}, AX\nCALL ·cx" + name + "{target}(SB)"
+}

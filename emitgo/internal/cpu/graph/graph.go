@@ -1,16 +1,39 @@
 package graph
 
 import (
+	"math"
 	"slices"
 
 	"github.com/codexgen/codexgen/internal/ir"
 )
 
-// A Graph makes nodes. The zero Graph is empty and ready.
+// A Graph makes nodes.
 type Graph struct {
+	Outer, Inner int            // the depths of a sweep's two loops
+	Fired        map[string]int // if not nil, how often each rule has applied
+
 	count int32
 	equal map[key]*Node
 	spare []Node
+}
+
+// New returns an empty graph, in which loops with barriers may nest so deep.
+func New(barrierLoops int) *Graph {
+	outer := PlaneDepth + barrierLoops + 1
+	return &Graph{Outer: outer, Inner: outer + 1}
+}
+
+// Fire notes that a rule has applied. The property test reads these calls to learn what rules there are.
+func (g *Graph) Fire(rule string) {
+	if g.Fired != nil {
+		g.Fired[rule]++
+	}
+}
+
+// By is [Graph.Fire] for a rule that gives n.
+func (g *Graph) By(rule string, n *Node) *Node {
+	g.Fire(rule)
+	return n
 }
 
 // A key is all that tells two pure nodes apart.
@@ -71,36 +94,64 @@ func (g *Graph) Real(x float32) *Node { return g.Const(ir.F32, ir.FromF32(x)) }
 // Bool returns a Boolean constant.
 func (g *Graph) Bool(b bool) *Node { return g.Const(ir.Bool, ir.FromBool(b)) }
 
-// Word returns a new node for a word from the host, which promises that it lies in r.
-func (g *Graph) Word(index int, t ir.Type, r Range) *Node {
-	return g.add(Node{Kind: Word, Type: t, Index: int32(index), Range: r})
+// Word returns a new node for an element of a field of the tile, which the host promises to lie in r.
+func (g *Graph) Word(field string, index int, t ir.Type, r Range) *Node {
+	return g.add(Node{Kind: Word, Type: t, Name: field, Index: int32(index), Range: r})
 }
 
-// Counter returns the counter that runs from 0 to last at depth. Loops of one
-// depth and length share it, so what they have in common is one node.
-func (g *Graph) Counter(depth int, last int64) *Node {
-	n := Node{Kind: Counter, Type: ir.I32, Deps: CounterDep(depth), Range: Between(0, last)}
-	return g.intern(n, uint64(depth)<<32|uint64(last))
+// Axis returns a new counter of planes, rows or columns, which starts at the tile's field of that name and never passes last.
+func (g *Graph) Axis(field string, depth int, last int64) *Node {
+	return g.add(Node{Kind: Counter, Type: ir.I32, Name: field, Deps: CounterDep(depth), Range: Between(0, last)})
 }
 
-// MulHigh returns the high 32 bits of the signed product of a and b.
-func (g *Graph) MulHigh(a, b *Node) *Node {
-	return g.intern(Node{Kind: MulHigh, Type: ir.I32, Range: Any(ir.I32)}, 0, a, b)
-}
-
-// Start returns the device as each thread finds it.
-func (g *Graph) Start() *Node {
-	return g.intern(Node{Kind: Start, Type: ir.Device, Deps: StateDep(ColumnDepth)}, 0)
-}
-
-// Load returns a word of b. If nothing stores to b, device is nil.
-func (g *Graph) Load(b *Buffer, index, device *Node) *Node {
-	n := Node{Kind: Load, Type: ir.I32, Buffer: b, Range: Any(ir.I32)}
-	if device == nil {
-		return g.intern(n, uint64(b.Index), index)
+// Counter returns the counter of a loop at depth, which takes no more than most
+// turns. Loops of one depth and length share it, so what they have in common is one node.
+func (g *Graph) Counter(depth int, turns *Node, most int64) *Node {
+	n := Node{Kind: Counter, Type: ir.I32, Turns: turns, Deps: CounterDep(depth), Index: int32(uint32(most)), Range: Any(ir.I32)}
+	if turns == nil {
+		return g.intern(n, uint64(depth))
 	}
-	n.Args = []*Node{index, device}
-	return g.add(n)
+	if fixed, ok := FixedTurns(&n); ok {
+		most, n.Index = fixed, int32(fixed)
+	}
+	if 0 < most && most <= math.MaxInt32 {
+		n.Range = Between(0, most-1)
+	}
+	return g.intern(n, uint64(turns.ID)<<37|uint64(uint32(most))<<5|uint64(depth))
+}
+
+// Integer returns a [MulHigh], a [Log2] or a [Reciprocal].
+func (g *Graph) Integer(kind Kind, args ...*Node) *Node {
+	r := Any(ir.I32)
+	if kind == Log2 {
+		r = Between(0, 31)
+	}
+	return g.intern(Node{Kind: kind, Type: ir.I32, Range: r}, 0, args...)
+}
+
+// PlaneStart returns a new device, as each plane finds it.
+func (g *Graph) PlaneStart() *Node {
+	return g.add(Node{Kind: Start, Type: ir.Device, Deps: StateDep(PlaneDepth)})
+}
+
+// ThreadStart returns a new device, as each thread of one sweep finds it.
+func (g *Graph) ThreadStart() *Node {
+	return g.add(Node{Kind: Start, Type: ir.Device, Deps: StateDep(g.Outer) | StateDep(g.Inner)})
+}
+
+// Load returns a word of b. If nothing stores to b, device is nil. If the thread
+// may store to b afterwards, its next device must [Graph.Wait] for the load.
+func (g *Graph) Load(b *Buffer, index, device *Node) *Node {
+	n, which := Node{Kind: Load, Type: ir.I32, Buffer: b, Range: Any(ir.I32)}, uint64(b.Index)<<8|uint64(b.Owner)
+	if device == nil {
+		return g.intern(n, which, index)
+	}
+	return g.intern(n, which, index, device)
+}
+
+// Wait returns the device once load is done.
+func (g *Graph) Wait(load, device *Node) *Node {
+	return g.intern(Node{Kind: Wait, Type: ir.Device}, 0, load, device)
 }
 
 // Store returns the device after a word of b is written where guard holds.
@@ -108,9 +159,19 @@ func (g *Graph) Store(b *Buffer, index, value, device *Node, guard []Cond) *Node
 	return g.add(Node{Kind: Store, Type: ir.Device, Buffer: b, Args: []*Node{index, value, device}, Guard: guard})
 }
 
-// Barrier returns the device after the workgroup has met.
-func (g *Graph) Barrier(device *Node) *Node {
-	return g.add(Node{Kind: Barrier, Type: ir.Device, Args: []*Node{device}})
+// Sweep returns a plane's device after its threads have run, where guard holds.
+// If columns is not nil, no row has more than so many.
+func (g *Graph) Sweep(device, start, end, columns *Node, guard []Cond) *Node {
+	if end == start {
+		return device
+	}
+	args := []*Node{device, start, end}
+	if columns != nil {
+		args = append(args, columns)
+	}
+	sweep := g.add(Node{Kind: Sweep, Type: ir.Device, Args: args, Guard: guard})
+	sweep.Deps = sweep.Deps.Outside(g.Outer)
+	return sweep
 }
 
 // AddVar gives l another variable. The caller adds its value to l.Next.
@@ -120,16 +181,9 @@ func (g *Graph) AddVar(l *Loop, t ir.Type, init *Node) *Node {
 	return v
 }
 
-// Run returns the node that runs l, which must be complete. A loop may never
-// end, so it stays inside the source's loops around it: they may stop before
-// the turn on which its guard holds.
+// Run returns the node that runs l, which must be complete.
 func (g *Graph) Run(l *Loop) *Node {
-	run := g.add(Node{Kind: Run, Loop: l})
-	if l.Records == nil {
-		for depth := ColumnDepth + 1; depth < l.Depth; depth++ {
-			run.Deps |= StateDep(depth)
-		}
-	}
+	run := g.add(Node{Kind: Run, Loop: l, Deps: l.Within})
 	run.Deps = run.Deps.Outside(l.Depth)
 	return run
 }

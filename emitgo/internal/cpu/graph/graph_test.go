@@ -57,7 +57,7 @@ type sample struct {
 // Random expressions are built through the simplifier and computed without it.
 func TestSimplifyingKeepsValuesWithinTheirRanges(t *testing.T) {
 	for seed := range uint64(4000) {
-		random, g := rand.New(rand.NewPCG(seed, 0)), new(Graph)
+		random, g := rand.New(rand.NewPCG(seed, 0)), New(0)
 		var (
 			words   []ir.Value
 			samples []sample
@@ -68,7 +68,7 @@ func TestSimplifyingKeepsValuesWithinTheirRanges(t *testing.T) {
 			if random.IntN(2) == 0 {
 				r = rangeOfConst(typ, v).union(rangeOfConst(typ, edge(random, typ)))
 			}
-			samples = append(samples, sample{g.Word(len(words), typ, r), v}, sample{g.Const(typ, k), k})
+			samples = append(samples, sample{g.Word("", len(words), typ, r), v}, sample{g.Const(typ, k), k})
 			words = append(words, v)
 		}
 		for range 60 {
@@ -117,9 +117,9 @@ func randomApply(random *rand.Rand, g *Graph, samples []sample) (sample, bool) {
 }
 
 func TestSimplifications(t *testing.T) {
-	g := new(Graph)
-	x, y, r := g.Word(0, ir.I32, Any(ir.I32)), g.Word(1, ir.I32, Any(ir.I32)), g.Word(2, ir.F32, Any(ir.F32))
-	column := g.Counter(ColumnDepth, 1023)
+	g := New(0)
+	x, y, r := g.Word("", 0, ir.I32, Any(ir.I32)), g.Word("", 1, ir.I32, Any(ir.I32)), g.Word("", 2, ir.F32, Any(ir.F32))
+	column := g.Axis("column", g.Inner, 1023)
 	less, a := g.Apply(ir.Lt, x, y), g.Apply
 	zero, most := g.Int(0), g.Int(255)
 	for name, pair := range map[string][2]*Node{

@@ -23,8 +23,9 @@ func Any(t ir.Type) Range {
 		return Between(math.MinInt32, math.MaxInt32)
 	case ir.F32:
 		return Range{math.Inf(-1), math.Inf(1), true, true}
+	default:
+		return Between(0, 1)
 	}
-	return Between(0, 1)
 }
 
 // Magnitude returns the greatest absolute value in r.
@@ -39,7 +40,8 @@ func (r Range) union(s Range) Range {
 	return Range{min(r.Lo, s.Lo), max(r.Hi, s.Hi), r.NaN || s.NaN, r.NegZero || s.NegZero}
 }
 
-func (r Range) intersect(s Range) Range {
+// Intersect returns the values that are in both r and s.
+func (r Range) Intersect(s Range) Range {
 	return Range{max(r.Lo, s.Lo), min(r.Hi, s.Hi), r.NaN && s.NaN, r.NegZero && s.NegZero}
 }
 
@@ -164,8 +166,9 @@ func rangeOfInt(op ir.Op, x, y *Node) Range {
 			return r.union(Range{})
 		}
 		return r
+	default:
+		return Any(ir.I32)
 	}
-	return Any(ir.I32)
 }
 
 func rangeOfBitwise(op ir.Op, a, b Range) Range {
@@ -228,7 +231,8 @@ func rangeOfReal(op ir.Op, x, y *Node) Range {
 		if a.NaN { // Then the result is b, whatever b is.
 			r = r.union(b)
 		}
-	case ir.Neg, ir.Floor, ir.Ceil:
+	case ir.Sqrt:
+	default:
 		r.NegZero = true
 	}
 	return r

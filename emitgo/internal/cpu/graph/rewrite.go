@@ -1,12 +1,17 @@
 package graph
 
-import "github.com/codexgen/codexgen/internal/ir"
+import (
+	"slices"
 
-// Live returns the nodes that root needs, each after the arguments that it
+	"github.com/codexgen/codexgen/internal/diag"
+	"github.com/codexgen/codexgen/internal/ir"
+)
+
+// Live returns the nodes that roots need, each after the arguments that it
 // takes. A loop needs only the variables that something reads.
-func (g *Graph) Live(root *Node) []*Node {
+func (g *Graph) Live(roots ...*Node) []*Node {
 	var order []*Node
-	pending := []*Node{root} // What a variable needs comes later, or there would be a cycle.
+	pending := slices.Clip(roots) // What a variable needs comes later, or there would be a cycle.
 	seen := make([]bool, g.Len())
 	var visit func(n *Node)
 	visit = func(n *Node) {
@@ -15,23 +20,19 @@ func (g *Graph) Live(root *Node) []*Node {
 		}
 		seen[n.ID] = true
 		if n.Kind == Run {
-			for _, c := range n.Loop.Guard {
-				visit(c.Node)
-			}
-			for _, c := range n.Loop.While {
-				visit(c.Node)
-			}
-			for _, record := range n.Loop.Records {
-				visit(record)
-			}
+			n.Loop.controls(visit)
 		} else {
+			for _, arg := range n.Args {
+				if arg.Type == ir.Device { // What earlier effects need comes first, so that little is alive at once.
+					visit(arg)
+				}
+			}
 			n.Operands(visit)
 		}
 		order = append(order, n)
-		switch n.Kind {
-		case Var:
+		if n.Kind == Var {
 			pending = append(pending, n.Loop.Init[n.Index], n.Loop.Next[n.Index])
-		case Final:
+		} else if n.Kind == Final {
 			visit(n.Args[0].Loop.Vars[n.Index])
 		}
 	}
@@ -54,6 +55,11 @@ type Rewriter struct {
 	live  []bool
 	done  []*Node
 	vars  map[*Node]*Node // the new variable for each old one, whatever the rule makes of its uses
+
+	// A copy leaves what lies outside depth to its parent.
+	parent *Rewriter
+	depth  int
+	copied map[*Node]*Node
 }
 
 // Rewrite returns root made again under rule, which may be nil.
@@ -61,16 +67,19 @@ func (g *Graph) Rewrite(root *Node, rule Rule) *Node {
 	return (&Rewriter{Graph: g, rule: rule, exact: true}).all(root)
 }
 
-// Replace returns root made again with some nodes replaced by others, which need
-// have the same value only in the threads that use it.
-func (g *Graph) Replace(root *Node, replacements map[*Node]*Node) *Node {
-	rule := func(r *Rewriter, old *Node) *Node {
+// Substitute is like [Graph.Rewrite], but a replacement need have the same value only where it is used.
+func (g *Graph) Substitute(root *Node, rule Rule) *Node {
+	return (&Rewriter{Graph: g, rule: rule}).all(root)
+}
+
+// Replacing is the rule that puts some old nodes in the place of others.
+func Replacing(replacements map[*Node]*Node) Rule {
+	return func(r *Rewriter, old *Node) *Node {
 		if n := replacements[old]; n != nil {
 			return r.New(n)
 		}
 		return nil
 	}
-	return (&Rewriter{Graph: g, rule: rule}).all(root)
 }
 
 func (r *Rewriter) all(root *Node) *Node {
@@ -81,109 +90,133 @@ func (r *Rewriter) all(root *Node) *Node {
 	return r.New(root)
 }
 
+// Copy returns a rewriter that makes its own replacement, under another rule, for
+// each old node at depth or deeper. Those further out are shared with r.
+func (r *Rewriter) Copy(depth int, rule Rule) *Rewriter {
+	return &Rewriter{Graph: r.Graph, rule: rule, live: r.live, vars: map[*Node]*Node{}, parent: r, depth: depth, copied: map[*Node]*Node{}}
+}
+
 // New returns the replacement for old.
-func (r *Rewriter) New(old *Node) *Node {
-	if n := r.done[old.ID]; n != nil {
-		return n
+func (r *Rewriter) New(old *Node) (n *Node) {
+	switch {
+	case r.parent == nil:
+		if n = r.done[old.ID]; n == nil {
+			n = r.replace(old)
+			r.done[old.ID] = n
+		}
+	case old.Depth() < r.depth:
+		n = r.parent.New(old)
+	default:
+		if n = r.copied[old]; n == nil {
+			n = r.replace(old)
+			r.copied[old] = n
+		}
 	}
-	var n *Node
-	if r.rule != nil {
-		n = r.rule(r, old)
-	}
-	if n == nil {
-		n = r.remake(old)
-	}
-	if r.exact && n.Type == old.Type && (n.Type == ir.I32 || n.Type == ir.F32) {
-		n.Range = n.Range.intersect(old.Range) // A cheaper form may hide what was known.
-	}
-	r.done[old.ID] = n
 	return n
 }
 
-func (r *Rewriter) remake(old *Node) *Node {
-	var space [3]*Node
-	args := space[:len(old.Args)]
-	same := true
-	for i, arg := range old.Args {
-		args[i] = r.New(arg)
-		same = same && args[i] == arg
-	}
-	switch {
-	case old.Kind == Run:
-		return r.Run(r.loop(old.Loop))
-	case old.Kind == Store:
-		return r.Store(old.Buffer, args[0], args[1], args[2], r.conds(old.Guard, Assume))
-	case old.Kind == Var:
-		return r.vars[old]
-	case same:
-		return old
-	case old.Kind == Apply && old.Type == ir.Device:
-		return r.Join(args[0], args[1], args[2])
-	case old.Kind == Apply:
-		return r.Apply(old.Op, args...)
-	case old.Kind == MulHigh:
-		return r.MulHigh(args[0], args[1])
-	case old.Kind == Final:
-		return r.Final(args[0], r.vars[old.Args[0].Loop.Vars[old.Index]])
-	case old.Kind == Fetch:
-		return r.Fetch(args[0], int(old.Index))
-	case old.Kind == Load:
-		return r.Load(old.Buffer, args[0], space[1])
-	}
-	return r.Barrier(args[0])
-}
-
-func (r *Rewriter) loop(old *Loop) *Loop {
-	l := &Loop{Depth: old.Depth, Counter: old.Counter, Guard: r.conds(old.Guard, Assume)}
-	for i, v := range old.Vars {
-		if r.live[v.ID] {
-			r.vars[v] = r.AddVar(l, v.Type, r.New(old.Init[i]))
-		}
-	}
-	l.While = r.conds(old.While, Conjuncts)
-	for i, v := range old.Vars {
-		if r.live[v.ID] {
-			l.Next = append(l.Next, r.New(old.Next[i]))
-		}
-	}
-	l.Records = r.each(old.Records)
-	return l
-}
-
-func (r *Rewriter) conds(old []Cond, add func([]Cond, *Node, bool) []Cond) []Cond {
-	var conds []Cond
-	for _, c := range old {
-		conds = add(conds, r.New(c.Node), c.Want)
-	}
-	return conds
-}
-
-// Unroll returns the last values of an old loop's variables, computed with no loop.
-// It must be counted and always run to its end, with no effect or loop in its body.
-func (r *Rewriter) Unroll(l *Loop) []*Node {
-	values := r.each(l.Init)
-	body := &Rewriter{Graph: r.Graph, done: make([]*Node, len(r.done))}
-	for turn := range int64(l.Turns()) {
-		clear(body.done)
-		body.rule = func(_ *Rewriter, old *Node) *Node {
-			switch {
-			case old.Depth() < l.Depth:
-				return r.New(old)
-			case old.Kind == Counter:
-				return r.Int(turn)
-			case old.Kind == Var:
-				return values[old.Index]
-			}
-			return nil
-		}
-		values = body.each(l.Next)
-	}
-	return values
-}
-
-func (r *Rewriter) each(old []*Node) (nodes []*Node) {
+// Each returns the replacements for old nodes.
+func (r *Rewriter) Each(old []*Node) (nodes []*Node) {
 	for _, n := range old {
 		nodes = append(nodes, r.New(n))
 	}
 	return nodes
+}
+
+func (r *Rewriter) replace(old *Node) (n *Node) {
+	if r.rule != nil {
+		n = r.rule(r, old)
+	}
+	if n == nil {
+		n = r.Remake(old)
+	}
+	if r.exact && n.Type == old.Type && (n.Type == ir.I32 || n.Type == ir.F32) {
+		n.Range = n.Range.Intersect(old.Range) // A cheaper form may hide what was known.
+	}
+	return n
+}
+
+// Remake returns a node like old, with the replacements for its operands.
+func (r *Rewriter) Remake(old *Node) *Node {
+	var space [4]*Node
+	args := space[:len(old.Args)]
+	same := len(args) > 0 && !old.Kind.Has(Writes)
+	for i, arg := range old.Args {
+		args[i] = r.New(arg)
+		same = same && args[i] == arg
+	}
+	if same {
+		return old
+	}
+	switch old.Kind {
+	case Const, Word, Start:
+		return old
+	case Apply:
+		if old.Type == ir.Device {
+			return r.Join(args[0], args[1], args[2])
+		}
+		return r.Apply(old.Op, args...)
+	case MulHigh, Log2, Reciprocal:
+		return r.Integer(old.Kind, args...)
+	case Counter:
+		if old.Turns == nil {
+			return old
+		}
+		return r.Counter(old.Depth(), r.New(old.Turns), int64(uint32(old.Index)))
+	case Var:
+		return r.Var(old)
+	case Run:
+		return r.Run(r.Loop(old.Loop))
+	case Final:
+		return r.Final(args[0], r.Var(old.Args[0].Loop.Vars[old.Index]))
+	case Fetch:
+		return r.Fetch(args[0], int(old.Index))
+	case Load:
+		return r.Load(old.Buffer, args[0], space[1])
+	case Wait:
+		return r.Wait(args[0], args[1])
+	case Store:
+		return r.Store(old.Buffer, args[0], args[1], args[2], r.Conds(old.Guard))
+	case Sweep:
+		return r.Sweep(args[0], args[1], args[2], space[3], r.Conds(old.Guard))
+	default:
+		panic(diag.Unhandled(old.Kind))
+	}
+}
+
+// Var returns the variable that stands for an old one in a loop that has been made again.
+func (r *Rewriter) Var(old *Node) *Node {
+	if v := r.vars[old]; v != nil || r.parent == nil {
+		return v
+	}
+	return r.parent.Var(old)
+}
+
+// Loop makes an old loop again. It also takes the variables of the others, which must run alike.
+func (r *Rewriter) Loop(old *Loop, others ...*Loop) *Loop {
+	l := &Loop{Depth: old.Depth, Within: old.Within, Guard: r.Conds(old.Guard)}
+	if old.Counter != nil {
+		l.Counter = r.New(old.Counter)
+	}
+	var next []*Node
+	for _, from := range append(others, old) {
+		for i, v := range from.Vars {
+			if r.live[v.ID] {
+				r.vars[v], next = r.AddVar(l, v.Type, r.New(from.Init[i])), append(next, from.Next[i])
+			}
+		}
+	}
+	for _, c := range old.While {
+		l.While = Conjuncts(l.While, r.New(c.Node), c.Want)
+	}
+	l.Next, l.Records = r.Each(next), r.Each(old.Records)
+	return l
+}
+
+// Conds returns the replacements for old conditions.
+func (r *Rewriter) Conds(old []Cond) (conds []Cond) {
+	for _, c := range old {
+		conds = Assume(conds, r.New(c.Node), c.Want)
+	}
+	return conds
 }

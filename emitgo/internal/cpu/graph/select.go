@@ -18,7 +18,7 @@ func (g *Graph) Join(cond, a, b *Node) *Node {
 		outer := a.Guard[:len(a.Guard)-1]
 		if slices.Equal(a.Guard, Assume(outer, cond, true)) && slices.Equal(b.Guard, Assume(outer, cond, false)) {
 			index, value := g.Select(cond, a.Args[0], b.Args[0]), g.Select(cond, a.Args[1], b.Args[1])
-			return g.Store(a.Buffer, index, value, a.Args[2], outer)
+			return g.By("the stores of two arms join", g.Store(a.Buffer, index, value, a.Args[2], outer))
 		}
 	}
 	return g.choose(ir.Device, cond, a, b)
@@ -33,9 +33,9 @@ func (g *Graph) choose(t ir.Type, cond, a, b *Node) *Node {
 	case cond.Is(ir.Not):
 		return g.choose(t, cond.Args[0], b, a)
 	case a.Is(ir.Select) && a.Args[0] == cond:
-		return g.choose(t, cond, a.Args[1], b)
+		return g.By("an arm tests again", g.choose(t, cond, a.Args[1], b))
 	case b.Is(ir.Select) && b.Args[0] == cond:
-		return g.choose(t, cond, a, b.Args[2])
+		return g.By("an arm tests again", g.choose(t, cond, a, b.Args[2]))
 	case t == ir.Bool && a.Kind == Const && b.Kind == Const:
 		if a.Value.Bool() {
 			return cond
@@ -54,17 +54,17 @@ func (g *Graph) choose(t ir.Type, cond, a, b *Node) *Node {
 func (g *Graph) extremum(x, y, a, b *Node) *Node {
 	switch {
 	case a == x && b == y:
-		return g.Apply(ir.Min, x, y)
+		return g.By("a choice is a minimum", g.Apply(ir.Min, x, y))
 	case a == y && b == x:
-		return g.Apply(ir.Max, y, x)
+		return g.By("a choice is a maximum", g.Apply(ir.Max, y, x))
 	case y.IsZero() && b == x && a.Is(ir.Sub) && a.Args[0].IsZero() && a.Args[1] == x:
-		return g.Apply(ir.Abs, x)
+		return g.By("a choice is a magnitude", g.Apply(ir.Abs, x))
 	case x.Type != ir.I32:
 		return nil
 	case a == y && b.Is(ir.Min) && b.Args[0] == x && y.Range.Hi <= b.Args[1].Range.Lo:
-		return g.Apply(ir.Max, b, y) // a clamp, low end first
+		return g.By("a clamp, low end first", g.Apply(ir.Max, b, y))
 	case a == x && b.Is(ir.Max) && b.Args[0] == y && x.Range.Lo >= b.Args[1].Range.Hi:
-		return g.Apply(ir.Min, b, x) // a clamp, high end first
+		return g.By("a clamp, high end first", g.Apply(ir.Min, b, x))
 	}
 	return nil
 }
@@ -90,7 +90,7 @@ func (g *Graph) distribute(op ir.Op, args []*Node) *Node {
 		operands[i] = arm
 		return g.Apply(op, operands...)
 	}
-	return g.Select(choice.Args[0], with(choice.Args[1]), with(choice.Args[2]))
+	return g.By("an operation moves into arms", g.Select(choice.Args[0], with(choice.Args[1]), with(choice.Args[2])))
 }
 
 // countArms counts the leaves of a tree of selects and those that are not

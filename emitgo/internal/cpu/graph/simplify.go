@@ -51,7 +51,7 @@ func (g *Graph) Apply(op ir.Op, args ...*Node) *Node {
 func (g *Graph) plain(op ir.Op, t ir.Type, args ...*Node) *Node {
 	r := rangeOf(op, t, args)
 	if (t == ir.I32 || t == ir.Bool) && r.Lo == r.Hi {
-		return g.Const(t, ir.Value(int64(r.Lo)))
+		return g.By("a range leaves one value", g.Const(t, ir.Value(int64(r.Lo))))
 	}
 	return g.intern(Node{Kind: Apply, Op: op, Type: t, Range: r}, 0, args...)
 }
@@ -74,8 +74,9 @@ func commutes(op ir.Op, t ir.Type) bool {
 		return t != ir.Bool
 	case ir.Min, ir.Max, ir.And, ir.Or, ir.Xor:
 		return t == ir.I32
+	default:
+		return false
 	}
-	return false
 }
 
 // before orders the operands of an operation that commutes: the one that
@@ -97,11 +98,12 @@ func (g *Graph) simplifyBool(op ir.Op, a, b *Node) *Node {
 		return g.Select(a, g.Apply(ir.Not, b), b)
 	case ir.Eq:
 		return g.Select(a, b, g.Apply(ir.Not, b))
+	default:
+		if a.Is(ir.Not) {
+			return g.By("two negations cancel", a.Args[0])
+		}
+		return nil
 	}
-	if a.Is(ir.Not) {
-		return a.Args[0]
-	}
-	return nil
 }
 
 func (g *Graph) simplifyInt(op ir.Op, a, b *Node) *Node {
@@ -124,20 +126,23 @@ func (g *Graph) simplifyInt(op ir.Op, a, b *Node) *Node {
 		if b.Range.Lo < 0 || b.Range.Hi > 31 {
 			return g.Apply(op, a, g.Apply(ir.And, b, g.Int(31)))
 		}
+	default:
 	}
 	switch {
 	case known && k == 1 && (op == ir.Mul || op == ir.Div),
-		known && k == 0 && (op == ir.Div || op == ir.Or || op == ir.Xor || op == ir.Shl || op == ir.Shr || op == ir.ShrU),
-		known && op == ir.And && k&(k+1) == 0 && 0 <= a.Range.Lo && a.Range.Hi <= float64(k),
-		op == ir.Abs && a.Range.Lo >= 0,
+		known && k == 0 && (op == ir.Div || op == ir.Or || op == ir.Xor || op == ir.Shl || op == ir.Shr || op == ir.ShrU):
+		return g.By("an integer identity", a)
+	case known && op == ir.And && k&(k+1) == 0 && 0 <= a.Range.Lo && a.Range.Hi <= float64(k):
+		return g.By("a mask keeps every bit", a)
+	case op == ir.Abs && a.Range.Lo >= 0,
 		op == ir.Min && a.Range.Hi <= b.Range.Lo, op == ir.Max && a.Range.Lo >= b.Range.Hi:
-		return a
+		return g.By("ranges choose the first integer", a)
 	case op == ir.Min && b.Range.Hi <= a.Range.Lo, op == ir.Max && b.Range.Lo >= a.Range.Hi:
-		return b
+		return g.By("ranges choose the second integer", b)
 	case op == ir.FromBits && a.Is(ir.Bits):
-		return a.Args[0]
+		return g.By("a real is made from its own bits", a.Args[0])
 	case op == ir.Mul && known && a.Is(ir.Mul) && a.Args[1].Kind == Const:
-		return g.Apply(ir.Mul, a.Args[0], g.Apply(ir.Mul, a.Args[1], b))
+		return g.By("constant factors meet", g.Apply(ir.Mul, a.Args[0], g.Apply(ir.Mul, a.Args[1], b)))
 	case op == ir.Shr && known:
 		return g.unscale(a, 1<<k)
 	case op == ir.Div && known && k > 0:
@@ -165,7 +170,7 @@ func (g *Graph) unscale(n *Node, d int64) *Node {
 	if b = g.unscale(b, d); a == nil || b == nil {
 		return nil
 	}
-	return g.Apply(n.Op, a, b)
+	return g.By("a multiple is divided exactly", g.Apply(n.Op, a, b))
 }
 
 func (g *Graph) simplifySum(a, b *Node) *Node {
@@ -173,12 +178,12 @@ func (g *Graph) simplifySum(a, b *Node) *Node {
 	case b.IsZero():
 		return a
 	case a.Is(ir.Sub) && a.Args[1] == b:
-		return a.Args[0]
+		return g.By("a sum undoes a difference", a.Args[0])
 	case b.Is(ir.Sub) && b.Args[1] == a:
-		return b.Args[0]
+		return g.By("a sum undoes a difference", b.Args[0])
 	case a.Is(ir.Add) && steadier(a.Args[1], a) && steadier(b, a):
 		// Wrapping sums associate, so the terms that change less often are added first.
-		return g.Apply(ir.Add, a.Args[0], g.Apply(ir.Add, a.Args[1], b))
+		return g.By("steady terms meet", g.Apply(ir.Add, a.Args[0], g.Apply(ir.Add, a.Args[1], b)))
 	}
 	return nil
 }
@@ -192,11 +197,11 @@ func (g *Graph) simplifyDifference(a, b *Node) *Node {
 	}
 	switch {
 	case a == b:
-		return g.Int(0)
+		return g.By("a term cancels", g.Int(0))
 	case a.Is(ir.Add) && a.Args[0] == b:
-		return a.Args[1]
+		return g.By("a term cancels", a.Args[1])
 	case a.Is(ir.Add) && a.Args[1] == b:
-		return a.Args[0]
+		return g.By("a term cancels", a.Args[0])
 	}
 	return nil
 }
@@ -207,19 +212,20 @@ func (g *Graph) simplifyReal(op ir.Op, a, b *Node) *Node {
 	switch {
 	case op == ir.Mul && known && k == 1,
 		op == ir.Sub && b.IsZero(),
-		op == ir.Add && b.IsZero() && !a.Range.NegZero,
-		op == ir.Abs && a.Range.Lo >= 0,
+		op == ir.Add && b.IsZero() && !a.Range.NegZero:
+		return g.By("a real identity", a)
+	case op == ir.Abs && a.Range.Lo >= 0,
 		op == ir.Min && !a.Range.NaN && !b.Range.NaN && a.Range.Hi < b.Range.Lo,
 		op == ir.Max && !a.Range.NaN && !b.Range.NaN && a.Range.Lo > b.Range.Hi:
-		return a
+		return g.By("ranges choose the first real", a)
 	case op == ir.Min && a.Range.Lo >= b.Range.Hi, op == ir.Max && a.Range.Hi <= b.Range.Lo:
-		return b
+		return g.By("ranges choose the second real", b)
 	case op == ir.Bits && a.Is(ir.FromBits):
-		return a.Args[0]
+		return g.By("bits are read back", a.Args[0])
 	case op == ir.Eq && a == b && !a.Range.NaN:
-		return g.Bool(true)
+		return g.By("a real is never NaN", g.Bool(true))
 	case op == ir.Div && known && math.Abs(fraction) == 0.5 && -125 <= exponent && exponent <= 127:
-		return g.Apply(ir.Mul, a, g.Real(1/k)) // The reciprocal of a power of two is exact.
+		return g.By("the reciprocal of a power of two is exact", g.Apply(ir.Mul, a, g.Real(1/k)))
 	}
 	return nil
 }

@@ -1,94 +1,229 @@
 package opt
 
 import (
+	"math"
 	"slices"
 
 	"github.com/codexgen/codexgen/emitgo/internal/cpu/graph"
+	"github.com/codexgen/codexgen/emitgo/internal/cpu/tile"
 	"github.com/codexgen/codexgen/internal/ir"
 )
 
 const (
-	maxTurns = 4096 // of a counted loop, whose tables have a word for each
-
-	// MaxCountedDepth is the deepest loop with a counter, which takes a register.
-	MaxCountedDepth = graph.ColumnDepth + 4
+	maxTurns  = tile.MaxTurns
+	maxRounds = 6 // of countLoops; each may uncover more, in the loops around those that it changed
 )
 
-// countLoops finds the loops that step a variable from one constant to another,
-// and gives them a counter. The variable then has a known range, and what is
-// computed from it can be shared between loops or kept in a table.
+// countLoops finds the variables that gain the same at each turn, and spells them
+// by a counter. Indices then have strides, and what is computed from them can be
+// shared between loops or kept in a table. A test of such a variable becomes the
+// number of turns, and a test that no turn changes is made once, before the loop.
 func (k Kernel) countLoops() Kernel {
-	inductions := map[*graph.Node]induction{}
-	for _, run := range k.loops() {
-		l := run.Loop
-		for i, test := range l.While {
-			if turns := turnsAllowed(l, test); turns > 0 && l.Depth <= MaxCountedDepth {
-				l.Counter, l.While = k.Counter(l.Depth, int64(turns-1)), slices.Delete(l.While, i, i+1)
-				break
-			}
+	for range maxRounds {
+		c := &counting{Kernel: k, algebra: graph.Algebra{}, values: map[*graph.Node]*graph.Node{}, loops: map[*graph.Loop]*counted{}}
+		for _, run := range k.all(graph.Run) {
+			c.study(run)
 		}
-		for _, v := range l.Vars {
-			if in, ok := inductionOf(l, v); ok && l.Counter != nil {
-				inductions[v] = in
-			}
+		if len(c.values) == 0 && !c.changed {
+			break
 		}
+		k = k.substitute(c.rule)
 	}
-	if len(inductions) == 0 {
-		return k
+	return k
+}
+
+type counting struct {
+	Kernel
+	algebra graph.Algebra
+	values  map[*graph.Node]*graph.Node // what a variable or a test is, inside its loop
+	loops   map[*graph.Loop]*counted
+	changed bool
+}
+
+type counted struct {
+	enters []graph.Cond  // without these the loop takes no turn
+	steps  []*graph.Node // what each variable gains in a turn, or nil
+}
+
+func (c *counting) rule(r *graph.Rewriter, n *graph.Node) *graph.Node {
+	if value := c.values[n]; value != nil {
+		return r.New(value)
 	}
-	return k.rewrite(func(r *graph.Rewriter, n *graph.Node) *graph.Node {
-		if in, ok := inductions[n]; ok {
-			return in.at(r.Graph, n.Loop.Counter)
-		}
-		if n.Kind == graph.Final {
-			l := n.Args[0].Loop
-			if in, ok := inductions[l.Vars[n.Index]]; ok && len(l.While) == 0 {
-				return in.at(r.Graph, r.Int(int64(l.Turns())))
-			}
-		}
+	if n.Kind != graph.Final {
 		return nil
-	}).rewrite(nil)
-}
-
-// An induction is a variable that starts at a constant and gains another each turn.
-type induction struct{ first, step int64 }
-
-func inductionOf(l *graph.Loop, v *graph.Node) (induction, bool) {
-	if v.Kind != graph.Var || v.Loop != l {
-		return induction{}, false
 	}
-	next := l.Next[v.Index]
-	first, known := l.Init[v.Index].Int()
-	if !known || !next.Is(ir.Add) || next.Args[0] != v {
-		return induction{}, false
+	l := n.Args[0].Loop
+	facts, init := c.loops[l], l.Init[n.Index]
+	var last *graph.Node
+	switch step := facts.steps[n.Index]; {
+	case n.Type == ir.Device && l.Next[n.Index] == l.Vars[n.Index]:
+		return r.New(init)
+	case step != nil && ends(l) && len(l.While) == 0 && step.IsZero():
+		return r.New(init)
+	case step != nil && ends(l) && len(l.While) == 0:
+		last = r.Apply(ir.Add, r.New(init), r.Apply(ir.Mul, r.New(l.Counter.Turns), r.New(step)))
+	default:
+		last = r.Remake(n)
 	}
-	step, known := next.Args[1].Int()
-	return induction{first, step}, known
+	for _, cond := range facts.enters {
+		if cond.Want {
+			last = r.Select(r.New(cond.Node), last, r.New(init))
+		} else {
+			last = r.Select(r.New(cond.Node), r.New(init), last)
+		}
+	}
+	return last
 }
 
-func (in induction) at(g *graph.Graph, turn *graph.Node) *graph.Node {
-	return g.Apply(ir.Add, g.Apply(ir.Mul, turn, g.Int(in.step)), g.Int(in.first))
+func ends(l *graph.Loop) bool { return l.Counter != nil && l.Counter.Turns != nil }
+
+// study changes the tests and the counter of a loop, and notes what must change with them.
+func (c *counting) study(run *graph.Node) {
+	l := run.Loop
+	facts := &counted{steps: make([]*graph.Node, len(l.Vars))}
+	c.loops[l] = facts
+	for i, v := range l.Vars {
+		facts.steps[i] = c.step(v)
+		c.changed = c.changed || v.Type == ir.Device && l.Next[i] == v
+	}
+	if l.Depth < c.Outer {
+		return
+	}
+	body, settled := graph.Reach(run, l.Depth), true
+	for i, v := range l.Vars {
+		if step := facts.steps[i]; step != nil && step.IsZero() && readsVar(body, l, v) {
+			c.values[v], settled = c.By("a variable never changes", l.Init[i]), false
+		}
+	}
+	if !settled {
+		return // It may be a limit or a step, which the next round will see.
+	}
+	l.While = slices.DeleteFunc(l.While, func(test graph.Cond) bool {
+		if test.Node.Depth() < l.Depth {
+			c.Fire("a test that no turn changes is made once")
+			facts.enters = append(facts.enters, test)
+			return true
+		}
+		return !ends(l) && c.count(l, facts, test)
+	})
+	if l.Counter == nil && c.indexes(l, body, facts) {
+		l.Counter, c.changed = c.By("a loop that walks memory has a counter", c.Counter(l.Depth, nil, 0)), true
+	}
+	for _, cond := range facts.enters {
+		l.Guard, c.changed = graph.Assume(l.Guard, cond.Node, cond.Want), true
+	}
+	for i, v := range l.Vars {
+		if step := facts.steps[i]; step != nil && l.Counter != nil && readsVar(body, l, v) {
+			c.values[v] = c.Apply(ir.Add, c.Apply(ir.Mul, l.Counter, step), l.Init[i])
+		}
+	}
 }
 
-// turnsAllowed returns for how many turns test holds, if it compares an
-// induction with a constant and fails soon enough, and otherwise 0.
-func turnsAllowed(l *graph.Loop, test graph.Cond) int {
+// readsVar reports whether anything in a loop's body needs v, other than to leave it as it is.
+func readsVar(body []*graph.Node, l *graph.Loop, v *graph.Node) (found bool) {
+	for _, n := range body {
+		n.Operands(func(operand *graph.Node) { found = found || operand == v })
+	}
+	for i, next := range l.Next {
+		found = found || next == v && l.Vars[i] != v
+	}
+	return found
+}
+
+// step returns what v gains at each turn, if that is the same in every turn and thread.
+func (c *counting) step(v *graph.Node) *graph.Node {
+	next := v.Loop.Next[v.Index]
+	switch {
+	case v.Type == ir.Device:
+		return nil
+	case next == v:
+		return c.Int(0)
+	case v.Type != ir.I32:
+		return nil
+	}
+	gain := c.algebra.Of(next).Plus(graph.Atom(v), -1)
+	if gain.Deps().From(min(c.Outer, v.Loop.Depth)) != 0 {
+		return nil
+	}
+	return c.Build(gain, nil)
+}
+
+// indexes reports whether a loop indexes memory by a variable that has a step.
+func (c *counting) indexes(l *graph.Loop, body []*graph.Node, facts *counted) bool {
+	return slices.ContainsFunc(body, func(n *graph.Node) bool {
+		for i, v := range l.Vars {
+			if step := facts.steps[i]; n.IsAccess() && step != nil && !step.IsZero() {
+				if factor, _ := indexOf(c.algebra, n).Split(v); len(factor) > 0 {
+					return true
+				}
+			}
+		}
+		return false
+	})
+}
+
+// count tries to give l a counter that ends where test first fails.
+func (c *counting) count(l *graph.Loop, facts *counted, test graph.Cond) bool {
 	n := test.Node
-	if !n.Is(ir.Lt) && !n.Is(ir.Eq) {
-		return 0
+	if !n.Is(ir.Lt) && !n.Is(ir.Eq) || n.Args[0].Type != ir.I32 {
+		return false
 	}
-	for i, v := range n.Args {
-		in, ok := inductionOf(l, v)
-		if !ok || n.Args[1-i].Kind != graph.Const {
+	for side, v := range n.Args {
+		if v.Kind != graph.Var || v.Loop != l || facts.steps[v.Index] == nil || n.Args[1-side].Depth() >= l.Depth {
 			continue
 		}
-		operands := []ir.Value{n.Args[0].Value, n.Args[1].Value}
-		for turn := range maxTurns + 1 {
-			operands[i] = ir.I32.Int(in.first + int64(turn)*in.step)
-			if n.Op.Fold(ir.I32, ir.Bool, operands...).Bool() != test.Want {
-				return turn
+		step, known := facts.steps[v.Index].Int()
+		if !known || l.Counter != nil {
+			continue
+		}
+		operands := slices.Clone(n.Args)
+		operands[side] = l.Init[v.Index]
+		turns, most := c.turns(test, operands, side, step)
+		if turns == nil {
+			continue
+		}
+		// In the loop the test is as true as its first try, which keeps what it guards from running if that fails.
+		first := c.Apply(n.Op, operands...)
+		facts.enters, c.values[n] = graph.Assume(facts.enters, first, test.Want), first
+		l.Counter, l.Within = c.Counter(l.Depth, turns, most), 0
+		return true
+	}
+	return false
+}
+
+// turns returns for how many turns a test holds, given that it holds of its first
+// operands, of which one gains step; and a bound on that. It returns nil if it cannot tell.
+func (c *counting) turns(test graph.Cond, operands []*graph.Node, side int, step int64) (turns *graph.Node, most int64) {
+	from, to := operands[side], operands[1-side]
+	if from.Kind == graph.Const && to.Kind == graph.Const {
+		values := []ir.Value{operands[0].Value, operands[1].Value}
+		for turn := range int64(maxTurns + 1) {
+			values[side] = ir.I32.Int(from.Value.Int() + turn*step)
+			if test.Node.Op.Fold(ir.I32, ir.Bool, values...).Bool() != test.Want && turn > 0 {
+				return c.By("a loop takes a fixed number of turns", c.Int(turn)), turn
 			}
 		}
 	}
-	return 0
+	size, limit := step, to.Range.Hi
+	if step < 0 {
+		size, limit, from, to = -step, -to.Range.Lo-1, to, from
+	}
+	distance := c.algebra.Of(to).Plus(c.algebra.Of(from), -1)
+	most = int64(to.Range.Hi - from.Range.Lo)
+	if test.Node.Op == ir.Eq {
+		if test.Want || size != 1 {
+			return nil, 0
+		}
+		return c.By("a loop runs until two integers meet", c.Build(distance, nil)), math.MaxUint32
+	}
+	// The variable must make for the limit, and pass it without wrapping.
+	inclusive := int64(ir.FromBool(!test.Want))
+	if rises := side == 0 == test.Want; size == 0 || rises != (step > 0) || int64(limit)+inclusive+size-1 > math.MaxInt32 {
+		return nil, 0
+	}
+	if most += inclusive + size - 1; size > 1 && most > math.MaxInt32 {
+		return nil, 0
+	}
+	rounded := c.Build(distance.Plus(graph.Number(int32(inclusive+size-1)), 1), nil)
+	return c.By("a loop runs up to a limit", c.Apply(ir.Div, rounded, c.Int(size))), max(most/size, 1)
 }

@@ -2,6 +2,7 @@ package opt
 
 import (
 	"math"
+	"math/bits"
 	"testing"
 
 	"github.com/codexgen/codexgen/emitgo/internal/cpu/graph"
@@ -24,6 +25,10 @@ func valueOf(t *testing.T, n *graph.Node, words ...ir.Value) ir.Value {
 	switch x := args[0].Real(ir.F32); {
 	case n.Kind == graph.MulHigh:
 		return ir.I32.Int(args[0].Int() * args[1].Int() >> 32)
+	case n.Kind == graph.Log2:
+		return ir.Value(bits.Len32(uint32(args[0])) - 1)
+	case n.Kind == graph.Reciprocal:
+		return ir.I32.Int(int64(uint64(1) << (32 + args[1]) / uint64(uint32(args[0]))))
 	case n.Is(ir.Div) && n.Type == ir.I32 && args[1] == 0,
 		n.Is(ir.Sqrt) && math.Signbit(x) && !math.IsNaN(x),
 		n.Is(ir.Convert) && n.Type == ir.I32 && (math.IsNaN(x) || x < math.MinInt32 || x > ir.MaxRealI32):
@@ -40,15 +45,17 @@ func TestDivisionIsExactAtTheEndsOfEachRange(t *testing.T) {
 	}
 	for _, most := range []int64{255, 1<<16 - 1, 1<<22 - 1100, 1<<23 - 1, 1 << 24, math.MaxInt32} {
 		for _, least := range []int64{0, -most - 1} {
-			g := new(graph.Graph)
-			x := g.Word(0, ir.I32, graph.Between(least+min(1, math.MaxInt32-most), most))
-			unknown := divide(g, x, g.Word(1, ir.I32, graph.Any(ir.I32)), Vector)
+			g := graph.New(0)
+			x := g.Word("", 0, ir.I32, graph.Between(least+min(1, math.MaxInt32-most), most))
+			uniform, varying := g.Word("", 1, ir.I32, graph.Any(ir.I32)), g.Word("", 1, ir.I32, graph.Any(ir.I32))
+			x.Deps, varying.Deps = graph.CounterDep(g.Inner), graph.CounterDep(g.Inner)
+			byUniform, byVarying := divide(g, x, uniform, Vector), divide(g, x, varying, Vector)
 			for _, d := range divisors {
 				known, step := divide(g, x, g.Int(d), Vector), max(d, -d, 1)
 				for _, centre := range []int64{0, step, -step, most, least, most / step * step, least / step * step} {
 					for n := max(centre-2, int64(x.Range.Lo)); n <= min(centre+2, most); n++ {
 						want := ir.Div.Fold(ir.I32, ir.I32, ir.Value(n), ir.Value(d))
-						for _, quotient := range []*graph.Node{known, unknown} {
+						for _, quotient := range []*graph.Node{known, byUniform, byVarying} {
 							if got := valueOf(t, quotient, ir.Value(n), ir.Value(d)); got != want {
 								t.Fatalf("%d / %d within %v is %d, want %d", n, d, x.Range, got.Int(), want.Int())
 							}
@@ -61,7 +68,7 @@ func TestDivisionIsExactAtTheEndsOfEachRange(t *testing.T) {
 }
 
 func TestEdgesOfRealsAreSpelledOut(t *testing.T) {
-	g := new(graph.Graph)
+	g := graph.New(0)
 	inf := math.Inf(1)
 	for _, x := range []float64{0, math.Copysign(0, -1), -0.5, -7.5, 7.5, 3e9, -3e9, inf, -inf, math.NaN()} {
 		v := ir.F32.Real(x)
@@ -69,7 +76,7 @@ func TestEdgesOfRealsAreSpelledOut(t *testing.T) {
 			if x < r.Lo || x == 0 && v != 0 && !r.NegZero {
 				continue
 			}
-			word := g.Word(0, ir.F32, r)
+			word := g.Word("", 0, ir.F32, r)
 			for op, n := range map[ir.Op]*graph.Node{ir.Sqrt: root(g, word), ir.Convert: truncate(g, word), ir.Abs: magnitude(g, word, Vector)} {
 				got, want := valueOf(t, n, v), op.Fold(ir.F32, n.Type, v)
 				if got != want && (n.Type != ir.F32 || !math.IsNaN(got.Real(ir.F32)) || !math.IsNaN(x)) {

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/codexgen/codexgen/emitgo/internal/cpu/graph"
-	"github.com/codexgen/codexgen/internal/ir"
 )
 
 // maxFusions bounds the pass, which rewrites the graph after each.
@@ -18,7 +17,15 @@ func (k Kernel) fuseLoops() Kernel {
 		if a == nil {
 			break
 		}
-		k = k.fuse(a, b)
+		k = k.rewrite(func(r *graph.Rewriter, n *graph.Node) *graph.Node {
+			switch n {
+			case a:
+				return r.By("two loops are fused", r.Run(r.Loop(a.Loop, b.Loop)))
+			case b:
+				return r.New(a)
+			}
+			return nil
+		})
 	}
 	return k
 }
@@ -27,18 +34,18 @@ func (k Kernel) fuseLoops() Kernel {
 // have no effects, share work and do not need each other, or else nil.
 func (k Kernel) findFusion() (a, b *graph.Node) {
 	doers := map[*graph.Node][]*graph.Node{}
-	for _, b := range k.loops() {
+	for _, b := range k.all(graph.Run) {
 		l := b.Loop
-		if l.Counter == nil || len(l.While) > 0 || slices.ContainsFunc(l.Vars, func(v *graph.Node) bool { return v.Type == ir.Device }) {
+		if !ends(l) || len(l.While) > 0 || slices.ContainsFunc(l.Vars, isDevice) {
 			continue
 		}
 		tried := map[*graph.Node]bool{}
-		for _, n := range reach(b, l.Depth) {
-			if n.Deps.Outside(l.Depth) < graph.CounterDep(graph.ColumnDepth) {
+		for _, n := range graph.Reach(b, l.Depth) {
+			if n.Deps.Outside(l.Depth).From(k.Inner) == 0 {
 				continue // It will come from a table anyway.
 			}
 			for _, a := range doers[n] {
-				if !tried[a] && fusible(a, b) {
+				if !tried[a] && k.fusible(a, b) {
 					return a, b
 				}
 				tried[a] = true
@@ -49,39 +56,19 @@ func (k Kernel) findFusion() (a, b *graph.Node) {
 	return nil, nil
 }
 
-func fusible(a, b *graph.Node) bool {
+func (k Kernel) fusible(a, b *graph.Node) bool {
 	return a.Loop.Counter == b.Loop.Counter && a.Deps == b.Deps && slices.Equal(a.Loop.Guard, b.Loop.Guard) &&
-		!slices.Contains(reach(a, a.Depth()), b) && !slices.Contains(reach(b, b.Depth()), a)
+		!slices.Contains(graph.Reach(a, a.Depth()), b) && !slices.Contains(graph.Reach(b, b.Depth()), a) && k.inSameLoops(a, b)
 }
 
-// reach returns what root needs, of the nodes at depth or deeper.
-func reach(root *graph.Node, depth int) (reached []*graph.Node) {
-	seen := map[*graph.Node]bool{}
-	var visit func(*graph.Node)
-	visit = func(n *graph.Node) {
-		if !seen[n] && n.Depth() >= depth {
-			seen[n], reached = true, append(reached, n)
-			n.Operands(visit)
+// inSameLoops reports whether each loop or sweep that holds one of two nodes holds the
+// other. Their Deps do not tell, since those name a depth and not a loop.
+func (k Kernel) inSameLoops(a, b *graph.Node) bool {
+	return !slices.ContainsFunc(k.Live(k.Device), func(around *graph.Node) bool {
+		if !around.Kind.Has(graph.Nests) || k.BodyDepth(around) > a.Depth() {
+			return false
 		}
-	}
-	root.Operands(visit)
-	return reached
-}
-
-// fuse moves the variables of b's loop into a's.
-func (k Kernel) fuse(a, b *graph.Node) Kernel {
-	into, from := a.Loop, b.Loop
-	offset := int32(len(into.Vars))
-	for _, n := range k.Live(k.Device) {
-		if n.Kind == graph.Final && n.Args[0] == b {
-			n.Args[0], n.Index = a, n.Index+offset
-		}
-	}
-	for _, v := range from.Vars {
-		v.Loop, v.Index = into, v.Index+offset
-	}
-	into.Vars = append(into.Vars, from.Vars...)
-	into.Init = append(into.Init, from.Init...)
-	into.Next = append(into.Next, from.Next...)
-	return k.rewrite(nil)
+		body := graph.Reach(around, k.BodyDepth(around))
+		return slices.Contains(body, a) != slices.Contains(body, b)
+	})
 }

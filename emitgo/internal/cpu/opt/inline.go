@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/codexgen/codexgen/emitgo/internal/cpu/graph"
+	"github.com/codexgen/codexgen/internal/diag"
 	"github.com/codexgen/codexgen/internal/ir"
 )
 
@@ -18,32 +19,58 @@ const (
 )
 
 // An inliner runs an entry on nodes in place of values, taking both arms of each if.
+// The kernel's Device is that of a thread until it has ended.
 type inliner struct {
 	Kernel
-	entry   *ir.Entry
 	vars    map[*ir.Var]*graph.Node // One map serves, since no function is recursive.
 	buffers map[any]*graph.Buffer   // by *ir.Buffer or *ir.Table
 	guard   []graph.Cond            // what holds on the path taken to here
-	depth   int                     // of the innermost loop
-	wrote   bool                    // this path has had an effect in this turn of that loop
+	depth   int                     // of the thread's innermost loop
+	within  graph.Deps              // the loops of the source around here
+	wrote   bool                    // this path has had an effect in this turn of the innermost
 	steps   int
 	err     error
+
+	phase
+	barriers   barriers
+	planeDepth int         // of the workgroup's innermost loop
+	seat       *graph.Node // the thread's number in its workgroup
+	anySweep   *graph.Node // the device at which private buffers are read
+	slots      int
+	guesses    map[*ir.Loop][]bool
 }
 
-func inline(entry *ir.Entry) (Kernel, error) {
+func inline(entry *ir.Entry, watcher *Watcher) (Kernel, error) {
 	in := &inliner{
-		Kernel:  Kernel{Graph: new(graph.Graph)},
-		entry:   entry,
-		vars:    map[*ir.Var]*graph.Node{},
-		buffers: map[any]*graph.Buffer{entry.Shared: {Shared: true}},
-		depth:   graph.ColumnDepth,
+		vars:       map[*ir.Var]*graph.Node{},
+		buffers:    map[any]*graph.Buffer{},
+		barriers:   barriers{},
+		guesses:    map[*ir.Loop][]bool{},
+		planeDepth: graph.PlaneDepth,
+	}
+	in.Kernel = Kernel{Graph: graph.New(max(in.barriers.inBlock(entry.Func.Body), 0)), Entry: entry, watcher: watcher}
+	if in.depth = in.Inner; in.depth > graph.MaxDepth {
+		return in.Kernel, errTooDeep
+	}
+	if watcher != nil {
+		in.Fired = watcher.Fired
 	}
 	for i, b := range entry.Buffers {
 		in.buffers[b] = &graph.Buffer{Index: i}
 	}
-	in.Device = in.Start()
-	inputs, runs := in.inputs()
-	in.branch(runs, func() { in.call(entry.Func, inputs) }, func() {})
+	if entry.Shared != nil {
+		in.buffers[entry.Shared] = &graph.Buffer{Index: len(in.buffers), Owner: graph.Workgroup}
+	}
+	in.anySweep = in.ThreadStart()
+	in.open(in.PlaneStart())
+	if inputs, runs := in.inputs(); runs.Kind == graph.Const {
+		in.call(entry.Func, inputs)
+	} else {
+		in.branch(runs, func() { in.call(entry.Func, inputs) }, func() {})
+	}
+	if in.err == nil {
+		in.Device = in.Sweep(in.plane, in.start, in.Device, nil, nil)
+	}
 	return in.Kernel, in.err
 }
 
@@ -77,14 +104,23 @@ func (in *inliner) call(f *ir.Func, args []*graph.Node) []*graph.Node {
 
 func (in *inliner) bind(vars []*ir.Var, values []*graph.Node) {
 	for i, v := range ir.Data(vars) {
-		in.vars[v] = values[i]
+		in.define(v, values[i])
+	}
+}
+
+func (in *inliner) define(v *ir.Var, value *graph.Node) {
+	if in.vars[v] = value; in.Entry.Barrier {
+		in.defined = append(in.defined, v)
 	}
 }
 
 func (in *inliner) stmt(stmt ir.Stmt) {
+	if _, pure := stmt.(*ir.Let); !pure {
+		in.meet()
+	}
 	switch s := stmt.(type) {
 	case *ir.Let:
-		in.vars[s.Var] = in.expr(s.Value)
+		in.define(s.Var, in.expr(s.Value))
 	case *ir.Call:
 		in.bind(s.Results, in.call(s.Func, in.exprs(s.Args)))
 	case *ir.Nest:
@@ -94,21 +130,24 @@ func (in *inliner) stmt(stmt ir.Stmt) {
 		}
 		in.bind(s.Results, in.region(s.Body, types))
 	case *ir.Load:
-		in.vars[s.Result] = in.load(s.Buffer, in.expr(s.Index))
+		in.define(s.Result, in.load(s.Buffer, in.expr(s.Index)))
 	case *ir.Store:
 		in.Device, in.wrote = in.Store(in.buffers[s.Buffer], in.expr(s.Index), in.expr(s.Value), in.Device, in.guard), true
 	case *ir.Barrier:
-		in.Device, in.wrote = in.Barrier(in.Device), true
+		in.ending, in.wrote = true, true
+	default:
+		panic(diag.Unhandled(s))
 	}
 }
 
 // load treats a buffer that nothing stores to as a pure function of the index.
 func (in *inliner) load(b *ir.Buffer, index *graph.Node) *graph.Node {
-	if !b.Stored && b != in.entry.Shared {
+	if !b.Stored && b != in.Entry.Shared {
 		return in.Load(in.buffers[b], index, nil)
 	}
-	in.Device = in.Load(in.buffers[b], index, in.Device)
-	return in.Device
+	word := in.Load(in.buffers[b], index, in.Device)
+	in.Device = in.Wait(word, in.Device)
+	return word
 }
 
 func (in *inliner) exprs(exprs []ir.Expr) []*graph.Node {
@@ -131,13 +170,25 @@ func (in *inliner) expr(expr ir.Expr) *graph.Node {
 	case *ir.Const:
 		return in.Const(t, e.Value)
 	case *ir.Invoke:
-		return in.call(e.Func, in.exprs(e.Args))[0]
+		return in.invoke(e)
 	case *ir.Lookup:
 		return in.lookup(e.Table, in.expr(e.Index))
 	case *ir.Apply:
-		return in.apply(e)
+		return in.operate(e)
+	case *ir.Var:
+		return diag.Row(in.vars, e)
+	default:
+		panic(diag.Unhandled(e))
 	}
-	return in.vars[expr.(*ir.Var)]
+}
+
+// invoke inlines a pure function. That has no effect, so it cannot end the phase in the middle of an expression.
+func (in *inliner) invoke(e *ir.Invoke) *graph.Node {
+	ending, defined := in.ending, len(in.defined)
+	in.ending = false
+	result := in.call(e.Func, in.exprs(e.Args))[0]
+	in.ending, in.defined = ending, in.defined[:defined]
+	return result
 }
 
 // step counts a piece of work of type t, and reports whether to go on with it.
@@ -155,13 +206,16 @@ func (in *inliner) step(t ir.Type) bool {
 	return in.err == nil
 }
 
+// The planes, rows and columns take three depths.
+var errTooDeep = tooLarge(graph.MaxDepth-3, "nested loops")
+
 func tooLarge(limit int, of string) error {
 	return fmt.Errorf("%w (over %d %s)", ErrTooLarge, limit, of)
 }
 
 func (in *inliner) zero(t ir.Type) *graph.Node { return in.Const(t, 0) }
 
-func (in *inliner) apply(e *ir.Apply) *graph.Node {
+func (in *inliner) operate(e *ir.Apply) *graph.Node {
 	var space [3]*graph.Node
 	args, guard := space[:len(e.Args)], in.guard
 	for i, arg := range e.Args {
@@ -185,15 +239,19 @@ func (in *inliner) lookup(table *ir.Table, index *graph.Node) *graph.Node {
 		return in.Const(table.Elem, table.Values[i])
 	}
 	if !slices.Contains(in.Tables, table) {
-		in.buffers[table] = &graph.Buffer{Index: len(in.entry.Buffers) + len(in.Tables)}
+		in.buffers[table] = &graph.Buffer{Index: len(in.buffers)}
 		in.Tables = append(in.Tables, table)
 	}
-	word := in.Load(in.buffers[table], index, nil)
-	switch table.Elem {
+	return in.fromWord(in.Load(in.buffers[table], index, nil), table.Elem)
+}
+
+func (in *inliner) fromWord(word *graph.Node, t ir.Type) *graph.Node {
+	switch t {
 	case ir.F32:
 		return in.Apply(ir.FromBits, word)
 	case ir.Bool:
 		return in.Apply(ir.Ne, word, in.Int(0))
+	default:
+		return word
 	}
-	return word
 }

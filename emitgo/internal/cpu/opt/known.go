@@ -29,7 +29,7 @@ func (k Kernel) foldKnown() Kernel {
 	for _, n := range slices.Backward(live) {
 		where := known[n.ID]
 		switch {
-		case n.Type == ir.Device || n.Kind == graph.Load && len(n.Args) > 1:
+		case n.Type == ir.Device:
 			n.Operands(func(operand *graph.Node) { use(operand, nil) })
 		case !n.Is(ir.Select):
 			n.Operands(func(operand *graph.Node) { use(operand, where) })
@@ -46,7 +46,8 @@ func (k Kernel) foldKnown() Kernel {
 		}
 	}
 	if len(folded) > 0 {
-		k.Device = k.Replace(k.Device, folded)
+		k.Fire("a choice is settled wherever it is used")
+		return k.substitute(graph.Replacing(folded))
 	}
 	return k
 }

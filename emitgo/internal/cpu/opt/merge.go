@@ -22,7 +22,7 @@ func (k Kernel) mergeArms() Kernel {
 		if m.match(root); m.saving() < minSaving {
 			return nil
 		}
-		return m.build(root)
+		return r.By("arms that do alike are merged", m.build(root))
 	})
 }
 

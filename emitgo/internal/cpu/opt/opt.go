@@ -10,75 +10,107 @@ import (
 	"github.com/codexgen/codexgen/internal/ir"
 )
 
-// The words that the host passes. The first TileWords describe a tile of threads
-// and come apart from the rest, which hold for the whole dispatch: three runs of
-// x, y and z, and then the entry's uniforms.
-const (
-	WordRow       = 0 // the tile's first row
-	WordRows      = 1
-	WordColumn    = 2 // the tile's first column
-	WordColumns   = 3
-	TileWords     = 4
-	WordWorkgroup = 4
-	WordGroups    = 7
-	WordThreads   = 10
-	WordUniforms  = 13
-)
-
-// Limits that the host keeps to.
-const (
-	MaxColumns   = 1024 // in a tile of a kernel that has rows
-	MaxWorkgroup = 1024
-)
-
 // The reasons why an entry is left as it is.
 var (
 	ErrTooLarge = errors.New("it is too large to inline")
 	ErrWide     = errors.New("it computes in 64 bits")
 )
 
-// A Kernel is what one thread of an entry does, given its row and column.
+// A Kernel is what an entry does for one plane of a tile.
 type Kernel struct {
 	*graph.Graph
-	Layout      Layout
-	Row, Column *graph.Node
-	Device      *graph.Node // when the thread has ended
-	Tables      []*ir.Table // the host passes these as buffers, after the entry's own
+	Layout
+	Entry              *ir.Entry
+	Plane, Row, Column *graph.Node
+	Device             *graph.Node // when the plane is done
+	Tables             []*ir.Table // the host passes these as buffers, after the entry's own and its shared memory
+
+	watcher *Watcher
+	assumed map[*graph.Node]*graph.Node // what vector code may take some values to be, since the layout fits
 }
 
-// A Layout says how threads are laid out in rows. In the zero Layout they are all one row.
-type Layout struct {
-	Width     int  // a row has this many threads
-	WidthWord int  // or as many as this word says, which must be at least 1
-	Groups    bool // or a row is a workgroup
+// A Watcher follows the optimiser at work.
+type Watcher struct {
+	Fired map[string]int              // how often each rule has applied
+	After func(pass string, k Kernel) // may be nil
 }
 
-// A Target is a kind of code that a kernel can be prepared for.
-type Target uint8
+// A Style is a way to run threads, which a kernel can be prepared for.
+type Style uint8
 
-// The targets.
+// The styles.
 const (
-	Scalar Target = iota
-	Vector
+	Scalar Style = iota // one after another, in order
+	Vector              // many side by side
 )
 
-// Optimise inlines an entry and runs the passes that suit every target.
-func Optimise(entry *ir.Entry) (Kernel, error) {
-	k, err := inline(entry)
+// A pass improves a kernel. It may spoil the one that it is given.
+type pass struct {
+	name string
+	run  func(Kernel) Kernel
+}
+
+var (
+	commonPasses = []pass{
+		{"dropUnread", Kernel.dropUnread},
+		{"freeLoads", Kernel.freeLoads},
+		{"assumeWorkgroup", Kernel.assumeWorkgroup},
+		{"clipThreads", Kernel.clipThreads},
+		{"countLoops", Kernel.countLoops},
+		{"splitRows", Kernel.splitRows},
+		{"foldKnown", Kernel.foldKnown},
+		{"fuseLoops", Kernel.fuseLoops},
+		{"unrollToShare", Kernel.unrollToShare},
+		{"mergeArms", Kernel.mergeArms},
+	}
+	stylePasses = [...][]pass{
+		Scalar: {
+			{"endRows", Kernel.endRows},
+			{"stopEarly", Kernel.stopEarly},
+			{"unroll", func(k Kernel) Kernel { return k.unroll(maxUnrolledScalar, maxUnrolled) }},
+			{"orderIndices", Kernel.orderIndices},
+			{"reduce", func(k Kernel) Kernel { return k.reduce(Scalar) }},
+			{"tabulate", func(k Kernel) Kernel { return k.tabulate(Scalar) }},
+		},
+		Vector: {
+			{"flatten", Kernel.flatten},
+			{"stopEarly", Kernel.stopEarly},
+			{"turnRowsInside", Kernel.turnRowsInside},
+			{"orderIndices", Kernel.orderIndices},
+			{"reduce", func(k Kernel) Kernel { return k.reduce(Vector) }},
+			{"pack", Kernel.pack},
+			{"tabulate", func(k Kernel) Kernel { return k.tabulate(Vector) }},
+		},
+	}
+)
+
+// Optimise inlines an entry and runs the passes that suit every style. The watcher may be nil.
+func Optimise(entry *ir.Entry, watcher *Watcher) (Kernel, error) {
+	k, err := inline(entry, watcher)
 	if err != nil {
 		return k, err
 	}
-	return k.splitRows().countLoops().foldKnown().fuseLoops().unrollToShare().mergeArms(), nil
+	return k.apply([]pass{{"inline", func(k Kernel) Kernel { return k.rewrite(nil) }}}).apply(commonPasses), nil
 }
 
-// For runs the passes that depend on the target. Afterwards no integer is
-// divided by zero, no root is taken of a negative or of -0, and a real that is
-// converted fits, so each operation is the processor's own.
-func (k Kernel) For(target Target) Kernel {
-	if target == Scalar {
-		k = k.unroll(maxUnrolledScalar, maxUnrolled)
+// Check returns the error that [Optimise] would. Only inlining can fail, so no pass is run.
+func Check(entry *ir.Entry) error {
+	_, err := inline(entry, nil)
+	return err
+}
+
+// For runs the passes that depend on the style, and leaves k fit for another.
+// Afterwards no integer is divided by zero, no root is taken of a negative or of
+// -0, and a real that is converted fits, so each operation is the processor's own.
+func (k Kernel) For(style Style) Kernel { return k.apply(stylePasses[style]) }
+
+func (k Kernel) apply(passes []pass) Kernel {
+	for _, p := range passes {
+		if k = p.run(k); k.watcher != nil && k.watcher.After != nil {
+			k.watcher.After(p.name, k)
+		}
 	}
-	return k.reduce(target).tabulate()
+	return k
 }
 
 func (k Kernel) rewrite(rule graph.Rule) Kernel {
@@ -86,13 +118,22 @@ func (k Kernel) rewrite(rule graph.Rule) Kernel {
 	return k
 }
 
-// loops returns the node that runs each live loop.
-func (k Kernel) loops() []*graph.Node {
-	var runs []*graph.Node
+// substitute is for rules whose replacements are right only where they are used.
+func (k Kernel) substitute(rule graph.Rule) Kernel {
+	k.Device = k.Substitute(k.Device, rule)
+	return k
+}
+
+// all returns the live nodes of one kind, inner loops before those around them.
+func (k Kernel) all(kind graph.Kind) (nodes []*graph.Node) {
 	for _, n := range k.Live(k.Device) {
-		if n.Kind == graph.Run {
-			runs = append(runs, n)
+		if n.Kind == kind {
+			nodes = append(nodes, n)
 		}
 	}
-	return runs
+	return nodes
 }
+
+func isRun(n *graph.Node) bool { return n.Kind == graph.Run }
+
+func isDevice(n *graph.Node) bool { return n.Type == ir.Device }

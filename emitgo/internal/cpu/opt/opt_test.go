@@ -16,7 +16,7 @@ import (
 
 func optimised(t *testing.T, helpers, value string) Kernel {
 	t.Helper()
-	k, err := Optimise(irtest.Storing(t, helpers, value))
+	k, err := Optimise(irtest.Storing(t, helpers, value), nil)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -28,7 +28,7 @@ func perThread(k Kernel, match func(*graph.Node) bool) (count int) {
 	seen := map[*graph.Node]bool{}
 	var visit func(n *graph.Node)
 	visit = func(n *graph.Node) {
-		if seen[n] || n.Depth() < graph.ColumnDepth {
+		if seen[n] || n.Depth() < k.Inner {
 			return
 		}
 		if seen[n] = true; match(n) {
@@ -36,7 +36,7 @@ func perThread(k Kernel, match func(*graph.Node) bool) (count int) {
 		}
 		n.Operands(visit)
 	}
-	visit(k.Device)
+	k.Device.Operands(visit)
 	return count
 }
 
@@ -47,21 +47,22 @@ func kind(kind graph.Kind) func(*graph.Node) bool {
 }
 
 func TestRowsAreFound(t *testing.T) {
-	for value, want := range map[string]Layout{
-		"gid * 3":                             {},
-		"gid / 4":                             {},
-		"gid / 640 + int-rem gid 640":         {Width: 640},
-		"bit-shr gid 9 + bit-and gid 511":     {Width: 512},
-		"gid / 64 + gid / 800 + gid / 480000": {Width: 800},
-		"gid / n + int-mod gid n":             {WidthWord: WordUniforms},
-		"block-idx-x":                         {WidthWord: WordWorkgroup},
-		"(block-idx-x * block-dim-x + thread-idx-x) / n": {WidthWord: WordUniforms},
+	for value, want := range map[string]string{
+		"gid * 3":                             "0",
+		"gid / 4":                             "0",
+		"gid / 640 + int-rem gid 640":         "640",
+		"bit-shr gid 9 + bit-and gid 511":     "512",
+		"gid / 64 + gid / 800 + gid / 480000": "800",
+		"gid / n + int-mod gid n":             "uniforms[0]",
+		"gid / (n * n) + int-rem gid (n * n) / n + int-rem gid n": "uniforms[0]",
+		"block-idx-x": "workgroup[0]",
+		"(block-idx-x * block-dim-x + thread-idx-x) / n": "uniforms[0]",
 	} {
 		k := optimised(t, "", value)
-		if k.Layout != want {
-			t.Errorf("%s: layout %+v, want %+v", value, k.Layout, want)
+		if got := (graph.Names{}).Of(k.Columns); got != want {
+			t.Errorf("%s: a row has %s columns, want %s", value, got, want)
 		}
-		if n := perThread(k, is(ir.Div)); n > 0 && want != (Layout{}) && want.Width != 800 {
+		if n := perThread(k, is(ir.Div)); n > 0 && want != "0" && want != "800" {
 			t.Errorf("%s: each thread still divides %d times", value, n)
 		}
 	}
@@ -133,7 +134,7 @@ func TestUnrolling(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			k := optimised(t, helpers, c.value)
 			for target, want := range []int{Vector: c.vector, Scalar: c.scalar} {
-				if got := perThread(k.For(Target(target)), kind(graph.Run)); got != want {
+				if got := perThread(k.For(Style(target)), kind(graph.Run)); got != want {
 					t.Errorf("target %d has %d loops, want %d", target, got, want)
 				}
 			}
@@ -161,7 +162,7 @@ func TestTooLargeToInline(t *testing.T) {
 	for i := 1; i <= 40; i++ {
 		fmt.Fprintf(&helpers, "  f%d : Integer -> Integer\n  f%[1]d (x) = f%d (f%[2]d x)\n", i, i-1)
 	}
-	if _, err := Optimise(irtest.Storing(t, helpers.String(), "f40 gid")); !errors.Is(err, ErrTooLarge) {
+	if _, err := Optimise(irtest.Storing(t, helpers.String(), "f40 gid"), nil); !errors.Is(err, ErrTooLarge) {
 		t.Errorf("got %v, want ErrTooLarge", err)
 	}
 }

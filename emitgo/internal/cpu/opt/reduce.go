@@ -10,7 +10,7 @@ import (
 
 // reduce replaces operations by cheaper ones where ranges allow, and spells out
 // the edge cases of the rest where ranges do not rule them out.
-func (k Kernel) reduce(target Target) Kernel {
+func (k Kernel) reduce(style Style) Kernel {
 	return k.rewrite(func(r *graph.Rewriter, n *graph.Node) *graph.Node {
 		if n.Kind != graph.Apply {
 			return nil
@@ -20,20 +20,20 @@ func (k Kernel) reduce(target Target) Kernel {
 		case n.Op == ir.Sqrt:
 			return root(r.Graph, r.New(last))
 		case n.Op == ir.Abs && n.Type == ir.F32:
-			return magnitude(r.Graph, r.New(last), target)
+			return magnitude(r.Graph, r.New(last), style)
 		case n.Op == ir.Eq && last.IsZero():
 			// Whether a remainder is zero does not depend on its sign.
 			if rest := lowBits(r, n.Args[0]); rest != nil {
-				return r.Apply(ir.Eq, rest, r.Int(0))
+				return r.By("a test for a multiple is a mask", r.Apply(ir.Eq, rest, r.Int(0)))
 			}
 		case n.Type != ir.I32:
 			return nil
 		case n.Op == ir.Convert:
 			return truncate(r.Graph, r.New(last))
 		case n.Op == ir.Div:
-			return divide(r.Graph, r.New(n.Args[0]), r.New(last), target)
+			return divide(r.Graph, r.New(n.Args[0]), r.New(last), style)
 		case n.Op == ir.Mul && isPowerOfTwo(last):
-			return r.Apply(ir.Shl, r.New(n.Args[0]), log2(r.Graph, last))
+			return r.By("a product is a shift", r.Apply(ir.Shl, r.New(n.Args[0]), log2(r.Graph, last)))
 		case n.Op == ir.Sub && n.Args[0].Range.Lo >= 0:
 			return lowBits(r, n)
 		}
@@ -50,7 +50,7 @@ func lowBits(r *graph.Rewriter, n *graph.Node) *graph.Node {
 	if d == nil || !isPowerOfTwo(d) {
 		return nil
 	}
-	return r.Apply(ir.And, r.New(n.Args[0]), r.Int(d.Value.Int()-1))
+	return r.By("a remainder is a mask", r.Apply(ir.And, r.New(n.Args[0]), r.Int(d.Value.Int()-1)))
 }
 
 func isPowerOfTwo(n *graph.Node) bool {
@@ -74,11 +74,11 @@ func root(g *graph.Graph, x *graph.Node) *graph.Node {
 }
 
 // magnitude clears the sign bit, unless x may be -0, which Abs leaves as it is.
-func magnitude(g *graph.Graph, x *graph.Node, target Target) *graph.Node {
-	if x.Range.NegZero || target == Scalar {
+func magnitude(g *graph.Graph, x *graph.Node, style Style) *graph.Node {
+	if x.Range.NegZero || style == Scalar {
 		return g.Apply(ir.Max, g.Apply(ir.Sub, g.Real(0), x), x)
 	}
-	return g.Apply(ir.FromBits, g.Apply(ir.And, g.Apply(ir.Bits, x), g.Int(math.MaxInt32)))
+	return g.By("a magnitude clears a bit", g.Apply(ir.FromBits, g.Apply(ir.And, g.Apply(ir.Bits, x), g.Int(math.MaxInt32))))
 }
 
 func truncate(g *graph.Graph, x *graph.Node) *graph.Node {

@@ -2,6 +2,7 @@ package opt
 
 import (
 	"github.com/codexgen/codexgen/emitgo/internal/cpu/graph"
+	"github.com/codexgen/codexgen/internal/diag"
 	"github.com/codexgen/codexgen/internal/ir"
 )
 
@@ -19,8 +20,30 @@ func exitsOf(b *ir.Block) exits {
 		return repeats
 	case *ir.If:
 		return exitsOf(exit.Then) | exitsOf(exit.Else)
+	default:
+		return yields
 	}
-	return yields
+}
+
+// Paths says which paths through a turn to follow: those that end in one of
+// some ways, or only that which ends at one place.
+type paths struct {
+	exits
+	only *ir.Again
+}
+
+var (
+	everyPath = paths{exits: yields | repeats}
+	lastTurn  = paths{exits: yields}
+	otherTurn = paths{exits: repeats}
+)
+
+func leads(b *ir.Block, want paths) bool {
+	if want.only == nil {
+		return want == everyPath || exitsOf(b)&want.exits != 0
+	}
+	e, ok := b.Exit.(*ir.If)
+	return b.Exit == ir.Exit(want.only) || ok && (leads(e.Then, want) || leads(e.Else, want))
 }
 
 // An outcome is how a block ends. Either list is nil if no path gives it.
@@ -38,10 +61,16 @@ func (in *inliner) region(body *ir.Block, types []ir.Type) []*graph.Node {
 	for _, s := range body.Stmts {
 		in.stmt(s)
 	}
+	if in.waits(body.Exit) && in.err == nil {
+		return in.together(body.Exit, types)
+	}
+	if _, ends := body.Exit.(*ir.Yield); !ends {
+		in.meet()
+	}
 	if l, ok := body.Exit.(*ir.Loop); ok {
 		return in.loop(l, types)
 	}
-	return in.exit(body.Exit, yields|repeats).results
+	return in.exit(body.Exit, everyPath).results
 }
 
 func (in *inliner) zeros(types []ir.Type) []*graph.Node {
@@ -53,12 +82,12 @@ func (in *inliner) zeros(types []ir.Type) []*graph.Node {
 }
 
 // block follows those paths through b that end in one of the wanted ways.
-func (in *inliner) block(b *ir.Block, want exits) outcome {
+func (in *inliner) block(b *ir.Block, want paths) outcome {
 	if !leads(b, want) {
-		if want == repeats {
+		if want.exits == repeats {
 			in.Device = nil
 		}
-		return outcome{again: in.Bool(want == yields)}
+		return outcome{again: in.Bool(want == lastTurn)}
 	}
 	for _, s := range b.Stmts {
 		in.stmt(s)
@@ -66,23 +95,26 @@ func (in *inliner) block(b *ir.Block, want exits) outcome {
 	return in.exit(b.Exit, want)
 }
 
-func leads(b *ir.Block, want exits) bool { return want == yields|repeats || exitsOf(b)&want != 0 }
-
-func (in *inliner) exit(exit ir.Exit, want exits) outcome {
+func (in *inliner) exit(exit ir.Exit, want paths) outcome {
 	switch e := exit.(type) {
 	case *ir.Yield:
 		return outcome{again: in.Bool(false), results: in.exprs(e.Values)}
 	case *ir.Again:
 		return outcome{again: in.Bool(true), next: in.exprs(e.Values)}
+	case *ir.If:
+		return in.choice(e, want)
+	case *ir.Loop:
+		panic("a loop is not its region's first exit")
+	default:
+		panic(diag.Unhandled(e))
 	}
-	return in.choice(exit.(*ir.If), want)
 }
 
-func (in *inliner) choice(e *ir.If, want exits) outcome {
+func (in *inliner) choice(e *ir.If, want paths) outcome {
 	switch {
-	case want == yields && !leads(e.Then, yields): // The last turn cannot have gone that way.
+	case want == lastTurn && !leads(e.Then, want): // The last turn cannot have gone that way.
 		return in.block(e.Else, want)
-	case want == yields && !leads(e.Else, yields):
+	case want == lastTurn && !leads(e.Else, want):
 		return in.block(e.Then, want)
 	}
 	cond := in.expr(e.Cond)
@@ -92,7 +124,7 @@ func (in *inliner) choice(e *ir.If, want exits) outcome {
 	case cond.Kind == graph.Const:
 		return in.block(e.Else, want)
 	}
-	late := want == repeats && in.wrote && exitsOf(e.Then)|exitsOf(e.Else) != repeats
+	late := want == otherTurn && in.wrote && exitsOf(e.Then)|exitsOf(e.Else) != repeats
 	var a, b outcome
 	in.branch(cond, func() { a = in.block(e.Then, want) }, func() { b = in.block(e.Else, want) })
 	return outcome{
@@ -119,26 +151,25 @@ func (in *inliner) selectEach(cond *graph.Node, a, b []*graph.Node) []*graph.Nod
 // loop makes a graph loop of the turns that repeat, and plays the last turn
 // after it. What a loop does on its way out is then done once, for all lanes.
 func (in *inliner) loop(l *ir.Loop, types []ir.Type) []*graph.Node {
-	if in.depth == graph.MaxDepth {
-		in.err = tooLarge(graph.MaxDepth-graph.ColumnDepth, "nested loops")
-		return in.zeros(types)
-	}
 	init, before := in.exprs(l.Init), in.Device
-	loop, turn := in.turn(l, init, repeats)
+	loop, turn := in.turn(l, init, otherTurn)
 	switch {
+	case in.err != nil:
+		in.Device = before
+		return in.zeros(types)
 	case turn.late:
 		in.Device = before
 		return in.loopWithFlag(l, init, types)
 	case turn.next == nil:
 		in.Device = before
 		in.bind(l.Vars, init)
-		return in.orZeros(in.block(l.Body, yields).results, types)
+		return in.orZeros(in.block(l.Body, lastTurn).results, types)
 	}
 	loop.While = graph.Conjuncts(nil, turn.again, true)
 	loop.Next = append(loop.Next, turn.next...)
 	run, finals := in.finish(loop)
 	in.bind(l.Vars, finals)
-	results := in.orZeros(in.block(l.Body, yields).results, types)
+	results := in.orZeros(in.block(l.Body, lastTurn).results, types)
 	for i, result := range results {
 		// A result that does not come from the loop must still wait for it, since it may never end.
 		if result.Kind == graph.Const || result.ID < run.ID {
@@ -154,7 +185,7 @@ func (in *inliner) loop(l *ir.Loop, types []ir.Type) []*graph.Node {
 // Such a turn cannot be tried and played again, so the loop carries the decision
 // and the results.
 func (in *inliner) loopWithFlag(l *ir.Loop, init []*graph.Node, types []ir.Type) []*graph.Node {
-	loop, turn := in.turn(l, init, yields|repeats)
+	loop, turn := in.turn(l, init, everyPath)
 	going := in.AddVar(loop, ir.Bool, in.Bool(true))
 	for _, t := range types {
 		in.AddVar(loop, t, in.zero(t))
@@ -176,16 +207,20 @@ func (in *inliner) orZeros(results []*graph.Node, types []ir.Type) []*graph.Node
 }
 
 // turn starts a graph loop, whose first variable is the device, and follows one turn of it.
-func (in *inliner) turn(l *ir.Loop, init []*graph.Node, want exits) (*graph.Loop, outcome) {
-	loop := &graph.Loop{Depth: in.depth + 1, Guard: in.guard}
+func (in *inliner) turn(l *ir.Loop, init []*graph.Node, want paths) (*graph.Loop, outcome) {
+	loop := &graph.Loop{Depth: in.depth + 1, Within: in.within, Guard: in.guard}
+	if loop.Depth > graph.MaxDepth {
+		in.err = errTooDeep
+		return loop, outcome{}
+	}
 	in.Device = in.AddVar(loop, ir.Device, in.Device)
 	for i, v := range ir.Data(l.Vars) {
 		in.vars[v] = in.AddVar(loop, v.Type, init[i])
 	}
 	wrote := in.wrote
-	in.depth, in.wrote = in.depth+1, false
+	in.depth, in.within, in.wrote = loop.Depth, loop.Within|graph.StateDep(loop.Depth), false
 	turn := in.block(l.Body, want)
-	in.depth, in.wrote = in.depth-1, in.wrote || wrote
+	in.depth, in.within, in.wrote = loop.Depth-1, loop.Within, in.wrote || wrote
 	loop.Next = []*graph.Node{in.Device}
 	return loop, turn
 }

@@ -2,88 +2,250 @@ package opt
 
 import (
 	"math"
+	"slices"
 
 	"github.com/codexgen/codexgen/emitgo/internal/cpu/graph"
+	"github.com/codexgen/codexgen/emitgo/internal/cpu/tile"
 	"github.com/codexgen/codexgen/internal/ir"
 )
 
-// minWidth is the narrowest row that fills its vectors well enough.
-const minWidth = 32
+// The narrowest rows that fill their vectors well enough. A workgroup's rows are a multiple of theirs.
+const (
+	minWidth      = 32
+	minGroupWidth = 16
+)
 
-// splitRows finds the width by which a kernel divides its gid, and makes the
-// quotient and the remainder the counters of two loops. What depends only on
-// the row is then computed once a row, and tabulate finds what depends only on
-// the column.
+// splitRows finds how a kernel takes its gid apart, or a thread its number in
+// a workgroup, and makes the digits the counters of loops. What depends only on
+// the row is then computed once a row, tabulate finds what depends only on the
+// column, and no thread divides.
+//
+// The lowest digits are the column. The row is the next, or else higher ones that
+// some load in a loop does not depend on, so that rows can share it. All other digits
+// make up the plane: a middle part, below the row's, and a part above.
 func (k Kernel) splitRows() Kernel {
-	k = k.rewrite(nil)
-	gid, width := k.Column, k.findWidth()
-	if width == nil {
+	if k.Arrangement == Grid || k.HasRows() {
 		return k
 	}
-	promised := width
-	if n, known := width.Int(); known {
-		k.Layout.Width = int(n)
-	} else {
-		k.Layout.WidthWord = int(width.Index)
-		promised = k.Word(int(width.Index), ir.I32, graph.Between(1, int64(width.Range.Hi)))
+	live := k.Live(k.Device)
+	width := k.findWidth(live)
+	m := k.readNumeral(live, width)
+	column := m.columnCut(width)
+	if column == 0 {
+		return k
 	}
-	k.Row = k.Counter(graph.RowDepth, int64(math.MaxInt32/promised.Range.Lo))
-	k.Column = k.Counter(graph.ColumnDepth, int64(promised.Range.Hi)-1)
-	return k.rewrite(func(r *graph.Rewriter, n *graph.Node) *graph.Node {
-		switch {
-		case n == gid:
-			return r.Apply(ir.Add, r.Apply(ir.Mul, k.Row, promised), k.Column)
-		case n == width:
-			return promised
-		case k.divisorOf(n, gid) != width:
-			return nil
-		case n.Is(ir.And):
-			return k.Column
-		}
-		return k.Row
-	})
+	s := &split{numeral: m, column: column, row: column, plane: len(m.cuts)}
+	if k.Arrangement == Line {
+		s.chooseRow(live)
+	}
+	return s.apply()
 }
 
 // findWidth returns the likeliest width of a row, or nil. The workgroup's size
 // is the last choice: a kernel that has another only uses that to find its gid.
-func (k Kernel) findWidth() (width *graph.Node) {
-	if k.Layout.Groups {
-		return nil
-	}
-	for _, n := range k.Live(k.Device) {
-		d := k.divisorOf(n, k.Column)
-		if d == nil || d.Kind != graph.Word && (d.Kind != graph.Const || d.Value.Int() < minWidth) {
+func (k Kernel) findWidth(live []*graph.Node) (width *graph.Node) {
+	for _, n := range live {
+		d := k.divisorOf(n)
+		if d == nil || n.Args[0] != k.Column {
 			continue
 		}
-		if width == nil || width.Kind == graph.Word && width.Index == WordWorkgroup ||
-			d.Kind == graph.Const && width.Kind == graph.Const && closerToRow(d, width) {
+		switch fixed, known := d.Int(); {
+		case k.Arrangement == Groups:
+			if known && fixed > 0 && fixed%minGroupWidth == 0 && fixed < ir.MaxWorkgroup && (width == nil || d.Value < width.Value) {
+				width = d
+			}
+		case known && fixed < minWidth, !hostComputes(d):
+		case width == nil, width.Name == tile.Workgroup, known && width.Kind == graph.Const && closerToRow(d, width):
 			width = d
 		}
 	}
 	return width
 }
 
-// closerToRow prefers the widest row that fits a tile, and otherwise the narrowest.
+// closerToRow prefers the widest row that fits a table, and otherwise the narrowest.
 func closerToRow(a, b *graph.Node) bool {
-	if a.Value > MaxColumns || b.Value > MaxColumns {
+	if a.Value > tile.MaxTabled || b.Value > tile.MaxTabled {
 		return a.Value < b.Value
 	}
 	return a.Value > b.Value
 }
 
-// divisorOf returns w if n is gid / w, or that or its remainder done with bits.
-func (k Kernel) divisorOf(n, gid *graph.Node) *graph.Node {
-	if n.Kind != graph.Apply || n.Args[0] != gid || len(n.Args) != 2 {
-		return nil
+// columnCut returns the place of the cut above the column, or 0 if none will do.
+func (m *numeral) columnCut(width *graph.Node) int {
+	return max(0, slices.IndexFunc(m.cuts, func(c *cut) bool {
+		if width != nil && width.Kind == graph.Const {
+			return c.at == graph.Term{Factor: int32(width.Value)}
+		}
+		return m.Arrangement == Line && (c.at.Degree() > 0 || c.at.Factor >= minWidth)
+	}))
+}
+
+// A split gives the digits from these places on to the plane's middle part, the row, and the plane's upper part.
+type split struct {
+	*numeral
+	column, row, plane int
+}
+
+func (s *split) chooseRow(live []*graph.Node) {
+	digits, columns := s.digitsOf(), s.below(s.cuts[s.column])
+	var shared []uint // for each load that rows might share, the digits that it does not depend on
+	for _, n := range live {
+		if n.Kind == graph.Load && n.Depth() > s.Inner && digits(n)&columns != 0 {
+			shared = append(shared, ^digits(n))
+		}
 	}
-	bits, known := n.Args[1].Int()
-	switch {
-	case n.Op == ir.Div:
-		return n.Args[1]
-	case known && (n.Op == ir.Shr || n.Op == ir.ShrU):
-		return k.Int(1 << bits)
-	case known && n.Op == ir.And && bits&(bits+1) == 0:
-		return k.Int(bits + 1)
+	sharers := func(digit int) (count int) {
+		for _, free := range shared {
+			count += int(free >> digit & 1)
+		}
+		return count
 	}
-	return nil
+	last := len(s.cuts)
+	for digit := s.column + 1; digit < last && s.anyOrder(live); digit++ {
+		if sharers(digit) > sharers(s.row) {
+			s.row = digit
+		}
+	}
+	switch s.plane = s.row + 1; {
+	case sharers(s.row) > 0:
+		for s.plane < last && sharers(s.plane) == sharers(s.row) {
+			s.plane++
+		}
+	case s.plane < last && (slices.ContainsFunc(live, isRun) || radix(s.cuts[s.row], s.cuts[s.plane]).Degree() == 0):
+		s.plane = last
+	}
+}
+
+// anyOrder reports whether the order of the threads cannot matter, since each touches only its own words.
+func (s *split) anyOrder(live []*graph.Node) bool {
+	own := map[*graph.Buffer]graph.Sum{}
+	return !slices.ContainsFunc(live, func(n *graph.Node) bool {
+		if !n.IsAccess() || len(n.Args) == 1 {
+			return false
+		}
+		index := graph.Algebra{}.Of(n.Args[0])
+		if own[n.Buffer] == nil {
+			own[n.Buffer] = index
+		}
+		return index.Plus(graph.Atom(s.Column), -1).Deps() != 0 || !slices.Equal(own[n.Buffer], index)
+	})
+}
+
+// size returns the product of the radices between the cuts at two places.
+func (s *split) size(from, to int) *graph.Node {
+	return s.Build(graph.Sum{radix(s.cuts[from], s.cuts[to])}, nil)
+}
+
+func (s *split) apply() Kernel {
+	k := s.Kernel
+	k.Columns = s.size(0, s.column)
+	lastColumn := int64(k.Columns.Range.Hi) - 1
+	if k.Arrangement == Groups {
+		k.Fire("a workgroup has rows")
+		width, size := k.Columns, k.groupSize()
+		k.Fits = k.Apply(ir.Eq, k.Apply(ir.Rem, size, width), k.Int(0))
+		k.Rows = k.Apply(ir.Div, k.Apply(ir.Add, size, k.Int(lastColumn)), width)
+		k.Row, k.Column = k.Axis(tile.Row, k.Outer, (ir.MaxWorkgroup-1)/(lastColumn+1)), k.Axis(tile.Column, k.Inner, lastColumn)
+	} else {
+		k.Fire("a dispatch has rows")
+		k.Fits, k.Middle = k.Apply(ir.And, k.Fits, s.fits()), s.size(s.column, s.row)
+		lastPlane, lastRow := int64(0), int64(math.MaxInt32/max(k.Columns.Range.Lo, 1))
+		if s.plane < len(s.cuts) {
+			k.Fire("a dispatch has planes")
+			k.Rows = s.size(s.row, s.plane)
+			lastPlane, lastRow = math.MaxInt32-1, max(int64(k.Rows.Range.Hi)-1, 1)
+		}
+		if s.row > s.column {
+			k.Fire("a plane has a middle part")
+			lastPlane = math.MaxInt32 - 1
+		}
+		k.axes(lastPlane, lastRow, max(lastColumn, 0))
+	}
+	values := map[*graph.Node]*graph.Node{}
+	quotients, algebra := s.quotients(k), graph.Algebra{}
+	for _, n := range k.Live(k.Device) {
+		if span, ok := s.spans[n]; ok {
+			value := quotients[span.from]
+			if span.to != nil {
+				taken := k.Apply(ir.Mul, quotients[span.to], k.Build(graph.Sum{radix(span.from, span.to)}, nil))
+				value = k.Build(algebra.Of(k.Apply(ir.Sub, value, taken)), nil)
+			}
+			if value.Kind != graph.Const {
+				value.Range = value.Range.Intersect(graph.Between(0, math.MaxInt32))
+			}
+			values[n] = value
+		}
+	}
+	return k.rewrite(func(_ *graph.Rewriter, n *graph.Node) *graph.Node { return values[n] })
+}
+
+// fits returns the test that every radix is at least 1, and that their product does not wrap.
+func (s *split) fits() *graph.Node {
+	fits := s.Bool(true)
+	for i := 1; i < len(s.cuts); i++ {
+		radix, room := s.size(i-1, i), s.Apply(ir.Div, s.Int(math.MaxInt32), s.size(0, i-1))
+		fits = s.Apply(ir.And, fits, s.Apply(ir.And, s.Apply(ir.Lt, s.Int(0), radix), s.Apply(ir.Le, radix, room)))
+	}
+	return fits
+}
+
+// quotients returns the number divided by each cut, in terms of the counters of k.
+func (s *split) quotients(k Kernel) map[*cut]*graph.Node {
+	middle, upper := k.Plane, k.Plane
+	if s.row > s.column && s.plane < len(s.cuts) {
+		upper, middle = k.Apply(ir.Div, k.Plane, k.Middle), k.Apply(ir.Rem, k.Plane, k.Middle)
+	}
+	parts := []struct {
+		first int
+		value *graph.Node
+	}{{s.plane, upper}, {s.row, k.Row}, {s.column, middle}, {0, k.Column}}
+
+	quotients, above := map[*cut]*graph.Node{}, len(s.cuts)
+	for _, part := range parts {
+		for i := part.first; i < above; i++ {
+			q := k.Apply(ir.Div, part.value, s.size(part.first, i))
+			if above < len(s.cuts) {
+				q = k.Apply(ir.Add, k.Apply(ir.Mul, quotients[s.cuts[above]], s.size(i, above)), q)
+			}
+			quotients[s.cuts[i]] = q
+		}
+		above = part.first
+	}
+	return quotients
+}
+
+// groupSize returns the threads in a workgroup that has no axes.
+func (k Kernel) groupSize() *graph.Node {
+	return k.Word(tile.Workgroup, 0, ir.I32, graph.Between(1, ir.MaxWorkgroup))
+}
+
+// MaxShuffled is the longest stride that vector code reaches by shuffling whole vectors.
+const MaxShuffled = 8
+
+// turnRowsInside has each sweep take a few columns at a time down all the rows, if
+// that lets rows share what a loop loads, or makes a stride across the columns into a walk
+// down the rows. A workgroup's rows are short, so for them it always pays.
+func (k Kernel) turnRowsInside() Kernel {
+	algebra := graph.Algebra{}
+	gains := func(n *graph.Node) bool {
+		switch {
+		case !n.IsAccess() || !n.Deps.On(k.Inner):
+			return false
+		case n.Depth() > k.Inner:
+			return !n.Deps.On(k.Outer)
+		}
+		down, steady := algebra.Of(n.Args[0]).Slope(k.Row)
+		step, fixed := down.Int()
+		across, even := algebra.Of(n.Args[0]).Slope(k.Column)
+		stride, short := across.Int()
+		return steady && fixed && step == 1 && even && (!short || max(stride, -stride) > MaxShuffled)
+	}
+	if !k.HasRows() || k.Arrangement != Groups && !slices.ContainsFunc(k.Live(k.Device), gains) {
+		return k
+	}
+	k.Fire("rows go inside columns")
+	row, column := k.Axis(tile.Row, k.Inner, int64(k.Row.Range.Hi)), k.Axis(tile.Column, k.Outer, int64(k.Column.Range.Hi))
+	k = k.rewrite(graph.Replacing(map[*graph.Node]*graph.Node{k.Row: row, k.Column: column}))
+	k.Row, k.Column = row, column
+	return k
 }

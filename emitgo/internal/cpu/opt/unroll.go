@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/codexgen/codexgen/emitgo/internal/cpu/graph"
-	"github.com/codexgen/codexgen/internal/ir"
 )
 
 // The most nodes that unrolling may make.
@@ -21,8 +20,12 @@ const minSharingGain = 3
 // unrollToShare unrolls loops if most of their work is then shared between
 // threads, as when a turn depends on the column but not on the row.
 func (k Kernel) unrollToShare() Kernel {
-	if unrolled := k.unroll(maxUnrolledToShare, maxUnrolled); minSharingGain*unrolled.threadWork() <= k.threadWork() {
-		return unrolled
+	if k.Arrangement == Groups {
+		return k // It has too few rows to share much.
+	}
+	if flat := k.unroll(maxUnrolledToShare, maxUnrolled); flat.Device != k.Device && minSharingGain*flat.threadWork() <= k.threadWork() {
+		k.Fire("unrolled turns share their work")
+		return flat
 	}
 	return k
 }
@@ -30,7 +33,7 @@ func (k Kernel) unrollToShare() Kernel {
 // unroll writes out the turns of loops, inner ones first, while each is within limit and all fit in room.
 func (k Kernel) unroll(limit, room int) Kernel {
 	var runs []*graph.Node
-	for _, run := range k.loops() {
+	for _, run := range k.all(graph.Run) {
 		if size, ok := unrolledSize(run); ok && size <= min(limit, room) {
 			runs, room = append(runs, run), room-size
 		}
@@ -45,28 +48,52 @@ func (k Kernel) unroll(limit, room int) Kernel {
 		}
 		run := n.Args[0]
 		if finals[run] == nil {
-			finals[run] = r.Unroll(run.Loop)
+			finals[run] = unrolled(r, run.Loop)
 		}
 		return finals[run][n.Index]
 	}).unroll(limit, room)
 }
 
-// unrolledSize returns how many nodes a loop's turns come to, if [graph.Rewriter.Unroll] can take it.
+// unrolledSize returns how many nodes a loop's turns come to, if it takes a fixed number and has no effect or loop in it.
 func unrolledSize(run *graph.Node) (size int, ok bool) {
-	l := run.Loop
-	if l.Counter == nil || len(l.While) > 0 {
+	turns, fixed := graph.FixedTurns(run.Loop.Counter)
+	if !fixed || turns > maxTurns || len(run.Loop.While) > 0 {
 		return 0, false
 	}
-	body := reach(run, l.Depth)
-	return max(len(body), 1) * l.Turns(),
-		!slices.ContainsFunc(body, func(n *graph.Node) bool { return n.Kind == graph.Run || n.Type == ir.Device })
+	body := graph.Reach(run, run.Loop.Depth)
+	return max(len(body), 1) * int(turns), !slices.ContainsFunc(body, isRun) && !slices.ContainsFunc(body, isDevice)
+}
+
+// unrolled returns the last values of an old loop's variables, computed with no loop.
+func unrolled(r *graph.Rewriter, l *graph.Loop) []*graph.Node {
+	r.Fire("a loop is unrolled")
+	values := r.Each(l.Init)
+	turns, _ := graph.FixedTurns(l.Counter)
+	for turn := range turns {
+		values = r.Copy(l.Depth, func(_ *graph.Rewriter, old *graph.Node) *graph.Node {
+			switch old.Kind {
+			case graph.Counter:
+				return r.Int(turn)
+			case graph.Var:
+				return values[old.Index]
+			default:
+				return nil
+			}
+		}).Each(l.Next)
+	}
+	return values
 }
 
 // threadWork estimates what each thread does for itself, if it takes every branch.
-func (k Kernel) threadWork() float64 { return k.workAt(k.Device, graph.ColumnDepth) }
+func (k Kernel) threadWork() (total float64) {
+	for _, sweep := range k.all(graph.Sweep) {
+		total += k.workAt(sweep, k.Inner)
+	}
+	return total
+}
 
 func (k Kernel) workAt(root *graph.Node, depth int) (total float64) {
-	for _, n := range reach(root, depth) {
+	for _, n := range graph.Reach(root, depth) {
 		switch {
 		case n.Depth() > depth || k.repeated(n):
 		case n.Kind == graph.Run:

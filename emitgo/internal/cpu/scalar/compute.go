@@ -6,7 +6,8 @@ import (
 	"strconv"
 
 	"github.com/codexgen/codexgen/emitgo/internal/cpu/graph"
-	"github.com/codexgen/codexgen/emitgo/internal/cpu/opt"
+	"github.com/codexgen/codexgen/emitgo/internal/cpu/tile"
+	"github.com/codexgen/codexgen/internal/diag"
 	"github.com/codexgen/codexgen/internal/ir"
 )
 
@@ -62,31 +63,66 @@ func (p *printer) unsigned(n *graph.Node) string {
 func (p *printer) compute(n *graph.Node) {
 	switch n.Kind {
 	case graph.Word:
-		word := fmt.Sprintf("words[%d]", n.Index-opt.TileWords)
-		if n.Type == ir.F32 {
-			p.define(n, "math.Float32frombits("+word+")")
-		} else {
-			p.define(n, "int32("+word+")")
-		}
+		p.define(n, word(n))
 	case graph.Final:
 		p.variables[n] = p.variables[n.Args[0].Loop.Vars[n.Index]]
 	case graph.Load:
-		name := p.define(n, "")
-		p.access(n, func(word string) { p.line(name + " = " + word) })
+		p.load(n)
 	case graph.Store:
-		p.access(n, func(word string) { p.line(word + " = " + p.operand(n.Args[1])) })
-	default:
+		p.store(n)
+	case graph.Apply:
 		p.apply(n)
+	case graph.MulHigh, graph.Log2, graph.Reciprocal:
+		panic("a " + n.Kind.String() + " is for vector code")
+	case graph.Const, graph.Counter, graph.Var, graph.Run, graph.Fetch, graph.Start, graph.Wait, graph.Sweep:
+		panic("a " + n.Kind.String() + " is not computed")
+	default:
+		panic(diag.Unhandled(n.Kind))
 	}
 }
 
-// access does something with a word of a buffer, if the buffer has it.
-func (p *printer) access(n *graph.Node, do func(word string)) {
-	buffer := "b" + strconv.Itoa(n.Buffer.Index)
-	if n.Buffer.Shared {
-		buffer = "shared"
+func word(n *graph.Node) string {
+	switch element := fmt.Sprintf("t.%s[%d]", n.Name, n.Index); {
+	case n.Type == ir.F32:
+		return "math.Float32frombits(" + element + ")"
+	case n.Name == tile.Uniforms:
+		return "int32(" + element + ")"
+	default:
+		return element
 	}
-	p.block(fmt.Sprintf("if at := uint(%s); at < uint(len(%s))", p.unsigned(n.Args[0]), buffer), func() { do(buffer + "[at]") })
+}
+
+// inside returns the head of an if that leaves the index of an access in at, and tests it.
+func (p *printer) inside(n *graph.Node) string {
+	index := p.unsigned(n.Address())
+	if n.Address() != n.Args[0] {
+		index += " & 0x3fffffff"
+	}
+	return fmt.Sprintf("if at := uint(%s); at < uint(len(%s))", index, n.Buffer)
+}
+
+func (p *printer) load(n *graph.Node) {
+	if n.Buffer.Owner == graph.Private {
+		p.define(n, fmt.Sprintf("%s[%s]", n.Buffer, p.operand(n.Args[0])))
+		return
+	}
+	name := p.define(n, "")
+	p.block(p.inside(n), func() { p.line(fmt.Sprintf("%s = %s[at]", name, n.Buffer)) })
+}
+
+func (p *printer) store(n *graph.Node) {
+	if n.Buffer.Owner == graph.Private {
+		p.line(fmt.Sprintf("%s[%s] = %s", n.Buffer, p.operand(n.Args[0]), p.operand(n.Args[1])))
+		return
+	}
+	p.block(p.inside(n), func() {
+		p.line(fmt.Sprintf("%s[at] = %s", n.Buffer, p.operand(n.Args[1])))
+		if n.Buffer.Owner == graph.Workgroup && !p.kernel.Entry.SharedProven {
+			p.lines = append(p.lines, line{depth: p.depth - 1, text: "} else {"})
+			p.line("t.strays[0] = " + p.operand(n.Args[0]))
+			p.line("return")
+		}
+	})
 }
 
 func (p *printer) apply(n *graph.Node) {
@@ -100,8 +136,10 @@ func (p *printer) apply(n *graph.Node) {
 		p.choose(n, p.operand(a)+" > "+p.operand(b), a, b)
 	case n.Op == ir.Convert:
 		p.define(n, typeNames[n.Type]+"("+p.operand(a)+")")
+	case n.Op == ir.Abs && n.Type == ir.F32:
+		p.define(n, "cxAbs("+p.operand(a)+")")
 	case len(n.Args) == 1:
-		p.define(n, fmt.Sprintf(unaryForms[n.Op], p.operand(a)))
+		p.define(n, fmt.Sprintf(diag.Row(unaryForms, n.Op), p.operand(a)))
 	default:
 		p.define(n, p.binary(n, a, b))
 	}
@@ -122,11 +160,13 @@ func (p *printer) binary(n, a, b *graph.Node) string {
 		return fmt.Sprintf("%s(%s, %s)", n.Op, p.operand(a), right)
 	case n.Op == ir.ShrU:
 		return "int32(" + p.unsigned(a) + " >> " + right + ")"
+	case n.Op == ir.Div && p.kernel == nil:
+		return "cxDiv(" + p.typed(a) + ", " + right + ")"
 	case n.Op == ir.Div && n.Type == ir.I32 && a.Range.Lo >= 0 && b.Range.Lo >= 0:
 		return "int32(" + p.unsigned(a) + " / " + p.unsigned(b) + ")"
 	case n.Type == ir.F32 && (n.Op == ir.Mul || n.Op == ir.Div):
 		// The conversion forbids the compiler to fuse it with an addition.
-		return "float32(" + p.operand(a) + " " + operators[n.Op] + " " + right + ")"
+		return "float32(" + p.operand(a) + " " + diag.Row(operators, n.Op) + " " + right + ")"
 	}
-	return p.typed(a) + " " + operators[n.Op] + " " + right
+	return p.typed(a) + " " + diag.Row(operators, n.Op) + " " + right
 }

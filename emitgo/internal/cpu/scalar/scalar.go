@@ -14,11 +14,10 @@ import (
 	"github.com/codexgen/codexgen/emitgo/internal/cpu/graph"
 	"github.com/codexgen/codexgen/emitgo/internal/cpu/opt"
 	"github.com/codexgen/codexgen/emitgo/internal/cpu/schedule"
+	"github.com/codexgen/codexgen/emitgo/internal/cpu/tile"
+	"github.com/codexgen/codexgen/internal/diag"
 	"github.com/codexgen/codexgen/internal/ir"
 )
-
-// Signature is the parameter list of the function for a tile, on every path.
-const Signature = "(tile [4]int32, words []uint32, buffers [][]int32)"
 
 var typeNames = [...]string{ir.Bool: "bool", ir.I32: "int32", ir.F32: "float32"}
 
@@ -27,7 +26,9 @@ type printer struct {
 	depth     int
 	count     int
 	variables map[*graph.Node]*variable
-	buffers   map[int]bool
+	buffers   map[graph.Buffer]bool
+	kernel    *schedule.Program // nil for a shape, in which nothing has been made safe
+	work      int               // since the innermost loop began
 }
 
 type line struct {
@@ -42,20 +43,64 @@ type variable struct {
 	read bool
 }
 
-// Write writes the function of that name which runs p. It may mention package math.
-func Write(out *bytes.Buffer, name string, p *schedule.Program) {
-	pr := &printer{variables: map[*graph.Node]*variable{}, buffers: map[int]bool{}, depth: 1}
-	for _, array := range p.Arrays {
-		pr.line(fmt.Sprintf("var t%d [%d]%s", array.Index, array.Len, typeNames[array.Type]))
-	}
-	if p.SharedWords > 0 {
-		pr.line(fmt.Sprintf("var shared [%d]int32", p.SharedWords))
-	}
-	schedule.Walk(p.Body, pr.declareBuffer)
-	pr.stmts(p.Body)
+// Target is scalar Go, which every processor has.
+type Target struct{}
 
-	fmt.Fprintf(out, "func %s%s {\n", name, Signature)
-	for _, l := range pr.lines {
+// Name returns the name of the target's path, as it ends the names of its functions.
+func (Target) Name() string { return "Scalar" }
+
+// Arch returns nothing, since the code is for any.
+func (Target) Arch() string { return "" }
+
+// Style returns how the target runs threads.
+func (Target) Style() opt.Style { return opt.Scalar }
+
+// Support returns nothing: all that the code calls is in package support.
+func (Target) Support() (text []byte, names []string) { return nil, nil }
+
+// File returns the declarations one after another. They may mention package math.
+func (Target) File(functions []tile.Code) (text []byte) {
+	for _, code := range functions {
+		text = append(text, code.Text...)
+	}
+	return text
+}
+
+// Spell returns the function of that name which runs a program.
+func (Target) Spell(name string, program *schedule.Program) tile.Code {
+	p := newPrinter(program)
+	p.line("budget := cxBudget")
+	p.line("_ = budget")
+	for _, array := range program.Arrays {
+		p.line(fmt.Sprintf("var table%d [%d]%s", array.Index, array.Len, typeNames[array.Type]))
+	}
+	for _, n := range schedule.Accesses(program.Body) {
+		p.declare(n.Buffer)
+	}
+	p.stmts(program.Body)
+	return tile.Code{Text: p.function(name + tile.Signature)}
+}
+
+// Shape returns the function of that name by which the host learns how to lay out a kernel's threads.
+func Shape(name string, k opt.Kernel) []byte {
+	p := newPrinter(nil)
+	nodes := []*graph.Node{k.Fits, k.Threads, k.Columns, k.Middle, k.Rows}
+	p.stmts(schedule.Values(k, nodes...))
+	values := make([]string, len(nodes))
+	for i, n := range nodes {
+		values[i] = p.operand(n)
+	}
+	p.line("return cxShape{" + strings.Join(values, ", ") + "}")
+	return p.function(name + tile.Signature + " cxShape")
+}
+
+func newPrinter(program *schedule.Program) *printer {
+	return &printer{kernel: program, variables: map[*graph.Node]*variable{}, buffers: map[graph.Buffer]bool{}, depth: 1}
+}
+
+func (p *printer) function(heading string) []byte {
+	out := bytes.NewBufferString("\nfunc " + heading + " {\n")
+	for _, l := range p.lines {
 		indent := strings.Repeat("\t", l.depth)
 		out.WriteString(indent + l.text + "\n")
 		if l.declares != nil && !l.declares.read {
@@ -63,15 +108,18 @@ func Write(out *bytes.Buffer, name string, p *schedule.Program) {
 		}
 	}
 	out.WriteString("}\n")
+	return out.Bytes()
 }
 
-func (p *printer) declareBuffer(stmt schedule.Stmt) {
-	if s, ok := stmt.(*schedule.Compute); ok && s.Node.Buffer != nil && !s.Node.Buffer.Shared {
-		if index := s.Node.Buffer.Index; !p.buffers[index] {
-			p.buffers[index] = true
-			p.line(fmt.Sprintf("b%d := buffers[%d]", index, index))
-		}
+func (p *printer) declare(b *graph.Buffer) {
+	switch {
+	case p.buffers[*b]:
+	case b.Owner == graph.Private:
+		p.line(fmt.Sprintf("var %s [%d]int32", b, ir.MaxWorkgroup))
+	default:
+		p.line(fmt.Sprintf("%s := t.buffers[%d]", b, b.Index))
 	}
+	p.buffers[*b] = true
 }
 
 func (p *printer) line(text string) { p.lines = append(p.lines, line{depth: p.depth, text: text}) }
@@ -99,6 +147,7 @@ func (p *printer) define(n *graph.Node, value string) string {
 
 func (p *printer) stmts(stmts []schedule.Stmt) {
 	for _, stmt := range stmts {
+		p.work++
 		switch s := stmt.(type) {
 		case *schedule.Compute:
 			p.guarded(s.Guard, func() { p.compute(s.Node) })
@@ -107,22 +156,21 @@ func (p *printer) stmts(stmts []schedule.Stmt) {
 		case *schedule.Repeat:
 			p.repeat(s)
 		case *schedule.Sweep:
-			p.counted(s.Counter, func() { p.stmts(s.Body) })
+			p.sweep(s)
 		case *schedule.Get:
-			p.define(s.Node, element(s.Array, s.Counter))
+			p.define(s.Node, element(s.Array))
 		case *schedule.Put:
-			p.line(element(s.Array, s.Counter) + " = " + p.operand(s.Value))
-		case *schedule.ClearShared:
-			p.line("clear(shared[:])")
+			p.line(element(s.Array) + " = " + p.operand(s.Value))
+		case *schedule.Clear:
+			p.line(fmt.Sprintf("clear(%s[:min(len(%[1]s), %d)])", s.Buffer, s.Words))
+		default:
+			panic(diag.Unhandled(s))
 		}
 	}
 }
 
-func element(array *schedule.Array, counter *graph.Node) string {
-	if counter == nil {
-		return fmt.Sprintf("t%d[0]", array.Index)
-	}
-	return fmt.Sprintf("t%d[i%d]", array.Index, counter.Depth())
+func element(array *schedule.Array) string {
+	return fmt.Sprintf("table%d[%s]", array.Index, turnOf(array.Counter))
 }
 
 func (p *printer) cond(c graph.Cond) string {
@@ -150,68 +198,22 @@ func (p *printer) branch(s *schedule.Branch) {
 	for i, n := range s.Selects {
 		names[i] = p.define(n, "")
 	}
-	arm := func(stmts []schedule.Stmt, arg int) {
+	arm := func(stmts []schedule.Stmt, want bool) {
 		p.stmts(stmts)
-		for i, n := range s.Selects {
-			p.line(names[i] + " = " + p.operand(n.Args[arg]))
+		for i, n := range s.Arm(want) {
+			p.line(names[i] + " = " + p.operand(n))
 		}
 	}
 	switch {
 	case len(s.Selects)+len(s.Then) == 0:
-		p.block("if !"+cond, func() { arm(s.Else, 2) })
+		p.block("if !"+cond, func() { arm(s.Else, false) })
 	case len(s.Selects)+len(s.Else) == 0:
-		p.block("if "+cond, func() { arm(s.Then, 1) })
+		p.block("if "+cond, func() { arm(s.Then, true) })
 	default:
 		p.block("if "+cond, func() {
-			arm(s.Then, 1)
+			arm(s.Then, true)
 			p.lines = append(p.lines, line{depth: p.depth - 1, text: "} else {"})
-			arm(s.Else, 2)
+			arm(s.Else, false)
 		})
 	}
-}
-
-// counted writes a loop over the values of a counter.
-func (p *printer) counted(counter *graph.Node, body func()) {
-	index := "i" + strconv.Itoa(counter.Depth())
-	first, turns := "", strconv.Itoa(int(counter.Range.Hi)+1)
-	switch counter.Depth() {
-	case graph.RowDepth:
-		first, turns = fmt.Sprintf("tile[%d] + ", opt.WordRow), fmt.Sprintf("int(tile[%d])", opt.WordRows)
-	case graph.ColumnDepth:
-		first, turns = fmt.Sprintf("tile[%d] + ", opt.WordColumn), fmt.Sprintf("int(tile[%d])", opt.WordColumns)
-	}
-	p.block("for "+index+" := range "+turns, func() {
-		p.define(counter, first+"int32("+index+")")
-		body()
-	})
-}
-
-func (p *printer) repeat(s *schedule.Repeat) {
-	names := make([]string, len(s.Vars))
-	for i, n := range s.Vars {
-		names[i] = p.define(n, p.typed(s.Init[i]))
-	}
-	turn := func() {
-		for _, test := range s.Tests {
-			p.stmts(test.Stmts)
-			p.block("if "+p.cond(graph.Cond{Node: test.Cond.Node, Want: !test.Cond.Want}), func() { p.line("break") })
-		}
-		p.stmts(s.Body)
-		var changed, values []string
-		for i, n := range s.Next {
-			if n != s.Vars[i] {
-				changed, values = append(changed, names[i]), append(values, p.operand(n))
-			}
-		}
-		if len(changed) > 0 {
-			p.line(strings.Join(changed, ", ") + " = " + strings.Join(values, ", "))
-		}
-	}
-	p.guarded(s.Guard, func() {
-		if s.Counter != nil {
-			p.counted(s.Counter, turn)
-		} else {
-			p.block("for", turn)
-		}
-	})
 }

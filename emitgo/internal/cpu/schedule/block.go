@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/codexgen/codexgen/emitgo/internal/cpu/graph"
+	"github.com/codexgen/codexgen/emitgo/internal/cpu/opt"
 	"github.com/codexgen/codexgen/internal/ir"
 )
 
@@ -87,7 +88,7 @@ func (s *scheduler) branch(b *block, selects []*graph.Node, known []graph.Cond) 
 		for _, n := range selects {
 			values[i] = append(values[i], n.Args[1+i])
 		}
-		if members, cost := s.onlyFor(b, values[i]); cost >= s.minSkipped {
+		if members, cost := s.onlyFor(b, values[i]); cost >= s.minSkipped(cond) {
 			arms[i] = &block{depth: b.depth}
 			for _, n := range members {
 				s.nodes[n.ID].block = arms[i]
@@ -109,6 +110,16 @@ func (s *scheduler) branch(b *block, selects []*graph.Node, known []graph.Cond) 
 	}
 	selects = slices.DeleteFunc(selects, func(n *graph.Node) bool { return n.Type == ir.Device })
 	return &Branch{Cond: cond, Then: stmts[0], Else: stmts[1], Selects: selects}
+}
+
+func (s *scheduler) minSkipped(cond *graph.Node) int {
+	switch {
+	case s.style == opt.Scalar:
+		return minSkippedAlone
+	case cond.Deps.From(s.Outer)&(graph.StateDeps|s.Column.Deps) == 0:
+		return minSkippedAlike
+	}
+	return minSkippedApart
 }
 
 // onlyFor returns the nodes of b that nothing needs but values, and their cost.

@@ -1,25 +1,33 @@
 package schedule
 
 import (
+	"math"
 	"slices"
 
 	"github.com/codexgen/codexgen/emitgo/internal/cpu/graph"
 	"github.com/codexgen/codexgen/emitgo/internal/cpu/opt"
+	"github.com/codexgen/codexgen/emitgo/internal/cpu/tile"
 	"github.com/codexgen/codexgen/internal/ir"
 )
 
-// minSkipped is the least work that is worth a branch around it, by target.
-var minSkipped = [...]int{opt.Scalar: 2, opt.Vector: 10}
+// The least work that is worth a branch around it: where threads take it one
+// by one, where the lanes of a vector go the same way, and where they may not.
+const (
+	minSkippedAlone = 2
+	minSkippedAlike = 5
+	minSkippedApart = 10
+)
 
 // A scheduler works backwards, one loop body at a time: a node is ready once all
 // that read it have their places.
 type scheduler struct {
 	Program
-	minSkipped int
-	nodes      []nodeState // by ID
-	inputs     map[*graph.Node][]*graph.Node
-	tables     map[*graph.Loop][]*Array
-	stamp      int32
+	style  opt.Style
+	nodes  []nodeState // by ID
+	inputs map[*graph.Node][]*graph.Node
+	tables map[*graph.Loop][]*Array
+	clear  *Clear
+	stamp  int32
 }
 
 type nodeState struct {
@@ -33,28 +41,36 @@ type nodeState struct {
 	block   *block
 }
 
-// New prepares a kernel for a target and schedules it.
-func New(k opt.Kernel, target opt.Target) *Program {
-	k = k.For(target)
-	s := &scheduler{
-		minSkipped: minSkipped[target],
-		nodes:      make([]nodeState, k.Len()),
-		inputs:     map[*graph.Node][]*graph.Node{},
-		tables:     map[*graph.Loop][]*Array{},
+// New schedules a kernel that has been prepared for a style.
+func New(k opt.Kernel, style opt.Style) *Program {
+	s := newScheduler(k, style, k.Device)
+	plane, outer := s.body(graph.PlaneDepth, nil, k.Device)
+	if s.clear != nil {
+		plane = slices.Insert(plane, 0, Stmt(s.clear))
 	}
-	for rank, n := range k.Live(k.Device) {
+	tile, _ := s.body(0, nil, outer...)
+	s.Body = append(tile, &Sweep{Counter: k.Plane, Body: plane})
+	return &s.Program
+}
+
+// Values returns the statements that compute nodes which depend on no loop.
+func Values(k opt.Kernel, nodes ...*graph.Node) []Stmt {
+	stmts, _ := newScheduler(k, opt.Scalar, nodes...).body(0, nil, nodes...)
+	return stmts
+}
+
+func newScheduler(k opt.Kernel, style opt.Style, roots ...*graph.Node) *scheduler {
+	s := &scheduler{
+		Program: Program{Kernel: k},
+		style:   style,
+		nodes:   make([]nodeState, k.Len()),
+		inputs:  map[*graph.Node][]*graph.Node{},
+		tables:  map[*graph.Loop][]*Array{},
+	}
+	for rank, n := range k.Live(roots...) {
 		s.survey(n, rank)
 	}
-
-	thread, outer := s.body(graph.ColumnDepth, nil, k.Device)
-	phases := s.phases(thread, k.Column)
-	if s.SharedWords > 0 {
-		phases = slices.Insert(phases, 0, Stmt(&ClearShared{}))
-	}
-	row, outer := s.body(graph.RowDepth, nil, outer...)
-	tile, _ := s.body(0, nil, outer...)
-	s.Body = append(tile, &Sweep{k.Row, append(row, phases...)})
-	return &s.Program
+	return s
 }
 
 func (s *scheduler) survey(n *graph.Node, rank int) {
@@ -66,15 +82,22 @@ func (s *scheduler) survey(n *graph.Node, rank int) {
 		for _, record := range n.Loop.Records {
 			s.tables[n.Loop] = append(s.tables[n.Loop], s.array(record.Type, n.Loop.Counter))
 		}
-	case n.Buffer != nil && n.Buffer.Shared:
-		s.SharedWords = max(s.SharedWords, 1, int(min(n.Args[0].Range.Hi+1, ir.DefaultSharedWords)))
+	case n.Kind == graph.Store && n.Buffer.Owner == graph.Workgroup:
+		if s.clear == nil {
+			s.clear = &Clear{Buffer: n.Buffer, Words: 1}
+		}
+		s.clear.Words = max(s.clear.Words, int32(min(n.Args[0].Range.Hi+1, math.MaxInt32)))
 	}
 }
 
 func (s *scheduler) array(t ir.Type, counter *graph.Node) *Array {
-	a := &Array{Index: len(s.Arrays), Type: t, Len: int(counter.Range.Hi + 1)}
-	if counter.Depth() == graph.ColumnDepth {
-		a.Len = min(a.Len, opt.MaxColumns)
+	room := float64(tile.MaxTurns)
+	if counter.Name != "" {
+		room = tile.MaxTabled
+	}
+	a := &Array{Index: len(s.Arrays), Type: t, Counter: counter, Len: int(room)}
+	if _, fixed := graph.FixedTurns(counter); fixed || counter.Name != "" {
+		a.Len = int(min(counter.Range.Hi+1, room))
 	}
 	s.Arrays = append(s.Arrays, a)
 	return a
@@ -135,12 +158,12 @@ func (s *scheduler) search(depth int, roots []*graph.Node) (members, outer []*gr
 }
 
 func needsStmt(n *graph.Node) bool {
-	return n.Kind != graph.Const && n.Kind != graph.Counter && n.Kind != graph.Var && n.Kind != graph.Start
+	return !n.Kind.Has(graph.Given)
 }
 
 // reads visits what must be computed before n. For a loop, that is all it takes from outside.
 func (s *scheduler) reads(n *graph.Node, visit func(*graph.Node)) {
-	if n.Kind != graph.Run {
+	if !n.Kind.Has(graph.Nests) {
 		n.Operands(visit)
 		return
 	}
@@ -148,7 +171,7 @@ func (s *scheduler) reads(n *graph.Node, visit func(*graph.Node)) {
 	if !found {
 		var operands []*graph.Node
 		n.Operands(func(operand *graph.Node) { operands = append(operands, operand) })
-		_, inputs = s.search(n.Loop.Depth, operands)
+		_, inputs = s.search(s.BodyDepth(n), operands)
 		s.inputs[n] = inputs
 	}
 	for _, input := range inputs {
@@ -160,25 +183,51 @@ func (s *scheduler) reads(n *graph.Node, visit func(*graph.Node)) {
 func (s *scheduler) stmt(n *graph.Node, known []graph.Cond) Stmt {
 	switch {
 	case n.Kind == graph.Run && n.Loop.Records != nil:
-		return s.fill(n.Loop)
+		return guarded(s.fill(n.Loop), unknown(n.Loop.Guard, known))
 	case n.Kind == graph.Run:
 		return s.repeat(n.Loop, known)
+	case n.Kind == graph.Sweep:
+		return guarded(s.sweep(n, graph.Knowing(known, n.Guard...)), unknown(n.Guard, known))
 	case n.Kind == graph.Fetch:
-		return &Get{n, s.tables[n.Args[0].Loop][n.Index], n.Args[1]}
-	case n.Type == ir.Device && n.Kind != graph.Store && n.Kind != graph.Barrier:
+		return &Get{n, s.tables[n.Args[0].Loop][n.Index]}
+	case n.Type == ir.Device && !n.Kind.Has(graph.Writes):
 		return nil
 	}
 	return &Compute{n, unknown(n.Guard, known)}
 }
 
+func guarded(stmt Stmt, guard []graph.Cond) Stmt {
+	for _, c := range slices.Backward(guard) {
+		branch := &Branch{Cond: c.Node, Then: []Stmt{stmt}}
+		if stmt = branch; !c.Want {
+			branch.Then, branch.Else = nil, branch.Then
+		}
+	}
+	return stmt
+}
+
+func (s *scheduler) sweep(n *graph.Node, known []graph.Cond) Stmt {
+	rows, columns := &Sweep{Counter: s.Row}, &Sweep{Counter: s.Column}
+	outer, inner := rows, columns
+	if s.RowsInside() {
+		outer, inner = columns, rows
+	}
+	var needs []*graph.Node
+	if inner.Body, needs = s.body(s.Inner, known, n.Args[2]); len(n.Args) > 3 {
+		columns.Limit, needs = n.Args[3], append(needs, n.Args[3])
+	}
+	outer.Body, _ = s.body(s.Outer, known, needs...)
+	outer.Body = append(outer.Body, inner)
+	return outer
+}
+
 func (s *scheduler) fill(table *graph.Loop) Stmt {
 	b, _ := s.open(table.Depth, table.Records)
-	var body []Stmt
+	fill := &Sweep{Counter: table.Counter, Fills: s.tables[table]}
 	for i, record := range slices.Backward(table.Records) {
-		put := &Put{s.tables[table][i], table.Counter, record}
-		body = slices.Concat(s.drain(b, nil, record), []Stmt{put}, body)
+		fill.Body = slices.Concat(s.drain(b, nil, record), []Stmt{&Put{fill.Fills[i], record}}, fill.Body)
 	}
-	return &Sweep{table.Counter, body}
+	return fill
 }
 
 // repeat schedules a loop so that each test comes as soon as it can.

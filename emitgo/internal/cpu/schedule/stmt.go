@@ -1,30 +1,34 @@
 // Package schedule turns a kernel's graph into statements. Each value is
 // computed once, in the outermost loop that can compute it and the innermost
-// branch that needs it. A kernel with barriers is then cut into phases, each of
-// which runs for all the threads of a workgroup before the next.
+// branch that needs it.
 package schedule
 
 import (
 	"github.com/codexgen/codexgen/emitgo/internal/cpu/graph"
+	"github.com/codexgen/codexgen/emitgo/internal/cpu/opt"
+	"github.com/codexgen/codexgen/internal/diag"
 	"github.com/codexgen/codexgen/internal/ir"
 )
 
 // A Program runs one tile of threads. Values are named by their nodes. Constants
 // have no statement, and a node may be computed again in a later loop.
 type Program struct {
-	Body        []Stmt
-	Arrays      []*Array
-	SharedWords int // as many as the kernel can reach
+	opt.Kernel
+	Body   []Stmt
+	Arrays []*Array
 }
 
 // An Array is scratch memory with an element for each value of a counter.
 type Array struct {
-	Index int // in the program's Arrays
-	Type  ir.Type
-	Len   int
+	Index   int // in the program's Arrays
+	Type    ir.Type
+	Counter *graph.Node
+	Len     int
 }
 
 // A Stmt is one of the pointer types below.
+//
+//sumtype:decl
 type Stmt interface{ stmt() }
 
 // A Compute computes a node. A store happens only where Guard holds, which is
@@ -41,10 +45,21 @@ type Branch struct {
 	Selects    []*graph.Node
 }
 
+// Arm returns what the selects are when Cond is want.
+func (s *Branch) Arm(want bool) []*graph.Node {
+	values := make([]*graph.Node, len(s.Selects))
+	for i, n := range s.Selects {
+		if values[i] = n.Args[2]; want {
+			values[i] = n.Args[1]
+		}
+	}
+	return values
+}
+
 // A Repeat runs a loop of the source where Guard holds. Afterwards the variables
 // that are Kept name their last values.
 type Repeat struct {
-	Counter          *graph.Node // nil unless the loop is counted
+	Counter          *graph.Node // or nil
 	Guard            []graph.Cond
 	Vars, Init, Next []*graph.Node
 	Kept             []bool
@@ -58,37 +73,40 @@ type Test struct {
 	Cond  graph.Cond
 }
 
-// A Sweep runs its body for each row of the tile, each column, or each turn of a
-// table. Turns do not depend on each other, so they can share a vector.
+// A Sweep runs its body for each plane, row or column of the tile, or for each
+// element of a table. Turns do not depend on each other, so they can share a vector.
 type Sweep struct {
 	Counter *graph.Node
+	Limit   *graph.Node // if not nil, it takes no more turns than this, which is at least 1
+	Fills   []*Array    // the table's, if it is one
 	Body    []Stmt
 }
 
-// A Put sets the element of an array for the present turn of a counter.
+// A Put sets the element of an array for the present turn of its counter.
 type Put struct {
-	Array          *Array
-	Counter, Value *graph.Node
+	Array *Array
+	Value *graph.Node
 }
 
-// A Get gives Node the element of an array for the present turn of a counter,
-// or the first element if Counter is nil.
+// A Get gives Node the element of an array for the present turn of its counter.
 type Get struct {
-	Node    *graph.Node
-	Array   *Array
-	Counter *graph.Node
+	Node  *graph.Node
+	Array *Array
 }
 
-// A ClearShared zeroes the workgroup's memory.
-type ClearShared struct{}
+// A Clear zeroes the workgroup's memory, of which nothing past Words is ever stored to.
+type Clear struct {
+	Buffer *graph.Buffer
+	Words  int32
+}
 
-func (*Compute) stmt()     {}
-func (*Branch) stmt()      {}
-func (*Repeat) stmt()      {}
-func (*Sweep) stmt()       {}
-func (*Put) stmt()         {}
-func (*Get) stmt()         {}
-func (*ClearShared) stmt() {}
+func (*Compute) stmt() {}
+func (*Branch) stmt()  {}
+func (*Repeat) stmt()  {}
+func (*Sweep) stmt()   {}
+func (*Put) stmt()     {}
+func (*Get) stmt()     {}
+func (*Clear) stmt()   {}
 
 // Walk calls visit for each statement in stmts, however deep, outer ones first.
 func Walk(stmts []Stmt, visit func(Stmt)) {
@@ -105,81 +123,70 @@ func Walk(stmts []Stmt, visit func(Stmt)) {
 			Walk(s.Body, visit)
 		case *Sweep:
 			Walk(s.Body, visit)
+		case *Compute, *Put, *Get, *Clear:
+		default:
+			panic(diag.Unhandled(s))
 		}
 	}
 }
 
-// Reads calls visit for each value that stmt reads, apart from the statements inside it.
-func Reads(stmt Stmt, visit func(*graph.Node)) {
-	values := func(nodes ...*graph.Node) {
-		for _, n := range nodes {
-			visit(n)
+// Accesses returns the loads and stores in stmts, however deep, in order.
+func Accesses(stmts []Stmt) (accesses []*graph.Node) {
+	Walk(stmts, func(stmt Stmt) {
+		if s, ok := stmt.(*Compute); ok && s.Node.IsAccess() {
+			accesses = append(accesses, s.Node)
 		}
-	}
-	conds := func(conds ...graph.Cond) {
-		for _, c := range conds {
-			visit(c.Node)
+	})
+	return accesses
+}
+
+// Count returns how many statements of type S there are in stmts, however deep.
+func Count[S Stmt](stmts []Stmt) (count int) {
+	Walk(stmts, func(stmt Stmt) {
+		if _, ok := stmt.(S); ok {
+			count++
 		}
-	}
-	switch s := stmt.(type) {
-	case *Compute:
-		conds(s.Guard...)
-		switch n := s.Node; n.Kind {
-		case graph.Final:
-			visit(n.Args[0].Loop.Vars[n.Index])
-		case graph.Load:
-			visit(n.Args[0])
-		case graph.Store:
-			values(n.Args[:2]...)
-		case graph.Apply, graph.MulHigh:
-			values(n.Args...)
-		}
-	case *Branch:
-		visit(s.Cond)
-		for _, n := range s.Selects {
-			values(n.Args[1:]...)
-		}
-	case *Repeat:
-		conds(s.Guard...)
-		values(s.Init...)
-		values(s.Next...)
-		for _, test := range s.Tests {
-			conds(test.Cond)
-		}
-	case *Put:
-		visit(s.Value)
-	}
+	})
+	return count
 }
 
 // Work estimates the operations of one thread, up to a million.
-func (p *Program) Work() int {
-	total := 0
-	Walk(p.Body, func(stmt Stmt) {
-		if rows, ok := stmt.(*Sweep); ok && rows.Counter.Depth() == graph.RowDepth {
-			total = work(rows.Body)
-		}
-	})
-	return max(total, 1)
-}
+func (p *Program) Work() int { return max(Work(p.Body), 1) }
 
-func work(stmts []Stmt) int {
+// Work estimates the operations of stmts, leaving out tables, up to a million.
+func Work(stmts []Stmt) int {
 	total := 0
 	for _, stmt := range stmts {
 		switch s := stmt.(type) {
 		case *Branch:
-			total += (work(s.Then) + work(s.Else) + 1) / 2
+			total += (Work(s.Then) + Work(s.Else) + 1) / 2
 		case *Repeat:
-			turn := work(s.Body)
-			for _, test := range s.Tests {
-				turn += work(test.Stmts)
-			}
-			total += min(turn, 1<<18) * graph.LikelyTurns(s.Counter)
+			total += int(min(int64(s.TurnWork())*int64(graph.LikelyTurns(s.Counter)), 1<<20))
 		case *Sweep:
-			total += work(s.Body)
-		default:
+			if s.Fills == nil {
+				total += Work(s.Body)
+			}
+		case *Compute:
+			if s.Node.Deps != 0 {
+				total++
+			}
+		case *Put, *Get, *Clear:
 			total++
+		default:
+			panic(diag.Unhandled(s))
 		}
 		total = min(total, 1<<20)
 	}
 	return total
 }
+
+// Turn returns the statements of a turn, its tests' included.
+func (s *Repeat) Turn() (stmts []Stmt) {
+	for _, test := range s.Tests {
+		stmts = append(stmts, test.Stmts...)
+	}
+	return append(stmts, s.Body...)
+}
+
+// TurnWork estimates the operations of one turn.
+func (s *Repeat) TurnWork() int { return Work(s.Turn()) + 1 }

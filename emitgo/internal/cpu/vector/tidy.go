@@ -2,50 +2,96 @@ package vector
 
 import "slices"
 
-// tidy removes instructions whose result is never read, and copies that the
-// instruction before them can make for nothing.
+// tidy removes what has no effect, and joins neighbours that one instruction can do.
 func (p *Program) tidy() {
+	p.dropDead()
 	reads, writes := make([]int32, len(p.Regs)), make([]int32, len(p.Regs))
+	targets := map[int32]bool{}
 	for _, in := range p.Code {
-		reads[in.A]++
-		reads[in.B]++
-		reads[in.C]++
+		for _, r := range in.Args {
+			reads[r]++
+		}
 		writes[in.Dst]++
+		targets[in.Label] = targets[in.Label] || in.Op != Label
 	}
-	for i, in := range slices.Backward(p.Code) {
-		if in.Dst != 0 && reads[in.Dst] == 0 {
-			reads[in.A]--
-			reads[in.B]--
-			reads[in.C]--
-			p.Code[i] = Instr{}
-		}
-	}
+	p.Code = slices.DeleteFunc(p.Code, func(in Instr) bool { return in.Op == Label && !targets[in.Label] })
 	for i, in := range p.Code {
-		if (in.Op == Copy || in.Op == CopyMask) && (in.A == in.Dst || writes[in.A] == 1 && p.retarget(i, reads[in.A])) {
+		switch from := in.Args[0]; {
+		case in.Op == Copy && (from == in.Dst || writes[from] == 1 && p.retarget(i, reads[from])):
 			p.Code[i] = Instr{}
+		case i > 0 && from != 0 && p.Code[i-1].Dst == from && reads[from] == 1 && writes[from] == 1:
+			p.fuseTest(&p.Code[i-1], &p.Code[i])
 		}
 	}
-	p.Code = slices.DeleteFunc(p.Code, func(in Instr) bool { return in.Op == "" })
+	p.Code = slices.DeleteFunc(p.Code, func(in Instr) bool { return in.Op == 0 })
 }
 
+// dropDead removes the instructions that set a register which no effect needs.
+func (p *Program) dropDead() {
+	last, earlier := make([]int32, len(p.Regs)), make([]int32, len(p.Code)+1) // lists of what sets each, counted from 1
+	needed := make([]bool, len(p.Regs))
+	var pending []Reg
+	need := func(in *Instr) {
+		for _, r := range in.Args {
+			if !needed[r] {
+				needed[r], pending = true, append(pending, r)
+			}
+		}
+	}
+	needed[0] = true
+	for i := range p.Code {
+		in := &p.Code[i]
+		if earlier[i+1], last[in.Dst] = last[in.Dst], int32(i+1); in.Dst == 0 {
+			need(in)
+		}
+	}
+	for len(pending) > 0 {
+		r := pending[len(pending)-1]
+		pending = pending[:len(pending)-1]
+		for i := last[r]; i != 0; i = earlier[i] {
+			need(&p.Code[i-1])
+		}
+	}
+	p.Code = slices.DeleteFunc(p.Code, func(in Instr) bool { return !needed[in.Dst] })
+}
+
+// fusedTests holds the jump that does the work of a comparison and a jump on whether that gave 0.
+var fusedTests = map[[2]Op]Op{
+	{EqScalar, JumpIfUnequal}: JumpIfEqual, {EqScalar, JumpIfEqual}: JumpIfUnequal,
+	{LtScalar, JumpIfUnequal}: JumpIfLess, {LtScalar, JumpIfEqual}: JumpIfNotLess,
+}
+
+func (p *Program) fuseTest(test, jump *Instr) {
+	if jump.Label == 0 || p.Regs[jump.Args[1]] != (Register{Class: Scalar, Const: true}) {
+		return
+	}
+	if op, ok := fusedTests[[2]Op{test.Op, jump.Op}]; ok {
+		jump.Op, jump.Args = op, test.Args
+		*test = Instr{}
+	}
+}
+
+// maxRetarget is how far back retarget looks.
+const maxRetarget = 400
+
 // retarget tries to have the source of the copy at end computed straight into its
-// destination. All the source's reads must lie between the two, with no label,
-// no jump and no other mention of the destination.
+// destination. All the source's reads must lie between the two, with no way in or
+// out and no other mention of the destination.
 func (p *Program) retarget(end int, reads int32) bool {
-	src, dst := p.Code[end].A, p.Code[end].Dst
+	src, dst := p.Code[end].Args[0], p.Code[end].Dst
 	reads--
-	for i := end - 1; i >= 0; i-- {
-		in := p.Code[i]
+	for i := end - 1; i >= max(end-maxRetarget, 0); i-- {
+		in := &p.Code[i]
 		if in.Dst == src && reads == 0 {
 			for j := i; j < end; j++ {
 				p.Code[j].rename(src, dst)
 			}
 			return true
 		}
-		if in.Label != 0 || in.Dst == src || in.Dst == dst {
+		if in.Label != 0 && (!in.Local || p.Code[end].Cold) || in.Dst == src || in.Dst == dst {
 			return false
 		}
-		for _, r := range [...]Reg{in.A, in.B, in.C} {
+		for _, r := range in.Args {
 			switch r {
 			case dst:
 				return false
@@ -58,9 +104,12 @@ func (p *Program) retarget(end int, reads int32) bool {
 }
 
 func (in *Instr) rename(from, to Reg) {
-	for _, r := range [...]*Reg{&in.Dst, &in.A, &in.B, &in.C} {
-		if *r == from {
-			*r = to
+	if in.Dst == from {
+		in.Dst = to
+	}
+	for i, r := range in.Args {
+		if r == from {
+			in.Args[i] = to
 		}
 	}
 }

@@ -21,35 +21,38 @@ func TestInstructions(t *testing.T) {
 	}{
 		{"device-load src n", LoadOne, 1},
 		{"device-load src (gid + n)", LoadRun, 2},
-		{"device-load src (gid * 4)", LoadAny, 2},
-		{"device-load src (min gid n)", LoadNear, 2},
+		{"device-load src (gid * 4)", Shuffle, 6},
+		{"device-load src (gid * 40)", Gather, 2},
+		{"device-load src (min gid n)", Permute, 2},
 		{"gid", StoreRun, 2},
-		{"device-store src (gid * 2) 1", StoreAny, 2},
+		{"device-store src (gid * 20) 1", Scatter, 2},
 		{"if gid < n then gid else 0", Keep, 2},
 		{"upto n gid 0 0", Blend, 0},   // The lanes leave together.
 		{"upto gid gid 0 0", Blend, 2}, // Only the sum is wanted afterwards.
 	} {
-		k, err := opt.Optimise(irtest.Storing(t, helpers, c.value))
+		k, err := opt.Optimise(irtest.Storing(t, helpers, c.value), nil)
 		if err != nil {
 			t.Fatal(err)
 		}
-		code := Vectorise(schedule.New(k, opt.Vector), Shape{Lanes: 8, Ways: 2}).Code
-		if got := len(slices.DeleteFunc(code, func(in Instr) bool { return in.Op != c.op })); got != c.want {
+		code := Vectorise(schedule.New(k.For(opt.Vector), opt.Vector), Machine{Lanes: 8}).Code
+		if got := len(slices.DeleteFunc(code, func(in Instr) bool { return in.Op != c.op || in.Cold })); got != c.want {
 			t.Errorf("%s has %d of %s, want %d", c.value, got, c.op, c.want)
 		}
 	}
 }
 
 func TestTidy(t *testing.T) {
-	p := &Program{Regs: make([]Register, 6), Code: []Instr{
-		{Op: Mul, Dst: 5, A: 1, B: 1}, // never read
-		{Op: Add, Dst: 3, A: 1, B: 2}, // 1 is still to be read, so this cannot go straight there
-		{Op: Sub, Dst: 4, A: 1, B: 2},
-		{Op: Copy, Dst: 1, A: 3},
-		{Op: Copy, Dst: 2, A: 4},
+	store := instr(StoreMasked, 0, 0, 2, 3)
+	p := &Program{Regs: make([]Register, 7), Code: []Instr{
+		instr(Mul, 6, 2).into(6), // never read but by itself
+		instr(Add, 2, 3).into(4), // 2 is still to be read, so this cannot go straight there
+		instr(Sub, 2, 3).into(5),
+		instr(Copy, 4).into(2),
+		instr(Copy, 5).into(3),
+		store,
 	}}
-	want := []Instr{{Op: Add, Dst: 3, A: 1, B: 2}, {Op: Sub, Dst: 2, A: 1, B: 2}, {Op: Copy, Dst: 1, A: 3}}
+	want := []Instr{instr(Add, 2, 3).into(4), instr(Sub, 2, 3).into(3), instr(Copy, 4).into(2), store}
 	if p.tidy(); !slices.Equal(p.Code, want) {
-		t.Errorf("got %v, want %v", p.Code, want)
+		t.Errorf("got\n%v", p)
 	}
 }

@@ -1,0 +1,54 @@
+package cpu
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/codexgen/codexgen/emitgo/internal/cpu/amd64"
+	"github.com/codexgen/codexgen/emitgo/internal/cpu/graph"
+	"github.com/codexgen/codexgen/emitgo/internal/cpu/opt"
+	"github.com/codexgen/codexgen/emitgo/internal/cpu/schedule"
+	"github.com/codexgen/codexgen/emitgo/internal/cpu/vector"
+	"github.com/codexgen/codexgen/internal/ir"
+)
+
+// Forms are what [Explain] can print: the graph and the schedule as vector code has
+// them, the instructions for 16 lanes, and how often each of the optimiser's rules applied.
+var Forms = []string{"graph", "schedule", "vector", "rules"}
+
+// Explain prints an entry in one of the [Forms]. On the way it checks the graph after
+// every pass, and each schedule; a fault in those is the compiler's own, so it panics.
+func Explain(entry *ir.Entry, form string) (string, error) {
+	check := func(after string, err error) {
+		if err != nil {
+			panic(fmt.Sprintf("after %s: %v", after, err))
+		}
+	}
+	watcher := &opt.Watcher{Fired: map[string]int{}, After: func(pass string, k opt.Kernel) { check(pass, k.Check(k.Device)) }}
+	k, err := opt.Optimise(entry, watcher)
+	if err != nil {
+		return "", err
+	}
+	var p *schedule.Program
+	for _, style := range []opt.Style{opt.Scalar, opt.Vector} {
+		p = schedule.New(k.For(style), style)
+		check("scheduling", p.Check())
+	}
+	switch code := vector.Vectorise(p, amd64.AVX512.Machine()); form {
+	case "graph":
+		return graph.Print(p.Device), nil
+	case "schedule":
+		return p.String(), nil
+	case "vector":
+		return code.String(), nil
+	case "rules":
+		var out strings.Builder
+		for _, rule := range slices.Sorted(maps.Keys(watcher.Fired)) {
+			fmt.Fprintf(&out, "%6d %s\n", watcher.Fired[rule], rule)
+		}
+		return out.String(), nil
+	}
+	return "", fmt.Errorf("there is no form %q", form)
+}

@@ -1,0 +1,110 @@
+package scalar
+
+import (
+	"fmt"
+	"math/bits"
+	"strconv"
+	"strings"
+
+	"github.com/codexgen/codexgen/emitgo/internal/cpu/graph"
+	"github.com/codexgen/codexgen/emitgo/internal/cpu/schedule"
+	"github.com/codexgen/codexgen/emitgo/internal/cpu/tile"
+)
+
+// maxUnpolled is the most work that a loop of bounded length may do with no chance to pause.
+const maxUnpolled = 1 << 18
+
+func turnOf(counter *graph.Node) string {
+	if counter.Name != "" {
+		return counter.Name
+	}
+	return "turn" + strconv.Itoa(counter.Depth())
+}
+
+// loop writes a loop that takes at most so many turns. Each turn counts its work,
+// unless the loop is short enough to be counted by the one around it.
+func (p *printer) loop(head string, most float64, body func()) {
+	outer := p.work
+	p.work = 1
+	p.block(head, func() {
+		body()
+		if total := float64(p.work) * most; total <= maxUnpolled {
+			outer += int(total)
+			return
+		}
+		// A round figure outlasts small edits.
+		p.block(fmt.Sprintf("if budget -= %d; budget < 0", 1<<(bits.Len(uint(p.work))-1)), func() {
+			p.block("if budget = t.rest(); budget < 0", func() { p.line("return") })
+		})
+	})
+	p.work = outer
+}
+
+func mostTurns(counter *graph.Node) float64 {
+	if counter == nil {
+		return maxUnpolled + 1
+	}
+	return counter.Range.Hi + 1
+}
+
+func (p *printer) sweep(s *schedule.Sweep) {
+	counter := s.Counter
+	switch {
+	case counter.Name == "":
+		p.counted(counter, func() { p.stmts(s.Body) })
+	case counter.Range.Hi == 0 && s.Fills == nil && s.Limit == nil && counter != p.kernel.Column:
+		p.define(counter, "int32(0)")
+		p.stmts(s.Body)
+	default:
+		turns := "t." + tile.Extent(counter.Name)
+		if s.Limit != nil {
+			turns = "min(" + turns + ", " + p.operand(s.Limit) + ")"
+		}
+		p.loop(fmt.Sprintf("for %s := range int(%s)", turnOf(counter), turns), mostTurns(counter), func() {
+			p.define(counter, fmt.Sprintf("t.%s + int32(%s)", counter.Name, turnOf(counter)))
+			p.stmts(s.Body)
+		})
+	}
+}
+
+// counted writes a loop over the turns of a counter, which may be nil.
+func (p *printer) counted(counter *graph.Node, body func()) {
+	if counter == nil {
+		p.loop("for", mostTurns(nil), body)
+		return
+	}
+	turn := turnOf(counter)
+	head := fmt.Sprintf("for %s := uint32(0); ; %[1]s++", turn)
+	if counter.Turns != nil {
+		head = fmt.Sprintf("for %s := range uint(%s)", turn, p.unsigned(counter.Turns))
+	}
+	p.loop(head, mostTurns(counter), func() {
+		p.define(counter, "int32("+turn+")")
+		body()
+	})
+}
+
+func (p *printer) repeat(s *schedule.Repeat) {
+	names := make([]string, len(s.Vars))
+	for i, n := range s.Vars {
+		names[i] = p.define(n, p.typed(s.Init[i]))
+	}
+	p.guarded(s.Guard, func() {
+		p.counted(s.Counter, func() {
+			for _, test := range s.Tests {
+				p.stmts(test.Stmts)
+				p.block("if "+p.cond(graph.Cond{Node: test.Cond.Node, Want: !test.Cond.Want}), func() { p.line("break") })
+			}
+			p.stmts(s.Body)
+			var changed, values []string
+			for i, n := range s.Next {
+				if n != s.Vars[i] {
+					changed, values = append(changed, names[i]), append(values, p.operand(n))
+				}
+			}
+			if len(changed) > 0 {
+				p.line(strings.Join(changed, ", ") + " = " + strings.Join(values, ", "))
+			}
+		})
+	})
+}

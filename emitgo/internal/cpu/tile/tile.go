@@ -1,0 +1,56 @@
+// Package tile is the compiler's side of the call that runs a tile of threads.
+//
+// The convention is stated once, by the type cxTile in package support. Scalar
+// code names its fields, and assembly takes their offsets by name from go_asm.h,
+// so code that disagrees with it does not build.
+package tile
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+)
+
+// Signature is that of the function for a tile, on every path.
+const Signature = "(t *cxTile)"
+
+// The fields of cxTile that a kernel reads as words. The last four hold several.
+const (
+	Plane     = "plane"
+	Planes    = "planes"
+	Row       = "row"
+	Rows      = "rows"
+	Column    = "column"
+	Columns   = "columns"
+	Workgroup = "workgroup"
+	Groups    = "groups"
+	Threads   = "threads"
+	Uniforms  = "uniforms"
+)
+
+// Extent returns the field that counts the planes, rows or columns of a tile, given the one that holds the first.
+func Extent(first string) string { return first + "s" }
+
+// MaxTabled is the most rows, or columns, of a tile whose code keeps a table of them.
+const MaxTabled = 1024
+
+// MaxTurns is the most turns of a loop that a table has room for.
+const MaxTurns = 4096
+
+// SharedPadding is how many words the host leaves free after shared memory.
+const SharedPadding = 64
+
+// Code is a kernel as one target spells it.
+type Code struct {
+	Text  []byte
+	Frame int                 // bytes of scratch memory that the host must lend it
+	Data  map[string][]uint32 // the constants that the text names
+}
+
+// Alignment is that of the frame, in bytes.
+const Alignment = 64
+
+// PatternName returns a name for the constant vector with these bytes, which no other has.
+func PatternName(words string) string {
+	sum := sha256.Sum256([]byte(words))
+	return "lanes" + hex.EncodeToString(sum[:8])
+}

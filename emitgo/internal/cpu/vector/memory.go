@@ -1,0 +1,230 @@
+package vector
+
+import (
+	"github.com/codexgen/codexgen/emitgo/internal/cpu/graph"
+	"github.com/codexgen/codexgen/emitgo/internal/cpu/schedule"
+	"github.com/codexgen/codexgen/internal/ir"
+)
+
+// A route is a loop's own way to one of its loads or stores.
+type route interface {
+	load(v *vectoriser, n *graph.Node) value
+	store(v *vectoriser, n *graph.Node, words, mask value)
+}
+
+func (v *vectoriser) base(b *graph.Buffer) Reg { return v.atEntry(instr(Base).with(int32(b.Index))) }
+
+func (v *vectoriser) length(b *graph.Buffer) Reg {
+	return v.atEntry(instr(Length).with(int32(b.Index)))
+}
+
+// limit returns how many places there are in b at which so many words can start.
+func (v *vectoriser) limit(b *graph.Buffer, words int32) Reg {
+	if words == 1 {
+		return v.length(b)
+	}
+	return v.atEntry(instr(MaxScalar, v.atEntry(instr(AddScalar, v.length(b), v.number(1-words))), v.number(0)))
+}
+
+// An access is a load or a store, as far as the index does not matter.
+type access struct {
+	*graph.Buffer
+	narrow bool // only the low 30 bits of the index count
+}
+
+func accessOf(n *graph.Node) access { return access{n.Buffer, n.Address() != n.Args[0]} }
+
+// indices returns the lanes of an index, for an operation that checks them itself.
+func (v *vectoriser) indices(a access, lanes Reg) Reg {
+	if a.narrow {
+		return v.result(instr(ShrBy, v.result(instr(ShlBy, lanes).with(2))).with(2))
+	}
+	return lanes
+}
+
+func (v *vectoriser) gather(a access, lanes Reg) Instr {
+	return instr(Gather, v.indices(a, lanes)).with(int32(a.Index))
+}
+
+func (v *vectoriser) load(n *graph.Node) value {
+	if r := v.routes[n]; r != nil {
+		return r.load(v, n)
+	}
+	memory := n.Args[len(n.Args)-1]
+	for memory.Kind == graph.Wait {
+		memory = memory.Args[1]
+	}
+	if len(n.Args) == 1 {
+		memory = nil
+	}
+	index := v.value(n.Address())
+	return v.each(func(p, _, _ part) part {
+		loaded := v.loadPart(accessOf(n), p, memory)
+		if index.byLane {
+			loaded.base = 0
+		}
+		return loaded
+	}, index)
+}
+
+// loadPart chooses a way to load by what is known of the index. Memory is the device that was last stored to.
+func (v *vectoriser) loadPart(a access, index part, memory *graph.Node) part {
+	switch {
+	case a.Owner == graph.Private:
+		return v.loadUnchecked(Frame, index.base, v.private(a.Buffer)+index.offset, index)
+	case index.base == 0:
+		return part{vec: v.loadNear(a, index.vec)}
+	case index.near != 0:
+		v.kernel.Fire("a load stays within one vector")
+		return part{vec: v.op(Permute, v.loadRun(a, index.base, index.offset, memory), index.near)}
+	case index.stride == 0:
+		return v.loadOne(a, index)
+	case index.stride == 1:
+		return part{vec: v.loadRun(a, index.base, index.offset, memory)}
+	case -maxShuffled <= index.stride && index.stride <= maxShuffled:
+		return part{vec: v.loadField(a, index, memory)}
+	}
+	return part{vec: v.result(v.gather(a, index.vec))}
+}
+
+// loadUnchecked loads one word or a run, as the index has it, from a place that is known to be there.
+func (v *vectoriser) loadUnchecked(pointer, at Reg, offset int32, index part) part {
+	switch {
+	case index.isOne():
+		return part{vec: v.result(v.at(LoadOne, pointer, at, offset)), base: v.result(v.at(LoadScalar, pointer, at, offset))}
+	case index.isRun():
+		return part{vec: v.result(v.at(LoadRun, pointer, at, offset))}
+	case index.near != 0:
+		return part{vec: v.op(Permute, v.result(v.at(LoadRun, pointer, at, offset)), index.near)}
+	}
+	panic("an index that needs no check has no stride")
+}
+
+func (v *vectoriser) loadOne(a access, index part) (p part) {
+	at := v.first(index)
+	v.mostly(func(giveUp func(Instr)) {
+		giveUp(instr(JumpIfNotBelow, at, v.length(a.Buffer)))
+		p = v.loadUnchecked(v.base(a.Buffer), at, 0, index)
+	}, func() {
+		words := v.splat(0)
+		if a.narrow {
+			words = v.result(v.gather(a, v.spread(at)))
+		}
+		v.emit(instr(Copy, words).into(p.vec))
+		v.emit(instr(First, words).into(p.base))
+	})
+	return p
+}
+
+// loadRun loads a word for each lane, from base plus offset on.
+func (v *vectoriser) loadRun(a access, base Reg, offset int32, memory *graph.Node) Reg {
+	type run struct {
+		access
+		base   Reg
+		offset int32
+		memory *graph.Node
+	}
+	return v.remember(run{a, base, offset, memory}, func() (words Reg) {
+		index := part{base: base, offset: offset, stride: 1}
+		at := v.first(index)
+		v.mostly(func(giveUp func(Instr)) {
+			giveUp(instr(JumpIfNotBelow, at, v.limit(a.Buffer, int32(v.Lanes))))
+			words = v.result(v.at(LoadRun, v.base(a.Buffer), at, 0))
+		}, func() { v.emit(v.gather(a, v.lanes(index)).into(words)) })
+		return words
+	})
+}
+
+// distances returns how far each lane is from the first.
+func (v *vectoriser) distances(lanes Reg) Reg { return v.op(Sub, lanes, v.op(SpreadFirst, lanes)) }
+
+// loadNear tests whether the lanes are all within a vector's length of the first, as those of a clamp or a half often are.
+func (v *vectoriser) loadNear(a access, lanes Reg) (words Reg) {
+	v.mostly(func(giveUp func(Instr)) {
+		near, at := v.distances(lanes), v.op(First, lanes)
+		giveUp(instr(JumpIfBits, near, v.splat(int32(-v.Lanes))))
+		giveUp(instr(JumpIfNotBelow, at, v.limit(a.Buffer, int32(v.Lanes))))
+		words = v.op(Permute, v.result(v.at(LoadRun, v.base(a.Buffer), at, 0)), near)
+	}, func() { v.emit(v.gather(a, lanes).into(words)) })
+	return words
+}
+
+func (v *vectoriser) store(s *schedule.Compute) {
+	n := s.Node
+	words, mask := v.value(n.Args[1]), v.running(s.Guard)
+	if r := v.routes[n]; r != nil {
+		r.store(v, n, words, mask)
+		return
+	}
+	if n.Buffer.Owner == graph.Private && (!v.kernel.HasRows() || v.kernel.Columns.Kind == graph.Const) {
+		mask = everywhere // No lane without a thread has the seat of one with.
+	}
+	index := v.value(n.Address())
+	v.eachWay(index.or(words.variance).or(mask.variance), func(row, column int) {
+		v.storePart(accessOf(n), v.in(index, row, column), v.in(words, row, column).vec, v.in(mask, row, column).vec)
+	})
+}
+
+// storePart stores words where mask holds, or in every lane if that is none.
+func (v *vectoriser) storePart(a access, index part, words, mask Reg) {
+	switch {
+	case a.Owner == graph.Private:
+		v.storeUnchecked(Frame, index.base, v.private(a.Buffer)+index.offset, words, mask)
+	case index.base != 0 && !index.isRun() && index.near == 0:
+		v.scatter(a, index.vec, words, mask)
+	default:
+		v.mostly(func(giveUp func(Instr)) {
+			at := Reg(0)
+			if index.isRun() {
+				at = v.first(index)
+			} else {
+				astray := v.op(Xor, v.distances(index.vec), v.linear(v.number(0), 0, 1).vec)
+				giveUp(instr(JumpIfBits, astray, astray))
+				at = v.op(First, index.vec)
+			}
+			giveUp(instr(JumpIfNotBelow, at, v.limit(a.Buffer, int32(v.Lanes))))
+			v.storeUnchecked(v.base(a.Buffer), at, 0, words, mask)
+		}, func() { v.scatter(a, v.lanes(index), words, mask) })
+	}
+}
+
+func (v *vectoriser) storeUnchecked(pointer, at Reg, offset int32, words, mask Reg) {
+	whole, masked := v.at(StoreRun, pointer, at, offset, words), v.at(StoreMasked, pointer, at, offset, words, mask)
+	switch {
+	case mask == 0:
+		v.emit(whole)
+	case v.QuickMasks:
+		v.emit(masked)
+	default:
+		v.mostly(func(giveUp func(Instr)) {
+			giveUp(instr(JumpIfNotAll, mask))
+			v.emit(whole)
+		}, func() { v.emit(masked) })
+	}
+}
+
+func (v *vectoriser) scatter(a access, lanes, words, mask Reg) {
+	if lanes = v.indices(a, lanes); mask == 0 {
+		mask = v.literal(ir.Bool, 1).parts[0].vec
+	}
+	v.checkShared(a.Buffer, lanes, mask)
+	v.emit(instr(Scatter, lanes, words, mask).with(int32(a.Index)))
+}
+
+// mayStray reports whether a store to b may be outside it, where that is a fault.
+func (v *vectoriser) mayStray(b *graph.Buffer) bool {
+	return b.Owner == graph.Workgroup && !v.kernel.Entry.SharedProven
+}
+
+// checkShared ends the tile if a lane of mask would store outside shared memory.
+func (v *vectoriser) checkShared(b *graph.Buffer, lanes, mask Reg) {
+	if !v.mayStray(b) {
+		return
+	}
+	last := v.atEntry(instr(Spread, v.atEntry(instr(AddScalar, v.length(b), v.number(-1)))))
+	outside := v.op(OrMask, v.op(Lt, lanes, v.splat(0)), v.op(Lt, last, lanes))
+	if mask != 0 {
+		outside = v.op(AndMask, outside, mask)
+	}
+	v.unless(instr(JumpIfNone, outside), func() { v.emit(instr(Stray, v.op(Keep, outside, lanes))) })
+}
