@@ -15,8 +15,9 @@ import (
 )
 
 // Forms are what [Explain] can print: the graph and the schedule as vector code has
-// them, the instructions for 16 lanes, and how often each of the optimiser's rules applied.
-var Forms = []string{"graph", "schedule", "vector", "rules"}
+// them, the instructions for 16 lanes, how often each of the optimiser's rules applied,
+// and how often each target has each operation.
+var Forms = []string{"graph", "schedule", "vector", "rules", "operations"}
 
 // Explain prints an entry in one of the [Forms]. On the way it checks the graph after
 // every pass, and each schedule; a fault in those is the compiler's own, so it panics.
@@ -49,6 +50,20 @@ func Explain(entry *ir.Entry, form string) (string, error) {
 			fmt.Fprintf(&out, "%6d %s\n", watcher.Fired[rule], rule)
 		}
 		return out.String(), nil
+	case "operations":
+		return operations(p, amd64.AVX2) + operations(p, amd64.AVX512), nil
 	}
 	return "", fmt.Errorf("there is no form %q", form)
+}
+
+func operations(p *schedule.Program, target *amd64.Target) string {
+	counts := map[vector.Op]int{}
+	for _, in := range vector.Vectorise(p, target.Machine()).Code {
+		counts[in.Op]++
+	}
+	var out strings.Builder
+	for _, op := range vector.Ops() {
+		fmt.Fprintf(&out, "%6d %s %s\n", counts[op], target.Name(), op)
+	}
+	return out.String()
 }

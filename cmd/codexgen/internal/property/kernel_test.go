@@ -19,11 +19,16 @@ var (
 	parameters = []variable{
 		{"input", "Buffer"}, {"result", "Buffer"}, {"planes", "Buffer"}, {"records", "Buffer"},
 		{"narrow", "Buffer"}, {"reversed", "Buffer"}, {"scattered", "Buffer"},
+		{"matrix", "Buffer"}, {"turned", "Buffer"}, {"lines", "Buffer"}, {"shuffled", "Buffer"},
+		{"pairs", "Buffer"}, {"triples", "Buffer"}, {"fives", "Buffer"}, {"sixes", "Buffer"}, {"sevens", "Buffer"}, {"octets", "Buffer"},
+		{"long", "Uniform"},
 		{"n", "Uniform"}, {"w", "Uniform"}, {"k", "Uniform"}, {"r", "Real"}, {"on", "Bool"},
 	}
 	bufferWords = map[string]int{
 		"input": 1021, "result": 4096, "planes": 3*4096 + 70, "records": 1202,
 		"narrow": 53, "reversed": 290, "scattered": 4000,
+		"matrix": 9001, "turned": 5003, "lines": 8011, "shuffled": 6007,
+		"pairs": 701, "triples": 1001, "fives": 1503, "sixes": 1207, "sevens": 1500, "octets": 2405,
 	}
 )
 
@@ -39,21 +44,50 @@ type kernel struct {
 func kernels(reals bool) *rapid.Generator[kernel] {
 	return rapid.Custom(func(t *rapid.T) kernel {
 		d := &drawer{T: t, reals: reals}
-		return kernel{
+		k := kernel{
 			body: d.phrase("Kernel", parameters, pick(d, 10, 20, 40, 60, 120)),
 			uniforms: map[string]any{
-				"n":  d.below(6),
-				"w":  pick(d, 0, -3, 1, 5, 16, 31, 32, 40, 64, 77, 1100),
-				"k":  rapid.Int32().Draw(t, "k"),
-				"r":  pick(d, "0.0", "-0.0", "0.37", "-2.5", "3e9", "1e-40"),
-				"on": rapid.Bool().Draw(t, "on"),
+				"long": pick(d, 100, 4095, 4096, 4097, 4200),
+				"n":    d.below(6),
+				"w":    pick(d, 0, -3, 1, 5, 16, 31, 32, 40, 64, 77, 1100),
+				"k":    rapid.Int32().Draw(t, "k"),
+				"r":    pick(d, "0.0", "-0.0", "0.37", "-2.5", "3e9", "1e-40"),
+				"on":   rapid.Bool().Draw(t, "on"),
 			},
 			threads:   pick(d, 1+d.below(40), 1+d.below(400), 1+d.below(400), 256, 1+d.below(3000)),
-			workgroup: pick(d, 1, 5, 16, 24, 64, 64, 100, 256),
+			workgroup: pick(d, 1, 5, 16, 24, 48, 64, 64, 96, 100, 256),
 			grid:      [3]int{1 + d.below(36), 1 + d.below(9), 1 + d.below(3)},
-			block:     pick(d, [3]int{1, 1, 1}, [3]int{3, 5, 2}, [3]int{8, 4, 2}, [3]int{16, 16, 1}, [3]int{32, 2, 1}),
+			block:     pick(d, [3]int{1, 1, 1}, [3]int{3, 5, 2}, [3]int{8, 4, 2}, [3]int{16, 16, 1}, [3]int{32, 2, 1}, [3]int{20, 7, 1}),
 		}
-	})
+		k.suit(k.body.spell(new([]string)))
+		return k
+	}).Filter(kernel.fewBuffers)
+}
+
+// fewBuffers reports whether WebGPU would bind them all.
+func (k kernel) fewBuffers() bool {
+	const most = 8
+	used := slices.DeleteFunc(slices.Clone(parameters), func(v variable) bool { return v.sort != "Buffer" || !k.body.uses(v.name) })
+	return len(used) <= most
+}
+
+// suit changes the dispatch to one in which the entry has no race, and does not take long.
+func (k *kernel) suit(entry string) {
+	if k.body.uses("long") || k.body.uses("w") && k.uniforms["w"] == 1100 && k.body.uses("matrix") {
+		k.threads, k.workgroup = min(k.threads, 70), min(k.workgroup, 64)
+	}
+	if strings.Contains(entry, "block-idx-x * 64") {
+		k.workgroup = min(k.workgroup, 64)
+		k.threads = min(k.threads, 64*k.workgroup)
+	}
+	if !strings.Contains(entry, "thread-idx-z") {
+		k.block[2] = 1
+	}
+}
+
+// uses reports whether p mentions a name.
+func (p *phrase) uses(name string) bool {
+	return slices.Contains(namePattern.FindAllString(p.form, -1), name) || slices.ContainsFunc(p.parts, func(part *phrase) bool { return part.uses(name) })
 }
 
 // chapter returns the kernel's source.

@@ -16,6 +16,7 @@ var (
 	count      = flag.Int("kernels", 16, "how many kernels each test draws")
 	firstSeed  = flag.Int("seed", 1, "the seed of the first kernel; the others count up from it")
 	shrinkTime = flag.Duration("shrink", time.Minute, "how long to look for a smaller kernel after each failure")
+	guard      = flag.Bool("guard", false, "also run the kernels between guard pages, pausing often")
 	saveDir    = flag.String("save", "", "a folder for TestSave to write the kernels and their plan to")
 )
 
@@ -23,11 +24,13 @@ var (
 const batchSize = 32
 
 // draw returns the kernels that the flags ask for.
-func draw(t *testing.T, reals bool) []*trial {
-	drawn := make([]kernel, *count)
+func draw(t *testing.T, reals bool) []*trial { return drawFrom(t, *firstSeed, *count, reals) }
+
+func drawFrom(t *testing.T, seed, count int, reals bool) []*trial {
+	drawn := make([]kernel, count)
 	for i := range drawn {
-		drawn[i] = kernels(reals).Example(*firstSeed + i)
-		drawn[i].seed = *firstSeed + i
+		drawn[i] = kernels(reals).Example(seed + i)
+		drawn[i].seed = seed + i
 	}
 	return slices.DeleteFunc(prepare(drawn), func(tr *trial) bool {
 		if tr.refusal != nil {
@@ -50,6 +53,13 @@ func agree(t *testing.T, trials []*trial, backends ...string) {
 }
 
 func TestGoPathsGiveTheSameBits(t *testing.T) { agree(t, draw(t, true)) }
+
+func TestNoAccessStraysAndNoPauseLosesAnything(t *testing.T) {
+	if !*guard {
+		t.Skip("the kernels that cover the rules are run so; -guard runs others")
+	}
+	underGuard(t, draw(t, true))
+}
 
 // TestSave makes a folder that codexgen can run, to try the kernels on another machine.
 func TestSave(t *testing.T) {
