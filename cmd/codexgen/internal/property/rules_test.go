@@ -18,7 +18,7 @@ import (
 )
 
 // mostExplained is how many kernels may be drawn in search of a rule.
-const mostExplained = 700
+const mostExplained = 1500
 
 // needless holds the operations that a target has no use for.
 var needless = []string{

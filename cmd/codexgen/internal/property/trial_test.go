@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 	"testing/fstest"
 	"time"
 
@@ -35,10 +36,14 @@ type trial struct {
 	failure error
 }
 
+var commonChapter = sync.OnceValues(func() (*ir.Chapter, error) {
+	return lowerChapter(fstest.MapFS{"Common.codex": {Data: common}}, "Common")
+})
+
 // prepare takes kernels as far as their demos, which share one chapter Common.
 func prepare(kernels []kernel) []*trial {
 	files := fstest.MapFS{"Common.codex": {Data: common}}
-	shared, sharedErr := lowerChapter(files, "Common")
+	shared, sharedErr := commonChapter()
 	trials := make([]*trial, len(kernels))
 	for i, k := range kernels {
 		tr := &trial{kernel: k, title: fmt.Sprintf("Seed%dTry%d", k.seed, i), refusal: sharedErr}

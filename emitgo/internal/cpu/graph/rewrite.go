@@ -184,6 +184,18 @@ func (r *Rewriter) Remake(old *Node) *Node {
 	}
 }
 
+// OfLive returns the replacements for a loop's Init or Next, with nil for each variable that is dead.
+// What only those need cannot be made again.
+func (r *Rewriter) OfLive(l *Loop, old []*Node) []*Node {
+	nodes := make([]*Node, len(old))
+	for i, v := range l.Vars {
+		if r.live[v.ID] {
+			nodes[i] = r.New(old[i])
+		}
+	}
+	return nodes
+}
+
 // Var returns the variable that stands for an old one in a loop that has been made again.
 func (r *Rewriter) Var(old *Node) *Node {
 	if v := r.vars[old]; v != nil || r.parent == nil {

@@ -222,8 +222,6 @@ func (g *Graph) simplifyReal(op ir.Op, a, b *Node) *Node {
 		return g.By("ranges choose the second real", b)
 	case op == ir.Bits && a.Is(ir.FromBits):
 		return g.By("bits are read back", a.Args[0])
-	case op == ir.Eq && a == b && !a.Range.NaN:
-		return g.By("a real is never NaN", g.Bool(true))
 	case op == ir.Div && known && math.Abs(fraction) == 0.5 && -125 <= exponent && exponent <= 127:
 		return g.By("the reciprocal of a power of two is exact", g.Apply(ir.Mul, a, g.Real(1/k)))
 	}

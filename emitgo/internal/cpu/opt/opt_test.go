@@ -150,9 +150,11 @@ func TestStoresInBothArmsBecomeOne(t *testing.T) {
 }
 
 func TestALoopIsKeptThoughItsResultIsKnown(t *testing.T) {
-	k := optimised(t, "  spin : Integer -> Integer\n  spin (x) = if x == 0 then 5 else spin (x * 3)", "spin gid")
-	if loops := perThread(k, kind(graph.Run)); loops != 1 {
-		t.Errorf("%d loops are left, want the one that may never end", loops)
+	for _, result := range []string{"5", "y", "y * 7"} {
+		k := optimised(t, "  spin : Integer, Integer -> Integer\n  spin (x) (y) = if x == 0 then "+result+" else spin (x * 3) y", "spin gid n")
+		if loops := perThread(k, kind(graph.Run)); loops != 1 {
+			t.Errorf("with the result %s, %d loops are left, want the one that may never end", result, loops)
+		}
 	}
 }
 

@@ -168,6 +168,7 @@ func (in *inliner) together(exit ir.Exit, types []ir.Type) []*graph.Node {
 	} else {
 		in.lead(&ir.Block{Exit: exit}, m)
 	}
+	in.wrote = true // It has ended a sweep, even if a constant kept it from its barrier.
 	results := make([]*graph.Node, len(types))
 	for i, s := range m.results {
 		results[i] = in.get(s)

@@ -172,13 +172,31 @@ func (in *inliner) loop(l *ir.Loop, types []ir.Type) []*graph.Node {
 	results := in.orZeros(in.block(l.Body, lastTurn).results, types)
 	for i, result := range results {
 		// A result that does not come from the loop must still wait for it, since it may never end.
-		if result.Kind == graph.Const || result.ID < run.ID {
-			v := in.AddVar(loop, result.Type, result)
-			loop.Next = append(loop.Next, v)
-			results[i] = in.Final(run, v)
+		switch {
+		case result.Kind == graph.Const:
+			results[i] = in.carry(run, result)
+		case !needs(result, run, map[*graph.Node]bool{}):
+			results[i] = in.Select(in.carry(run, in.Bool(true)), result, in.zero(result.Type))
 		}
 	}
 	return results
+}
+
+// carry takes a constant through a finished loop. Any other value would change what the loop depends on.
+func (in *inliner) carry(run, constant *graph.Node) *graph.Node {
+	v := in.AddVar(run.Loop, constant.Type, constant)
+	run.Loop.Next = append(run.Loop.Next, v)
+	return in.Final(run, v)
+}
+
+// needs reports whether n is computed from what run gives.
+func needs(n, run *graph.Node, seen map[*graph.Node]bool) (found bool) {
+	if n.ID <= run.ID || seen[n] {
+		return n == run
+	}
+	seen[n] = true
+	n.Operands(func(operand *graph.Node) { found = found || needs(operand, run, seen) })
+	return found
 }
 
 // loopWithFlag makes a loop that decides whether to go on only after an effect.

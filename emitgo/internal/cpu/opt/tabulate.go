@@ -134,12 +134,14 @@ func (t *tabulation) add(n, counter *graph.Node, room int) {
 	}
 }
 
-// lastNest returns the ID of the last loop or sweep that n needs, or 0.
+// lastNest returns the ID of the last loop or sweep that n needs or lies in, or 0.
 func (t *tabulation) lastNest(n *graph.Node) int32 {
 	last, found := t.nests[n]
 	switch {
 	case n.Kind.Has(graph.Nests):
 		return n.ID
+	case n.Kind == graph.Var: // Deps name only a depth, which the loops of a workgroup may share.
+		return n.Loop.Vars[0].ID
 	case !found:
 		n.Operands(func(operand *graph.Node) { last = max(last, t.lastNest(operand)) })
 		t.nests[n] = last

@@ -67,7 +67,7 @@ func unrolledSize(run *graph.Node) (size int, ok bool) {
 // unrolled returns the last values of an old loop's variables, computed with no loop.
 func unrolled(r *graph.Rewriter, l *graph.Loop) []*graph.Node {
 	r.Fire("a loop is unrolled")
-	values := r.Each(l.Init)
+	values := r.OfLive(l, l.Init)
 	turns, _ := graph.FixedTurns(l.Counter)
 	for turn := range turns {
 		values = r.Copy(l.Depth, func(_ *graph.Rewriter, old *graph.Node) *graph.Node {
@@ -79,7 +79,7 @@ func unrolled(r *graph.Rewriter, l *graph.Loop) []*graph.Node {
 			default:
 				return nil
 			}
-		}).Each(l.Next)
+		}).OfLive(l, l.Next)
 	}
 	return values
 }

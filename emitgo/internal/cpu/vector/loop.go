@@ -144,7 +144,8 @@ func (v *vectoriser) enter(l *looping, end int32) {
 			apart = append(apart, c)
 		}
 	}
-	if _, fixed := graph.FixedTurns(l.Counter); len(apart) > 0 || !fixed && !v.taken.isEverywhere() {
+	turns, fixed := graph.FixedTurns(l.Counter)
+	if short := fixed && turns <= maxUnpolled; len(apart) > 0 || !short && !v.taken.isEverywhere() {
 		v.taken, v.inTile = v.running(apart), everywhere
 		v.emit(v.jumpUnless(v.taken, true).to(end))
 	}
