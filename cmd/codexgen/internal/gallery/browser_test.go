@@ -53,10 +53,12 @@ func (b tab) open(folder, page string) project {
 }
 
 func testPixels(_ *testing.T, b tab) {
+	const commands = `document.querySelector("#commands").innerText`
 	p := b.open("kernels", "ramp.html?engine=compare&frame=7")
 	b.shows(p.run("ramp", 7, 7), bothEngines...)
 	b.await("#verdict strong", "Identical", equal)
-	b.await("#range", "Frame 7, from fresh buffers, as run -frames 7:7, with -on chrome for WebGPU.", equal)
+	b.await("#range", "Frame 7, from fresh buffers.", equal)
+	b.poll(commands, "WebGPU: run -frames 7:7 -on chrome\nGo wasm: run -frames 7:7", equal)
 	b.enter("#frame", "1000000")
 	b.shows(p.run("ramp", 1000000, 1000000), bothEngines...)
 
@@ -66,11 +68,12 @@ func testPixels(_ *testing.T, b tab) {
 	twin := p.with(`gain = 3, frame = "frame", lift = 2.1, invert = false`, `gain = 0xFFFF00FF, frame = "frame", lift = 40.5, invert = true`)
 	b.shows(twin.run("ramp", 1000000, 1000000), bothEngines...)
 	b.await("#range", "Frame 1000000, from fresh buffers, with edited uniforms.", equal)
+	b.poll(commands, "", equal)
 	b.click("#reset")
 	b.shows(p.run("ramp", 1000000, 1000000), bothEngines...)
 
 	b.choose("webgpu")
-	b.await("#range", "as run -frames 1000000:1000000 -on chrome.", strings.HasSuffix)
+	b.poll(commands, "WebGPU: run -frames 1000000:1000000 -on chrome", equal)
 	b.poll("location.search", "?engine=webgpu&frame=1000000", equal)
 }
 

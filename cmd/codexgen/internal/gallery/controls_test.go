@@ -125,7 +125,7 @@ func testReset(_ *testing.T, b tab) {
 	b.enter("[name=pace]", "1000")
 	b.await("#range", "with uniforms changed on the way.", strings.HasSuffix)
 	b.click("#reset")
-	b.await("#range", "from fresh buffers, as run", strings.Contains)
+	b.await("#range", "from fresh buffers.", strings.HasSuffix)
 	b.click("#play")
 	b.shows(p.run("count", 0, b.paused()), "webgpu")
 }

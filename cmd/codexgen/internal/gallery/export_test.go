@@ -8,6 +8,21 @@ import (
 	"testing"
 )
 
+func TestExportLeavesNoOldVersion(t *testing.T) {
+	p, dir := newProject(t), t.TempDir()
+	count := func() int {
+		must(t, Export(t.Context(), p.config(), dir))
+		entries, err := os.ReadDir(filepath.Join(dir, "data"))
+		must(t, err)
+		return len(entries)
+	}
+	before := count()
+	p.edit("seeds/places.bin", "<", "=")
+	if after := count(); after != before {
+		t.Errorf("the data folder had %d entries, and after an edit has %d", before, after)
+	}
+}
+
 func TestExportReplacesOnlyItself(t *testing.T) {
 	p, dir := newProject(t), t.TempDir()
 	write := func(name, text string) { must(t, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o666)) }

@@ -6,7 +6,7 @@ import { titles } from "./engine.js";
 import { fetchExhibit } from "./exhibit.js";
 import { NumberField } from "./field.js";
 import { bindKeys } from "./keys.js";
-import { follow, showFaults } from "./live.js";
+import { follow, messageOf, showFaults } from "./live.js";
 import { showAddress, showNeighbours } from "./navigation.js";
 import { readFrame } from "./numbers.js";
 import { Playback } from "./playback.js";
@@ -62,7 +62,7 @@ function report(change) {
 
 /** @param {unknown} error */
 function fail(error) {
-  report({ page: error instanceof Error ? error.message : String(error) });
+  report({ page: messageOf(error) });
 }
 
 /**

@@ -2,7 +2,7 @@
 
 import { make } from "./dom.js";
 import { download } from "./download.js";
-import { follow, showFaults } from "./live.js";
+import { follow, messageOf, showFaults } from "./live.js";
 
 /** What the server finds wrong with the sources. */
 let faults = "";
@@ -18,12 +18,16 @@ function report() {
  * An image cannot say why it is broken, so its file is fetched again.
  * @param {HTMLImageElement} image
  */
-function explain(image) {
-  image.replaceWith(make("span", {}, "No thumbnail"));
-  download(image.dataset.file ?? "").catch((error) => {
-    causes.add(error.message);
+async function explain(image) {
+  const blank = make("span", {}, "No thumbnail");
+  image.replaceWith(blank);
+  try {
+    await download(image.dataset.file ?? "");
+    blank.replaceWith(image.cloneNode());
+  } catch (error) {
+    causes.add(messageOf(error));
     report();
-  });
+  }
 }
 
 for (const image of document.querySelectorAll(/** @type {"img"} */ (".thumbnail img"))) {

@@ -24,6 +24,11 @@ export function follow(receive, miss) {
   connect();
 }
 
+/** @param {unknown} error */
+export function messageOf(error) {
+  return error instanceof Error ? error.message : String(error);
+}
+
 /**
  * Shows messages as the command prints them, or none if the text is empty.
  * @param {string} text

@@ -1,6 +1,7 @@
 // Shows frames: their pictures, times and checksums, and how the engines differ.
 
 import { find, make, setText } from "./dom.js";
+import { titles } from "./engine.js";
 import { bands, paintDifference } from "./paint.js";
 
 /** @import { Kind } from "./engine.js" */
@@ -80,20 +81,27 @@ export function present(frame) {
     setText(row.cells[2], shot.checksums.map((sum, i) => (demo.show ? sum : `${demo.buffers[i].name}=${sum}`)).join(" "));
   }
   if (shots.webgpu && shots.wasm) compare(demo, shots.webgpu, shots.wasm);
-  setText(find("#range", HTMLElement), describe(frame));
+  describe(frame);
 }
 
+const provenance = {
+  planned: "from fresh buffers",
+  edited: "from fresh buffers, with edited uniforms",
+  changed: "with uniforms changed on the way",
+};
+
 /**
- * Says what the checksums are of, and which command prints them if one does.
+ * Says what the checksums are of, and which commands print them.
  * @param {Frame} frame
  */
 function describe({ first, number, uniforms, shots }) {
   const frames = first === number ? `Frame ${number}` : `Frames ${first} to ${number}`;
-  if (uniforms === "changed") return `${frames}, with uniforms changed on the way.`;
-  if (uniforms === "edited") return `${frames}, from fresh buffers, with edited uniforms.`;
-  const run = `${frames}, from fresh buffers, as run -frames ${first}:${number}`;
-  if (!shots.webgpu) return `${run}.`;
-  return shots.wasm ? `${run}, with -on chrome for WebGPU.` : `${run} -on chrome.`;
+  setText(find("#range", HTMLElement), `${frames}, ${provenance[uniforms]}.`);
+  const run = `run -frames ${first}:${number}`, commands = find("#commands", HTMLElement);
+  const lines = allKinds.filter((kind) => shots[kind]).map((kind) => `${titles[kind]}: ${kind === "webgpu" ? `${run} -on chrome` : run}`);
+  setText(commands, lines.join("\n"));
+  // They keep their room, so that the uniforms do not move as one is edited.
+  commands.style.visibility = uniforms === "planned" ? "" : "hidden";
 }
 
 /**
