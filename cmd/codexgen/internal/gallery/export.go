@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 
 	"github.com/codexgen/codexgen/cmd/codexgen/internal/output"
 	"github.com/codexgen/codexgen/cmd/codexgen/internal/runner"
@@ -52,7 +53,15 @@ func Export(ctx context.Context, config Config, dir string) error {
 			return err
 		}
 	}
-	return files.Write()
+	if err := files.Write(); err != nil {
+		return err
+	}
+	for _, removed := range files.Leftovers() {
+		if version := filepath.Dir(removed); filepath.Dir(version) == filepath.Join(dir, "data") {
+			_ = syscall.Rmdir(version) // which takes only an empty folder
+		}
+	}
+	return nil
 }
 
 func wasmProgram(exhibits ...*exhibit) file {

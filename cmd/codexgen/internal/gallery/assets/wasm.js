@@ -12,7 +12,7 @@ import { download } from "./download.js";
  * @property {(buffer: number, bytes: Uint8Array) => void} write
  * @property {(buffer: number, bytes: Uint8Array) => void} read
  * @property {(index: number, value: number) => void} set
- * @property {(frame: number) => void} step
+ * @property {(frame: number) => string | null} step
  */
 
 /** @typedef {{importObject: WebAssembly.Imports, run(instance: WebAssembly.Instance): Promise<void>}} GoRuntime */
@@ -54,7 +54,10 @@ async function load(go, { name, buffers }) {
       seeds.forEach((seed, buffer) => seed && go.write(buffer, seed));
     },
     set: (setting, value) => go.set(setting, value),
-    step: (frame) => go.step(frame),
+    step(frame) {
+      const failure = go.step(frame);
+      if (failure) throw new Error(`Frame ${frame} failed in Go: ${failure}`);
+    },
     read(buffer) {
       const words = (copies[buffer] ??= new Int32Array(buffers[buffer].words));
       go.read(buffer, new Uint8Array(words.buffer));
