@@ -62,6 +62,8 @@ func testPixels(_ *testing.T, b tab) {
 	b.enter("#frame", "1000000")
 	b.shows(p.run("ramp", 1000000, 1000000), bothEngines...)
 
+	const place = `String(document.querySelector("#reset").offsetTop)`
+	before := evaluate[string](b, place)
 	b.enter("[name=gain]", "0xFFFF00FF")
 	b.enter("[name=lift]", "40.5")
 	b.click("[name=invert]")
@@ -69,6 +71,7 @@ func testPixels(_ *testing.T, b tab) {
 	b.shows(twin.run("ramp", 1000000, 1000000), bothEngines...)
 	b.await("#range", "Frame 1000000, from fresh buffers, with edited uniforms.", equal)
 	b.poll(commands, "", equal)
+	b.poll(place, before, equal)
 	b.click("#reset")
 	b.shows(p.run("ramp", 1000000, 1000000), bothEngines...)
 
@@ -95,6 +98,7 @@ func testNoPicture(_ *testing.T, b tab) {
 
 func testSources(t *testing.T, b tab) {
 	b.open("kernels", "ramp.html?frame=0")
+	b.reaches(0)
 	b.await("#listings", `<img src="x" id="injected"> & </script>`, strings.Contains)
 	b.await("#listings", "Tint.codex", strings.Contains)
 	if evaluate[bool](b, `document.querySelector("#injected") !== null`) {

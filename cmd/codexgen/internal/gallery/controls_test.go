@@ -91,6 +91,7 @@ func testFrameBox(_ *testing.T, b tab) {
 
 func testKeys(t *testing.T, b tab) {
 	b.open("kernels", "ramp.html?frame=0")
+	b.reaches(0)
 	for _, control := range []string{"#step", "label:has([value=webgpu])", "[name=invert]", "#reset", "#tab-wgsl", "summary", "#frame"} {
 		b.click(control)
 		b.press(" ")

@@ -30,6 +30,7 @@ func testEdits(_ *testing.T, b tab) {
 
 func testSaveKeepsThePage(t *testing.T, b tab) {
 	p := b.open("kernels", "ramp.html?frame=0")
+	b.reaches(0)
 	b.click("details:last-child summary")
 	p.edit("Tint.codex", "66051", "777")
 	b.await("details:last-child[open] pre", "level * 777", strings.Contains)

@@ -97,11 +97,9 @@ const provenance = {
 function describe({ first, number, uniforms, shots }) {
   const frames = first === number ? `Frame ${number}` : `Frames ${first} to ${number}`;
   setText(find("#range", HTMLElement), `${frames}, ${provenance[uniforms]}.`);
-  const run = `run -frames ${first}:${number}`, commands = find("#commands", HTMLElement);
+  const run = `run -frames ${first}:${number}`;
   const lines = allKinds.filter((kind) => shots[kind]).map((kind) => `${titles[kind]}: ${kind === "webgpu" ? `${run} -on chrome` : run}`);
-  setText(commands, lines.join("\n"));
-  // They keep their room, so that the uniforms do not move as one is edited.
-  commands.style.visibility = uniforms === "planned" ? "" : "hidden";
+  setText(find("#commands", HTMLElement), uniforms === "planned" ? lines.join("\n") : "");
 }
 
 /**
