@@ -35,6 +35,7 @@ func TestInBrowser(t *testing.T) {
 		{"demos come and go", testDemosComeAndGo},
 		{"server stops", testServerStops},
 		{"no go command", testNoGoCommand},
+		{"failed frame", testFailedFrame},
 		{"endless wasm", testEndlessWasm},
 	} {
 		t.Run(c.name, func(t *testing.T) {

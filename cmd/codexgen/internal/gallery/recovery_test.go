@@ -16,6 +16,18 @@ func (b tab) stalls(engine string) {
 	b.await("#wait", "Frame 0 is taking long on "+engine+", and its kernel may never end.", strings.HasPrefix)
 }
 
+func testFailedFrame(_ *testing.T, b tab) {
+	p := b.open("trouble", "poke.html?engine=wasm")
+	b.moves()
+	b.enter("[name=address]", "1000000")
+	b.await("#faults", "shared memory", strings.Contains)
+	b.await("#play", "Play", equal)
+	b.click("#reset")
+	b.await("#faults", "", equal)
+	b.moves()
+	b.shows(p.run("poke", 0, 0), "wasm")
+}
+
 func testEndlessWasm(_ *testing.T, b tab) {
 	p := b.open("trouble", "spin.html?engine=wasm&frame=0")
 	b.shows(p.run("spin", 0, 0), "wasm")
