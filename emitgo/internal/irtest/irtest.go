@@ -28,7 +28,12 @@ const chapter = `Chapter: Probe
 // helpers, which are definitions, the uniform n and the buffer src.
 func Storing(tb testing.TB, helpers, value string) *ir.Entry {
 	tb.Helper()
-	source := fmt.Appendf(nil, chapter, helpers, value)
+	return Entry(tb, fmt.Appendf(nil, chapter, helpers, value))
+}
+
+// Entry returns the last entry of a chapter.
+func Entry(tb testing.TB, source []byte) *ir.Entry {
+	tb.Helper()
 	checked, err := codex.LoadFS(fstest.MapFS{"Probe.codex": {Data: source}}, "Probe.codex")
 	if err != nil {
 		tb.Fatal(err)
