@@ -5,7 +5,7 @@ import "github.com/codexgen/codexgen/emitgo/internal/cpu/vector"
 // AVX2 has eight lanes, and keeps a mask in a vector register as all ones or all zeros.
 var AVX2 = &Target{
 	name:      "AVX2",
-	machine:   vector.Machine{Lanes: 8},
+	machine:   vector.Machine{Lanes: 8, Registers: 16},
 	letter:    'Y',
 	vectors:   []int8{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13},
 	transpose: []int8{6, 7, 8, 9, 10, 11, 12, 13},

@@ -5,7 +5,7 @@ import "github.com/codexgen/codexgen/emitgo/internal/cpu/vector"
 // AVX512 has sixteen lanes and registers for masks. It needs the F, DQ, BW and VL extensions.
 var AVX512 = &Target{
 	name:    "AVX512",
-	machine: vector.Machine{Lanes: 16, QuickMasks: true},
+	machine: vector.Machine{Lanes: 16, Registers: 32, QuickMasks: true},
 	letter:  'Z',
 	vectors: []int8{
 		0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13,

@@ -55,3 +55,36 @@ func Knowing(known []Cond, conds ...Cond) []Cond {
 	}
 	return known
 }
+
+// Settled returns conds, each made simpler by what the others say.
+func Settled(conds []Cond) (simpler []Cond) {
+	for _, c := range conds {
+		n := c.Node
+		for n.Is(ir.Select) {
+			if arm := slices.IndexFunc([]bool{true, false}, func(want bool) bool { return Follows(conds, Cond{n.Args[0], want}) }); arm >= 0 {
+				n = n.Args[1+arm]
+			} else {
+				break
+			}
+		}
+		simpler = Conjuncts(simpler, n, c.Want)
+	}
+	return simpler
+}
+
+// Follows reports whether c plainly holds where all of known do.
+func Follows(known []Cond, c Cond) bool {
+	return slices.Contains(known, c) || len(Conjuncts(known, c.Node, c.Want)) == len(known)
+}
+
+// Where returns a where all of conds hold, and b elsewhere.
+func (g *Graph) Where(conds []Cond, a, b *Node) *Node {
+	for _, c := range conds {
+		if c.Want {
+			a = g.Select(c.Node, a, b)
+		} else {
+			a = g.Select(c.Node, b, a)
+		}
+	}
+	return a
+}

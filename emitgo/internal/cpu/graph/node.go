@@ -127,16 +127,16 @@ const (
 
 // A Loop sets its variables to Init and then, for as long as every one of While
 // holds, to Next. It runs only where all of Guard hold. If its Counter has Turns,
-// it also ends after that many.
+// it also ends after that many. Where any of Entry fails it takes no turn, and its variables stay as they began.
 //
 // A table is a loop with no variables, which keeps its Records for every value of its Counter.
 type Loop struct {
-	Depth            int
-	Within           Deps // the loops that it must stay inside, because it may never end
-	Guard, While     []Cond
-	Counter          *Node
-	Vars, Init, Next []*Node
-	Records          []*Node
+	Depth               int
+	Within              Deps // the loops that it must stay inside, because it may never end
+	Guard, Entry, While []Cond
+	Counter             *Node
+	Vars, Init, Next    []*Node
+	Records             []*Node
 }
 
 // The depths that every kernel has alike. Those of the sweeps are the [Graph]'s.
@@ -225,6 +225,9 @@ func (l *Loop) controls(visit func(*Node)) {
 	for _, c := range l.Guard {
 		visit(c.Node)
 	}
+	for _, c := range l.Entry {
+		visit(c.Node)
+	}
 	if l.Counter != nil && l.Counter.Turns != nil {
 		visit(l.Counter.Turns)
 	}
@@ -257,6 +260,8 @@ func (n *Node) Cost() int {
 		return 30
 	case n.Is(ir.Div), n.Is(ir.Sqrt):
 		return 10
+	case n.Is(ir.Bits), n.Is(ir.FromBits):
+		return 0
 	}
 	return kinds[n.Kind].cost
 }

@@ -116,7 +116,7 @@ func Print(root *Node) string {
 		indent, name := strings.Repeat("  ", n.Depth()), names.Of(n)
 		fmt.Fprintf(&out, "%s%s = %s%s", indent, name, names.Operation(n), names.Conds("if", n.Guard))
 		if l := n.Loop; n.Kind == Run {
-			out.WriteString(names.Conds("if", l.Guard) + names.Conds("while", l.While))
+			out.WriteString(names.Conds("if", l.Guard) + names.Conds("entered if", l.Entry) + names.Conds("while", l.While))
 			for i, v := range l.Vars {
 				fmt.Fprintf(&out, ", %s from %s to %s", names.Of(v), names.Of(l.Init[i]), names.Of(l.Next[i]))
 			}

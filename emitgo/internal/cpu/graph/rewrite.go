@@ -206,7 +206,7 @@ func (r *Rewriter) Var(old *Node) *Node {
 
 // Loop makes an old loop again. It also takes the variables of the others, which must run alike.
 func (r *Rewriter) Loop(old *Loop, others ...*Loop) *Loop {
-	l := &Loop{Depth: old.Depth, Within: old.Within, Guard: r.Conds(old.Guard)}
+	l := &Loop{Depth: old.Depth, Within: old.Within, Guard: r.Conds(old.Guard), Entry: r.Conds(old.Entry)}
 	if old.Counter != nil {
 		l.Counter = r.New(old.Counter)
 	}

@@ -20,7 +20,7 @@ const (
 // number of turns, and a test that no turn changes is made once, before the loop.
 func (k Kernel) countLoops() Kernel {
 	for range maxRounds {
-		c := &counting{Kernel: k, algebra: graph.Algebra{}, values: map[*graph.Node]*graph.Node{}, loops: map[*graph.Loop]*counted{}}
+		c := &counting{Kernel: k, algebra: graph.Algebra{}, values: map[*graph.Node]*graph.Node{}, steps: map[*graph.Loop][]*graph.Node{}}
 		for _, run := range k.all(graph.Run) {
 			c.study(run)
 		}
@@ -35,14 +35,9 @@ func (k Kernel) countLoops() Kernel {
 type counting struct {
 	Kernel
 	algebra graph.Algebra
-	values  map[*graph.Node]*graph.Node // what a variable or a test is, inside its loop
-	loops   map[*graph.Loop]*counted
+	values  map[*graph.Node]*graph.Node   // what a variable or a test is, inside its loop
+	steps   map[*graph.Loop][]*graph.Node // what each variable gains in a turn, or nil
 	changed bool
-}
-
-type counted struct {
-	enters []graph.Cond  // without these the loop takes no turn
-	steps  []*graph.Node // what each variable gains in a turn, or nil
 }
 
 func (c *counting) rule(r *graph.Rewriter, n *graph.Node) *graph.Node {
@@ -53,26 +48,25 @@ func (c *counting) rule(r *graph.Rewriter, n *graph.Node) *graph.Node {
 		return nil
 	}
 	l := n.Args[0].Loop
-	facts, init := c.loops[l], l.Init[n.Index]
-	var last *graph.Node
-	switch step := facts.steps[n.Index]; {
-	case n.Type == ir.Device && l.Next[n.Index] == l.Vars[n.Index]:
+	init, next := l.Init[n.Index], l.Next[n.Index]
+	switch step := c.steps[l][n.Index]; {
+	case n.Type == ir.Device && next == l.Vars[n.Index]:
 		return r.New(init)
-	case step != nil && ends(l) && len(l.While) == 0 && step.IsZero():
+	case !ends(l) || len(l.While) > 0:
+		return nil
+	case step != nil && step.IsZero():
 		return r.New(init)
-	case step != nil && ends(l) && len(l.While) == 0:
-		last = r.Apply(ir.Add, r.New(init), r.Apply(ir.Mul, r.New(l.Counter.Turns), r.New(step)))
-	default:
-		last = r.Remake(n)
-	}
-	for _, cond := range facts.enters {
-		if cond.Want {
-			last = r.Select(r.New(cond.Node), last, r.New(init))
-		} else {
-			last = r.Select(r.New(cond.Node), r.New(init), last)
+	case step != nil:
+		last := r.Apply(ir.Add, r.New(init), r.Apply(ir.Mul, r.New(l.Counter.Turns), r.New(step)))
+		return r.By("a last value is known without its loop", r.Where(r.Conds(l.Entry), last, r.New(init)))
+	case n.Type == ir.I32: // An earlier round may have spelled it by the counter.
+		if slope, steady := c.algebra.Of(next).Slope(l.Counter); steady {
+			_, first := c.algebra.Of(next).Split(l.Counter)
+			gain := r.Apply(ir.Mul, r.Build(slope, r.New), r.Apply(ir.Sub, r.New(l.Counter.Turns), r.Int(1)))
+			return r.Where(r.Conds(l.Entry), r.Apply(ir.Add, r.Build(first, r.New), gain), r.New(init))
 		}
 	}
-	return last
+	return nil
 }
 
 func ends(l *graph.Loop) bool { return l.Counter != nil && l.Counter.Turns != nil }
@@ -80,10 +74,10 @@ func ends(l *graph.Loop) bool { return l.Counter != nil && l.Counter.Turns != ni
 // study changes the tests and the counter of a loop, and notes what must change with them.
 func (c *counting) study(run *graph.Node) {
 	l := run.Loop
-	facts := &counted{steps: make([]*graph.Node, len(l.Vars))}
-	c.loops[l] = facts
+	steps := make([]*graph.Node, len(l.Vars))
+	c.steps[l] = steps
 	for i, v := range l.Vars {
-		facts.steps[i] = c.step(v)
+		steps[i] = c.step(v)
 		c.changed = c.changed || v.Type == ir.Device && l.Next[i] == v
 	}
 	if l.Depth < c.Outer {
@@ -91,29 +85,26 @@ func (c *counting) study(run *graph.Node) {
 	}
 	body, settled := graph.Reach(run, l.Depth), true
 	for i, v := range l.Vars {
-		if step := facts.steps[i]; step != nil && step.IsZero() && readsVar(body, l, v) {
+		if step := steps[i]; step != nil && step.IsZero() && readsVar(body, l, v) {
 			c.values[v], settled = c.By("a variable never changes", l.Init[i]), false
 		}
 	}
 	if !settled {
 		return // It may be a limit or a step, which the next round will see.
 	}
-	l.While = slices.DeleteFunc(l.While, func(test graph.Cond) bool {
+	l.While = slices.DeleteFunc(graph.Settled(l.While), func(test graph.Cond) bool {
 		if test.Node.Depth() < l.Depth {
 			c.Fire("a test that no turn changes is made once")
-			facts.enters = append(facts.enters, test)
+			l.Entry, c.changed = graph.Assume(l.Entry, test.Node, test.Want), true
 			return true
 		}
-		return !ends(l) && c.count(l, facts, test)
+		return !ends(l) && c.count(l, test)
 	})
-	if l.Counter == nil && c.indexes(l, body, facts) {
+	if l.Counter == nil && c.indexes(l, body) {
 		l.Counter, c.changed = c.By("a loop that walks memory has a counter", c.Counter(l.Depth, nil, 0)), true
 	}
-	for _, cond := range facts.enters {
-		l.Guard, c.changed = graph.Assume(l.Guard, cond.Node, cond.Want), true
-	}
 	for i, v := range l.Vars {
-		if step := facts.steps[i]; step != nil && l.Counter != nil && readsVar(body, l, v) {
+		if step := steps[i]; step != nil && l.Counter != nil && readsVar(body, l, v) {
 			c.values[v] = c.Apply(ir.Add, c.Apply(ir.Mul, l.Counter, step), l.Init[i])
 		}
 	}
@@ -149,10 +140,10 @@ func (c *counting) step(v *graph.Node) *graph.Node {
 }
 
 // indexes reports whether a loop indexes memory by a variable that has a step.
-func (c *counting) indexes(l *graph.Loop, body []*graph.Node, facts *counted) bool {
+func (c *counting) indexes(l *graph.Loop, body []*graph.Node) bool {
 	return slices.ContainsFunc(body, func(n *graph.Node) bool {
 		for i, v := range l.Vars {
-			if step := facts.steps[i]; n.IsAccess() && step != nil && !step.IsZero() {
+			if step := c.steps[l][i]; n.IsAccess() && step != nil && !step.IsZero() {
 				if factor, _ := indexOf(c.algebra, n).Split(v); len(factor) > 0 {
 					return true
 				}
@@ -163,16 +154,16 @@ func (c *counting) indexes(l *graph.Loop, body []*graph.Node, facts *counted) bo
 }
 
 // count tries to give l a counter that ends where test first fails.
-func (c *counting) count(l *graph.Loop, facts *counted, test graph.Cond) bool {
+func (c *counting) count(l *graph.Loop, test graph.Cond) bool {
 	n := test.Node
 	if !n.Is(ir.Lt) && !n.Is(ir.Eq) || n.Args[0].Type != ir.I32 {
 		return false
 	}
 	for side, v := range n.Args {
-		if v.Kind != graph.Var || v.Loop != l || facts.steps[v.Index] == nil || n.Args[1-side].Depth() >= l.Depth {
+		if v.Kind != graph.Var || v.Loop != l || c.steps[l][v.Index] == nil || n.Args[1-side].Depth() >= l.Depth {
 			continue
 		}
-		step, known := facts.steps[v.Index].Int()
+		step, known := c.steps[l][v.Index].Int()
 		if !known || l.Counter != nil {
 			continue
 		}
@@ -184,7 +175,7 @@ func (c *counting) count(l *graph.Loop, facts *counted, test graph.Cond) bool {
 		}
 		// In the loop the test is as true as its first try, which keeps what it guards from running if that fails.
 		first := c.Apply(n.Op, operands...)
-		facts.enters, c.values[n] = graph.Assume(facts.enters, first, test.Want), first
+		l.Entry, c.values[n] = graph.Assume(l.Entry, first, test.Want), first
 		l.Counter, l.Within = c.Counter(l.Depth, turns, most), 0
 		return true
 	}

@@ -54,6 +54,7 @@ var (
 	commonPasses = []pass{
 		{"dropUnread", Kernel.dropUnread},
 		{"freeLoads", Kernel.freeLoads},
+		{"spareNaNs", Kernel.spareNaNs},
 		{"assumeWorkgroup", Kernel.assumeWorkgroup},
 		{"clipThreads", Kernel.clipThreads},
 		{"countLoops", Kernel.countLoops},

@@ -13,7 +13,7 @@ const (
 )
 
 // pack is tabulate for a loop whose turns the dispatch decides. A table has room
-// for only so many, so the loop is kept as it was for when there are more.
+// for only so many, so the loop is followed by itself as it was, for when there are more.
 func (k Kernel) pack() Kernel {
 	packed := map[*graph.Node]*tabulation{}
 	for _, run := range k.all(graph.Run) {
@@ -24,28 +24,23 @@ func (k Kernel) pack() Kernel {
 	if len(packed) == 0 {
 		return k
 	}
-	type version struct {
-		fits, run *graph.Node
-		inside    *graph.Rewriter
-	}
-	versions := map[*graph.Node]version{}
 	return k.rewrite(func(r *graph.Rewriter, n *graph.Node) *graph.Node {
-		if t := packed[n]; t != nil {
-			turns := r.New(n.Loop.Counter.Turns)
-			fits := r.Apply(ir.And, r.Apply(ir.Lt, r.Int(0), turns), r.Apply(ir.Le, turns, r.Int(maxTurns)))
-			inside := r.Copy(n.Loop.Depth, func(_ *graph.Rewriter, m *graph.Node) *graph.Node {
-				return t.fetch(r, m, graph.Assume(nil, fits, true))
-			})
-			short, long := inside.Loop(n.Loop), r.Loop(n.Loop)
-			short.Guard, long.Guard = graph.Assume(short.Guard, fits, true), graph.Assume(long.Guard, fits, false)
-			versions[n] = version{fits, r.Run(short), inside}
-			return r.By("a loop of unknown length reads tables", r.Run(long))
-		}
-		if n.Kind != graph.Final || packed[n.Args[0]] == nil {
+		t := packed[n]
+		if t == nil {
 			return nil
 		}
-		long, short := r.Remake(n), versions[n.Args[0]]
-		return r.Select(short.fits, r.Final(short.run, short.inside.Var(n.Args[0].Loop.Vars[n.Index])), long)
+		turns := r.New(n.Loop.Counter.Turns)
+		fits := r.Apply(ir.And, r.Apply(ir.Lt, r.Int(0), turns), r.Apply(ir.Le, turns, r.Int(maxTurns)))
+		short := r.Copy(n.Loop.Depth, func(_ *graph.Rewriter, m *graph.Node) *graph.Node {
+			return t.fetch(r, m, graph.Assume(nil, fits, true))
+		}).Loop(n.Loop)
+		long := r.Loop(n.Loop)
+		short.Entry, long.Entry = graph.Assume(short.Entry, fits, true), graph.Assume(long.Entry, fits, false)
+		first := r.Run(short)
+		for i, v := range short.Vars {
+			long.Init[i] = r.Final(first, v)
+		}
+		return r.By("a loop of unknown length reads tables", r.Run(long))
 	})
 }
 

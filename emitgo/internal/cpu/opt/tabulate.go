@@ -175,8 +175,12 @@ func (t *tabulation) fetch(r *graph.Rewriter, n *graph.Node, guard []graph.Cond)
 
 // work returns the cost of n and of what it needs from its own loop, counting no further than limit.
 func (t *tabulation) work(n, counter *graph.Node, limit int) int {
-	if n.Kind == graph.Load && !t.wide(n) {
-		slope, steady := t.algebra.Of(n.Address()).Slope(counter)
+	if n.Kind == graph.Load && (!t.wide(n) || n.Buffer.Owner == graph.Workgroup) {
+		across := counter
+		if t.wide(n) {
+			across = t.Column
+		}
+		slope, steady := t.algebra.Of(n.Address()).Slope(across)
 		if step, fixed := slope.Int(); steady && fixed && step == 1 {
 			return 1 // The buffer is as good as a table.
 		}

@@ -50,7 +50,7 @@ func (k Kernel) unroll(limit, room int) Kernel {
 		if finals[run] == nil {
 			finals[run] = unrolled(r, run.Loop)
 		}
-		return finals[run][n.Index]
+		return r.Where(r.Conds(run.Loop.Entry), finals[run][n.Index], r.New(run.Loop.Init[n.Index]))
 	}).unroll(limit, room)
 }
 

@@ -3,6 +3,7 @@ package scalar
 import (
 	"fmt"
 	"math/bits"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -89,7 +90,7 @@ func (p *printer) repeat(s *schedule.Repeat) {
 	for i, n := range s.Vars {
 		names[i] = p.define(n, p.typed(s.Init[i]))
 	}
-	p.guarded(s.Guard, func() {
+	p.guarded(slices.Concat(s.Guard, s.Entry), func() {
 		p.counted(s.Counter, func() {
 			for _, test := range s.Tests {
 				p.stmts(test.Stmts)

@@ -107,6 +107,7 @@ func (c *checker) stmts(stmts []Stmt) {
 
 func (c *checker) repeat(s *Repeat) {
 	c.test(s.Guard...)
+	c.test(s.Entry...)
 	c.read(s.Init...)
 	give(c, s.Vars...)
 	c.scope(func() {

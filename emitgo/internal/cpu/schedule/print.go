@@ -52,7 +52,7 @@ func (p *printer) stmts(stmts []Stmt) {
 			}
 		case *Repeat:
 			p.assign(s.Vars, s.Init)
-			p.line("loop%s%s", p.names.Counted(s.Counter), p.names.Conds("if", s.Guard))
+			p.line("loop%s%s%s", p.names.Counted(s.Counter), p.names.Conds("if", s.Guard), p.names.Conds("entered if", s.Entry))
 			for _, test := range s.Tests {
 				p.inside(test.Stmts, func() { p.line("%s", p.names.Conds("while", []graph.Cond{test.Cond})[1:]) })
 			}

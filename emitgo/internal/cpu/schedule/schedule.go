@@ -232,13 +232,13 @@ func (s *scheduler) fill(table *graph.Loop) Stmt {
 
 // repeat schedules a loop so that each test comes as soon as it can.
 func (s *scheduler) repeat(l *graph.Loop, known []graph.Cond) Stmt {
-	r := &Repeat{Counter: l.Counter, Guard: unknown(l.Guard, known), Tests: make([]Test, len(l.While))}
+	r := &Repeat{Counter: l.Counter, Guard: unknown(l.Guard, known), Entry: unknown(l.Entry, known), Tests: make([]Test, len(l.While))}
 	roots := slices.Clone(l.Next)
 	for _, c := range l.While {
 		roots = append(roots, c.Node)
 	}
 	b, _ := s.open(l.Depth, roots)
-	known = graph.Knowing(known, l.Guard...)
+	known = graph.Knowing(graph.Knowing(known, l.Guard...), l.Entry...)
 	r.Body = s.drain(b, graph.Knowing(known, l.While...), l.Next...)
 	for i, c := range slices.Backward(l.While) {
 		r.Tests[i] = Test{s.drain(b, graph.Knowing(known, l.While[:i]...), c.Node), c}
@@ -254,7 +254,5 @@ func (s *scheduler) repeat(l *graph.Loop, known []graph.Cond) Stmt {
 
 // unknown returns the conditions of guard that do not follow from known.
 func unknown(guard, known []graph.Cond) []graph.Cond {
-	return slices.DeleteFunc(slices.Clone(guard), func(c graph.Cond) bool {
-		return slices.Contains(known, c) || len(graph.Conjuncts(known, c.Node, c.Want)) == len(known)
-	})
+	return slices.DeleteFunc(slices.Clone(guard), func(c graph.Cond) bool { return graph.Follows(known, c) })
 }

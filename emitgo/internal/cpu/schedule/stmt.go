@@ -59,8 +59,8 @@ func (s *Branch) Arm(want bool) []*graph.Node {
 // A Repeat runs a loop of the source where Guard holds. Afterwards the variables
 // that are Kept name their last values.
 type Repeat struct {
-	Counter          *graph.Node // or nil
-	Guard            []graph.Cond
+	Counter          *graph.Node  // or nil
+	Guard, Entry     []graph.Cond // as in a [graph.Loop]
 	Vars, Init, Next []*graph.Node
 	Kept             []bool
 	Tests            []Test
@@ -167,7 +167,7 @@ func Work(stmts []Stmt) int {
 				total += Work(s.Body)
 			}
 		case *Compute:
-			if s.Node.Deps != 0 {
+			if s.Node.Deps != 0 && s.Node.Cost() > 0 {
 				total++
 			}
 		case *Put, *Get, *Clear:

@@ -178,6 +178,9 @@ func (e *emitter) spread(r Reg) Reg {
 	if n, ok := e.known(r); ok {
 		return e.splat(n)
 	}
+	if e.cold { // What only cold code reads should not be kept alive in the rest.
+		return e.op(Spread, r)
+	}
 	return e.once(instr(Spread, r))
 }
 

@@ -64,6 +64,15 @@ func (v *vectoriser) repeat(s *schedule.Repeat) {
 	}
 	for i, n := range s.Vars {
 		v.values[n] = v.read(finals[i])
+		for _, c := range s.Entry { // Unless it diverged, lanes that did not enter have gone round with the rest.
+			if cond := v.value(c.Node); s.Kept[i] && !guess.diverges && !cond.uniform() {
+				last, first := v.values[n], v.value(s.Init[i])
+				if !c.Want {
+					last, first = first, last
+				}
+				v.values[n] = v.choose(n.Type, cond, last, first)
+			}
+		}
 	}
 }
 
@@ -137,7 +146,7 @@ func (v *vectoriser) loop(s *schedule.Repeat, guess *loopGuess) []variable {
 // enter jumps to end unless some thread is to run the loop. Only if it is sure to be short may it run for none.
 func (v *vectoriser) enter(l *looping, end int32) {
 	var apart []graph.Cond
-	for _, c := range l.Guard {
+	for _, c := range slices.Concat(l.Guard, l.Entry) {
 		if cond := v.value(c.Node); cond.uniform() {
 			v.emit(v.jumpUnless(cond, c.Want).to(end))
 		} else {

@@ -16,6 +16,7 @@ import (
 // A Machine is what the vectoriser must know of a processor.
 type Machine struct {
 	Lanes      int  // in a register; it divides 16
+	Registers  int  // for vectors
 	QuickMasks bool // a masked store is as quick as a plain one
 }
 

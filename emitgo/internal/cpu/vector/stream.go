@@ -13,7 +13,7 @@ import (
 
 const (
 	maxStreamed   = 200     // statements in such a loop
-	workPerStream = 12      // at the most
+	workPerStream = 16      // at the most
 	maxSpan       = 1 << 20 // of the words that share a check, in one turn
 )
 

@@ -19,8 +19,8 @@ func (p *Program) tidy() {
 		switch from := in.Args[0]; {
 		case in.Op == Copy && (from == in.Dst || writes[from] == 1 && p.retarget(i, reads[from])):
 			p.Code[i] = Instr{}
-		case i > 0 && from != 0 && p.Code[i-1].Dst == from && reads[from] == 1 && writes[from] == 1:
-			p.fuseTest(&p.Code[i-1], &p.Code[i])
+		case (in.Op == JumpIfEqual || in.Op == JumpIfUnequal) && reads[from] == 1 && writes[from] == 1:
+			p.fuseTest(i)
 		}
 	}
 	p.Code = slices.DeleteFunc(p.Code, func(in Instr) bool { return in.Op == 0 })
@@ -61,18 +61,28 @@ var fusedTests = map[[2]Op]Op{
 	{LtScalar, JumpIfUnequal}: JumpIfLess, {LtScalar, JumpIfEqual}: JumpIfNotLess,
 }
 
-func (p *Program) fuseTest(test, jump *Instr) {
-	if jump.Label == 0 || p.Regs[jump.Args[1]] != (Register{Class: Scalar, Const: true}) {
+// fuseTest moves a comparison down to the jump that alone reads it, if that is in the same loop.
+func (p *Program) fuseTest(at int) {
+	jump := &p.Code[at]
+	if p.Regs[jump.Args[1]] != (Register{Class: Scalar, Const: true}) {
 		return
 	}
-	if op, ok := fusedTests[[2]Op{test.Op, jump.Op}]; ok {
-		jump.Op, jump.Args = op, test.Args
-		*test = Instr{}
+	for i := at - 1; i >= max(at-maxLookBack, 0) && p.Code[i].Op != Loop; i-- {
+		test := &p.Code[i]
+		if test.Dst != jump.Args[0] {
+			continue
+		}
+		changes := func(in Instr) bool { return in.Dst == test.Args[0] || in.Dst == test.Args[1] }
+		if op, ok := fusedTests[[2]Op{test.Op, jump.Op}]; ok && !slices.ContainsFunc(p.Code[i:at], changes) {
+			jump.Op, jump.Args = op, test.Args
+			*test = Instr{}
+		}
+		return
 	}
 }
 
-// maxRetarget is how far back retarget looks.
-const maxRetarget = 400
+// maxLookBack is how many instructions may lie between two that are joined.
+const maxLookBack = 400
 
 // retarget tries to have the source of the copy at end computed straight into its
 // destination. All the source's reads must lie between the two, with no way in or
@@ -80,7 +90,7 @@ const maxRetarget = 400
 func (p *Program) retarget(end int, reads int32) bool {
 	src, dst := p.Code[end].Args[0], p.Code[end].Dst
 	reads--
-	for i := end - 1; i >= max(end-maxRetarget, 0); i-- {
+	for i := end - 1; i >= max(end-maxLookBack, 0); i-- {
 		in := &p.Code[i]
 		if in.Dst == src && reads == 0 {
 			for j := i; j < end; j++ {

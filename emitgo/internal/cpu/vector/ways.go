@@ -1,0 +1,83 @@
+package vector
+
+import (
+	"math/bits"
+	"slices"
+
+	"github.com/codexgen/codexgen/emitgo/internal/cpu/graph"
+	"github.com/codexgen/codexgen/emitgo/internal/cpu/opt"
+	"github.com/codexgen/codexgen/emitgo/internal/cpu/schedule"
+	"github.com/codexgen/codexgen/internal/ir"
+)
+
+const (
+	strip      = 16   // columns that go down the rows together
+	maxSums    = 8    // registers of running values in a loop: enough to hide an addition's latency
+	maxWritten = 1600 // statements in a sweep, times its ways
+	maxLight   = 120  // statements in a sweep that is written twice, to take more registers at once
+	lightWays  = 4
+)
+
+// waysFor chooses how many registers of threads a sweep across the lanes takes at once.
+func (v *vectoriser) waysFor(s *schedule.Sweep, count Reg) ways {
+	k := v.kernel
+	if n, fixed := v.known(count); s.Fills != nil && (fixed && int(n) <= v.Lanes || k.Arrangement == opt.Groups && v.Lanes == strip) {
+		return ways{1, 1}
+	}
+	if s.Fills != nil || !k.RowsInside() {
+		return ways{1, 2}
+	}
+	rows := s.Body[len(s.Body)-1].(*schedule.Sweep).Body
+	sums, size := 0, schedule.Count[schedule.Stmt](rows)
+	schedule.Walk(rows, func(stmt schedule.Stmt) {
+		if loop, ok := stmt.(*schedule.Repeat); ok {
+			sums = max(sums, len(loop.Vars), 1)
+		}
+	})
+	columns := strip / v.Lanes
+	if sums == 0 {
+		return ways{1, columns}
+	}
+	all := 1 << (bits.Len(uint(max(min(maxSums/sums, maxWritten/size), 1))) - 1)
+	w := ways{max(all/columns, 1), min(all, columns)}
+	if width, fixed := k.Columns.Int(); fixed && k.Arrangement == opt.Groups {
+		w.rows = min(w.rows, max(k.Entry.Workgroup/int(width), 1))
+	}
+	if w.rows > 1 {
+		k.Fire("rows run side by side")
+	}
+	return w
+}
+
+// isLight reports whether a sweep is a chain of arithmetic so short and thin that two registers of threads
+// leave the processor waiting, and that more will fit. Threads that part ways would gain less than they lose.
+func (v *vectoriser) isLight(s *schedule.Sweep) bool {
+	if s.Fills != nil || v.kernel.RowsInside() || s.Limit != nil || schedule.Count[schedule.Stmt](s.Body) > maxLight {
+		return false
+	}
+	var computed []*graph.Node
+	parts, carried := false, 0
+	schedule.Walk(s.Body, func(stmt schedule.Stmt) {
+		switch s := stmt.(type) {
+		case *schedule.Compute:
+			computed = append(computed, s.Node)
+		case *schedule.Repeat:
+			carried = max(carried, len(s.Vars))
+			parts = parts || s.Counter == nil
+		case *schedule.Branch:
+			parts = parts || s.Cond.Depth() >= v.kernel.Inner
+		default:
+		}
+	})
+	alive, most := map[*graph.Node]bool{}, 0
+	for _, n := range slices.Backward(computed) {
+		delete(alive, n)
+		for _, arg := range n.Args {
+			if arg.Deps.On(v.kernel.Inner) && arg.Type != ir.Device && !arg.Kind.Has(graph.Given|graph.Nests) && (!n.IsAccess() || arg != n.Args[0]) && slices.Contains(computed, arg) {
+				alive[arg] = true
+			}
+		}
+		most = max(most, len(alive))
+	}
+	return !parts && (most+carried)*lightWays <= v.Registers
+}
