@@ -51,7 +51,7 @@ func (b cxBox) run(w cxWorker, lo, hi int) error {
 	scratch := t.borrow(frame + b.shared + cxSharedPadding)
 	if t.frame = &scratch[0]; b.shared > 0 {
 		t.buffers[b.sharedAt] = scratch[frame:][:b.shared]
-		clear(t.buffers[b.sharedAt])
+		clear(scratch[frame:])
 	}
 	return cxCover(lo, hi, [3]int{b.units(0), b.units(1), b.count[2]}, func(first, count [4]int) error {
 		var from, size [3]int

@@ -8,8 +8,9 @@ import (
 )
 
 const (
-	cxLeastWork = 1 << 16 // operations that are worth sharing out
-	cxMaxTabled = 1024    // the rows or columns that a table has room for
+	cxLeastWork  = 1 << 16 // operations that are worth sharing out
+	cxMinColumns = 4       // in a row, for vectors to be worth it
+	cxMaxTabled  = 1024    // the rows or columns that a table has room for
 )
 
 // A cxKernel is the optimised code of an entry.
@@ -72,7 +73,7 @@ func (k *cxKernel) dispatch(ctx context.Context, g cxGrid, buffers [][]int32, un
 	}
 
 	shape, job := k.shape(t), cxBox{model: t, code: k.scalar, shared: g.shared, sharedAt: len(buffers) - k.tables - 1}
-	if vectors, ok := k.vectors.(cxVectors); ok && cxPath > cxScalar && shape.fits {
+	if vectors, ok := k.vectors.(cxVectors); ok && cxPath > cxScalar && shape.fits && (k.cooperative || shape.columns == 0 || shape.columns >= cxMinColumns) {
 		job.code = vectors.code(cxPath)
 	}
 	switch threads := int(shape.threads); {

@@ -7,7 +7,7 @@ import (
 
 const (
 	cxBudget        = 1 << 18 // operations between two pauses of a tile
-	cxSharedPadding = 64      // words after shared memory that a tile may clear along with it
+	cxSharedPadding = 64      // zeros after shared memory, which a tile may read and clear along with it
 	cxAlignment     = 16      // of a frame and of shared memory, in words
 )
 

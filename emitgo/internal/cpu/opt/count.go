@@ -27,7 +27,7 @@ func (k Kernel) countLoops() Kernel {
 		if len(c.values) == 0 && !c.changed {
 			break
 		}
-		k = k.substitute(c.rule)
+		k = c.substitute(c.rule)
 	}
 	return k
 }
@@ -195,9 +195,9 @@ func (c *counting) turns(test graph.Cond, operands []*graph.Node, side int, step
 			}
 		}
 	}
-	size, limit := step, to.Range.Hi
+	size := step
 	if step < 0 {
-		size, limit, from, to = -step, -to.Range.Lo-1, to, from
+		size, from, to = -step, to, from
 	}
 	distance := c.algebra.Of(to).Plus(c.algebra.Of(from), -1)
 	most = int64(to.Range.Hi - from.Range.Lo)
@@ -209,12 +209,31 @@ func (c *counting) turns(test graph.Cond, operands []*graph.Node, side int, step
 	}
 	// The variable must make for the limit, and pass it without wrapping.
 	inclusive := int64(ir.FromBool(!test.Want))
-	if rises := side == 0 == test.Want; size == 0 || rises != (step > 0) || int64(limit)+inclusive+size-1 > math.MaxInt32 {
+	if rises := side == 0 == test.Want; size == 0 || size > math.MaxInt32 || rises != (step > 0) {
 		return nil, 0
 	}
-	if most += inclusive + size - 1; size > 1 && most > math.MaxInt32 {
+	if most += inclusive + size - 1; most > math.MaxInt32 && size&(size-1) != 0 || !c.staysBelow(operands[1-side], step, inclusive+size-1) {
 		return nil, 0
 	}
-	rounded := c.Build(distance.Plus(graph.Number(int32(inclusive+size-1)), 1), nil)
-	return c.By("a loop runs up to a limit", c.Apply(ir.Div, rounded, c.Int(size))), max(most/size, 1)
+	turns = c.Build(distance.Plus(graph.Number(int32(inclusive+size-1)), 1), nil)
+	if size&(size-1) == 0 {
+		turns = c.Apply(ir.ShrU, turns, log2(c.Graph, c.Int(size)))
+	} else {
+		turns = c.Apply(ir.Div, turns, c.Int(size))
+	}
+	return c.By("a loop runs up to a limit", turns), min(max(most/size, 1), math.MaxUint32)
+}
+
+// staysBelow reports whether going so far past a limit, in the direction of step, is sure not to wrap.
+// If only the host can tell, it is asked to, and runs plain code otherwise.
+func (c *counting) staysBelow(limit *graph.Node, step, past int64) bool {
+	safe := c.Apply(ir.Le, limit, c.Int(math.MaxInt32-past))
+	if step < 0 {
+		safe = c.Apply(ir.Ge, limit, c.Int(math.MinInt32+past))
+	}
+	if safe.Kind == graph.Const || c.Arrangement == Groups || !hostComputes(safe) {
+		return safe == c.Bool(true)
+	}
+	c.Fits = c.By("the host sees that a loop cannot wrap", c.Apply(ir.And, c.Fits, safe))
+	return true
 }

@@ -62,7 +62,7 @@ func (in *inliner) recomputing(n *graph.Node, limit int) int {
 		return limit + 1
 	}
 	cost := n.Cost()
-	if n.Is(ir.Div) && n.Args[1].Kind == graph.Const {
+	if n.Is(ir.Div) && (n.Args[1].Kind == graph.Const || n.Args[0] == in.Row) {
 		cost = 1 // Most likely it is a row.
 	}
 	for _, arg := range n.Args {

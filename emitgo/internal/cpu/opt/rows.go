@@ -51,6 +51,9 @@ func (k Kernel) findWidth(live []*graph.Node) (width *graph.Node) {
 		}
 		switch fixed, known := d.Int(); {
 		case k.Arrangement == Groups:
+			if known && n.Op != ir.And && 4 <= fixed && minGroupWidth%fixed == 0 {
+				fixed, d = minGroupWidth, k.Int(minGroupWidth) // A vector holds several of its rows.
+			}
 			if known && fixed > 0 && fixed%minGroupWidth == 0 && fixed < ir.MaxWorkgroup && (width == nil || d.Value < width.Value) {
 				width = d
 			}
@@ -217,35 +220,4 @@ func (s *split) quotients(k Kernel) map[*cut]*graph.Node {
 // groupSize returns the threads in a workgroup that has no axes.
 func (k Kernel) groupSize() *graph.Node {
 	return k.Word(tile.Workgroup, 0, ir.I32, graph.Between(1, ir.MaxWorkgroup))
-}
-
-// MaxShuffled is the longest stride that vector code reaches by shuffling whole vectors.
-const MaxShuffled = 8
-
-// turnRowsInside has each sweep take a few columns at a time down all the rows, if
-// that lets rows share what a loop loads, or makes a stride across the columns into a walk
-// down the rows. A workgroup's rows are short, so for them it always pays.
-func (k Kernel) turnRowsInside() Kernel {
-	algebra := graph.Algebra{}
-	gains := func(n *graph.Node) bool {
-		switch {
-		case !n.IsAccess() || !n.Deps.On(k.Inner):
-			return false
-		case n.Depth() > k.Inner:
-			return !n.Deps.On(k.Outer)
-		}
-		down, steady := algebra.Of(n.Args[0]).Slope(k.Row)
-		step, fixed := down.Int()
-		across, even := algebra.Of(n.Args[0]).Slope(k.Column)
-		stride, short := across.Int()
-		return steady && fixed && step == 1 && even && (!short || max(stride, -stride) > MaxShuffled)
-	}
-	if !k.HasRows() || k.Arrangement != Groups && !slices.ContainsFunc(k.Live(k.Device), gains) {
-		return k
-	}
-	k.Fire("rows go inside columns")
-	row, column := k.Axis(tile.Row, k.Inner, int64(k.Row.Range.Hi)), k.Axis(tile.Column, k.Outer, int64(k.Column.Range.Hi))
-	k = k.rewrite(graph.Replacing(map[*graph.Node]*graph.Node{k.Row: row, k.Column: column}))
-	k.Row, k.Column = row, column
-	return k
 }

@@ -36,7 +36,7 @@ const MaxTabled = 1024
 // MaxTurns is the most turns of a loop that a table has room for.
 const MaxTurns = 4096
 
-// SharedPadding is how many words the host leaves free after shared memory.
+// SharedPadding is how many zeros the host leaves after shared memory.
 const SharedPadding = 64
 
 // Code is a kernel as one target spells it.

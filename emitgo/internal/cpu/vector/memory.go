@@ -3,6 +3,7 @@ package vector
 import (
 	"github.com/codexgen/codexgen/emitgo/internal/cpu/graph"
 	"github.com/codexgen/codexgen/emitgo/internal/cpu/schedule"
+	"github.com/codexgen/codexgen/emitgo/internal/cpu/tile"
 	"github.com/codexgen/codexgen/internal/ir"
 )
 
@@ -18,8 +19,12 @@ func (v *vectoriser) length(b *graph.Buffer) Reg {
 	return v.atEntry(instr(Length).with(int32(b.Index)))
 }
 
-// limit returns how many places there are in b at which so many words can start.
+// limit returns how many places there are in b at which so many words can start. Where nothing can be
+// stored past shared memory, the zeros after it count too, for the lanes that hang over its end.
 func (v *vectoriser) limit(b *graph.Buffer, words int32) Reg {
+	if b.Owner == graph.Workgroup && !v.mayStray(b) {
+		words -= tile.SharedPadding
+	}
 	if words == 1 {
 		return v.length(b)
 	}
@@ -50,6 +55,10 @@ func (v *vectoriser) load(n *graph.Node) value {
 	if r := v.routes[n]; r != nil {
 		return r.load(v, n)
 	}
+	return v.loadDirectly(n)
+}
+
+func (v *vectoriser) loadDirectly(n *graph.Node) value {
 	memory := n.Args[len(n.Args)-1]
 	for memory.Kind == graph.Wait {
 		memory = memory.Args[1]
@@ -81,7 +90,7 @@ func (v *vectoriser) loadPart(a access, index part, memory *graph.Node) part {
 		return v.loadOne(a, index)
 	case index.stride == 1:
 		return part{vec: v.loadRun(a, index.base, index.offset, memory)}
-	case -maxShuffled <= index.stride && index.stride <= maxShuffled:
+	case isShuffled(index):
 		return part{vec: v.loadField(a, index, memory)}
 	}
 	return part{vec: v.result(v.gather(a, index.vec))}

@@ -58,3 +58,12 @@ func (p *progress) own(accesses []*graph.Node) (own []*graph.Node) {
 	}
 	return own
 }
+
+// strides reports whether the index of an access gains a constant at each turn.
+func (p *progress) strides(access *graph.Node) bool {
+	if access.Depth() != p.counter.Depth() || p.of(access.Address()) == nil {
+		return false
+	}
+	_, fixed := p.constantOf(p.of(access.Address())[1])
+	return fixed
+}

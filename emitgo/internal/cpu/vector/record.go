@@ -12,6 +12,11 @@ import (
 
 const maxShuffled = opt.MaxShuffled
 
+// isShuffled reports whether the words at an index lie within a few vectors.
+func isShuffled(index part) bool {
+	return index.base != 0 && -maxShuffled <= index.stride && index.stride <= maxShuffled
+}
+
 // shuffled returns the vector whose lanes pick says where to find. A source of 0 means that the lane does not matter.
 func (v *vectoriser) shuffled(pick func(lane int32) (source Reg, from int32)) Reg {
 	var sources []Reg

@@ -16,7 +16,10 @@ import (
 const minWalk = 6
 
 // Walks holds the walks of one loop. A nil *walks has none.
-type walks struct{ all []*walk }
+type walks struct {
+	all    []*walk
+	chases map[*graph.Node]*chase
+}
 
 // A walk is one store, or the loads that fall within a step of each other.
 type walk struct {
@@ -51,11 +54,17 @@ func (v *vectoriser) findWalks(counter *graph.Node, stmts []schedule.Stmt, first
 		start := p.of(n.Address())[0].parts[0]
 		step, fixed := v.constantOf(p.of(n.Address())[1])
 		return !fixed || step < 1 || step > 1 && n.Kind == graph.Store || int32(v.Lanes)%(2*step) != 0 ||
-			!p.of(n.Address())[0].byLane || start.base != 0 && max(start.stride, -start.stride) <= maxShuffled
+			!p.of(n.Address())[0].byLane || isShuffled(start)
 	})
 	walking = slices.DeleteFunc(slices.Clone(walking), func(n *graph.Node) bool { return !v.mayWalk(n, accesses, walking, counter) })
-	if len(walking) == 0 {
-		return nil
+	ws := &walks{chases: map[*graph.Node]*chase{}}
+	for _, n := range accesses {
+		stored := slices.ContainsFunc(accesses, func(m *graph.Node) bool { return m.Kind == graph.Store && m.Buffer == n.Buffer })
+		if !stored && !slices.Contains(walking, n) && !p.strides(n) {
+			if c := v.findChase(n, counter); c != nil {
+				ws.chases[n] = c
+			}
+		}
 	}
 	offset := func(n *graph.Node) (constant int32) {
 		if index := v.algebra.Of(n.Address()); n.Kind == graph.Load && index[0].Degree() == 0 {
@@ -64,7 +73,6 @@ func (v *vectoriser) findWalks(counter *graph.Node, stmts []schedule.Stmt, first
 		return 0
 	}
 	slices.SortStableFunc(walking, func(a, b *graph.Node) int { return cmp.Compare(offset(a), offset(b)) })
-	ws := &walks{}
 	for _, n := range walking {
 		if i := slices.IndexFunc(ws.all, func(w *walk) bool { return v.takes(w, n) }); i >= 0 {
 			ws.all[i].nodes = append(ws.all[i].nodes, n)
@@ -122,12 +130,16 @@ func (v *vectoriser) prepare(w *walk, count Reg) {
 			if _, fixed := v.known(count); count != 0 && !fixed {
 				v.emit(instr(JumpIfBelow, count, v.number(minWalk)).to(skip))
 			}
-			far := v.op(And, v.distances(first.vec), v.splat(int32(-v.Lanes)))
-			v.emit(instr(JumpIfAll, v.op(Eq, far, v.splat(0))).to(skip))
+			v.emit(v.jumpIfNear(first.vec).to(skip))
 			v.emit(instr(Copy, v.number(1)).into(w.worth))
 		})
 		v.mark(skip)
 	}
+}
+
+// jumpIfNear returns a jump that is taken if the lanes are all within a vector's length of the first.
+func (v *vectoriser) jumpIfNear(lanes Reg) Instr {
+	return instr(JumpIfAll, v.op(Eq, v.op(And, v.distances(lanes), v.splat(int32(-v.Lanes))), v.splat(0)))
 }
 
 // indicesAt returns the index of each lane of a walk, so many words on.
@@ -154,6 +166,9 @@ func (v *vectoriser) refillWalks(ws *walks, turn Reg) map[*graph.Node]route {
 	routes := map[*graph.Node]route{}
 	if ws == nil {
 		return routes
+	}
+	for n, c := range ws.chases {
+		routes[n] = c
 	}
 	for _, w := range ws.all {
 		for _, n := range w.nodes {
