@@ -30,7 +30,7 @@ func divide(g *graph.Graph, x, y *graph.Node, style Style) *graph.Node {
 	if style == Vector && y.Depth() < g.Outer && x.Depth() >= g.Outer && x.Range.Magnitude() >= 1<<23 {
 		return divideByUniform(g, x, y)
 	}
-	if style == Vector && x.Depth() >= g.Outer && x.Range.Magnitude() < 1<<23 {
+	if style == Vector && max(x.Depth(), y.Depth()) >= g.Outer && x.Range.Magnitude() < 1<<23 {
 		// A quotient that is not whole is 1/y or more from the next integer, too far for rounding to reach.
 		return g.By("a small quotient is that of reals", g.Apply(ir.Convert, g.Apply(ir.Div, g.Apply(ir.Convert, x), g.Apply(ir.Convert, y))))
 	}
