@@ -7,7 +7,11 @@ func cxCover(lo, hi int, radix [3]int, visit func(first, count [4]int) error) er
 	for lo < hi {
 		first, count := [4]int{3: lo}, [4]int{1, 1, 1, 1}
 		for i, r := range radix {
-			first[i], first[3] = first[3]%r, first[3]/r
+			if first[i] = first[3]; first[3] >= r {
+				first[i], first[3] = first[3]%r, first[3]/r
+			} else {
+				first[3] = 0
+			}
 		}
 		digit, size := 0, 1
 		for ; digit < len(radix) && first[digit] == 0 && (hi-lo)/size >= radix[digit]; digit++ {
@@ -30,16 +34,16 @@ type cxBox struct {
 	code               cxCode
 	shared, sharedAt   int
 	first, count, unit [3]int
+	units              [2]int // across the columns, and down the rows
 }
 
-func (b cxBox) units(axis int) int { return (b.count[axis]-1)/b.unit[axis] + 1 }
-
 func (b cxBox) dispatch(ctx context.Context, work int) error {
+	b.units = [2]int{(b.count[0]-1)/b.unit[0] + 1, (b.count[1]-1)/b.unit[1] + 1}
 	grain := cxLeastWork/work/(min(b.unit[0], b.count[0])*min(b.unit[1], b.count[1])) + 1
-	if across := b.units(0); !b.code.rowsInside && b.count[0] <= cxMaxTabled && b.count[1] > 1 {
+	if across := b.units[0]; !b.code.rowsInside && b.count[0] <= cxMaxTabled && b.count[1] > 1 {
 		grain = (grain + across - 1) / across * across // What is done once a row wants whole rows.
 	}
-	return cxDispatch(ctx, b.units(0)*b.units(1)*b.count[2], grain, b)
+	return cxDispatch(ctx, b.units[0]*b.units[1]*b.count[2], grain, b)
 }
 
 func (b cxBox) run(w cxWorker, lo, hi int) error {
@@ -53,7 +57,10 @@ func (b cxBox) run(w cxWorker, lo, hi int) error {
 		t.buffers[b.sharedAt] = scratch[frame:][:b.shared]
 		clear(scratch[frame:])
 	}
-	return cxCover(lo, hi, [3]int{b.units(0), b.units(1), b.count[2]}, func(first, count [4]int) error {
+	if hi-lo == b.units[0]*b.units[1]*b.count[2] {
+		return b.tiles(t, b.first, b.count)
+	}
+	return cxCover(lo, hi, [3]int{b.units[0], b.units[1], b.count[2]}, func(first, count [4]int) error {
 		var from, size [3]int
 		for axis, unit := range b.unit {
 			start := first[axis] * unit
@@ -64,7 +71,7 @@ func (b cxBox) run(w cxWorker, lo, hi int) error {
 }
 
 // tiles runs part of the box, in pieces that its code's tables have room for. Scalar code has no table of rows, and keeps its order.
-func (b cxBox) tiles(t *cxTile, first, count [3]int) error {
+func (b *cxBox) tiles(t *cxTile, first, count [3]int) error {
 	most := count
 	if b.code.tabledRows {
 		most[1] = min(most[1], cxMaxTabled)
@@ -80,9 +87,6 @@ func (b cxBox) tiles(t *cxTile, first, count [3]int) error {
 				t.plane, t.row, t.column = int32(first[2]+plane), int32(first[1]+row), int32(first[0]+column)
 				t.planes, t.rows, t.columns = int32(min(most[2], count[2]-plane)), int32(min(most[1], count[1]-row)), int32(min(most[0], count[0]-column))
 				if err := t.finish(b.code.run, b.shared); err != nil {
-					return err
-				}
-				if err := t.worker.pause(); err != nil {
 					return err
 				}
 			}

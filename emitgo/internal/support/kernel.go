@@ -85,9 +85,12 @@ func (k *cxKernel) dispatch(ctx context.Context, g cxGrid, buffers [][]int32, un
 		return cxErrPlain
 	case threads <= 0:
 		return ctx.Err()
+	case shape.columns == 0:
+		job.count, job.unit = [3]int{threads, 1, 1}, job.code.unit()
+		return job.dispatch(ctx, k.work)
 	default:
 		middle := int(shape.middle)
-		radix := [3]int{cmp.Or(int(shape.columns), threads), middle, cmp.Or(int(shape.rows), threads)}
+		radix := [3]int{int(shape.columns), middle, cmp.Or(int(shape.rows), threads)}
 		return cxCover(0, threads, radix, func(first, count [4]int) error {
 			job.first, job.count = [3]int{first[0], first[2], first[3]*middle + first[1]}, [3]int{count[0], count[2], count[3] * count[1]}
 			job.unit = job.code.unit()

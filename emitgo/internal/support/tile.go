@@ -31,6 +31,7 @@ type cxTile struct {
 	strays [16]int32
 
 	worker  cxWorker
+	started bool    // the worker has run code in this chunk
 	stopped error   // why Go code has returned early
 	scratch []int32 // that frame and shared memory are in; no tile reads what another left there
 }
@@ -63,10 +64,14 @@ func (t *cxTile) rest() int {
 
 // finish calls code until it has run the tile. Shared is the size of the workgroup's memory.
 func (t *cxTile) finish(code func(*cxTile), shared int) error {
-	for code(t); t.paused != 0; code(t) {
-		if err := t.worker.pause(); err != nil {
-			return err
+	for more := true; more; more = t.paused != 0 {
+		if t.started { // The dispatch itself pauses before each chunk.
+			if err := t.worker.pause(); err != nil {
+				return err
+			}
 		}
+		t.started = true
+		code(t)
 	}
 	for _, index := range t.strays {
 		if index != 0 {
@@ -74,4 +79,14 @@ func (t *cxTile) finish(code func(*cxTile), shared int) error {
 		}
 	}
 	return t.stopped
+}
+
+// cxWindow returns the words that so many turns reach, if each takes span of them and starts a
+// step after the last. It returns nil unless they are all inside the buffer. Turns is at least 1.
+func cxWindow[T any](buffer []T, first, step int32, turns uint, span uint64) []T {
+	end := uint64(uint32(first)) + uint64(uint32(step))*uint64(uint32(turns-1)) + span
+	if end > uint64(len(buffer)) || step < 0 {
+		return nil
+	}
+	return buffer[first:end]
 }

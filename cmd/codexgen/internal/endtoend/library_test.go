@@ -177,19 +177,8 @@ func BenchmarkLayers(b *testing.B) {
 	testenv.Must(b, err)
 	for _, demo := range demos {
 		buffers := seedsOf(demo)
-		loops, err := runner.Frames{}.Best(func(int) error {
-			layerLoops[demo.Name](buffers)
-			return nil
-		})
-		testenv.Must(b, err)
 		for _, r := range paths {
-			b.Run(demo.Name+"/"+r.Name, func(b *testing.B) {
-				for b.Loop() {
-					took := best(b, r, runner.NewJob(demo, runner.Frames{}))
-					b.ReportMetric(float64(took), "ns/op")
-					b.ReportMetric(float64(loops)/float64(took), "x-loop-speed")
-				}
-			})
+			b.Run(demo.Name+"/"+r.Name, func(b *testing.B) { besideLoop(b, r, demo, func() { layerLoops[demo.Name](buffers) }) })
 		}
 	}
 }

@@ -92,42 +92,11 @@ func word(n *graph.Node) string {
 	}
 }
 
-// inside returns the head of an if that leaves the index of an access in at, and tests it.
-func (p *printer) inside(n *graph.Node) string {
-	index := p.unsigned(n.Address())
-	if n.Address() != n.Args[0] {
-		index += " & 0x3fffffff"
-	}
-	return fmt.Sprintf("if at := uint(%s); at < uint(len(%s))", index, n.Buffer)
-}
-
-func (p *printer) load(n *graph.Node) {
-	if n.Buffer.Owner == graph.Private {
-		p.define(n, fmt.Sprintf("%s[%s]", n.Buffer, p.operand(n.Args[0])))
-		return
-	}
-	name := p.define(n, "")
-	p.block(p.inside(n), func() { p.line(fmt.Sprintf("%s = %s[at]", name, n.Buffer)) })
-}
-
-func (p *printer) store(n *graph.Node) {
-	if n.Buffer.Owner == graph.Private {
-		p.line(fmt.Sprintf("%s[%s] = %s", n.Buffer, p.operand(n.Args[0]), p.operand(n.Args[1])))
-		return
-	}
-	p.block(p.inside(n), func() {
-		p.line(fmt.Sprintf("%s[at] = %s", n.Buffer, p.operand(n.Args[1])))
-		if n.Buffer.Owner == graph.Workgroup && !p.kernel.Entry.SharedProven {
-			p.lines = append(p.lines, line{depth: p.depth - 1, text: "} else {"})
-			p.line("t.strays[0] = " + p.operand(n.Args[0]))
-			p.line("return")
-		}
-	})
-}
-
 func (p *printer) apply(n *graph.Node) {
 	a, b := n.Args[0], n.Args[len(n.Args)-1]
 	switch {
+	case p.reals[a]:
+		p.variables[n] = p.variables[a]
 	case n.Op == ir.Select:
 		p.choose(n, p.operand(a), n.Args[1], b)
 	case n.Op == ir.Min && n.Type == ir.F32:

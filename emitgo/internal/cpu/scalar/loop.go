@@ -25,21 +25,23 @@ func turnOf(counter *graph.Node) string {
 // loop writes a loop that takes at most so many turns. Each turn counts its work,
 // unless the loop is short enough to be counted by the one around it.
 func (p *printer) loop(head string, most float64, body func()) {
-	outer := p.work
-	p.work = 1
+	outer, owed := p.work, p.owes
+	p.work, p.owes = 1, false
 	p.block(head, func() {
 		body()
-		if total := float64(p.work) * most; total <= maxUnpolled {
+		if total := float64(p.work) * most; total <= maxUnpolled && !p.owes {
 			outer += int(total)
 			return
 		}
-		// A round figure outlasts small edits.
-		p.block(fmt.Sprintf("if budget -= %d; budget < 0", 1<<(bits.Len(uint(p.work))-1)), func() {
+		p.block(fmt.Sprintf("if budget -= %d; budget < 0", roundWork(p.work)), func() {
 			p.block("if budget = t.rest(); budget < 0", func() { p.line("return") })
 		})
 	})
-	p.work = outer
+	p.work, p.owes = outer, owed
 }
+
+// roundWork gives a round figure, which outlasts small edits.
+func roundWork(work int) int { return 1 << (bits.Len(uint(work)) - 1) }
 
 func mostTurns(counter *graph.Node) float64 {
 	if counter == nil {
@@ -90,22 +92,28 @@ func (p *printer) repeat(s *schedule.Repeat) {
 	for i, n := range s.Vars {
 		names[i] = p.define(n, p.typed(s.Init[i]))
 	}
+	turn := func() {
+		for _, test := range s.Tests {
+			p.stmts(test.Stmts)
+			p.block("if "+p.cond(graph.Cond{Node: test.Cond.Node, Want: !test.Cond.Want}), func() { p.line("break") })
+		}
+		p.stmts(s.Body)
+		var changed, values []string
+		for i, n := range s.Next {
+			if n != s.Vars[i] {
+				changed, values = append(changed, names[i]), append(values, p.operand(n))
+			}
+		}
+		if len(changed) > 0 {
+			p.line(strings.Join(changed, ", ") + " = " + strings.Join(values, ", "))
+		}
+	}
 	p.guarded(slices.Concat(s.Guard, s.Entry), func() {
-		p.counted(s.Counter, func() {
-			for _, test := range s.Tests {
-				p.stmts(test.Stmts)
-				p.block("if "+p.cond(graph.Cond{Node: test.Cond.Node, Want: !test.Cond.Want}), func() { p.line("break") })
-			}
-			p.stmts(s.Body)
-			var changed, values []string
-			for i, n := range s.Next {
-				if n != s.Vars[i] {
-					changed, values = append(changed, names[i]), append(values, p.operand(n))
-				}
-			}
-			if len(changed) > 0 {
-				p.line(strings.Join(changed, ", ") + " = " + strings.Join(values, ", "))
-			}
-		})
+		if windows := p.findWindows(s); windows != nil {
+			p.kernel.Fire("a loop of scalar code works on slices")
+			p.block("", func() { p.versions(s, windows, turn) })
+		} else {
+			p.counted(s.Counter, turn)
+		}
 	})
 }

@@ -26,7 +26,12 @@ type printer struct {
 	depth     int
 	count     int
 	variables map[*graph.Node]*variable
-	buffers   map[graph.Buffer]bool
+	top       []line // the declarations of memory
+	declared  map[string]bool
+	reals     map[*graph.Node]bool
+	windowed  map[*graph.Node]string // the words that need no check in this loop
+	owes      bool                   // that loop has spent some of the budget, so it must look at it
+	algebra   graph.Algebra
 	kernel    *schedule.Program // nil for a shape, in which nothing has been made safe
 	work      int               // since the innermost loop began
 }
@@ -74,9 +79,7 @@ func (Target) Spell(name string, program *schedule.Program) tile.Code {
 	for _, array := range program.Arrays {
 		p.line(fmt.Sprintf("var table%d [%d]%s", array.Index, array.Len, typeNames[array.Type]))
 	}
-	for _, n := range schedule.Accesses(program.Body) {
-		p.declare(n.Buffer)
-	}
+	p.reals = realLoads(program.Live(program.Device))
 	p.stmts(program.Body)
 	return tile.Code{Text: p.function(name + tile.Signature)}
 }
@@ -95,12 +98,12 @@ func Shape(name string, k opt.Kernel) []byte {
 }
 
 func newPrinter(program *schedule.Program) *printer {
-	return &printer{kernel: program, variables: map[*graph.Node]*variable{}, buffers: map[graph.Buffer]bool{}, depth: 1}
+	return &printer{kernel: program, variables: map[*graph.Node]*variable{}, declared: map[string]bool{}, algebra: graph.Algebra{}, depth: 1}
 }
 
 func (p *printer) function(heading string) []byte {
 	out := bytes.NewBufferString("\nfunc " + heading + " {\n")
-	for _, l := range p.lines {
+	for _, l := range append(p.top, p.lines...) {
 		indent := strings.Repeat("\t", l.depth)
 		out.WriteString(indent + l.text + "\n")
 		if l.declares != nil && !l.declares.read {
@@ -111,34 +114,28 @@ func (p *printer) function(heading string) []byte {
 	return out.Bytes()
 }
 
-func (p *printer) declare(b *graph.Buffer) {
-	switch {
-	case p.buffers[*b]:
-	case b.Owner == graph.Private:
-		p.line(fmt.Sprintf("var %s [%d]int32", b, ir.MaxWorkgroup))
-	default:
-		p.line(fmt.Sprintf("%s := t.buffers[%d]", b, b.Index))
-	}
-	p.buffers[*b] = true
-}
-
 func (p *printer) line(text string) { p.lines = append(p.lines, line{depth: p.depth, text: text}) }
 
 // block writes "head {", body and "}".
 func (p *printer) block(head string, body func()) {
-	p.line(head + " {")
+	p.line(strings.TrimSpace(head + " {"))
 	p.depth++
 	body()
 	p.depth--
 	p.line("}")
 }
 
+// otherwise starts the else of the block that is being written.
+func (p *printer) otherwise() { p.lines = append(p.lines, line{depth: p.depth - 1, text: "} else {"}) }
+
 // define declares a variable for n, set to value or else to zero, and returns its name.
 func (p *printer) define(n *graph.Node, value string) string {
 	p.count++
 	v := &variable{name: "v" + strconv.Itoa(p.count)}
 	text := v.name + " := " + value
-	if value == "" {
+	if value == "" && p.reals[n] {
+		text = "var " + v.name + " float32"
+	} else if value == "" {
 		text = "var " + v.name + " " + typeNames[n.Type]
 	}
 	p.variables[n], p.lines = v, append(p.lines, line{p.depth, text, v})
@@ -162,7 +159,7 @@ func (p *printer) stmts(stmts []schedule.Stmt) {
 		case *schedule.Put:
 			p.line(element(s.Array) + " = " + p.operand(s.Value))
 		case *schedule.Clear:
-			p.line(fmt.Sprintf("clear(%s[:min(len(%[1]s), %d)])", s.Buffer, s.Words))
+			p.line(fmt.Sprintf("clear(t.buffers[%d][:min(len(t.buffers[%[1]d]), %d)])", s.Buffer.Index, s.Words))
 		default:
 			panic(diag.Unhandled(s))
 		}
@@ -212,7 +209,7 @@ func (p *printer) branch(s *schedule.Branch) {
 	default:
 		p.block("if "+cond, func() {
 			arm(s.Then, true)
-			p.lines = append(p.lines, line{depth: p.depth - 1, text: "} else {"})
+			p.otherwise()
 			arm(s.Else, false)
 		})
 	}

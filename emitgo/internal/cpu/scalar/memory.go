@@ -1,0 +1,78 @@
+package scalar
+
+import (
+	"fmt"
+
+	"github.com/codexgen/codexgen/emitgo/internal/cpu/graph"
+	"github.com/codexgen/codexgen/internal/ir"
+)
+
+// realLoads returns the loads that are only ever taken as reals. Those go straight to a register for reals.
+func realLoads(live []*graph.Node) map[*graph.Node]bool {
+	reals := map[*graph.Node]bool{}
+	for _, n := range live {
+		reals[n] = n.Kind == graph.Load && n.Buffer.Owner != graph.Private
+	}
+	for _, n := range live {
+		if !n.Is(ir.FromBits) && n.Kind != graph.Wait {
+			n.Operands(func(operand *graph.Node) { delete(reals, operand) })
+		}
+	}
+	return reals
+}
+
+// memory returns the name of the slice that an access uses, which is declared at the top of the function.
+func (p *printer) memory(n *graph.Node) string {
+	name, value := n.Buffer.String(), fmt.Sprintf(" := t.buffers[%d]", n.Buffer.Index)
+	switch {
+	case n.Buffer.Owner == graph.Private:
+		value = fmt.Sprintf(" := [%d]int32{}", ir.MaxWorkgroup)
+	case p.reals[n]:
+		name, value = name+"Reals", fmt.Sprintf(" := cxFloats(t.buffers[%d])", n.Buffer.Index)
+	}
+	if !p.declared[name] {
+		p.declared[name], p.top = true, append(p.top, line{depth: 1, text: name + value})
+	}
+	return name
+}
+
+// inside returns the head of an if that leaves the index of an access in at, and tests it.
+func (p *printer) inside(n *graph.Node) string {
+	index := p.unsigned(n.Address())
+	if n.Address() != n.Args[0] {
+		index += " & 0x3fffffff"
+	}
+	return fmt.Sprintf("if at := uint(%s); at < uint(len(%s))", index, p.memory(n))
+}
+
+// unchecked spells the word of an access that is known to be there, or else returns "".
+func (p *printer) unchecked(n *graph.Node) string {
+	if n.Buffer.Owner == graph.Private {
+		return fmt.Sprintf("%s[%s]", p.memory(n), p.operand(n.Args[0]))
+	}
+	return p.windowed[n]
+}
+
+func (p *printer) load(n *graph.Node) {
+	if word := p.unchecked(n); word != "" {
+		p.define(n, word)
+		return
+	}
+	name := p.define(n, "")
+	p.block(p.inside(n), func() { p.line(fmt.Sprintf("%s = %s[at]", name, p.memory(n))) })
+}
+
+func (p *printer) store(n *graph.Node) {
+	if word := p.unchecked(n); word != "" {
+		p.line(word + " = " + p.operand(n.Args[1]))
+		return
+	}
+	p.block(p.inside(n), func() {
+		p.line(fmt.Sprintf("%s[at] = %s", p.memory(n), p.operand(n.Args[1])))
+		if n.Buffer.Owner == graph.Workgroup && !p.kernel.Entry.SharedProven {
+			p.otherwise()
+			p.line("t.strays[0] = " + p.operand(n.Args[0]))
+			p.line("return")
+		}
+	})
+}

@@ -1,0 +1,117 @@
+package scalar
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/codexgen/codexgen/emitgo/internal/cpu/graph"
+	"github.com/codexgen/codexgen/emitgo/internal/cpu/schedule"
+)
+
+// A loop that does little but reach memory, by indices that gain the same at each turn, is written twice.
+// If it is short and all its turns stay inside their buffers, the first version runs, on slices of them.
+
+const (
+	maxWindowed   = 200 // statements in such a loop
+	workPerWindow = 16  // at the most
+	maxSpan       = 1 << 20
+	maxQuickWork  = 1 << 23 // in all its turns, since it does not pause
+)
+
+// A window is the words of a buffer that lie at constant distances from one index.
+type window struct {
+	memory      string
+	start, step graph.Sum
+	members     map[*graph.Node]int32 // and how far each is from start
+	low, high   int32
+}
+
+// findWindows returns nil if the loop is not worth a second version.
+func (p *printer) findWindows(s *schedule.Repeat) (windows []*window) {
+	turn := s.Turn()
+	if s.Counter == nil || s.Counter.Turns == nil || schedule.Count[*schedule.Repeat](turn) > 0 || schedule.Count[schedule.Stmt](turn) > maxWindowed {
+		return nil
+	}
+	accesses := 0
+	for _, n := range schedule.Accesses(turn) {
+		index := p.algebra.Of(n.Address())
+		step, steady := index.Slope(s.Counter)
+		if fixed, known := step.Int(); !steady || n.Buffer.Owner == graph.Private || known && fixed < 0 {
+			continue
+		}
+		_, start := index.Split(s.Counter)
+		distance := int32(0)
+		i := slices.IndexFunc(windows, func(w *window) (near bool) {
+			distance, near = start.Plus(w.start, -1).Int()
+			return near && -maxSpan < distance && distance < maxSpan && w.memory == p.memory(n) && slices.Equal(w.step, step)
+		})
+		if i < 0 {
+			i, distance, windows = len(windows), 0, append(windows, &window{memory: p.memory(n), start: start, step: step, members: map[*graph.Node]int32{}})
+		}
+		w := windows[i]
+		w.members[n], w.low, w.high = distance, min(w.low, distance), max(w.high, distance)
+		accesses++
+	}
+	if accesses*workPerWindow < s.TurnWork() {
+		return nil
+	}
+	return windows
+}
+
+// sum spells a polynomial whose atoms are at hand.
+func (p *printer) sum(s graph.Sum) string {
+	if n, known := s.Int(); known {
+		return fmt.Sprintf("int32(%d)", n)
+	}
+	terms := make([]string, len(s))
+	for i, t := range s {
+		var factors []string
+		for _, atom := range t.Atoms[:t.Degree()] {
+			factors = append(factors, p.operand(atom))
+		}
+		if t.Factor != 1 || factors == nil {
+			factors = append(factors, strconv.Itoa(int(t.Factor)))
+		}
+		terms[i] = strings.Join(factors, "*")
+	}
+	return strings.Join(terms, " + ")
+}
+
+// versions writes both versions of a loop, whose turn body writes.
+func (p *printer) versions(s *schedule.Repeat, windows []*window, body func()) {
+	turn := turnOf(s.Counter)
+	p.line(fmt.Sprintf("turns := uint(%s)", p.unsigned(s.Counter.Turns)))
+	tests := []string{fmt.Sprintf("turns <= %d", maxQuickWork/roundWork(s.TurnWork()))}
+	p.windowed = map[*graph.Node]string{}
+	for i, w := range windows {
+		name, span := fmt.Sprintf("window%d", i), w.high-w.low+1
+		p.line(fmt.Sprintf("%sFirst := %s", name, p.sum(w.start.Plus(graph.Number(w.low), 1))))
+		p.line(fmt.Sprintf("%sStep := %s", name, p.sum(w.step)))
+		p.line(fmt.Sprintf("%s := cxWindow(%s, %[1]sFirst, %[1]sStep, turns, %[3]d)", name, w.memory, span))
+		tests = append(tests, name+" != nil")
+		at := fmt.Sprintf("%s*uint(%sStep)", turn, name)
+		for n, distance := range w.members {
+			if p.windowed[n] = fmt.Sprintf("%s[%s]", name, at); distance != w.low {
+				p.windowed[n] = fmt.Sprintf("%s[%s+%d]", name, at, distance-w.low)
+			}
+		}
+	}
+	p.block("if "+strings.Join(tests, " && "), func() {
+		for i, w := range windows {
+			if step, known := w.step.Int(); known && step == 1 && w.low == w.high { // This tells the compiler that it needs no check.
+				p.line(fmt.Sprintf("window%d = window%[1]d[:turns]", i))
+			}
+		}
+		work := p.work
+		p.block("for "+turn+" := range turns", func() {
+			p.define(s.Counter, "int32("+turn+")")
+			body()
+		})
+		p.line(fmt.Sprintf("budget -= int(turns) * %d", roundWork(s.TurnWork())))
+		p.work, p.owes, p.windowed = work, true, nil
+		p.otherwise()
+		p.counted(s.Counter, body)
+	})
+}
