@@ -84,9 +84,9 @@ func (t *cxTile) finish(code func(*cxTile), shared int) error {
 // cxWindow returns the words that so many turns reach, if each takes span of them and starts a
 // step after the last. It returns nil unless they are all inside the buffer. Turns is at least 1.
 func cxWindow[T any](buffer []T, first, step int32, turns uint, span uint64) []T {
-	end := uint64(uint32(first)) + uint64(uint32(step))*uint64(uint32(turns-1)) + span
-	if end > uint64(len(buffer)) || step < 0 {
+	length := uint64(uint32(step))*uint64(uint32(turns-1)) + span
+	if uint64(uint32(first))+length > uint64(len(buffer)) || step < 0 {
 		return nil
 	}
-	return buffer[first:end]
+	return buffer[first:][:length]
 }

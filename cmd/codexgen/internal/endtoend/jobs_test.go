@@ -141,6 +141,19 @@ func optionJobs(n int) []job {
 	}
 }
 
+// multiply fills y with rows of n. A column of b has its k numbers a step apart, and starts so far from the last.
+func multiply(y, a, b []float32, n, k, step, apart int) {
+	for i := range len(y) / n {
+		for j := range n {
+			sum, column := float32(0), b[j*apart:]
+			for t, x := range a[i*k:][:k] {
+				sum += x * column[t*step]
+			}
+			y[i*n+j] = sum
+		}
+	}
+}
+
 // layerJobs has the product of m by k and k by n numbers in each of its forms, and other layers of like sizes. K is a multiple of 4.
 func layerJobs(m, n, k int) (jobs []job) {
 	const cin, kw, heads, d = 3, 3, 2, 12
@@ -148,17 +161,7 @@ func layerJobs(m, n, k int) (jobs []job) {
 	b, bWords := reals(k*n, -1, 2)
 	y := make([]float32, m*n)
 	product := func(step, apart int) func() {
-		return func() {
-			for i := range m {
-				for j := range n {
-					sum := float32(0)
-					for t := range k {
-						sum += a[i*k+t] * b[j*apart+t*step]
-					}
-					y[i*n+j] = sum
-				}
-			}
-		}
+		return func() { multiply(y, a, b, n, k, step, apart) }
 	}
 	args := map[string]any{"a": aWords, "b": bWords, "y": zeros(m * n), "m": m, "n": n, "k": k}
 	grid, byRows, byColumns := [3]int{n, m, 1}, product(n, 1), product(1, k)

@@ -84,6 +84,20 @@ func avx2Routines(t *Target) string {
 	VXORPS Y15, Y15, Y15
 	VPGATHERDD Y13, (AX)(Y14*4), Y15
 	VMOVUPS {room}(BX), Y13
+	RET`) + t.routine("LoadEdge", findBuffer+`
+	VMOVD DX, X14
+	VPBROADCASTD X14, Y14
+	VPADDD lanes8<>(SB), Y14, Y14
+	VMOVD CX, X15
+	VPBROADCASTD X15, Y15
+	VPCMPGTD Y14, Y15, Y15
+	VANDNPS Y15, Y14, Y14
+	VXORPS X15, X15, X15
+	VTESTPS Y14, Y14
+	JEQ done
+	MOVLQSX DX, DX
+	VMASKMOVPS (AX)(DX*4), Y14, Y15
+done:
 	RET`) + t.routine("Scatter", findBuffer+`
 	TESTL DX, DX
 	JEQ done

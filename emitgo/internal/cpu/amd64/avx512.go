@@ -70,6 +70,17 @@ func avx512Routines(t *Target) string {
 	VPCMPUD $1, Z15, Z14, K7
 	VPXORD Z15, Z15, Z15
 	VPGATHERDD (AX)(Z14*4), K7, Z15
+	RET`) + t.routine("LoadEdge", findBuffer+`
+	VPBROADCASTD DX, Z14
+	VPADDD lanes16<>(SB), Z14, Z14
+	VPBROADCASTD CX, Z15
+	VPCMPUD $1, Z15, Z14, K7
+	VXORPS X15, X15, X15
+	KORTESTW K7, K7
+	JEQ done
+	MOVLQSX DX, DX
+	VMOVDQU32.Z (AX)(DX*4), K7, Z15
+done:
 	RET`) + t.routine("Scatter", findBuffer+`
 	MOVL CX, {room}(BX)
 	VPCMPUD.BCST $1, {room}(BX), Z14, K7, K7

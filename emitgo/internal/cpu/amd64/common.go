@@ -78,6 +78,7 @@ var common = table{
 	vector.StoreRun:   words("VMOVUPS {c}, ", ""),
 
 	vector.Gather:     routine("Gather", "") + "\nVMOVUPS {spare2}, {d}",
+	vector.LoadEdge:   "MOVL {a?}, DX\nMOVL ${slice}, AX\nCALL ·cxLoadEdge{target}(SB)\nVMOVUPS {spare2}, {d}",
 	vector.LoadBlock:  routine("LoadBlock", "MOVQ {b?}, DX"),
 	vector.StoreBlock: routine("StoreBlock", "MOVQ {b?}, DX\nVMOVUPS {c?}, {spare2}"),
 

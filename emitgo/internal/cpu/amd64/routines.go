@@ -10,8 +10,8 @@ import (
 
 // The routines are shared by all the functions of a package. Those that reach a buffer take
 // its place among the tile's in AX, and their indices in vector register 14. Register 15
-// has the words that are stored or gathered, or a block's bits; DX points to a block.
-var routineNames = []string{"Gather", "Scatter", "LoadBlock", "StoreBlock", "Pause", "Resume"}
+// has the words that are stored or gathered, or a block's bits; DX points to a block, or is the first index of a run.
+var routineNames = []string{"Gather", "LoadEdge", "Scatter", "LoadBlock", "StoreBlock", "Pause", "Resume"}
 
 // Support returns the assembly of the target's routines, and their names.
 func (t *Target) Support() (text []byte, names []string) {
@@ -108,7 +108,7 @@ lane:
 	}
 	indexed := func(row, word int) (setup, operand string) {
 		if word == 0 {
-			setup = fmt.Sprintf("\n\tMOVL {room}+%d(BX), CX\n\tPREFETCHT0 128(AX)(CX*4)", 4*row)
+			setup = fmt.Sprintf("\n\tMOVL {room}+%d(BX), CX\n\tPREFETCHT1 256(AX)(CX*4)", 4*row)
 		}
 		return setup, fmt.Sprintf("%d(AX)(CX*4)", 4*word)
 	}

@@ -5,45 +5,81 @@ import (
 	"github.com/codexgen/codexgen/internal/ir"
 )
 
-// The bits of a real are those of one NaN for all, since processors differ in the ones that they make.
+// A chapter sees the bits of one NaN for all, since processors differ in the ones that they make.
+// These are the masks by which it tests for one.
+const (
+	infinityBits  = 0x7f800000
+	magnitudeBits = 0x7fffffff
+)
 
-// testedForNaN returns x if n tests the bits of the real x for being a NaN's.
+// testedForNaN returns the word, if n tests whether one holds the bits of a NaN.
 func testedForNaN(n *graph.Node) *graph.Node {
-	const infinity, size = 0x7f800000, 0x7fffffff
-	is := func(n *graph.Node, want int64) bool { return n.Kind == graph.Const && n.Value.Int() == want }
-	if !n.Is(ir.Lt) || n.Args[0].Type != ir.I32 || !is(n.Args[0], infinity) || !n.Args[1].Is(ir.And) || !is(n.Args[1].Args[1], size) {
+	is := func(n *graph.Node, want int64) bool {
+		return n.Type == ir.I32 && n.Kind == graph.Const && n.Value.Int() == want
+	}
+	if !n.Is(ir.Lt) || !is(n.Args[0], infinityBits) || !n.Args[1].Is(ir.And) || !is(n.Args[1].Args[1], magnitudeBits) {
 		return nil
 	}
 	return n.Args[1].Args[0]
 }
 
-// spareNaNs stores any NaN as it is to shared memory that is only ever read as reals,
-// where nothing can tell them apart. Elsewhere it tests for one by comparing.
+// quieted returns the word, if n is one with any NaN replaced by a constant NaN.
+func quieted(n *graph.Node) *graph.Node {
+	if !n.Is(ir.Select) || testedForNaN(n.Args[0]) != n.Args[2] || n.Args[1].Kind != graph.Const || n.Args[1].Value&magnitudeBits <= infinityBits {
+		return nil
+	}
+	return n.Args[2]
+}
+
+// spareNaNs stores any NaN as it is to shared memory, if nothing that is read from there
+// can tell them apart. Elsewhere it tests for one by comparing reals.
 func (k Kernel) spareNaNs() Kernel {
-	onlyReals, tests := true, false
-	for _, n := range k.Live(k.Device) {
+	live, tests := k.Live(k.Device), false
+	for _, n := range live {
 		tests = tests || testedForNaN(n) != nil
-		n.Operands(func(operand *graph.Node) {
-			if operand.Kind == graph.Load && operand.Buffer.Owner == graph.Workgroup {
-				onlyReals = onlyReals && (n.Is(ir.FromBits) || n.Kind == graph.Wait)
-			}
-		})
 	}
 	if !tests {
 		return k
 	}
+	blind := k.Entry.Shared != nil && !seesSharedNaNs(live)
 	return k.rewrite(func(r *graph.Rewriter, n *graph.Node) *graph.Node {
-		if bits := testedForNaN(n); bits != nil && bits.Is(ir.Bits) {
-			x := r.New(bits.Args[0])
+		if word := testedForNaN(n); word != nil && (word.Is(ir.Bits) || word.Kind == graph.Load) {
+			x := r.Apply(ir.FromBits, r.New(word))
 			return r.By("a NaN is unequal to itself", r.Apply(ir.Ne, x, x))
 		}
-		if n.Kind != graph.Store || n.Buffer.Owner != graph.Workgroup || !onlyReals || !n.Args[1].Is(ir.Select) {
+		if !blind || n.Kind != graph.Store || n.Buffer.Owner != graph.Workgroup || quieted(n.Args[1]) == nil {
 			return nil
 		}
-		word := n.Args[1]
-		if quiet := word.Args[1]; testedForNaN(word.Args[0]) != word.Args[2] || quiet.Kind != graph.Const || quiet.Value.Int()&0x7fffffff <= 0x7f800000 {
-			return nil
-		}
-		return r.By("a NaN is shared as it is", r.Store(n.Buffer, r.New(n.Args[0]), r.New(word.Args[2]), r.New(n.Args[2]), r.Conds(n.Guard)))
+		return r.By("a NaN is shared as it is", r.Store(n.Buffer, r.New(n.Args[0]), r.New(quieted(n.Args[1])), r.New(n.Args[2]), r.Conds(n.Guard)))
 	})
+}
+
+// seesSharedNaNs reports whether any result could depend on which NaN a word of shared memory holds.
+func seesSharedNaNs(live []*graph.Node) bool {
+	// Each of these is a word, or a buffer of the kernel's own, that may hold such a NaN.
+	holds := map[any]bool{}
+	for seen, more := false, true; more; {
+		more = false
+		pass := func(to any) { more, holds[to] = more || !holds[to], true }
+		for _, n := range live {
+			if n.Kind == graph.Load && (n.Buffer.Owner == graph.Workgroup || holds[n.Buffer]) {
+				pass(n)
+			}
+			n.Operands(func(operand *graph.Node) {
+				switch {
+				case !holds[operand], n.Is(ir.FromBits), n.Kind == graph.Wait, quieted(n) == operand, testedForNaN(n) != nil:
+				case n.Is(ir.Select), n.Is(ir.And) && n.Args[1].Kind == graph.Const && n.Args[1].Value == magnitudeBits:
+					pass(n)
+				case n.Kind == graph.Store && n.Buffer.Owner != graph.Dispatch && operand != n.Args[0]:
+					pass(n.Buffer)
+				default:
+					seen = true
+				}
+			})
+		}
+		if seen {
+			return true
+		}
+	}
+	return false
 }

@@ -2,8 +2,11 @@ package scalar
 
 import (
 	"fmt"
+	"strconv"
 
 	"github.com/codexgen/codexgen/emitgo/internal/cpu/graph"
+	"github.com/codexgen/codexgen/emitgo/internal/cpu/schedule"
+	"github.com/codexgen/codexgen/emitgo/internal/cpu/tile"
 	"github.com/codexgen/codexgen/internal/ir"
 )
 
@@ -75,4 +78,12 @@ func (p *printer) store(n *graph.Node) {
 			p.line("return")
 		}
 	})
+}
+
+func (p *printer) clear(s *schedule.Clear) {
+	words := strconv.Itoa(int(s.Words))
+	if s.Seats {
+		words = "int(t." + tile.Columns + ")"
+	}
+	p.line(fmt.Sprintf("clear(t.buffers[%d][:min(len(t.buffers[%[1]d]), %s)])", s.Buffer.Index, words))
 }

@@ -159,7 +159,7 @@ func (p *printer) stmts(stmts []schedule.Stmt) {
 		case *schedule.Put:
 			p.line(element(s.Array) + " = " + p.operand(s.Value))
 		case *schedule.Clear:
-			p.line(fmt.Sprintf("clear(t.buffers[%d][:min(len(t.buffers[%[1]d]), %d)])", s.Buffer.Index, s.Words))
+			p.clear(s)
 		default:
 			panic(diag.Unhandled(s))
 		}

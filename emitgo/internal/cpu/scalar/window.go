@@ -17,6 +17,7 @@ const (
 	maxWindowed   = 200 // statements in such a loop
 	workPerWindow = 16  // at the most
 	maxSpan       = 1 << 20
+	maxWrittenOut = 200     // work in all its turns, for the first version to have no loop
 	maxQuickWork  = 1 << 23 // in all its turns, since it does not pause
 )
 
@@ -105,10 +106,20 @@ func (p *printer) versions(s *schedule.Repeat, windows []*window, body func()) {
 			}
 		}
 		work := p.work
-		p.block("for "+turn+" := range turns", func() {
+		each := func() {
 			p.define(s.Counter, "int32("+turn+")")
 			body()
-		})
+		}
+		if n, fixed := graph.FixedTurns(s.Counter); fixed && len(s.Tests) == 0 && n <= maxWrittenOut/int64(s.TurnWork()) {
+			for i := range n {
+				p.block("", func() {
+					p.line(fmt.Sprintf("const %s = uint(%d)", turn, i))
+					each()
+				})
+			}
+		} else {
+			p.block("for "+turn+" := range turns", each)
+		}
 		p.line(fmt.Sprintf("budget -= int(turns) * %d", roundWork(s.TurnWork())))
 		p.work, p.owes, p.windowed = work, true, nil
 		p.otherwise()

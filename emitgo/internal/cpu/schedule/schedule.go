@@ -84,8 +84,9 @@ func (s *scheduler) survey(n *graph.Node, rank int) {
 		}
 	case n.Kind == graph.Store && n.Buffer.Owner == graph.Workgroup:
 		if s.clear == nil {
-			s.clear = &Clear{Buffer: n.Buffer, Words: 1}
+			s.clear = &Clear{Buffer: n.Buffer, Words: 1, Seats: true}
 		}
+		s.clear.Seats = s.clear.Seats && n.Address() == s.Column
 		s.clear.Words = max(s.clear.Words, int32(min(n.Args[0].Range.Hi+1, math.MaxInt32)))
 	}
 }

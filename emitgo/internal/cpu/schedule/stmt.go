@@ -98,6 +98,7 @@ type Get struct {
 type Clear struct {
 	Buffer *graph.Buffer
 	Words  int32
+	Seats  bool // nor past the words of the workgroup's one row, each of which is a thread's own
 }
 
 func (*Compute) stmt() {}

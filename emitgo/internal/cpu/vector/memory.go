@@ -51,6 +51,13 @@ func (v *vectoriser) gather(a access, lanes Reg) Instr {
 	return instr(Gather, v.indices(a, lanes)).with(int32(a.Index))
 }
 
+func (v *vectoriser) loadEdge(a access, at Reg) Instr {
+	if a.narrow {
+		at = v.op(ShrScalar, v.op(ShlScalar, at, v.number(2)), v.number(2))
+	}
+	return instr(LoadEdge, at).with(int32(a.Index))
+}
+
 func (v *vectoriser) load(n *graph.Node) value {
 	if r := v.routes[n]; r != nil {
 		return r.load(v, n)
@@ -117,7 +124,7 @@ func (v *vectoriser) loadOne(a access, index part) (p part) {
 	}, func() {
 		words := v.splat(0)
 		if a.narrow {
-			words = v.result(v.gather(a, v.spread(at)))
+			words = v.op(SpreadFirst, v.result(v.loadEdge(a, at)))
 		}
 		v.emit(instr(Copy, words).into(p.vec))
 		v.emit(instr(First, words).into(p.base))
@@ -134,12 +141,11 @@ func (v *vectoriser) loadRun(a access, base Reg, offset int32, memory *graph.Nod
 		memory *graph.Node
 	}
 	return v.remember(run{a, base, offset, memory}, func() (words Reg) {
-		index := part{base: base, offset: offset, stride: 1}
-		at := v.first(index)
+		at := v.first(part{base: base, offset: offset})
 		v.mostly(func(giveUp func(Instr)) {
 			giveUp(instr(JumpIfNotBelow, at, v.limit(a.Buffer, int32(v.Lanes))))
 			words = v.result(v.at(LoadRun, v.base(a.Buffer), at, 0))
-		}, func() { v.emit(v.gather(a, v.lanes(index)).into(words)) })
+		}, func() { v.emit(v.loadEdge(a, at).into(words)) })
 		return words
 	})
 }

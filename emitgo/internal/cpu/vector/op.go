@@ -108,7 +108,8 @@ const (
 	// A block, at the pointer b, is as many vectors as there are lanes. Its n'th has each lane's word at its index plus n.
 
 	Gather
-	Scatter // of b where c holds, lowest lane first
+	LoadEdge // a run, from the scalar a on
+	Scatter  // of b where c holds, lowest lane first
 	LoadBlock
 	StoreBlock // of the n'th vector in the lanes of c that have bit n set
 
@@ -156,7 +157,7 @@ var opNames = [endOfOps]string{
 	Base: "base", Length: "length",
 	Address: "address", LoadScalar: "load.scalar", LoadOne: "load.one", LoadRun: "load.run", StoreRun: "store.run",
 	StoreMasked: "store.masked",
-	Gather:      "gather", Scatter: "scatter", LoadBlock: "load.block", StoreBlock: "store.block",
+	Gather:      "gather", LoadEdge: "load.edge", Scatter: "scatter", LoadBlock: "load.block", StoreBlock: "store.block",
 	Label: "label", Loop: "loop", Jump: "jump", JumpIfNone: "jump.none",
 	JumpIfAll: "jump.all", JumpIfNotAll: "jump.notall", JumpIfBits: "jump.bits", JumpIfEqual: "jump.equal", JumpIfUnequal: "jump.unequal",
 	JumpIfLess: "jump.less", JumpIfNotLess: "jump.notless", JumpIfBelow: "jump.below", JumpIfNotBelow: "jump.notbelow", JumpIfBeyond: "jump.beyond",

@@ -62,6 +62,9 @@ func (v *vectoriser) put(a *schedule.Array, words value) {
 // clear zeroes whole vectors, for which the host leaves room after the workgroup's memory.
 func (v *vectoriser) clear(s *schedule.Clear) {
 	words := v.atEntry(instr(MinScalar, v.length(s.Buffer), v.number(s.Words)))
+	if s.Seats {
+		words = v.atEntry(instr(MinScalar, words, v.word(tile.Columns, 0)))
+	}
 	v.stepping(v.number(0), words, tile.SharedPadding, func(turn Reg) {
 		for at := 0; at < tile.SharedPadding; at += v.Lanes {
 			v.emit(v.at(StoreRun, v.base(s.Buffer), turn, int32(at), v.splat(0)))

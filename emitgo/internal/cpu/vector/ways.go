@@ -24,6 +24,9 @@ func (v *vectoriser) waysFor(s *schedule.Sweep, count Reg) ways {
 	if n, fixed := v.known(count); s.Fills != nil && (fixed && int(n) <= v.Lanes || k.Arrangement == opt.Groups && v.Lanes == strip) {
 		return ways{1, 1}
 	}
+	if _, stores := v.walksIn(s); stores && !k.RowsInside() {
+		return ways{1, strip / v.Lanes}
+	}
 	if s.Fills != nil || !k.RowsInside() {
 		return ways{1, 2}
 	}
@@ -49,10 +52,25 @@ func (v *vectoriser) waysFor(s *schedule.Sweep, count Reg) ways {
 	return w
 }
 
+// walksIn reports whether threads seem to walk along words of their own, in the loops of a sweep. Each such
+// thread is a stream that the processor must fetch ahead, and it can follow only a few dozen.
+func (v *vectoriser) walksIn(s *schedule.Sweep) (loads, stores bool) {
+	for _, n := range schedule.Accesses(s.Body) {
+		slope, even := v.algebra.Of(n.Address()).Slope(s.Counter)
+		if stride, fixed := slope.Int(); n.Depth() > v.kernel.Inner && even && (!fixed || max(stride, -stride) > maxShuffled) {
+			loads, stores = loads || n.Kind == graph.Load, stores || n.Kind == graph.Store
+		}
+	}
+	return loads, stores
+}
+
 // isLight reports whether a sweep is a chain of arithmetic so short and thin that two registers of threads
 // leave the processor waiting, and that more will fit. Threads that part ways would gain less than they lose.
 func (v *vectoriser) isLight(s *schedule.Sweep) bool {
 	if s.Fills != nil || v.kernel.RowsInside() || s.Limit != nil || schedule.Count[schedule.Stmt](s.Body) > maxLight {
+		return false
+	}
+	if loads, stores := v.walksIn(s); loads || stores {
 		return false
 	}
 	var computed []*graph.Node
