@@ -169,7 +169,11 @@ func cxCover(lo, hi int, radix [3]int, visit func(first, count [4]int) error) er
 	for lo < hi {
 		first, count := [4]int{3: lo}, [4]int{1, 1, 1, 1}
 		for i, r := range radix {
-			first[i], first[3] = first[3]%r, first[3]/r
+			if first[i] = first[3]; first[3] >= r {
+				first[i], first[3] = first[3]%r, first[3]/r
+			} else {
+				first[3] = 0
+			}
 		}
 		digit, size := 0, 1
 		for ; digit < len(radix) && first[digit] == 0 && (hi-lo)/size >= radix[digit]; digit++ {
@@ -192,16 +196,16 @@ type cxBox struct {
 	code               cxCode
 	shared, sharedAt   int
 	first, count, unit [3]int
+	units              [2]int // across the columns, and down the rows
 }
 
-func (b cxBox) units(axis int) int { return (b.count[axis]-1)/b.unit[axis] + 1 }
-
 func (b cxBox) dispatch(ctx context.Context, work int) error {
+	b.units = [2]int{(b.count[0]-1)/b.unit[0] + 1, (b.count[1]-1)/b.unit[1] + 1}
 	grain := cxLeastWork/work/(min(b.unit[0], b.count[0])*min(b.unit[1], b.count[1])) + 1
-	if across := b.units(0); !b.code.rowsInside && b.count[0] <= cxMaxTabled && b.count[1] > 1 {
+	if across := b.units[0]; !b.code.rowsInside && b.count[0] <= cxMaxTabled && b.count[1] > 1 {
 		grain = (grain + across - 1) / across * across // What is done once a row wants whole rows.
 	}
-	return cxDispatch(ctx, b.units(0)*b.units(1)*b.count[2], grain, b)
+	return cxDispatch(ctx, b.units[0]*b.units[1]*b.count[2], grain, b)
 }
 
 func (b cxBox) run(w cxWorker, lo, hi int) error {
@@ -213,9 +217,12 @@ func (b cxBox) run(w cxWorker, lo, hi int) error {
 	scratch := t.borrow(frame + b.shared + cxSharedPadding)
 	if t.frame = &scratch[0]; b.shared > 0 {
 		t.buffers[b.sharedAt] = scratch[frame:][:b.shared]
-		clear(t.buffers[b.sharedAt])
+		clear(scratch[frame:])
 	}
-	return cxCover(lo, hi, [3]int{b.units(0), b.units(1), b.count[2]}, func(first, count [4]int) error {
+	if hi-lo == b.units[0]*b.units[1]*b.count[2] {
+		return b.tiles(t, b.first, b.count)
+	}
+	return cxCover(lo, hi, [3]int{b.units[0], b.units[1], b.count[2]}, func(first, count [4]int) error {
 		var from, size [3]int
 		for axis, unit := range b.unit {
 			start := first[axis] * unit
@@ -226,7 +233,7 @@ func (b cxBox) run(w cxWorker, lo, hi int) error {
 }
 
 // tiles runs part of the box, in pieces that its code's tables have room for. Scalar code has no table of rows, and keeps its order.
-func (b cxBox) tiles(t *cxTile, first, count [3]int) error {
+func (b *cxBox) tiles(t *cxTile, first, count [3]int) error {
 	most := count
 	if b.code.tabledRows {
 		most[1] = min(most[1], cxMaxTabled)
@@ -242,9 +249,6 @@ func (b cxBox) tiles(t *cxTile, first, count [3]int) error {
 				t.plane, t.row, t.column = int32(first[2]+plane), int32(first[1]+row), int32(first[0]+column)
 				t.planes, t.rows, t.columns = int32(min(most[2], count[2]-plane)), int32(min(most[1], count[1]-row)), int32(min(most[0], count[0]-column))
 				if err := t.finish(b.code.run, b.shared); err != nil {
-					return err
-				}
-				if err := t.worker.pause(); err != nil {
 					return err
 				}
 			}
@@ -674,8 +678,9 @@ type cxGroups[J cxGroupJob] struct {
 func (g cxGroups[J]) run(w cxWorker, lo, hi int) error { return g.job.run(w, g.grid, lo, hi) }
 
 const (
-	cxLeastWork = 1 << 16 // operations that are worth sharing out
-	cxMaxTabled = 1024    // the rows or columns that a table has room for
+	cxLeastWork  = 1 << 16 // operations that are worth sharing out
+	cxMinColumns = 4       // in a row, for vectors to be worth it
+	cxMaxTabled  = 1024    // the rows or columns that a table has room for
 )
 
 // A cxKernel is the optimised code of an entry.
@@ -738,7 +743,7 @@ func (k *cxKernel) dispatch(ctx context.Context, g cxGrid, buffers [][]int32, un
 	}
 
 	shape, job := k.shape(t), cxBox{model: t, code: k.scalar, shared: g.shared, sharedAt: len(buffers) - k.tables - 1}
-	if vectors, ok := k.vectors.(cxVectors); ok && cxPath > cxScalar && shape.fits {
+	if vectors, ok := k.vectors.(cxVectors); ok && cxPath > cxScalar && shape.fits && (k.cooperative || shape.columns == 0 || shape.columns >= cxMinColumns) {
 		job.code = vectors.code(cxPath)
 	}
 	switch threads := int(shape.threads); {
@@ -750,9 +755,12 @@ func (k *cxKernel) dispatch(ctx context.Context, g cxGrid, buffers [][]int32, un
 		return cxErrPlain
 	case threads <= 0:
 		return ctx.Err()
+	case shape.columns == 0:
+		job.count, job.unit = [3]int{threads, 1, 1}, job.code.unit()
+		return job.dispatch(ctx, k.work)
 	default:
 		middle := int(shape.middle)
-		radix := [3]int{cmp.Or(int(shape.columns), threads), middle, cmp.Or(int(shape.rows), threads)}
+		radix := [3]int{int(shape.columns), middle, cmp.Or(int(shape.rows), threads)}
 		return cxCover(0, threads, radix, func(first, count [4]int) error {
 			job.first, job.count = [3]int{first[0], first[2], first[3]*middle + first[1]}, [3]int{count[0], count[2], count[3] * count[1]}
 			job.unit = job.code.unit()
@@ -968,7 +976,7 @@ func cxStoreShared[I cxInt](shared []int32, i, word I) {
 
 const (
 	cxBudget        = 1 << 18 // operations between two pauses of a tile
-	cxSharedPadding = 64      // words after shared memory that a tile may clear along with it
+	cxSharedPadding = 64      // zeros after shared memory, which a tile may read and clear along with it
 	cxAlignment     = 16      // of a frame and of shared memory, in words
 )
 
@@ -992,6 +1000,7 @@ type cxTile struct {
 	strays [16]int32
 
 	worker  cxWorker
+	started bool    // the worker has run code in this chunk
 	stopped error   // why Go code has returned early
 	scratch []int32 // that frame and shared memory are in; no tile reads what another left there
 }
@@ -1024,10 +1033,14 @@ func (t *cxTile) rest() int {
 
 // finish calls code until it has run the tile. Shared is the size of the workgroup's memory.
 func (t *cxTile) finish(code func(*cxTile), shared int) error {
-	for code(t); t.paused != 0; code(t) {
-		if err := t.worker.pause(); err != nil {
-			return err
+	for more := true; more; more = t.paused != 0 {
+		if t.started { // The dispatch itself pauses before each chunk.
+			if err := t.worker.pause(); err != nil {
+				return err
+			}
 		}
+		t.started = true
+		code(t)
 	}
 	for _, index := range t.strays {
 		if index != 0 {
@@ -1035,6 +1048,16 @@ func (t *cxTile) finish(code func(*cxTile), shared int) error {
 		}
 	}
 	return t.stopped
+}
+
+// cxWindow returns the words that so many turns reach, if each takes span of them and starts a
+// step after the last. It returns nil unless they are all inside the buffer. Turns is at least 1.
+func cxWindow[T any](buffer []T, first, step int32, turns uint, span uint64) []T {
+	length := uint64(uint32(step))*uint64(uint32(turns-1)) + span
+	if uint64(uint32(first))+length > uint64(len(buffer)) || step < 0 {
+		return nil
+	}
+	return buffer[first:][:length]
 }
 
 const (

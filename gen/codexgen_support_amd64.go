@@ -57,6 +57,8 @@ func cxAllowed(debug string, features ...string) bool {
 
 func cxGatherAVX2()
 
+func cxLoadEdgeAVX2()
+
 func cxScatterAVX2()
 
 func cxLoadBlockAVX2()
@@ -68,6 +70,8 @@ func cxPauseAVX2()
 func cxResumeAVX2()
 
 func cxGatherAVX512()
+
+func cxLoadEdgeAVX512()
 
 func cxScatterAVX512()
 

@@ -9,7 +9,7 @@ import (
 )
 
 // droplets_drawKernel is draw, inlined and optimised.
-var droplets_drawKernel = cxKernel{shape: droplets_drawKernel_shape, scalar: cxCode{run: droplets_drawKernel_Scalar, tabledColumns: true}, vectors: droplets_drawKernel_vectors{}, work: 8616}
+var droplets_drawKernel = cxKernel{shape: droplets_drawKernel_shape, scalar: cxCode{run: droplets_drawKernel_Scalar, tabledColumns: true}, vectors: droplets_drawKernel_vectors{}, work: 8613}
 
 type droplets_drawKernel_vectors struct{}
 
@@ -19,11 +19,11 @@ func droplets_drawKernel_shape(t *cxTile) cxShape {
 }
 
 func droplets_drawKernel_Scalar(t *cxTile) {
+	buffer0 := t.buffers[0]
 	budget := cxBudget
 	_ = budget
 	var table0 [640]float32
 	var table1 [640]float32
-	buffer0 := t.buffers[0]
 	for column := range int(t.columns) {
 		v1 := t.column + int32(column)
 		v2 := v1 + -320

@@ -17,9 +17,9 @@ func galaxy_seedKernel_AVX512(t *cxTile)
 
 func (galaxy_stepKernel_vectors) code(path int) cxCode {
 	if path == cxAVX2 {
-		return cxCode{run: galaxy_stepKernel_AVX2, frame: 7040, tabledColumns: true}
+		return cxCode{run: galaxy_stepKernel_AVX2, frame: 7488, tabledColumns: true}
 	}
-	return cxCode{run: galaxy_stepKernel_AVX512, frame: 6912, tabledColumns: true}
+	return cxCode{run: galaxy_stepKernel_AVX512, frame: 7040, tabledColumns: true}
 }
 
 func galaxy_stepKernel_AVX2(t *cxTile)

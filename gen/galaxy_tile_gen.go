@@ -9,7 +9,7 @@ import (
 )
 
 // galaxy_seedKernel is seed, inlined and optimised.
-var galaxy_seedKernel = cxKernel{shape: galaxy_seedKernel_shape, scalar: cxCode{run: galaxy_seedKernel_Scalar, tabledColumns: true}, vectors: galaxy_seedKernel_vectors{}, work: 215}
+var galaxy_seedKernel = cxKernel{shape: galaxy_seedKernel_shape, scalar: cxCode{run: galaxy_seedKernel_Scalar, tabledColumns: true}, vectors: galaxy_seedKernel_vectors{}, work: 203}
 
 type galaxy_seedKernel_vectors struct{}
 
@@ -19,12 +19,12 @@ func galaxy_seedKernel_shape(t *cxTile) cxShape {
 }
 
 func galaxy_seedKernel_Scalar(t *cxTile) {
+	buffer0 := t.buffers[0]
 	budget := cxBudget
 	_ = budget
 	var table0 [1024]float32
 	var table1 [1024]float32
 	var table2 [1024]float32
-	buffer0 := t.buffers[0]
 	for column := range int(t.columns) {
 		v1 := t.column + int32(column)
 		v2 := v1 * 25033
@@ -348,10 +348,10 @@ func galaxy_stepKernel_shape(t *cxTile) cxShape {
 }
 
 func galaxy_stepKernel_Scalar(t *cxTile) {
+	buffer0 := t.buffers[0]
 	budget := cxBudget
 	_ = budget
 	var table0 [1024]int32
-	buffer0 := t.buffers[0]
 	for column := range int(t.columns) {
 		v1 := t.column + int32(column)
 		v2 := v1 * 25033
@@ -448,11 +448,11 @@ func galaxy_drawKernel_shape(t *cxTile) cxShape {
 }
 
 func galaxy_drawKernel_Scalar(t *cxTile) {
+	buffer0 := t.buffers[0]
+	buffer1 := t.buffers[1]
 	budget := cxBudget
 	_ = budget
 	var table0 [128]bool
-	buffer0 := t.buffers[0]
-	buffer1 := t.buffers[1]
 	for column := range int(t.columns) {
 		v1 := t.column + int32(column)
 		v2 := v1 >> 3

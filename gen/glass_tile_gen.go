@@ -9,7 +9,7 @@ import (
 )
 
 // glass_placeKernel is place, inlined and optimised.
-var glass_placeKernel = cxKernel{shape: glass_placeKernel_shape, scalar: cxCode{run: glass_placeKernel_Scalar}, vectors: glass_placeKernel_vectors{}, work: 125}
+var glass_placeKernel = cxKernel{shape: glass_placeKernel_shape, scalar: cxCode{run: glass_placeKernel_Scalar}, vectors: glass_placeKernel_vectors{}, work: 119}
 
 type glass_placeKernel_vectors struct{}
 
@@ -19,9 +19,9 @@ func glass_placeKernel_shape(t *cxTile) cxShape {
 }
 
 func glass_placeKernel_Scalar(t *cxTile) {
+	buffer0 := t.buffers[0]
 	budget := cxBudget
 	_ = budget
-	buffer0 := t.buffers[0]
 	v1 := int32(t.uniforms[0])
 	v2 := float32(v1)
 	v3 := float32(v2 * 0.02)
@@ -225,6 +225,8 @@ func glass_drawKernel_shape(t *cxTile) cxShape {
 }
 
 func glass_drawKernel_Scalar(t *cxTile) {
+	buffer0 := t.buffers[0]
+	buffer1 := t.buffers[1]
 	budget := cxBudget
 	_ = budget
 	var table0 [640]float32
@@ -276,8 +278,6 @@ func glass_drawKernel_Scalar(t *cxTile) {
 	var table46 [640]float32
 	var table47 [640]float32
 	var table48 [640]float32
-	buffer0 := t.buffers[0]
-	buffer1 := t.buffers[1]
 	for column := range int(t.columns) {
 		v1 := t.column + int32(column)
 		v2 := int32(uint32(v1) / uint32(40))

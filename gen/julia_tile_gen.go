@@ -9,7 +9,7 @@ import (
 )
 
 // julia_drawKernel is draw, inlined and optimised.
-var julia_drawKernel = cxKernel{shape: julia_drawKernel_shape, scalar: cxCode{run: julia_drawKernel_Scalar, tabledColumns: true}, vectors: julia_drawKernel_vectors{}, work: 1802}
+var julia_drawKernel = cxKernel{shape: julia_drawKernel_shape, scalar: cxCode{run: julia_drawKernel_Scalar, tabledColumns: true}, vectors: julia_drawKernel_vectors{}, work: 1799}
 
 type julia_drawKernel_vectors struct{}
 
@@ -21,10 +21,10 @@ func julia_drawKernel_shape(t *cxTile) cxShape {
 }
 
 func julia_drawKernel_Scalar(t *cxTile) {
+	buffer0 := t.buffers[0]
 	budget := cxBudget
 	_ = budget
 	var table0 [1024]float32
-	buffer0 := t.buffers[0]
 	v1 := int32(t.uniforms[0])
 	v2 := v1 / 2
 	v3 := float32(v1)

@@ -9,7 +9,7 @@ import (
 )
 
 // marbles_drawKernel is draw, inlined and optimised.
-var marbles_drawKernel = cxKernel{shape: marbles_drawKernel_shape, scalar: cxCode{run: marbles_drawKernel_Scalar, tabledColumns: true}, vectors: marbles_drawKernel_vectors{}, work: 1846, tables: 8}
+var marbles_drawKernel = cxKernel{shape: marbles_drawKernel_shape, scalar: cxCode{run: marbles_drawKernel_Scalar, tabledColumns: true}, vectors: marbles_drawKernel_vectors{}, work: 2175, tables: 8}
 
 type marbles_drawKernel_vectors struct{}
 
@@ -35,1452 +35,1208 @@ func marbles_drawKernel_shape(t *cxTile) cxShape {
 }
 
 func marbles_drawKernel_Scalar(t *cxTile) {
+	buffer4Reals := cxFloats(t.buffers[4])
+	buffer1Reals := cxFloats(t.buffers[1])
+	buffer2Reals := cxFloats(t.buffers[2])
+	buffer3Reals := cxFloats(t.buffers[3])
+	buffer5Reals := cxFloats(t.buffers[5])
+	buffer8Reals := cxFloats(t.buffers[8])
+	buffer6Reals := cxFloats(t.buffers[6])
+	buffer7Reals := cxFloats(t.buffers[7])
+	buffer0 := t.buffers[0]
 	budget := cxBudget
 	_ = budget
-	var table0 [640]float32
+	var table0 [7]float32
 	var table1 [640]float32
 	var table2 [640]float32
 	var table3 [640]float32
-	buffer1 := t.buffers[1]
-	buffer2 := t.buffers[2]
-	buffer3 := t.buffers[3]
-	buffer4 := t.buffers[4]
-	buffer5 := t.buffers[5]
-	buffer8 := t.buffers[8]
-	buffer6 := t.buffers[6]
-	buffer7 := t.buffers[7]
-	buffer0 := t.buffers[0]
-	var v1 int32
-	if at := uint(uint32(6)); at < uint(len(buffer1)) {
-		v1 = buffer1[at]
+	var table4 [640]float32
+	for turn5 := range uint(uint32(7)) {
+		v1 := int32(turn5)
+		var v2 float32
+		if at := uint(uint32(v1)); at < uint(len(buffer4Reals)) {
+			v2 = buffer4Reals[at]
+		}
+		v3 := float32(v2 * v2)
+		table0[turn5] = v3
 	}
-	v2 := math.Float32frombits(uint32(v1))
-	var v3 int32
-	if at := uint(uint32(6)); at < uint(len(buffer2)) {
-		v3 = buffer2[at]
-	}
-	v4 := math.Float32frombits(uint32(v3))
-	var v5 int32
-	if at := uint(uint32(6)); at < uint(len(buffer3)) {
-		v5 = buffer3[at]
-	}
-	v6 := math.Float32frombits(uint32(v5))
-	var v7 int32
-	if at := uint(uint32(6)); at < uint(len(buffer4)) {
-		v7 = buffer4[at]
-	}
-	v8 := math.Float32frombits(uint32(v7))
-	v9 := float32(v8 * v8)
-	var v10 int32
-	if at := uint(uint32(5)); at < uint(len(buffer1)) {
-		v10 = buffer1[at]
-	}
-	v11 := math.Float32frombits(uint32(v10))
-	var v12 int32
-	if at := uint(uint32(5)); at < uint(len(buffer2)) {
-		v12 = buffer2[at]
-	}
-	v13 := math.Float32frombits(uint32(v12))
-	var v14 int32
-	if at := uint(uint32(5)); at < uint(len(buffer3)) {
-		v14 = buffer3[at]
-	}
-	v15 := math.Float32frombits(uint32(v14))
-	var v16 int32
-	if at := uint(uint32(5)); at < uint(len(buffer4)) {
-		v16 = buffer4[at]
-	}
-	v17 := math.Float32frombits(uint32(v16))
-	v18 := float32(v17 * v17)
-	var v19 int32
-	if at := uint(uint32(4)); at < uint(len(buffer1)) {
-		v19 = buffer1[at]
-	}
-	v20 := math.Float32frombits(uint32(v19))
-	var v21 int32
-	if at := uint(uint32(4)); at < uint(len(buffer2)) {
-		v21 = buffer2[at]
-	}
-	v22 := math.Float32frombits(uint32(v21))
-	var v23 int32
-	if at := uint(uint32(4)); at < uint(len(buffer3)) {
-		v23 = buffer3[at]
-	}
-	v24 := math.Float32frombits(uint32(v23))
-	var v25 int32
-	if at := uint(uint32(4)); at < uint(len(buffer4)) {
-		v25 = buffer4[at]
-	}
-	v26 := math.Float32frombits(uint32(v25))
-	v27 := float32(v26 * v26)
-	var v28 int32
-	if at := uint(uint32(3)); at < uint(len(buffer1)) {
-		v28 = buffer1[at]
-	}
-	v29 := math.Float32frombits(uint32(v28))
-	var v30 int32
-	if at := uint(uint32(3)); at < uint(len(buffer2)) {
-		v30 = buffer2[at]
-	}
-	v31 := math.Float32frombits(uint32(v30))
-	var v32 int32
-	if at := uint(uint32(3)); at < uint(len(buffer3)) {
-		v32 = buffer3[at]
-	}
-	v33 := math.Float32frombits(uint32(v32))
-	var v34 int32
-	if at := uint(uint32(3)); at < uint(len(buffer4)) {
-		v34 = buffer4[at]
-	}
-	v35 := math.Float32frombits(uint32(v34))
-	v36 := float32(v35 * v35)
-	var v37 int32
-	if at := uint(uint32(2)); at < uint(len(buffer1)) {
-		v37 = buffer1[at]
-	}
-	v38 := math.Float32frombits(uint32(v37))
-	var v39 int32
-	if at := uint(uint32(2)); at < uint(len(buffer2)) {
-		v39 = buffer2[at]
-	}
-	v40 := math.Float32frombits(uint32(v39))
-	var v41 int32
-	if at := uint(uint32(2)); at < uint(len(buffer3)) {
-		v41 = buffer3[at]
-	}
-	v42 := math.Float32frombits(uint32(v41))
-	var v43 int32
-	if at := uint(uint32(2)); at < uint(len(buffer4)) {
-		v43 = buffer4[at]
-	}
-	v44 := math.Float32frombits(uint32(v43))
-	v45 := float32(v44 * v44)
-	var v46 int32
-	if at := uint(uint32(1)); at < uint(len(buffer1)) {
-		v46 = buffer1[at]
-	}
-	v47 := math.Float32frombits(uint32(v46))
-	var v48 int32
-	if at := uint(uint32(1)); at < uint(len(buffer2)) {
-		v48 = buffer2[at]
-	}
-	v49 := math.Float32frombits(uint32(v48))
-	var v50 int32
-	if at := uint(uint32(1)); at < uint(len(buffer3)) {
-		v50 = buffer3[at]
-	}
-	v51 := math.Float32frombits(uint32(v50))
-	var v52 int32
-	if at := uint(uint32(1)); at < uint(len(buffer4)) {
-		v52 = buffer4[at]
-	}
-	v53 := math.Float32frombits(uint32(v52))
-	v54 := float32(v53 * v53)
-	var v55 int32
-	if at := uint(uint32(0)); at < uint(len(buffer1)) {
-		v55 = buffer1[at]
-	}
-	v56 := math.Float32frombits(uint32(v55))
-	var v57 int32
-	if at := uint(uint32(0)); at < uint(len(buffer2)) {
-		v57 = buffer2[at]
-	}
-	v58 := math.Float32frombits(uint32(v57))
-	var v59 int32
-	if at := uint(uint32(0)); at < uint(len(buffer3)) {
-		v59 = buffer3[at]
-	}
-	v60 := math.Float32frombits(uint32(v59))
-	var v61 int32
-	if at := uint(uint32(0)); at < uint(len(buffer4)) {
-		v61 = buffer4[at]
-	}
-	v62 := math.Float32frombits(uint32(v61))
-	v63 := float32(v62 * v62)
-	v64 := int32(t.uniforms[0])
-	v65 := float32(v64)
-	v66 := float32(v65 * 0.008)
-	v67 := float32(v66 * v66)
-	v68 := float32(1.717987e+10) <= v67
-	var v69 float32
-	if v68 {
-		v70 := float32(v66 * 0.0014084507)
-		v71 := v70 + 1.2582912e+07
-		v72 := v71 - 1.2582912e+07
-		v73 := float32(v72 * 710)
-		v74 := v66 - v73
-		v75 := float32(v74 * 0.15915494)
-		v76 := v75 + 1.2582912e+07
-		v77 := v76 - 1.2582912e+07
-		v78 := float32(v77 * 6.28125)
-		v79 := v74 - v78
-		v80 := float32(v72 * 6.028871e-05)
-		v81 := float32(v77 * 0.0019353072)
-		v82 := v80 - v81
-		v83 := v79 + v82
-		v69 = v83
+	v4 := int32(t.uniforms[0])
+	v5 := float32(v4)
+	v6 := float32(v5 * 0.008)
+	v7 := float32(v6 * v6)
+	v8 := float32(1.717987e+10) <= v7
+	var v9 float32
+	if v8 {
+		v10 := float32(v6 * 0.0014084507)
+		v11 := v10 + 1.2582912e+07
+		v12 := v11 - 1.2582912e+07
+		v13 := float32(v12 * 710)
+		v14 := v6 - v13
+		v15 := float32(v14 * 0.15915494)
+		v16 := v15 + 1.2582912e+07
+		v17 := v16 - 1.2582912e+07
+		v18 := float32(v17 * 6.28125)
+		v19 := v14 - v18
+		v20 := float32(v12 * 6.028871e-05)
+		v21 := float32(v17 * 0.0019353072)
+		v22 := v20 - v21
+		v23 := v19 + v22
+		v9 = v23
 	} else {
-		v69 = v66
+		v9 = v6
 	}
-	v84 := float32(v69 * 0.31830987)
-	v85 := v84 + 0.5
-	v86 := v85 + 1.2582912e+07
-	v87 := v86 - 1.2582912e+07
-	v88 := v87 - 0.5
-	v89 := float32(v88 * 3.140625)
-	v90 := v69 - v89
-	v91 := float32(v88 * 0.0009675026)
-	v92 := v90 - v91
-	v93 := float32(v88 * 1.509958e-07)
-	v94 := v92 - v93
-	v95 := float32(v94 * v94)
-	v96 := float32(v94 * v95)
-	v97 := float32(v95 * 2.6000548e-06)
-	v98 := v97 + -0.00019806615
-	v99 := float32(v95 * v98)
-	v100 := v99 + 0.008333017
-	v101 := float32(v95 * v100)
-	v102 := v101 + -0.16666657
-	v103 := float32(v96 * v102)
-	v104 := v94 + v103
-	v105 := int32(math.Float32bits(v104))
-	v106 := int32(math.Float32bits(v86))
-	v107 := v106 << 31
-	v108 := v105 ^ v107
-	v109 := math.Float32frombits(uint32(v108))
-	v110 := v109
-	if -1 > v109 {
-		v110 = -1
+	v24 := float32(v9 * 0.31830987)
+	v25 := v24 + 0.5
+	v26 := v25 + 1.2582912e+07
+	v27 := v26 - 1.2582912e+07
+	v28 := v27 - 0.5
+	v29 := float32(v28 * 3.140625)
+	v30 := v9 - v29
+	v31 := float32(v28 * 0.0009675026)
+	v32 := v30 - v31
+	v33 := float32(v28 * 1.509958e-07)
+	v34 := v32 - v33
+	v35 := float32(v34 * v34)
+	v36 := float32(v34 * v35)
+	v37 := float32(v35 * 2.6000548e-06)
+	v38 := v37 + -0.00019806615
+	v39 := float32(v35 * v38)
+	v40 := v39 + 0.008333017
+	v41 := float32(v35 * v40)
+	v42 := v41 + -0.16666657
+	v43 := float32(v36 * v42)
+	v44 := v34 + v43
+	v45 := int32(math.Float32bits(v44))
+	v46 := int32(math.Float32bits(v26))
+	v47 := v46 << 31
+	v48 := v45 ^ v47
+	v49 := math.Float32frombits(uint32(v48))
+	v50 := v49
+	if -1 > v49 {
+		v50 = -1
 	}
-	v111 := v110
-	if 1 < v110 {
-		v111 = 1
+	v51 := v50
+	if 1 < v50 {
+		v51 = 1
 	}
-	v112 := v84 + 1.2582912e+07
-	v113 := v112 - 1.2582912e+07
-	v114 := float32(v113 * 3.140625)
-	v115 := v69 - v114
-	v116 := float32(v113 * 0.0009675026)
-	v117 := v115 - v116
-	v118 := float32(v113 * 1.509958e-07)
-	v119 := v117 - v118
-	v120 := float32(v119 * v119)
-	v121 := float32(v119 * v120)
-	v122 := float32(v120 * 2.6000548e-06)
-	v123 := v122 + -0.00019806615
-	v124 := float32(v120 * v123)
-	v125 := v124 + 0.008333017
-	v126 := float32(v120 * v125)
-	v127 := v126 + -0.16666657
-	v128 := float32(v121 * v127)
-	v129 := v119 + v128
-	v130 := int32(math.Float32bits(v129))
-	v131 := int32(math.Float32bits(v112))
-	v132 := v131 << 31
-	v133 := v130 ^ v132
-	v134 := math.Float32frombits(uint32(v133))
-	v135 := v134
-	if -1 > v134 {
-		v135 = -1
+	v52 := v24 + 1.2582912e+07
+	v53 := v52 - 1.2582912e+07
+	v54 := float32(v53 * 3.140625)
+	v55 := v9 - v54
+	v56 := float32(v53 * 0.0009675026)
+	v57 := v55 - v56
+	v58 := float32(v53 * 1.509958e-07)
+	v59 := v57 - v58
+	v60 := float32(v59 * v59)
+	v61 := float32(v59 * v60)
+	v62 := float32(v60 * 2.6000548e-06)
+	v63 := v62 + -0.00019806615
+	v64 := float32(v60 * v63)
+	v65 := v64 + 0.008333017
+	v66 := float32(v60 * v65)
+	v67 := v66 + -0.16666657
+	v68 := float32(v61 * v67)
+	v69 := v59 + v68
+	v70 := int32(math.Float32bits(v69))
+	v71 := int32(math.Float32bits(v52))
+	v72 := v71 << 31
+	v73 := v70 ^ v72
+	v74 := math.Float32frombits(uint32(v73))
+	v75 := v74
+	if -1 > v74 {
+		v75 = -1
 	}
-	v136 := v135
-	if 1 < v135 {
-		v136 = 1
+	v76 := v75
+	if 1 < v75 {
+		v76 = 1
 	}
 	for column := range int(t.columns) {
-		v137 := t.column + int32(column)
-		v138 := v137 + -320
-		v139 := float32(v138)
-		v140 := float32(v139 / 640)
-		v141 := float32(v140 * v111)
-		v142 := v141 - v136
-		v143 := float32(v142 * v142)
-		table0[column] = v143
-		v144 := float32(v140 * v136)
-		v145 := v144 + v111
-		v146 := float32(v145 * v145)
-		table1[column] = v146
-		table2[column] = v142
-		table3[column] = v145
+		v77 := t.column + int32(column)
+		v78 := v77 + -320
+		v79 := float32(v78)
+		v80 := float32(v79 / 640)
+		v81 := float32(v80 * v51)
+		v82 := v81 - v76
+		v83 := float32(v82 * v82)
+		table1[column] = v83
+		v84 := float32(v80 * v76)
+		v85 := v84 + v51
+		v86 := float32(v85 * v85)
+		table2[column] = v86
+		table3[column] = v82
+		table4[column] = v85
 	}
-	v147 := float32(v136 * 5.8)
-	v148 := float32(v111 * -5.8)
-	v149 := int32(0)
-	_ = v149
+	v87 := float32(v76 * 5.8)
+	v88 := float32(v51 * -5.8)
+	v89 := int32(0)
+	_ = v89
 	for row := range int(t.rows) {
-		v150 := t.row + int32(row)
-		v151 := v150 * 640
-		v152 := int32(240) - v150
-		v153 := float32(v152)
-		v154 := float32(v153 / 640)
-		v155 := v154 - 0.17
-		v156 := float32(v155 * v155)
+		v90 := t.row + int32(row)
+		v91 := v90 * 640
+		v92 := int32(240) - v90
+		v93 := float32(v92)
+		v94 := float32(v93 / 640)
+		v95 := v94 - 0.17
+		v96 := float32(v95 * v95)
 		for column := range int(t.columns) {
-			v157 := t.column + int32(column)
-			v158 := v157 + v151
-			v159 := table0[column]
-			v160 := v159 + v156
-			v161 := table1[column]
-			v162 := v160 + v161
-			v163 := float32(math.Sqrt(float64(v162)))
-			v164 := float32(1 / v163)
-			v165 := table2[column]
-			v166 := float32(v164 * v165)
-			v167 := float32(v164 * v155)
-			v168 := table3[column]
-			v169 := float32(v164 * v168)
-			v170 := v147
-			v171 := float32(1.7)
-			v172 := v148
-			v173 := v166
-			v174 := v167
-			v175 := v169
-			v176 := float32(1)
-			v177 := float32(0)
-			v178 := float32(0)
-			v179 := float32(0)
+			v97 := t.column + int32(column)
+			v98 := v97 + v91
+			v99 := table1[column]
+			v100 := v99 + v96
+			v101 := table2[column]
+			v102 := v100 + v101
+			v103 := float32(math.Sqrt(float64(v102)))
+			v104 := float32(1 / v103)
+			v105 := table3[column]
+			v106 := float32(v104 * v105)
+			v107 := float32(v104 * v95)
+			v108 := table4[column]
+			v109 := float32(v104 * v108)
+			v110 := v87
+			v111 := float32(1.7)
+			v112 := v88
+			v113 := v106
+			v114 := v107
+			v115 := v109
+			v116 := float32(1)
+			v117 := float32(0)
+			v118 := float32(0)
+			v119 := float32(0)
 			for turn4 := range uint(uint32(4)) {
-				v180 := int32(turn4)
-				_ = v180
-				v181 := v2 - v170
-				v182 := float32(v173 * v181)
-				v183 := v4 - v171
-				v184 := float32(v174 * v183)
-				v185 := v182 + v184
-				v186 := v6 - v172
-				v187 := float32(v175 * v186)
-				v188 := v185 + v187
-				v189 := float32(v188 * v188)
-				v190 := float32(v181 * v181)
-				v191 := float32(v183 * v183)
-				v192 := v190 + v191
-				v193 := float32(v186 * v186)
-				v194 := v192 + v193
-				v195 := v189 - v194
-				v196 := v195 + v9
-				v197 := float32(0) < v196
-				v198 := v196 <= 0
-				v199 := v196
-				if v198 {
-					v199 = 0
-				}
-				v200 := float32(math.Sqrt(float64(v199)))
-				v201 := v188 - v200
-				v202 := float32(0.001) < v201
-				v203 := false
-				if v197 {
-					v203 = v202
-				}
-				v204 := v11 - v170
-				v205 := float32(v173 * v204)
-				v206 := v13 - v171
-				v207 := float32(v174 * v206)
-				v208 := v205 + v207
-				v209 := v15 - v172
-				v210 := float32(v175 * v209)
-				v211 := v208 + v210
-				v212 := float32(v211 * v211)
-				v213 := float32(v204 * v204)
-				v214 := float32(v206 * v206)
-				v215 := v213 + v214
-				v216 := float32(v209 * v209)
-				v217 := v215 + v216
-				v218 := v212 - v217
-				v219 := v218 + v18
-				v220 := float32(0) < v219
-				v221 := v219 <= 0
-				v222 := v219
-				if v221 {
-					v222 = 0
-				}
-				v223 := float32(math.Sqrt(float64(v222)))
-				v224 := v211 - v223
-				v225 := float32(0.001) < v224
-				v226 := false
-				if v220 {
-					v226 = v225
-				}
-				v227 := v20 - v170
-				v228 := float32(v173 * v227)
-				v229 := v22 - v171
-				v230 := float32(v174 * v229)
-				v231 := v228 + v230
-				v232 := v24 - v172
-				v233 := float32(v175 * v232)
-				v234 := v231 + v233
-				v235 := float32(v234 * v234)
-				v236 := float32(v227 * v227)
-				v237 := float32(v229 * v229)
-				v238 := v236 + v237
-				v239 := float32(v232 * v232)
-				v240 := v238 + v239
-				v241 := v235 - v240
-				v242 := v241 + v27
-				v243 := float32(0) < v242
-				v244 := v242 <= 0
-				v245 := v242
-				if v244 {
-					v245 = 0
-				}
-				v246 := float32(math.Sqrt(float64(v245)))
-				v247 := v234 - v246
-				v248 := float32(0.001) < v247
-				v249 := false
-				if v243 {
-					v249 = v248
-				}
-				v250 := v29 - v170
-				v251 := float32(v173 * v250)
-				v252 := v31 - v171
-				v253 := float32(v174 * v252)
-				v254 := v251 + v253
-				v255 := v33 - v172
-				v256 := float32(v175 * v255)
-				v257 := v254 + v256
-				v258 := float32(v257 * v257)
-				v259 := float32(v250 * v250)
-				v260 := float32(v252 * v252)
-				v261 := v259 + v260
-				v262 := float32(v255 * v255)
-				v263 := v261 + v262
-				v264 := v258 - v263
-				v265 := v264 + v36
-				v266 := float32(0) < v265
-				v267 := v265 <= 0
-				v268 := v265
-				if v267 {
-					v268 = 0
-				}
-				v269 := float32(math.Sqrt(float64(v268)))
-				v270 := v257 - v269
-				v271 := float32(0.001) < v270
-				v272 := false
-				if v266 {
-					v272 = v271
-				}
-				v273 := v38 - v170
-				v274 := float32(v173 * v273)
-				v275 := v40 - v171
-				v276 := float32(v174 * v275)
-				v277 := v274 + v276
-				v278 := v42 - v172
-				v279 := float32(v175 * v278)
-				v280 := v277 + v279
-				v281 := float32(v280 * v280)
-				v282 := float32(v273 * v273)
-				v283 := float32(v275 * v275)
-				v284 := v282 + v283
-				v285 := float32(v278 * v278)
-				v286 := v284 + v285
-				v287 := v281 - v286
-				v288 := v287 + v45
-				v289 := float32(0) < v288
-				v290 := v288 <= 0
-				v291 := v288
-				if v290 {
-					v291 = 0
-				}
-				v292 := float32(math.Sqrt(float64(v291)))
-				v293 := v280 - v292
-				v294 := float32(0.001) < v293
-				v295 := false
-				if v289 {
-					v295 = v294
-				}
-				v296 := v47 - v170
-				v297 := float32(v173 * v296)
-				v298 := v49 - v171
-				v299 := float32(v174 * v298)
-				v300 := v297 + v299
-				v301 := v51 - v172
-				v302 := float32(v175 * v301)
-				v303 := v300 + v302
-				v304 := float32(v303 * v303)
-				v305 := float32(v296 * v296)
-				v306 := float32(v298 * v298)
-				v307 := v305 + v306
-				v308 := float32(v301 * v301)
-				v309 := v307 + v308
-				v310 := v304 - v309
-				v311 := v310 + v54
-				v312 := float32(0) < v311
-				v313 := v311 <= 0
-				v314 := v311
-				if v313 {
-					v314 = 0
-				}
-				v315 := float32(math.Sqrt(float64(v314)))
-				v316 := v303 - v315
-				v317 := float32(0.001) < v316
-				v318 := false
-				if v312 {
-					v318 = v317
-				}
-				v319 := v56 - v170
-				v320 := float32(v173 * v319)
-				v321 := v58 - v171
-				v322 := float32(v174 * v321)
-				v323 := v320 + v322
-				v324 := v60 - v172
-				v325 := float32(v175 * v324)
-				v326 := v323 + v325
-				v327 := float32(v326 * v326)
-				v328 := float32(v319 * v319)
-				v329 := float32(v321 * v321)
-				v330 := v328 + v329
-				v331 := float32(v324 * v324)
-				v332 := v330 + v331
-				v333 := v327 - v332
-				v334 := v333 + v63
-				v335 := float32(0) < v334
-				v336 := v334 <= 0
-				v337 := v334
-				if v336 {
-					v337 = 0
-				}
-				v338 := float32(math.Sqrt(float64(v337)))
-				v339 := v326 - v338
-				v340 := float32(0.001) < v339
-				v341 := false
-				if v335 {
-					v341 = v340
-				}
-				v342 := float32(-0.001) < v174
-				v343 := -v171
-				v344 := float32(v343 / v174)
-				v345 := v344
-				if v342 {
-					v345 = 10000
-				}
-				v346 := v339 < v345
-				v347 := false
-				if v341 {
-					v347 = v346
-				}
-				v348 := v345
-				if v347 {
-					v348 = v339
-				}
-				v349 := v316 < v348
-				v350 := false
-				if v318 {
-					v350 = v349
-				}
-				v351 := v348
-				if v350 {
-					v351 = v316
-				}
-				v352 := v293 < v351
-				v353 := false
-				if v295 {
-					v353 = v352
-				}
-				v354 := v351
-				if v353 {
-					v354 = v293
-				}
-				v355 := v270 < v354
-				v356 := false
-				if v272 {
-					v356 = v355
-				}
-				v357 := v354
-				if v356 {
-					v357 = v270
-				}
-				v358 := v247 < v357
-				v359 := false
-				if v249 {
-					v359 = v358
-				}
-				v360 := v357
-				if v359 {
-					v360 = v247
-				}
-				v361 := v224 < v360
-				v362 := false
-				if v226 {
-					v362 = v361
-				}
-				var v363 bool
-				if v203 {
-					v364 := v360
-					if v362 {
-						v364 = v224
-					}
-					v365 := v201 < v364
-					v363 = v365
+				v120 := int32(turn4)
+				_ = v120
+				v121 := float32(-0.001) < v114
+				var v122 int32
+				var v123 float32
+				var v124 float32
+				if v121 {
+					v122 = 0
+					v123 = 10000
+					v124 = 0
 				} else {
-					v363 = false
+					v125 := -v111
+					v126 := float32(v125 / v114)
+					v122 = 1
+					v123 = v126
+					v124 = v126
 				}
-				var v366 int32
-				if v363 {
-					v366 = 2
-				} else {
-					var v367 int32
-					if v362 {
-						v367 = 2
-					} else {
-						var v368 int32
-						if v359 {
-							v368 = 2
-						} else {
-							var v369 int32
-							if v356 {
-								v369 = 2
-							} else {
-								var v370 int32
-								if v353 {
-									v370 = 2
-								} else {
-									var v371 int32
-									if v350 {
-										v371 = 2
-									} else {
-										v372 := int32(1)
-										if v342 {
-											v372 = 0
-										}
-										v373 := v372
-										if v347 {
-											v373 = 2
-										}
-										v371 = v373
-									}
-									v370 = v371
-								}
-								v369 = v370
+				v127 := v122
+				v128 := v124
+				v129 := float32(0)
+				v130 := int32(0)
+				v131 := v123
+				{
+					turns := uint(uint32(7))
+					window0First := int32(0)
+					window0Step := int32(1)
+					window0 := cxWindow(buffer1Reals, window0First, window0Step, turns, 1)
+					window1First := int32(0)
+					window1Step := int32(1)
+					window1 := cxWindow(buffer2Reals, window1First, window1Step, turns, 1)
+					window2First := int32(0)
+					window2Step := int32(1)
+					window2 := cxWindow(buffer3Reals, window2First, window2Step, turns, 1)
+					if turns <= 262144 && window0 != nil && window1 != nil && window2 != nil {
+						window0 = window0[:turns]
+						window1 = window1[:turns]
+						window2 = window2[:turns]
+						for turn5 := range turns {
+							v132 := int32(turn5)
+							v133 := window0[turn5*uint(window0Step)]
+							v134 := v133 - v110
+							v135 := float32(v134 * v113)
+							v136 := window1[turn5*uint(window1Step)]
+							v137 := v136 - v111
+							v138 := float32(v137 * v114)
+							v139 := v135 + v138
+							v140 := window2[turn5*uint(window2Step)]
+							v141 := v140 - v112
+							v142 := float32(v141 * v115)
+							v143 := v139 + v142
+							v144 := float32(v143 * v143)
+							v145 := float32(v134 * v134)
+							v146 := float32(v137 * v137)
+							v147 := v145 + v146
+							v148 := float32(v141 * v141)
+							v149 := v147 + v148
+							v150 := v144 - v149
+							v151 := table0[turn5]
+							v152 := v150 + v151
+							v153 := float32(0) < v152
+							v154 := v152 <= 0
+							v155 := v152
+							if v154 {
+								v155 = 0
 							}
-							v368 = v369
+							v156 := float32(math.Sqrt(float64(v155)))
+							v157 := v143 - v156
+							v158 := float32(0.001) < v157
+							v159 := false
+							if v153 {
+								v159 = v158
+							}
+							v160 := v157 < v131
+							v161 := false
+							if v159 {
+								v161 = v160
+							}
+							v162 := v129
+							if v161 {
+								v162 = v157
+							}
+							v163 := v128
+							if v161 {
+								v163 = 0
+							}
+							v164 := v130
+							if v161 {
+								v164 = v132
+							}
+							v165 := v131
+							if v161 {
+								v165 = v157
+							}
+							v166 := v127
+							if v161 {
+								v166 = 2
+							}
+							v127, v128, v129, v130, v131 = v166, v163, v162, v164, v165
 						}
-						v367 = v368
+						budget -= int(turns) * 32
+					} else {
+						for turn5 := range uint(uint32(7)) {
+							v167 := int32(turn5)
+							var v168 float32
+							if at := uint(uint32(v167)); at < uint(len(buffer1Reals)) {
+								v168 = buffer1Reals[at]
+							}
+							v169 := v168 - v110
+							v170 := float32(v169 * v113)
+							var v171 float32
+							if at := uint(uint32(v167)); at < uint(len(buffer2Reals)) {
+								v171 = buffer2Reals[at]
+							}
+							v172 := v171 - v111
+							v173 := float32(v172 * v114)
+							v174 := v170 + v173
+							var v175 float32
+							if at := uint(uint32(v167)); at < uint(len(buffer3Reals)) {
+								v175 = buffer3Reals[at]
+							}
+							v176 := v175 - v112
+							v177 := float32(v176 * v115)
+							v178 := v174 + v177
+							v179 := float32(v178 * v178)
+							v180 := float32(v169 * v169)
+							v181 := float32(v172 * v172)
+							v182 := v180 + v181
+							v183 := float32(v176 * v176)
+							v184 := v182 + v183
+							v185 := v179 - v184
+							v186 := table0[turn5]
+							v187 := v185 + v186
+							v188 := float32(0) < v187
+							v189 := v187 <= 0
+							v190 := v187
+							if v189 {
+								v190 = 0
+							}
+							v191 := float32(math.Sqrt(float64(v190)))
+							v192 := v178 - v191
+							v193 := float32(0.001) < v192
+							v194 := false
+							if v188 {
+								v194 = v193
+							}
+							v195 := v192 < v131
+							v196 := false
+							if v194 {
+								v196 = v195
+							}
+							v197 := v129
+							if v196 {
+								v197 = v192
+							}
+							v198 := v128
+							if v196 {
+								v198 = 0
+							}
+							v199 := v130
+							if v196 {
+								v199 = v167
+							}
+							v200 := v131
+							if v196 {
+								v200 = v192
+							}
+							v201 := v127
+							if v196 {
+								v201 = 2
+							}
+							v127, v128, v129, v130, v131 = v201, v198, v197, v199, v200
+						}
 					}
-					v366 = v367
 				}
-				v374 := v366 == 0
-				if v374 {
+				v202 := v127 == 0
+				if v202 {
 					break
 				}
-				v375 := v366 == 2
-				var v376 float32
-				if v374 {
-					v376 = 10000
+				v203 := v127 == 2
+				var v204 float32
+				if v202 {
+					v204 = 10000
 				} else {
-					v377 := v366 == 1
-					var v378 float32
-					if v377 {
-						var v379 float32
-						if v363 {
-							v379 = 0
-						} else {
-							var v380 float32
-							if v362 {
-								v380 = 0
-							} else {
-								var v381 float32
-								if v359 {
-									v381 = 0
-								} else {
-									var v382 float32
-									if v356 {
-										v382 = 0
-									} else {
-										var v383 float32
-										if v353 {
-											v383 = 0
-										} else {
-											var v384 float32
-											if v350 {
-												v384 = 0
-											} else {
-												v385 := v344
-												if v342 {
-													v385 = 0
-												}
-												v386 := v385
-												if v347 {
-													v386 = 0
-												}
-												v384 = v386
-											}
-											v383 = v384
-										}
-										v382 = v383
-									}
-									v381 = v382
+					v205 := v127 == 1
+					v206 := v129
+					if v205 {
+						v206 = v128
+					}
+					v204 = v206
+				}
+				v207 := float32(v113 * v204)
+				v208 := v110 + v207
+				v209 := float32(v115 * v204)
+				v210 := v112 + v209
+				v211 := float32(v114 * v204)
+				v212 := v111 + v211
+				var v213 float32
+				var v214 float32
+				var v215 float32
+				var v216 float32
+				var v217 float32
+				var v218 float32
+				var v219 float32
+				if v203 {
+					var v220 float32
+					if at := uint(uint32(v130)); at < uint(len(buffer5Reals)) {
+						v220 = buffer5Reals[at]
+					}
+					var v221 float32
+					if at := uint(uint32(v130)); at < uint(len(buffer1Reals)) {
+						v221 = buffer1Reals[at]
+					}
+					v222 := v208 - v221
+					var v223 float32
+					if at := uint(uint32(v130)); at < uint(len(buffer4Reals)) {
+						v223 = buffer4Reals[at]
+					}
+					v224 := float32(1 / v223)
+					v225 := float32(v222 * v224)
+					var v226 float32
+					if at := uint(uint32(v130)); at < uint(len(buffer2Reals)) {
+						v226 = buffer2Reals[at]
+					}
+					v227 := v212 - v226
+					v228 := float32(v224 * v227)
+					var v229 float32
+					if at := uint(uint32(v130)); at < uint(len(buffer3Reals)) {
+						v229 = buffer3Reals[at]
+					}
+					v230 := v210 - v229
+					v231 := float32(v224 * v230)
+					var v232 float32
+					if at := uint(uint32(v130)); at < uint(len(buffer8Reals)) {
+						v232 = buffer8Reals[at]
+					}
+					var v233 float32
+					if at := uint(uint32(v130)); at < uint(len(buffer6Reals)) {
+						v233 = buffer6Reals[at]
+					}
+					var v234 float32
+					if at := uint(uint32(v130)); at < uint(len(buffer7Reals)) {
+						v234 = buffer7Reals[at]
+					}
+					v213 = v220
+					v214 = v225
+					v215 = v228
+					v216 = v231
+					v217 = v232
+					v218 = v233
+					v219 = v234
+				} else {
+					v235 := float32(v208 * 5)
+					v236 := float32(v235 * v235)
+					v237 := float32(1.717987e+10) <= v236
+					var v238 float32
+					if v237 {
+						v239 := float32(v235 * 0.0014084507)
+						v240 := v239 + 1.2582912e+07
+						v241 := v240 - 1.2582912e+07
+						v242 := float32(v241 * 710)
+						v243 := v235 - v242
+						v244 := float32(v243 * 0.15915494)
+						v245 := v244 + 1.2582912e+07
+						v246 := v245 - 1.2582912e+07
+						v247 := float32(v246 * 6.28125)
+						v248 := v243 - v247
+						v249 := float32(v241 * 6.028871e-05)
+						v250 := float32(v246 * 0.0019353072)
+						v251 := v249 - v250
+						v252 := v248 + v251
+						v238 = v252
+					} else {
+						v238 = v235
+					}
+					v253 := float32(v238 * 0.31830987)
+					v254 := v253 + 1.2582912e+07
+					v255 := v254 - 1.2582912e+07
+					v256 := float32(v255 * 3.140625)
+					v257 := v238 - v256
+					v258 := float32(v255 * 0.0009675026)
+					v259 := v257 - v258
+					v260 := float32(v255 * 1.509958e-07)
+					v261 := v259 - v260
+					v262 := float32(v261 * v261)
+					v263 := float32(v261 * v262)
+					v264 := float32(v262 * 2.6000548e-06)
+					v265 := v264 + -0.00019806615
+					v266 := float32(v262 * v265)
+					v267 := v266 + 0.008333017
+					v268 := float32(v262 * v267)
+					v269 := v268 + -0.16666657
+					v270 := float32(v263 * v269)
+					v271 := v261 + v270
+					v272 := int32(math.Float32bits(v271))
+					v273 := int32(math.Float32bits(v254))
+					v274 := v273 << 31
+					v275 := v272 ^ v274
+					v276 := math.Float32frombits(uint32(v275))
+					v277 := v276
+					if -1 > v276 {
+						v277 = -1
+					}
+					v278 := v277
+					if 1 < v277 {
+						v278 = 1
+					}
+					v279 := float32(v210 * 5)
+					v280 := float32(v279 * v279)
+					v281 := float32(1.717987e+10) <= v280
+					var v282 float32
+					if v281 {
+						v283 := float32(v279 * 0.0014084507)
+						v284 := v283 + 1.2582912e+07
+						v285 := v284 - 1.2582912e+07
+						v286 := float32(v285 * 710)
+						v287 := v279 - v286
+						v288 := float32(v287 * 0.15915494)
+						v289 := v288 + 1.2582912e+07
+						v290 := v289 - 1.2582912e+07
+						v291 := float32(v290 * 6.28125)
+						v292 := v287 - v291
+						v293 := float32(v285 * 6.028871e-05)
+						v294 := float32(v290 * 0.0019353072)
+						v295 := v293 - v294
+						v296 := v292 + v295
+						v282 = v296
+					} else {
+						v282 = v279
+					}
+					v297 := float32(v282 * 0.31830987)
+					v298 := v297 + 1.2582912e+07
+					v299 := v298 - 1.2582912e+07
+					v300 := float32(v299 * 3.140625)
+					v301 := v282 - v300
+					v302 := float32(v299 * 0.0009675026)
+					v303 := v301 - v302
+					v304 := float32(v299 * 1.509958e-07)
+					v305 := v303 - v304
+					v306 := float32(v305 * v305)
+					v307 := float32(v305 * v306)
+					v308 := float32(v306 * 2.6000548e-06)
+					v309 := v308 + -0.00019806615
+					v310 := float32(v306 * v309)
+					v311 := v310 + 0.008333017
+					v312 := float32(v306 * v311)
+					v313 := v312 + -0.16666657
+					v314 := float32(v307 * v313)
+					v315 := v305 + v314
+					v316 := int32(math.Float32bits(v315))
+					v317 := int32(math.Float32bits(v298))
+					v318 := v317 << 31
+					v319 := v316 ^ v318
+					v320 := math.Float32frombits(uint32(v319))
+					v321 := v320
+					if -1 > v320 {
+						v321 = -1
+					}
+					v322 := v321
+					if 1 < v321 {
+						v322 = 1
+					}
+					v323 := v278 + v322
+					v324 := float32(v204 * 0.003)
+					v325 := float32(v204 * v324)
+					v326 := -v325
+					v327 := v323 - v326
+					v328 := v325 - v326
+					v329 := float32(v327 / v328)
+					v330 := v329
+					if 0 > v329 {
+						v330 = 0
+					}
+					v331 := v330
+					if 1 < v330 {
+						v331 = 1
+					}
+					v332 := float32(v331 * v331)
+					v333 := float32(v331 * 2)
+					v334 := float32(3) - v333
+					v335 := float32(v332 * v334)
+					v336 := float32(v335 * 0.485)
+					v337 := v336 + 0.015
+					v338 := float32(v335 * 0.44)
+					v339 := v338 + 0.02
+					v340 := float32(v335 * 0.4)
+					v341 := v340 + 0.04
+					v213 = v337
+					v214 = 0
+					v215 = 1
+					v216 = 0
+					v217 = 0.14
+					v218 = v339
+					v219 = v341
+				}
+				v342 := float32(v214 * -0.8)
+				v343 := float32(v215 * 0.36)
+				v344 := v342 + v343
+				v345 := float32(v216 * 0.48)
+				v346 := v344 + v345
+				v347 := v346
+				if 0 > v346 {
+					v347 = 0
+				}
+				v348 := float32(1)
+				{
+					turns := uint(uint32(7))
+					window0First := int32(0)
+					window0Step := int32(1)
+					window0 := cxWindow(buffer1Reals, window0First, window0Step, turns, 1)
+					window1First := int32(0)
+					window1Step := int32(1)
+					window1 := cxWindow(buffer2Reals, window1First, window1Step, turns, 1)
+					window2First := int32(0)
+					window2Step := int32(1)
+					window2 := cxWindow(buffer3Reals, window2First, window2Step, turns, 1)
+					window3First := int32(0)
+					window3Step := int32(1)
+					window3 := cxWindow(buffer4Reals, window3First, window3Step, turns, 1)
+					if turns <= 524288 && window0 != nil && window1 != nil && window2 != nil && window3 != nil {
+						window0 = window0[:turns]
+						window1 = window1[:turns]
+						window2 = window2[:turns]
+						window3 = window3[:turns]
+						{
+							const turn5 = uint(0)
+							v349 := int32(turn5)
+							_ = v349
+							v350 := window0[turn5*uint(window0Step)]
+							v351 := window1[turn5*uint(window1Step)]
+							v352 := window2[turn5*uint(window2Step)]
+							v353 := v350 - v208
+							v354 := float32(v353 * -0.8)
+							v355 := v351 - v212
+							v356 := float32(v355 * 0.36)
+							v357 := v354 + v356
+							v358 := v352 - v210
+							v359 := float32(v358 * 0.48)
+							v360 := v357 + v359
+							v361 := float32(0) < v360
+							var v362 float32
+							if v361 {
+								v363 := window3[turn5*uint(window3Step)]
+								v364 := float32(v353 * v353)
+								v365 := float32(v355 * v355)
+								v366 := v364 + v365
+								v367 := float32(v358 * v358)
+								v368 := v366 + v367
+								v369 := float32(v360 * v360)
+								v370 := v368 - v369
+								v371 := v370 <= 0
+								v372 := v370
+								if v371 {
+									v372 = 0
 								}
-								v380 = v381
-							}
-							v379 = v380
-						}
-						v378 = v379
-					} else {
-						var v387 float32
-						if v363 {
-							v387 = v201
-						} else {
-							var v388 float32
-							if v362 {
-								v388 = v224
-							} else {
-								var v389 float32
-								if v359 {
-									v389 = v247
-								} else {
-									var v390 float32
-									if v356 {
-										v390 = v270
-									} else {
-										var v391 float32
-										if v353 {
-											v391 = v293
-										} else {
-											v392 := float32(0)
-											if v347 {
-												v392 = v339
-											}
-											v393 := v392
-											if v350 {
-												v393 = v316
-											}
-											v391 = v393
-										}
-										v390 = v391
-									}
-									v389 = v390
+								v373 := float32(math.Sqrt(float64(v372)))
+								v374 := v373 - v363
+								v375 := float32(v374 / v360)
+								v376 := v375 - -0.07
+								v377 := float32(v376 / 0.14)
+								v378 := v377
+								if 0 > v377 {
+									v378 = 0
 								}
-								v388 = v389
-							}
-							v387 = v388
-						}
-						v378 = v387
-					}
-					v376 = v378
-				}
-				v394 := float32(v173 * v376)
-				v395 := v170 + v394
-				v396 := float32(v174 * v376)
-				v397 := v171 + v396
-				v398 := float32(v175 * v376)
-				v399 := v172 + v398
-				var v400 float32
-				var v401 float32
-				var v402 float32
-				var v403 float32
-				var v404 float32
-				var v405 float32
-				var v406 float32
-				if v375 {
-					var v407 int32
-					if v363 {
-						v407 = 6
-					} else {
-						var v408 int32
-						if v362 {
-							v408 = 5
-						} else {
-							var v409 int32
-							if v359 {
-								v409 = 4
-							} else {
-								var v410 int32
-								if v356 {
-									v410 = 3
-								} else {
-									v411 := int32(0)
-									if v350 {
-										v411 = 1
-									}
-									v412 := v411
-									if v353 {
-										v412 = 2
-									}
-									v410 = v412
+								v379 := v378
+								if 1 < v378 {
+									v379 = 1
 								}
-								v409 = v410
+								v380 := float32(v379 * v379)
+								v381 := float32(v379 * 2)
+								v382 := float32(3) - v381
+								v383 := float32(v380 * v382)
+								v384 := float32(v348 * v383)
+								v362 = v384
+							} else {
+								v362 = v348
 							}
-							v408 = v409
+							v348 = v362
 						}
-						v407 = v408
-					}
-					var v413 int32
-					if at := uint(uint32(v407)); at < uint(len(buffer1)) {
-						v413 = buffer1[at]
-					}
-					v414 := math.Float32frombits(uint32(v413))
-					v415 := v395 - v414
-					var v416 int32
-					if at := uint(uint32(v407)); at < uint(len(buffer4)) {
-						v416 = buffer4[at]
-					}
-					v417 := math.Float32frombits(uint32(v416))
-					v418 := float32(1 / v417)
-					v419 := float32(v415 * v418)
-					var v420 int32
-					if at := uint(uint32(v407)); at < uint(len(buffer2)) {
-						v420 = buffer2[at]
-					}
-					v421 := math.Float32frombits(uint32(v420))
-					v422 := v397 - v421
-					v423 := float32(v418 * v422)
-					var v424 int32
-					if at := uint(uint32(v407)); at < uint(len(buffer3)) {
-						v424 = buffer3[at]
-					}
-					v425 := math.Float32frombits(uint32(v424))
-					v426 := v399 - v425
-					v427 := float32(v418 * v426)
-					var v428 int32
-					if at := uint(uint32(v407)); at < uint(len(buffer5)) {
-						v428 = buffer5[at]
-					}
-					v429 := math.Float32frombits(uint32(v428))
-					var v430 int32
-					if at := uint(uint32(v407)); at < uint(len(buffer8)) {
-						v430 = buffer8[at]
-					}
-					v431 := math.Float32frombits(uint32(v430))
-					var v432 int32
-					if at := uint(uint32(v407)); at < uint(len(buffer6)) {
-						v432 = buffer6[at]
-					}
-					v433 := math.Float32frombits(uint32(v432))
-					var v434 int32
-					if at := uint(uint32(v407)); at < uint(len(buffer7)) {
-						v434 = buffer7[at]
-					}
-					v435 := math.Float32frombits(uint32(v434))
-					v400 = v419
-					v401 = v423
-					v402 = v427
-					v403 = v429
-					v404 = v431
-					v405 = v433
-					v406 = v435
-				} else {
-					v436 := float32(v395 * 5)
-					v437 := float32(v436 * v436)
-					v438 := float32(1.717987e+10) <= v437
-					var v439 float32
-					if v438 {
-						v440 := float32(v436 * 0.0014084507)
-						v441 := v440 + 1.2582912e+07
-						v442 := v441 - 1.2582912e+07
-						v443 := float32(v442 * 710)
-						v444 := v436 - v443
-						v445 := float32(v444 * 0.15915494)
-						v446 := v445 + 1.2582912e+07
-						v447 := v446 - 1.2582912e+07
-						v448 := float32(v447 * 6.28125)
-						v449 := v444 - v448
-						v450 := float32(v442 * 6.028871e-05)
-						v451 := float32(v447 * 0.0019353072)
-						v452 := v450 - v451
-						v453 := v449 + v452
-						v439 = v453
+						{
+							const turn5 = uint(1)
+							v385 := int32(turn5)
+							_ = v385
+							v386 := window0[turn5*uint(window0Step)]
+							v387 := window1[turn5*uint(window1Step)]
+							v388 := window2[turn5*uint(window2Step)]
+							v389 := v386 - v208
+							v390 := float32(v389 * -0.8)
+							v391 := v387 - v212
+							v392 := float32(v391 * 0.36)
+							v393 := v390 + v392
+							v394 := v388 - v210
+							v395 := float32(v394 * 0.48)
+							v396 := v393 + v395
+							v397 := float32(0) < v396
+							var v398 float32
+							if v397 {
+								v399 := window3[turn5*uint(window3Step)]
+								v400 := float32(v389 * v389)
+								v401 := float32(v391 * v391)
+								v402 := v400 + v401
+								v403 := float32(v394 * v394)
+								v404 := v402 + v403
+								v405 := float32(v396 * v396)
+								v406 := v404 - v405
+								v407 := v406 <= 0
+								v408 := v406
+								if v407 {
+									v408 = 0
+								}
+								v409 := float32(math.Sqrt(float64(v408)))
+								v410 := v409 - v399
+								v411 := float32(v410 / v396)
+								v412 := v411 - -0.07
+								v413 := float32(v412 / 0.14)
+								v414 := v413
+								if 0 > v413 {
+									v414 = 0
+								}
+								v415 := v414
+								if 1 < v414 {
+									v415 = 1
+								}
+								v416 := float32(v415 * v415)
+								v417 := float32(v415 * 2)
+								v418 := float32(3) - v417
+								v419 := float32(v416 * v418)
+								v420 := float32(v348 * v419)
+								v398 = v420
+							} else {
+								v398 = v348
+							}
+							v348 = v398
+						}
+						{
+							const turn5 = uint(2)
+							v421 := int32(turn5)
+							_ = v421
+							v422 := window0[turn5*uint(window0Step)]
+							v423 := window1[turn5*uint(window1Step)]
+							v424 := window2[turn5*uint(window2Step)]
+							v425 := v422 - v208
+							v426 := float32(v425 * -0.8)
+							v427 := v423 - v212
+							v428 := float32(v427 * 0.36)
+							v429 := v426 + v428
+							v430 := v424 - v210
+							v431 := float32(v430 * 0.48)
+							v432 := v429 + v431
+							v433 := float32(0) < v432
+							var v434 float32
+							if v433 {
+								v435 := window3[turn5*uint(window3Step)]
+								v436 := float32(v425 * v425)
+								v437 := float32(v427 * v427)
+								v438 := v436 + v437
+								v439 := float32(v430 * v430)
+								v440 := v438 + v439
+								v441 := float32(v432 * v432)
+								v442 := v440 - v441
+								v443 := v442 <= 0
+								v444 := v442
+								if v443 {
+									v444 = 0
+								}
+								v445 := float32(math.Sqrt(float64(v444)))
+								v446 := v445 - v435
+								v447 := float32(v446 / v432)
+								v448 := v447 - -0.07
+								v449 := float32(v448 / 0.14)
+								v450 := v449
+								if 0 > v449 {
+									v450 = 0
+								}
+								v451 := v450
+								if 1 < v450 {
+									v451 = 1
+								}
+								v452 := float32(v451 * v451)
+								v453 := float32(v451 * 2)
+								v454 := float32(3) - v453
+								v455 := float32(v452 * v454)
+								v456 := float32(v348 * v455)
+								v434 = v456
+							} else {
+								v434 = v348
+							}
+							v348 = v434
+						}
+						{
+							const turn5 = uint(3)
+							v457 := int32(turn5)
+							_ = v457
+							v458 := window0[turn5*uint(window0Step)]
+							v459 := window1[turn5*uint(window1Step)]
+							v460 := window2[turn5*uint(window2Step)]
+							v461 := v458 - v208
+							v462 := float32(v461 * -0.8)
+							v463 := v459 - v212
+							v464 := float32(v463 * 0.36)
+							v465 := v462 + v464
+							v466 := v460 - v210
+							v467 := float32(v466 * 0.48)
+							v468 := v465 + v467
+							v469 := float32(0) < v468
+							var v470 float32
+							if v469 {
+								v471 := window3[turn5*uint(window3Step)]
+								v472 := float32(v461 * v461)
+								v473 := float32(v463 * v463)
+								v474 := v472 + v473
+								v475 := float32(v466 * v466)
+								v476 := v474 + v475
+								v477 := float32(v468 * v468)
+								v478 := v476 - v477
+								v479 := v478 <= 0
+								v480 := v478
+								if v479 {
+									v480 = 0
+								}
+								v481 := float32(math.Sqrt(float64(v480)))
+								v482 := v481 - v471
+								v483 := float32(v482 / v468)
+								v484 := v483 - -0.07
+								v485 := float32(v484 / 0.14)
+								v486 := v485
+								if 0 > v485 {
+									v486 = 0
+								}
+								v487 := v486
+								if 1 < v486 {
+									v487 = 1
+								}
+								v488 := float32(v487 * v487)
+								v489 := float32(v487 * 2)
+								v490 := float32(3) - v489
+								v491 := float32(v488 * v490)
+								v492 := float32(v348 * v491)
+								v470 = v492
+							} else {
+								v470 = v348
+							}
+							v348 = v470
+						}
+						{
+							const turn5 = uint(4)
+							v493 := int32(turn5)
+							_ = v493
+							v494 := window0[turn5*uint(window0Step)]
+							v495 := window1[turn5*uint(window1Step)]
+							v496 := window2[turn5*uint(window2Step)]
+							v497 := v494 - v208
+							v498 := float32(v497 * -0.8)
+							v499 := v495 - v212
+							v500 := float32(v499 * 0.36)
+							v501 := v498 + v500
+							v502 := v496 - v210
+							v503 := float32(v502 * 0.48)
+							v504 := v501 + v503
+							v505 := float32(0) < v504
+							var v506 float32
+							if v505 {
+								v507 := window3[turn5*uint(window3Step)]
+								v508 := float32(v497 * v497)
+								v509 := float32(v499 * v499)
+								v510 := v508 + v509
+								v511 := float32(v502 * v502)
+								v512 := v510 + v511
+								v513 := float32(v504 * v504)
+								v514 := v512 - v513
+								v515 := v514 <= 0
+								v516 := v514
+								if v515 {
+									v516 = 0
+								}
+								v517 := float32(math.Sqrt(float64(v516)))
+								v518 := v517 - v507
+								v519 := float32(v518 / v504)
+								v520 := v519 - -0.07
+								v521 := float32(v520 / 0.14)
+								v522 := v521
+								if 0 > v521 {
+									v522 = 0
+								}
+								v523 := v522
+								if 1 < v522 {
+									v523 = 1
+								}
+								v524 := float32(v523 * v523)
+								v525 := float32(v523 * 2)
+								v526 := float32(3) - v525
+								v527 := float32(v524 * v526)
+								v528 := float32(v348 * v527)
+								v506 = v528
+							} else {
+								v506 = v348
+							}
+							v348 = v506
+						}
+						{
+							const turn5 = uint(5)
+							v529 := int32(turn5)
+							_ = v529
+							v530 := window0[turn5*uint(window0Step)]
+							v531 := window1[turn5*uint(window1Step)]
+							v532 := window2[turn5*uint(window2Step)]
+							v533 := v530 - v208
+							v534 := float32(v533 * -0.8)
+							v535 := v531 - v212
+							v536 := float32(v535 * 0.36)
+							v537 := v534 + v536
+							v538 := v532 - v210
+							v539 := float32(v538 * 0.48)
+							v540 := v537 + v539
+							v541 := float32(0) < v540
+							var v542 float32
+							if v541 {
+								v543 := window3[turn5*uint(window3Step)]
+								v544 := float32(v533 * v533)
+								v545 := float32(v535 * v535)
+								v546 := v544 + v545
+								v547 := float32(v538 * v538)
+								v548 := v546 + v547
+								v549 := float32(v540 * v540)
+								v550 := v548 - v549
+								v551 := v550 <= 0
+								v552 := v550
+								if v551 {
+									v552 = 0
+								}
+								v553 := float32(math.Sqrt(float64(v552)))
+								v554 := v553 - v543
+								v555 := float32(v554 / v540)
+								v556 := v555 - -0.07
+								v557 := float32(v556 / 0.14)
+								v558 := v557
+								if 0 > v557 {
+									v558 = 0
+								}
+								v559 := v558
+								if 1 < v558 {
+									v559 = 1
+								}
+								v560 := float32(v559 * v559)
+								v561 := float32(v559 * 2)
+								v562 := float32(3) - v561
+								v563 := float32(v560 * v562)
+								v564 := float32(v348 * v563)
+								v542 = v564
+							} else {
+								v542 = v348
+							}
+							v348 = v542
+						}
+						{
+							const turn5 = uint(6)
+							v565 := int32(turn5)
+							_ = v565
+							v566 := window0[turn5*uint(window0Step)]
+							v567 := window1[turn5*uint(window1Step)]
+							v568 := window2[turn5*uint(window2Step)]
+							v569 := v566 - v208
+							v570 := float32(v569 * -0.8)
+							v571 := v567 - v212
+							v572 := float32(v571 * 0.36)
+							v573 := v570 + v572
+							v574 := v568 - v210
+							v575 := float32(v574 * 0.48)
+							v576 := v573 + v575
+							v577 := float32(0) < v576
+							var v578 float32
+							if v577 {
+								v579 := window3[turn5*uint(window3Step)]
+								v580 := float32(v569 * v569)
+								v581 := float32(v571 * v571)
+								v582 := v580 + v581
+								v583 := float32(v574 * v574)
+								v584 := v582 + v583
+								v585 := float32(v576 * v576)
+								v586 := v584 - v585
+								v587 := v586 <= 0
+								v588 := v586
+								if v587 {
+									v588 = 0
+								}
+								v589 := float32(math.Sqrt(float64(v588)))
+								v590 := v589 - v579
+								v591 := float32(v590 / v576)
+								v592 := v591 - -0.07
+								v593 := float32(v592 / 0.14)
+								v594 := v593
+								if 0 > v593 {
+									v594 = 0
+								}
+								v595 := v594
+								if 1 < v594 {
+									v595 = 1
+								}
+								v596 := float32(v595 * v595)
+								v597 := float32(v595 * 2)
+								v598 := float32(3) - v597
+								v599 := float32(v596 * v598)
+								v600 := float32(v348 * v599)
+								v578 = v600
+							} else {
+								v578 = v348
+							}
+							v348 = v578
+						}
+						budget -= int(turns) * 16
 					} else {
-						v439 = v436
+						for turn5 := range uint(uint32(7)) {
+							v601 := int32(turn5)
+							var v602 float32
+							if at := uint(uint32(v601)); at < uint(len(buffer1Reals)) {
+								v602 = buffer1Reals[at]
+							}
+							var v603 float32
+							if at := uint(uint32(v601)); at < uint(len(buffer2Reals)) {
+								v603 = buffer2Reals[at]
+							}
+							var v604 float32
+							if at := uint(uint32(v601)); at < uint(len(buffer3Reals)) {
+								v604 = buffer3Reals[at]
+							}
+							v605 := v602 - v208
+							v606 := float32(v605 * -0.8)
+							v607 := v603 - v212
+							v608 := float32(v607 * 0.36)
+							v609 := v606 + v608
+							v610 := v604 - v210
+							v611 := float32(v610 * 0.48)
+							v612 := v609 + v611
+							v613 := float32(0) < v612
+							var v614 float32
+							if v613 {
+								var v615 float32
+								if at := uint(uint32(v601)); at < uint(len(buffer4Reals)) {
+									v615 = buffer4Reals[at]
+								}
+								v616 := float32(v605 * v605)
+								v617 := float32(v607 * v607)
+								v618 := v616 + v617
+								v619 := float32(v610 * v610)
+								v620 := v618 + v619
+								v621 := float32(v612 * v612)
+								v622 := v620 - v621
+								v623 := v622 <= 0
+								v624 := v622
+								if v623 {
+									v624 = 0
+								}
+								v625 := float32(math.Sqrt(float64(v624)))
+								v626 := v625 - v615
+								v627 := float32(v626 / v612)
+								v628 := v627 - -0.07
+								v629 := float32(v628 / 0.14)
+								v630 := v629
+								if 0 > v629 {
+									v630 = 0
+								}
+								v631 := v630
+								if 1 < v630 {
+									v631 = 1
+								}
+								v632 := float32(v631 * v631)
+								v633 := float32(v631 * 2)
+								v634 := float32(3) - v633
+								v635 := float32(v632 * v634)
+								v636 := float32(v348 * v635)
+								v614 = v636
+							} else {
+								v614 = v348
+							}
+							v348 = v614
+						}
 					}
-					v454 := float32(v439 * 0.31830987)
-					v455 := v454 + 1.2582912e+07
-					v456 := v455 - 1.2582912e+07
-					v457 := float32(v456 * 3.140625)
-					v458 := v439 - v457
-					v459 := float32(v456 * 0.0009675026)
-					v460 := v458 - v459
-					v461 := float32(v456 * 1.509958e-07)
-					v462 := v460 - v461
-					v463 := float32(v462 * v462)
-					v464 := float32(v462 * v463)
-					v465 := float32(v463 * 2.6000548e-06)
-					v466 := v465 + -0.00019806615
-					v467 := float32(v463 * v466)
-					v468 := v467 + 0.008333017
-					v469 := float32(v463 * v468)
-					v470 := v469 + -0.16666657
-					v471 := float32(v464 * v470)
-					v472 := v462 + v471
-					v473 := int32(math.Float32bits(v472))
-					v474 := int32(math.Float32bits(v455))
-					v475 := v474 << 31
-					v476 := v473 ^ v475
-					v477 := math.Float32frombits(uint32(v476))
-					v478 := v477
-					if -1 > v477 {
-						v478 = -1
-					}
-					v479 := v478
-					if 1 < v478 {
-						v479 = 1
-					}
-					v480 := float32(v399 * 5)
-					v481 := float32(v480 * v480)
-					v482 := float32(1.717987e+10) <= v481
-					var v483 float32
-					if v482 {
-						v484 := float32(v480 * 0.0014084507)
-						v485 := v484 + 1.2582912e+07
-						v486 := v485 - 1.2582912e+07
-						v487 := float32(v486 * 710)
-						v488 := v480 - v487
-						v489 := float32(v488 * 0.15915494)
-						v490 := v489 + 1.2582912e+07
-						v491 := v490 - 1.2582912e+07
-						v492 := float32(v491 * 6.28125)
-						v493 := v488 - v492
-						v494 := float32(v486 * 6.028871e-05)
-						v495 := float32(v491 * 0.0019353072)
-						v496 := v494 - v495
-						v497 := v493 + v496
-						v483 = v497
-					} else {
-						v483 = v480
-					}
-					v498 := float32(v483 * 0.31830987)
-					v499 := v498 + 1.2582912e+07
-					v500 := v499 - 1.2582912e+07
-					v501 := float32(v500 * 3.140625)
-					v502 := v483 - v501
-					v503 := float32(v500 * 0.0009675026)
-					v504 := v502 - v503
-					v505 := float32(v500 * 1.509958e-07)
-					v506 := v504 - v505
-					v507 := float32(v506 * v506)
-					v508 := float32(v506 * v507)
-					v509 := float32(v507 * 2.6000548e-06)
-					v510 := v509 + -0.00019806615
-					v511 := float32(v507 * v510)
-					v512 := v511 + 0.008333017
-					v513 := float32(v507 * v512)
-					v514 := v513 + -0.16666657
-					v515 := float32(v508 * v514)
-					v516 := v506 + v515
-					v517 := int32(math.Float32bits(v516))
-					v518 := int32(math.Float32bits(v499))
-					v519 := v518 << 31
-					v520 := v517 ^ v519
-					v521 := math.Float32frombits(uint32(v520))
-					v522 := v521
-					if -1 > v521 {
-						v522 = -1
-					}
-					v523 := v522
-					if 1 < v522 {
-						v523 = 1
-					}
-					v524 := v479 + v523
-					v525 := float32(v376 * 0.003)
-					v526 := float32(v376 * v525)
-					v527 := -v526
-					v528 := v524 - v527
-					v529 := v526 - v527
-					v530 := float32(v528 / v529)
-					v531 := v530
-					if 0 > v530 {
-						v531 = 0
-					}
-					v532 := v531
-					if 1 < v531 {
-						v532 = 1
-					}
-					v533 := float32(v532 * v532)
-					v534 := float32(v532 * 2)
-					v535 := float32(3) - v534
-					v536 := float32(v533 * v535)
-					v537 := float32(v536 * 0.485)
-					v538 := v537 + 0.015
-					v539 := float32(v536 * 0.44)
-					v540 := v539 + 0.02
-					v541 := float32(v536 * 0.4)
-					v542 := v541 + 0.04
-					v400 = 0
-					v401 = 1
-					v402 = 0
-					v403 = v538
-					v404 = 0.14
-					v405 = v540
-					v406 = v542
 				}
-				v543 := float32(v173 * v400)
-				v544 := float32(v174 * v401)
-				v545 := v543 + v544
-				v546 := float32(v175 * v402)
-				v547 := v545 + v546
-				v548 := float32(v547 * 2)
-				v549 := float32(v400 * v548)
-				v550 := v173 - v549
-				v551 := float32(v401 * v548)
-				v552 := v174 - v551
-				v553 := float32(v402 * v548)
-				v554 := v175 - v553
-				v555 := float32(v400 * -0.8)
-				v556 := float32(v401 * 0.36)
-				v557 := v555 + v556
-				v558 := float32(v402 * 0.48)
-				v559 := v557 + v558
-				v560 := v559
-				if 0 > v559 {
-					v560 = 0
+				v637 := float32(v347 * v348)
+				v638 := float32(v637 * 1.9)
+				v639 := float32(v215 * 0.3)
+				v640 := v639 + 0.7
+				v641 := float32(v640 * 0.2)
+				v642 := v638 + v641
+				v643 := float32(v213 * v642)
+				v644 := float32(v113 * v214)
+				v645 := float32(v114 * v215)
+				v646 := v644 + v645
+				v647 := float32(v115 * v216)
+				v648 := v646 + v647
+				v649 := v648 + 1
+				v650 := float32(v649 * v649)
+				v651 := float32(1) - v217
+				v652 := float32(v650 * v651)
+				v653 := float32(v650 * v652)
+				v654 := v217 + v653
+				v655 := float32(v116 * v654)
+				v656 := v116 - v655
+				v657 := float32(v643 * v656)
+				v658 := v117 + v657
+				v659 := float32(v648 * 2)
+				v660 := float32(v214 * v659)
+				v661 := v113 - v660
+				v662 := float32(v215 * v659)
+				v663 := v114 - v662
+				v664 := float32(v216 * v659)
+				v665 := v115 - v664
+				v666 := float32(v637 * 1.3)
+				v667 := v641 + v666
+				v668 := float32(v218 * v667)
+				v669 := float32(v656 * v668)
+				v670 := v118 + v669
+				v671 := float32(v637 * 0.8)
+				v672 := float32(v640 * 0.32)
+				v673 := v671 + v672
+				v674 := float32(v219 * v673)
+				v675 := float32(v656 * v674)
+				v676 := v119 + v675
+				v110, v111, v112, v113, v114, v115, v116, v117, v118, v119 = v208, v212, v210, v661, v663, v665, v655, v658, v670, v676
+				if budget -= 512; budget < 0 {
+					if budget = t.rest(); budget < 0 {
+						return
+					}
 				}
-				v561 := v2 - v395
-				v562 := float32(v561 * -0.8)
-				v563 := v4 - v397
-				v564 := float32(v563 * 0.36)
-				v565 := v562 + v564
-				v566 := v6 - v399
-				v567 := float32(v566 * 0.48)
-				v568 := v565 + v567
-				v569 := float32(0) < v568
-				v570 := v11 - v395
-				v571 := float32(v570 * -0.8)
-				v572 := v13 - v397
-				v573 := float32(v572 * 0.36)
-				v574 := v571 + v573
-				v575 := v15 - v399
-				v576 := float32(v575 * 0.48)
-				v577 := v574 + v576
-				v578 := float32(0) < v577
-				v579 := v20 - v395
-				v580 := float32(v579 * -0.8)
-				v581 := v22 - v397
-				v582 := float32(v581 * 0.36)
-				v583 := v580 + v582
-				v584 := v24 - v399
-				v585 := float32(v584 * 0.48)
-				v586 := v583 + v585
-				v587 := float32(0) < v586
-				v588 := v29 - v395
-				v589 := float32(v588 * -0.8)
-				v590 := v31 - v397
-				v591 := float32(v590 * 0.36)
-				v592 := v589 + v591
-				v593 := v33 - v399
-				v594 := float32(v593 * 0.48)
-				v595 := v592 + v594
-				v596 := float32(0) < v595
-				v597 := v38 - v395
-				v598 := float32(v597 * -0.8)
-				v599 := v40 - v397
-				v600 := float32(v599 * 0.36)
-				v601 := v598 + v600
-				v602 := v42 - v399
-				v603 := float32(v602 * 0.48)
-				v604 := v601 + v603
-				v605 := float32(0) < v604
-				v606 := v47 - v395
-				v607 := float32(v606 * -0.8)
-				v608 := v49 - v397
-				v609 := float32(v608 * 0.36)
-				v610 := v607 + v609
-				v611 := v51 - v399
-				v612 := float32(v611 * 0.48)
-				v613 := v610 + v612
-				v614 := float32(0) < v613
-				v615 := v56 - v395
-				v616 := float32(v615 * -0.8)
-				v617 := v58 - v397
-				v618 := float32(v617 * 0.36)
-				v619 := v616 + v618
-				v620 := v60 - v399
-				v621 := float32(v620 * 0.48)
-				v622 := v619 + v621
-				v623 := float32(0) < v622
-				var v624 float32
-				if v623 {
-					v625 := float32(v615 * v615)
-					v626 := float32(v617 * v617)
-					v627 := v625 + v626
-					v628 := float32(v620 * v620)
-					v629 := v627 + v628
-					v630 := float32(v622 * v622)
-					v631 := v629 - v630
-					v632 := v631 <= 0
-					v633 := v631
-					if v632 {
-						v633 = 0
-					}
-					v634 := float32(math.Sqrt(float64(v633)))
-					v635 := v634 - v62
-					v636 := float32(v635 / v622)
-					v637 := v636 - -0.07
-					v638 := float32(v637 / 0.14)
-					v639 := v638
-					if 0 > v638 {
-						v639 = 0
-					}
-					v640 := v639
-					if 1 < v639 {
-						v640 = 1
-					}
-					v641 := float32(v640 * v640)
-					v642 := float32(v640 * 2)
-					v643 := float32(3) - v642
-					v644 := float32(v641 * v643)
-					v624 = v644
-				} else {
-					v624 = 1
-				}
-				var v645 float32
-				if v614 {
-					v646 := float32(v606 * v606)
-					v647 := float32(v608 * v608)
-					v648 := v646 + v647
-					v649 := float32(v611 * v611)
-					v650 := v648 + v649
-					v651 := float32(v613 * v613)
-					v652 := v650 - v651
-					v653 := v652 <= 0
-					v654 := v652
-					if v653 {
-						v654 = 0
-					}
-					v655 := float32(math.Sqrt(float64(v654)))
-					v656 := v655 - v53
-					v657 := float32(v656 / v613)
-					v658 := v657 - -0.07
-					v659 := float32(v658 / 0.14)
-					v660 := v659
-					if 0 > v659 {
-						v660 = 0
-					}
-					v661 := v660
-					if 1 < v660 {
-						v661 = 1
-					}
-					v662 := float32(v661 * v661)
-					v663 := float32(v661 * 2)
-					v664 := float32(3) - v663
-					v665 := float32(v662 * v664)
-					v666 := float32(v624 * v665)
-					v645 = v666
-				} else {
-					v645 = v624
-				}
-				var v667 float32
-				if v605 {
-					v668 := float32(v597 * v597)
-					v669 := float32(v599 * v599)
-					v670 := v668 + v669
-					v671 := float32(v602 * v602)
-					v672 := v670 + v671
-					v673 := float32(v604 * v604)
-					v674 := v672 - v673
-					v675 := v674 <= 0
-					v676 := v674
-					if v675 {
-						v676 = 0
-					}
-					v677 := float32(math.Sqrt(float64(v676)))
-					v678 := v677 - v44
-					v679 := float32(v678 / v604)
-					v680 := v679 - -0.07
-					v681 := float32(v680 / 0.14)
-					v682 := v681
-					if 0 > v681 {
-						v682 = 0
-					}
-					v683 := v682
-					if 1 < v682 {
-						v683 = 1
-					}
-					v684 := float32(v683 * v683)
-					v685 := float32(v683 * 2)
-					v686 := float32(3) - v685
-					v687 := float32(v684 * v686)
-					v688 := float32(v645 * v687)
-					v667 = v688
-				} else {
-					v667 = v645
-				}
-				var v689 float32
-				if v596 {
-					v690 := float32(v588 * v588)
-					v691 := float32(v590 * v590)
-					v692 := v690 + v691
-					v693 := float32(v593 * v593)
-					v694 := v692 + v693
-					v695 := float32(v595 * v595)
-					v696 := v694 - v695
-					v697 := v696 <= 0
-					v698 := v696
-					if v697 {
-						v698 = 0
-					}
-					v699 := float32(math.Sqrt(float64(v698)))
-					v700 := v699 - v35
-					v701 := float32(v700 / v595)
-					v702 := v701 - -0.07
-					v703 := float32(v702 / 0.14)
-					v704 := v703
-					if 0 > v703 {
-						v704 = 0
-					}
-					v705 := v704
-					if 1 < v704 {
-						v705 = 1
-					}
-					v706 := float32(v705 * v705)
-					v707 := float32(v705 * 2)
-					v708 := float32(3) - v707
-					v709 := float32(v706 * v708)
-					v710 := float32(v667 * v709)
-					v689 = v710
-				} else {
-					v689 = v667
-				}
-				var v711 float32
-				if v587 {
-					v712 := float32(v579 * v579)
-					v713 := float32(v581 * v581)
-					v714 := v712 + v713
-					v715 := float32(v584 * v584)
-					v716 := v714 + v715
-					v717 := float32(v586 * v586)
-					v718 := v716 - v717
-					v719 := v718 <= 0
-					v720 := v718
-					if v719 {
-						v720 = 0
-					}
-					v721 := float32(math.Sqrt(float64(v720)))
-					v722 := v721 - v26
-					v723 := float32(v722 / v586)
-					v724 := v723 - -0.07
-					v725 := float32(v724 / 0.14)
-					v726 := v725
-					if 0 > v725 {
-						v726 = 0
-					}
-					v727 := v726
-					if 1 < v726 {
-						v727 = 1
-					}
-					v728 := float32(v727 * v727)
-					v729 := float32(v727 * 2)
-					v730 := float32(3) - v729
-					v731 := float32(v728 * v730)
-					v732 := float32(v689 * v731)
-					v711 = v732
-				} else {
-					v711 = v689
-				}
-				var v733 float32
-				if v578 {
-					v734 := float32(v570 * v570)
-					v735 := float32(v572 * v572)
-					v736 := v734 + v735
-					v737 := float32(v575 * v575)
-					v738 := v736 + v737
-					v739 := float32(v577 * v577)
-					v740 := v738 - v739
-					v741 := v740 <= 0
-					v742 := v740
-					if v741 {
-						v742 = 0
-					}
-					v743 := float32(math.Sqrt(float64(v742)))
-					v744 := v743 - v17
-					v745 := float32(v744 / v577)
-					v746 := v745 - -0.07
-					v747 := float32(v746 / 0.14)
-					v748 := v747
-					if 0 > v747 {
-						v748 = 0
-					}
-					v749 := v748
-					if 1 < v748 {
-						v749 = 1
-					}
-					v750 := float32(v749 * v749)
-					v751 := float32(v749 * 2)
-					v752 := float32(3) - v751
-					v753 := float32(v750 * v752)
-					v754 := float32(v711 * v753)
-					v733 = v754
-				} else {
-					v733 = v711
-				}
-				var v755 float32
-				if v569 {
-					v756 := float32(v561 * v561)
-					v757 := float32(v563 * v563)
-					v758 := v756 + v757
-					v759 := float32(v566 * v566)
-					v760 := v758 + v759
-					v761 := float32(v568 * v568)
-					v762 := v760 - v761
-					v763 := v762 <= 0
-					v764 := v762
-					if v763 {
-						v764 = 0
-					}
-					v765 := float32(math.Sqrt(float64(v764)))
-					v766 := v765 - v8
-					v767 := float32(v766 / v568)
-					v768 := v767 - -0.07
-					v769 := float32(v768 / 0.14)
-					v770 := v769
-					if 0 > v769 {
-						v770 = 0
-					}
-					v771 := v770
-					if 1 < v770 {
-						v771 = 1
-					}
-					v772 := float32(v771 * v771)
-					v773 := float32(v771 * 2)
-					v774 := float32(3) - v773
-					v775 := float32(v772 * v774)
-					v776 := float32(v733 * v775)
-					v755 = v776
-				} else {
-					v755 = v733
-				}
-				v777 := float32(v560 * v755)
-				v778 := float32(v777 * 1.9)
-				v779 := float32(v401 * 0.3)
-				v780 := v779 + 0.7
-				v781 := float32(v780 * 0.2)
-				v782 := v778 + v781
-				v783 := float32(v403 * v782)
-				v784 := v547 + 1
-				v785 := float32(v784 * v784)
-				v786 := float32(1) - v404
-				v787 := float32(v785 * v786)
-				v788 := float32(v785 * v787)
-				v789 := v404 + v788
-				v790 := float32(v176 * v789)
-				v791 := v176 - v790
-				v792 := float32(v783 * v791)
-				v793 := v177 + v792
-				v794 := float32(v777 * 1.3)
-				v795 := v781 + v794
-				v796 := float32(v405 * v795)
-				v797 := float32(v791 * v796)
-				v798 := v178 + v797
-				v799 := float32(v777 * 0.8)
-				v800 := float32(v780 * 0.32)
-				v801 := v799 + v800
-				v802 := float32(v406 * v801)
-				v803 := float32(v791 * v802)
-				v804 := v179 + v803
-				v170, v171, v172, v173, v174, v175, v176, v177, v178, v179 = v395, v397, v399, v550, v552, v554, v790, v793, v798, v804
 			}
-			v805 := float32(v173 * -0.8)
-			v806 := float32(v174 * 0.36)
-			v807 := v805 + v806
-			v808 := float32(v175 * 0.48)
-			v809 := v807 + v808
-			v810 := v809
-			if 0 > v809 {
-				v810 = 0
+			v677 := float32(v113 * -0.8)
+			v678 := float32(v114 * 0.36)
+			v679 := v677 + v678
+			v680 := float32(v115 * 0.48)
+			v681 := v679 + v680
+			v682 := v681
+			if 0 > v681 {
+				v682 = 0
 			}
-			v811 := float32(v810 * 0.3)
-			v812 := float32(v810 * v811)
-			v813 := float32(v810 * v812)
-			v814 := float32(1.002) - v810
-			v815 := float32(0.012 / v814)
-			v816 := v813 + v815
-			v817 := float32(0) - v174
-			v818 := v174
-			if v817 > v174 {
-				v818 = v817
+			v683 := float32(v682 * 0.3)
+			v684 := float32(v682 * v683)
+			v685 := float32(v682 * v684)
+			v686 := float32(1.002) - v682
+			v687 := float32(0.012 / v686)
+			v688 := v685 + v687
+			v689 := float32(0) - v114
+			v690 := v114
+			if v689 > v114 {
+				v690 = v689
 			}
-			v819 := float32(v818 * 5)
-			v820 := v819 + 1
-			v821 := float32(1 / v820)
-			v822 := float32(v821 * v821)
-			v823 := float32(v822 * 0.99)
-			v824 := v823 + 0.01
-			v825 := v816 + v824
-			v826 := float32(v176 * v825)
-			v827 := v177 + v826
-			v828 := float32(v827 * 0.6)
-			v829 := v828 + 0.55
-			v830 := float32(v827 / v829)
-			v831 := v830 <= 0
-			v832 := v830
-			if v831 {
-				v832 = 0
+			v691 := float32(v690 * 5)
+			v692 := v691 + 1
+			v693 := float32(1 / v692)
+			v694 := float32(v693 * v693)
+			v695 := float32(v694 * 0.99)
+			v696 := v695 + 0.01
+			v697 := v688 + v696
+			v698 := float32(v116 * v697)
+			v699 := v117 + v698
+			v700 := float32(v699 * 0.6)
+			v701 := v700 + 0.55
+			v702 := float32(v699 / v701)
+			v703 := v702 <= 0
+			v704 := v702
+			if v703 {
+				v704 = 0
 			}
-			v833 := float32(math.Sqrt(float64(v832)))
-			v834 := v833
-			if 1 < v833 {
-				v834 = 1
+			v705 := float32(math.Sqrt(float64(v704)))
+			v706 := v705
+			if 1 < v705 {
+				v706 = 1
 			}
-			v835 := float32(v834 * 255)
-			v836 := v835 + 0.5
-			v837 := float32(0)
-			if v836 > 0 {
-				v837 = v836
+			v707 := float32(v706 * 255)
+			v708 := v707 + 0.5
+			v709 := float32(0)
+			if v708 > 0 {
+				v709 = v708
 			}
-			v838 := int32(v837)
-			v839 := v838 << 16
-			v840 := float32(v822 * 0.36999997)
-			v841 := v840 + 0.05
-			v842 := float32(v816 * 0.62)
-			v843 := v841 + v842
-			v844 := float32(v176 * v843)
-			v845 := v178 + v844
-			v846 := float32(v845 * 0.6)
-			v847 := v846 + 0.55
-			v848 := float32(v845 / v847)
-			v849 := v848 <= 0
-			v850 := v848
-			if v849 {
-				v850 = 0
+			v710 := int32(v709)
+			v711 := v710 << 16
+			v712 := float32(v694 * 0.36999997)
+			v713 := v712 + 0.05
+			v714 := float32(v688 * 0.62)
+			v715 := v713 + v714
+			v716 := float32(v116 * v715)
+			v717 := v118 + v716
+			v718 := float32(v717 * 0.6)
+			v719 := v718 + 0.55
+			v720 := float32(v717 / v719)
+			v721 := v720 <= 0
+			v722 := v720
+			if v721 {
+				v722 = 0
 			}
-			v851 := float32(math.Sqrt(float64(v850)))
-			v852 := v851
-			if 1 < v851 {
-				v852 = 1
+			v723 := float32(math.Sqrt(float64(v722)))
+			v724 := v723
+			if 1 < v723 {
+				v724 = 1
 			}
-			v853 := float32(v852 * 255)
-			v854 := v853 + 0.5
-			v855 := float32(0)
-			if v854 > 0 {
-				v855 = v854
+			v725 := float32(v724 * 255)
+			v726 := v725 + 0.5
+			v727 := float32(0)
+			if v726 > 0 {
+				v727 = v726
 			}
-			v856 := int32(v855)
-			v857 := v856 << 8
-			v858 := v839 + v857
-			v859 := float32(v822 * 0)
-			v860 := v859 + 0.26
-			v861 := float32(v816 * 0.3)
-			v862 := v860 + v861
-			v863 := float32(v176 * v862)
-			v864 := v179 + v863
-			v865 := float32(v864 * 0.6)
-			v866 := v865 + 0.55
-			v867 := float32(v864 / v866)
-			v868 := v867 <= 0
-			v869 := v867
-			if v868 {
-				v869 = 0
+			v728 := int32(v727)
+			v729 := v728 << 8
+			v730 := v711 + v729
+			v731 := float32(v694 * 0)
+			v732 := v731 + 0.26
+			v733 := float32(v688 * 0.3)
+			v734 := v732 + v733
+			v735 := float32(v116 * v734)
+			v736 := v119 + v735
+			v737 := float32(v736 * 0.6)
+			v738 := v737 + 0.55
+			v739 := float32(v736 / v738)
+			v740 := v739 <= 0
+			v741 := v739
+			if v740 {
+				v741 = 0
 			}
-			v870 := float32(math.Sqrt(float64(v869)))
-			v871 := v870
-			if 1 < v870 {
-				v871 = 1
+			v742 := float32(math.Sqrt(float64(v741)))
+			v743 := v742
+			if 1 < v742 {
+				v743 = 1
 			}
-			v872 := float32(v871 * 255)
-			v873 := v872 + 0.5
-			v874 := float32(0)
-			if v873 > 0 {
-				v874 = v873
+			v744 := float32(v743 * 255)
+			v745 := v744 + 0.5
+			v746 := float32(0)
+			if v745 > 0 {
+				v746 = v745
 			}
-			v875 := int32(v874)
-			v876 := v858 + v875
-			if at := uint(uint32(v158)); at < uint(len(buffer0)) {
-				buffer0[at] = v876
-			}
-			if budget -= 2048; budget < 0 {
-				if budget = t.rest(); budget < 0 {
-					return
-				}
+			v747 := int32(v746)
+			v748 := v730 + v747
+			if at := uint(uint32(v98)); at < uint(len(buffer0)) {
+				buffer0[at] = v748
 			}
 		}
-		if budget -= 8; budget < 0 {
+		if budget -= 32768; budget < 0 {
 			if budget = t.rest(); budget < 0 {
 				return
 			}

@@ -9,7 +9,7 @@ import (
 )
 
 // nebula_drawKernel is draw, inlined and optimised.
-var nebula_drawKernel = cxKernel{shape: nebula_drawKernel_shape, scalar: cxCode{run: nebula_drawKernel_Scalar, tabledColumns: true}, vectors: nebula_drawKernel_vectors{}, work: 1845}
+var nebula_drawKernel = cxKernel{shape: nebula_drawKernel_shape, scalar: cxCode{run: nebula_drawKernel_Scalar, tabledColumns: true}, vectors: nebula_drawKernel_vectors{}, work: 1835}
 
 type nebula_drawKernel_vectors struct{}
 
@@ -19,6 +19,7 @@ func nebula_drawKernel_shape(t *cxTile) cxShape {
 }
 
 func nebula_drawKernel_Scalar(t *cxTile) {
+	buffer0 := t.buffers[0]
 	budget := cxBudget
 	_ = budget
 	var table0 [640]int32
@@ -42,7 +43,6 @@ func nebula_drawKernel_Scalar(t *cxTile) {
 	var table18 [640]float32
 	var table19 [640]float32
 	var table20 [640]float32
-	buffer0 := t.buffers[0]
 	v1 := int32(t.uniforms[0])
 	v2 := float32(v1)
 	v3 := float32(v2 * 0.003)

@@ -28,7 +28,7 @@ func neon_blurAcrossKernel_AVX512(t *cxTile)
 
 func (neon_blurDownKernel_vectors) code(path int) cxCode {
 	if path == cxAVX2 {
-		return cxCode{run: neon_blurDownKernel_AVX2, frame: 4032}
+		return cxCode{run: neon_blurDownKernel_AVX2, frame: 3968}
 	}
 	return cxCode{run: neon_blurDownKernel_AVX512, frame: 3520}
 }

@@ -9,7 +9,7 @@ import (
 )
 
 // neon_drawKernel is draw, inlined and optimised.
-var neon_drawKernel = cxKernel{shape: neon_drawKernel_shape, scalar: cxCode{run: neon_drawKernel_Scalar, tabledColumns: true}, vectors: neon_drawKernel_vectors{}, work: 777}
+var neon_drawKernel = cxKernel{shape: neon_drawKernel_shape, scalar: cxCode{run: neon_drawKernel_Scalar, tabledColumns: true}, vectors: neon_drawKernel_vectors{}, work: 734}
 
 type neon_drawKernel_vectors struct{}
 
@@ -19,6 +19,7 @@ func neon_drawKernel_shape(t *cxTile) cxShape {
 }
 
 func neon_drawKernel_Scalar(t *cxTile) {
+	buffer0 := t.buffers[0]
 	budget := cxBudget
 	_ = budget
 	var table0 [640]float32
@@ -29,7 +30,6 @@ func neon_drawKernel_Scalar(t *cxTile) {
 	var table5 [7]float32
 	var table6 [7]int32
 	var table7 [7]int32
-	buffer0 := t.buffers[0]
 	for column := range int(t.columns) {
 		v1 := t.column + int32(column)
 		v2 := v1 + -320
@@ -471,7 +471,7 @@ func neon_drawKernel_Scalar(t *cxTile) {
 }
 
 // neon_blurAcrossKernel is blur-across, inlined and optimised.
-var neon_blurAcrossKernel = cxKernel{shape: neon_blurAcrossKernel_shape, scalar: cxCode{run: neon_blurAcrossKernel_Scalar}, vectors: neon_blurAcrossKernel_vectors{}, work: 606}
+var neon_blurAcrossKernel = cxKernel{shape: neon_blurAcrossKernel_shape, scalar: cxCode{run: neon_blurAcrossKernel_Scalar}, vectors: neon_blurAcrossKernel_vectors{}, work: 603}
 
 type neon_blurAcrossKernel_vectors struct{}
 
@@ -481,12 +481,12 @@ func neon_blurAcrossKernel_shape(t *cxTile) cxShape {
 }
 
 func neon_blurAcrossKernel_Scalar(t *cxTile) {
+	buffer1 := t.buffers[1]
+	buffer0 := t.buffers[0]
 	budget := cxBudget
 	_ = budget
 	var table0 [35]int32
 	var table1 [35]int32
-	buffer1 := t.buffers[1]
-	buffer0 := t.buffers[0]
 	for turn4 := range uint(uint32(35)) {
 		v1 := int32(turn4)
 		v2 := v1 + -17
@@ -549,7 +549,7 @@ func neon_blurAcrossKernel_Scalar(t *cxTile) {
 }
 
 // neon_blurDownKernel is blur-down, inlined and optimised.
-var neon_blurDownKernel = cxKernel{shape: neon_blurDownKernel_shape, scalar: cxCode{run: neon_blurDownKernel_Scalar}, vectors: neon_blurDownKernel_vectors{}, work: 715}
+var neon_blurDownKernel = cxKernel{shape: neon_blurDownKernel_shape, scalar: cxCode{run: neon_blurDownKernel_Scalar}, vectors: neon_blurDownKernel_vectors{}, work: 712}
 
 type neon_blurDownKernel_vectors struct{}
 
@@ -559,13 +559,13 @@ func neon_blurDownKernel_shape(t *cxTile) cxShape {
 }
 
 func neon_blurDownKernel_Scalar(t *cxTile) {
+	buffer0 := t.buffers[0]
+	buffer2 := t.buffers[2]
+	buffer1 := t.buffers[1]
 	budget := cxBudget
 	_ = budget
 	var table0 [35]int32
 	var table1 [35]int32
-	buffer0 := t.buffers[0]
-	buffer2 := t.buffers[2]
-	buffer1 := t.buffers[1]
 	for turn4 := range uint(uint32(35)) {
 		v1 := int32(turn4)
 		v2 := v1 + -17

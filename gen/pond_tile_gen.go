@@ -9,7 +9,7 @@ import (
 )
 
 // pond_seedKernel is seed, inlined and optimised.
-var pond_seedKernel = cxKernel{shape: pond_seedKernel_shape, scalar: cxCode{run: pond_seedKernel_Scalar}, vectors: pond_seedKernel_vectors{}, work: 535}
+var pond_seedKernel = cxKernel{shape: pond_seedKernel_shape, scalar: cxCode{run: pond_seedKernel_Scalar}, vectors: pond_seedKernel_vectors{}, work: 507}
 
 type pond_seedKernel_vectors struct{}
 
@@ -19,6 +19,7 @@ func pond_seedKernel_shape(t *cxTile) cxShape {
 }
 
 func pond_seedKernel_Scalar(t *cxTile) {
+	buffer0 := t.buffers[0]
 	budget := cxBudget
 	_ = budget
 	var table0 [9]int32
@@ -26,7 +27,6 @@ func pond_seedKernel_Scalar(t *cxTile) {
 	var table2 [9]float32
 	var table3 [9]float32
 	var table4 [9]int32
-	buffer0 := t.buffers[0]
 	for turn4 := range uint(uint32(9)) {
 		v1 := int32(turn4)
 		v2 := v1 * -1
@@ -195,13 +195,13 @@ func pond_stepKernel_shape(t *cxTile) cxShape {
 }
 
 func pond_stepKernel_Scalar(t *cxTile) {
+	buffer0 := t.buffers[0]
+	buffer1 := t.buffers[1]
 	budget := cxBudget
 	_ = budget
 	var table0 [640]int32
 	var table1 [640]int32
 	var table2 [640]int32
-	buffer0 := t.buffers[0]
-	buffer1 := t.buffers[1]
 	v1 := int32(t.uniforms[0])
 	v2 := v1 / 16
 	v3 := v2 * 483
@@ -382,11 +382,11 @@ func pond_drawKernel_shape(t *cxTile) cxShape {
 }
 
 func pond_drawKernel_Scalar(t *cxTile) {
+	buffer1 := t.buffers[1]
+	buffer0 := t.buffers[0]
 	budget := cxBudget
 	_ = budget
 	var table0 [640]int32
-	buffer1 := t.buffers[1]
-	buffer0 := t.buffers[0]
 	for column := range int(t.columns) {
 		v1 := t.column + int32(column)
 		v2 := v1 + 1

@@ -17,13 +17,13 @@ func quasicrystal_drawKernel_shape(t *cxTile) cxShape {
 }
 
 func quasicrystal_drawKernel_Scalar(t *cxTile) {
+	buffer0 := t.buffers[0]
 	budget := cxBudget
 	_ = budget
 	var table0 [1024]int32
 	var table1 [1024]int32
 	var table2 [1024]int32
 	var table3 [1024]int32
-	buffer0 := t.buffers[0]
 	v1 := int32(t.uniforms[0])
 	v2 := int32(t.uniforms[1])
 	v3 := v2 / 2

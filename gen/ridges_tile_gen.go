@@ -19,6 +19,7 @@ func ridges_drawKernel_shape(t *cxTile) cxShape {
 }
 
 func ridges_drawKernel_Scalar(t *cxTile) {
+	buffer0 := t.buffers[0]
 	budget := cxBudget
 	_ = budget
 	var table0 [640]float32
@@ -34,7 +35,6 @@ func ridges_drawKernel_Scalar(t *cxTile) {
 	var table10 [640]int32
 	var table11 [640]float32
 	var table12 [640]float32
-	buffer0 := t.buffers[0]
 	v1 := int32(t.uniforms[0])
 	v2 := float32(v1)
 	v3 := float32(v2 * 1.75)

@@ -9,7 +9,7 @@ import (
 )
 
 // truchet_drawKernel is draw, inlined and optimised.
-var truchet_drawKernel = cxKernel{shape: truchet_drawKernel_shape, scalar: cxCode{run: truchet_drawKernel_Scalar, tabledColumns: true}, vectors: truchet_drawKernel_vectors{}, work: 318}
+var truchet_drawKernel = cxKernel{shape: truchet_drawKernel_shape, scalar: cxCode{run: truchet_drawKernel_Scalar, tabledColumns: true}, vectors: truchet_drawKernel_vectors{}, work: 309}
 
 type truchet_drawKernel_vectors struct{}
 
@@ -20,12 +20,12 @@ func truchet_drawKernel_shape(t *cxTile) cxShape {
 }
 
 func truchet_drawKernel_Scalar(t *cxTile) {
+	buffer0 := t.buffers[0]
 	budget := cxBudget
 	_ = budget
 	var table0 [1024]int32
 	var table1 [1024]float32
 	var table2 [1024]float32
-	buffer0 := t.buffers[0]
 	for column := range int(t.columns) {
 		v1 := t.column + int32(column)
 		v2 := v1 >> 5

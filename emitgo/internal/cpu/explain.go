@@ -35,7 +35,9 @@ func Explain(entry *ir.Entry, form string) (string, error) {
 	var p *schedule.Program
 	for _, style := range []opt.Style{opt.Scalar, opt.Vector} {
 		p = schedule.New(k.For(style), style)
-		check("scheduling", p.Check())
+		if check("scheduling", p.Check()); style == opt.Scalar {
+			Targets[0].Spell("", p) // It has rules of its own.
+		}
 	}
 	switch code := vector.Vectorise(p, amd64.AVX512.Machine()); form {
 	case "graph":

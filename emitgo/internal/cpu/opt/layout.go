@@ -32,10 +32,11 @@ func (k Kernel) HasRows() bool { return k.Row.Range.Hi > 0 }
 // RowsInside reports whether a sweep runs down the rows for each few columns.
 func (k Kernel) RowsInside() bool { return k.Row.Depth() > k.Column.Depth() }
 
-// hostComputes reports whether n is plain arithmetic on what a dispatch is given.
+// hostComputes reports whether n is integer arithmetic on what a dispatch is given.
+// The host's code does not go through reduce, which spells out the edge cases of reals.
 func hostComputes(n *graph.Node) bool {
 	return n.Deps == 0 && !slices.ContainsFunc(append(graph.Reach(n, 0), n), func(m *graph.Node) bool {
-		return m.Kind != graph.Const && m.Kind != graph.Word && (m.Kind != graph.Apply || m.Type == ir.F32)
+		return m.Type == ir.F32 || m.Kind != graph.Const && m.Kind != graph.Word && m.Kind != graph.Apply
 	})
 }
 

@@ -17,15 +17,15 @@ func TestInstructions(t *testing.T) {
 	for _, c := range []struct {
 		value string
 		op    Op
-		want  int // in a program of two ways
+		want  int // in a program of two ways, or of a light sweep and its tail
 	}{
 		{"device-load src n", LoadOne, 1},
 		{"device-load src (gid + n)", LoadRun, 2},
 		{"device-load src (gid * 4)", Shuffle, 6},
 		{"device-load src (gid * 40)", Gather, 2},
 		{"device-load src (min gid n)", Permute, 2},
-		{"gid", StoreRun, 2},
-		{"device-store src (gid * 20) 1", Scatter, 2},
+		{"gid", StoreRun, lightWays + 1},
+		{"device-store src (gid * 20) 1", Scatter, lightWays + 1},
 		{"if gid < n then gid else 0", Keep, 2},
 		{"upto n gid 0 0", Blend, 0},   // The lanes leave together.
 		{"upto gid gid 0 0", Blend, 2}, // Only the sum is wanted afterwards.
