@@ -40,6 +40,9 @@ func Load(path string, program *lower.Program, options Options) (_ *Plan, err er
 		for _, entry := range chapter.Entries {
 			c.chapters[chapter.Name], c.entries[entry.FullName()] = chapter, entry
 		}
+		for _, omitted := range chapter.Omitted {
+			c.chapters[chapter.Name], c.entries[omitted.Entry.FullName()] = chapter, omitted.Entry
+		}
 	}
 	source, err := options.source(path)
 	if err != nil {

@@ -15,6 +15,10 @@ import (
 func (c *checker) pass(n *node) *plan.Pass {
 	entry, threads, workgroup := c.need(n, "entry", `"Chapter.entry"`), c.need(n, "threads", "1024"), n.get("workgroup")
 	pass := &plan.Pass{Pos: n.pos, Entry: c.entry(entry), Once: c.boolean(n.get("once"))}
+	if pass.Entry != nil && pass.Entry.Func == nil { // It is omitted, so what it takes is not known.
+		pass.Pos = entry.pos
+		return pass
+	}
 	pass.Threads, pass.Workgroup = c.extent(threads, pass.Entry), c.extent(workgroup, pass.Entry)
 	if pass.Entry == nil {
 		return pass

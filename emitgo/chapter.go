@@ -65,7 +65,7 @@ func (c *chapter) global(name string) string {
 func (c *chapter) generate(options Options, faults *diag.List) files {
 	f, plain := newFile(options.Package, "chapter", c.Name), c.plainForms(cmp.Or(options.partSize, partSize))
 	summary := fmt.Sprintf("%s holds the entries of the chapter %s.", c.ident, c.Name)
-	f.Add(comment(summary, c.Doc)).Var().Id(c.ident).Id(c.typeName()).Line()
+	f.Add(comment(summary, c.Doc, c.Omissions())).Var().Id(c.ident).Id(c.typeName()).Line()
 	f.Add(comment(fmt.Sprintf("%s is the type of [%s].", c.typeName(), c.ident))).Type().Id(c.typeName()).Struct().Line()
 	for _, e := range c.entries {
 		faults.Guard(e.Pos, func() { e.declare(f, options, faults) })

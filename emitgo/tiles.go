@@ -51,8 +51,9 @@ func (e *entry) optimise(options Options, faults *diag.List) {
 func reportUnoptimised(e *ir.Entry, err error, faults *diag.List) {
 	switch {
 	case err != nil && e.Barrier:
-		faults.Errorf(e.Pos, "%s cannot be split at its barriers, since %v", e.Name, err).
+		fault := diag.Errorf(e.Pos, "%s cannot be split at its barriers, since %v", e.Name, err).
 			Suggest("make each part a pass of its own")
+		faults.Add(diag.List{fault}.Refuse())
 	case errors.Is(err, cpu.ErrTooLarge):
 		faults.Warnf(e.Pos, "%s runs as plain scalar Go, since %v", e.Name, err)
 	}

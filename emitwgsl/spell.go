@@ -1,6 +1,8 @@
 package emitwgsl
 
 import (
+	"strconv"
+
 	"github.com/codexgen/codexgen/emitwgsl/internal/shader"
 	"github.com/codexgen/codexgen/internal/diag"
 	"github.com/codexgen/codexgen/internal/ir"
@@ -17,6 +19,10 @@ func spell(c *ir.Chapter) (_ *shader.Module, err error) {
 	m.names = nameAll(c, m.reach)
 
 	m.line("// ", shader.Header(c))
+	for _, omitted := range c.Omitted {
+		quoted := strconv.QuoteToASCII(omitted.String())
+		m.line("// ", quoted[1:len(quoted)-1])
+	}
 	m.constants()
 	for _, t := range m.Tables {
 		m.table(t)
@@ -29,15 +35,11 @@ func spell(c *ir.Chapter) (_ *shader.Module, err error) {
 		m.entry(e)
 	}
 	m.supportCode()
-	if err := m.faults.Err(); err != nil {
+	if err := m.faults.Refuse().Err(); err != nil {
 		return nil, err
 	}
 	return &shader.Module{Code: m.text.String(), Entries: m.entries}, nil
 }
 
 // spellEntry is like spell, for a shader that holds only e and what it reaches.
-func spellEntry(e *ir.Entry) (*shader.Module, error) {
-	alone := *e.Chapter
-	alone.Entries = []*ir.Entry{e}
-	return spell(&alone)
-}
+func spellEntry(e *ir.Entry) (*shader.Module, error) { return spell(e.Chapter.Only(e)) }

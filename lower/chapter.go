@@ -41,13 +41,13 @@ func newChapter(w widths, watches typed.Watches) *chapter {
 	}
 }
 
-func lowerChapter(source *typed.Chapter, w widths, watches typed.Watches) (*ir.Chapter, error) {
+func lowerChapter(source *typed.Chapter, entries []*typed.Def, w widths, watches typed.Watches) (*ir.Chapter, error) {
 	c := newChapter(w, watches)
 	lowered := &ir.Chapter{Name: source.Title, Doc: source.Prose, Pos: source.Pos, Wide: w.integer == ir.I64}
-	for _, def := range entryDefs(source) {
+	for _, def := range entries {
 		entry, overrun := c.lowerEntry(def)
 		if overrun != nil {
-			return nil, append(c.faults, overrun)
+			return nil, append(c.faults, overrun).Refuse()
 		}
 		entry.Chapter = lowered
 		lowered.Entries = append(lowered.Entries, entry)
@@ -56,7 +56,7 @@ func lowerChapter(source *typed.Chapter, w widths, watches typed.Watches) (*ir.C
 		c.checkBarriers(lowered.Entries)
 	}
 	if len(c.faults) > 0 {
-		return nil, c.faults
+		return nil, c.faults.Refuse()
 	}
 	for _, entry := range lowered.Entries {
 		sizeSharedMemory(entry)

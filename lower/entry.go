@@ -3,6 +3,7 @@ package lower
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/codexgen/codexgen/internal/diag"
 	"github.com/codexgen/codexgen/internal/ir"
@@ -40,7 +41,16 @@ func entryDefs(source *typed.Chapter) []*typed.Def {
 		}
 	}
 	return slices.DeleteFunc(slices.Clone(source.Defs), func(def *typed.Def) bool {
-		return !def.Device || def.Name == opening || called[def] && gidOf(def) == nil
+		return !def.Device || def.Name == opening || called[def] && gidOf(def) == nil && !isNamedKernel(def)
+	})
+}
+
+// isNamedKernel reports whether def has the name that makes an entry for Codex's PTX plug.
+// One that no host could call stays a helper: a filter's kernel-weight may well take a record.
+func isNamedKernel(def *typed.Def) bool {
+	return strings.HasPrefix(def.Name, "kernel-") && !slices.ContainsFunc(def.Params, func(param *typed.Local) bool {
+		_, isScalar := widths{}.scalarType(param.Type)
+		return !isScalar || !param.Written || param.Name == "_"
 	})
 }
 

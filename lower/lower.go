@@ -28,7 +28,12 @@ type Program ir.Program
 //
 // The error lists every fault of the batch, in order. Even then the Program is not nil:
 // it holds the chapters that have no fault.
-func Lower(checked *codex.Program) (*Program, error) {
+func Lower(checked *codex.Program) (*Program, error) { return lowerAll(checked, lowerChapter) }
+
+// A lowering makes a chapter of some entries of a source.
+type lowering func(source *typed.Chapter, entries []*typed.Def, w widths, watches typed.Watches) (*ir.Chapter, error)
+
+func lowerAll(checked *codex.Program, lower lowering) (*Program, error) {
 	sources := checked.Chapters
 	chapters := make([]*ir.Chapter, len(sources))
 	errs := make([]error, len(sources))
@@ -37,7 +42,7 @@ func Lower(checked *codex.Program) (*Program, error) {
 	for i, source := range sources {
 		group.Go(func() error {
 			defer diag.Recover(&errs[i], source.Pos)
-			chapters[i], errs[i] = lowerChapter(source, widthsOf((*typed.Program)(checked)), checked.Watches)
+			chapters[i], errs[i] = lower(source, entryDefs(source), widthsOf((*typed.Program)(checked)), checked.Watches)
 			return nil
 		})
 	}
@@ -53,7 +58,7 @@ func Lower(checked *codex.Program) (*Program, error) {
 			continue
 		}
 		titles[source.Title] = source.Pos
-		if c := chapters[i]; c != nil && len(c.Entries) > 0 {
+		if c := chapters[i]; c != nil && len(c.Entries)+len(c.Omitted) > 0 {
 			program.Chapters = append(program.Chapters, c)
 		}
 	}

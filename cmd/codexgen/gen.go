@@ -16,7 +16,7 @@ import (
 
 var genCommand = &command{
 	name:    "gen",
-	args:    "[-o DIR] [-pkg NAME] [-plan P] [-emit go,asm,wgsl,sjon,js] [-check] PATH...",
+	args:    "[-o DIR] [-pkg NAME] [-plan P] [-emit go,asm,wgsl,sjon,js] [-partial] [-check] PATH...",
 	summary: "write Go, WGSL, .sjon or JavaScript for chapters and their demos",
 	details: `Gen converts each chapter that has an entry, and each demo of the plan. If anything
 has a fault, it reports them all and writes nothing. It lists its files in codexgen.record,
@@ -38,6 +38,7 @@ func setupGen(flags *flag.FlagSet) action {
 	emit := flags.String("emit", "go,asm,wgsl,sjon", "the `kinds` of file to write: go, asm, wgsl, sjon, or js for ES modules")
 	check := flags.Bool("check", false, "write nothing; print a diff of each file that is stale, missing or left over, and exit 1 if there is one")
 	loader, planPath := dialectFlags(flags), planFlag(flags)
+	flags.BoolVar(&loader.Partial, "partial", false, "leave out, with a warning, each entry that cannot be translated and each demo that runs one")
 
 	return func(_ context.Context, paths []string) error {
 		if err := chooseKinds(&target, *emit); err != nil {
@@ -52,7 +53,9 @@ func setupGen(flags *flag.FlagSet) action {
 		faults.Add(err)
 		printWarnings(batch.Warnings)
 		files, err := generate.Files(batch, target)
-		if faults.Add(err); faults.Err() != nil {
+		if faults.Add(err); faults.HasRefusal() && !loader.Partial {
+			return fmt.Errorf("%w\nto write the entries that can be translated and leave out the others, add -partial", faults.Err())
+		} else if faults.Err() != nil {
 			return faults.Err()
 		}
 		if *check {

@@ -19,6 +19,8 @@ type Diagnostic struct {
 	Fix     string // the likely remedy, if there is one
 	Edits   []Edit // together they carry out Fix, if it is exact
 	Notes   []Note
+
+	kind kind
 }
 
 // An Edit puts Text in place of what stands at Pos. An empty span inserts.

@@ -30,8 +30,9 @@ func Recover(err *error, pos Pos) {
 }
 
 func internalError(pos Pos, reason any) *Diagnostic {
-	return Errorf(pos, "internal error: %v (%s)", reason, panicSite()).
-		Suggest("this is a fault in codexgen; please report it, with the source that causes it")
+	d := Errorf(pos, "internal error: %v (%s)", reason, panicSite())
+	d.kind = internal
+	return d.Suggest("this is a fault in codexgen; please report it, with the source that causes it")
 }
 
 // panicSite returns the line of codexgen that began the panic under way.

@@ -18,6 +18,7 @@ type Chapter struct {
 	Tables  []*Table
 	Funcs   []*Func // each after those it calls
 	Entries []*Entry
+	Omitted []Omission // none unless the run is partial
 }
 
 // A Func is a definition, specialised to its types, buffers and function

@@ -5,17 +5,13 @@ package generate
 import (
 	"cmp"
 	"maps"
-	"slices"
 	"sync"
 
 	"github.com/codexgen/codexgen/cmd/codexgen/internal/output"
 	"github.com/codexgen/codexgen/cmd/codexgen/internal/workspace"
-	"github.com/codexgen/codexgen/demoplan"
 	"github.com/codexgen/codexgen/emitgo"
 	"github.com/codexgen/codexgen/emitwgsl"
 	"github.com/codexgen/codexgen/internal/diag"
-	"github.com/codexgen/codexgen/internal/ir"
-	"github.com/codexgen/codexgen/lower"
 )
 
 // A Target says what to generate, and where.
@@ -25,7 +21,7 @@ type Target struct {
 
 	Go, Assembly, WGSL, SJON, JS bool
 
-	Warn func(error) // if not nil, it is told why a file is left out
+	Warn func(error) // if not nil, it is told why a file or an entry is left out
 }
 
 // Files returns the files that the batch gives, and those that are left over. It writes nothing.
@@ -77,16 +73,21 @@ func (f *folder) emit(faults *diag.List) map[string][]byte {
 		faults.Add(err)
 		maps.Copy(emitted, more)
 	}
-	program, demos := &lower.Program{Chapters: f.chapters}, &demoplan.Plan{Demos: f.demos}
-	if f.target.WGSL || f.target.SJON {
-		add(emitwgsl.Emit(program, demos, emitwgsl.Options{NoSJON: !f.target.SJON, Warn: f.target.Warn}))
+	lowered := f.lowered()
+	if f.target.WGSL || f.target.SJON || f.target.JS {
+		program, demos := f.in(inWGSL, lowered)
+		if f.target.WGSL || f.target.SJON {
+			add(emitwgsl.Emit(program, demos, emitwgsl.Options{NoSJON: !f.target.SJON, Warn: f.target.Warn}))
+		}
+		if f.target.JS && len(program.Chapters) > 0 {
+			add(emitwgsl.EmitJS(program, demos))
+		}
 	}
-	if f.target.Go && slices.ContainsFunc(f.chapters, func(c *ir.Chapter) bool { return len(c.Entries) > 0 }) {
-		faults.Add(f.goPackage().checkVersion())
-		add(emitgo.Emit(program, demos, f.goOptions()))
-	}
-	if f.target.JS && len(f.chapters) > 0 {
-		add(emitwgsl.EmitJS(program, demos))
+	if f.target.Go {
+		if program, demos := f.in(inGo, lowered); len(program.Chapters) > 0 {
+			faults.Add(f.goPackage().checkVersion())
+			add(emitgo.Emit(program, demos, f.goOptions()))
+		}
 	}
 	return emitted
 }

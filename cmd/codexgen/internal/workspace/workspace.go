@@ -48,6 +48,10 @@ type Loader struct {
 	// may when each is a package of its own. It does not hold with a named plan.
 	PerFolder bool
 
+	// Partial has a chapter list as omitted the entries that cannot be translated.
+	// A demo may then name one, so such a batch cannot be run as it is.
+	Partial bool
+
 	fsys fs.FS // nil for the disk
 }
 
@@ -106,7 +110,7 @@ func (l Loader) LoadFS(fsys fs.FS, chapters, plans []string) (*Batch, error) {
 // listed by the path of their plan. A demo is left out if its plan or its chapters do not give it.
 func (b *Batch) Reload(chapters []string, demos map[string][]string) (*Batch, error) {
 	var faults diag.List
-	l := Loader{Dialect: b.loader.Dialect}
+	l := Loader{Dialect: b.loader.Dialect, Partial: b.loader.Partial}
 	batch := l.lowerAll(chapters, &faults)
 	for _, path := range slices.Sorted(maps.Keys(demos)) {
 		if path == BuiltinPlan {
@@ -147,6 +151,16 @@ func (l Loader) check(paths []string) (*codex.Program, error) {
 	return l.Dialect.Load(paths...)
 }
 
+func (l Loader) lower(checked *codex.Program) (*lower.Program, error) {
+	if l.Partial {
+		return lower.Partial(checked)
+	}
+	return lower.Lower(checked)
+}
+
+// IsPartial reports whether the batch was read with [Loader.Partial].
+func (b *Batch) IsPartial() bool { return b.loader.Partial }
+
 // lowerAll lowers together the chapters whose titles must differ.
 func (l Loader) lowerAll(paths []string, faults *diag.List) *Batch {
 	checked, err := l.check(paths)
@@ -160,7 +174,7 @@ func (l Loader) lowerAll(paths []string, faults *diag.List) *Batch {
 	batch, part := &Batch{Source: (*typed.Program)(checked), loader: l, planOf: map[*plan.Demo]string{}}, *checked
 	for _, folder := range slices.Sorted(maps.Keys(groups)) {
 		part.Chapters = groups[folder]
-		program, err := lower.Lower(&part)
+		program, err := l.lower(&part)
 		faults.Add(err)
 		batch.Chapters = append(batch.Chapters, program.Chapters...)
 	}
