@@ -3,11 +3,11 @@
 package amd64
 
 import (
-	"bytes"
 	"fmt"
 	"maps"
 	"slices"
 
+	"github.com/codexgen/codexgen/emitgo/internal/cpu/assembly"
 	"github.com/codexgen/codexgen/emitgo/internal/cpu/opt"
 	"github.com/codexgen/codexgen/emitgo/internal/cpu/regalloc"
 	"github.com/codexgen/codexgen/emitgo/internal/cpu/schedule"
@@ -23,7 +23,7 @@ type Target struct {
 	vectors   []int8 // for values; 14 and 15 are spare, for what is in memory
 	masks     []int8 // likewise, with 7 and 0 spare; none if masks are vectors
 	transpose []int8 // those of vectors that moving a block takes
-	spellings map[vector.Op][]spelling
+	spellings map[vector.Op][]assembly.Spelling
 	routines  func(t *Target) string
 }
 
@@ -48,28 +48,18 @@ func (t *Target) Machine() vector.Machine { return t.machine }
 
 // Spell returns the function of that name which runs p.
 func (t *Target) Spell(name string, p *schedule.Program) tile.Code {
-	return t.assemble(name, vector.Vectorise(p, t.machine))
-}
-
-func (t *Target) assemble(name string, p *vector.Program) tile.Code {
-	w := &writer{Target: t, Program: p, data: map[string][]uint32{}}
-	w.allocator = &regalloc.Machine{
+	set := &assembly.Set{Name: t.name, Spellings: t.spellings, Outline: outline, Header: headerBytes}
+	w := &writer{t, assembly.Writer{Set: set, Program: vector.Vectorise(p, t.machine)}}
+	return w.Function(name, &regalloc.Machine{
 		Registers:   [...][]int8{regalloc.Vectors: t.vectors, regalloc.Masks: t.masks, regalloc.Generals: generals},
 		VectorBytes: 4 * t.machine.Lanes,
 		Needs:       w.needs,
-	}
-	w.Allocation = regalloc.Allocate(p, w.allocator)
-	w.function(name)
-	return tile.Code{Text: w.out, Frame: w.frameStart() + headerBytes + 4*p.Scratch, Data: w.data}
+	}, w)
 }
 
 // File returns an assembly file that holds the functions of any of the package's targets.
 func (*Target) File(functions []tile.Code) []byte {
-	out, data := bytes.NewBufferString("#include \"go_asm.h\"\n#include \"textflag.h\"\n"), map[string][]uint32{}
-	for _, code := range functions {
-		out.Write(code.Text)
-		maps.Copy(data, code.Data)
-	}
+	out, data := assembly.Join("", functions)
 	if len(data) > 0 {
 		out.WriteString(splatMacro)
 	}
@@ -77,7 +67,7 @@ func (*Target) File(functions []tile.Code) []byte {
 		if words := data[name]; len(words) == 1 {
 			fmt.Fprintf(out, "SPLAT(%s, 0x%08[2]x%08[2]x)\n", name, words[0])
 		} else {
-			writeData(out, name, words)
+			assembly.WriteData(out, name, words)
 		}
 	}
 	return out.Bytes()
@@ -91,10 +81,3 @@ const splatMacro = `
 	GLOBL name<>(SB), RODATA|NOPTR, $32
 
 `
-
-func writeData(out *bytes.Buffer, name string, words []uint32) {
-	for i := 0; i < len(words); i += 2 {
-		fmt.Fprintf(out, "DATA %s<>+%d(SB)/8, $0x%08x%08x\n", name, 4*i, words[i+1], words[i])
-	}
-	fmt.Fprintf(out, "GLOBL %s<>(SB), RODATA|NOPTR, $%d\n", name, 4*len(words))
-}

@@ -14,7 +14,7 @@ var targets = []*Target{AVX2, AVX512}
 func TestEveryOperationIsSpelled(t *testing.T) {
 	for _, target := range targets {
 		for _, op := range vector.Ops() {
-			if moves := op == vector.Copy || op == vector.Declare; !moves && (target.spellings[op] == nil || target.spellings[op][0].lines == nil) {
+			if moves := op == vector.Copy || op == vector.Declare; !moves && (target.spellings[op] == nil || target.spellings[op][0].Lines == nil) {
 				t.Errorf("%s has no row for %s", target.name, op)
 			}
 		}
@@ -27,12 +27,12 @@ func TestNoLineReadsAnArgumentAfterTheResultIsWritten(t *testing.T) {
 		for op, spellings := range target.spellings {
 			for _, s := range spellings {
 				written := false
-				for _, l := range s.lines {
+				for _, l := range s.Lines {
 					for _, p := range l[0] {
-						if written && p.register && !p.number && strings.Contains("abce", p.hole) {
-							t.Errorf("%s: %s reads %s after writing its result", target.name, op, p.hole)
+						if written && p.Register && !p.Number && strings.Contains("abce", p.Hole) {
+							t.Errorf("%s: %s reads %s after writing its result", target.name, op, p.Hole)
 						}
-						written = written || p.hole == "d"
+						written = written || p.Hole == "d"
 					}
 				}
 			}
@@ -45,10 +45,10 @@ func TestNoLineNeedsAThirdSpare(t *testing.T) {
 	for _, target := range targets {
 		for op, spellings := range target.spellings {
 			for _, s := range spellings {
-				for _, l := range s.lines {
+				for _, l := range s.Lines {
 					needed := 0
 					for _, p := range l[0] {
-						if p.register && !p.memory && !p.number && !p.written && strings.Contains("abce", p.hole) {
+						if p.Register && !p.Memory && !p.Number && !p.Written && strings.Contains("abce", p.Hole) {
 							needed++
 						}
 					}

@@ -1,6 +1,9 @@
 package amd64
 
-import "github.com/codexgen/codexgen/emitgo/internal/cpu/vector"
+import (
+	"github.com/codexgen/codexgen/emitgo/internal/cpu/assembly"
+	"github.com/codexgen/codexgen/emitgo/internal/cpu/vector"
+)
 
 // AVX2 has eight lanes, and keeps a mask in a vector register as all ones or all zeros.
 var AVX2 = &Target{
@@ -9,11 +12,11 @@ var AVX2 = &Target{
 	letter:    'Y',
 	vectors:   []int8{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13},
 	transpose: []int8{6, 7, 8, 9, 10, 11, 12, 13},
-	spellings: parse(common, avx2),
+	spellings: assembly.Parse(common, avx2),
 	routines:  avx2Routines,
 }
 
-var avx2 = table{
+var avx2 = assembly.Table{
 	vector.MulHigh: `
 		VPSHUFD $0xf5, {a?}, {u}
 		VPMULDQ {b?}, {a}, {t}

@@ -1,6 +1,9 @@
 package amd64
 
-import "github.com/codexgen/codexgen/emitgo/internal/cpu/vector"
+import (
+	"github.com/codexgen/codexgen/emitgo/internal/cpu/assembly"
+	"github.com/codexgen/codexgen/emitgo/internal/cpu/vector"
+)
 
 // AVX512 has sixteen lanes and registers for masks. It needs the F, DQ, BW and VL extensions.
 var AVX512 = &Target{
@@ -13,11 +16,11 @@ var AVX512 = &Target{
 	},
 	masks:     []int8{1, 2, 3, 4, 5, 6},
 	transpose: []int8{16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31},
-	spellings: parse(common, avx512),
+	spellings: assembly.Parse(common, avx512),
 	routines:  avx512Routines,
 }
 
-var avx512 = table{
+var avx512 = assembly.Table{
 	vector.MulHigh: `
 		VPSHUFD $0xf5, {a?}, {u}
 		VPMULDQ {b?}, {a}, {t}

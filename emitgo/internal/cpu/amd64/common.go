@@ -1,9 +1,15 @@
 package amd64
 
-import "github.com/codexgen/codexgen/emitgo/internal/cpu/vector"
+import (
+	"github.com/codexgen/codexgen/emitgo/internal/cpu/assembly"
+	"github.com/codexgen/codexgen/emitgo/internal/cpu/vector"
+)
 
-// common holds what AVX2 and AVX-512 spell alike.
-var common = table{
+// common holds what AVX2 and AVX-512 spell alike. The views .x and .y are a vector's low 128
+// and 256 bits, and {spare1} and {spare2} are vector registers 14 and 15.
+//
+// AX, CX and DX are free for any row, but a scalar that must be in a register may be loaded into CX or DX.
+var common = assembly.Table{
 	vector.Add:    commuting("VPADDD"),
 	vector.Sub:    binary("VPSUBD"),
 	vector.Mul:    commuting("VPMULLD"),

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/codexgen/codexgen/emitgo/internal/cpu/assembly"
 )
 
 // The routines are shared by all the functions of a package. Those that reach a buffer take
@@ -36,7 +38,7 @@ func (t *Target) Support() (text []byte, names []string) {
 		}
 		if name := vector.name + strconv.Itoa(len(words)); bytes.Contains(out.Bytes(), []byte(name+"<>")) {
 			out.WriteByte('\n')
-			writeData(out, name, words)
+			assembly.WriteData(out, name, words)
 		}
 	}
 	return out.Bytes(), names
