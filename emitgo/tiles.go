@@ -1,7 +1,6 @@
 package emitgo
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -54,7 +53,7 @@ func reportUnoptimised(e *ir.Entry, err error, faults *diag.List) {
 		fault := diag.Errorf(e.Pos, "%s cannot be split at its barriers, since %v", e.Name, err).
 			Suggest("make each part a pass of its own")
 		faults.Add(diag.List{fault}.Refuse())
-	case errors.Is(err, cpu.ErrTooLarge):
+	case err != nil:
 		faults.Warnf(e.Pos, "%s runs as plain scalar Go, since %v", e.Name, err)
 	}
 }
@@ -72,28 +71,36 @@ func (e *entry) dispatchKernel() jen.Code {
 		if e.Shared != nil {
 			list.Nil()
 		}
-		for i := range e.kernel.Tables {
-			list.Id(e.kernel.tableName(i)).Index(jen.Op(":"))
+		for i, table := range e.kernel.Tables {
+			words := jen.Id(e.kernel.tableName(i)).Index(jen.Op(":"))
+			if table.Elem.Bits() == ir.I64 {
+				words = jen.Id("cxWords").Call(words)
+			}
+			list.Add(words)
 		}
 	})
 	return jen.Id(e.kernel.ident).Dot("dispatch").CallFunc(func(args *jen.Group) {
 		args.List(jen.Id("ctx"), grid, buffers)
 		for _, v := range e.Uniforms() {
-			var toWord *jen.Statement
-			//exhaustive:ignore A kernel has nothing of 64 bits.
-			switch v.Type {
-			case ir.I32:
-				toWord = jen.Uint32()
-			case ir.Bool:
-				toWord = jen.Id("cxBit")
-			case ir.F32:
-				toWord = jen.Qual("math", "Float32bits")
-			default:
-				panic(diag.Unhandled(v.Type))
-			}
-			args.Add(toWord.Call(jen.Id("args").Dot(e.fields[ir.Param{Uniform: v}])))
+			args.Add(uniformWords(v.Type, jen.Id("args").Dot(e.fields[ir.Param{Uniform: v}])))
 		}
 	})
+}
+
+// uniformWords spells a uniform as a tile holds it.
+func uniformWords(t ir.Type, value jen.Code) jen.Code {
+	if t.IsReal() {
+		value = jen.Qual("math", fmt.Sprintf("Float%dbits", width(t))).Call(value)
+	}
+	switch {
+	case t == ir.Bool:
+		return jen.Id("cxBit").Call(value)
+	case t == ir.F32:
+		return value
+	case tile.Words(t) == 1:
+		return jen.Uint32().Call(value)
+	}
+	return jen.List(jen.Uint32().Call(value), jen.Uint32().Call(jen.Add(value).Op(">>").Lit(32)))
 }
 
 func (k *kernel) tableName(i int) string { return fmt.Sprintf("%s_table%d", k.ident, i) }
@@ -119,6 +126,9 @@ func (c *chapter) tileFiles(options Options) files {
 		portable = append(portable, tile.Code{Text: k.declaration()}, tile.Code{Text: k.Shape}, k.Paths[0].Code)
 	}
 	out := files{stem + "_tile_gen.go": sourceOf(cpu.Targets[0].File(portable), "math").bytes(top, options.Package)}
+	if c.Wide {
+		return out
+	}
 	for arch, targets := range options.assemblies() {
 		glue := goSource{only: mustParseConstraint(vectorsOnly)}
 		var functions []tile.Code
@@ -150,17 +160,17 @@ func codeOf(p cpu.Path) string {
 	return "cxCode" + setFields("run", p.Function, "frame", p.Frame, "tabledRows", p.TabledRows, "tabledColumns", p.TabledColumns, "rowsInside", p.RowsInside)
 }
 
-// declaration declares the kernel, and its tables as words.
+// declaration declares the kernel, and its tables as bits.
 func (k *kernel) declaration() []byte {
 	out := fmt.Appendf(nil, "\n// %s is %s, inlined and optimised.\nvar %[1]s = cxKernel%[3]s\n\ntype %[1]s_vectors struct{}\n", k.ident, k.entry.Name, setFields(
 		"shape", k.ident+"_shape", "scalar", codeOf(k.Paths[0]), "vectors", k.ident+"_vectors{}",
-		"work", k.Work, "cooperative", k.Cooperative, "waits", k.entry.Barrier, "tables", len(k.Tables)))
+		"work", k.Work, "cooperative", k.Cooperative, "waits", k.entry.Barrier, "wide", k.entry.Chapter.Wide, "tables", len(k.Tables)))
 	for i, table := range k.Tables {
 		words := make([]string, len(table.Values))
 		for j, v := range table.Values {
-			words[j] = fmt.Sprint(int32(v))
+			words[j] = fmt.Sprint(table.Elem.Bits().Int(v.Int()).Int())
 		}
-		out = fmt.Appendf(out, "\nvar %s = [...]int32{%s}\n", k.tableName(i), strings.Join(words, ", "))
+		out = fmt.Appendf(out, "\nvar %s = [...]%s{%s}\n", k.tableName(i), goTypes[table.Elem.Bits()], strings.Join(words, ", "))
 	}
 	return out
 }

@@ -161,6 +161,9 @@ func cxTrunc64[F cxReal](a F) int64 {
 	return 0
 }
 
+// cxClamp is the nearest integer of 32 bits.
+func cxClamp(a int64) int32 { return int32(min(max(a, math.MinInt32), math.MaxInt32)) }
+
 // cxFromBits is the real whose bits are the low 32 of word.
 func cxFromBits[I cxInt](word I) float32 { return math.Float32frombits(uint32(word)) }
 
@@ -286,9 +289,17 @@ func cxOverlap(a, b []int32) bool {
 		uintptr(unsafe.Pointer(&b[0])) <= uintptr(unsafe.Pointer(&a[len(a)-1]))
 }
 
-// cxWords returns the memory of floats as words.
-func cxWords(floats []float32) []int32 {
-	return unsafe.Slice((*int32)(unsafe.Pointer(unsafe.SliceData(floats))), len(floats))
+// cxWords returns the memory of numbers as words.
+func cxWords[T float32 | int64 | float64](numbers []T) []int32 {
+	return unsafe.Slice((*int32)(unsafe.Pointer(unsafe.SliceData(numbers))), len(numbers)*int(unsafe.Sizeof(T(0))/4))
+}
+
+// cxPairs returns the memory of words as numbers of 8 bytes. An odd word at the end is left out.
+func cxPairs[T int64 | float64](words []int32) []T {
+	if len(words) < 2 {
+		return []T{}
+	}
+	return unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(words))), len(words)/2)
 }
 
 // cxFloats returns the memory of words as floats.
@@ -691,6 +702,7 @@ type cxKernel struct {
 	work        int  // roughly, the operations of one thread
 	cooperative bool // a plane is a workgroup
 	waits       bool // it has a barrier, and so no plain form
+	wide        bool // its indices have 64 bits, but the code reaches only as far as 32 do
 	tables      int  // among its buffers
 }
 
@@ -716,7 +728,11 @@ type cxShape struct {
 	threads, columns, middle, rows int32
 }
 
-var cxErrPlain = errors.New("the entry must run as plain Go") //nolint:revive,staticcheck // Every name here starts with cx.
+//nolint:revive,staticcheck // Every name here starts with cx.
+var (
+	cxErrPlain = errors.New("the entry must run as plain Go")
+	cxErrLong  = errors.New("an entry with a barrier takes only buffers of less than 8 GiB")
+)
 
 // cxLine is the grid of an entry whose threads know only their number.
 func cxLine(threads int) cxGrid { return cxGrid{[3]int{threads, 1, 1}, [3]int{1, 1, 1}, 0} }
@@ -739,6 +755,9 @@ func (k *cxKernel) dispatch(ctx context.Context, g cxGrid, buffers [][]int32, un
 	}
 	t.uniforms = append(t.uniforms, uniforms...)
 	for _, b := range buffers {
+		if k.wide && len(b) > math.MaxInt32 {
+			return cxSelect(k.waits, cxErrLong, cxErrPlain)
+		}
 		t.buffers = append(t.buffers, b[:min(len(b), math.MaxInt32)])
 	}
 
@@ -1022,6 +1041,9 @@ func (t *cxTile) borrow(words int) []int32 {
 	skip := -uintptr(unsafe.Pointer(&t.scratch[0])) / 4 % cxAlignment
 	return t.scratch[skip:][:words]
 }
+
+// pair returns the uniform of 64 bits that starts at a word.
+func (t *cxTile) pair(i int) uint64 { return uint64(t.uniforms[i]) | uint64(t.uniforms[i+1])<<32 }
 
 // rest is how Go code pauses. It returns a new budget, or a negative one if the code must return.
 func (t *cxTile) rest() int {

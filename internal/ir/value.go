@@ -25,6 +25,14 @@ func (t Type) IsInt() bool { return t == I32 || t == I64 }
 // IsReal reports whether t is a floating-point type.
 func (t Type) IsReal() bool { return t == F32 || t == F64 }
 
+// Bits returns the integer type that a value of type t takes in memory.
+func (t Type) Bits() Type {
+	if t == I64 || t == F64 {
+		return I64
+	}
+	return I32
+}
+
 // A Value is a scalar whose type is known from elsewhere. An integer is
 // sign-extended, a real is its own bits, and a Boolean is 0 or 1, so the zero
 // Value is zero in every type.

@@ -39,9 +39,6 @@ type Target interface {
 // Targets lists every target. The first writes Go.
 var Targets = []Target{scalar.Target{}, amd64.AVX2, amd64.AVX512}
 
-// ErrTooLarge is among the errors of an entry that is too large to optimise.
-var ErrTooLarge = opt.ErrTooLarge
-
 // A Kernel is the code of an entry, and what its host must know.
 type Kernel struct {
 	Paths       []Path
@@ -60,13 +57,16 @@ type Path struct {
 	RowsInside                bool
 }
 
-// Compile returns the code of an entry for the targets. Its functions have the name and an ending.
+// Compile returns the code of an entry for the targets, or with 64 bits for the first alone. Its functions have the name and an ending.
 func Compile(entry *ir.Entry, name string, targets []Target) (*Kernel, error) {
 	optimised, err := opt.Optimise(entry, nil)
 	if err != nil {
 		return nil, err
 	}
 	k := &Kernel{Shape: scalar.Shape(name+"_shape", optimised), Tables: optimised.Tables, Cooperative: optimised.Arrangement == opt.Groups}
+	if entry.Chapter.Wide {
+		targets = targets[:1]
+	}
 	programs := map[opt.Style]*schedule.Program{}
 	for _, target := range targets {
 		style := target.Style()
@@ -95,8 +95,12 @@ func RowWidth(entry *ir.Entry) (fixed int, uniform *ir.Var) {
 	case err != nil || k.Arrangement != opt.Line:
 	case k.Columns.Kind == graph.Const:
 		fixed = int(k.Columns.Value)
-	case k.Columns.Name == tile.Uniforms:
-		uniform = entry.Uniforms()[k.Columns.Index]
+	case graph.Unclamped(k.Columns).Name == tile.Uniforms:
+		uniforms := entry.Uniforms()
+		for before := int(graph.Unclamped(k.Columns).Index); before > 0; uniforms = uniforms[1:] {
+			before -= tile.Words(uniforms[0].Type)
+		}
+		uniform = uniforms[0]
 	}
 	return fixed, uniform
 }

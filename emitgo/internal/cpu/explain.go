@@ -1,6 +1,7 @@
 package cpu
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -16,8 +17,10 @@ import (
 
 // Forms are what [Explain] can print: the graph and the schedule as vector code has
 // them, the instructions for 16 lanes, how often each of the optimiser's rules applied,
-// and how often each target has each operation.
+// and how often each target has each operation. With 64 bits the first two are scalar code's.
 var Forms = []string{"graph", "schedule", "vector", "rules", "operations"}
+
+var errWide = errors.New("it computes in 64 bits, which only scalar code has")
 
 // Explain prints an entry in one of the [Forms]. On the way it checks the graph after
 // every pass, and each schedule; a fault in those is the compiler's own, so it panics.
@@ -33,13 +36,23 @@ func Explain(entry *ir.Entry, form string) (string, error) {
 		return "", err
 	}
 	var p *schedule.Program
-	for _, style := range []opt.Style{opt.Scalar, opt.Vector} {
+	styles := []opt.Style{opt.Scalar, opt.Vector}
+	if entry.Chapter.Wide {
+		styles = styles[:1]
+	}
+	for _, style := range styles {
 		p = schedule.New(k.For(style), style)
 		if check("scheduling", p.Check()); style == opt.Scalar {
 			Targets[0].Spell("", p) // It has rules of its own.
 		}
 	}
-	switch code := vector.Vectorise(p, amd64.AVX512.Machine()); form {
+	var code *vector.Program
+	if !entry.Chapter.Wide {
+		code = vector.Vectorise(p, amd64.AVX512.Machine())
+	} else if form == "vector" || form == "operations" {
+		return "", errWide
+	}
+	switch form {
 	case "graph":
 		return graph.Print(p.Device), nil
 	case "schedule":

@@ -135,5 +135,8 @@ func cxTrunc64[F cxReal](a F) int64 {
 	return 0
 }
 
+// cxClamp is the nearest integer of 32 bits.
+func cxClamp(a int64) int32 { return int32(min(max(a, math.MinInt32), math.MaxInt32)) }
+
 // cxFromBits is the real whose bits are the low 32 of word.
 func cxFromBits[I cxInt](word I) float32 { return math.Float32frombits(uint32(word)) }

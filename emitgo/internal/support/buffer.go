@@ -35,9 +35,17 @@ func cxOverlap(a, b []int32) bool {
 		uintptr(unsafe.Pointer(&b[0])) <= uintptr(unsafe.Pointer(&a[len(a)-1]))
 }
 
-// cxWords returns the memory of floats as words.
-func cxWords(floats []float32) []int32 {
-	return unsafe.Slice((*int32)(unsafe.Pointer(unsafe.SliceData(floats))), len(floats))
+// cxWords returns the memory of numbers as words.
+func cxWords[T float32 | int64 | float64](numbers []T) []int32 {
+	return unsafe.Slice((*int32)(unsafe.Pointer(unsafe.SliceData(numbers))), len(numbers)*int(unsafe.Sizeof(T(0))/4))
+}
+
+// cxPairs returns the memory of words as numbers of 8 bytes. An odd word at the end is left out.
+func cxPairs[T int64 | float64](words []int32) []T {
+	if len(words) < 2 {
+		return []T{}
+	}
+	return unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(words))), len(words)/2)
 }
 
 // cxFloats returns the memory of words as floats.

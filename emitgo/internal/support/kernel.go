@@ -21,6 +21,7 @@ type cxKernel struct {
 	work        int  // roughly, the operations of one thread
 	cooperative bool // a plane is a workgroup
 	waits       bool // it has a barrier, and so no plain form
+	wide        bool // its indices have 64 bits, but the code reaches only as far as 32 do
 	tables      int  // among its buffers
 }
 
@@ -46,7 +47,11 @@ type cxShape struct {
 	threads, columns, middle, rows int32
 }
 
-var cxErrPlain = errors.New("the entry must run as plain Go") //nolint:revive,staticcheck // Every name here starts with cx.
+//nolint:revive,staticcheck // Every name here starts with cx.
+var (
+	cxErrPlain = errors.New("the entry must run as plain Go")
+	cxErrLong  = errors.New("an entry with a barrier takes only buffers of less than 8 GiB")
+)
 
 // cxLine is the grid of an entry whose threads know only their number.
 func cxLine(threads int) cxGrid { return cxGrid{[3]int{threads, 1, 1}, [3]int{1, 1, 1}, 0} }
@@ -69,6 +74,9 @@ func (k *cxKernel) dispatch(ctx context.Context, g cxGrid, buffers [][]int32, un
 	}
 	t.uniforms = append(t.uniforms, uniforms...)
 	for _, b := range buffers {
+		if k.wide && len(b) > math.MaxInt32 {
+			return cxSelect(k.waits, cxErrLong, cxErrPlain)
+		}
 		t.buffers = append(t.buffers, b[:min(len(b), math.MaxInt32)])
 	}
 

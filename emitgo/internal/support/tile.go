@@ -54,6 +54,9 @@ func (t *cxTile) borrow(words int) []int32 {
 	return t.scratch[skip:][:words]
 }
 
+// pair returns the uniform of 64 bits that starts at a word.
+func (t *cxTile) pair(i int) uint64 { return uint64(t.uniforms[i]) | uint64(t.uniforms[i+1])<<32 }
+
 // rest is how Go code pauses. It returns a new budget, or a negative one if the code must return.
 func (t *cxTile) rest() int {
 	if t.stopped = t.worker.pause(); t.stopped != nil {

@@ -69,13 +69,15 @@ func (c *checker) wellTyped(n *Node) bool {
 			return takes(n, ir.Bool, n.Type, n.Type)
 		}
 		t := n.Args[0].Type
-		return takes(n, []ir.Type{t, t}[:n.Op.Arity()]...) && n.Type == resultType(n.Op, t) && n.Op.Meaning(t, n.Type) != nil
+		return takes(n, []ir.Type{t, t}[:n.Op.Arity()]...) && (n.Type == resultType(n.Op, t) || n.Op == ir.Convert) && n.Op.Meaning(t, n.Type) != nil
 	case MulHigh:
 		return takes(n, word, word)
 	case Log2:
 		return takes(n, word) && n.Depth() < c.Outer
 	case Reciprocal:
 		return takes(n, word, word) && n.Depth() < c.Outer
+	case Resize:
+		return n.Type == word && takes(n, ir.I64) || n.Type == ir.I64 && takes(n, word)
 	case Var:
 		l := n.Loop
 		return l.Vars[n.Index] == n && l.Init[n.Index].Type == n.Type && l.Next[n.Index].Type == n.Type && l.Init[n.Index].Depth() < l.Depth
@@ -87,11 +89,11 @@ func (c *checker) wellTyped(n *Node) bool {
 	case Fetch:
 		return n.Args[0].Loop.Records[n.Index].Type == n.Type && n.Args[0].Loop.Counter == n.Args[1]
 	case Load:
-		return takes(n, word) || takes(n, word, device)
+		return n.Type.IsInt() && (takes(n, word) || takes(n, word, device))
 	case Wait:
-		return takes(n, word, device) && n.Args[0].Kind == Load
+		return takes(n, n.Args[0].Type, device) && n.Args[0].Kind == Load
 	case Store:
-		return takes(n, word, word, device) && n.Depth() >= c.Inner
+		return n.Element().IsInt() && takes(n, word, n.Element(), device) && n.Depth() >= c.Inner
 	case Sweep:
 		return (takes(n, device, device, device) || takes(n, device, device, device, word)) && n.Args[1].Kind == Start
 	default:

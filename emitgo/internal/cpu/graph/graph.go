@@ -141,8 +141,11 @@ func (g *Graph) ThreadStart() *Node {
 
 // Load returns a word of b. If nothing stores to b, device is nil. If the thread
 // may store to b afterwards, its next device must [Graph.Wait] for the load.
-func (g *Graph) Load(b *Buffer, index, device *Node) *Node {
-	n, which := Node{Kind: Load, Type: ir.I32, Buffer: b, Range: Any(ir.I32)}, uint64(b.Index)<<8|uint64(b.Owner)
+func (g *Graph) Load(b *Buffer, index, device *Node) *Node { return g.LoadAs(ir.I32, b, index, device) }
+
+// LoadAs is [Graph.Load] for an integer of either width.
+func (g *Graph) LoadAs(t ir.Type, b *Buffer, index, device *Node) *Node {
+	n, which := Node{Kind: Load, Type: t, Buffer: b, Range: Any(t)}, uint64(b.Index)<<8|uint64(b.Owner)
 	if device == nil {
 		return g.intern(n, which, index)
 	}

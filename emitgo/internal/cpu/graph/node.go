@@ -41,6 +41,7 @@ const (
 	MulHigh                // the high half of the signed product of two integers
 	Log2                   // (x): the place of the highest bit of x, which has one and is the same in all threads
 	Reciprocal             // (d, s): the low half of 2^(32+s) / d, with d likewise, and unsigned
+	Resize                 // (x): an integer in the other width: the nearest if Op is Convert, and the low bits if it is Bits
 	Counter                // the plane, row or column, as Name says, or else the turn of a loop, from 0
 	Var                    // variable number Index of Loop, at the start of a turn
 	Run                    // runs Loop
@@ -74,6 +75,7 @@ var kinds = [...]struct {
 	MulHigh:    {"mulhigh", 0, 5},
 	Log2:       {"log2", 0, 1},
 	Reciprocal: {"reciprocal", 0, 10},
+	Resize:     {"resize", 0, 0},
 	Counter:    {"counter", Given, 0},
 	Var:        {"var", Given, 0},
 	Run:        {"run", Nests, 50},
@@ -110,6 +112,7 @@ type Node struct {
 }
 
 // A Buffer is an array of words, outside which a load gives zero and a store does nothing.
+// An access of an integer of 64 bits takes it for an array of those.
 type Buffer struct {
 	Index int // among the buffers that the host passes, or among the private ones
 	Owner Owner
@@ -179,7 +182,15 @@ func (n *Node) IsZero() bool { return n.Kind == Const && n.Value == 0 }
 // IsAccess reports whether n is a load or a store, whose first argument is an index.
 func (n *Node) IsAccess() bool { return n.Buffer != nil }
 
-// Int returns the value of n if it is an integer constant.
+// Element returns the type of what an access loads or stores.
+func (n *Node) Element() ir.Type {
+	if n.Kind == Store {
+		return n.Args[1].Type
+	}
+	return n.Type
+}
+
+// Int returns the value of n if it is an integer constant of 32 bits.
 func (n *Node) Int() (value int64, ok bool) {
 	return n.Value.Int(), n.Kind == Const && n.Type == ir.I32
 }
@@ -256,7 +267,7 @@ func Reach(root *Node, depth int) (reached []*Node) {
 // Cost estimates the work of n alone, in simple vector instructions.
 func (n *Node) Cost() int {
 	switch {
-	case n.Is(ir.Div) && n.Type == ir.I32:
+	case n.Is(ir.Div) && n.Type.IsInt():
 		return 30
 	case n.Is(ir.Div), n.Is(ir.Sqrt):
 		return 10

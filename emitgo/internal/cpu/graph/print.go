@@ -17,6 +17,8 @@ func (names Names) Of(n *Node) string {
 	switch {
 	case n.Kind == Const && n.Type == ir.F32:
 		return strconv.FormatFloat(n.Value.Real(n.Type), 'g', -1, 32) + "f"
+	case n.Kind == Const && n.Type == ir.F64:
+		return strconv.FormatFloat(n.Value.Real(n.Type), 'g', -1, 64) + "d"
 	case n.Kind == Const && n.Type == ir.Bool:
 		return strconv.FormatBool(n.Value.Bool())
 	case n.Kind == Const:
@@ -74,7 +76,12 @@ func (names Names) Operation(n *Node) string {
 	switch n.Kind {
 	case Const, Word, Counter:
 		return names.Of(n)
+	case Resize:
+		return fmt.Sprintf("%s.%s %s", n.Op, n.Type, names.Of(n.Args[0]))
 	case Apply:
+		if n.Op == ir.Convert && n.Type != resultType(n.Op, n.Args[0].Type) {
+			return fmt.Sprintf("%s.%s %s", n.Op, n.Type, names.Of(n.Args[0]))
+		}
 		return n.Op.String() + " " + names.List(n.Args)
 	case MulHigh, Log2, Reciprocal, Wait, Sweep:
 		return n.Kind.String() + " " + names.List(n.Args)
@@ -87,6 +94,9 @@ func (names Names) Operation(n *Node) string {
 	case Fetch:
 		return fmt.Sprintf("fetch %s.%d", names.Of(n.Args[0]), n.Index)
 	case Load, Store:
+		if n.Element() == ir.I64 {
+			return fmt.Sprintf("%s.%s %s %s", n.Kind, ir.I64, n.Buffer, names.List(n.Args))
+		}
 		return fmt.Sprintf("%s %s %s", n.Kind, n.Buffer, names.List(n.Args))
 	default:
 		panic(diag.Unhandled(n.Kind))

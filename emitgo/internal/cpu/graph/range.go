@@ -21,7 +21,9 @@ func Any(t ir.Type) Range {
 	switch t {
 	case ir.I32:
 		return Between(math.MinInt32, math.MaxInt32)
-	case ir.F32:
+	case ir.I64:
+		return Between(math.MinInt64, math.MaxInt64)
+	case ir.F32, ir.F64:
 		return Range{math.Inf(-1), math.Inf(1), true, true}
 	default:
 		return Between(0, 1)
@@ -52,7 +54,9 @@ func corners(a, b Range, f func(x, y float64) float64) Range {
 }
 
 func rangeOfConst(t ir.Type, v ir.Value) Range {
-	if t != ir.F32 {
+	if t == ir.I64 && math.Abs(float64(v.Int())) >= 1<<53 { // A bound would be rounded.
+		return Any(t)
+	} else if !t.IsReal() {
 		return Between(v.Int(), v.Int())
 	}
 	x := v.Real(t)
@@ -70,8 +74,8 @@ func rangeOf(op ir.Op, t ir.Type, args []*Node) Range {
 		return rangeWhere(args[1], a, true).union(rangeWhere(b, a, false))
 	case op.IsComparison():
 		return rangeOfComparison(op, a.Range, b.Range)
-	case t == ir.F32:
-		if r := rangeOfReal(op, a, b); r.Lo <= r.Hi { // A NaN at a corner leaves no bound.
+	case t.IsReal():
+		if r := rangeOfReal(op, t, a, b); r.Lo <= r.Hi { // A NaN at a corner leaves no bound.
 			r.NegZero = r.NegZero && r.HasZero()
 			return r
 		}
@@ -196,26 +200,26 @@ func RemainderDivisor(x, y *Node) *Node {
 }
 
 // rangeOfReal relies on rounding being monotonic: the bounds are the operation
-// itself, in binary32, on the bounds of its operands.
-func rangeOfReal(op ir.Op, x, y *Node) Range {
+// itself, in type t, on the bounds of its operands.
+func rangeOfReal(op ir.Op, t ir.Type, x, y *Node) Range {
 	a, b := x.Range, y.Range
 	square := op == ir.Mul && x == y
 	switch {
 	case op == ir.Abs:
 		return rangeOfAbs(a)
 	case op == ir.Convert:
-		return Range{Lo: float64(float32(a.Lo)), Hi: float64(float32(a.Hi))}
+		return Range{t.Real(a.Lo).Real(t), t.Real(a.Hi).Real(t), a.NaN, a.NegZero || x.Type == ir.F64 && a.Lo < 0}
 	case op == ir.FromBits, op == ir.Div && b.HasZero():
-		return Any(ir.F32)
+		return Any(t)
 	case square:
 		a, b = rangeOfAbs(a), rangeOfAbs(b)
 	}
-	meaning := op.Meaning(ir.F32, ir.F32)
+	meaning := op.Meaning(t, t)
 	r := corners(a, b, func(p, q float64) float64 {
 		if op == ir.Mul && (p == 0 || q == 0) {
 			return 0 // Zero times infinity is noted below.
 		}
-		return meaning(ir.F32.Real(p), ir.F32.Real(q)).Real(ir.F32)
+		return meaning(t.Real(p), t.Real(q)).Real(t)
 	})
 	r.NaN = a.NaN || b.NaN
 	switch op {

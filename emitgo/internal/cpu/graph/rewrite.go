@@ -130,7 +130,7 @@ func (r *Rewriter) replace(old *Node) (n *Node) {
 	if n == nil {
 		n = r.Remake(old)
 	}
-	if r.exact && n.Type == old.Type && (n.Type == ir.I32 || n.Type == ir.F32) {
+	if r.exact && n.Type == old.Type && (n.Type == ir.I32 || n.Type.IsReal()) {
 		n.Range = n.Range.Intersect(old.Range) // A cheaper form may hide what was known.
 	}
 	return n
@@ -155,9 +155,11 @@ func (r *Rewriter) Remake(old *Node) *Node {
 		if old.Type == ir.Device {
 			return r.Join(args[0], args[1], args[2])
 		}
-		return r.Apply(old.Op, args...)
+		return r.ApplyAs(old.Op, old.Type, args...)
 	case MulHigh, Log2, Reciprocal:
 		return r.Integer(old.Kind, args...)
+	case Resize:
+		return r.resizeLike(old, args[0])
 	case Counter:
 		if old.Turns == nil {
 			return old
@@ -172,7 +174,7 @@ func (r *Rewriter) Remake(old *Node) *Node {
 	case Fetch:
 		return r.Fetch(args[0], int(old.Index))
 	case Load:
-		return r.Load(old.Buffer, args[0], space[1])
+		return r.LoadAs(old.Type, old.Buffer, args[0], space[1])
 	case Wait:
 		return r.Wait(args[0], args[1])
 	case Store:

@@ -14,7 +14,7 @@ func (g *Graph) Select(cond, a, b *Node) *Node {
 // Join is [Graph.Select] for the devices that two arms yield. If both arms end
 // by storing to one buffer, they become one store, which then needs no mask.
 func (g *Graph) Join(cond, a, b *Node) *Node {
-	if a.Kind == Store && b.Kind == Store && a.Buffer == b.Buffer && a.Args[2] == b.Args[2] && len(a.Guard) > 0 {
+	if a.Kind == Store && b.Kind == Store && a.Buffer == b.Buffer && a.Element() == b.Element() && a.Args[2] == b.Args[2] && len(a.Guard) > 0 {
 		outer := a.Guard[:len(a.Guard)-1]
 		if slices.Equal(a.Guard, Assume(outer, cond, true)) && slices.Equal(b.Guard, Assume(outer, cond, false)) {
 			index, value := g.Select(cond, a.Args[0], b.Args[0]), g.Select(cond, a.Args[1], b.Args[1])
@@ -41,6 +41,8 @@ func (g *Graph) choose(t ir.Type, cond, a, b *Node) *Node {
 			return cond
 		}
 		return g.Apply(ir.Not, cond)
+	case t == ir.I64 && g.narrowed(a) != nil && g.narrowed(b) != nil:
+		return g.Widen(g.choose(ir.I32, cond, g.narrowed(a), g.narrowed(b)))
 	case t != ir.Device && cond.Is(ir.Lt):
 		if n := g.extremum(cond.Args[0], cond.Args[1], a, b); n != nil {
 			return n
@@ -75,7 +77,7 @@ const maxArms = 8
 // distribute moves an operation with a constant into the arms of a select, if
 // that folds it away, and otherwise returns nil. A test of a flag, or of a
 // sentinel such as -1 for a miss, becomes the tests that set it.
-func (g *Graph) distribute(op ir.Op, args []*Node) *Node {
+func (g *Graph) distribute(op ir.Op, t ir.Type, args []*Node) *Node {
 	i := slices.IndexFunc(args, func(n *Node) bool { return n.Is(ir.Select) })
 	if i < 0 || len(args) == 2 && args[1-i].Kind != Const {
 		return nil
@@ -88,7 +90,7 @@ func (g *Graph) distribute(op ir.Op, args []*Node) *Node {
 	with := func(arm *Node) *Node {
 		operands := slices.Clone(args)
 		operands[i] = arm
-		return g.Apply(op, operands...)
+		return g.ApplyAs(op, t, operands...)
 	}
 	return g.By("an operation moves into arms", g.Select(choice.Args[0], with(choice.Args[1]), with(choice.Args[2])))
 }

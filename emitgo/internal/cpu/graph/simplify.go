@@ -12,11 +12,15 @@ import (
 // Rem, Ne, Gt or Ge, no Le, Neg or Not of integers, and Booleans have only Not
 // and Select. A constant that can be the second operand is.
 func (g *Graph) Apply(op ir.Op, args ...*Node) *Node {
+	return g.ApplyAs(op, resultType(op, args[len(args)-1].Type), args...)
+}
+
+// ApplyAs is [Graph.Apply] with the type of the result, which the operand of a conversion does not tell if either has 64 bits.
+func (g *Graph) ApplyAs(op ir.Op, t ir.Type, args ...*Node) *Node {
 	if op == ir.Select {
 		return g.Select(args[0], args[1], args[2])
 	}
 	a, b := args[0], args[len(args)-1]
-	t := resultType(op, a.Type)
 	if a.Kind == Const && b.Kind == Const {
 		return g.Const(t, op.Fold(a.Type, t, a.Value, b.Value))
 	}
@@ -33,13 +37,17 @@ func (g *Graph) Apply(op ir.Op, args ...*Node) *Node {
 		n = g.Apply(ir.Not, g.Apply(ir.Eq, a, b))
 	case a.Type == ir.Bool:
 		n = g.simplifyBool(op, a, b)
-	case a.Type == ir.I32:
-		n = g.simplifyInt(op, a, b)
+	case a.Type.IsReal():
+		n = g.simplifyReal(op, t, a, b)
+	case op == ir.Neg, op == ir.Not, op == ir.Le, op == ir.Rem:
+		n = g.respell(op, a, b)
+	case a.Type == ir.I64:
+		n = g.simplifyLong(op, t, a, b)
 	default:
-		n = g.simplifyReal(op, a, b)
+		n = g.simplifyInt(op, a, b)
 	}
 	if n == nil && a.Type != ir.Bool {
-		n = g.distribute(op, args)
+		n = g.distribute(op, t, args)
 	}
 	if n == nil {
 		n = g.plain(op, t, args...)
@@ -60,6 +68,10 @@ func resultType(op ir.Op, operand ir.Type) ir.Type {
 	switch {
 	case op.IsComparison():
 		return ir.Bool
+	case op == ir.Bits && operand == ir.F64:
+		return ir.I64
+	case op == ir.FromBits && operand == ir.I64:
+		return ir.F64
 	case op == ir.Bits, op == ir.Convert && operand == ir.F32:
 		return ir.I32
 	case op == ir.FromBits, op == ir.Convert:
@@ -73,7 +85,7 @@ func commutes(op ir.Op, t ir.Type) bool {
 	case ir.Add, ir.Mul, ir.Eq:
 		return t != ir.Bool
 	case ir.Min, ir.Max, ir.And, ir.Or, ir.Xor:
-		return t == ir.I32
+		return t.IsInt()
 	default:
 		return false
 	}
@@ -106,18 +118,25 @@ func (g *Graph) simplifyBool(op ir.Op, a, b *Node) *Node {
 	}
 }
 
+// respell returns a Neg, Not, Le or Rem of integers in terms of other operations.
+func (g *Graph) respell(op ir.Op, a, b *Node) *Node {
+	zero := g.Const(a.Type, 0)
+	switch op {
+	case ir.Neg:
+		return g.Apply(ir.Sub, zero, a)
+	case ir.Not:
+		return g.Apply(ir.Xor, a, g.Const(a.Type, a.Type.Int(-1)))
+	case ir.Le:
+		return g.Apply(ir.Not, g.Apply(ir.Lt, b, a))
+	default:
+		rest := g.Apply(ir.Sub, a, g.Apply(ir.Mul, g.Apply(ir.Div, a, b), b))
+		return g.Select(g.Apply(ir.Eq, b, zero), zero, rest)
+	}
+}
+
 func (g *Graph) simplifyInt(op ir.Op, a, b *Node) *Node {
 	k, known := b.Int()
 	switch op {
-	case ir.Neg:
-		return g.Apply(ir.Sub, g.Int(0), a)
-	case ir.Not:
-		return g.Apply(ir.Xor, a, g.Int(-1))
-	case ir.Le:
-		return g.Apply(ir.Not, g.Apply(ir.Lt, b, a))
-	case ir.Rem:
-		rest := g.Apply(ir.Sub, a, g.Apply(ir.Mul, g.Apply(ir.Div, a, b), b))
-		return g.Select(g.Apply(ir.Eq, b, g.Int(0)), g.Int(0), rest)
 	case ir.Add:
 		return g.simplifySum(a, b)
 	case ir.Sub:
@@ -206,10 +225,14 @@ func (g *Graph) simplifyDifference(a, b *Node) *Node {
 	return nil
 }
 
-func (g *Graph) simplifyReal(op ir.Op, a, b *Node) *Node {
-	k, known := b.Value.F32(), b.Kind == Const
-	fraction, exponent := math.Frexp(float64(k))
+func (g *Graph) simplifyReal(op ir.Op, t ir.Type, a, b *Node) *Node {
+	k, known := b.Value.Real(b.Type), b.Kind == Const
+	fraction, exponent := math.Frexp(k)
 	switch {
+	case op == ir.Bits && a.Type == ir.F32 && t == ir.I64:
+		return g.Unsigned(g.Apply(op, a))
+	case op == ir.Convert && t == ir.F32 && a.Is(ir.Convert) && a.Args[0].Type == t:
+		return g.By("a real is narrowed to what it was", a.Args[0])
 	case op == ir.Mul && known && k == 1,
 		op == ir.Sub && b.IsZero(),
 		op == ir.Add && b.IsZero() && !a.Range.NegZero:
@@ -223,7 +246,7 @@ func (g *Graph) simplifyReal(op ir.Op, a, b *Node) *Node {
 	case op == ir.Bits && a.Is(ir.FromBits):
 		return g.By("bits are read back", a.Args[0])
 	case op == ir.Div && known && math.Abs(fraction) == 0.5 && -125 <= exponent && exponent <= 127:
-		return g.By("the reciprocal of a power of two is exact", g.Apply(ir.Mul, a, g.Real(1/k)))
+		return g.By("the reciprocal of a power of two is exact", g.Apply(ir.Mul, a, g.Const(t, t.Real(1/k))))
 	}
 	return nil
 }

@@ -130,14 +130,25 @@ func (in *inliner) stmt(stmt ir.Stmt) {
 		}
 		in.bind(s.Results, in.region(s.Body, types))
 	case *ir.Load:
-		in.define(s.Result, in.load(s.Buffer, in.expr(s.Index)))
+		in.define(s.Result, in.as(s.Result.Type, in.load(s.Buffer, in.index(s.Index))))
 	case *ir.Store:
-		in.Device, in.wrote = in.Store(in.buffers[s.Buffer], in.expr(s.Index), in.expr(s.Value), in.Device, in.guard), true
+		in.Device, in.wrote = in.Store(in.buffers[s.Buffer], in.index(s.Index), in.Low(in.expr(s.Value)), in.Device, in.guard), true
 	case *ir.Barrier:
 		in.ending, in.wrote = true, true
 	default:
 		panic(diag.Unhandled(s))
 	}
+}
+
+// index returns an index, which has 32 bits in every kernel.
+func (in *inliner) index(e ir.Expr) *graph.Node { return in.Clamp(in.expr(e)) }
+
+// as returns an integer in a type that is at least as wide.
+func (in *inliner) as(t ir.Type, n *graph.Node) *graph.Node {
+	if t == ir.I64 {
+		return in.Widen(n)
+	}
+	return n
 }
 
 // load treats a buffer that nothing stores to as a pure function of the index.
@@ -161,7 +172,7 @@ func (in *inliner) exprs(exprs []ir.Expr) []*graph.Node {
 
 func (in *inliner) expr(expr ir.Expr) *graph.Node {
 	t := expr.ResultType()
-	if !in.step(t) {
+	if !in.step() {
 		return in.zero(t)
 	}
 	switch e := expr.(type) {
@@ -172,7 +183,7 @@ func (in *inliner) expr(expr ir.Expr) *graph.Node {
 	case *ir.Invoke:
 		return in.invoke(e)
 	case *ir.Lookup:
-		return in.lookup(e.Table, in.expr(e.Index))
+		return in.lookup(e.Table, in.index(e.Index))
 	case *ir.Apply:
 		return in.operate(e)
 	case *ir.Var:
@@ -191,13 +202,11 @@ func (in *inliner) invoke(e *ir.Invoke) *graph.Node {
 	return result
 }
 
-// step counts a piece of work of type t, and reports whether to go on with it.
-func (in *inliner) step(t ir.Type) bool {
+// step counts a piece of work, and reports whether to go on with it.
+func (in *inliner) step() bool {
 	in.steps++
 	switch {
 	case in.err != nil:
-	case t == ir.I64 || t == ir.F64:
-		in.err = ErrWide
 	case in.steps > maxSteps || in.Len() > MaxInlined:
 		in.err = tooLarge(MaxInlined, "operations")
 	case len(in.guard) > maxGuard:
@@ -231,7 +240,7 @@ func (in *inliner) operate(e *ir.Apply) *graph.Node {
 	case e.Op == ir.Convert && args[0].Type == e.Type:
 		return args[0]
 	}
-	return in.Apply(e.Op, args...)
+	return in.ApplyAs(e.Op, e.Type, args...)
 }
 
 func (in *inliner) lookup(table *ir.Table, index *graph.Node) *graph.Node {
@@ -242,16 +251,17 @@ func (in *inliner) lookup(table *ir.Table, index *graph.Node) *graph.Node {
 		in.buffers[table] = &graph.Buffer{Index: len(in.buffers)}
 		in.Tables = append(in.Tables, table)
 	}
-	return in.fromWord(in.Load(in.buffers[table], index, nil), table.Elem)
+	return in.read(table.Elem, in.buffers[table], index, nil)
 }
 
-func (in *inliner) fromWord(word *graph.Node, t ir.Type) *graph.Node {
-	switch t {
-	case ir.F32:
-		return in.Apply(ir.FromBits, word)
-	case ir.Bool:
-		return in.Apply(ir.Ne, word, in.Int(0))
+// read returns an element of a table or of a private buffer, which holds values of type t.
+func (in *inliner) read(t ir.Type, b *graph.Buffer, index, device *graph.Node) *graph.Node {
+	switch bits := in.LoadAs(t.Bits(), b, index, device); {
+	case t.IsReal():
+		return in.Apply(ir.FromBits, bits)
+	case t == ir.Bool:
+		return in.Apply(ir.Ne, bits, in.Int(0))
 	default:
-		return word
+		return bits
 	}
 }

@@ -36,7 +36,7 @@ func (k Kernel) RowsInside() bool { return k.Row.Depth() > k.Column.Depth() }
 // The host's code does not go through reduce, which spells out the edge cases of reals.
 func hostComputes(n *graph.Node) bool {
 	return n.Deps == 0 && !slices.ContainsFunc(append(graph.Reach(n, 0), n), func(m *graph.Node) bool {
-		return m.Type == ir.F32 || m.Kind != graph.Const && m.Kind != graph.Word && m.Kind != graph.Apply
+		return m.Type.IsReal() || m.Kind != graph.Const && m.Kind != graph.Word && m.Kind != graph.Apply && m.Kind != graph.Resize
 	})
 }
 
@@ -73,11 +73,11 @@ func (in *inliner) inputs() (args []*graph.Node, runs *graph.Node) {
 	uniforms := 0
 	for i, param := range ir.Data(in.Entry.Func.Params) {
 		if input := in.Entry.Inputs[i]; input.Source != ir.Uniform {
-			args = append(args, indices[input.Source][input.Axis])
+			args = append(args, in.as(param.Type, indices[input.Source][input.Axis]))
 			continue
 		}
 		args = append(args, in.uniform(uniforms, param.Type))
-		uniforms++
+		uniforms += tile.Words(param.Type)
 	}
 	return args, p.runs
 }
@@ -125,7 +125,9 @@ func (in *inliner) placeInGroups(p *place) {
 	p.thread[0] = in.Column
 	for axis := range axes {
 		first := in.Apply(ir.Mul, p.block[axis], p.blockDim[axis])
-		p.gid = in.Apply(ir.Add, first, p.thread[axis])
+		if p.gid = in.Apply(ir.Add, first, p.thread[axis]); in.Entry.Chapter.Wide { // The last workgroup may reach past 2^31.
+			p.gid = in.Apply(ir.Add, in.Apply(ir.Mul, in.Widen(p.block[axis]), in.Widen(p.blockDim[axis])), in.Widen(p.thread[axis]))
+		}
 		if !in.Entry.Barrier {
 			p.runs = in.Apply(ir.And, p.runs, in.Apply(ir.Lt, p.thread[axis], in.Apply(ir.Sub, p.threads[axis], first)))
 		}

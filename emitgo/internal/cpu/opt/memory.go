@@ -59,7 +59,7 @@ func (k Kernel) freeLoads() Kernel {
 	return k.rewrite(func(r *graph.Rewriter, n *graph.Node) *graph.Node {
 		switch {
 		case before[n] != nil:
-			return r.By("a load is free of its thread's order", r.Load(n.Buffer, r.New(n.Args[0]), r.New(before[n])))
+			return r.By("a load is free of its thread's order", r.LoadAs(n.Type, n.Buffer, r.New(n.Args[0]), r.New(before[n])))
 		case n.Kind == graph.Wait && before[n.Args[0]] != nil:
 			return r.New(n.Args[1])
 		}
@@ -83,9 +83,9 @@ func (k Kernel) orderIndices() Kernel {
 		case n.Kind == graph.Store:
 			return r.Store(n.Buffer, index, r.New(n.Args[1]), r.New(n.Args[2]), r.Conds(n.Guard))
 		case len(n.Args) > 1:
-			return r.Load(n.Buffer, index, r.New(n.Args[1]))
+			return r.LoadAs(n.Type, n.Buffer, index, r.New(n.Args[1]))
 		}
-		return r.Load(n.Buffer, index, nil)
+		return r.LoadAs(n.Type, n.Buffer, index, nil)
 	})
 }
 

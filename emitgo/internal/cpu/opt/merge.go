@@ -60,7 +60,7 @@ func (m *merger) match(p pair) {
 	alike := a.Kind == graph.Apply && b.Is(a.Op) && a.Args[0].Type == b.Args[0].Type &&
 		a.Deps == b.Deps && a.Deps|m.cond.Deps == a.Deps && len(m.pairs) < maxPairs
 	if alike && len(a.Args) == 2 && a.Args[1] != b.Args[1] && (a.Args[1].Kind == graph.Const || b.Args[1].Kind == graph.Const) {
-		alike = a.Type == ir.F32 // An integer operation on a constant is cheaper than on a choice of two.
+		alike = a.Type.IsReal() // An integer operation on a constant is cheaper than on a choice of two.
 	}
 	m.pairs[p] = &pairing{alike: alike, uses: 1}
 	m.order = append(m.order, p)
@@ -100,7 +100,7 @@ func (m *merger) build(p pair) *graph.Node {
 		for i := range args {
 			args[i] = m.build(pair{p[0].Args[i], p[1].Args[i]})
 		}
-		pairing.merged = m.Apply(p[0].Op, args...)
+		pairing.merged = m.ApplyAs(p[0].Op, p[0].Type, args...)
 	default:
 		pairing.merged = m.Select(m.New(m.cond), m.New(p[0]), m.New(p[1]))
 	}

@@ -10,11 +10,8 @@ import (
 	"github.com/codexgen/codexgen/internal/ir"
 )
 
-// The reasons why an entry is left as it is.
-var (
-	ErrTooLarge = errors.New("it is too large to inline")
-	ErrWide     = errors.New("it computes in 64 bits")
-)
+// ErrTooLarge is why an entry is left as it is.
+var ErrTooLarge = errors.New("it is too large to inline")
 
 // A Kernel is what an entry does for one plane of a tile.
 type Kernel struct {
@@ -101,8 +98,8 @@ func Check(entry *ir.Entry) error {
 }
 
 // For runs the passes that depend on the style, and leaves k fit for another.
-// Afterwards no integer is divided by zero, no root is taken of a negative or of
-// -0, and a real that is converted fits, so each operation is the processor's own.
+// Afterwards no root is taken of a negative or of -0. No integer of 32 bits is divided by zero
+// or made from a real that does not fit, so each operation on those is the processor's own.
 func (k Kernel) For(style Style) Kernel { return k.apply(stylePasses[style]) }
 
 func (k Kernel) apply(passes []pass) Kernel {

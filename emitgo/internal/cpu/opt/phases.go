@@ -86,19 +86,19 @@ func (in *inliner) newSlot(t ir.Type) slot {
 
 // get returns the thread's value in s, as the sweep that reads it finds it.
 func (in *inliner) get(s slot) *graph.Node {
-	return in.fromWord(in.Load(s.Buffer, in.seat, in.anySweep), s.Type)
+	return in.read(s.Type, s.Buffer, in.seat, in.anySweep)
 }
 
 func (in *inliner) put(s slot, value *graph.Node) {
 	if value == in.get(s) {
 		return
 	}
-	if s.Type == ir.F32 {
+	if s.Type.IsReal() {
 		value = in.Apply(ir.Bits, value)
 	} else if s.Type == ir.Bool {
 		value = in.Select(value, in.Int(1), in.Int(0))
 	}
-	read := in.Wait(in.Load(s.Buffer, in.seat, in.anySweep), in.Device)
+	read := in.Wait(in.LoadAs(value.Type, s.Buffer, in.seat, in.anySweep), in.Device)
 	in.Device = in.Store(s.Buffer, in.seat, value, read, nil)
 }
 
@@ -114,7 +114,7 @@ func (in *inliner) agree(values ...*graph.Node) []*graph.Node {
 	in.close()
 	for i, s := range slots {
 		if s.Buffer != nil {
-			values[i] = in.By("a workgroup asks its first thread", in.fromWord(in.Load(s.Buffer, in.Int(0), in.plane), s.Type))
+			values[i] = in.By("a workgroup asks its first thread", in.read(s.Type, s.Buffer, in.Int(0), in.plane))
 		}
 	}
 	return values
@@ -128,7 +128,7 @@ func (in *inliner) alike(n *graph.Node, seen map[*graph.Node]bool) (same bool) {
 	seen[n], same = true, true
 	needs := func(m *graph.Node) { same = same && in.alike(m, seen) }
 	switch n.Kind {
-	case graph.Apply:
+	case graph.Apply, graph.Resize:
 		n.Operands(needs)
 	case graph.Var:
 		needs(n.Loop.Init[n.Index])
@@ -278,7 +278,7 @@ func (in *inliner) loopTogether(l *ir.Loop, m *meeting) {
 	}
 	guess := in.guesses[l]
 	for i, n := range init {
-		guess[i] = guess[i] || n.Type == ir.F32 || n.Depth() >= in.Outer
+		guess[i] = guess[i] || n.Type.IsReal() || n.Depth() >= in.Outer
 		m.slots = append(m.slots, in.newSlot(n.Type))
 	}
 	vars, before, device := in.vars, in.phase, in.Device

@@ -63,7 +63,7 @@ func log2(g *graph.Graph, power *graph.Node) *graph.Node {
 }
 
 func root(g *graph.Graph, x *graph.Node) *graph.Node {
-	zero := g.Real(0)
+	zero := g.Const(x.Type, 0)
 	switch {
 	case x.Range.NegZero:
 		x = g.Select(g.Apply(ir.Le, x, zero), zero, x)

@@ -55,7 +55,7 @@ type outcome struct {
 
 // region returns what a region yields. It never yields nil.
 func (in *inliner) region(body *ir.Block, types []ir.Type) []*graph.Node {
-	if !in.step(ir.Device) {
+	if !in.step() {
 		return in.zeros(types)
 	}
 	for _, s := range body.Stmts {

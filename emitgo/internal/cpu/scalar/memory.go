@@ -24,12 +24,24 @@ func realLoads(live []*graph.Node) map[*graph.Node]bool {
 	return reals
 }
 
+// typeName returns the type of the variable for n.
+func (p *printer) typeName(n *graph.Node) string {
+	if p.reals[n] {
+		return "float" + width(n.Type)
+	}
+	return typeNames[n.Type]
+}
+
 // memory returns the name of the slice that an access uses, which is declared at the top of the function.
 func (p *printer) memory(n *graph.Node) string {
 	name, value := n.Buffer.String(), fmt.Sprintf(" := t.buffers[%d]", n.Buffer.Index)
 	switch {
 	case n.Buffer.Owner == graph.Private:
-		value = fmt.Sprintf(" := [%d]int32{}", ir.MaxWorkgroup)
+		value = fmt.Sprintf(" := [%d]%s{}", ir.MaxWorkgroup, typeNames[n.Element()])
+	case p.reals[n] && n.Type == ir.I64:
+		name, value = name+"Doubles", fmt.Sprintf(" := cxPairs[float64](t.buffers[%d])", n.Buffer.Index)
+	case n.Element() == ir.I64:
+		name, value = name+"Longs", fmt.Sprintf(" := cxPairs[int64](t.buffers[%d])", n.Buffer.Index)
 	case p.reals[n]:
 		name, value = name+"Reals", fmt.Sprintf(" := cxFloats(t.buffers[%d])", n.Buffer.Index)
 	}
@@ -41,6 +53,9 @@ func (p *printer) memory(n *graph.Node) string {
 
 // inside returns the head of an if that leaves the index of an access in at, and tests it.
 func (p *printer) inside(n *graph.Node) string {
+	if long := graph.Unclamped(n.Args[0]); long.Type == ir.I64 {
+		return fmt.Sprintf("if at := %s; at < uint64(len(%s))", p.unsigned(long), p.memory(n))
+	}
 	index := p.unsigned(n.Address())
 	if n.Address() != n.Args[0] {
 		index += " & 0x3fffffff"

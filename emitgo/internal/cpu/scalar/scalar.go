@@ -19,7 +19,7 @@ import (
 	"github.com/codexgen/codexgen/internal/ir"
 )
 
-var typeNames = [...]string{ir.Bool: "bool", ir.I32: "int32", ir.F32: "float32"}
+var typeNames = [...]string{ir.Bool: "bool", ir.I32: "int32", ir.I64: "int64", ir.F32: "float32", ir.F64: "float64"}
 
 type printer struct {
 	lines     []line
@@ -133,10 +133,8 @@ func (p *printer) define(n *graph.Node, value string) string {
 	p.count++
 	v := &variable{name: "v" + strconv.Itoa(p.count)}
 	text := v.name + " := " + value
-	if value == "" && p.reals[n] {
-		text = "var " + v.name + " float32"
-	} else if value == "" {
-		text = "var " + v.name + " " + typeNames[n.Type]
+	if value == "" {
+		text = "var " + v.name + " " + p.typeName(n)
 	}
 	p.variables[n], p.lines = v, append(p.lines, line{p.depth, text, v})
 	return v.name

@@ -8,6 +8,8 @@ package tile
 import (
 	"crypto/sha256"
 	"encoding/hex"
+
+	"github.com/codexgen/codexgen/internal/ir"
 )
 
 // Signature is that of the function for a tile, on every path.
@@ -29,6 +31,14 @@ const (
 
 // Extent returns the field that counts the planes, rows or columns of a tile, given the one that holds the first.
 func Extent(first string) string { return first + "s" }
+
+// Words returns how many of the tile's uniforms one of type t takes. The low word comes first.
+func Words(t ir.Type) int {
+	if t.Bits() == ir.I64 {
+		return 2
+	}
+	return 1
+}
 
 // MaxTabled is the most rows, or columns, of a tile whose code keeps a table of them.
 const MaxTabled = 1024

@@ -45,6 +45,8 @@ func (v *vectoriser) compute(s *schedule.Compute) {
 		v.define(n, v.load(n))
 	case graph.Store:
 		v.store(s)
+	case graph.Resize:
+		panic("a resize is for scalar code")
 	case graph.Const, graph.Counter, graph.Var, graph.Run, graph.Fetch, graph.Start, graph.Wait, graph.Sweep:
 		panic("a " + n.Kind.String() + " is not computed")
 	default:
