@@ -33,7 +33,9 @@ func checkBuiltins(width string) *check.Library {
 	library := &check.Library{Gpu: map[string]*check.Chapter{}, Wide: width == "64"}
 	var chapters []*check.Chapter
 	// These are the files of each chapter. The first has no cite, and needs none.
-	for _, parts := range [][]string{{"Prelude", "Prelude" + width}, {"DeviceEffect"}, {deviceMath, deviceMath + width}, {"Thread"}} {
+	for _, parts := range [][]string{
+		{"Prelude", "Prelude" + width}, {"DeviceEffect"}, {deviceMath, deviceMath + width}, {"KernelMath", "KernelMath" + width}, {"Thread"},
+	} {
 		source := &diag.File{Path: "(built in) " + parts[0]}
 		for _, part := range parts {
 			text, err := builtinFiles.ReadFile("builtin/" + part + ".codex")

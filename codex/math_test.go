@@ -29,6 +29,7 @@ var formats = []format{
 const probe = `Chapter: Probe
   cites Gpu chapter DeviceEffect
   cites Gpu chapter DeviceMath
+  cites Gpu chapter KernelMath
 Section: Probe
   join : Integer, Integer -> Real
   join (low) (high) = %s
@@ -204,7 +205,7 @@ func TestExp2(t *testing.T) {
 
 func TestNearlyEqual(t *testing.T) {
 	for _, f := range formats {
-		tiny, negativeZero := f.step(0, 2), math.Copysign(0, -1)
+		tiny := f.step(0, 2)
 		inputs := grid(0, negativeZero, tiny, -tiny, f.step(-tiny, 1), 1, f.step(1, 4), f.step(1, 5), -1, f.step(-1, -4), inf, -inf)
 		apart := func(x, y float64) int64 {
 			m, n := f.real.Real(math.Abs(x)).Int(), f.real.Real(math.Abs(y)).Int()

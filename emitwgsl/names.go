@@ -33,6 +33,7 @@ func nameAll(c *ir.Chapter, r *reach) *names {
 	for _, e := range c.Entries {
 		n.nameEntry(e)
 	}
+	n.claimNatives(r)
 	for _, k := range r.Consts {
 		n.globals[k] = global{name: n.scope.Name(plugName(k.Name))}
 	}

@@ -58,7 +58,7 @@ func deferred(own string) string {
 // A native is what stands in for the body of a built-in function.
 type native struct {
 	own     string // WGSL's function, if it has the right answers at the edges
-	support string // for when it has not, or the argument is constant
+	support string // for when it has not, or the argument is constant; empty if the caller sees to both
 }
 
 var natives = map[string]native{
@@ -72,11 +72,33 @@ var natives = map[string]native{
 	"real-exp2-approx": {"exp2", "real_exp2"},
 	"real-approx-exp2": {"exp2", "real_exp2"},
 	"half-to-real":     {"", "half_to_real"},
+
+	"km-own-clamp": {own: "clamp"},
+	"km-own-exp":   {own: "exp"},
+	"km-own-log":   {own: "log"},
+	"km-own-log2":  {own: "log2"},
+	"km-own-pow":   {own: "pow"},
+	"km-own-round": {own: "round"},
+	"km-own-tanh":  {own: "tanh"},
 }
 
 func nativeOf(f *ir.Func) (native, bool) {
 	n, ok := natives[f.Name]
 	return n, ok && f.Builtin
+}
+
+// claimNatives keeps the chapter from hiding those of WGSL's functions that it calls.
+// They are not all reserved, so that a chapter which calls none can have its own log or round.
+func (n *names) claimNatives(r *reach) {
+	for _, f := range r.Funcs {
+		for _, decl := range r.mentions[f] {
+			if callee, ok := decl.(*ir.Func); ok && isNative(callee) && n.globals[callee].name == "" {
+				if own := natives[callee.Name].own; own != "" && !slices.Contains(prefixed, own) && !slices.Contains(relied, own) {
+					n.globals[callee] = global{name: n.scope.Name(own)}
+				}
+			}
+		}
+	}
 }
 
 // need returns the name of a support function, and sees that the module gets it.

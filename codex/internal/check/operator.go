@@ -110,7 +110,7 @@ func (b *body) binary(token syntax.Token, left, right typed.Expr) typed.Expr {
 	case name == "===":
 		return b.refuse(at, typed.Boolean, "===", "it states a proposition; compare with ==")
 	case name == "^" && isReal(t):
-		return b.refuse(at, t, "^ on Reals", "there is no general power; multiply, or use real-exp2-approx")
+		return b.refuse(at, t, "^ on Reals", "it is for Integers; use real-pow, which needs cites Gpu chapter KernelMath")
 	case name == "^":
 		return b.callPrelude("int-power", pos, b.expect(left, typed.Integer), right)
 	case name == "~" || name == "~0":

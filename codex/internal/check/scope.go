@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -92,7 +93,9 @@ func (ch *Chapter) lookup(in space, name string, pos diag.Pos) (found *symbol) {
 	if found == nil {
 		found = ch.lookupCited(in, name, pos)
 	}
-	if found == nil {
+	if found == nil && ch.Typed.Builtin { // A cite would show the names to whoever cites ch.
+		return cmp.Or(in(ch.library.Prelude)[name], ch.builtin(in, name))
+	} else if found == nil {
 		return ch.exported(ch.library.Prelude, in, name)
 	}
 	if !slices.Contains(ch.used, found.chapter) {
