@@ -60,6 +60,7 @@ func lowerChapter(source *typed.Chapter, entries []*typed.Def, w widths, watches
 	}
 	for _, entry := range lowered.Entries {
 		sizeSharedMemory(entry)
+		findInPlace(entry)
 	}
 	collect(lowered)
 	return lowered, nil

@@ -131,7 +131,8 @@ func (p *printer) entry(e *Entry) {
 	p.depth++
 	p.line("workgroup %d%s", e.Workgroup, flag(e.Barrier, "barrier")+flag(e.Axes, "axes")+flag(e.Shared != nil, fmt.Sprint("shared ", e.SharedWords))+flag(e.SharedProven, "proven"))
 	for i, b := range e.Buffers {
-		p.line("buffer %d %s%s", i, b.Name, flag(b.Loaded, "loaded")+flag(b.Stored, "stored")+flag(b.Floats, "floats"))
+		inPlace := flag(b.InPlace != nil, "may be "+join(b.InPlace, " or ", func(out *Buffer) string { return out.Name }))
+		p.line("buffer %d %s%s", i, b.Name, flag(b.Loaded, "loaded")+flag(b.Stored, "stored")+flag(b.Floats, "floats")+inPlace)
 	}
 	for _, u := range e.Uniforms() {
 		p.line("uniform %s %s", u.Name, u.Type)

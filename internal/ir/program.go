@@ -144,4 +144,8 @@ type Buffer struct {
 	Entry          *Entry
 	Loaded, Stored bool
 	Floats         bool // every access reads or writes the word as a binary32
+
+	// InPlace lists the outputs that may be the very memory of this buffer, to which nothing stores.
+	// No load of it can follow a store to the same word of theirs, by any thread, so the result is the same.
+	InPlace []*Buffer
 }
