@@ -22,6 +22,7 @@ var (
 	holePattern  = regexp.MustCompile(`<([A-Z]\w*)((?: \w+:\w+)*)>`)
 	freshPattern = regexp.MustCompile(`\$([a-z]+)|(@[a-z]+)`)
 	realPattern  = regexp.MustCompile(`(?i)real`)
+	widePattern  = regexp.MustCompile(`64>|-f64`)
 )
 
 // A sort is a set of phrases that can stand for each other.
@@ -82,11 +83,28 @@ func simplest(sort string) *phrase {
 	return p
 }
 
+// A dialect says what numbers a kernel has.
+type dialect struct {
+	reals bool // it may use Reals
+	wide  bool // they and its Integers have 64 bits
+}
+
+var (
+	integersOnly = dialect{}
+	narrow       = dialect{reals: true}
+	wide         = dialect{reals: true, wide: true}
+)
+
+// allows reports whether a form is for kernels of d.
+func (d dialect) allows(form string) bool {
+	return (d.reals || !realPattern.MatchString(form)) && (d.wide || !widePattern.MatchString(form))
+}
+
 // A drawer draws phrases.
 type drawer struct {
 	*rapid.T
-	reals bool // whether they may use Reals
-	drawn int  // how many so far
+	dialect
+	drawn int // how many so far
 }
 
 // below draws a number below n, evenly: rapid's own ranges favour their ends.
@@ -154,7 +172,7 @@ func (d *drawer) form(sort string, scope []variable, size int) string {
 		form := pick(d, forms...)
 		tooSmall := size > 8 && form == forms[0] && appetite(sort) > 1
 		tooLarge := size < -1 && form != forms[0] && holePattern.MatchString(form) || size < 3 && strings.Contains(form, "@")
-		if !tooSmall && !tooLarge && (d.reals || !realPattern.MatchString(form)) {
+		if !tooSmall && !tooLarge && d.allows(form) {
 			return form
 		}
 	}

@@ -34,6 +34,7 @@ var (
 
 // A kernel is an entry, and the dispatch to run it with.
 type kernel struct {
+	dialect
 	seed               int
 	body               *phrase
 	uniforms           map[string]any
@@ -41,11 +42,12 @@ type kernel struct {
 	grid, block        [3]int // the same for an entry with axes
 }
 
-func kernels(reals bool) *rapid.Generator[kernel] {
+func kernels(numbers dialect) *rapid.Generator[kernel] {
 	return rapid.Custom(func(t *rapid.T) kernel {
-		d := &drawer{T: t, reals: reals}
+		d := &drawer{T: t, dialect: numbers}
 		k := kernel{
-			body: d.phrase("Kernel", parameters, pick(d, 10, 20, 40, 60, 120)),
+			dialect: numbers,
+			body:    d.phrase("Kernel", parameters, pick(d, 10, 20, 40, 60, 120)),
 			uniforms: map[string]any{
 				"long": pick(d, 100, 4095, 4096, 4097, 4200),
 				"n":    d.below(6),
@@ -58,6 +60,9 @@ func kernels(reals bool) *rapid.Generator[kernel] {
 			workgroup: pick(d, 1, 5, 16, 24, 48, 64, 64, 96, 100, 256),
 			grid:      [3]int{1 + d.below(36), 1 + d.below(9), 1 + d.below(3)},
 			block:     pick(d, [3]int{1, 1, 1}, [3]int{3, 5, 2}, [3]int{8, 4, 2}, [3]int{16, 16, 1}, [3]int{32, 2, 1}, [3]int{20, 7, 1}),
+		}
+		if numbers.wide {
+			k.uniforms["k"] = pick[any](d, k.uniforms["k"], 1<<31-1, int64(1)<<32+5, rapid.Int64().Draw(t, "k"))
 		}
 		k.suit(k.body.spell(new([]string)))
 		return k

@@ -24,12 +24,12 @@ var (
 const batchSize = 32
 
 // draw returns the kernels that the flags ask for.
-func draw(t *testing.T, reals bool) []*trial { return drawFrom(t, *firstSeed, *count, reals) }
+func draw(t *testing.T, numbers dialect) []*trial { return drawFrom(t, *firstSeed, *count, numbers) }
 
-func drawFrom(t *testing.T, seed, count int, reals bool) []*trial {
+func drawFrom(t *testing.T, seed, count int, numbers dialect) []*trial {
 	drawn := make([]kernel, count)
 	for i := range drawn {
-		drawn[i] = kernels(reals).Example(seed + i)
+		drawn[i] = kernels(numbers).Example(seed + i)
 		drawn[i].seed = seed + i
 	}
 	return slices.DeleteFunc(prepare(drawn), func(tr *trial) bool {
@@ -52,13 +52,15 @@ func agree(t *testing.T, trials []*trial, backends ...string) {
 	}
 }
 
-func TestGoPathsGiveTheSameBits(t *testing.T) { agree(t, draw(t, true)) }
+func TestGoPathsGiveTheSameBits(t *testing.T) { agree(t, draw(t, narrow)) }
+
+func TestGoPathsGiveTheSameBitsWith64(t *testing.T) { agree(t, draw(t, wide)) }
 
 func TestNoAccessStraysAndNoPauseLosesAnything(t *testing.T) {
 	if !*guard {
 		t.Skip("the kernels that cover the rules are run so; -guard runs others")
 	}
-	underGuard(t, draw(t, true))
+	underGuard(t, draw(t, narrow))
 }
 
 // TestSave makes a folder that codexgen can run, to try the kernels on another machine.
@@ -68,7 +70,7 @@ func TestSave(t *testing.T) {
 		t.Skip("name a folder with -save")
 	}
 	var planText []byte
-	for _, tr := range draw(t, true) {
+	for _, tr := range draw(t, narrow) {
 		planText = append(planText, tr.planText...)
 		testenv.Must(t, os.WriteFile(filepath.Join(dir, tr.title+".codex"), []byte(tr.source), 0o666))
 	}
@@ -78,5 +80,5 @@ func TestSave(t *testing.T) {
 
 // A GPU may fuse and reorder operations on Reals, so these kernels have none.
 func TestWebGPUGivesTheSameIntegers(t *testing.T) {
-	webgputest.Each(t, func(t *testing.T, runtime string) { agree(t, draw(t, false), runtime) })
+	webgputest.Each(t, func(t *testing.T, runtime string) { agree(t, draw(t, integersOnly), runtime) })
 }

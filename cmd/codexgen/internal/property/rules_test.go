@@ -20,6 +20,9 @@ import (
 // mostExplained is how many kernels may be drawn in search of a rule.
 const mostExplained = 1500
 
+// wideEvery is how many seeds there are to each that also gives a kernel of 64 bits.
+const wideEvery = 8
+
 // needless holds the operations that a target has no use for.
 var needless = []string{
 	"AVX512 jump.notall", // Its masked stores are quick.
@@ -34,7 +37,11 @@ func TestEveryRuleAndOperationGivesTheSameBits(t *testing.T) {
 			t.Errorf("no kernel has these; testdata/kernels.grammar says how to add a trigger:\n%s", strings.Join(missing(wanted, seen), "\n"))
 			break
 		}
-		for _, tr := range drawFrom(t, seed, 1, true) {
+		drawn := drawFrom(t, seed, 1, narrow)
+		if seed%wideEvery == 0 {
+			drawn = append(drawn, drawFrom(t, seed, 1, wide)...)
+		}
+		for _, tr := range drawn {
 			for feature, used := range explain(t, tr) {
 				if wanted[feature] = !slices.Contains(needless, feature); used {
 					does[tr], seen[feature] = append(does[tr], feature), true

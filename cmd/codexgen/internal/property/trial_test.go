@@ -37,7 +37,7 @@ type trial struct {
 }
 
 var commonChapter = sync.OnceValues(func() (*ir.Chapter, error) {
-	return lowerChapter(fstest.MapFS{"Common.codex": {Data: common}}, "Common")
+	return lowerChapter(codex.Dialect{}, fstest.MapFS{"Common.codex": {Data: common}}, "Common")
 })
 
 // prepare takes kernels as far as their demos, which share one chapter Common.
@@ -47,6 +47,9 @@ func prepare(kernels []kernel) []*trial {
 	trials := make([]*trial, len(kernels))
 	for i, k := range kernels {
 		tr := &trial{kernel: k, title: fmt.Sprintf("Seed%dTry%d", k.seed, i), refusal: sharedErr}
+		if k.wide {
+			tr.title += "Wide"
+		}
 		if trials[i] = tr; sharedErr == nil {
 			tr.refusal = tr.load(files, shared)
 		}
@@ -57,7 +60,7 @@ func prepare(kernels []kernel) []*trial {
 func (tr *trial) load(files fstest.MapFS, shared *ir.Chapter) error {
 	tr.source = tr.chapter(tr.title)
 	files[tr.title+".codex"] = &fstest.MapFile{Data: []byte(tr.source)}
-	chapter, err := lowerChapter(files, tr.title)
+	chapter, err := lowerChapter(codex.Dialect{Wide: tr.wide}, files, tr.title)
 	if err != nil {
 		return err
 	}
@@ -71,8 +74,8 @@ func (tr *trial) load(files fstest.MapFS, shared *ir.Chapter) error {
 	return err
 }
 
-func lowerChapter(files fstest.MapFS, title string) (*ir.Chapter, error) {
-	checked, err := codex.LoadFS(files, title+".codex")
+func lowerChapter(dialect codex.Dialect, files fstest.MapFS, title string) (*ir.Chapter, error) {
+	checked, err := dialect.LoadFS(files, title+".codex")
 	if err != nil {
 		return nil, err
 	}
