@@ -11,13 +11,15 @@ import (
 	"github.com/codexgen/codexgen/emitgo/internal/cpu/tile"
 	"github.com/codexgen/codexgen/internal/diag"
 	"github.com/codexgen/codexgen/internal/ir"
+	"github.com/codexgen/codexgen/internal/namer"
 )
 
 // A kernel is an entry's optimised code, with its name in Go.
 type kernel struct {
 	*cpu.Kernel
-	ident string
-	entry *ir.Entry
+	ident  string
+	entry  *ir.Entry
+	tables []string // the names of its Tables
 }
 
 // targets returns those that the options ask for.
@@ -42,7 +44,11 @@ func (e *entry) optimise(options Options, faults *diag.List) {
 	ident := e.chapter.global(e.Name + "-kernel")
 	k, err := cpu.Compile(e.Entry, ident, options.targets())
 	if err == nil {
-		e.kernel = &kernel{k, ident, e.Entry}
+		e.kernel = &kernel{Kernel: k, ident: ident, entry: e.Entry}
+		names := namer.New()
+		for _, table := range k.Tables {
+			e.kernel.tables = append(e.kernel.tables, names.Name(ident+"_"+namer.Camel(table.Name)+"Table"))
+		}
 	}
 	reportUnoptimised(e.Entry, err, faults)
 }
@@ -72,7 +78,7 @@ func (e *entry) dispatchKernel() jen.Code {
 			list.Nil()
 		}
 		for i, table := range e.kernel.Tables {
-			words := jen.Id(e.kernel.tableName(i)).Index(jen.Op(":"))
+			words := jen.Id(e.kernel.tables[i]).Index(jen.Op(":"))
 			if table.Elem.Bits() == ir.I64 {
 				words = jen.Id("cxWords").Call(words)
 			}
@@ -102,8 +108,6 @@ func uniformWords(t ir.Type, value jen.Code) jen.Code {
 	}
 	return jen.List(jen.Uint32().Call(value), jen.Uint32().Call(jen.Add(value).Op(">>").Lit(32)))
 }
-
-func (k *kernel) tableName(i int) string { return fmt.Sprintf("%s_table%d", k.ident, i) }
 
 // vectorsOnly is the constraint of the files that hold or declare assembly.
 const vectorsOnly = "//go:build !purego"
@@ -170,7 +174,7 @@ func (k *kernel) declaration() []byte {
 		for j, v := range table.Values {
 			words[j] = fmt.Sprint(table.Elem.Bits().Int(v.Int()).Int())
 		}
-		out = fmt.Appendf(out, "\nvar %s = [...]%s{%s}\n", k.tableName(i), goTypes[table.Elem.Bits()], strings.Join(words, ", "))
+		out = fmt.Appendf(out, "\nvar %s = [...]%s{%s}\n", k.tables[i], goTypes[table.Elem.Bits()], strings.Join(words, ", "))
 	}
 	return out
 }

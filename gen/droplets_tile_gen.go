@@ -9,1422 +9,1020 @@ import (
 )
 
 // droplets_drawKernel is draw, inlined and optimised.
-var droplets_drawKernel = cxKernel{shape: droplets_drawKernel_shape, scalar: cxCode{run: droplets_drawKernel_Scalar, tabledColumns: true}, vectors: droplets_drawKernel_vectors{}, work: 8613}
+var droplets_drawKernel = cxKernel{shape: droplets_drawKernel_shape, scalar: cxCode{run: droplets_drawKernel_Scalar, tabledColumns: true}, vectors: droplets_drawKernel_vectors{}, work: 12288}
 
 type droplets_drawKernel_vectors struct{}
 
+//line Droplets.draw:1
 func droplets_drawKernel_shape(t *cxTile) cxShape {
-	v1 := t.threads[0]
-	return cxShape{true, v1, 640, 1, 0}
+	threads := t.threads[0]
+	return cxShape{true, threads, 640, 1, 0}
 }
 
+//line Droplets.draw:1
 func droplets_drawKernel_Scalar(t *cxTile) {
-	buffer0 := t.buffers[0]
+	var dzTable [640]float32
+	var uTable [640]float32
+	pixels := t.buffers[0]
 	budget := cxBudget
 	_ = budget
-	var table0 [640]float32
-	var table1 [640]float32
 	for column := range int(t.columns) {
-		v1 := t.column + int32(column)
-		v2 := v1 + -320
-		v3 := float32(v2)
-		v4 := float32(v3 / 680)
-		v5 := float32(v4 * v4)
-		table0[column] = v5
-		table1[column] = v4
+		column_1 := t.column + int32(column)
+		u := float32(float32(column_1+-320) / 680)
+		dzTable[column] = float32(u * u)
+		uTable[column] = u
 	}
-	v6 := int32(t.uniforms[0])
-	v7 := float32(v6)
-	v8 := float32(v7 * 0.02)
-	v9 := float32(v8 * v8)
-	v10 := float32(1.717987e+10) <= v9
-	var v11 float32
-	if v10 {
-		v12 := float32(v8 * 0.0014084507)
-		v13 := v12 + 1.2582912e+07
-		v14 := v13 - 1.2582912e+07
-		v15 := float32(v14 * 710)
-		v16 := v8 - v15
-		v17 := float32(v16 * 0.15915494)
-		v18 := v17 + 1.2582912e+07
-		v19 := v18 - 1.2582912e+07
-		v20 := float32(v19 * 6.28125)
-		v21 := v16 - v20
-		v22 := float32(v14 * 6.028871e-05)
-		v23 := float32(v19 * 0.0019353072)
-		v24 := v22 - v23
-		v25 := v21 + v24
-		v11 = v25
+	frame := int32(t.uniforms[0])
+	s_2 := float32(float32(frame) * 0.02)
+	var s_5 float32
+	if 1.717987e+10 <= float32(s_2*s_2) {
+		s_8 := float32(s_2*0.0014084507) + 1.2582912e+07 - 1.2582912e+07
+		s_10 := s_2 - float32(s_8*710)
+		s_13 := float32(s_10*0.15915494) + 1.2582912e+07 - 1.2582912e+07
+		s_19 := s_10 - float32(s_13*6.28125) + (float32(s_8*6.028871e-05) - float32(s_13*0.0019353072))
+		s_5 = s_19
 	} else {
-		v11 = v8
+		s_5 = s_2
 	}
-	v26 := float32(v11 * 0.31830987)
-	v27 := v26 + 1.2582912e+07
-	v28 := v27 - 1.2582912e+07
-	v29 := float32(v28 * 3.140625)
-	v30 := v11 - v29
-	v31 := float32(v28 * 0.0009675026)
-	v32 := v30 - v31
-	v33 := float32(v28 * 1.509958e-07)
-	v34 := v32 - v33
-	v35 := float32(v34 * v34)
-	v36 := float32(v34 * v35)
-	v37 := float32(v35 * 2.6000548e-06)
-	v38 := v37 + -0.00019806615
-	v39 := float32(v35 * v38)
-	v40 := v39 + 0.008333017
-	v41 := float32(v35 * v40)
-	v42 := v41 + -0.16666657
-	v43 := float32(v36 * v42)
-	v44 := v34 + v43
-	v45 := int32(math.Float32bits(v44))
-	v46 := int32(math.Float32bits(v27))
-	v47 := v46 << 31
-	v48 := v45 ^ v47
-	v49 := math.Float32frombits(uint32(v48))
-	v50 := v49
-	if -1 > v49 {
-		v50 = -1
+	s_20 := float32(s_5 * 0.31830987)
+	s_21 := s_20 + 1.2582912e+07
+	s_22 := s_21 - 1.2582912e+07
+	s_28 := s_5 - float32(s_22*3.140625) - float32(s_22*0.0009675026) - float32(s_22*1.509958e-07)
+	s_29 := float32(s_28 * s_28)
+	s_35 := float32(s_29 * (float32(s_29*(float32(s_29*2.6000548e-06)+-0.00019806615)) + 0.008333017))
+	s_42 := int32(math.Float32bits(s_28+float32(float32(s_28*s_29)*(s_35+-0.16666657)))) ^ (int32(math.Float32bits(s_21)) << 31)
+	s_43 := math.Float32frombits(uint32(s_42))
+	s_44 := s_43
+	if -1 > s_43 {
+		s_44 = -1
 	}
-	v51 := v50
-	if 1 < v50 {
-		v51 = 1
+	s := s_44
+	if 1 < s_44 {
+		s = 1
 	}
-	v52 := float32(v51 * 0.1)
-	v53 := v26 + 0.5
-	v54 := v53 + 1.2582912e+07
-	v55 := v54 - 1.2582912e+07
-	v56 := v55 - 0.5
-	v57 := float32(v56 * 3.140625)
-	v58 := v11 - v57
-	v59 := float32(v56 * 0.0009675026)
-	v60 := v58 - v59
-	v61 := float32(v56 * 1.509958e-07)
-	v62 := v60 - v61
-	v63 := float32(v62 * v62)
-	v64 := float32(v62 * v63)
-	v65 := float32(v63 * 2.6000548e-06)
-	v66 := v65 + -0.00019806615
-	v67 := float32(v63 * v66)
-	v68 := v67 + 0.008333017
-	v69 := float32(v63 * v68)
-	v70 := v69 + -0.16666657
-	v71 := float32(v64 * v70)
-	v72 := v62 + v71
-	v73 := int32(math.Float32bits(v72))
-	v74 := int32(math.Float32bits(v54))
-	v75 := v74 << 31
-	v76 := v73 ^ v75
-	v77 := math.Float32frombits(uint32(v76))
-	v78 := v77
-	if -1 > v77 {
-		v78 = -1
+//line Droplets.metal:1
+	core_1 := float32(s * 0.1)
+//line Droplets.draw:1
+	c_2 := s_20 + 0.5 + 1.2582912e+07
+	c_4 := c_2 - 1.2582912e+07 - 0.5
+	c_10 := s_5 - float32(c_4*3.140625) - float32(c_4*0.0009675026) - float32(c_4*1.509958e-07)
+	c_11 := float32(c_10 * c_10)
+	c_17 := float32(c_11 * (float32(c_11*(float32(c_11*2.6000548e-06)+-0.00019806615)) + 0.008333017))
+	c_24 := int32(math.Float32bits(c_10+float32(float32(c_10*c_11)*(c_17+-0.16666657)))) ^ (int32(math.Float32bits(c_2)) << 31)
+	c_25 := math.Float32frombits(uint32(c_24))
+	c_26 := c_25
+	if -1 > c_25 {
+		c_26 = -1
 	}
-	v79 := v78
-	if 1 < v78 {
-		v79 = 1
+	c := c_26
+	if 1 < c_26 {
+		c = 1
 	}
-	v80 := float32(v79 * 1.15)
-	v81 := float32(v51 * 0.5)
-	v82 := float32(v79 * 1.05)
-	v83 := float32(v79 * 0.45)
-	v84 := float32(v79 * v83)
-	v85 := float32(v51 * 0.8)
-	v86 := float32(v51 * 0.9)
-	v87 := float32(v79 * 0.92)
-	v88 := int32(0)
-	_ = v88
+//line Droplets.metal:1
+	first_1 := float32(c * 1.15)
+	first_2 := float32(s * 0.5)
+	second_1 := float32(c * 1.05)
+	second_3 := float32(c * float32(c*0.45))
+	second_4 := float32(s * 0.8)
+	third_1 := float32(s * 0.9)
+	third_2 := float32(c * 0.92)
+//line Droplets.draw:1
+	plane_1 := int32(0)
+	_ = plane_1
 	for row := range int(t.rows) {
-		v89 := t.row + int32(row)
-		v90 := v89 * 640
-		v91 := int32(240) - v89
-		v92 := float32(v91)
-		v93 := float32(v92 / 680)
-		v94 := v93 - 0.135
-		v95 := float32(v94 * v94)
+		row_1 := t.row + int32(row)
+		draw_1 := row_1 * 640
+		v := float32(float32(240-row_1)/680) - 0.135
+		dz_2 := float32(v * v)
 		for column := range int(t.columns) {
-			v96 := t.column + int32(column)
-			v97 := v96 + v90
-			v98 := table0[column]
-			v99 := v98 + v95
-			v100 := float32(math.Sqrt(float64(v99)))
-			v101 := float32(v100 * v100)
-			v102 := v101 + 1
-			v103 := float32(math.Sqrt(float64(v102)))
-			v104 := float32(1 / v103)
-			v105 := table1[column]
-			v106 := float32(v104 * v105)
-			v107 := float32(v104 * v94)
-			v108 := float32(2.5)
-			for turn4 := range uint(uint32(96)) {
-				v109 := int32(turn4)
-				_ = v109
-				v110 := float32(v108 * v106)
-				v111 := float32(v110 * v110)
-				v112 := float32(v108 * v107)
-				v113 := v112 + 0.5
-				v114 := v113 - v52
-				v115 := float32(v114 * v114)
-				v116 := v111 + v115
-				v117 := float32(v108 * v104)
-				v118 := v117 - 4.4
-				v119 := float32(v118 * v118)
-				v120 := v116 + v119
-				v121 := float32(math.Sqrt(float64(v120)))
-				v122 := v121 - 0.66
-				v123 := v110 - v80
-				v124 := float32(v123 * v123)
-				v125 := v113 - v81
-				v126 := float32(v125 * v125)
-				v127 := v124 + v126
-				v128 := v118 - v81
-				v129 := float32(v128 * v128)
-				v130 := v127 + v129
-				v131 := float32(math.Sqrt(float64(v130)))
-				v132 := v131 - 0.42
-				v133 := v132
-				if v122 < v132 {
-					v133 = v122
+			column_2 := t.column + int32(column)
+			draw_2 := column_2 + draw_1
+			dz_3 := dzTable[column]
+			dz_5 := float32(math.Sqrt(float64(dz_3 + dz_2)))
+			dz := float32(1 / float32(math.Sqrt(float64(float32(dz_5*dz_5)+1))))
+			u_3 := uTable[column]
+			dx := float32(dz * u_3)
+			dy := float32(dz * v)
+//line Droplets.march:1
+			reach2 := float32(2.5)
+			for turn4 := range uint(96) {
+				marchTurn := int32(turn4)
+				_ = marchTurn
+				gap_1 := float32(reach2 * dx)
+				gap_3 := float32(reach2*dy) + 0.5
+//line Droplets.metal:1
+				core_3 := gap_3 - core_1
+//line Droplets.march:1
+				gap_5 := float32(reach2*dz) - 4.4
+//line Droplets.metal:1
+				core_7 := float32(gap_1*gap_1) + float32(core_3*core_3) + float32(gap_5*gap_5)
+				core := float32(math.Sqrt(float64(core_7))) - 0.66
+				first_3 := gap_1 - first_1
+				first_5 := gap_3 - first_2
+				first_8 := gap_5 - first_2
+				first_10 := float32(first_3*first_3) + float32(first_5*first_5) + float32(first_8*first_8)
+				first := float32(math.Sqrt(float64(first_10))) - 0.42
+				metal_1 := first
+				if core < first {
+					metal_1 = core
 				}
-				v134 := v122 - v132
-				v135 := float32(0) - v134
-				v136 := v134
-				if v135 > v134 {
-					v136 = v135
+				metal_2 := core - first
+				metal_3 := 0 - metal_2
+				metal_4 := metal_2
+				if metal_3 > metal_2 {
+					metal_4 = metal_3
 				}
-				v137 := float32(0.45) - v136
-				v138 := v137
-				if 0 > v137 {
-					v138 = 0
+				metal_5 := 0.45 - metal_4
+				metal_6 := metal_5
+				if 0 > metal_5 {
+					metal_6 = 0
 				}
-				v139 := float32(v138 * v138)
-				v140 := float32(v139 / 1.8)
-				v141 := v133 - v140
-				v142 := v110 + v82
-				v143 := float32(v142 * v142)
-				v144 := v113 + v84
-				v145 := float32(v144 * v144)
-				v146 := v143 + v145
-				v147 := v118 + v85
-				v148 := float32(v147 * v147)
-				v149 := v146 + v148
-				v150 := float32(math.Sqrt(float64(v149)))
-				v151 := v150 - 0.36
-				v152 := v110 + v86
-				v153 := float32(v152 * v152)
-				v154 := v113 - v87
-				v155 := float32(v154 * v154)
-				v156 := v153 + v155
-				v157 := v118 + 0.3
-				v158 := float32(v157 * v157)
-				v159 := v156 + v158
-				v160 := float32(math.Sqrt(float64(v159)))
-				v161 := v160 - 0.27
-				v162 := v161
-				if v151 < v161 {
-					v162 = v151
+				metal_9 := metal_1 - float32(float32(metal_6*metal_6)/1.8)
+				second_5 := gap_1 + second_1
+				second_7 := gap_3 + second_3
+				second_10 := gap_5 + second_4
+				second_12 := float32(second_5*second_5) + float32(second_7*second_7) + float32(second_10*second_10)
+				second := float32(math.Sqrt(float64(second_12))) - 0.36
+				third_3 := gap_1 + third_1
+				third_5 := gap_3 - third_2
+				third_8 := gap_5 + 0.3
+				third_10 := float32(third_3*third_3) + float32(third_5*third_5) + float32(third_8*third_8)
+				third := float32(math.Sqrt(float64(third_10))) - 0.27
+				metal_10 := third
+				if second < third {
+					metal_10 = second
 				}
-				v163 := v151 - v161
-				v164 := float32(0) - v163
-				v165 := v163
-				if v164 > v163 {
-					v165 = v164
+				metal_11 := second - third
+				metal_12 := 0 - metal_11
+				metal_13 := metal_11
+				if metal_12 > metal_11 {
+					metal_13 = metal_12
 				}
-				v166 := float32(0.45) - v165
-				v167 := v166
-				if 0 > v166 {
-					v167 = 0
+				metal_14 := 0.45 - metal_13
+				metal_15 := metal_14
+				if 0 > metal_14 {
+					metal_15 = 0
 				}
-				v168 := float32(v167 * v167)
-				v169 := float32(v168 / 1.8)
-				v170 := v162 - v169
-				v171 := v170
-				if v141 < v170 {
-					v171 = v141
+				metal_18 := metal_10 - float32(float32(metal_15*metal_15)/1.8)
+				metal_19 := metal_18
+				if metal_9 < metal_18 {
+					metal_19 = metal_9
 				}
-				v172 := v141 - v170
-				v173 := float32(0) - v172
-				v174 := v172
-				if v173 > v172 {
-					v174 = v173
+				metal_20 := metal_9 - metal_18
+				metal_21 := 0 - metal_20
+				metal_22 := metal_20
+				if metal_21 > metal_20 {
+					metal_22 = metal_21
 				}
-				v175 := float32(0.45) - v174
-				v176 := v175
-				if 0 > v175 {
-					v176 = 0
+				metal_23 := 0.45 - metal_22
+				metal_24 := metal_23
+				if 0 > metal_23 {
+					metal_24 = 0
 				}
-				v177 := float32(v176 * v176)
-				v178 := float32(v177 / 1.8)
-				v179 := v171 - v178
-				v180 := v179 < 0.001
-				if v180 {
+				gap := metal_19 - float32(float32(metal_24*metal_24)/1.8)
+//line Droplets.march:1
+				if gap < 0.001 {
 					break
 				}
-				v181 := float32(6.5) < v108
-				if v181 {
+				if 6.5 < reach2 {
 					break
 				}
-				v182 := v179 + v108
-				v108 = v182
+				march_3 := gap + reach2
+				reach2 = march_3
 			}
-			v183 := v108 < 6.5
-			var v184 int32
-			if v183 {
-				v185 := float32(v104 * v108)
-				v186 := v185 - 4.4
-				v187 := float32(v186 * v186)
-				v188 := float32(v106 * v108)
-				v189 := float32(v188 * v188)
-				v190 := float32(v107 * v108)
-				v191 := v190 + 0.5
-				v192 := v191 + 0.01
-				v193 := v192 - v52
-				v194 := float32(v193 * v193)
-				v195 := v189 + v194
-				v196 := v187 + v195
-				v197 := float32(math.Sqrt(float64(v196)))
-				v198 := v197 - 0.66
-				v199 := v186 - v81
-				v200 := float32(v199 * v199)
-				v201 := v188 - v80
-				v202 := float32(v201 * v201)
-				v203 := v192 - v81
-				v204 := float32(v203 * v203)
-				v205 := v202 + v204
-				v206 := v200 + v205
-				v207 := float32(math.Sqrt(float64(v206)))
-				v208 := v207 - 0.42
-				v209 := v208
-				if v198 < v208 {
-					v209 = v198
+//line Droplets.draw:1
+			var colour int32
+			if reach2 < 6.5 {
+//line Droplets.march:1
+				gap2_2 := float32(dz*reach2) - 4.4
+//line Droplets.metal:1
+				core2_1 := float32(gap2_2 * gap2_2)
+//line Droplets.march:1
+				gap2_3 := float32(dx * reach2)
+//line Droplets.metal:1
+				core2_2 := float32(gap2_3 * gap2_3)
+//line Droplets.march:1
+				gap2_5 := float32(dy*reach2) + 0.5
+//line Droplets.mirror:1
+				ny_1 := gap2_5 + 0.01
+//line Droplets.metal:1
+				core5_1 := ny_1 - core_1
+				core5 := float32(math.Sqrt(float64(core2_1+(core2_2+float32(core5_1*core5_1))))) - 0.66
+				first2_1 := gap2_2 - first_2
+				first2_2 := float32(first2_1 * first2_1)
+				first2_3 := gap2_3 - first_1
+				first2_4 := float32(first2_3 * first2_3)
+				first5_1 := ny_1 - first_2
+				first5 := float32(math.Sqrt(float64(first2_2+(first2_4+float32(first5_1*first5_1))))) - 0.42
+				metal5_1 := first5
+				if core5 < first5 {
+					metal5_1 = core5
 				}
-				v210 := v198 - v208
-				v211 := float32(0) - v210
-				v212 := v210
-				if v211 > v210 {
-					v212 = v211
+				metal5_2 := core5 - first5
+				metal5_3 := 0 - metal5_2
+				metal5_4 := metal5_2
+				if metal5_3 > metal5_2 {
+					metal5_4 = metal5_3
 				}
-				v213 := float32(0.45) - v212
-				v214 := v213
-				if 0 > v213 {
-					v214 = 0
+				metal5_5 := 0.45 - metal5_4
+				metal5_6 := metal5_5
+				if 0 > metal5_5 {
+					metal5_6 = 0
 				}
-				v215 := float32(v214 * v214)
-				v216 := float32(v215 / 1.8)
-				v217 := v209 - v216
-				v218 := v186 + v85
-				v219 := float32(v218 * v218)
-				v220 := v188 + v82
-				v221 := float32(v220 * v220)
-				v222 := v192 + v84
-				v223 := float32(v222 * v222)
-				v224 := v221 + v223
-				v225 := v219 + v224
-				v226 := float32(math.Sqrt(float64(v225)))
-				v227 := v226 - 0.36
-				v228 := v186 + 0.3
-				v229 := float32(v228 * v228)
-				v230 := v188 + v86
-				v231 := float32(v230 * v230)
-				v232 := v192 - v87
-				v233 := float32(v232 * v232)
-				v234 := v231 + v233
-				v235 := v229 + v234
-				v236 := float32(math.Sqrt(float64(v235)))
-				v237 := v236 - 0.27
-				v238 := v237
-				if v227 < v237 {
-					v238 = v227
+				metal5_9 := metal5_1 - float32(float32(metal5_6*metal5_6)/1.8)
+				second2_1 := gap2_2 + second_4
+				second2_2 := float32(second2_1 * second2_1)
+				second2_3 := gap2_3 + second_1
+				second2_4 := float32(second2_3 * second2_3)
+				second5_1 := ny_1 + second_3
+				second5 := float32(math.Sqrt(float64(second2_2+(second2_4+float32(second5_1*second5_1))))) - 0.36
+				third2_1 := gap2_2 + 0.3
+				third2_2 := float32(third2_1 * third2_1)
+				third2_3 := gap2_3 + third_1
+				third2_4 := float32(third2_3 * third2_3)
+				third5_1 := ny_1 - third_2
+				third5 := float32(math.Sqrt(float64(third2_2+(third2_4+float32(third5_1*third5_1))))) - 0.27
+				metal5_10 := third5
+				if second5 < third5 {
+					metal5_10 = second5
 				}
-				v239 := v227 - v237
-				v240 := float32(0) - v239
-				v241 := v239
-				if v240 > v239 {
-					v241 = v240
+				metal5_11 := second5 - third5
+				metal5_12 := 0 - metal5_11
+				metal5_13 := metal5_11
+				if metal5_12 > metal5_11 {
+					metal5_13 = metal5_12
 				}
-				v242 := float32(0.45) - v241
-				v243 := v242
-				if 0 > v242 {
-					v243 = 0
+				metal5_14 := 0.45 - metal5_13
+				metal5_15 := metal5_14
+				if 0 > metal5_14 {
+					metal5_15 = 0
 				}
-				v244 := float32(v243 * v243)
-				v245 := float32(v244 / 1.8)
-				v246 := v238 - v245
-				v247 := v246
-				if v217 < v246 {
-					v247 = v217
+				metal5_18 := metal5_10 - float32(float32(metal5_15*metal5_15)/1.8)
+				metal5_19 := metal5_18
+				if metal5_9 < metal5_18 {
+					metal5_19 = metal5_9
 				}
-				v248 := v217 - v246
-				v249 := float32(0) - v248
-				v250 := v248
-				if v249 > v248 {
-					v250 = v249
+				metal5_20 := metal5_9 - metal5_18
+				metal5_21 := 0 - metal5_20
+				metal5_22 := metal5_20
+				if metal5_21 > metal5_20 {
+					metal5_22 = metal5_21
 				}
-				v251 := float32(0.45) - v250
-				v252 := v251
-				if 0 > v251 {
-					v252 = 0
+				metal5_23 := 0.45 - metal5_22
+				metal5_24 := metal5_23
+				if 0 > metal5_23 {
+					metal5_24 = 0
 				}
-				v253 := float32(v252 * v252)
-				v254 := float32(v253 / 1.8)
-				v255 := v247 - v254
-				v256 := v191 - v52
-				v257 := float32(v256 * v256)
-				v258 := v189 + v257
-				v259 := v187 + v258
-				v260 := float32(math.Sqrt(float64(v259)))
-				v261 := v260 - 0.66
-				v262 := v191 - v81
-				v263 := float32(v262 * v262)
-				v264 := v202 + v263
-				v265 := v200 + v264
-				v266 := float32(math.Sqrt(float64(v265)))
-				v267 := v266 - 0.42
-				v268 := v267
-				if v261 < v267 {
-					v268 = v261
+				metal5_27 := metal5_19 - float32(float32(metal5_24*metal5_24)/1.8)
+				core2_3 := gap2_5 - core_1
+				core2_4 := float32(core2_3 * core2_3)
+				core2_5 := core2_2 + core2_4
+				core2 := float32(math.Sqrt(float64(core2_1+core2_5))) - 0.66
+				first2_5 := gap2_5 - first_2
+				first2_6 := float32(first2_5 * first2_5)
+				first2_7 := first2_4 + first2_6
+				first2 := float32(math.Sqrt(float64(first2_2+first2_7))) - 0.42
+				metal2_1 := first2
+				if core2 < first2 {
+					metal2_1 = core2
 				}
-				v269 := v261 - v267
-				v270 := float32(0) - v269
-				v271 := v269
-				if v270 > v269 {
-					v271 = v270
+				metal2_2 := core2 - first2
+				metal2_3 := 0 - metal2_2
+				metal2_4 := metal2_2
+				if metal2_3 > metal2_2 {
+					metal2_4 = metal2_3
 				}
-				v272 := float32(0.45) - v271
-				v273 := v272
-				if 0 > v272 {
-					v273 = 0
+				metal2_5 := 0.45 - metal2_4
+				metal2_6 := metal2_5
+				if 0 > metal2_5 {
+					metal2_6 = 0
 				}
-				v274 := float32(v273 * v273)
-				v275 := float32(v274 / 1.8)
-				v276 := v268 - v275
-				v277 := v191 + v84
-				v278 := float32(v277 * v277)
-				v279 := v221 + v278
-				v280 := v219 + v279
-				v281 := float32(math.Sqrt(float64(v280)))
-				v282 := v281 - 0.36
-				v283 := v191 - v87
-				v284 := float32(v283 * v283)
-				v285 := v231 + v284
-				v286 := v229 + v285
-				v287 := float32(math.Sqrt(float64(v286)))
-				v288 := v287 - 0.27
-				v289 := v288
-				if v282 < v288 {
-					v289 = v282
+				metal2_9 := metal2_1 - float32(float32(metal2_6*metal2_6)/1.8)
+				second2_5 := gap2_5 + second_3
+				second2_6 := float32(second2_5 * second2_5)
+				second2_7 := second2_4 + second2_6
+				second2 := float32(math.Sqrt(float64(second2_2+second2_7))) - 0.36
+				third2_5 := gap2_5 - third_2
+				third2_6 := float32(third2_5 * third2_5)
+				third2_7 := third2_4 + third2_6
+				third2 := float32(math.Sqrt(float64(third2_2+third2_7))) - 0.27
+				metal2_10 := third2
+				if second2 < third2 {
+					metal2_10 = second2
 				}
-				v290 := v282 - v288
-				v291 := float32(0) - v290
-				v292 := v290
-				if v291 > v290 {
-					v292 = v291
+				metal2_11 := second2 - third2
+				metal2_12 := 0 - metal2_11
+				metal2_13 := metal2_11
+				if metal2_12 > metal2_11 {
+					metal2_13 = metal2_12
 				}
-				v293 := float32(0.45) - v292
-				v294 := v293
-				if 0 > v293 {
-					v294 = 0
+				metal2_14 := 0.45 - metal2_13
+				metal2_15 := metal2_14
+				if 0 > metal2_14 {
+					metal2_15 = 0
 				}
-				v295 := float32(v294 * v294)
-				v296 := float32(v295 / 1.8)
-				v297 := v289 - v296
-				v298 := v297
-				if v276 < v297 {
-					v298 = v276
+				metal2_18 := metal2_10 - float32(float32(metal2_15*metal2_15)/1.8)
+				metal2_19 := metal2_18
+				if metal2_9 < metal2_18 {
+					metal2_19 = metal2_9
 				}
-				v299 := v276 - v297
-				v300 := float32(0) - v299
-				v301 := v299
-				if v300 > v299 {
-					v301 = v300
+				metal2_20 := metal2_9 - metal2_18
+				metal2_21 := 0 - metal2_20
+				metal2_22 := metal2_20
+				if metal2_21 > metal2_20 {
+					metal2_22 = metal2_21
 				}
-				v302 := float32(0.45) - v301
-				v303 := v302
-				if 0 > v302 {
-					v303 = 0
+				metal2_23 := 0.45 - metal2_22
+				metal2_24 := metal2_23
+				if 0 > metal2_23 {
+					metal2_24 = 0
 				}
-				v304 := float32(v303 * v303)
-				v305 := float32(v304 / 1.8)
-				v306 := v298 - v305
-				v307 := v255 - v306
-				v308 := v188 + 0.01
-				v309 := float32(v308 * v308)
-				v310 := v257 + v309
-				v311 := v187 + v310
-				v312 := float32(math.Sqrt(float64(v311)))
-				v313 := v312 - 0.66
-				v314 := v308 - v80
-				v315 := float32(v314 * v314)
-				v316 := v263 + v315
-				v317 := v200 + v316
-				v318 := float32(math.Sqrt(float64(v317)))
-				v319 := v318 - 0.42
-				v320 := v319
-				if v313 < v319 {
-					v320 = v313
+				gap2 := metal2_19 - float32(float32(metal2_24*metal2_24)/1.8)
+//line Droplets.mirror:1
+				ny := metal5_27 - gap2
+				nx_1 := gap2_3 + 0.01
+//line Droplets.metal:1
+				core4 := float32(math.Sqrt(float64(core2_1+(core2_4+float32(nx_1*nx_1))))) - 0.66
+				first4_1 := nx_1 - first_1
+				first4 := float32(math.Sqrt(float64(first2_2+(first2_6+float32(first4_1*first4_1))))) - 0.42
+				metal4_1 := first4
+				if core4 < first4 {
+					metal4_1 = core4
 				}
-				v321 := v313 - v319
-				v322 := float32(0) - v321
-				v323 := v321
-				if v322 > v321 {
-					v323 = v322
+				metal4_2 := core4 - first4
+				metal4_3 := 0 - metal4_2
+				metal4_4 := metal4_2
+				if metal4_3 > metal4_2 {
+					metal4_4 = metal4_3
 				}
-				v324 := float32(0.45) - v323
-				v325 := v324
-				if 0 > v324 {
-					v325 = 0
+				metal4_5 := 0.45 - metal4_4
+				metal4_6 := metal4_5
+				if 0 > metal4_5 {
+					metal4_6 = 0
 				}
-				v326 := float32(v325 * v325)
-				v327 := float32(v326 / 1.8)
-				v328 := v320 - v327
-				v329 := v308 + v82
-				v330 := float32(v329 * v329)
-				v331 := v278 + v330
-				v332 := v219 + v331
-				v333 := float32(math.Sqrt(float64(v332)))
-				v334 := v333 - 0.36
-				v335 := v308 + v86
-				v336 := float32(v335 * v335)
-				v337 := v284 + v336
-				v338 := v229 + v337
-				v339 := float32(math.Sqrt(float64(v338)))
-				v340 := v339 - 0.27
-				v341 := v340
-				if v334 < v340 {
-					v341 = v334
+				metal4_9 := metal4_1 - float32(float32(metal4_6*metal4_6)/1.8)
+				second4_1 := nx_1 + second_1
+				second4 := float32(math.Sqrt(float64(second2_2+(second2_6+float32(second4_1*second4_1))))) - 0.36
+				third4_1 := nx_1 + third_1
+				third4 := float32(math.Sqrt(float64(third2_2+(third2_6+float32(third4_1*third4_1))))) - 0.27
+				metal4_10 := third4
+				if second4 < third4 {
+					metal4_10 = second4
 				}
-				v342 := v334 - v340
-				v343 := float32(0) - v342
-				v344 := v342
-				if v343 > v342 {
-					v344 = v343
+				metal4_11 := second4 - third4
+				metal4_12 := 0 - metal4_11
+				metal4_13 := metal4_11
+				if metal4_12 > metal4_11 {
+					metal4_13 = metal4_12
 				}
-				v345 := float32(0.45) - v344
-				v346 := v345
-				if 0 > v345 {
-					v346 = 0
+				metal4_14 := 0.45 - metal4_13
+				metal4_15 := metal4_14
+				if 0 > metal4_14 {
+					metal4_15 = 0
 				}
-				v347 := float32(v346 * v346)
-				v348 := float32(v347 / 1.8)
-				v349 := v341 - v348
-				v350 := v349
-				if v328 < v349 {
-					v350 = v328
+				metal4_18 := metal4_10 - float32(float32(metal4_15*metal4_15)/1.8)
+				metal4_19 := metal4_18
+				if metal4_9 < metal4_18 {
+					metal4_19 = metal4_9
 				}
-				v351 := v328 - v349
-				v352 := float32(0) - v351
-				v353 := v351
-				if v352 > v351 {
-					v353 = v352
+				metal4_20 := metal4_9 - metal4_18
+				metal4_21 := 0 - metal4_20
+				metal4_22 := metal4_20
+				if metal4_21 > metal4_20 {
+					metal4_22 = metal4_21
 				}
-				v354 := float32(0.45) - v353
-				v355 := v354
-				if 0 > v354 {
-					v355 = 0
+				metal4_23 := 0.45 - metal4_22
+				metal4_24 := metal4_23
+				if 0 > metal4_23 {
+					metal4_24 = 0
 				}
-				v356 := float32(v355 * v355)
-				v357 := float32(v356 / 1.8)
-				v358 := v350 - v357
-				v359 := v358 - v306
-				v360 := float32(v106 * v359)
-				v361 := float32(v107 * v307)
-				v362 := v360 + v361
-				v363 := v186 + 0.01
-				v364 := float32(v363 * v363)
-				v365 := v258 + v364
-				v366 := float32(math.Sqrt(float64(v365)))
-				v367 := v366 - 0.66
-				v368 := v363 - v81
-				v369 := float32(v368 * v368)
-				v370 := v264 + v369
-				v371 := float32(math.Sqrt(float64(v370)))
-				v372 := v371 - 0.42
-				v373 := v372
-				if v367 < v372 {
-					v373 = v367
+				metal4_27 := metal4_19 - float32(float32(metal4_24*metal4_24)/1.8)
+//line Droplets.mirror:1
+				nx := metal4_27 - gap2
+				nz_1 := gap2_2 + 0.01
+//line Droplets.metal:1
+				core6 := float32(math.Sqrt(float64(core2_5+float32(nz_1*nz_1)))) - 0.66
+				first6_1 := nz_1 - first_2
+				first6 := float32(math.Sqrt(float64(first2_7+float32(first6_1*first6_1)))) - 0.42
+				metal6_1 := first6
+				if core6 < first6 {
+					metal6_1 = core6
 				}
-				v374 := v367 - v372
-				v375 := float32(0) - v374
-				v376 := v374
-				if v375 > v374 {
-					v376 = v375
+				metal6_2 := core6 - first6
+				metal6_3 := 0 - metal6_2
+				metal6_4 := metal6_2
+				if metal6_3 > metal6_2 {
+					metal6_4 = metal6_3
 				}
-				v377 := float32(0.45) - v376
-				v378 := v377
-				if 0 > v377 {
-					v378 = 0
+				metal6_5 := 0.45 - metal6_4
+				metal6_6 := metal6_5
+				if 0 > metal6_5 {
+					metal6_6 = 0
 				}
-				v379 := float32(v378 * v378)
-				v380 := float32(v379 / 1.8)
-				v381 := v373 - v380
-				v382 := v363 + v85
-				v383 := float32(v382 * v382)
-				v384 := v279 + v383
-				v385 := float32(math.Sqrt(float64(v384)))
-				v386 := v385 - 0.36
-				v387 := v363 + 0.3
-				v388 := float32(v387 * v387)
-				v389 := v285 + v388
-				v390 := float32(math.Sqrt(float64(v389)))
-				v391 := v390 - 0.27
-				v392 := v391
-				if v386 < v391 {
-					v392 = v386
+				metal6_9 := metal6_1 - float32(float32(metal6_6*metal6_6)/1.8)
+				second6_1 := nz_1 + second_4
+				second6 := float32(math.Sqrt(float64(second2_7+float32(second6_1*second6_1)))) - 0.36
+				third6_1 := nz_1 + 0.3
+				third6 := float32(math.Sqrt(float64(third2_7+float32(third6_1*third6_1)))) - 0.27
+				metal6_10 := third6
+				if second6 < third6 {
+					metal6_10 = second6
 				}
-				v393 := v386 - v391
-				v394 := float32(0) - v393
-				v395 := v393
-				if v394 > v393 {
-					v395 = v394
+				metal6_11 := second6 - third6
+				metal6_12 := 0 - metal6_11
+				metal6_13 := metal6_11
+				if metal6_12 > metal6_11 {
+					metal6_13 = metal6_12
 				}
-				v396 := float32(0.45) - v395
-				v397 := v396
-				if 0 > v396 {
-					v397 = 0
+				metal6_14 := 0.45 - metal6_13
+				metal6_15 := metal6_14
+				if 0 > metal6_14 {
+					metal6_15 = 0
 				}
-				v398 := float32(v397 * v397)
-				v399 := float32(v398 / 1.8)
-				v400 := v392 - v399
-				v401 := v400
-				if v381 < v400 {
-					v401 = v381
+				metal6_18 := metal6_10 - float32(float32(metal6_15*metal6_15)/1.8)
+				metal6_19 := metal6_18
+				if metal6_9 < metal6_18 {
+					metal6_19 = metal6_9
 				}
-				v402 := v381 - v400
-				v403 := float32(0) - v402
-				v404 := v402
-				if v403 > v402 {
-					v404 = v403
+				metal6_20 := metal6_9 - metal6_18
+				metal6_21 := 0 - metal6_20
+				metal6_22 := metal6_20
+				if metal6_21 > metal6_20 {
+					metal6_22 = metal6_21
 				}
-				v405 := float32(0.45) - v404
-				v406 := v405
-				if 0 > v405 {
-					v406 = 0
+				metal6_23 := 0.45 - metal6_22
+				metal6_24 := metal6_23
+				if 0 > metal6_23 {
+					metal6_24 = 0
 				}
-				v407 := float32(v406 * v406)
-				v408 := float32(v407 / 1.8)
-				v409 := v401 - v408
-				v410 := v409 - v306
-				v411 := float32(v104 * v410)
-				v412 := v362 + v411
-				v413 := float32(v359 * v359)
-				v414 := float32(v307 * v307)
-				v415 := v413 + v414
-				v416 := float32(math.Sqrt(float64(v415)))
-				v417 := float32(v416 * v416)
-				v418 := float32(v410 * v410)
-				v419 := v417 + v418
-				v420 := float32(math.Sqrt(float64(v419)))
-				v421 := float32(v412 / v420)
-				v422 := float32(0) - v421
-				v423 := float32(v422 * 2)
-				v424 := float32(v307 * v423)
-				v425 := float32(v424 / v420)
-				v426 := v107 + v425
-				v427 := float32(0) < v426
-				v428 := float32(v359 * v423)
-				v429 := float32(v428 / v420)
-				v430 := v106 + v429
-				v431 := float32(v410 * v423)
-				v432 := float32(v431 / v420)
-				v433 := v104 + v432
-				var v434 int32
-				if v427 {
-					v435 := v426
-					if 0 > v426 {
-						v435 = 0
+				metal6_27 := metal6_19 - float32(float32(metal6_24*metal6_24)/1.8)
+//line Droplets.mirror:1
+				nz := metal6_27 - gap2
+				facing_5 := float32(dx*nx) + float32(dy*ny) + float32(dz*nz)
+				size_4 := float32(math.Sqrt(float64(float32(nx*nx) + float32(ny*ny))))
+				size := float32(math.Sqrt(float64(float32(size_4*size_4) + float32(nz*nz))))
+				facing := 0 - float32(facing_5/size)
+				rx_1 := float32(facing * 2)
+				ry := dy + float32(float32(ny*rx_1)/size)
+				rx := dx + float32(float32(nx*rx_1)/size)
+				rz := dz + float32(float32(nz*rx_1)/size)
+				var seen int32
+				if 0 < ry {
+//line Droplets.sky:1
+					dusk_1 := ry
+					if 0 > ry {
+						dusk_1 = 0
 					}
-					v436 := v435 <= 0
-					v437 := v435
-					if v436 {
-						v437 = 0
+					dusk_3 := dusk_1
+					if dusk_1 <= 0 {
+						dusk_3 = 0
 					}
-					v438 := float32(math.Sqrt(float64(v437)))
-					v439 := float32(v438 * 1.25)
-					v440 := float32(v439 * 3)
-					v441 := v440 < 1
-					var v442 int32
-					if v441 {
-						v443 := v440
-						if 1 < v440 {
-							v443 = 1
+					dusk_5 := float32(float32(math.Sqrt(float64(dusk_3))) * 1.25)
+//line Droplets.gradient:1
+					third7 := float32(dusk_5 * 3)
+					var dusk int32
+					if third7 < 1 {
+//line Droplets.blend:1
+						share_1 := third7
+						if 1 < third7 {
+							share_1 = 1
 						}
-						v444 := float32(v443 * 128)
-						v445 := float32(0)
-						if v444 > 0 {
-							v445 = v444
+						share_2 := float32(share_1 * 128)
+						share_3 := float32(0)
+						if share_2 > 0 {
+							share_3 = share_2
 						}
-						v446 := int32(v445)
-						v447 := int32(128) - v446
-						v448 := v447 * 16711864
-						v449 := v446 * 15728780
-						v450 := v448 + v449
-						v451 := v450 >> 7
-						v452 := v451 & 16711935
-						v453 := v447 * 55552
-						v454 := v446 << 15
-						v455 := v453 + v454
-						v456 := v455 >> 7
-						v457 := v456 & 65280
-						v458 := v452 | v457
-						v442 = v458
+						share := int32(share_3)
+						outer_1 := 128 - share
+						outer := (outer_1 * 16711864) + (share * 15728780)
+						inner := (outer_1 * 55552) + (share << 15)
+						blend_5 := ((outer >> 7) & 16711935) | ((inner >> 7) & 65280)
+//line Droplets.gradient:1
+						dusk = blend_5
 					} else {
-						v459 := v440 < 2
-						var v460 int32
-						if v459 {
-							v461 := v440 - 1
-							v462 := v461
-							if 0 > v461 {
-								v462 = 0
+						var gradient_3 int32
+						if third7 < 2 {
+							gradient_4 := third7 - 1
+//line Droplets.blend:1
+							share2_1 := gradient_4
+							if 0 > gradient_4 {
+								share2_1 = 0
 							}
-							v463 := v462
-							if 1 < v462 {
-								v463 = 1
+							share2_2 := share2_1
+							if 1 < share2_1 {
+								share2_2 = 1
 							}
-							v464 := float32(v463 * 128)
-							v465 := float32(0)
-							if v464 > 0 {
-								v465 = v464
+							share2_3 := float32(share2_2 * 128)
+							share2_4 := float32(0)
+							if share2_3 > 0 {
+								share2_4 = share2_3
 							}
-							v466 := int32(v465)
-							v467 := int32(128) - v466
-							v468 := v467 * 15728780
-							v469 := v466 * 5898408
-							v470 := v468 + v469
-							v471 := v470 >> 7
-							v472 := v471 & 16711935
-							v473 := v467 << 15
-							v474 := v466 * 18944
-							v475 := v473 + v474
-							v476 := v475 >> 7
-							v477 := v476 & 65280
-							v478 := v472 | v477
-							v460 = v478
+							share2 := int32(share2_4)
+							outer2_1 := 128 - share2
+							outer2 := (outer2_1 * 15728780) + (share2 * 5898408)
+							inner2 := (outer2_1 << 15) + (share2 * 18944)
+							blend2_5 := ((outer2 >> 7) & 16711935) | ((inner2 >> 7) & 65280)
+//line Droplets.gradient:1
+							gradient_3 = blend2_5
 						} else {
-							v479 := v440 - 2
-							v480 := v479
-							if 0 > v479 {
-								v480 = 0
+							gradient_5 := third7 - 2
+//line Droplets.blend:1
+							share3_1 := gradient_5
+							if 0 > gradient_5 {
+								share3_1 = 0
 							}
-							v481 := v480
-							if 1 < v480 {
-								v481 = 1
+							share3_2 := share3_1
+							if 1 < share3_1 {
+								share3_2 = 1
 							}
-							v482 := float32(v481 * 128)
-							v483 := float32(0)
-							if v482 > 0 {
-								v483 = v482
+							share3_3 := float32(share3_2 * 128)
+							share3_4 := float32(0)
+							if share3_3 > 0 {
+								share3_4 = share3_3
 							}
-							v484 := int32(v483)
-							v485 := int32(128) - v484
-							v486 := v485 * 5898408
-							v487 := v484 * 1310794
-							v488 := v486 + v487
-							v489 := v488 >> 7
-							v490 := v489 & 16711935
-							v491 := v485 * 18944
-							v492 := v484 * 6656
-							v493 := v491 + v492
-							v494 := v493 >> 7
-							v495 := v494 & 65280
-							v496 := v490 | v495
-							v460 = v496
+							share3 := int32(share3_4)
+							outer3_1 := 128 - share3
+							outer3 := (outer3_1 * 5898408) + (share3 * 1310794)
+							inner3 := (outer3_1 * 18944) + (share3 * 6656)
+							blend3_5 := ((outer3 >> 7) & 16711935) | ((inner3 >> 7) & 65280)
+//line Droplets.gradient:1
+							gradient_3 = blend3_5
 						}
-						v442 = v460
+						dusk = gradient_3
 					}
-					v497 := v442 & 16711935
-					v498 := float32(v426 * 0.85)
-					v499 := float32(v430 * 0.45)
-					v500 := v498 - v499
-					v501 := float32(v433 * 0.27)
-					v502 := v500 - v501
-					v503 := v502 - 0.9
-					v504 := float32(v503 / 0.07000005)
-					v505 := v504
-					if 0 > v504 {
-						v505 = 0
+//line Droplets.sky:1
+					sky_5 := float32(ry*0.85) - float32(rx*0.45) - float32(rz*0.27)
+//line Droplets.ease:1
+					t_2 := float32((sky_5 - 0.9) / 0.07000005)
+					t_3 := t_2
+					if 0 > t_2 {
+						t_3 = 0
 					}
-					v506 := v505
-					if 1 < v505 {
-						v506 = 1
+					t_4 := t_3
+					if 1 < t_3 {
+						t_4 = 1
 					}
-					v507 := float32(v506 * v506)
-					v508 := float32(v506 * 2)
-					v509 := float32(3) - v508
-					v510 := float32(v507 * v509)
-					v511 := v510
-					if 1 < v510 {
-						v511 = 1
+					ease_4 := float32(float32(t_4*t_4) * (3 - float32(t_4*2)))
+//line Droplets.blend:1
+					share4_1 := ease_4
+					if 1 < ease_4 {
+						share4_1 = 1
 					}
-					v512 := float32(v511 * 128)
-					v513 := float32(0)
-					if v512 > 0 {
-						v513 = v512
+					share4_2 := float32(share4_1 * 128)
+					share4_3 := float32(0)
+					if share4_2 > 0 {
+						share4_3 = share4_2
 					}
-					v514 := int32(v513)
-					v515 := int32(128) - v514
-					v516 := v497 * v515
-					v517 := v514 * 16711935
-					v518 := v516 + v517
-					v519 := v518 >> 7
-					v520 := v519 & 16711935
-					v521 := v442 & 65280
-					v522 := v515 * v521
-					v523 := v514 * 65280
-					v524 := v522 + v523
-					v525 := v524 >> 7
-					v526 := v525 & 65280
-					v527 := v520 | v526
-					v434 = v527
+					share4 := int32(share4_3)
+					outer4_2 := 128 - share4
+					outer4 := ((dusk & 16711935) * outer4_2) + (share4 * 16711935)
+					inner4 := (outer4_2 * (dusk & 65280)) + (share4 * 65280)
+					blend4_5 := ((outer4 >> 7) & 16711935) | ((inner4 >> 7) & 65280)
+//line Droplets.mirror:1
+					seen = blend4_5
 				} else {
-					v528 := float32(-1.15) - v191
-					v529 := float32(-0.001)
-					if v426 < -0.001 {
-						v529 = v426
+					fall2_2 := float32(-0.001)
+					if ry < -0.001 {
+						fall2_2 = ry
 					}
-					v530 := float32(v528 / v529)
-					v531 := float32(v430 * v530)
-					v532 := v188 + v531
-					v533 := v532 - 0.5
-					v534 := float32(v533 * v533)
-					v535 := float32(v433 * v530)
-					v536 := v186 + v535
-					v537 := v536 - 0.3
-					v538 := float32(v537 * v537)
-					v539 := v534 + v538
-					v540 := float32(math.Sqrt(float64(v539)))
-					v541 := float32(v540 * 0.55)
-					v542 := v541
-					if 1 < v541 {
-						v542 = 1
+					fall2 := float32((-1.15 - gap2_5) / fall2_2)
+					fx := gap2_3 + float32(rx*fall2)
+					mirror_2 := fx - 0.5
+					fz := gap2_2 + float32(rz*fall2)
+					mirror_4 := fz - 0.3
+					mirror_8 := float32(float32(math.Sqrt(float64(float32(mirror_2*mirror_2)+float32(mirror_4*mirror_4)))) * 0.55)
+//line Droplets.ease:1
+					t4 := mirror_8
+					if 1 < mirror_8 {
+						t4 = 1
 					}
-					v543 := float32(v542 * v542)
-					v544 := float32(v542 * 2)
-					v545 := float32(3) - v544
-					v546 := float32(v543 * v545)
-					v547 := float32(v546 * 0.85)
-					v548 := v547 + 0.15
-					v549 := v548
-					if 1 < v548 {
-						v549 = 1
+					ease4_4 := float32(float32(t4*t4) * (3 - float32(t4*2)))
+//line Droplets.ground:1
+					lit_2 := float32(ease4_4*0.85) + 0.15
+//line Droplets.blend:1
+					share6_1 := lit_2
+					if 1 < lit_2 {
+						share6_1 = 1
 					}
-					v550 := float32(v549 * 128)
-					v551 := float32(0)
-					if v550 > 0 {
-						v551 = v550
+					share6_2 := float32(share6_1 * 128)
+					share6_3 := float32(0)
+					if share6_2 > 0 {
+						share6_3 = share6_2
 					}
-					v552 := int32(v551)
-					v553 := int32(128) - v552
-					v554 := v553 * 2752608
-					v555 := float32(v532 * v532)
-					v556 := float32(v536 * v536)
-					v557 := v555 + v556
-					v558 := float32(math.Sqrt(float64(v557)))
-					v559 := float32(v558 * 7)
-					v560 := float32(v559 * v559)
-					v561 := float32(1.717987e+10) <= v560
-					var v562 float32
-					if v561 {
-						v563 := float32(v559 * 0.0014084507)
-						v564 := v563 + 1.2582912e+07
-						v565 := v564 - 1.2582912e+07
-						v566 := float32(v565 * 710)
-						v567 := v559 - v566
-						v568 := float32(v567 * 0.15915494)
-						v569 := v568 + 1.2582912e+07
-						v570 := v569 - 1.2582912e+07
-						v571 := float32(v570 * 6.28125)
-						v572 := v567 - v571
-						v573 := float32(v565 * 6.028871e-05)
-						v574 := float32(v570 * 0.0019353072)
-						v575 := v573 - v574
-						v576 := v572 + v575
-						v562 = v576
+					share6 := int32(share6_3)
+					outer6_1 := 128 - share6
+//line Droplets.ground:1
+					radius := float32(math.Sqrt(float64(float32(fx*fx) + float32(fz*fz))))
+					rings_1 := float32(radius * 7)
+					var rings_4 float32
+					if 1.717987e+10 <= float32(rings_1*rings_1) {
+						rings_7 := float32(rings_1*0.0014084507) + 1.2582912e+07 - 1.2582912e+07
+						rings_9 := rings_1 - float32(rings_7*710)
+						rings_12 := float32(rings_9*0.15915494) + 1.2582912e+07 - 1.2582912e+07
+						rings_18 := rings_9 - float32(rings_12*6.28125) + (float32(rings_7*6.028871e-05) - float32(rings_12*0.0019353072))
+						rings_4 = rings_18
 					} else {
-						v562 = v559
+						rings_4 = rings_1
 					}
-					v577 := float32(v562 * 0.31830987)
-					v578 := v577 + 0.5
-					v579 := v578 + 1.2582912e+07
-					v580 := v579 - 1.2582912e+07
-					v581 := v580 - 0.5
-					v582 := float32(v581 * 3.140625)
-					v583 := v562 - v582
-					v584 := float32(v581 * 0.0009675026)
-					v585 := v583 - v584
-					v586 := float32(v581 * 1.509958e-07)
-					v587 := v585 - v586
-					v588 := float32(v587 * v587)
-					v589 := float32(v587 * v588)
-					v590 := float32(v588 * 2.6000548e-06)
-					v591 := v590 + -0.00019806615
-					v592 := float32(v588 * v591)
-					v593 := v592 + 0.008333017
-					v594 := float32(v588 * v593)
-					v595 := v594 + -0.16666657
-					v596 := float32(v589 * v595)
-					v597 := v587 + v596
-					v598 := int32(math.Float32bits(v597))
-					v599 := int32(math.Float32bits(v579))
-					v600 := v599 << 31
-					v601 := v598 ^ v600
-					v602 := math.Float32frombits(uint32(v601))
-					v603 := v602
-					if -1 > v602 {
-						v603 = -1
+					rings_21 := float32(rings_4*0.31830987) + 0.5 + 1.2582912e+07
+					rings_23 := rings_21 - 1.2582912e+07 - 0.5
+					rings_29 := rings_4 - float32(rings_23*3.140625) - float32(rings_23*0.0009675026) - float32(rings_23*1.509958e-07)
+					rings_30 := float32(rings_29 * rings_29)
+					rings_36 := float32(rings_30 * (float32(rings_30*(float32(rings_30*2.6000548e-06)+-0.00019806615)) + 0.008333017))
+					rings_43 := int32(math.Float32bits(rings_29+float32(float32(rings_29*rings_30)*(rings_36+-0.16666657)))) ^ (int32(math.Float32bits(rings_21)) << 31)
+					rings_44 := math.Float32frombits(uint32(rings_43))
+					rings_45 := rings_44
+					if -1 > rings_44 {
+						rings_45 = -1
 					}
-					v604 := v603
-					if 1 < v603 {
-						v604 = 1
+					rings_46 := rings_45
+					if 1 < rings_45 {
+						rings_46 = 1
 					}
-					v605 := v604 - 0.8
-					v606 := float32(v605 / 0.19999999)
-					v607 := v606
-					if 0 > v606 {
-						v607 = 0
+//line Droplets.ease:1
+					t2_2 := float32((rings_46 - 0.8) / 0.19999999)
+					t2 := t2_2
+					if 0 > t2_2 {
+						t2 = 0
 					}
-					v608 := float32(v607 * v607)
-					v609 := float32(v607 * 2)
-					v610 := float32(3) - v609
-					v611 := float32(v608 * v610)
-					v612 := v558 - 7
-					v613 := float32(v612 / -6)
-					v614 := v613
-					if 0 > v613 {
-						v614 = 0
+					ease2_4 := float32(float32(t2*t2) * (3 - float32(t2*2)))
+					t3_2 := float32((radius - 7) / -6)
+					t3_3 := t3_2
+					if 0 > t3_2 {
+						t3_3 = 0
 					}
-					v615 := v614
-					if 1 < v614 {
-						v615 = 1
+					t3 := t3_3
+					if 1 < t3_3 {
+						t3 = 1
 					}
-					v616 := float32(v615 * v615)
-					v617 := float32(v615 * 2)
-					v618 := float32(3) - v617
-					v619 := float32(v616 * v618)
-					v620 := float32(v611 * v619)
-					v621 := float32(v620 * 0.6)
-					v622 := v621
-					if 1 < v621 {
-						v622 = 1
+					ease3_4 := float32(float32(t3*t3) * (3 - float32(t3*2)))
+//line Droplets.ground:1
+					rings := float32(ease2_4 * ease3_4)
+					lit_3 := float32(rings * 0.6)
+//line Droplets.blend:1
+					share5_1 := lit_3
+					if 1 < lit_3 {
+						share5_1 = 1
 					}
-					v623 := float32(v622 * 128)
-					v624 := float32(0)
-					if v623 > 0 {
-						v624 = v623
+					share5_2 := float32(share5_1 * 128)
+					share5_3 := float32(0)
+					if share5_2 > 0 {
+						share5_3 = share5_2
 					}
-					v625 := int32(v624)
-					v626 := int32(128) - v625
-					v627 := v626 * 15270052
-					v628 := v625 * 16711900
-					v629 := v627 + v628
-					v630 := v629 >> 7
-					v631 := v630 & 16711935
-					v632 := v626 * 43264
-					v633 := v625 * 61440
-					v634 := v632 + v633
-					v635 := v634 >> 7
-					v636 := v635 & 65280
-					v637 := v631 | v636
-					v638 := v637 & 16711935
-					v639 := v552 * v638
-					v640 := v554 + v639
-					v641 := v640 >> 7
-					v642 := v641 & 16711935
-					v643 := v553 * 9216
-					v644 := v637 & 65280
-					v645 := v552 * v644
-					v646 := v643 + v645
-					v647 := v646 >> 7
-					v648 := v647 & 65280
-					v649 := v642 | v648
-					v650 := v649 & 16711935
-					v651 := float32(v558 * v558)
-					v652 := float32(v651 * 0.01)
-					v653 := v652 + 1
-					v654 := float32(1 / v653)
-					v655 := float32(1) - v654
-					v656 := float32(v655 * 128)
-					v657 := float32(0)
-					if v656 > 0 {
-						v657 = v656
+					share5 := int32(share5_3)
+					outer5_1 := 128 - share5
+					outer5 := (outer5_1 * 15270052) + (share5 * 16711900)
+					inner5 := (outer5_1 * 43264) + (share5 * 61440)
+					blend5_5 := ((outer5 >> 7) & 16711935) | ((inner5 >> 7) & 65280)
+					outer6 := (outer6_1 * 2752608) + (share6 * (blend5_5 & 16711935))
+					inner6 := (outer6_1 * 9216) + (share6 * (blend5_5 & 65280))
+					lit := ((outer6 >> 7) & 16711935) | ((inner6 >> 7) & 65280)
+//line Droplets.ground:1
+					ground_5 := 1 - float32(1/(float32(float32(radius*radius)*0.01)+1))
+//line Droplets.blend:1
+					share7_1 := float32(ground_5 * 128)
+					share7_2 := float32(0)
+					if share7_1 > 0 {
+						share7_2 = share7_1
 					}
-					v658 := int32(v657)
-					v659 := int32(128) - v658
-					v660 := v650 * v659
-					v661 := v658 * 16711864
-					v662 := v660 + v661
-					v663 := v662 >> 7
-					v664 := v663 & 16711935
-					v665 := v649 & 65280
-					v666 := v659 * v665
-					v667 := v658 * 55552
-					v668 := v666 + v667
-					v669 := v668 >> 7
-					v670 := v669 & 65280
-					v671 := v664 | v670
-					v434 = v671
+					share7 := int32(share7_2)
+					outer7_2 := 128 - share7
+					outer7 := ((lit & 16711935) * outer7_2) + (share7 * 16711864)
+					inner7 := (outer7_2 * (lit & 65280)) + (share7 * 55552)
+					blend7_5 := ((outer7 >> 7) & 16711935) | ((inner7 >> 7) & 65280)
+//line Droplets.mirror:1
+					seen = blend7_5
 				}
-				v672 := v434 & 16711935
-				v673 := v672 * 90
-				v674 := float32(v422 * 3)
-				v675 := v674 < 1
-				var v676 int32
-				if v675 {
-					v677 := v674
-					if 0 > v674 {
-						v677 = 0
+//line Droplets.gradient:1
+				third8 := float32(facing * 3)
+				var gradient2_2 int32
+				if third8 < 1 {
+//line Droplets.blend:1
+					share8_1 := third8
+					if 0 > third8 {
+						share8_1 = 0
 					}
-					v678 := v677
-					if 1 < v677 {
-						v678 = 1
+					share8_2 := share8_1
+					if 1 < share8_1 {
+						share8_2 = 1
 					}
-					v679 := float32(v678 * 128)
-					v680 := float32(0)
-					if v679 > 0 {
-						v680 = v679
+					share8_3 := float32(share8_2 * 128)
+					share8_4 := float32(0)
+					if share8_3 > 0 {
+						share8_4 = share8_3
 					}
-					v681 := int32(v680)
-					v682 := int32(128) - v681
-					v683 := v682 * 16711880
-					v684 := v681 * 3670224
-					v685 := v683 + v684
-					v686 := v685 >> 7
-					v687 := v686 & 16711935
-					v688 := v682 * 59648
-					v689 := v681 * 57344
-					v690 := v688 + v689
-					v691 := v690 >> 7
-					v692 := v691 & 65280
-					v693 := v687 | v692
-					v676 = v693
+					share8 := int32(share8_4)
+					outer8_1 := 128 - share8
+					outer8 := (outer8_1 * 16711880) + (share8 * 3670224)
+					inner8 := (outer8_1 * 59648) + (share8 * 57344)
+					blend8_5 := ((outer8 >> 7) & 16711935) | ((inner8 >> 7) & 65280)
+//line Droplets.gradient:1
+					gradient2_2 = blend8_5
 				} else {
-					v694 := v674 < 2
-					var v695 int32
-					if v694 {
-						v696 := v674 - 1
-						v697 := v696
-						if 0 > v696 {
-							v697 = 0
+					var gradient2_4 int32
+					if third8 < 2 {
+						gradient2_5 := third8 - 1
+//line Droplets.blend:1
+						share9_1 := gradient2_5
+						if 0 > gradient2_5 {
+							share9_1 = 0
 						}
-						v698 := v697
-						if 1 < v697 {
-							v698 = 1
+						share9_2 := share9_1
+						if 1 < share9_1 {
+							share9_2 = 1
 						}
-						v699 := float32(v698 * 128)
-						v700 := float32(0)
-						if v699 > 0 {
-							v700 = v699
+						share9_3 := float32(share9_2 * 128)
+						share9_4 := float32(0)
+						if share9_3 > 0 {
+							share9_4 = share9_3
 						}
-						v701 := int32(v700)
-						v702 := int32(128) - v701
-						v703 := v702 * 3670224
-						v704 := v701 * 2359480
-						v705 := v703 + v704
-						v706 := v705 >> 7
-						v707 := v706 & 16711935
-						v708 := v702 * 57344
-						v709 := v701 * 18432
-						v710 := v708 + v709
-						v711 := v710 >> 7
-						v712 := v711 & 65280
-						v713 := v707 | v712
-						v695 = v713
+						share9 := int32(share9_4)
+						outer9_1 := 128 - share9
+						outer9 := (outer9_1 * 3670224) + (share9 * 2359480)
+						inner9 := (outer9_1 * 57344) + (share9 * 18432)
+						blend9_5 := ((outer9 >> 7) & 16711935) | ((inner9 >> 7) & 65280)
+//line Droplets.gradient:1
+						gradient2_4 = blend9_5
 					} else {
-						v714 := v674 - 2
-						v715 := v714
-						if 0 > v714 {
-							v715 = 0
+						gradient2_6 := third8 - 2
+//line Droplets.blend:1
+						share10_1 := gradient2_6
+						if 0 > gradient2_6 {
+							share10_1 = 0
 						}
-						v716 := v715
-						if 1 < v715 {
-							v716 = 1
+						share10_2 := share10_1
+						if 1 < share10_1 {
+							share10_2 = 1
 						}
-						v717 := float32(v716 * 128)
-						v718 := float32(0)
-						if v717 > 0 {
-							v718 = v717
+						share10_3 := float32(share10_2 * 128)
+						share10_4 := float32(0)
+						if share10_3 > 0 {
+							share10_4 = share10_3
 						}
-						v719 := int32(v718)
-						v720 := int32(128) - v719
-						v721 := v720 * 2359480
-						v722 := v719 * 3145804
-						v723 := v721 + v722
-						v724 := v723 >> 7
-						v725 := v724 & 16711935
-						v726 := v720 * 18432
-						v727 := v719 << 12
-						v728 := v726 + v727
-						v729 := v728 >> 7
-						v730 := v729 & 65280
-						v731 := v725 | v730
-						v695 = v731
+						share10 := int32(share10_4)
+						outer10_1 := 128 - share10
+						outer10 := (outer10_1 * 2359480) + (share10 * 3145804)
+						inner10 := (outer10_1 * 18432) + (share10 << 12)
+						blend10_5 := ((outer10 >> 7) & 16711935) | ((inner10 >> 7) & 65280)
+//line Droplets.gradient:1
+						gradient2_4 = blend10_5
 					}
-					v676 = v695
+					gradient2_2 = gradient2_4
 				}
-				v732 := v676 & 16711935
-				v733 := v732 * 38
-				v734 := v673 + v733
-				v735 := v734 >> 7
-				v736 := v735 & 16711935
-				v737 := v434 & 65280
-				v738 := v737 * 90
-				v739 := v676 & 65280
-				v740 := v739 * 38
-				v741 := v738 + v740
-				v742 := v741 >> 7
-				v743 := v742 & 65280
-				v744 := v736 | v743
-				v184 = v744
+//line Droplets.blend:1
+				outer11 := ((seen & 16711935) * 90) + ((gradient2_2 & 16711935) * 38)
+				inner11 := ((seen & 65280) * 90) + ((gradient2_2 & 65280) * 38)
+				blend11_5 := ((outer11 >> 7) & 16711935) | ((inner11 >> 7) & 65280)
+//line Droplets.draw:1
+				colour = blend11_5
 			} else {
-				v745 := float32(0) < v107
-				var v746 int32
-				if v745 {
-					v747 := v107
-					if 0 > v107 {
-						v747 = 0
+				var draw_5 int32
+				if 0 < dy {
+//line Droplets.sky:1
+					dusk2_1 := dy
+					if 0 > dy {
+						dusk2_1 = 0
 					}
-					v748 := v747 <= 0
-					v749 := v747
-					if v748 {
-						v749 = 0
+					dusk2_3 := dusk2_1
+					if dusk2_1 <= 0 {
+						dusk2_3 = 0
 					}
-					v750 := float32(math.Sqrt(float64(v749)))
-					v751 := float32(v750 * 1.25)
-					v752 := float32(v751 * 3)
-					v753 := v752 < 1
-					var v754 int32
-					if v753 {
-						v755 := v752
-						if 1 < v752 {
-							v755 = 1
+					dusk2_5 := float32(float32(math.Sqrt(float64(dusk2_3))) * 1.25)
+//line Droplets.gradient:1
+					third9 := float32(dusk2_5 * 3)
+					var dusk2 int32
+					if third9 < 1 {
+//line Droplets.blend:1
+						share12_1 := third9
+						if 1 < third9 {
+							share12_1 = 1
 						}
-						v756 := float32(v755 * 128)
-						v757 := int32(v756)
-						v758 := int32(128) - v757
-						v759 := v758 * 16711864
-						v760 := v757 * 15728780
-						v761 := v759 + v760
-						v762 := v761 >> 7
-						v763 := v762 & 16711935
-						v764 := v758 * 55552
-						v765 := v757 << 15
-						v766 := v764 + v765
-						v767 := v766 >> 7
-						v768 := v767 & 65280
-						v769 := v763 | v768
-						v754 = v769
+						share12 := int32(float32(share12_1 * 128))
+						outer12_1 := 128 - share12
+						outer12 := (outer12_1 * 16711864) + (share12 * 15728780)
+						inner12 := (outer12_1 * 55552) + (share12 << 15)
+						blend12_5 := ((outer12 >> 7) & 16711935) | ((inner12 >> 7) & 65280)
+//line Droplets.gradient:1
+						dusk2 = blend12_5
 					} else {
-						v770 := v752 - 1
-						v771 := v770
-						if 0 > v770 {
-							v771 = 0
+						gradient3_2 := third9 - 1
+//line Droplets.blend:1
+						share13_1 := gradient3_2
+						if 0 > gradient3_2 {
+							share13_1 = 0
 						}
-						v772 := float32(v771 * 128)
-						v773 := int32(v772)
-						v774 := int32(128) - v773
-						v775 := v774 * 15728780
-						v776 := v773 * 5898408
-						v777 := v775 + v776
-						v778 := v777 >> 7
-						v779 := v778 & 16711935
-						v780 := v774 << 15
-						v781 := v773 * 18944
-						v782 := v780 + v781
-						v783 := v782 >> 7
-						v784 := v783 & 65280
-						v785 := v779 | v784
-						v754 = v785
+						share13 := int32(float32(share13_1 * 128))
+						outer13_1 := 128 - share13
+						outer13 := (outer13_1 * 15728780) + (share13 * 5898408)
+						inner13 := (outer13_1 << 15) + (share13 * 18944)
+						blend13_5 := ((outer13 >> 7) & 16711935) | ((inner13 >> 7) & 65280)
+//line Droplets.gradient:1
+						dusk2 = blend13_5
 					}
-					v786 := v754 & 16711935
-					v787 := v786 & 16711935
-					v788 := v754 & 65280
-					v789 := v788 & 65280
-					v790 := v787 | v789
-					v746 = v790
+//line Droplets.blend:1
+					blend14_3 := ((dusk2 & 16711935) & 16711935) | ((dusk2 & 65280) & 65280)
+//line Droplets.draw:1
+					draw_5 = blend14_3
 				} else {
-					v791 := float32(-0.001)
-					if v107 < -0.001 {
-						v791 = v107
+					fall_1 := float32(-0.001)
+					if dy < -0.001 {
+						fall_1 = dy
 					}
-					v792 := float32(-1.65 / v791)
-					v793 := float32(v106 * v792)
-					v794 := float32(v793 * v793)
-					v795 := float32(v104 * v792)
-					v796 := v795 - 4.4
-					v797 := float32(v796 * v796)
-					v798 := v794 + v797
-					v799 := float32(math.Sqrt(float64(v798)))
-					v800 := float32(v799 * v799)
-					v801 := float32(v800 * 0.01)
-					v802 := v801 + 1
-					v803 := float32(1 / v802)
-					v804 := float32(1) - v803
-					v805 := float32(v804 * 128)
-					v806 := int32(v805)
-					v807 := v806 * 16711864
-					v808 := int32(128) - v806
-					v809 := float32(0.1)
-					v810 := float32(1)
+					fall := float32(-1.65 / fall_1)
+					x := float32(dx * fall)
+					z := float32(dz*fall) - 4.4
+//line Droplets.ground:1
+					radius2 := float32(math.Sqrt(float64(float32(x*x) + float32(z*z))))
+					ground2_5 := 1 - float32(1/(float32(float32(radius2*radius2)*0.01)+1))
+//line Droplets.blend:1
+					share17 := int32(float32(ground2_5 * 128))
+					outer17_2 := 128 - share17
+//line Droplets.sunlight:1
+					reach3 := float32(0.1)
+					light := float32(1)
 					for {
-						v811 := float32(3) < v809
-						if v811 {
+						if 3 < reach3 {
 							break
 						}
-						v812 := float32(v809 * 0.45)
-						v813 := v793 - v812
-						v814 := float32(v813 * v813)
-						v815 := float32(v809 * 0.85)
-						v816 := v815 + -1.15
-						v817 := v816 - v52
-						v818 := float32(v817 * v817)
-						v819 := v814 + v818
-						v820 := float32(v809 * 0.27)
-						v821 := v796 - v820
-						v822 := float32(v821 * v821)
-						v823 := v819 + v822
-						v824 := float32(math.Sqrt(float64(v823)))
-						v825 := v824 - 0.66
-						v826 := v813 - v80
-						v827 := float32(v826 * v826)
-						v828 := v816 - v81
-						v829 := float32(v828 * v828)
-						v830 := v827 + v829
-						v831 := v821 - v81
-						v832 := float32(v831 * v831)
-						v833 := v830 + v832
-						v834 := float32(math.Sqrt(float64(v833)))
-						v835 := v834 - 0.42
-						v836 := v835
-						if v825 < v835 {
-							v836 = v825
+						gap3_2 := x - float32(reach3*0.45)
+						gap3_4 := float32(reach3*0.85) + -1.15
+//line Droplets.metal:1
+						core7_2 := gap3_4 - core_1
+//line Droplets.sunlight:1
+						gap3_6 := z - float32(reach3*0.27)
+//line Droplets.metal:1
+						core7_6 := float32(gap3_2*gap3_2) + float32(core7_2*core7_2) + float32(gap3_6*gap3_6)
+						core7 := float32(math.Sqrt(float64(core7_6))) - 0.66
+						first7_1 := gap3_2 - first_1
+						first7_3 := gap3_4 - first_2
+						first7_6 := gap3_6 - first_2
+						first7_8 := float32(first7_1*first7_1) + float32(first7_3*first7_3) + float32(first7_6*first7_6)
+						first7 := float32(math.Sqrt(float64(first7_8))) - 0.42
+						metal7_1 := first7
+						if core7 < first7 {
+							metal7_1 = core7
 						}
-						v837 := v825 - v835
-						v838 := float32(0) - v837
-						v839 := v837
-						if v838 > v837 {
-							v839 = v838
+						metal7_2 := core7 - first7
+						metal7_3 := 0 - metal7_2
+						metal7_4 := metal7_2
+						if metal7_3 > metal7_2 {
+							metal7_4 = metal7_3
 						}
-						v840 := float32(0.45) - v839
-						v841 := v840
-						if 0 > v840 {
-							v841 = 0
+						metal7_5 := 0.45 - metal7_4
+						metal7_6 := metal7_5
+						if 0 > metal7_5 {
+							metal7_6 = 0
 						}
-						v842 := float32(v841 * v841)
-						v843 := float32(v842 / 1.8)
-						v844 := v836 - v843
-						v845 := v813 + v82
-						v846 := float32(v845 * v845)
-						v847 := v816 + v84
-						v848 := float32(v847 * v847)
-						v849 := v846 + v848
-						v850 := v821 + v85
-						v851 := float32(v850 * v850)
-						v852 := v849 + v851
-						v853 := float32(math.Sqrt(float64(v852)))
-						v854 := v853 - 0.36
-						v855 := v813 + v86
-						v856 := float32(v855 * v855)
-						v857 := v816 - v87
-						v858 := float32(v857 * v857)
-						v859 := v856 + v858
-						v860 := v821 + 0.3
-						v861 := float32(v860 * v860)
-						v862 := v859 + v861
-						v863 := float32(math.Sqrt(float64(v862)))
-						v864 := v863 - 0.27
-						v865 := v864
-						if v854 < v864 {
-							v865 = v854
+						metal7_9 := metal7_1 - float32(float32(metal7_6*metal7_6)/1.8)
+						second7_1 := gap3_2 + second_1
+						second7_3 := gap3_4 + second_3
+						second7_6 := gap3_6 + second_4
+						second7_8 := float32(second7_1*second7_1) + float32(second7_3*second7_3) + float32(second7_6*second7_6)
+						second7 := float32(math.Sqrt(float64(second7_8))) - 0.36
+						third10_1 := gap3_2 + third_1
+						third10_3 := gap3_4 - third_2
+						third10_6 := gap3_6 + 0.3
+						third10_8 := float32(third10_1*third10_1) + float32(third10_3*third10_3) + float32(third10_6*third10_6)
+						third10 := float32(math.Sqrt(float64(third10_8))) - 0.27
+						metal7_10 := third10
+						if second7 < third10 {
+							metal7_10 = second7
 						}
-						v866 := v854 - v864
-						v867 := float32(0) - v866
-						v868 := v866
-						if v867 > v866 {
-							v868 = v867
+						metal7_11 := second7 - third10
+						metal7_12 := 0 - metal7_11
+						metal7_13 := metal7_11
+						if metal7_12 > metal7_11 {
+							metal7_13 = metal7_12
 						}
-						v869 := float32(0.45) - v868
-						v870 := v869
-						if 0 > v869 {
-							v870 = 0
+						metal7_14 := 0.45 - metal7_13
+						metal7_15 := metal7_14
+						if 0 > metal7_14 {
+							metal7_15 = 0
 						}
-						v871 := float32(v870 * v870)
-						v872 := float32(v871 / 1.8)
-						v873 := v865 - v872
-						v874 := v873
-						if v844 < v873 {
-							v874 = v844
+						metal7_18 := metal7_10 - float32(float32(metal7_15*metal7_15)/1.8)
+						metal7_19 := metal7_18
+						if metal7_9 < metal7_18 {
+							metal7_19 = metal7_9
 						}
-						v875 := v844 - v873
-						v876 := float32(0) - v875
-						v877 := v875
-						if v876 > v875 {
-							v877 = v876
+						metal7_20 := metal7_9 - metal7_18
+						metal7_21 := 0 - metal7_20
+						metal7_22 := metal7_20
+						if metal7_21 > metal7_20 {
+							metal7_22 = metal7_21
 						}
-						v878 := float32(0.45) - v877
-						v879 := v878
-						if 0 > v878 {
-							v879 = 0
+						metal7_23 := 0.45 - metal7_22
+						metal7_24 := metal7_23
+						if 0 > metal7_23 {
+							metal7_24 = 0
 						}
-						v880 := float32(v879 * v879)
-						v881 := float32(v880 / 1.8)
-						v882 := v874 - v881
-						v883 := v882
-						if 0.12 > v882 {
-							v883 = 0.12
+						gap3 := metal7_19 - float32(float32(metal7_24*metal7_24)/1.8)
+//line Droplets.sunlight:1
+						sunlight_2 := gap3
+						if 0.12 > gap3 {
+							sunlight_2 = 0.12
 						}
-						v884 := v883 + v809
-						v885 := float32(v882 * 2.2)
-						v886 := float32(v885 / v809)
-						v887 := v886 + 0.5
-						v888 := v887
-						if v810 < v887 {
-							v888 = v810
+						sunlight_3 := sunlight_2 + reach3
+						sunlight_6 := float32(float32(gap3*2.2)/reach3) + 0.5
+						sunlight_7 := sunlight_6
+						if light < sunlight_6 {
+							sunlight_7 = light
 						}
-						v809, v810 = v884, v888
+						reach3, light = sunlight_3, sunlight_7
 						if budget -= 64; budget < 0 {
 							if budget = t.rest(); budget < 0 {
 								return
 							}
 						}
 					}
-					v889 := v810
-					if 0 > v810 {
-						v889 = 0
+//line Droplets.ease:1
+					t8_1 := light
+					if 0 > light {
+						t8_1 = 0
 					}
-					v890 := v889
-					if 1 < v889 {
-						v890 = 1
+					t8 := t8_1
+					if 1 < t8_1 {
+						t8 = 1
 					}
-					v891 := float32(v890 * v890)
-					v892 := float32(v890 * 2)
-					v893 := float32(3) - v892
-					v894 := float32(v891 * v893)
-					v895 := float32(v894 * 0.85)
-					v896 := v895 + 0.15
-					v897 := v896
-					if 1 < v896 {
-						v897 = 1
+					ease8_4 := float32(float32(t8*t8) * (3 - float32(t8*2)))
+//line Droplets.ground:1
+					lit2_2 := float32(ease8_4*0.85) + 0.15
+//line Droplets.blend:1
+					share16_1 := lit2_2
+					if 1 < lit2_2 {
+						share16_1 = 1
 					}
-					v898 := float32(v897 * 128)
-					v899 := float32(0)
-					if v898 > 0 {
-						v899 = v898
+					share16_2 := float32(share16_1 * 128)
+					share16_3 := float32(0)
+					if share16_2 > 0 {
+						share16_3 = share16_2
 					}
-					v900 := int32(v899)
-					v901 := int32(128) - v900
-					v902 := v901 * 2752608
-					v903 := float32(v799 * 7)
-					v904 := float32(v903 * 0.31830987)
-					v905 := v904 + 0.5
-					v906 := v905 + 1.2582912e+07
-					v907 := v906 - 1.2582912e+07
-					v908 := v907 - 0.5
-					v909 := float32(v908 * 3.140625)
-					v910 := v903 - v909
-					v911 := float32(v908 * 0.0009675026)
-					v912 := v910 - v911
-					v913 := float32(v908 * 1.509958e-07)
-					v914 := v912 - v913
-					v915 := float32(v914 * v914)
-					v916 := float32(v914 * v915)
-					v917 := float32(v915 * 2.6000548e-06)
-					v918 := v917 + -0.00019806615
-					v919 := float32(v915 * v918)
-					v920 := v919 + 0.008333017
-					v921 := float32(v915 * v920)
-					v922 := v921 + -0.16666657
-					v923 := float32(v916 * v922)
-					v924 := v914 + v923
-					v925 := int32(math.Float32bits(v924))
-					v926 := int32(math.Float32bits(v906))
-					v927 := v926 << 31
-					v928 := v925 ^ v927
-					v929 := math.Float32frombits(uint32(v928))
-					v930 := v929
-					if -1 > v929 {
-						v930 = -1
+					share16 := int32(share16_3)
+					outer16_1 := 128 - share16
+//line Droplets.ground:1
+					rings2_1 := float32(radius2 * 7)
+					rings2_4 := float32(rings2_1*0.31830987) + 0.5 + 1.2582912e+07
+					rings2_6 := rings2_4 - 1.2582912e+07 - 0.5
+					rings2_12 := rings2_1 - float32(rings2_6*3.140625) - float32(rings2_6*0.0009675026) - float32(rings2_6*1.509958e-07)
+					rings2_13 := float32(rings2_12 * rings2_12)
+					rings2_19 := float32(rings2_13 * (float32(rings2_13*(float32(rings2_13*2.6000548e-06)+-0.00019806615)) + 0.008333017))
+					rings2_26 := int32(math.Float32bits(rings2_12+float32(float32(rings2_12*rings2_13)*(rings2_19+-0.16666657)))) ^ (int32(math.Float32bits(rings2_4)) << 31)
+					rings2_27 := math.Float32frombits(uint32(rings2_26))
+					rings2_28 := rings2_27
+					if -1 > rings2_27 {
+						rings2_28 = -1
 					}
-					v931 := v930
-					if 1 < v930 {
-						v931 = 1
+					rings2_29 := rings2_28
+					if 1 < rings2_28 {
+						rings2_29 = 1
 					}
-					v932 := v931 - 0.8
-					v933 := float32(v932 / 0.19999999)
-					v934 := v933
-					if 0 > v933 {
-						v934 = 0
+//line Droplets.ease:1
+					t6_2 := float32((rings2_29 - 0.8) / 0.19999999)
+					t6 := t6_2
+					if 0 > t6_2 {
+						t6 = 0
 					}
-					v935 := float32(v934 * v934)
-					v936 := float32(v934 * 2)
-					v937 := float32(3) - v936
-					v938 := float32(v935 * v937)
-					v939 := v799 - 7
-					v940 := float32(v939 / -6)
-					v941 := v940
-					if 0 > v940 {
-						v941 = 0
+					ease6_4 := float32(float32(t6*t6) * (3 - float32(t6*2)))
+					t7_2 := float32((radius2 - 7) / -6)
+					t7_3 := t7_2
+					if 0 > t7_2 {
+						t7_3 = 0
 					}
-					v942 := v941
-					if 1 < v941 {
-						v942 = 1
+					t7 := t7_3
+					if 1 < t7_3 {
+						t7 = 1
 					}
-					v943 := float32(v942 * v942)
-					v944 := float32(v942 * 2)
-					v945 := float32(3) - v944
-					v946 := float32(v943 * v945)
-					v947 := float32(v938 * v946)
-					v948 := float32(v947 * 0.6)
-					v949 := v948
-					if 1 < v948 {
-						v949 = 1
+					ease7_4 := float32(float32(t7*t7) * (3 - float32(t7*2)))
+//line Droplets.ground:1
+					rings2 := float32(ease6_4 * ease7_4)
+					lit2_3 := float32(rings2 * 0.6)
+//line Droplets.blend:1
+					share15_1 := lit2_3
+					if 1 < lit2_3 {
+						share15_1 = 1
 					}
-					v950 := float32(v949 * 128)
-					v951 := float32(0)
-					if v950 > 0 {
-						v951 = v950
+					share15_2 := float32(share15_1 * 128)
+					share15_3 := float32(0)
+					if share15_2 > 0 {
+						share15_3 = share15_2
 					}
-					v952 := int32(v951)
-					v953 := int32(128) - v952
-					v954 := v953 * 15270052
-					v955 := v952 * 16711900
-					v956 := v954 + v955
-					v957 := v956 >> 7
-					v958 := v957 & 16711935
-					v959 := v953 * 43264
-					v960 := v952 * 61440
-					v961 := v959 + v960
-					v962 := v961 >> 7
-					v963 := v962 & 65280
-					v964 := v958 | v963
-					v965 := v964 & 16711935
-					v966 := v900 * v965
-					v967 := v902 + v966
-					v968 := v967 >> 7
-					v969 := v968 & 16711935
-					v970 := v901 * 9216
-					v971 := v964 & 65280
-					v972 := v900 * v971
-					v973 := v970 + v972
-					v974 := v973 >> 7
-					v975 := v974 & 65280
-					v976 := v969 | v975
-					v977 := v976 & 16711935
-					v978 := v808 * v977
-					v979 := v807 + v978
-					v980 := v979 >> 7
-					v981 := v980 & 16711935
-					v982 := v806 * 55552
-					v983 := v976 & 65280
-					v984 := v808 * v983
-					v985 := v982 + v984
-					v986 := v985 >> 7
-					v987 := v986 & 65280
-					v988 := v981 | v987
-					v746 = v988
+					share15 := int32(share15_3)
+					outer15_1 := 128 - share15
+					outer15 := (outer15_1 * 15270052) + (share15 * 16711900)
+					inner15 := (outer15_1 * 43264) + (share15 * 61440)
+					blend15_5 := ((outer15 >> 7) & 16711935) | ((inner15 >> 7) & 65280)
+					outer16 := (outer16_1 * 2752608) + (share16 * (blend15_5 & 16711935))
+					inner16 := (outer16_1 * 9216) + (share16 * (blend15_5 & 65280))
+					lit2 := ((outer16 >> 7) & 16711935) | ((inner16 >> 7) & 65280)
+					outer17 := (share17 * 16711864) + (outer17_2 * (lit2 & 16711935))
+					inner17 := (share17 * 55552) + (outer17_2 * (lit2 & 65280))
+					blend17_5 := ((outer17 >> 7) & 16711935) | ((inner17 >> 7) & 65280)
+//line Droplets.draw:1
+					draw_5 = blend17_5
 				}
-				v184 = v746
+				colour = draw_5
 			}
-			if at := uint(uint32(v97)); at < uint(len(buffer0)) {
-				buffer0[at] = v184
+			if at := uint(uint32(draw_2)); at < uint(len(pixels)) {
+				pixels[at] = colour
 			}
 			if budget -= 4096; budget < 0 {
 				if budget = t.rest(); budget < 0 {

@@ -9,325 +9,208 @@ import (
 )
 
 // galaxy_seedKernel is seed, inlined and optimised.
-var galaxy_seedKernel = cxKernel{shape: galaxy_seedKernel_shape, scalar: cxCode{run: galaxy_seedKernel_Scalar, tabledColumns: true}, vectors: galaxy_seedKernel_vectors{}, work: 203}
+var galaxy_seedKernel = cxKernel{shape: galaxy_seedKernel_shape, scalar: cxCode{run: galaxy_seedKernel_Scalar, tabledColumns: true}, vectors: galaxy_seedKernel_vectors{}, work: 256}
 
 type galaxy_seedKernel_vectors struct{}
 
+//line Galaxy.seed:1
 func galaxy_seedKernel_shape(t *cxTile) cxShape {
-	v1 := t.threads[0]
-	return cxShape{true, v1, 65536, 1, 0}
+	threads := t.threads[0]
+	return cxShape{true, threads, 65536, 1, 0}
 }
 
+//line Galaxy.seed:1
 func galaxy_seedKernel_Scalar(t *cxTile) {
-	buffer0 := t.buffers[0]
+	var rTable [1024]float32
+	var reachTable [1024]float32
+	var paceTable [1024]float32
+	stars := t.buffers[0]
 	budget := cxBudget
 	_ = budget
-	var table0 [1024]float32
-	var table1 [1024]float32
-	var table2 [1024]float32
 	for column := range int(t.columns) {
-		v1 := t.column + int32(column)
-		v2 := v1 * 25033
-		v3 := v2 >> 11
-		v4 := v2 ^ v3
-		v5 := v4 & 65535
-		v6 := v5 + 1
-		v7 := v6 & 65535
-		v8 := v7 * 25033
-		v9 := v8 >> 11
-		v10 := v8 ^ v9
-		v11 := v10 & 65535
-		v12 := v11 * 25033
-		v13 := v12 >> 11
-		v14 := v12 ^ v13
-		v15 := v14 & 65535
-		v16 := float32(v15)
-		v17 := float32(v16 * 1.5258789e-05)
-		table0[column] = v17
-		v18 := float32(v17 * 0.35)
-		v19 := v18 + 0.55
-		v20 := float32(v17 * v19)
-		v21 := v20 + 0.01
-		table1[column] = v21
-		v22 := v15 >> 9
-		v23 := v22 + 24
-		v24 := float32(v23)
-		v25 := float32(1 / v24)
-		table2[column] = v25
+		column_1 := t.column + int32(column)
+//line Galaxy.rank:1
+		rank_1 := column_1 * 25033
+		rank_7 := ((((rank_1 ^ (rank_1 >> 11)) & 65535) + 1) & 65535) * 25033
+		rank_11 := ((rank_7 ^ (rank_7 >> 11)) & 65535) * 25033
+		rank_14 := (rank_11 ^ (rank_11 >> 11)) & 65535
+//line Galaxy.reach:1
+		r := float32(float32(rank_14) * 1.5258789e-05)
+		rTable[column] = r
+		reachTable[column] = float32(r*(float32(r*0.35)+0.55)) + 0.01
+//line Galaxy.seed:1
+		pace := float32(1 / float32((rank_14>>9)+24))
+		paceTable[column] = pace
 		if budget -= 16; budget < 0 {
 			if budget = t.rest(); budget < 0 {
 				return
 			}
 		}
 	}
-	v26 := int32(0)
-	_ = v26
+	plane_1 := int32(0)
+	_ = plane_1
 	for row := range int(t.rows) {
-		v27 := t.row + int32(row)
-		v28 := v27 << 18
-		v29 := v27 << 16
-		v30 := v29 + 4099
-		v31 := v28 + 1
-		v32 := v28 + 2
-		v33 := v28 + 3
+		row_1 := t.row + int32(row)
+//line Galaxy.store-turned:1
+		storeTurned2_1 := row_1 << 18
+//line Galaxy.seed:1
+		seed_1 := row_1 << 16
+//line Galaxy.chance:1
+		chance_1 := seed_1 + 4099
+//line Galaxy.store-turned:1
+		storeTurned_1 := storeTurned2_1 + 1
+		storeTurned2_2 := storeTurned2_1 + 2
+		storeTurned2_3 := storeTurned2_1 + 3
+//line Galaxy.seed:1
 		for column := range int(t.columns) {
-			v34 := t.column + int32(column)
-			v35 := v34 << 2
-			v36 := v35 + v28
-			v37 := v34 + v30
-			v38 := v37 & 65535
-			v39 := v38 * 25033
-			v40 := v39 >> 11
-			v41 := v39 ^ v40
-			v42 := v41 & 65535
-			v43 := v42 + 3
-			v44 := v43 & 65535
-			v45 := v44 * 25033
-			v46 := v45 >> 11
-			v47 := v45 ^ v46
-			v48 := v47 & 65535
-			v49 := v48 * 25033
-			v50 := v49 >> 11
-			v51 := v49 ^ v50
-			v52 := v51 & 65535
-			v53 := float32(v52)
-			v54 := float32(v53 * 1.5258789e-05)
-			v55 := float32(v54 * 0.45)
-			v56 := v42 + 2
-			v57 := v56 & 65535
-			v58 := v57 * 25033
-			v59 := v58 >> 11
-			v60 := v58 ^ v59
-			v61 := v60 & 65535
-			v62 := v61 * 25033
-			v63 := v62 >> 11
-			v64 := v62 ^ v63
-			v65 := v64 & 65535
-			v66 := float32(v65)
-			v67 := float32(v66 * 1.5258789e-05)
-			v68 := float32(v67 * 0.15)
-			v69 := table0[column]
-			v70 := float32(v68 * v69)
-			v71 := table1[column]
-			v72 := v70 + v71
-			v73 := float32(v72 * -8)
-			v74 := v55 + v73
-			v75 := float32(v74 * 0.31830987)
-			v76 := v75 + 0.5
-			v77 := v76 + 1.2582912e+07
-			v78 := v77 - 1.2582912e+07
-			v79 := v78 - 0.5
-			v80 := float32(v79 * 3.140625)
-			v81 := v74 - v80
-			v82 := float32(v79 * 0.0009675026)
-			v83 := v81 - v82
-			v84 := float32(v79 * 1.509958e-07)
-			v85 := v83 - v84
-			v86 := float32(v85 * v85)
-			v87 := float32(v85 * v86)
-			v88 := float32(v86 * 2.6000548e-06)
-			v89 := v88 + -0.00019806615
-			v90 := float32(v86 * v89)
-			v91 := v90 + 0.008333017
-			v92 := float32(v86 * v91)
-			v93 := v92 + -0.16666657
-			v94 := float32(v87 * v93)
-			v95 := v85 + v94
-			v96 := int32(math.Float32bits(v95))
-			v97 := int32(math.Float32bits(v77))
-			v98 := v97 << 31
-			v99 := v96 ^ v98
-			v100 := math.Float32frombits(uint32(v99))
-			v101 := v100
-			if -1 > v100 {
-				v101 = -1
+			column_2 := t.column + int32(column)
+//line Galaxy.store-turned:1
+			storeTurned2_4 := column_2 << 2
+			storeTurned2_5 := storeTurned2_4 + storeTurned2_1
+//line Galaxy.chance:1
+			chance_4 := ((column_2 + chance_1) & 65535) * 25033
+			chance_7 := (chance_4 ^ (chance_4 >> 11)) & 65535
+			chance4_3 := ((chance_7 + 3) & 65535) * 25033
+			chance4_7 := ((chance4_3 ^ (chance4_3 >> 11)) & 65535) * 25033
+			chance4_12 := float32(float32((chance4_7^(chance4_7>>11))&65535) * 1.5258789e-05)
+			chance_10 := ((chance_7 + 2) & 65535) * 25033
+			chance_14 := ((chance_10 ^ (chance_10 >> 11)) & 65535) * 25033
+			chance_19 := float32(float32((chance_14^(chance_14>>11))&65535) * 1.5258789e-05)
+//line Galaxy.reach:1
+			r_2 := rTable[column]
+			reach_7 := reachTable[column]
+			reach_8 := float32(float32(chance_19*0.15)*r_2) + reach_7
+//line Galaxy.seed:1
+			turn_3 := float32(chance4_12*0.45) + float32(reach_8*-8)
+//line Galaxy.store-turned:1
+			storeTurned_2 := float32(turn_3 * 0.31830987)
+			storeTurned_4 := storeTurned_2 + 0.5 + 1.2582912e+07
+			storeTurned_6 := storeTurned_4 - 1.2582912e+07 - 0.5
+			storeTurned_12 := turn_3 - float32(storeTurned_6*3.140625) - float32(storeTurned_6*0.0009675026) - float32(storeTurned_6*1.509958e-07)
+			storeTurned_13 := float32(storeTurned_12 * storeTurned_12)
+			storeTurned_19 := float32(storeTurned_13 * (float32(storeTurned_13*(float32(storeTurned_13*2.6000548e-06)+-0.00019806615)) + 0.008333017))
+			storeTurned_26 := int32(math.Float32bits(storeTurned_12+float32(float32(storeTurned_12*storeTurned_13)*(storeTurned_19+-0.16666657)))) ^ (int32(math.Float32bits(storeTurned_4)) << 31)
+			storeTurned_27 := math.Float32frombits(uint32(storeTurned_26))
+			storeTurned_28 := storeTurned_27
+			if -1 > storeTurned_27 {
+				storeTurned_28 = -1
 			}
-			v102 := v101
-			if 1 < v101 {
-				v102 = 1
+			storeTurned_29 := storeTurned_28
+			if 1 < storeTurned_28 {
+				storeTurned_29 = 1
 			}
-			v103 := v42 + 4
-			v104 := v103 & 65535
-			v105 := v104 * 25033
-			v106 := v105 >> 11
-			v107 := v105 ^ v106
-			v108 := v107 & 65535
-			v109 := v108 * 25033
-			v110 := v109 >> 11
-			v111 := v109 ^ v110
-			v112 := v111 & 65535
-			v113 := float32(v112)
-			v114 := float32(v113 * 1.5258789e-05)
-			v115 := float32(v114 * 6.2831855)
-			v116 := float32(v115 * 0.31830987)
-			v117 := v116 + 0.5
-			v118 := v117 + 1.2582912e+07
-			v119 := v118 - 1.2582912e+07
-			v120 := v119 - 0.5
-			v121 := float32(v120 * 3.140625)
-			v122 := v115 - v121
-			v123 := float32(v120 * 0.0009675026)
-			v124 := v122 - v123
-			v125 := float32(v120 * 1.509958e-07)
-			v126 := v124 - v125
-			v127 := float32(v126 * v126)
-			v128 := float32(v126 * v127)
-			v129 := float32(v127 * 2.6000548e-06)
-			v130 := v129 + -0.00019806615
-			v131 := float32(v127 * v130)
-			v132 := v131 + 0.008333017
-			v133 := float32(v127 * v132)
-			v134 := v133 + -0.16666657
-			v135 := float32(v128 * v134)
-			v136 := v126 + v135
-			v137 := int32(math.Float32bits(v136))
-			v138 := int32(math.Float32bits(v118))
-			v139 := v138 << 31
-			v140 := v137 ^ v139
-			v141 := math.Float32frombits(uint32(v140))
-			v142 := v141
-			if -1 > v141 {
-				v142 = -1
+//line Galaxy.chance:1
+			chance5_3 := ((chance_7 + 4) & 65535) * 25033
+			chance5_7 := ((chance5_3 ^ (chance5_3 >> 11)) & 65535) * 25033
+			chance5_12 := float32(float32((chance5_7^(chance5_7>>11))&65535) * 1.5258789e-05)
+//line Galaxy.seed:1
+			phase := float32(chance5_12 * 6.2831855)
+			seed_2 := float32(phase * 0.31830987)
+			seed_4 := seed_2 + 0.5 + 1.2582912e+07
+			seed_6 := seed_4 - 1.2582912e+07 - 0.5
+			seed_12 := phase - float32(seed_6*3.140625) - float32(seed_6*0.0009675026) - float32(seed_6*1.509958e-07)
+			seed_13 := float32(seed_12 * seed_12)
+			seed_19 := float32(seed_13 * (float32(seed_13*(float32(seed_13*2.6000548e-06)+-0.00019806615)) + 0.008333017))
+			seed_26 := int32(math.Float32bits(seed_12+float32(float32(seed_12*seed_13)*(seed_19+-0.16666657)))) ^ (int32(math.Float32bits(seed_4)) << 31)
+			seed_27 := math.Float32frombits(uint32(seed_26))
+			seed_28 := seed_27
+			if -1 > seed_27 {
+				seed_28 = -1
 			}
-			v143 := v142
-			if 1 < v142 {
-				v143 = 1
+			seed_29 := seed_28
+			if 1 < seed_28 {
+				seed_29 = 1
 			}
-			v144 := float32(v72 * 1.6777216e+07)
-			v145 := float32(v143 * v144)
-			v146 := float32(v102 * v145)
-			v147 := v75 + 1.2582912e+07
-			v148 := v147 - 1.2582912e+07
-			v149 := float32(v148 * 3.140625)
-			v150 := v74 - v149
-			v151 := float32(v148 * 0.0009675026)
-			v152 := v150 - v151
-			v153 := float32(v148 * 1.509958e-07)
-			v154 := v152 - v153
-			v155 := float32(v154 * v154)
-			v156 := float32(v154 * v155)
-			v157 := float32(v155 * 2.6000548e-06)
-			v158 := v157 + -0.00019806615
-			v159 := float32(v155 * v158)
-			v160 := v159 + 0.008333017
-			v161 := float32(v155 * v160)
-			v162 := v161 + -0.16666657
-			v163 := float32(v156 * v162)
-			v164 := v154 + v163
-			v165 := int32(math.Float32bits(v164))
-			v166 := int32(math.Float32bits(v147))
-			v167 := v166 << 31
-			v168 := v165 ^ v167
-			v169 := math.Float32frombits(uint32(v168))
-			v170 := v169
-			if -1 > v169 {
-				v170 = -1
+			long := float32(reach_8 * 1.6777216e+07)
+			seed_30 := float32(seed_29 * long)
+//line Galaxy.store-turned:1
+			storeTurned_31 := storeTurned_2 + 1.2582912e+07
+			storeTurned_32 := storeTurned_31 - 1.2582912e+07
+			storeTurned_38 := turn_3 - float32(storeTurned_32*3.140625) - float32(storeTurned_32*0.0009675026) - float32(storeTurned_32*1.509958e-07)
+			storeTurned_39 := float32(storeTurned_38 * storeTurned_38)
+			storeTurned_45 := float32(storeTurned_39 * (float32(storeTurned_39*(float32(storeTurned_39*2.6000548e-06)+-0.00019806615)) + 0.008333017))
+			storeTurned_52 := int32(math.Float32bits(storeTurned_38+float32(float32(storeTurned_38*storeTurned_39)*(storeTurned_45+-0.16666657)))) ^ (int32(math.Float32bits(storeTurned_31)) << 31)
+			storeTurned_53 := math.Float32frombits(uint32(storeTurned_52))
+			storeTurned_54 := storeTurned_53
+			if -1 > storeTurned_53 {
+				storeTurned_54 = -1
 			}
-			v171 := v170
-			if 1 < v170 {
-				v171 = 1
+			storeTurned_55 := storeTurned_54
+			if 1 < storeTurned_54 {
+				storeTurned_55 = 1
 			}
-			v172 := v116 + 1.2582912e+07
-			v173 := v172 - 1.2582912e+07
-			v174 := float32(v173 * 3.140625)
-			v175 := v115 - v174
-			v176 := float32(v173 * 0.0009675026)
-			v177 := v175 - v176
-			v178 := float32(v173 * 1.509958e-07)
-			v179 := v177 - v178
-			v180 := float32(v179 * v179)
-			v181 := float32(v179 * v180)
-			v182 := float32(v180 * 2.6000548e-06)
-			v183 := v182 + -0.00019806615
-			v184 := float32(v180 * v183)
-			v185 := v184 + 0.008333017
-			v186 := float32(v180 * v185)
-			v187 := v186 + -0.16666657
-			v188 := float32(v181 * v187)
-			v189 := v179 + v188
-			v190 := int32(math.Float32bits(v189))
-			v191 := int32(math.Float32bits(v172))
-			v192 := v191 << 31
-			v193 := v190 ^ v192
-			v194 := math.Float32frombits(uint32(v193))
-			v195 := v194
-			if -1 > v194 {
-				v195 = -1
+//line Galaxy.seed:1
+			seed_31 := seed_2 + 1.2582912e+07
+			seed_32 := seed_31 - 1.2582912e+07
+			seed_38 := phase - float32(seed_32*3.140625) - float32(seed_32*0.0009675026) - float32(seed_32*1.509958e-07)
+			seed_39 := float32(seed_38 * seed_38)
+			seed_45 := float32(seed_39 * (float32(seed_39*(float32(seed_39*2.6000548e-06)+-0.00019806615)) + 0.008333017))
+			seed_52 := int32(math.Float32bits(seed_38+float32(float32(seed_38*seed_39)*(seed_45+-0.16666657)))) ^ (int32(math.Float32bits(seed_31)) << 31)
+			seed_53 := math.Float32frombits(uint32(seed_52))
+			seed_54 := seed_53
+			if -1 > seed_53 {
+				seed_54 = -1
 			}
-			v196 := v195
-			if 1 < v195 {
-				v196 = 1
+			seed_55 := seed_54
+			if 1 < seed_54 {
+				seed_55 = 1
 			}
-			v197 := v72 - 0.22
-			v198 := float32(v197 / -0.22)
-			v199 := v198
-			if 0 > v198 {
-				v199 = 0
+//line Galaxy.ease:1
+			t_2 := float32((reach_8 - 0.22) / -0.22)
+			t_3 := t_2
+			if 0 > t_2 {
+				t_3 = 0
 			}
-			v200 := float32(v199 * v199)
-			v201 := float32(v199 * 2)
-			v202 := float32(3) - v201
-			v203 := float32(v200 * v202)
-			v204 := float32(v203 * 0.22)
-			v205 := v204 + 0.74
-			v206 := float32(v144 * v205)
-			v207 := float32(v196 * v206)
-			v208 := float32(v171 * v207)
-			v209 := v146 - v208
-			v210 := v209 == v209
-			v211 := float32(0)
-			if v210 {
-				v211 = v209
+			ease_4 := float32(float32(t_3*t_3) * (3 - float32(t_3*2)))
+//line Galaxy.seed:1
+			short := float32(long * (float32(ease_4*0.22) + 0.74))
+			seed_56 := float32(seed_55 * short)
+//line Galaxy.store-turned:1
+			storeTurned_57 := float32(storeTurned_29*seed_30) - float32(storeTurned_55*seed_56)
+			storeTurned_59 := float32(0)
+			if storeTurned_57 == storeTurned_57 {
+				storeTurned_59 = storeTurned_57
 			}
-			v212 := int32(v211)
-			if at := uint(uint32(v36)); at < uint(len(buffer0)) {
-				buffer0[at] = v212
+			storeTurned_60 := int32(storeTurned_59)
+			if at := uint(uint32(storeTurned2_5)); at < uint(len(stars)) {
+				stars[at] = storeTurned_60
 			}
-			v213 := v35 + v31
-			v214 := float32(v171 * v145)
-			v215 := float32(v102 * v207)
-			v216 := v214 + v215
-			v217 := v216 == v216
-			v218 := float32(0)
-			if v217 {
-				v218 = v216
+			storeTurned_61 := storeTurned2_4 + storeTurned_1
+			starsWord_3 := float32(storeTurned_55*seed_30) + float32(storeTurned_29*seed_56)
+			starsWord_5 := float32(0)
+			if starsWord_3 == starsWord_3 {
+				starsWord_5 = starsWord_3
 			}
-			v219 := int32(v218)
-			if at := uint(uint32(v213)); at < uint(len(buffer0)) {
-				buffer0[at] = v219
+			starsWord := int32(starsWord_5)
+			if at := uint(uint32(storeTurned_61)); at < uint(len(stars)) {
+				stars[at] = starsWord
 			}
-			v220 := v35 + v32
-			v221 := -v144
-			v222 := table2[column]
-			v223 := float32(v221 * v222)
-			v224 := float32(v196 * v223)
-			v225 := float32(v224 * v102)
-			v226 := float32(v206 * v222)
-			v227 := float32(v143 * v226)
-			v228 := float32(v171 * v227)
-			v229 := v225 - v228
-			v230 := v229 == v229
-			v231 := float32(0)
-			if v230 {
-				v231 = v229
+			storeTurned2_6 := storeTurned2_4 + storeTurned2_2
+//line Galaxy.seed:1
+			pace_4 := paceTable[column]
+			seed_59 := float32(seed_55 * float32(-long*pace_4))
+			seed_61 := float32(seed_29 * float32(short*pace_4))
+//line Galaxy.store-turned:1
+			storeTurned2_9 := float32(seed_59*storeTurned_29) - float32(storeTurned_55*seed_61)
+			storeTurned2_11 := float32(0)
+			if storeTurned2_9 == storeTurned2_9 {
+				storeTurned2_11 = storeTurned2_9
 			}
-			v232 := int32(v231)
-			if at := uint(uint32(v220)); at < uint(len(buffer0)) {
-				buffer0[at] = v232
+			storeTurned2_12 := int32(storeTurned2_11)
+			if at := uint(uint32(storeTurned2_6)); at < uint(len(stars)) {
+				stars[at] = storeTurned2_12
 			}
-			v233 := v35 + v33
-			v234 := float32(v171 * v224)
-			v235 := float32(v102 * v227)
-			v236 := v234 + v235
-			v237 := v236 == v236
-			v238 := float32(0)
-			if v237 {
-				v238 = v236
+			storeTurned2_13 := storeTurned2_4 + storeTurned2_3
+			starsWord2_3 := float32(storeTurned_55*seed_59) + float32(storeTurned_29*seed_61)
+			starsWord2_5 := float32(0)
+			if starsWord2_3 == starsWord2_3 {
+				starsWord2_5 = starsWord2_3
 			}
-			v239 := int32(v238)
-			if at := uint(uint32(v233)); at < uint(len(buffer0)) {
-				buffer0[at] = v239
+			starsWord2 := int32(starsWord2_5)
+			if at := uint(uint32(storeTurned2_13)); at < uint(len(stars)) {
+				stars[at] = starsWord2
 			}
+//line Galaxy.seed:1
 			if budget -= 128; budget < 0 {
 				if budget = t.rest(); budget < 0 {
 					return
@@ -342,91 +225,81 @@ var galaxy_stepKernel = cxKernel{shape: galaxy_stepKernel_shape, scalar: cxCode{
 
 type galaxy_stepKernel_vectors struct{}
 
+//line Galaxy.step:1
 func galaxy_stepKernel_shape(t *cxTile) cxShape {
-	v1 := t.threads[0]
-	return cxShape{true, v1, 65536, 1, 0}
+	threads := t.threads[0]
+	return cxShape{true, threads, 65536, 1, 0}
 }
 
+//line Galaxy.step:1
 func galaxy_stepKernel_Scalar(t *cxTile) {
-	buffer0 := t.buffers[0]
+	var stepTable [1024]int32
+	stars := t.buffers[0]
 	budget := cxBudget
 	_ = budget
-	var table0 [1024]int32
 	for column := range int(t.columns) {
-		v1 := t.column + int32(column)
-		v2 := v1 * 25033
-		v3 := v2 >> 11
-		v4 := v2 ^ v3
-		v5 := v4 & 65535
-		v6 := v5 + 1
-		v7 := v6 & 65535
-		v8 := v7 * 25033
-		v9 := v8 >> 11
-		v10 := v8 ^ v9
-		v11 := v10 & 65535
-		v12 := v11 * 25033
-		v13 := v12 >> 11
-		v14 := v12 ^ v13
-		v15 := v14 & 65535
-		v16 := v15 >> 9
-		v17 := v16 + 24
-		v18 := v17 * v17
-		table0[column] = v18
+		column_1 := t.column + int32(column)
+//line Galaxy.rank:1
+		rank_1 := column_1 * 25033
+		rank_7 := ((((rank_1 ^ (rank_1 >> 11)) & 65535) + 1) & 65535) * 25033
+		rank_11 := ((rank_7 ^ (rank_7 >> 11)) & 65535) * 25033
+		rank_14 := (rank_11 ^ (rank_11 >> 11)) & 65535
+//line Galaxy.step:1
+		step_2 := (rank_14 >> 9) + 24
+		stepTable[column] = step_2 * step_2
 		if budget -= 16; budget < 0 {
 			if budget = t.rest(); budget < 0 {
 				return
 			}
 		}
 	}
-	v19 := int32(0)
-	_ = v19
+	plane_1 := int32(0)
+	_ = plane_1
 	for row := range int(t.rows) {
-		v20 := t.row + int32(row)
-		v21 := v20 << 18
-		v22 := v21 + 2
-		v23 := v21 + 1
-		v24 := v21 + 3
+		row_1 := t.row + int32(row)
+		step_4 := row_1 << 18
+		step_5 := step_4 + 2
+		step_6 := step_4 + 1
+		step_7 := step_4 + 3
 		for column := range int(t.columns) {
-			v25 := t.column + int32(column)
-			v26 := v25 << 2
-			v27 := v26 + v21
-			var v28 int32
-			if at := uint(uint32(v27)); at < uint(len(buffer0)) {
-				v28 = buffer0[at]
+			column_2 := t.column + int32(column)
+			step_8 := column_2 << 2
+			step_9 := step_8 + step_4
+			var step_10 int32
+			if at := uint(uint32(step_9)); at < uint(len(stars)) {
+				step_10 = stars[at]
 			}
-			v29 := v26 + v22
-			var v30 int32
-			if at := uint(uint32(v29)); at < uint(len(buffer0)) {
-				v30 = buffer0[at]
+			step_11 := step_8 + step_5
+			var step_12 int32
+			if at := uint(uint32(step_11)); at < uint(len(stars)) {
+				step_12 = stars[at]
 			}
-			v31 := table0[column]
-			v32 := v28 / v31
-			v33 := v30 - v32
-			if at := uint(uint32(v29)); at < uint(len(buffer0)) {
-				buffer0[at] = v33
+			step_13 := stepTable[column]
+			step_15 := step_12 - (step_10 / step_13)
+			if at := uint(uint32(step_11)); at < uint(len(stars)) {
+				stars[at] = step_15
 			}
-			v34 := v28 + v33
-			if at := uint(uint32(v27)); at < uint(len(buffer0)) {
-				buffer0[at] = v34
+			swingResult := step_10 + step_15
+			if at := uint(uint32(step_9)); at < uint(len(stars)) {
+				stars[at] = swingResult
 			}
-			v35 := v26 + v23
-			var v36 int32
-			if at := uint(uint32(v35)); at < uint(len(buffer0)) {
-				v36 = buffer0[at]
+			step_16 := step_8 + step_6
+			var step_17 int32
+			if at := uint(uint32(step_16)); at < uint(len(stars)) {
+				step_17 = stars[at]
 			}
-			v37 := v26 + v24
-			var v38 int32
-			if at := uint(uint32(v37)); at < uint(len(buffer0)) {
-				v38 = buffer0[at]
+			step_18 := step_8 + step_7
+			var step_19 int32
+			if at := uint(uint32(step_18)); at < uint(len(stars)) {
+				step_19 = stars[at]
 			}
-			v39 := v36 / v31
-			v40 := v38 - v39
-			if at := uint(uint32(v37)); at < uint(len(buffer0)) {
-				buffer0[at] = v40
+			step_21 := step_19 - (step_17 / step_13)
+			if at := uint(uint32(step_18)); at < uint(len(stars)) {
+				stars[at] = step_21
 			}
-			v41 := v36 + v40
-			if at := uint(uint32(v35)); at < uint(len(buffer0)) {
-				buffer0[at] = v41
+			swingResult2 := step_17 + step_21
+			if at := uint(uint32(step_16)); at < uint(len(stars)) {
+				stars[at] = swingResult2
 			}
 			if budget -= 16; budget < 0 {
 				if budget = t.rest(); budget < 0 {
@@ -438,327 +311,229 @@ func galaxy_stepKernel_Scalar(t *cxTile) {
 }
 
 // galaxy_drawKernel is draw, inlined and optimised.
-var galaxy_drawKernel = cxKernel{shape: galaxy_drawKernel_shape, scalar: cxCode{run: galaxy_drawKernel_Scalar, tabledColumns: true}, vectors: galaxy_drawKernel_vectors{}, work: 135}
+var galaxy_drawKernel = cxKernel{shape: galaxy_drawKernel_shape, scalar: cxCode{run: galaxy_drawKernel_Scalar, tabledColumns: true}, vectors: galaxy_drawKernel_vectors{}, work: 192}
 
 type galaxy_drawKernel_vectors struct{}
 
+//line Galaxy.draw:1
 func galaxy_drawKernel_shape(t *cxTile) cxShape {
-	v1 := t.threads[0]
-	return cxShape{true, v1, 128, 1, 0}
+	threads := t.threads[0]
+	return cxShape{true, threads, 128, 1, 0}
 }
 
+//line Galaxy.draw:1
 func galaxy_drawKernel_Scalar(t *cxTile) {
-	buffer0 := t.buffers[0]
-	buffer1 := t.buffers[1]
+	var lookTable [128]bool
+	stars := t.buffers[0]
+	sprites := t.buffers[1]
 	budget := cxBudget
 	_ = budget
-	var table0 [128]bool
+//line Galaxy.look:1
 	for column := range int(t.columns) {
-		v1 := t.column + int32(column)
-		v2 := v1 >> 3
-		v3 := v2 * -8
-		v4 := v1 + v3
-		v5 := v4 == 0
-		table0[column] = v5
+		column_1 := t.column + int32(column)
+//line Galaxy.draw:1
+		draw_3 := column_1 + ((column_1 >> 3) * -8)
+//line Galaxy.look:1
+		lookTable[column] = draw_3 == 0
 	}
-	v6 := int32(0)
-	_ = v6
+//line Galaxy.draw:1
+	plane_1 := int32(0)
+	_ = plane_1
 	for row := range int(t.rows) {
-		v7 := t.row + int32(row)
-		v8 := v7 << 9
-		v9 := v8 + 1
-		v10 := v8 + 2
-		v11 := v7 << 7
-		v12 := v7 >> 9
-		v13 := v12 * -65536
-		v14 := v11 + v13
-		v15 := v11 + 4099
-		v16 := v8 + 3
+		row_1 := t.row + int32(row)
+		draw_4 := row_1 << 9
+		draw_5 := draw_4 + 1
+		draw_6 := draw_4 + 2
+		draw_7 := row_1 << 7
+		draw_10 := draw_7 + ((row_1 >> 9) * -65536)
+//line Galaxy.chance:1
+		chance_1 := draw_7 + 4099
+//line Galaxy.draw:1
+		draw_11 := draw_4 + 3
 		for column := range int(t.columns) {
-			v17 := t.column + int32(column)
-			v18 := v17 << 2
-			v19 := v18 + v8
-			var v20 int32
-			if at := uint(uint32(v19)); at < uint(len(buffer0)) {
-				v20 = buffer0[at]
+			column_2 := t.column + int32(column)
+			draw_12 := column_2 << 2
+			draw_13 := draw_12 + draw_4
+			var x int32
+			if at := uint(uint32(draw_13)); at < uint(len(stars)) {
+				x = stars[at]
 			}
-			v21 := v20 * 74
-			v22 := v18 + v9
-			var v23 int32
-			if at := uint(uint32(v22)); at < uint(len(buffer0)) {
-				v23 = buffer0[at]
+			draw_15 := draw_12 + draw_5
+			var y int32
+			if at := uint(uint32(draw_15)); at < uint(len(stars)) {
+				y = stars[at]
 			}
-			v24 := v23 * 20
-			v25 := v21 + v24
-			v26 := v25 / 262144
-			v27 := v26 + 5120
-			if at := uint(uint32(v19)); at < uint(len(buffer1)) {
-				buffer1[at] = v27
+			draw_19 := (((x * 74) + (y * 20)) / 262144) + 5120
+			if at := uint(uint32(draw_13)); at < uint(len(sprites)) {
+				sprites[at] = draw_19
 			}
-			v28 := v23 * 50
-			v29 := v20 * 30
-			v30 := v28 - v29
-			v31 := v30 / 262144
-			v32 := v31 + 3840
-			if at := uint(uint32(v22)); at < uint(len(buffer1)) {
-				buffer1[at] = v32
+			draw_24 := (((y * 50) - (x * 30)) / 262144) + 3840
+			if at := uint(uint32(draw_15)); at < uint(len(sprites)) {
+				sprites[at] = draw_24
 			}
-			v33 := v18 + v10
-			v34 := table0[column]
-			v35 := v17 + v14
-			v36 := v35 * 25033
-			v37 := v36 >> 11
-			v38 := v36 ^ v37
-			v39 := v38 & 65535
-			v40 := v39 + 1
-			v41 := v40 & 65535
-			v42 := v41 * 25033
-			v43 := v42 >> 11
-			v44 := v42 ^ v43
-			v45 := v44 & 65535
-			v46 := v45 * 25033
-			v47 := v46 >> 11
-			v48 := v46 ^ v47
-			v49 := v48 & 65535
-			v50 := float32(v49)
-			v51 := float32(v50 * 1.5258789e-05)
-			v52 := float32(v51 * 0.35)
-			v53 := v52 + 0.55
-			v54 := float32(v51 * v53)
-			v55 := v54 + 0.01
-			v56 := v17 + v15
-			v57 := v56 & 65535
-			v58 := v57 * 25033
-			v59 := v58 >> 11
-			v60 := v58 ^ v59
-			v61 := v60 & 65535
-			v62 := v61 + 2
-			v63 := v62 & 65535
-			v64 := v63 * 25033
-			v65 := v64 >> 11
-			v66 := v64 ^ v65
-			v67 := v66 & 65535
-			v68 := v67 * 25033
-			v69 := v68 >> 11
-			v70 := v68 ^ v69
-			v71 := v70 & 65535
-			v72 := float32(v71)
-			v73 := float32(v72 * 1.5258789e-05)
-			v74 := float32(v73 * 0.15)
-			v75 := float32(v51 * v74)
-			v76 := v55 + v75
-			v77 := float32(v76 * 1.5)
-			v78 := v61 + 5
-			v79 := v78 & 65535
-			v80 := v79 * 25033
-			v81 := v80 >> 11
-			v82 := v80 ^ v81
-			v83 := v82 & 65535
-			v84 := v83 * 25033
-			v85 := v84 >> 11
-			v86 := v84 ^ v85
-			v87 := v86 & 65535
-			v88 := float32(v87)
-			v89 := float32(v88 * 1.5258789e-05)
-			v90 := float32(v89 * 0.2)
-			v91 := v77 + v90
-			v92 := v91 - 0.1
-			v93 := float32(v92 * 3)
-			v94 := v93 < 1
-			var v95 int32
-			if v94 {
-				v96 := v93
-				if 0 > v93 {
-					v96 = 0
+			draw_25 := draw_12 + draw_6
+//line Galaxy.look:1
+			look_2 := lookTable[column]
+//line Galaxy.draw:1
+			draw_26 := column_2 + draw_10
+//line Galaxy.rank:1
+			rank_1 := draw_26 * 25033
+			rank_7 := ((((rank_1 ^ (rank_1 >> 11)) & 65535) + 1) & 65535) * 25033
+			rank_11 := ((rank_7 ^ (rank_7 >> 11)) & 65535) * 25033
+			rank_14 := (rank_11 ^ (rank_11 >> 11)) & 65535
+//line Galaxy.reach:1
+			r := float32(float32(rank_14) * 1.5258789e-05)
+//line Galaxy.chance:1
+			chance_4 := ((column_2 + chance_1) & 65535) * 25033
+			chance_7 := (chance_4 ^ (chance_4 >> 11)) & 65535
+			chance2_3 := ((chance_7 + 2) & 65535) * 25033
+			chance2_7 := ((chance2_3 ^ (chance2_3 >> 11)) & 65535) * 25033
+			chance2_12 := float32(float32((chance2_7^(chance2_7>>11))&65535) * 1.5258789e-05)
+//line Galaxy.reach:1
+			reach_7 := float32(r*(float32(r*0.35)+0.55)) + 0.01 + float32(r*float32(chance2_12*0.15))
+//line Galaxy.chance:1
+			chance3_3 := ((chance_7 + 5) & 65535) * 25033
+			chance3_7 := ((chance3_3 ^ (chance3_3 >> 11)) & 65535) * 25033
+			chance3_12 := float32(float32((chance3_7^(chance3_7>>11))&65535) * 1.5258789e-05)
+//line Galaxy.starlight:1
+			starlight_4 := float32(reach_7*1.5) + float32(chance3_12*0.2) - 0.1
+//line Galaxy.gradient:1
+			third := float32(starlight_4 * 3)
+			var gradient_2 int32
+			if third < 1 {
+//line Galaxy.blend:1
+				share_1 := third
+				if 0 > third {
+					share_1 = 0
 				}
-				v97 := v96
-				if 1 < v96 {
-					v97 = 1
+				share_2 := share_1
+				if 1 < share_1 {
+					share_2 = 1
 				}
-				v98 := float32(v97 * 128)
-				v99 := int32(v98)
-				v100 := int32(128) - v99
-				v101 := v100 * 16711760
-				v102 := v99 * 14155984
-				v103 := v101 + v102
-				v104 := v103 >> 7
-				v105 := v104 & 16711935
-				v106 := v100 * 43008
-				v107 := v99 * 43008
-				v108 := v106 + v107
-				v109 := v108 >> 7
-				v110 := v109 & 65280
-				v111 := v105 | v110
-				v95 = v111
+				share := int32(float32(share_2 * 128))
+				outer_1 := 128 - share
+				outer := (outer_1 * 16711760) + (share * 14155984)
+				inner := (outer_1 * 43008) + (share * 43008)
+				blend_5 := ((outer >> 7) & 16711935) | ((inner >> 7) & 65280)
+//line Galaxy.gradient:1
+				gradient_2 = blend_5
 			} else {
-				v112 := v93 < 2
-				var v113 int32
-				if v112 {
-					v114 := v93 - 1
-					v115 := v114
-					if 0 > v114 {
-						v115 = 0
+				var gradient_4 int32
+				if third < 2 {
+					gradient_5 := third - 1
+//line Galaxy.blend:1
+					share2_1 := gradient_5
+					if 0 > gradient_5 {
+						share2_1 = 0
 					}
-					v116 := v115
-					if 1 < v115 {
-						v116 = 1
+					share2_2 := share2_1
+					if 1 < share2_1 {
+						share2_2 = 1
 					}
-					v117 := float32(v116 * 128)
-					v118 := int32(v117)
-					v119 := int32(128) - v118
-					v120 := v119 * 14155984
-					v121 := v118 * 6291711
-					v122 := v120 + v121
-					v123 := v122 >> 7
-					v124 := v123 & 16711935
-					v125 := v119 * 43008
-					v126 := v118 * 34816
-					v127 := v125 + v126
-					v128 := v127 >> 7
-					v129 := v128 & 65280
-					v130 := v124 | v129
-					v113 = v130
+					share2 := int32(float32(share2_2 * 128))
+					outer2_1 := 128 - share2
+					outer2 := (outer2_1 * 14155984) + (share2 * 6291711)
+					inner2 := (outer2_1 * 43008) + (share2 * 34816)
+					blend2_5 := ((outer2 >> 7) & 16711935) | ((inner2 >> 7) & 65280)
+//line Galaxy.gradient:1
+					gradient_4 = blend2_5
 				} else {
-					v131 := v93 - 2
-					v132 := v131
-					if 0 > v131 {
-						v132 = 0
+					gradient_6 := third - 2
+//line Galaxy.blend:1
+					share3_1 := gradient_6
+					if 0 > gradient_6 {
+						share3_1 = 0
 					}
-					v133 := v132
-					if 1 < v132 {
-						v133 = 1
+					share3_2 := share3_1
+					if 1 < share3_1 {
+						share3_2 = 1
 					}
-					v134 := float32(v133 * 128)
-					v135 := int32(v134)
-					v136 := int32(128) - v135
-					v137 := v136 * 6291711
-					v138 := v135 * 4194559
-					v139 := v137 + v138
-					v140 := v139 >> 7
-					v141 := v140 & 16711935
-					v142 := v136 * 34816
-					v143 := v135 * 28672
-					v144 := v142 + v143
-					v145 := v144 >> 7
-					v146 := v145 & 65280
-					v147 := v141 | v146
-					v113 = v147
+					share3 := int32(float32(share3_2 * 128))
+					outer3_1 := 128 - share3
+					outer3 := (outer3_1 * 6291711) + (share3 * 4194559)
+					inner3 := (outer3_1 * 34816) + (share3 * 28672)
+					blend3_5 := ((outer3 >> 7) & 16711935) | ((inner3 >> 7) & 65280)
+//line Galaxy.gradient:1
+					gradient_4 = blend3_5
 				}
-				v95 = v113
+				gradient_2 = gradient_4
 			}
-			var v148 int32
-			var v149 int32
-			if v34 {
-				v150 := v95 & 16711935
-				v151 := v150 * 3
-				v152 := v151 >> 7
-				v153 := v152 & 16711935
-				v154 := v95 & 65280
-				v155 := v154 * 3
-				v156 := v155 >> 7
-				v157 := v156 & 65280
-				v158 := v153 | v157
-				v148 = 260
-				v149 = v158
+//line Galaxy.look:1
+			var radius int32
+			var colour int32
+			if look_2 {
+//line Galaxy.blend:1
+				outer4 := (gradient_2 & 16711935) * 3
+				inner4 := (gradient_2 & 65280) * 3
+				blend4_5 := ((outer4 >> 7) & 16711935) | ((inner4 >> 7) & 65280)
+//line Galaxy.look:1
+				radius = 260
+				colour = blend4_5
 			} else {
-				v159 := v17 == 1
-				v160 := float32(0.3) < v76
-				v161 := false
-				if v159 {
-					v161 = v160
+				look_4 := 0.3 < reach_7
+				look_5 := false
+				if column_2 == 1 {
+					look_5 = look_4
 				}
-				v162 := v61 + 6
-				v163 := v162 & 65535
-				v164 := v163 * 25033
-				v165 := v164 >> 11
-				v166 := v164 ^ v165
-				v167 := v166 & 65535
-				v168 := v167 * 25033
-				v169 := v168 >> 11
-				v170 := v168 ^ v169
-				v171 := v170 & 65535
-				v172 := float32(v171)
-				v173 := float32(v172 * 1.5258789e-05)
-				v174 := float32(v173 * v173)
-				v175 := float32(v173 * v174)
-				v176 := float32(v173 * v175)
-				var v177 int32
-				var v178 int32
-				if v161 {
-					v179 := float32(v176 * 50)
-					v180 := int32(v179)
-					v181 := v180 + 24
-					v177 = v181
-					v178 = 12597352
+//line Galaxy.chance:1
+				chance_10 := ((chance_7 + 6) & 65535) * 25033
+				chance_14 := ((chance_10 ^ (chance_10 >> 11)) & 65535) * 25033
+				rare := float32(float32((chance_14^(chance_14>>11))&65535) * 1.5258789e-05)
+//line Galaxy.look:1
+				bright := float32(rare * float32(rare*float32(rare*rare)))
+				var look_6 int32
+				var look_7 int32
+				if look_5 {
+					look_6 = int32(float32(bright*50)) + 24
+					look_7 = 12597352
 				} else {
-					v182 := float32(v176 * 8)
-					v183 := int32(v182)
-					v184 := v183 + 15
-					v185 := float32(v176 * 0.55)
-					v186 := v185 + 0.1
-					v187 := float32(v186 * 128)
-					v188 := int32(v187)
-					v189 := float32(v176 * 0.5)
-					v190 := v95 >> 16
-					v191 := float32(v190)
-					v192 := float32(v191 / 255)
-					v193 := v189 + v192
-					v194 := v193
-					if 1 < v193 {
-						v194 = 1
+					look_15 := float32(bright*0.55) + 0.1
+//line Galaxy.blend:1
+					share8 := int32(float32(look_15 * 128))
+//line Galaxy.look:1
+					look_16 := float32(bright * 0.5)
+//line Galaxy.shine:1
+					shine_4 := look_16 + float32(float32(gradient_2>>16)/255)
+//line Galaxy.rgb:1
+					rgb_1 := shine_4
+					if 1 < shine_4 {
+						rgb_1 = 1
 					}
-					v195 := float32(v194 * 255)
-					v196 := v195 + 0.5
-					v197 := int32(v196)
-					v198 := v197 << 16
-					v199 := v95 >> 8
-					v200 := v199 & 255
-					v201 := float32(v200)
-					v202 := float32(v201 / 255)
-					v203 := v189 + v202
-					v204 := v203
-					if 1 < v203 {
-						v204 = 1
+//line Galaxy.shine:1
+					shine_9 := look_16 + float32(float32((gradient_2>>8)&255)/255)
+//line Galaxy.rgb:1
+					rgb_6 := shine_9
+					if 1 < shine_9 {
+						rgb_6 = 1
 					}
-					v205 := float32(v204 * 255)
-					v206 := v205 + 0.5
-					v207 := int32(v206)
-					v208 := v207 << 8
-					v209 := v198 + v208
-					v210 := v95 & 255
-					v211 := float32(v210)
-					v212 := float32(v211 / 255)
-					v213 := v189 + v212
-					v214 := v213
-					if 1 < v213 {
-						v214 = 1
+					rgb_11 := (int32(float32(rgb_1*255)+0.5) << 16) + (int32(float32(rgb_6*255)+0.5) << 8)
+//line Galaxy.shine:1
+					shine_13 := look_16 + float32(float32(gradient_2&255)/255)
+//line Galaxy.rgb:1
+					rgb_12 := shine_13
+					if 1 < shine_13 {
+						rgb_12 = 1
 					}
-					v215 := float32(v214 * 255)
-					v216 := v215 + 0.5
-					v217 := int32(v216)
-					v218 := v209 + v217
-					v219 := v218 & 16711935
-					v220 := v188 * v219
-					v221 := v220 >> 7
-					v222 := v221 & 16711935
-					v223 := v218 & 65280
-					v224 := v188 * v223
-					v225 := v224 >> 7
-					v226 := v225 & 65280
-					v227 := v222 | v226
-					v177 = v184
-					v178 = v227
+					rgb_16 := rgb_11 + int32(float32(rgb_12*255)+0.5)
+//line Galaxy.blend:1
+					outer8 := share8 * (rgb_16 & 16711935)
+					inner8 := share8 * (rgb_16 & 65280)
+					blend8_5 := ((outer8 >> 7) & 16711935) | ((inner8 >> 7) & 65280)
+//line Galaxy.look:1
+					look_6 = int32(float32(bright*8)) + 15
+					look_7 = blend8_5
 				}
-				v148 = v177
-				v149 = v178
+				radius = look_6
+				colour = look_7
 			}
-			v228 := v148 + 65536
-			if at := uint(uint32(v33)); at < uint(len(buffer1)) {
-				buffer1[at] = v228
+//line Galaxy.draw:1
+			draw_27 := radius + 65536
+			if at := uint(uint32(draw_25)); at < uint(len(sprites)) {
+				sprites[at] = draw_27
 			}
-			v229 := v18 + v16
-			if at := uint(uint32(v229)); at < uint(len(buffer1)) {
-				buffer1[at] = v149
+			draw_28 := draw_12 + draw_11
+			if at := uint(uint32(draw_28)); at < uint(len(sprites)) {
+				sprites[at] = colour
 			}
 		}
 		if budget -= 16384; budget < 0 {

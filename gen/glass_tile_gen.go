@@ -9,202 +9,114 @@ import (
 )
 
 // glass_placeKernel is place, inlined and optimised.
-var glass_placeKernel = cxKernel{shape: glass_placeKernel_shape, scalar: cxCode{run: glass_placeKernel_Scalar}, vectors: glass_placeKernel_vectors{}, work: 119}
+var glass_placeKernel = cxKernel{shape: glass_placeKernel_shape, scalar: cxCode{run: glass_placeKernel_Scalar}, vectors: glass_placeKernel_vectors{}, work: 128}
 
 type glass_placeKernel_vectors struct{}
 
+//line Glass.place:1
 func glass_placeKernel_shape(t *cxTile) cxShape {
-	v1 := t.threads[0]
-	return cxShape{true, v1, 0, 1, 0}
+	threads := t.threads[0]
+	return cxShape{true, threads, 0, 1, 0}
 }
 
+//line Glass.place:1
 func glass_placeKernel_Scalar(t *cxTile) {
-	buffer0 := t.buffers[0]
+	sites := t.buffers[0]
 	budget := cxBudget
 	_ = budget
-	v1 := int32(t.uniforms[0])
-	v2 := float32(v1)
-	v3 := float32(v2 * 0.02)
-	v4 := float32(v3 * 0.8)
-	v5 := int32(0)
-	_ = v5
-	v6 := int32(0)
-	_ = v6
+	frame := int32(t.uniforms[0])
+	time := float32(float32(frame) * 0.02)
+	y_1 := float32(time * 0.8)
+	plane_1 := int32(0)
+	_ = plane_1
+	row_1 := int32(0)
+	_ = row_1
 	for column := range int(t.columns) {
-		v7 := t.column + int32(column)
-		v8 := int32(uint32(v7) / uint32(18))
-		v9 := v8 * 18
-		v10 := v7 - v9
-		v11 := float32(v10)
-		v12 := v11 + 0.5
-		v13 := v7 + 4099
-		v14 := v13 & 65535
-		v15 := v14 * 25033
-		v16 := v15 >> 11
-		v17 := v15 ^ v16
-		v18 := v17 & 65535
-		v19 := v18 + 1
-		v20 := v19 & 65535
-		v21 := v20 * 25033
-		v22 := v21 >> 11
-		v23 := v21 ^ v22
-		v24 := v23 & 65535
-		v25 := v24 * 25033
-		v26 := v25 >> 11
-		v27 := v25 ^ v26
-		v28 := v27 & 65535
-		v29 := float32(v28)
-		v30 := float32(v29 * 1.5258789e-05)
-		v31 := float32(v30 * 40)
-		v32 := v31 + v3
-		v33 := float32(v32 * v32)
-		v34 := float32(1.717987e+10) <= v33
-		var v35 float32
-		if v34 {
-			v36 := float32(v32 * 0.0014084507)
-			v37 := v36 + 1.2582912e+07
-			v38 := v37 - 1.2582912e+07
-			v39 := float32(v38 * 710)
-			v40 := v32 - v39
-			v41 := float32(v40 * 0.15915494)
-			v42 := v41 + 1.2582912e+07
-			v43 := v42 - 1.2582912e+07
-			v44 := float32(v43 * 6.28125)
-			v45 := v40 - v44
-			v46 := float32(v38 * 6.028871e-05)
-			v47 := float32(v43 * 0.0019353072)
-			v48 := v46 - v47
-			v49 := v45 + v48
-			v35 = v49
+		gid := t.column + int32(column)
+		x_1 := int32(uint32(gid) / uint32(18))
+//line Glass.chance:1
+		chance_3 := ((gid + 4099) & 65535) * 25033
+		chance_6 := (chance_3 ^ (chance_3 >> 11)) & 65535
+		chance_9 := ((chance_6 + 1) & 65535) * 25033
+		chance_13 := ((chance_9 ^ (chance_9 >> 11)) & 65535) * 25033
+		chance_18 := float32(float32((chance_13^(chance_13>>11))&65535) * 1.5258789e-05)
+//line Glass.place:1
+		x_7 := float32(chance_18*40) + time
+		var x_10 float32
+		if 1.717987e+10 <= float32(x_7*x_7) {
+			x_13 := float32(x_7*0.0014084507) + 1.2582912e+07 - 1.2582912e+07
+			x_15 := x_7 - float32(x_13*710)
+			x_18 := float32(x_15*0.15915494) + 1.2582912e+07 - 1.2582912e+07
+			x_24 := x_15 - float32(x_18*6.28125) + (float32(x_13*6.028871e-05) - float32(x_18*0.0019353072))
+			x_10 = x_24
 		} else {
-			v35 = v32
+			x_10 = x_7
 		}
-		v50 := float32(v35 * 0.31830987)
-		v51 := v50 + 1.2582912e+07
-		v52 := v51 - 1.2582912e+07
-		v53 := float32(v52 * 3.140625)
-		v54 := v35 - v53
-		v55 := float32(v52 * 0.0009675026)
-		v56 := v54 - v55
-		v57 := float32(v52 * 1.509958e-07)
-		v58 := v56 - v57
-		v59 := float32(v58 * v58)
-		v60 := float32(v58 * v59)
-		v61 := float32(v59 * 2.6000548e-06)
-		v62 := v61 + -0.00019806615
-		v63 := float32(v59 * v62)
-		v64 := v63 + 0.008333017
-		v65 := float32(v59 * v64)
-		v66 := v65 + -0.16666657
-		v67 := float32(v60 * v66)
-		v68 := v58 + v67
-		v69 := int32(math.Float32bits(v68))
-		v70 := int32(math.Float32bits(v51))
-		v71 := v70 << 31
-		v72 := v69 ^ v71
-		v73 := math.Float32frombits(uint32(v72))
-		v74 := v73
-		if -1 > v73 {
-			v74 = -1
+		x_26 := float32(x_10*0.31830987) + 1.2582912e+07
+		x_27 := x_26 - 1.2582912e+07
+		x_33 := x_10 - float32(x_27*3.140625) - float32(x_27*0.0009675026) - float32(x_27*1.509958e-07)
+		x_34 := float32(x_33 * x_33)
+		x_40 := float32(x_34 * (float32(x_34*(float32(x_34*2.6000548e-06)+-0.00019806615)) + 0.008333017))
+		x_47 := int32(math.Float32bits(x_33+float32(float32(x_33*x_34)*(x_40+-0.16666657)))) ^ (int32(math.Float32bits(x_26)) << 31)
+		x_48 := math.Float32frombits(uint32(x_47))
+		x_49 := x_48
+		if -1 > x_48 {
+			x_49 = -1
 		}
-		v75 := v74
-		if 1 < v74 {
-			v75 = 1
+		x_50 := x_49
+		if 1 < x_49 {
+			x_50 = 1
 		}
-		v76 := float32(v75 * 0.36)
-		v77 := v12 + v76
-		v78 := float32(v77 * 640)
-		v79 := float32(0)
-		if v78 > 0 {
-			v79 = v78
+		x := float32(gid-(x_1*18)) + 0.5 + float32(x_50*0.36)
+		place_1 := float32(x * 640)
+		place_2 := float32(0)
+		if place_1 > 0 {
+			place_2 = place_1
 		}
-		v80 := int32(v79)
-		v81 := v80 << 16
-		v82 := float32(v8)
-		v83 := v82 + 0.5
-		v84 := v18 + 2
-		v85 := v84 & 65535
-		v86 := v85 * 25033
-		v87 := v86 >> 11
-		v88 := v86 ^ v87
-		v89 := v88 & 65535
-		v90 := v89 * 25033
-		v91 := v90 >> 11
-		v92 := v90 ^ v91
-		v93 := v92 & 65535
-		v94 := float32(v93)
-		v95 := float32(v94 * 1.5258789e-05)
-		v96 := float32(v95 * 40)
-		v97 := v96 + v4
-		v98 := float32(v97 * v97)
-		v99 := float32(1.717987e+10) <= v98
-		var v100 float32
-		if v99 {
-			v101 := float32(v97 * 0.0014084507)
-			v102 := v101 + 1.2582912e+07
-			v103 := v102 - 1.2582912e+07
-			v104 := float32(v103 * 710)
-			v105 := v97 - v104
-			v106 := float32(v105 * 0.15915494)
-			v107 := v106 + 1.2582912e+07
-			v108 := v107 - 1.2582912e+07
-			v109 := float32(v108 * 6.28125)
-			v110 := v105 - v109
-			v111 := float32(v103 * 6.028871e-05)
-			v112 := float32(v108 * 0.0019353072)
-			v113 := v111 - v112
-			v114 := v110 + v113
-			v100 = v114
+//line Glass.chance:1
+		chance2_3 := ((chance_6 + 2) & 65535) * 25033
+		chance2_7 := ((chance2_3 ^ (chance2_3 >> 11)) & 65535) * 25033
+		chance2_12 := float32(float32((chance2_7^(chance2_7>>11))&65535) * 1.5258789e-05)
+//line Glass.place:1
+		y_5 := float32(chance2_12*40) + y_1
+		var y_8 float32
+		if 1.717987e+10 <= float32(y_5*y_5) {
+			y_11 := float32(y_5*0.0014084507) + 1.2582912e+07 - 1.2582912e+07
+			y_13 := y_5 - float32(y_11*710)
+			y_16 := float32(y_13*0.15915494) + 1.2582912e+07 - 1.2582912e+07
+			y_22 := y_13 - float32(y_16*6.28125) + (float32(y_11*6.028871e-05) - float32(y_16*0.0019353072))
+			y_8 = y_22
 		} else {
-			v100 = v97
+			y_8 = y_5
 		}
-		v115 := float32(v100 * 0.31830987)
-		v116 := v115 + 1.2582912e+07
-		v117 := v116 - 1.2582912e+07
-		v118 := float32(v117 * 3.140625)
-		v119 := v100 - v118
-		v120 := float32(v117 * 0.0009675026)
-		v121 := v119 - v120
-		v122 := float32(v117 * 1.509958e-07)
-		v123 := v121 - v122
-		v124 := float32(v123 * v123)
-		v125 := float32(v123 * v124)
-		v126 := float32(v124 * 2.6000548e-06)
-		v127 := v126 + -0.00019806615
-		v128 := float32(v124 * v127)
-		v129 := v128 + 0.008333017
-		v130 := float32(v124 * v129)
-		v131 := v130 + -0.16666657
-		v132 := float32(v125 * v131)
-		v133 := v123 + v132
-		v134 := int32(math.Float32bits(v133))
-		v135 := int32(math.Float32bits(v116))
-		v136 := v135 << 31
-		v137 := v134 ^ v136
-		v138 := math.Float32frombits(uint32(v137))
-		v139 := v138
-		if -1 > v138 {
-			v139 = -1
+		y_24 := float32(y_8*0.31830987) + 1.2582912e+07
+		y_25 := y_24 - 1.2582912e+07
+		y_31 := y_8 - float32(y_25*3.140625) - float32(y_25*0.0009675026) - float32(y_25*1.509958e-07)
+		y_32 := float32(y_31 * y_31)
+		y_38 := float32(y_32 * (float32(y_32*(float32(y_32*2.6000548e-06)+-0.00019806615)) + 0.008333017))
+		y_45 := int32(math.Float32bits(y_31+float32(float32(y_31*y_32)*(y_38+-0.16666657)))) ^ (int32(math.Float32bits(y_24)) << 31)
+		y_46 := math.Float32frombits(uint32(y_45))
+		y_47 := y_46
+		if -1 > y_46 {
+			y_47 = -1
 		}
-		v140 := v139
-		if 1 < v139 {
-			v140 = 1
+		y_48 := y_47
+		if 1 < y_47 {
+			y_48 = 1
 		}
-		v141 := float32(v140 * 0.36)
-		v142 := v83 + v141
-		v143 := float32(v142 * 640)
-		v144 := float32(0)
-		if v143 > 0 {
-			v144 = v143
+		y := float32(x_1) + 0.5 + float32(y_48*0.36)
+		place_5 := float32(y * 640)
+		place_6 := float32(0)
+		if place_5 > 0 {
+			place_6 = place_5
 		}
-		v145 := float32(2.1474835e+09)
-		if v144 < 2.1474835e+09 {
-			v145 = v144
+		place_7 := float32(2.1474835e+09)
+		if place_6 < 2.1474835e+09 {
+			place_7 = place_6
 		}
-		v146 := int32(v145)
-		v147 := v81 + v146
-		if at := uint(uint32(v7)); at < uint(len(buffer0)) {
-			buffer0[at] = v147
+		place_9 := (int32(place_2) << 16) + int32(place_7)
+		if at := uint(uint32(gid)); at < uint(len(sites)) {
+			sites[at] = place_9
 		}
 		if budget -= 128; budget < 0 {
 			if budget = t.rest(); budget < 0 {
@@ -215,1097 +127,854 @@ func glass_placeKernel_Scalar(t *cxTile) {
 }
 
 // glass_drawKernel is draw, inlined and optimised.
-var glass_drawKernel = cxKernel{shape: glass_drawKernel_shape, scalar: cxCode{run: glass_drawKernel_Scalar, tabledColumns: true}, vectors: glass_drawKernel_vectors{}, work: 421}
+var glass_drawKernel = cxKernel{shape: glass_drawKernel_shape, scalar: cxCode{run: glass_drawKernel_Scalar, tabledColumns: true}, vectors: glass_drawKernel_vectors{}, work: 512}
 
 type glass_drawKernel_vectors struct{}
 
+//line Glass.draw:1
 func glass_drawKernel_shape(t *cxTile) cxShape {
-	v1 := t.threads[0]
-	return cxShape{true, v1, 640, 1, 40}
+	threads := t.threads[0]
+	return cxShape{true, threads, 640, 1, 40}
 }
 
+//line Glass.draw:1
 func glass_drawKernel_Scalar(t *cxTile) {
-	buffer0 := t.buffers[0]
-	buffer1 := t.buffers[1]
+	var drawTable [640]int32
+	var xTable [640]float32
+	var rippleTable [640]float32
+	var rippleTable_1 [640]float32
+	sites := t.buffers[0]
+	var fromSiteTable [640]float32
+	var fromSiteTable_1 [640]float32
+	var fromSiteTable_2 [640]float32
+	var fromSiteTable_3 [640]float32
+	var fromSiteTable_4 [640]float32
+	var fromSiteTable_5 [640]float32
+	var fromSiteTable_6 [640]float32
+	var fromSiteTable_7 [640]float32
+	var fromSiteTable_8 [640]float32
+	var fromSiteTable_9 [640]float32
+	var fromSiteTable_10 [640]float32
+	var fromSiteTable_11 [640]float32
+	var fromSiteTable_12 [640]float32
+	var fromSiteTable_13 [640]float32
+	var fromSiteTable_14 [640]float32
+	var fromSiteTable_15 [640]float32
+	var fromSiteTable_16 [640]float32
+	var fromSiteTable_17 [640]float32
+	var cornerTable [640]int32
+	var otherTable [640]int32
+	var otherTable_1 [640]int32
+	var otherTable_2 [640]int32
+	var otherTable_3 [640]int32
+	var otherTable_4 [640]int32
+	var otherTable_5 [640]int32
+	var otherTable_6 [640]int32
+	var otherTable_7 [640]int32
+	var otherTable_8 [640]int32
+	var otherTable_9 [640]int32
+	var otherTable_10 [640]int32
+	var otherTable_11 [640]int32
+	var otherTable_12 [640]int32
+	var otherTable_13 [640]int32
+	var otherTable_14 [640]int32
+	var otherTable_15 [640]int32
+	var otherTable_16 [640]int32
+	var fromSiteTable_18 [640]float32
+	var fromSiteTable_19 [640]float32
+	var fromSiteTable_20 [640]float32
+	var fromSiteTable_21 [640]float32
+	var fromSiteTable_22 [640]float32
+	var fromSiteTable_23 [640]float32
+	var fromSiteTable_24 [640]float32
+	var fromSiteTable_25 [640]float32
+	var fromSiteTable_26 [640]float32
+	pixels := t.buffers[1]
 	budget := cxBudget
 	_ = budget
-	var table0 [640]float32
-	var table1 [640]float32
-	var table2 [640]float32
-	var table3 [640]float32
-	var table4 [640]float32
-	var table5 [640]float32
-	var table6 [640]float32
-	var table7 [640]float32
-	var table8 [640]float32
-	var table9 [640]float32
-	var table10 [640]float32
-	var table11 [640]float32
-	var table12 [640]float32
-	var table13 [640]float32
-	var table14 [640]float32
-	var table15 [640]float32
-	var table16 [640]float32
-	var table17 [640]float32
-	var table18 [640]int32
-	var table19 [640]int32
-	var table20 [640]int32
-	var table21 [640]int32
-	var table22 [640]int32
-	var table23 [640]int32
-	var table24 [640]int32
-	var table25 [640]int32
-	var table26 [640]int32
-	var table27 [640]int32
-	var table28 [640]int32
-	var table29 [640]int32
-	var table30 [640]int32
-	var table31 [640]int32
-	var table32 [640]int32
-	var table33 [640]int32
-	var table34 [640]int32
-	var table35 [640]int32
-	var table36 [640]float32
-	var table37 [640]float32
-	var table38 [640]float32
-	var table39 [640]float32
-	var table40 [640]float32
-	var table41 [640]float32
-	var table42 [640]float32
-	var table43 [640]float32
-	var table44 [640]float32
-	var table45 [640]int32
-	var table46 [640]float32
-	var table47 [640]float32
-	var table48 [640]float32
 	for column := range int(t.columns) {
-		v1 := t.column + int32(column)
-		v2 := int32(uint32(v1) / uint32(40))
-		table45[column] = v2
-		v3 := v1 + 40
-		v4 := float32(v3)
-		table46[column] = v4
-		v5 := float32(v4 * 0.06)
-		table47[column] = v5
-		v6 := float32(v4 * 0.1)
-		table48[column] = v6
+		column_1 := t.column + int32(column)
+		drawTable[column] = int32(uint32(column_1) / uint32(40))
+		x := float32(column_1 + 40)
+		xTable[column] = x
+		rippleTable[column] = float32(x * 0.06)
+		rippleTable_1[column] = float32(x * 0.1)
 	}
 	for plane := range int(t.planes) {
-		v7 := t.plane + int32(plane)
-		v8 := v7 * 25600
-		v9 := v7 * 18
-		v10 := v9 + 38
-		v11 := v9 + 37
-		v12 := v9 + 36
-		v13 := v9 + 20
-		v14 := v9 + 19
-		v15 := v9 + 18
-		v16 := v9 + 2
-		v17 := v9 + 1
+		plane_1 := t.plane + int32(plane)
+		draw_2 := plane_1 * 25600
+		corner_1 := plane_1 * 18
+//line Glass.from-edge:1
+		other_1 := corner_1 + 38
+		other_2 := corner_1 + 37
+		other_3 := corner_1 + 36
+		other_4 := corner_1 + 20
+		other_5 := corner_1 + 19
+		other_6 := corner_1 + 18
+		other_7 := corner_1 + 2
+		other_8 := corner_1 + 1
+//line Glass.from-site:1
 		for column := range int(t.columns) {
-			v18 := t.column + int32(column)
-			v19 := int32(uint32(v18) / uint32(40))
-			v20 := v19 + v10
-			var v21 int32
-			if at := uint(uint32(v20)); at < uint(len(buffer0)) {
-				v21 = buffer0[at]
+			column_2 := t.column + int32(column)
+//line Glass.draw:1
+			draw_3 := int32(uint32(column_2) / uint32(40))
+//line Glass.from-edge:1
+			other_9 := draw_3 + other_1
+			var other int32
+			if at := uint(uint32(other_9)); at < uint(len(sites)) {
+				other = sites[at]
 			}
-			v22 := v21 & 65535
-			v23 := float32(v22)
-			v24 := float32(v23 * 0.0625)
-			table0[column] = v24
-			v25 := v21 >> 16
-			v26 := float32(v25)
-			v27 := float32(v26 * 0.0625)
-			v28 := v18 + 40
-			v29 := float32(v28)
-			v30 := v27 - v29
-			v31 := float32(v30 * v30)
-			table1[column] = v31
-			v32 := v19 + v11
-			var v33 int32
-			if at := uint(uint32(v32)); at < uint(len(buffer0)) {
-				v33 = buffer0[at]
+//line Glass.from-site:1
+			fromSiteTable[column] = float32(float32(other&65535) * 0.0625)
+			fromSite_6 := float32(float32(other>>16) * 0.0625)
+//line Glass.draw:1
+			x_3 := float32(column_2 + 40)
+//line Glass.from-site:1
+			fromSite_7 := fromSite_6 - x_3
+			fromSiteTable_1[column] = float32(fromSite_7 * fromSite_7)
+//line Glass.from-edge:1
+			other_10 := draw_3 + other_2
+			var other_11 int32
+			if at := uint(uint32(other_10)); at < uint(len(sites)) {
+				other_11 = sites[at]
 			}
-			v34 := v33 & 65535
-			v35 := float32(v34)
-			v36 := float32(v35 * 0.0625)
-			table2[column] = v36
-			v37 := v33 >> 16
-			v38 := float32(v37)
-			v39 := float32(v38 * 0.0625)
-			v40 := v39 - v29
-			v41 := float32(v40 * v40)
-			table3[column] = v41
-			v42 := v19 + v12
-			var v43 int32
-			if at := uint(uint32(v42)); at < uint(len(buffer0)) {
-				v43 = buffer0[at]
+//line Glass.from-site:1
+			fromSiteTable_2[column] = float32(float32(other_11&65535) * 0.0625)
+			fromSite_14 := float32(float32(other_11>>16) * 0.0625)
+			fromSite_15 := fromSite_14 - x_3
+			fromSiteTable_3[column] = float32(fromSite_15 * fromSite_15)
+//line Glass.from-edge:1
+			other_12 := draw_3 + other_3
+			var other_13 int32
+			if at := uint(uint32(other_12)); at < uint(len(sites)) {
+				other_13 = sites[at]
 			}
-			v44 := v43 & 65535
-			v45 := float32(v44)
-			v46 := float32(v45 * 0.0625)
-			table4[column] = v46
-			v47 := v43 >> 16
-			v48 := float32(v47)
-			v49 := float32(v48 * 0.0625)
-			v50 := v49 - v29
-			v51 := float32(v50 * v50)
-			table5[column] = v51
-			v52 := v19 + v13
-			var v53 int32
-			if at := uint(uint32(v52)); at < uint(len(buffer0)) {
-				v53 = buffer0[at]
+//line Glass.from-site:1
+			fromSiteTable_4[column] = float32(float32(other_13&65535) * 0.0625)
+			fromSite_22 := float32(float32(other_13>>16) * 0.0625)
+			fromSite_23 := fromSite_22 - x_3
+			fromSiteTable_5[column] = float32(fromSite_23 * fromSite_23)
+//line Glass.from-edge:1
+			other_14 := draw_3 + other_4
+			var other_15 int32
+			if at := uint(uint32(other_14)); at < uint(len(sites)) {
+				other_15 = sites[at]
 			}
-			v54 := v53 & 65535
-			v55 := float32(v54)
-			v56 := float32(v55 * 0.0625)
-			table6[column] = v56
-			v57 := v53 >> 16
-			v58 := float32(v57)
-			v59 := float32(v58 * 0.0625)
-			v60 := v59 - v29
-			v61 := float32(v60 * v60)
-			table7[column] = v61
-			v62 := v19 + v14
-			var v63 int32
-			if at := uint(uint32(v62)); at < uint(len(buffer0)) {
-				v63 = buffer0[at]
+//line Glass.from-site:1
+			fromSiteTable_6[column] = float32(float32(other_15&65535) * 0.0625)
+			fromSite_30 := float32(float32(other_15>>16) * 0.0625)
+			fromSite_31 := fromSite_30 - x_3
+			fromSiteTable_7[column] = float32(fromSite_31 * fromSite_31)
+//line Glass.from-edge:1
+			other_16 := draw_3 + other_5
+			var other_17 int32
+			if at := uint(uint32(other_16)); at < uint(len(sites)) {
+				other_17 = sites[at]
 			}
-			v64 := v63 & 65535
-			v65 := float32(v64)
-			v66 := float32(v65 * 0.0625)
-			table8[column] = v66
-			v67 := v63 >> 16
-			v68 := float32(v67)
-			v69 := float32(v68 * 0.0625)
-			v70 := v69 - v29
-			v71 := float32(v70 * v70)
-			table9[column] = v71
-			v72 := v19 + v15
-			var v73 int32
-			if at := uint(uint32(v72)); at < uint(len(buffer0)) {
-				v73 = buffer0[at]
+//line Glass.from-site:1
+			fromSiteTable_8[column] = float32(float32(other_17&65535) * 0.0625)
+			fromSite_38 := float32(float32(other_17>>16) * 0.0625)
+			fromSite_39 := fromSite_38 - x_3
+			fromSiteTable_9[column] = float32(fromSite_39 * fromSite_39)
+//line Glass.from-edge:1
+			other_18 := draw_3 + other_6
+			var other_19 int32
+			if at := uint(uint32(other_18)); at < uint(len(sites)) {
+				other_19 = sites[at]
 			}
-			v74 := v73 & 65535
-			v75 := float32(v74)
-			v76 := float32(v75 * 0.0625)
-			table10[column] = v76
-			v77 := v73 >> 16
-			v78 := float32(v77)
-			v79 := float32(v78 * 0.0625)
-			v80 := v79 - v29
-			v81 := float32(v80 * v80)
-			table11[column] = v81
-			v82 := v19 + v16
-			var v83 int32
-			if at := uint(uint32(v82)); at < uint(len(buffer0)) {
-				v83 = buffer0[at]
+//line Glass.from-site:1
+			fromSiteTable_10[column] = float32(float32(other_19&65535) * 0.0625)
+			fromSite_46 := float32(float32(other_19>>16) * 0.0625)
+			fromSite_47 := fromSite_46 - x_3
+			fromSiteTable_11[column] = float32(fromSite_47 * fromSite_47)
+//line Glass.from-edge:1
+			other_20 := draw_3 + other_7
+			var other_21 int32
+			if at := uint(uint32(other_20)); at < uint(len(sites)) {
+				other_21 = sites[at]
 			}
-			v84 := v83 & 65535
-			v85 := float32(v84)
-			v86 := float32(v85 * 0.0625)
-			table12[column] = v86
-			v87 := v83 >> 16
-			v88 := float32(v87)
-			v89 := float32(v88 * 0.0625)
-			v90 := v89 - v29
-			v91 := float32(v90 * v90)
-			table13[column] = v91
-			v92 := v19 + v17
-			var v93 int32
-			if at := uint(uint32(v92)); at < uint(len(buffer0)) {
-				v93 = buffer0[at]
+//line Glass.from-site:1
+			fromSiteTable_12[column] = float32(float32(other_21&65535) * 0.0625)
+			fromSite_54 := float32(float32(other_21>>16) * 0.0625)
+			fromSite_55 := fromSite_54 - x_3
+			fromSiteTable_13[column] = float32(fromSite_55 * fromSite_55)
+//line Glass.from-edge:1
+			other_22 := draw_3 + other_8
+			var other_23 int32
+			if at := uint(uint32(other_22)); at < uint(len(sites)) {
+				other_23 = sites[at]
 			}
-			v94 := v93 & 65535
-			v95 := float32(v94)
-			v96 := float32(v95 * 0.0625)
-			table14[column] = v96
-			v97 := v93 >> 16
-			v98 := float32(v97)
-			v99 := float32(v98 * 0.0625)
-			v100 := v99 - v29
-			v101 := float32(v100 * v100)
-			table15[column] = v101
-			v102 := v19 + v9
-			var v103 int32
-			if at := uint(uint32(v102)); at < uint(len(buffer0)) {
-				v103 = buffer0[at]
+//line Glass.from-site:1
+			fromSiteTable_14[column] = float32(float32(other_23&65535) * 0.0625)
+			fromSite_62 := float32(float32(other_23>>16) * 0.0625)
+			fromSite_63 := fromSite_62 - x_3
+			fromSiteTable_15[column] = float32(fromSite_63 * fromSite_63)
+//line Glass.draw:1
+			corner := draw_3 + corner_1
+//line Glass.from-edge:1
+			var other_24 int32
+			if at := uint(uint32(corner)); at < uint(len(sites)) {
+				other_24 = sites[at]
 			}
-			v104 := v103 & 65535
-			v105 := float32(v104)
-			v106 := float32(v105 * 0.0625)
-			table16[column] = v106
-			v107 := v103 >> 16
-			v108 := float32(v107)
-			v109 := float32(v108 * 0.0625)
-			v110 := v109 - v29
-			v111 := float32(v110 * v110)
-			table17[column] = v111
-			table18[column] = v102
-			table19[column] = v92
-			table20[column] = v82
-			table21[column] = v72
-			table22[column] = v62
-			table23[column] = v52
-			table24[column] = v42
-			table25[column] = v32
-			table26[column] = v20
-			table27[column] = v21
-			table28[column] = v33
-			table29[column] = v43
-			table30[column] = v53
-			table31[column] = v63
-			table32[column] = v73
-			table33[column] = v83
-			table34[column] = v93
-			table35[column] = v103
-			table36[column] = v109
-			table37[column] = v99
-			table38[column] = v89
-			table39[column] = v79
-			table40[column] = v69
-			table41[column] = v59
-			table42[column] = v49
-			table43[column] = v39
-			table44[column] = v27
+//line Glass.from-site:1
+			fromSiteTable_16[column] = float32(float32(other_24&65535) * 0.0625)
+			fromSite_70 := float32(float32(other_24>>16) * 0.0625)
+			fromSite_71 := fromSite_70 - x_3
+			fromSiteTable_17[column] = float32(fromSite_71 * fromSite_71)
+//line Glass.draw:1
+			cornerTable[column] = corner
+//line Glass.from-edge:1
+			otherTable[column] = other_22
+			otherTable_1[column] = other_20
+			otherTable_2[column] = other_18
+			otherTable_3[column] = other_16
+			otherTable_4[column] = other_14
+			otherTable_5[column] = other_12
+			otherTable_6[column] = other_10
+			otherTable_7[column] = other_9
+			otherTable_8[column] = other
+			otherTable_9[column] = other_11
+			otherTable_10[column] = other_13
+			otherTable_11[column] = other_15
+			otherTable_12[column] = other_17
+			otherTable_13[column] = other_19
+			otherTable_14[column] = other_21
+			otherTable_15[column] = other_23
+			otherTable_16[column] = other_24
+//line Glass.from-site:1
+			fromSiteTable_18[column] = fromSite_70
+			fromSiteTable_19[column] = fromSite_62
+			fromSiteTable_20[column] = fromSite_54
+			fromSiteTable_21[column] = fromSite_46
+			fromSiteTable_22[column] = fromSite_38
+			fromSiteTable_23[column] = fromSite_30
+			fromSiteTable_24[column] = fromSite_22
+			fromSiteTable_25[column] = fromSite_14
+			fromSiteTable_26[column] = fromSite_6
 		}
-		v112 := v7 * 40
-		v113 := v112 + 40
+//line Glass.draw:1
+		y_1 := (plane_1 * 40) + 40
 		for row := range int(t.rows) {
-			v114 := t.row + int32(row)
-			v115 := v114 * 640
-			v116 := v115 + v8
-			v117 := v114 + v113
-			v118 := float32(v117)
-			v119 := float32(v118 * 0.04)
-			v120 := float32(v118 * 0.2)
+			row_1 := t.row + int32(row)
+			draw_6 := (row_1 * 640) + draw_2
+			y := float32(row_1 + y_1)
+			ripple_3 := float32(y * 0.04)
+			ripple_4 := float32(y * 0.2)
 			for column := range int(t.columns) {
-				v121 := t.column + int32(column)
-				v122 := v121 + v116
-				v123 := table0[column]
-				v124 := v123 - v118
-				v125 := float32(v124 * v124)
-				v126 := table1[column]
-				v127 := v125 + v126
-				v128 := float32(math.Sqrt(float64(v127)))
-				v129 := table2[column]
-				v130 := v129 - v118
-				v131 := float32(v130 * v130)
-				v132 := table3[column]
-				v133 := v131 + v132
-				v134 := float32(math.Sqrt(float64(v133)))
-				v135 := table4[column]
-				v136 := v135 - v118
-				v137 := float32(v136 * v136)
-				v138 := table5[column]
-				v139 := v137 + v138
-				v140 := float32(math.Sqrt(float64(v139)))
-				v141 := table6[column]
-				v142 := v141 - v118
-				v143 := float32(v142 * v142)
-				v144 := table7[column]
-				v145 := v143 + v144
-				v146 := float32(math.Sqrt(float64(v145)))
-				v147 := table8[column]
-				v148 := v147 - v118
-				v149 := float32(v148 * v148)
-				v150 := table9[column]
-				v151 := v149 + v150
-				v152 := float32(math.Sqrt(float64(v151)))
-				v153 := table10[column]
-				v154 := v153 - v118
-				v155 := float32(v154 * v154)
-				v156 := table11[column]
-				v157 := v155 + v156
-				v158 := float32(math.Sqrt(float64(v157)))
-				v159 := table12[column]
-				v160 := v159 - v118
-				v161 := float32(v160 * v160)
-				v162 := table13[column]
-				v163 := v161 + v162
-				v164 := float32(math.Sqrt(float64(v163)))
-				v165 := table14[column]
-				v166 := v165 - v118
-				v167 := float32(v166 * v166)
-				v168 := table15[column]
-				v169 := v167 + v168
-				v170 := float32(math.Sqrt(float64(v169)))
-				v171 := table16[column]
-				v172 := v171 - v118
-				v173 := float32(v172 * v172)
-				v174 := table17[column]
-				v175 := v173 + v174
-				v176 := float32(math.Sqrt(float64(v175)))
-				v177 := float32(1000)
-				if v176 < 1000 {
-					v177 = v176
+				column_3 := t.column + int32(column)
+				draw_7 := column_3 + draw_6
+//line Glass.from-site:1
+				fromSite_73 := fromSiteTable[column]
+				fromSite_74 := fromSite_73 - y
+				fromSite_76 := fromSiteTable_1[column]
+				gap := float32(math.Sqrt(float64(float32(fromSite_74*fromSite_74) + fromSite_76)))
+				fromSite_78 := fromSiteTable_2[column]
+				fromSite_79 := fromSite_78 - y
+				fromSite_81 := fromSiteTable_3[column]
+				gap_1 := float32(math.Sqrt(float64(float32(fromSite_79*fromSite_79) + fromSite_81)))
+				fromSite_83 := fromSiteTable_4[column]
+				fromSite_84 := fromSite_83 - y
+				fromSite_86 := fromSiteTable_5[column]
+				gap_2 := float32(math.Sqrt(float64(float32(fromSite_84*fromSite_84) + fromSite_86)))
+				fromSite_88 := fromSiteTable_6[column]
+				fromSite_89 := fromSite_88 - y
+				fromSite_91 := fromSiteTable_7[column]
+				gap_3 := float32(math.Sqrt(float64(float32(fromSite_89*fromSite_89) + fromSite_91)))
+				fromSite_93 := fromSiteTable_8[column]
+				fromSite_94 := fromSite_93 - y
+				fromSite_96 := fromSiteTable_9[column]
+				gap_4 := float32(math.Sqrt(float64(float32(fromSite_94*fromSite_94) + fromSite_96)))
+				fromSite_98 := fromSiteTable_10[column]
+				fromSite_99 := fromSite_98 - y
+				fromSite_101 := fromSiteTable_11[column]
+				gap_5 := float32(math.Sqrt(float64(float32(fromSite_99*fromSite_99) + fromSite_101)))
+				fromSite_103 := fromSiteTable_12[column]
+				fromSite_104 := fromSite_103 - y
+				fromSite_106 := fromSiteTable_13[column]
+				gap_6 := float32(math.Sqrt(float64(float32(fromSite_104*fromSite_104) + fromSite_106)))
+				fromSite_108 := fromSiteTable_14[column]
+				fromSite_109 := fromSite_108 - y
+				fromSite_111 := fromSiteTable_15[column]
+				gap_7 := float32(math.Sqrt(float64(float32(fromSite_109*fromSite_109) + fromSite_111)))
+				fromSite_113 := fromSiteTable_16[column]
+				fromSite_114 := fromSite_113 - y
+				fromSite_116 := fromSiteTable_17[column]
+				gap_8 := float32(math.Sqrt(float64(float32(fromSite_114*fromSite_114) + fromSite_116)))
+//line Glass.nearest:1
+				nearest_1 := float32(1000)
+				if gap_8 < 1000 {
+					nearest_1 = gap_8
 				}
-				v178 := v177
-				if v170 < v177 {
-					v178 = v170
+				nearest_2 := nearest_1
+				if gap_7 < nearest_1 {
+					nearest_2 = gap_7
 				}
-				v179 := v178
-				if v164 < v178 {
-					v179 = v164
+				nearest_3 := nearest_2
+				if gap_6 < nearest_2 {
+					nearest_3 = gap_6
 				}
-				v180 := v179
-				if v158 < v179 {
-					v180 = v158
+				nearest_4 := nearest_3
+				if gap_5 < nearest_3 {
+					nearest_4 = gap_5
 				}
-				v181 := v180
-				if v152 < v180 {
-					v181 = v152
+				nearest_5 := nearest_4
+				if gap_4 < nearest_4 {
+					nearest_5 = gap_4
 				}
-				v182 := v181
-				if v146 < v181 {
-					v182 = v146
+				nearest_6 := nearest_5
+				if gap_3 < nearest_5 {
+					nearest_6 = gap_3
 				}
-				v183 := v182
-				if v140 < v182 {
-					v183 = v140
+				nearest_7 := nearest_6
+				if gap_2 < nearest_6 {
+					nearest_7 = gap_2
 				}
-				v184 := v183
-				if v134 < v183 {
-					v184 = v134
+				nearest_8 := nearest_7
+				if gap_1 < nearest_7 {
+					nearest_8 = gap_1
 				}
-				v185 := v128 < v184
-				v186 := table26[column]
-				var v187 int32
-				if v185 {
-					v187 = v186
+//line Glass.from-edge:1
+				other_25 := otherTable_7[column]
+//line Glass.nearest:1
+				var nearestChoice int32
+				if gap < nearest_8 {
+					nearestChoice = other_25
 				} else {
-					v188 := v134 < v183
-					v189 := table25[column]
-					var v190 int32
-					if v188 {
-						v190 = v189
+//line Glass.from-edge:1
+					other_26 := otherTable_6[column]
+//line Glass.nearest:1
+					var nearestChoice_1 int32
+					if gap_1 < nearest_7 {
+						nearestChoice_1 = other_26
 					} else {
-						v191 := v140 < v182
-						v192 := table24[column]
-						var v193 int32
-						if v191 {
-							v193 = v192
+//line Glass.from-edge:1
+						other_27 := otherTable_5[column]
+//line Glass.nearest:1
+						var nearestChoice_2 int32
+						if gap_2 < nearest_6 {
+							nearestChoice_2 = other_27
 						} else {
-							v194 := v146 < v181
-							v195 := table23[column]
-							var v196 int32
-							if v194 {
-								v196 = v195
+//line Glass.from-edge:1
+							other_28 := otherTable_4[column]
+//line Glass.nearest:1
+							var nearestChoice_3 int32
+							if gap_3 < nearest_5 {
+								nearestChoice_3 = other_28
 							} else {
-								v197 := v152 < v180
-								v198 := table22[column]
-								var v199 int32
-								if v197 {
-									v199 = v198
+//line Glass.from-edge:1
+								other_29 := otherTable_3[column]
+//line Glass.nearest:1
+								var nearestChoice_4 int32
+								if gap_4 < nearest_4 {
+									nearestChoice_4 = other_29
 								} else {
-									v200 := v158 < v179
-									v201 := table21[column]
-									var v202 int32
-									if v200 {
-										v202 = v201
+//line Glass.from-edge:1
+									other_30 := otherTable_2[column]
+//line Glass.nearest:1
+									var nearestChoice_5 int32
+									if gap_5 < nearest_3 {
+										nearestChoice_5 = other_30
 									} else {
-										v203 := v164 < v178
-										v204 := table20[column]
-										var v205 int32
-										if v203 {
-											v205 = v204
+//line Glass.from-edge:1
+										other_31 := otherTable_1[column]
+//line Glass.nearest:1
+										var nearestChoice_6 int32
+										if gap_6 < nearest_2 {
+											nearestChoice_6 = other_31
 										} else {
-											v206 := v170 < v177
-											v207 := table19[column]
-											var v208 int32
-											if v206 {
-												v208 = v207
+//line Glass.from-edge:1
+											other_32 := otherTable[column]
+//line Glass.nearest:1
+											var nearestChoice_7 int32
+											if gap_7 < nearest_1 {
+												nearestChoice_7 = other_32
 											} else {
-												v209 := v176 < 1000
-												v210 := table18[column]
-												v211 := int32(0)
-												if v209 {
-													v211 = v210
+//line Glass.draw:1
+												corner_2 := cornerTable[column]
+//line Glass.nearest:1
+												nearestChoice_8 := int32(0)
+												if gap_8 < 1000 {
+													nearestChoice_8 = corner_2
 												}
-												v208 = v211
+												nearestChoice_7 = nearestChoice_8
 											}
-											v205 = v208
+											nearestChoice_6 = nearestChoice_7
 										}
-										v202 = v205
+										nearestChoice_5 = nearestChoice_6
 									}
-									v199 = v202
+									nearestChoice_4 = nearestChoice_5
 								}
-								v196 = v199
+								nearestChoice_3 = nearestChoice_4
 							}
-							v193 = v196
+							nearestChoice_2 = nearestChoice_3
 						}
-						v190 = v193
+						nearestChoice_1 = nearestChoice_2
 					}
-					v187 = v190
+					nearestChoice = nearestChoice_1
 				}
-				var v212 int32
-				if at := uint(uint32(v187)); at < uint(len(buffer0)) {
-					v212 = buffer0[at]
+//line Glass.draw:1
+				var own int32
+				if at := uint(uint32(nearestChoice)); at < uint(len(sites)) {
+					own = sites[at]
 				}
-				v213 := table27[column]
-				v214 := v212 == v213
-				v215 := table28[column]
-				v216 := v212 == v215
-				v217 := table29[column]
-				v218 := v212 == v217
-				v219 := table30[column]
-				v220 := v212 == v219
-				v221 := table31[column]
-				v222 := v212 == v221
-				v223 := table32[column]
-				v224 := v212 == v223
-				v225 := table33[column]
-				v226 := v212 == v225
-				v227 := table34[column]
-				v228 := v212 == v227
-				v229 := table35[column]
-				v230 := v212 == v229
-				v231 := v212 >> 16
-				v232 := float32(v231)
-				v233 := float32(v232 * 0.0625)
-				v234 := table46[column]
-				v235 := v233 - v234
-				v236 := float32(v235 * v235)
-				v237 := v212 & 65535
-				v238 := float32(v237)
-				v239 := float32(v238 * 0.0625)
-				v240 := v239 - v118
-				v241 := float32(v240 * v240)
-				v242 := v236 + v241
-				v243 := float32(math.Sqrt(float64(v242)))
-				v244 := float32(v243 * v243)
-				var v245 float32
-				if v230 {
-					v245 = 1000
+//line Glass.from-edge:1
+				other_33 := otherTable_8[column]
+				other_34 := otherTable_9[column]
+				other_35 := otherTable_10[column]
+				other_36 := otherTable_11[column]
+				other_37 := otherTable_12[column]
+				other_38 := otherTable_13[column]
+				other_39 := otherTable_14[column]
+				other_40 := otherTable_15[column]
+				other_41 := otherTable_16[column]
+//line Glass.from-site:1
+				fromSite2_3 := float32(float32(own>>16) * 0.0625)
+//line Glass.draw:1
+				x_4 := xTable[column]
+//line Glass.from-site:1
+				fromSite2_4 := fromSite2_3 - x_4
+				fromSite2_8 := float32(float32(own&65535) * 0.0625)
+				fromSite2_9 := fromSite2_8 - y
+				near := float32(math.Sqrt(float64(float32(fromSite2_4*fromSite2_4) + float32(fromSite2_9*fromSite2_9))))
+//line Glass.from-edge:1
+				fromEdge_10 := float32(near * near)
+				var gap2 float32
+				if own == other_41 {
+					gap2 = 1000
 				} else {
-					v246 := float32(v176 * v176)
-					v247 := v246 - v244
-					v248 := table36[column]
-					v249 := v248 - v233
-					v250 := float32(v249 * v249)
-					v251 := v171 - v239
-					v252 := float32(v251 * v251)
-					v253 := v250 + v252
-					v254 := float32(math.Sqrt(float64(v253)))
-					v255 := float32(v254 * 2)
-					v256 := float32(v247 / v255)
-					v245 = v256
+//line Glass.from-site:1
+					fromSite_118 := fromSiteTable_18[column]
+					fromSite4_1 := fromSite_118 - fromSite2_3
+					fromSite4_3 := fromSite_113 - fromSite2_8
+					fromSite4_6 := float32(math.Sqrt(float64(float32(fromSite4_1*fromSite4_1) + float32(fromSite4_3*fromSite4_3))))
+//line Glass.from-edge:1
+					gap2 = float32((float32(gap_8*gap_8) - fromEdge_10) / float32(fromSite4_6*2))
 				}
-				v257 := float32(1000)
-				if v245 < 1000 {
-					v257 = v245
+				fromEdge_15 := float32(1000)
+				if gap2 < 1000 {
+					fromEdge_15 = gap2
 				}
-				var v258 float32
-				if v228 {
-					v258 = v257
+				var gap2_1 float32
+				if own == other_40 {
+					gap2_1 = fromEdge_15
 				} else {
-					v259 := float32(v170 * v170)
-					v260 := v259 - v244
-					v261 := table37[column]
-					v262 := v261 - v233
-					v263 := float32(v262 * v262)
-					v264 := v165 - v239
-					v265 := float32(v264 * v264)
-					v266 := v263 + v265
-					v267 := float32(math.Sqrt(float64(v266)))
-					v268 := float32(v267 * 2)
-					v269 := float32(v260 / v268)
-					v258 = v269
+//line Glass.from-site:1
+					fromSite_119 := fromSiteTable_19[column]
+					fromSite4_7 := fromSite_119 - fromSite2_3
+					fromSite4_9 := fromSite_108 - fromSite2_8
+					fromSite4_12 := float32(math.Sqrt(float64(float32(fromSite4_7*fromSite4_7) + float32(fromSite4_9*fromSite4_9))))
+//line Glass.from-edge:1
+					gap2_1 = float32((float32(gap_7*gap_7) - fromEdge_10) / float32(fromSite4_12*2))
 				}
-				v270 := v257
-				if v258 < v257 {
-					v270 = v258
+				fromEdge_20 := fromEdge_15
+				if gap2_1 < fromEdge_15 {
+					fromEdge_20 = gap2_1
 				}
-				var v271 float32
-				if v226 {
-					v271 = v270
+				var gap2_2 float32
+				if own == other_39 {
+					gap2_2 = fromEdge_20
 				} else {
-					v272 := float32(v164 * v164)
-					v273 := v272 - v244
-					v274 := table38[column]
-					v275 := v274 - v233
-					v276 := float32(v275 * v275)
-					v277 := v159 - v239
-					v278 := float32(v277 * v277)
-					v279 := v276 + v278
-					v280 := float32(math.Sqrt(float64(v279)))
-					v281 := float32(v280 * 2)
-					v282 := float32(v273 / v281)
-					v271 = v282
+//line Glass.from-site:1
+					fromSite_120 := fromSiteTable_20[column]
+					fromSite4_13 := fromSite_120 - fromSite2_3
+					fromSite4_15 := fromSite_103 - fromSite2_8
+					fromSite4_18 := float32(math.Sqrt(float64(float32(fromSite4_13*fromSite4_13) + float32(fromSite4_15*fromSite4_15))))
+//line Glass.from-edge:1
+					gap2_2 = float32((float32(gap_6*gap_6) - fromEdge_10) / float32(fromSite4_18*2))
 				}
-				v283 := v270
-				if v271 < v270 {
-					v283 = v271
+				fromEdge_25 := fromEdge_20
+				if gap2_2 < fromEdge_20 {
+					fromEdge_25 = gap2_2
 				}
-				var v284 float32
-				if v224 {
-					v284 = v283
+				var gap2_3 float32
+				if own == other_38 {
+					gap2_3 = fromEdge_25
 				} else {
-					v285 := float32(v158 * v158)
-					v286 := v285 - v244
-					v287 := table39[column]
-					v288 := v287 - v233
-					v289 := float32(v288 * v288)
-					v290 := v153 - v239
-					v291 := float32(v290 * v290)
-					v292 := v289 + v291
-					v293 := float32(math.Sqrt(float64(v292)))
-					v294 := float32(v293 * 2)
-					v295 := float32(v286 / v294)
-					v284 = v295
+//line Glass.from-site:1
+					fromSite_121 := fromSiteTable_21[column]
+					fromSite4_19 := fromSite_121 - fromSite2_3
+					fromSite4_21 := fromSite_98 - fromSite2_8
+					fromSite4_24 := float32(math.Sqrt(float64(float32(fromSite4_19*fromSite4_19) + float32(fromSite4_21*fromSite4_21))))
+//line Glass.from-edge:1
+					gap2_3 = float32((float32(gap_5*gap_5) - fromEdge_10) / float32(fromSite4_24*2))
 				}
-				v296 := v283
-				if v284 < v283 {
-					v296 = v284
+				fromEdge_30 := fromEdge_25
+				if gap2_3 < fromEdge_25 {
+					fromEdge_30 = gap2_3
 				}
-				var v297 float32
-				if v222 {
-					v297 = v296
+				var gap2_4 float32
+				if own == other_37 {
+					gap2_4 = fromEdge_30
 				} else {
-					v298 := float32(v152 * v152)
-					v299 := v298 - v244
-					v300 := table40[column]
-					v301 := v300 - v233
-					v302 := float32(v301 * v301)
-					v303 := v147 - v239
-					v304 := float32(v303 * v303)
-					v305 := v302 + v304
-					v306 := float32(math.Sqrt(float64(v305)))
-					v307 := float32(v306 * 2)
-					v308 := float32(v299 / v307)
-					v297 = v308
+//line Glass.from-site:1
+					fromSite_122 := fromSiteTable_22[column]
+					fromSite4_25 := fromSite_122 - fromSite2_3
+					fromSite4_27 := fromSite_93 - fromSite2_8
+					fromSite4_30 := float32(math.Sqrt(float64(float32(fromSite4_25*fromSite4_25) + float32(fromSite4_27*fromSite4_27))))
+//line Glass.from-edge:1
+					gap2_4 = float32((float32(gap_4*gap_4) - fromEdge_10) / float32(fromSite4_30*2))
 				}
-				v309 := v296
-				if v297 < v296 {
-					v309 = v297
+				fromEdge_35 := fromEdge_30
+				if gap2_4 < fromEdge_30 {
+					fromEdge_35 = gap2_4
 				}
-				var v310 float32
-				if v220 {
-					v310 = v309
+				var gap2_5 float32
+				if own == other_36 {
+					gap2_5 = fromEdge_35
 				} else {
-					v311 := float32(v146 * v146)
-					v312 := v311 - v244
-					v313 := table41[column]
-					v314 := v313 - v233
-					v315 := float32(v314 * v314)
-					v316 := v141 - v239
-					v317 := float32(v316 * v316)
-					v318 := v315 + v317
-					v319 := float32(math.Sqrt(float64(v318)))
-					v320 := float32(v319 * 2)
-					v321 := float32(v312 / v320)
-					v310 = v321
+//line Glass.from-site:1
+					fromSite_123 := fromSiteTable_23[column]
+					fromSite4_31 := fromSite_123 - fromSite2_3
+					fromSite4_33 := fromSite_88 - fromSite2_8
+					fromSite4_36 := float32(math.Sqrt(float64(float32(fromSite4_31*fromSite4_31) + float32(fromSite4_33*fromSite4_33))))
+//line Glass.from-edge:1
+					gap2_5 = float32((float32(gap_3*gap_3) - fromEdge_10) / float32(fromSite4_36*2))
 				}
-				v322 := v309
-				if v310 < v309 {
-					v322 = v310
+				fromEdge_40 := fromEdge_35
+				if gap2_5 < fromEdge_35 {
+					fromEdge_40 = gap2_5
 				}
-				var v323 float32
-				if v218 {
-					v323 = v322
+				var gap2_6 float32
+				if own == other_35 {
+					gap2_6 = fromEdge_40
 				} else {
-					v324 := float32(v140 * v140)
-					v325 := v324 - v244
-					v326 := table42[column]
-					v327 := v326 - v233
-					v328 := float32(v327 * v327)
-					v329 := v135 - v239
-					v330 := float32(v329 * v329)
-					v331 := v328 + v330
-					v332 := float32(math.Sqrt(float64(v331)))
-					v333 := float32(v332 * 2)
-					v334 := float32(v325 / v333)
-					v323 = v334
+//line Glass.from-site:1
+					fromSite_124 := fromSiteTable_24[column]
+					fromSite4_37 := fromSite_124 - fromSite2_3
+					fromSite4_39 := fromSite_83 - fromSite2_8
+					fromSite4_42 := float32(math.Sqrt(float64(float32(fromSite4_37*fromSite4_37) + float32(fromSite4_39*fromSite4_39))))
+//line Glass.from-edge:1
+					gap2_6 = float32((float32(gap_2*gap_2) - fromEdge_10) / float32(fromSite4_42*2))
 				}
-				v335 := v322
-				if v323 < v322 {
-					v335 = v323
+				fromEdge_45 := fromEdge_40
+				if gap2_6 < fromEdge_40 {
+					fromEdge_45 = gap2_6
 				}
-				var v336 float32
-				if v216 {
-					v336 = v335
+				var gap2_7 float32
+				if own == other_34 {
+					gap2_7 = fromEdge_45
 				} else {
-					v337 := float32(v134 * v134)
-					v338 := v337 - v244
-					v339 := table43[column]
-					v340 := v339 - v233
-					v341 := float32(v340 * v340)
-					v342 := v129 - v239
-					v343 := float32(v342 * v342)
-					v344 := v341 + v343
-					v345 := float32(math.Sqrt(float64(v344)))
-					v346 := float32(v345 * 2)
-					v347 := float32(v338 / v346)
-					v336 = v347
+//line Glass.from-site:1
+					fromSite_125 := fromSiteTable_25[column]
+					fromSite4_43 := fromSite_125 - fromSite2_3
+					fromSite4_45 := fromSite_78 - fromSite2_8
+					fromSite4_48 := float32(math.Sqrt(float64(float32(fromSite4_43*fromSite4_43) + float32(fromSite4_45*fromSite4_45))))
+//line Glass.from-edge:1
+					gap2_7 = float32((float32(gap_1*gap_1) - fromEdge_10) / float32(fromSite4_48*2))
 				}
-				v348 := v335
-				if v336 < v335 {
-					v348 = v336
+				fromEdge_50 := fromEdge_45
+				if gap2_7 < fromEdge_45 {
+					fromEdge_50 = gap2_7
 				}
-				var v349 float32
-				if v214 {
-					v349 = v348
+				var gap2_8 float32
+				if own == other_33 {
+					gap2_8 = fromEdge_50
 				} else {
-					v350 := float32(v128 * v128)
-					v351 := v350 - v244
-					v352 := table44[column]
-					v353 := v352 - v233
-					v354 := float32(v353 * v353)
-					v355 := v123 - v239
-					v356 := float32(v355 * v355)
-					v357 := v354 + v356
-					v358 := float32(math.Sqrt(float64(v357)))
-					v359 := float32(v358 * 2)
-					v360 := float32(v351 / v359)
-					v349 = v360
+//line Glass.from-site:1
+					fromSite_126 := fromSiteTable_26[column]
+					fromSite4_49 := fromSite_126 - fromSite2_3
+					fromSite4_51 := fromSite_73 - fromSite2_8
+					fromSite4_54 := float32(math.Sqrt(float64(float32(fromSite4_49*fromSite4_49) + float32(fromSite4_51*fromSite4_51))))
+//line Glass.from-edge:1
+					gap2_8 = float32((float32(gap*gap) - fromEdge_10) / float32(fromSite4_54*2))
 				}
-				v361 := v348
-				if v349 < v348 {
-					v361 = v349
+				edge := fromEdge_50
+				if gap2_8 < fromEdge_50 {
+					edge = gap2_8
 				}
-				v362 := v361 - 1
-				v363 := v362
-				if 0 > v362 {
-					v363 = 0
+//line Glass.draw:1
+				draw_8 := edge - 1
+//line Glass.blend:1
+				share8_1 := draw_8
+				if 0 > draw_8 {
+					share8_1 = 0
 				}
-				v364 := v363
-				if 1 < v363 {
-					v364 = 1
+				share8_2 := share8_1
+				if 1 < share8_1 {
+					share8_2 = 1
 				}
-				v365 := float32(v364 * 128)
-				v366 := int32(v365)
-				v367 := int32(128) - v366
-				v368 := v367 * 786450
-				v369 := v243 - 22
-				v370 := float32(v369 / -22)
-				v371 := v370
-				if 0 > v370 {
-					v371 = 0
+				share8 := int32(float32(share8_2 * 128))
+				outer8_1 := 128 - share8
+//line Glass.ease:1
+				t4_2 := float32((near - 22) / -22)
+				t4 := t4_2
+				if 0 > t4_2 {
+					t4 = 0
 				}
-				v372 := float32(v371 * v371)
-				v373 := float32(v371 * 2)
-				v374 := float32(3) - v373
-				v375 := float32(v372 * v374)
-				v376 := float32(v375 * 0.16)
-				v377 := float32(v361 / 13)
-				v378 := v377
-				if 0 > v377 {
-					v378 = 0
+				ease4_4 := float32(float32(t4*t4) * (3 - float32(t4*2)))
+//line Glass.draw:1
+				draw_9 := float32(ease4_4 * 0.16)
+//line Glass.ease:1
+				t3_1 := float32(edge / 13)
+				t3_2 := t3_1
+				if 0 > t3_1 {
+					t3_2 = 0
 				}
-				v379 := v378
-				if 1 < v378 {
-					v379 = 1
+				t3 := t3_2
+				if 1 < t3_2 {
+					t3 = 1
 				}
-				v380 := float32(v379 * v379)
-				v381 := float32(v379 * 2)
-				v382 := float32(3) - v381
-				v383 := float32(v380 * v382)
-				v384 := float32(v383 * 0.4)
-				v385 := v384 + 0.5
-				v386 := table47[column]
-				v387 := v386 + v119
-				v388 := int32(v387)
-				v389 := float32(v388)
-				v390 := v387 < v389
-				v391 := v388 + -1
-				v392 := v388
-				if v390 {
-					v392 = v391
+				ease3_4 := float32(float32(t3*t3) * (3 - float32(t3*2)))
+//line Glass.draw:1
+				ripple_5 := rippleTable[column]
+				ripple_6 := ripple_5 + ripple_3
+//line Glass.noise:1
+				i_1 := int32(ripple_6)
+				i_4 := i_1 + -1
+				i := i_1
+				if ripple_6 < float32(i_1) {
+					i = i_4
 				}
-				v393 := v392 + 4099
-				v394 := v393 & 65535
-				v395 := v394 * 25033
-				v396 := v395 >> 11
-				v397 := v395 ^ v396
-				v398 := v397 & 65535
-				v399 := table48[column]
-				v400 := v120 - v399
-				v401 := float32(v187)
-				v402 := v400 + v401
-				v403 := int32(v402)
-				v404 := float32(v403)
-				v405 := v402 < v404
-				v406 := v403 + -1
-				v407 := v403
-				if v405 {
-					v407 = v406
+//line Glass.chance:1
+				chance2_3 := ((i + 4099) & 65535) * 25033
+				chance2_6 := (chance2_3 ^ (chance2_3 >> 11)) & 65535
+//line Glass.draw:1
+				ripple_7 := rippleTable_1[column]
+				ripple_10 := ripple_4 - ripple_7 + float32(nearestChoice)
+//line Glass.noise:1
+				j_1 := int32(ripple_10)
+				j_4 := j_1 + -1
+				j := j_1
+				if ripple_10 < float32(j_1) {
+					j = j_4
 				}
-				v408 := v398 + v407
-				v409 := v408 & 65535
-				v410 := v409 * 25033
-				v411 := v410 >> 11
-				v412 := v410 ^ v411
-				v413 := v412 & 65535
-				v414 := v413 * 25033
-				v415 := v414 >> 11
-				v416 := v414 ^ v415
-				v417 := v416 & 65535
-				v418 := float32(v417)
-				v419 := float32(v418 * 1.5258789e-05)
-				v420 := float32(v392)
-				v421 := v387 - v420
-				v422 := v421
-				if 0 > v421 {
-					v422 = 0
+//line Glass.chance:1
+				chance2_9 := ((chance2_6 + j) & 65535) * 25033
+				chance2_13 := ((chance2_9 ^ (chance2_9 >> 11)) & 65535) * 25033
+				chance2_18 := float32(float32((chance2_13^(chance2_13>>11))&65535) * 1.5258789e-05)
+//line Glass.noise:1
+				u_2 := ripple_6 - float32(i)
+//line Glass.ease:1
+				t_1 := u_2
+				if 0 > u_2 {
+					t_1 = 0
 				}
-				v423 := v422
-				if 1 < v422 {
-					v423 = 1
+				t_2 := t_1
+				if 1 < t_1 {
+					t_2 = 1
 				}
-				v424 := float32(v423 * v423)
-				v425 := float32(v423 * 2)
-				v426 := float32(3) - v425
-				v427 := float32(v424 * v426)
-				v428 := v392 + 4100
-				v429 := v428 & 65535
-				v430 := v429 * 25033
-				v431 := v430 >> 11
-				v432 := v430 ^ v431
-				v433 := v432 & 65535
-				v434 := v407 + v433
-				v435 := v434 & 65535
-				v436 := v435 * 25033
-				v437 := v436 >> 11
-				v438 := v436 ^ v437
-				v439 := v438 & 65535
-				v440 := v439 * 25033
-				v441 := v440 >> 11
-				v442 := v440 ^ v441
-				v443 := v442 & 65535
-				v444 := float32(v443)
-				v445 := float32(v444 * 1.5258789e-05)
-				v446 := v445 - v419
-				v447 := float32(v427 * v446)
-				v448 := v419 + v447
-				v449 := float32(v407)
-				v450 := v402 - v449
-				v451 := v450
-				if 0 > v450 {
-					v451 = 0
+				u := float32(float32(t_2*t_2) * (3 - float32(t_2*2)))
+//line Glass.chance:1
+				chance3_3 := ((i + 4100) & 65535) * 25033
+				chance3_6 := (chance3_3 ^ (chance3_3 >> 11)) & 65535
+				chance3_9 := ((j + chance3_6) & 65535) * 25033
+				chance3_13 := ((chance3_9 ^ (chance3_9 >> 11)) & 65535) * 25033
+				chance3_18 := float32(float32((chance3_13^(chance3_13>>11))&65535) * 1.5258789e-05)
+//line Glass.noise:1
+				noise_3 := chance2_18 + float32(u*(chance3_18-chance2_18))
+				v_2 := ripple_10 - float32(j)
+//line Glass.ease:1
+				t2_1 := v_2
+				if 0 > v_2 {
+					t2_1 = 0
 				}
-				v452 := v451
-				if 1 < v451 {
-					v452 = 1
+				t2 := t2_1
+				if 1 < t2_1 {
+					t2 = 1
 				}
-				v453 := float32(v452 * v452)
-				v454 := float32(v452 * 2)
-				v455 := float32(3) - v454
-				v456 := float32(v453 * v455)
-				v457 := v407 + 1
-				v458 := v398 + v457
-				v459 := v458 & 65535
-				v460 := v459 * 25033
-				v461 := v460 >> 11
-				v462 := v460 ^ v461
-				v463 := v462 & 65535
-				v464 := v463 * 25033
-				v465 := v464 >> 11
-				v466 := v464 ^ v465
-				v467 := v466 & 65535
-				v468 := float32(v467)
-				v469 := float32(v468 * 1.5258789e-05)
-				v470 := v433 + v457
-				v471 := v470 & 65535
-				v472 := v471 * 25033
-				v473 := v472 >> 11
-				v474 := v472 ^ v473
-				v475 := v474 & 65535
-				v476 := v475 * 25033
-				v477 := v476 >> 11
-				v478 := v476 ^ v477
-				v479 := v478 & 65535
-				v480 := float32(v479)
-				v481 := float32(v480 * 1.5258789e-05)
-				v482 := v481 - v469
-				v483 := float32(v427 * v482)
-				v484 := v469 + v483
-				v485 := v484 - v448
-				v486 := float32(v456 * v485)
-				v487 := v448 + v486
-				v488 := float32(v487 * 0.16)
-				v489 := v385 + v488
-				v490 := v489
-				if 0 > v489 {
-					v490 = 0
+				v := float32(float32(t2*t2) * (3 - float32(t2*2)))
+//line Glass.noise:1
+				noise_4 := j + 1
+//line Glass.chance:1
+				chance4_3 := ((chance2_6 + noise_4) & 65535) * 25033
+				chance4_7 := ((chance4_3 ^ (chance4_3 >> 11)) & 65535) * 25033
+				chance4_12 := float32(float32((chance4_7^(chance4_7>>11))&65535) * 1.5258789e-05)
+				chance5_3 := ((chance3_6 + noise_4) & 65535) * 25033
+				chance5_7 := ((chance5_3 ^ (chance5_3 >> 11)) & 65535) * 25033
+				chance5_12 := float32(float32((chance5_7^(chance5_7>>11))&65535) * 1.5258789e-05)
+//line Glass.noise:1
+				noise_9 := float32(v * (chance4_12 + float32(u*(chance5_12-chance4_12)) - noise_3))
+				ripple := noise_3 + noise_9
+//line Glass.draw:1
+				lit_4 := float32(ease3_4*0.4) + 0.5 + float32(ripple*0.16)
+//line Glass.blend:1
+				share7_1 := lit_4
+				if 0 > lit_4 {
+					share7_1 = 0
 				}
-				v491 := v490
-				if 1 < v490 {
-					v491 = 1
+				share7_2 := share7_1
+				if 1 < share7_1 {
+					share7_2 = 1
 				}
-				v492 := float32(v491 * 128)
-				v493 := int32(v492)
-				v494 := int32(128) - v493
-				v495 := v494 * 1048608
-				v496 := v233 - 290
-				v497 := float32(v496 * v496)
-				v498 := v239 - 240
-				v499 := float32(v498 * v498)
-				v500 := v497 + v499
-				v501 := float32(math.Sqrt(float64(v500)))
-				v502 := float32(v501 / 400)
-				v503 := v187 + 4099
-				v504 := v503 & 65535
-				v505 := v504 * 25033
-				v506 := v505 >> 11
-				v507 := v505 ^ v506
-				v508 := v507 & 65535
-				v509 := v508 + 3
-				v510 := v509 & 65535
-				v511 := v510 * 25033
-				v512 := v511 >> 11
-				v513 := v511 ^ v512
-				v514 := v513 & 65535
-				v515 := v514 * 25033
-				v516 := v515 >> 11
-				v517 := v515 ^ v516
-				v518 := v517 & 65535
-				v519 := float32(v518)
-				v520 := float32(v519 * 1.5258789e-05)
-				v521 := v520 - 0.5
-				v522 := float32(v521 * 0.24)
-				v523 := v502 + v522
-				v524 := v523 < 0.5
-				v525 := float32(v523 * 2)
-				var v526 int32
-				if v524 {
-					v527 := float32(v525 * 3)
-					v528 := v527 < 1
-					var v529 int32
-					if v528 {
-						v530 := v527
-						if 0 > v527 {
-							v530 = 0
+				share7 := int32(float32(share7_2 * 128))
+				outer7_1 := 128 - share7
+//line Glass.from-site:1
+				fromSite5_1 := fromSite2_3 - 290
+				fromSite5_3 := fromSite2_8 - 240
+				fromSite5_6 := float32(math.Sqrt(float64(float32(fromSite5_1*fromSite5_1) + float32(fromSite5_3*fromSite5_3))))
+//line Glass.chance:1
+				chance_3 := ((nearestChoice + 4099) & 65535) * 25033
+				chance_9 := ((((chance_3 ^ (chance_3 >> 11)) & 65535) + 3) & 65535) * 25033
+				chance_13 := ((chance_9 ^ (chance_9 >> 11)) & 65535) * 25033
+				chance_18 := float32(float32((chance_13^(chance_13>>11))&65535) * 1.5258789e-05)
+//line Glass.draw:1
+				hue := float32(fromSite5_6/400) + float32((chance_18-0.5)*0.24)
+				draw_11 := float32(hue * 2)
+				var tint int32
+				if hue < 0.5 {
+//line Glass.gradient:1
+					third := float32(draw_11 * 3)
+					var gradient_2 int32
+					if third < 1 {
+//line Glass.blend:1
+						share_1 := third
+						if 0 > third {
+							share_1 = 0
 						}
-						v531 := v530
-						if 1 < v530 {
-							v531 = 1
+						share_2 := share_1
+						if 1 < share_1 {
+							share_2 = 1
 						}
-						v532 := float32(v531 * 128)
-						v533 := int32(v532)
-						v534 := int32(128) - v533
-						v535 := v534 * 16711864
-						v536 := v533 * 16711720
-						v537 := v535 + v536
-						v538 := v537 >> 7
-						v539 := v538 & 16711935
-						v540 := v534 * 62464
-						v541 := v533 * 46080
-						v542 := v540 + v541
-						v543 := v542 >> 7
-						v544 := v543 & 65280
-						v545 := v539 | v544
-						v529 = v545
+						share := int32(float32(share_2 * 128))
+						outer_1 := 128 - share
+						outer := (outer_1 * 16711864) + (share * 16711720)
+						inner := (outer_1 * 62464) + (share * 46080)
+						blend_5 := ((outer >> 7) & 16711935) | ((inner >> 7) & 65280)
+//line Glass.gradient:1
+						gradient_2 = blend_5
 					} else {
-						v546 := v527 < 2
-						var v547 int32
-						if v546 {
-							v548 := v527 - 1
-							v549 := v548
-							if 0 > v548 {
-								v549 = 0
+						var gradient_4 int32
+						if third < 2 {
+							gradient_5 := third - 1
+//line Glass.blend:1
+							share2_1 := gradient_5
+							if 0 > gradient_5 {
+								share2_1 = 0
 							}
-							v550 := v549
-							if 1 < v549 {
-								v550 = 1
+							share2_2 := share2_1
+							if 1 < share2_1 {
+								share2_2 = 1
 							}
-							v551 := float32(v550 * 128)
-							v552 := int32(v551)
-							v553 := int32(128) - v552
-							v554 := v553 * 16711720
-							v555 := v552 * 15728684
-							v556 := v554 + v555
-							v557 := v556 >> 7
-							v558 := v557 & 16711935
-							v559 := v553 * 46080
-							v560 := v552 * 20480
-							v561 := v559 + v560
-							v562 := v561 >> 7
-							v563 := v562 & 65280
-							v564 := v558 | v563
-							v547 = v564
+							share2 := int32(float32(share2_2 * 128))
+							outer2_1 := 128 - share2
+							outer2 := (outer2_1 * 16711720) + (share2 * 15728684)
+							inner2 := (outer2_1 * 46080) + (share2 * 20480)
+							blend2_5 := ((outer2 >> 7) & 16711935) | ((inner2 >> 7) & 65280)
+//line Glass.gradient:1
+							gradient_4 = blend2_5
 						} else {
-							v565 := v527 - 2
-							v566 := v565
-							if 0 > v565 {
-								v566 = 0
+							gradient_6 := third - 2
+//line Glass.blend:1
+							share3_1 := gradient_6
+							if 0 > gradient_6 {
+								share3_1 = 0
 							}
-							v567 := v566
-							if 1 < v566 {
-								v567 = 1
+							share3_2 := share3_1
+							if 1 < share3_1 {
+								share3_2 = 1
 							}
-							v568 := float32(v567 * 128)
-							v569 := int32(v568)
-							v570 := int32(128) - v569
-							v571 := v570 * 15728684
-							v572 := v569 * 11534436
-							v573 := v571 + v572
-							v574 := v573 >> 7
-							v575 := v574 & 16711935
-							v576 := v570 * 20480
-							v577 := v569 * 7168
-							v578 := v576 + v577
-							v579 := v578 >> 7
-							v580 := v579 & 65280
-							v581 := v575 | v580
-							v547 = v581
+							share3 := int32(float32(share3_2 * 128))
+							outer3_1 := 128 - share3
+							outer3 := (outer3_1 * 15728684) + (share3 * 11534436)
+							inner3 := (outer3_1 * 20480) + (share3 * 7168)
+							blend3_5 := ((outer3 >> 7) & 16711935) | ((inner3 >> 7) & 65280)
+//line Glass.gradient:1
+							gradient_4 = blend3_5
 						}
-						v529 = v547
+						gradient_2 = gradient_4
 					}
-					v526 = v529
+//line Glass.draw:1
+					tint = gradient_2
 				} else {
-					v582 := v525 - 1
-					v583 := float32(v582 * 3)
-					v584 := v583 < 1
-					var v585 int32
-					if v584 {
-						v586 := v583
-						if 0 > v583 {
-							v586 = 0
+					draw_12 := draw_11 - 1
+//line Glass.gradient:1
+					third2 := float32(draw_12 * 3)
+					var gradient2_2 int32
+					if third2 < 1 {
+//line Glass.blend:1
+						share4_1 := third2
+						if 0 > third2 {
+							share4_1 = 0
 						}
-						v587 := v586
-						if 1 < v586 {
-							v587 = 1
+						share4_2 := share4_1
+						if 1 < share4_1 {
+							share4_2 = 1
 						}
-						v588 := float32(v587 * 128)
-						v589 := int32(v588)
-						v590 := int32(128) - v589
-						v591 := v590 * 11534436
-						v592 := v589 * 4718768
-						v593 := v591 + v592
-						v594 := v593 >> 7
-						v595 := v594 & 16711935
-						v596 := v590 * 7168
-						v597 := v589 * 12288
-						v598 := v596 + v597
-						v599 := v598 >> 7
-						v600 := v599 & 65280
-						v601 := v595 | v600
-						v585 = v601
+						share4 := int32(float32(share4_2 * 128))
+						outer4_1 := 128 - share4
+						outer4 := (outer4_1 * 11534436) + (share4 * 4718768)
+						inner4 := (outer4_1 * 7168) + (share4 * 12288)
+						blend4_5 := ((outer4 >> 7) & 16711935) | ((inner4 >> 7) & 65280)
+//line Glass.gradient:1
+						gradient2_2 = blend4_5
 					} else {
-						v602 := v583 < 2
-						var v603 int32
-						if v602 {
-							v604 := v583 - 1
-							v605 := v604
-							if 0 > v604 {
-								v605 = 0
+						var gradient2_4 int32
+						if third2 < 2 {
+							gradient2_5 := third2 - 1
+//line Glass.blend:1
+							share5_1 := gradient2_5
+							if 0 > gradient2_5 {
+								share5_1 = 0
 							}
-							v606 := v605
-							if 1 < v605 {
-								v606 = 1
+							share5_2 := share5_1
+							if 1 < share5_1 {
+								share5_2 = 1
 							}
-							v607 := float32(v606 * 128)
-							v608 := int32(v607)
-							v609 := int32(128) - v608
-							v610 := v609 * 4718768
-							v611 := v608 * 1310920
-							v612 := v610 + v611
-							v613 := v612 >> 7
-							v614 := v613 & 16711935
-							v615 := v609 * 12288
-							v616 := v608 * 30720
-							v617 := v615 + v616
-							v618 := v617 >> 7
-							v619 := v618 & 65280
-							v620 := v614 | v619
-							v603 = v620
+							share5 := int32(float32(share5_2 * 128))
+							outer5_1 := 128 - share5
+							outer5 := (outer5_1 * 4718768) + (share5 * 1310920)
+							inner5 := (outer5_1 * 12288) + (share5 * 30720)
+							blend5_5 := ((outer5 >> 7) & 16711935) | ((inner5 >> 7) & 65280)
+//line Glass.gradient:1
+							gradient2_4 = blend5_5
 						} else {
-							v621 := v583 - 2
-							v622 := v621
-							if 0 > v621 {
-								v622 = 0
+							gradient2_6 := third2 - 2
+//line Glass.blend:1
+							share6_1 := gradient2_6
+							if 0 > gradient2_6 {
+								share6_1 = 0
 							}
-							v623 := v622
-							if 1 < v622 {
-								v623 = 1
+							share6_2 := share6_1
+							if 1 < share6_1 {
+								share6_2 = 1
 							}
-							v624 := float32(v623 * 128)
-							v625 := int32(v624)
-							v626 := int32(128) - v625
-							v627 := v626 * 1310920
-							v628 := v625 * 1048728
-							v629 := v627 + v628
-							v630 := v629 >> 7
-							v631 := v630 & 16711935
-							v632 := v626 * 30720
-							v633 := v625 * 43008
-							v634 := v632 + v633
-							v635 := v634 >> 7
-							v636 := v635 & 65280
-							v637 := v631 | v636
-							v603 = v637
+							share6 := int32(float32(share6_2 * 128))
+							outer6_1 := 128 - share6
+							outer6 := (outer6_1 * 1310920) + (share6 * 1048728)
+							inner6 := (outer6_1 * 30720) + (share6 * 43008)
+							blend6_5 := ((outer6 >> 7) & 16711935) | ((inner6 >> 7) & 65280)
+//line Glass.gradient:1
+							gradient2_4 = blend6_5
 						}
-						v585 = v603
+						gradient2_2 = gradient2_4
 					}
-					v526 = v585
+//line Glass.draw:1
+					tint = gradient2_2
 				}
-				v638 := v526 & 16711935
-				v639 := v493 * v638
-				v640 := v495 + v639
-				v641 := v640 >> 7
-				v642 := v641 & 16711935
-				v643 := v526 & 65280
-				v644 := v493 * v643
-				v645 := v494 << 11
-				v646 := v644 + v645
-				v647 := v646 >> 7
-				v648 := v647 & 65280
-				v649 := v642 | v648
-				v650 := v649 >> 16
-				v651 := float32(v650)
-				v652 := float32(v651 / 255)
-				v653 := v376 + v652
-				v654 := v653
-				if 1 < v653 {
-					v654 = 1
+//line Glass.blend:1
+				outer7 := (outer7_1 * 1048608) + (share7 * (tint & 16711935))
+				inner7 := (share7 * (tint & 65280)) + (outer7_1 << 11)
+				lit := ((outer7 >> 7) & 16711935) | ((inner7 >> 7) & 65280)
+//line Glass.shine:1
+				shine_4 := draw_9 + float32(float32(lit>>16)/255)
+//line Glass.rgb:1
+				rgb_1 := shine_4
+				if 1 < shine_4 {
+					rgb_1 = 1
 				}
-				v655 := float32(v654 * 255)
-				v656 := v655 + 0.5
-				v657 := int32(v656)
-				v658 := v657 << 16
-				v659 := float32(v376 * 0.9411765)
-				v660 := v649 >> 8
-				v661 := v660 & 255
-				v662 := float32(v661)
-				v663 := float32(v662 / 255)
-				v664 := v659 + v663
-				v665 := v664
-				if 1 < v664 {
-					v665 = 1
+//line Glass.shine:1
+				shine_10 := float32(draw_9*0.9411765) + float32(float32((lit>>8)&255)/255)
+//line Glass.rgb:1
+				rgb_6 := shine_10
+				if 1 < shine_10 {
+					rgb_6 = 1
 				}
-				v666 := float32(v665 * 255)
-				v667 := v666 + 0.5
-				v668 := int32(v667)
-				v669 := v668 << 8
-				v670 := v658 + v669
-				v671 := float32(v376 * 0.8156863)
-				v672 := v649 & 255
-				v673 := float32(v672)
-				v674 := float32(v673 / 255)
-				v675 := v671 + v674
-				v676 := v675
-				if 1 < v675 {
-					v676 = 1
+				rgb_11 := (int32(float32(rgb_1*255)+0.5) << 16) + (int32(float32(rgb_6*255)+0.5) << 8)
+//line Glass.shine:1
+				shine_15 := float32(draw_9*0.8156863) + float32(float32(lit&255)/255)
+//line Glass.rgb:1
+				rgb_12 := shine_15
+				if 1 < shine_15 {
+					rgb_12 = 1
 				}
-				v677 := float32(v676 * 255)
-				v678 := v677 + 0.5
-				v679 := int32(v678)
-				v680 := v670 + v679
-				v681 := v680 & 16711935
-				v682 := v366 * v681
-				v683 := v368 + v682
-				v684 := v683 >> 7
-				v685 := v684 & 16711935
-				v686 := v367 * 2560
-				v687 := v680 & 65280
-				v688 := v366 * v687
-				v689 := v686 + v688
-				v690 := v689 >> 7
-				v691 := v690 & 65280
-				v692 := v685 | v691
-				if at := uint(uint32(v122)); at < uint(len(buffer1)) {
-					buffer1[at] = v692
+				rgb_16 := rgb_11 + int32(float32(rgb_12*255)+0.5)
+//line Glass.blend:1
+				outer8 := (outer8_1 * 786450) + (share8 * (rgb_16 & 16711935))
+				inner8 := (outer8_1 * 2560) + (share8 * (rgb_16 & 65280))
+				blend8_5 := ((outer8 >> 7) & 16711935) | ((inner8 >> 7) & 65280)
+//line Glass.draw:1
+				if at := uint(uint32(draw_7)); at < uint(len(pixels)) {
+					pixels[at] = blend8_5
 				}
 				if budget -= 512; budget < 0 {
 					if budget = t.rest(); budget < 0 {

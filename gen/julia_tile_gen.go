@@ -9,409 +9,295 @@ import (
 )
 
 // julia_drawKernel is draw, inlined and optimised.
-var julia_drawKernel = cxKernel{shape: julia_drawKernel_shape, scalar: cxCode{run: julia_drawKernel_Scalar, tabledColumns: true}, vectors: julia_drawKernel_vectors{}, work: 1799}
+var julia_drawKernel = cxKernel{shape: julia_drawKernel_shape, scalar: cxCode{run: julia_drawKernel_Scalar, tabledColumns: true}, vectors: julia_drawKernel_vectors{}, work: 2048}
 
 type julia_drawKernel_vectors struct{}
 
+//line Julia.draw:1
 func julia_drawKernel_shape(t *cxTile) cxShape {
-	v1 := int32(t.uniforms[0])
-	v2 := int32(0) < v1
-	v3 := t.threads[0]
-	return cxShape{v2, v3, v1, 1, 0}
+	width := int32(t.uniforms[0])
+	width_1 := 0 < width
+	threads := t.threads[0]
+	return cxShape{width_1, threads, width, 1, 0}
 }
 
+//line Julia.draw:1
 func julia_drawKernel_Scalar(t *cxTile) {
-	buffer0 := t.buffers[0]
+	var xTable [1024]float32
+	pixels := t.buffers[0]
 	budget := cxBudget
 	_ = budget
-	var table0 [1024]float32
-	v1 := int32(t.uniforms[0])
-	v2 := v1 / 2
-	v3 := float32(v1)
-	v4 := float32(2.3 / v3)
+	width := int32(t.uniforms[0])
+	x_1 := width / 2
+	scale := float32(2.3 / float32(width))
 	for column := range int(t.columns) {
-		v5 := t.column + int32(column)
-		v6 := v5 - v2
-		v7 := float32(v6)
-		v8 := float32(v7 * v4)
-		table0[column] = v8
+		column_1 := t.column + int32(column)
+		x := float32(float32(column_1-x_1) * scale)
+		xTable[column] = x
 		if budget -= 4; budget < 0 {
 			if budget = t.rest(); budget < 0 {
 				return
 			}
 		}
 	}
-	v9 := int32(t.uniforms[2])
-	v10 := float32(v9)
-	v11 := float32(v10 * 0.01)
-	v12 := float32(v11 * v11)
-	v13 := float32(1.717987e+10) <= v12
-	var v14 float32
-	if v13 {
-		v15 := float32(v11 * 0.0014084507)
-		v16 := v15 + 1.2582912e+07
-		v17 := v16 - 1.2582912e+07
-		v18 := float32(v17 * 710)
-		v19 := v11 - v18
-		v20 := float32(v19 * 0.15915494)
-		v21 := v20 + 1.2582912e+07
-		v22 := v21 - 1.2582912e+07
-		v23 := float32(v22 * 6.28125)
-		v24 := v19 - v23
-		v25 := float32(v17 * 6.028871e-05)
-		v26 := float32(v22 * 0.0019353072)
-		v27 := v25 - v26
-		v28 := v24 + v27
-		v14 = v28
+	frame := int32(t.uniforms[2])
+	time := float32(float32(frame) * 0.01)
+	var turns_3 float32
+	if 1.717987e+10 <= float32(time*time) {
+		turns_6 := float32(time*0.0014084507) + 1.2582912e+07 - 1.2582912e+07
+		turns_8 := time - float32(turns_6*710)
+		turns_11 := float32(turns_8*0.15915494) + 1.2582912e+07 - 1.2582912e+07
+		turns_17 := turns_8 - float32(turns_11*6.28125) + (float32(turns_6*6.028871e-05) - float32(turns_11*0.0019353072))
+		turns_3 = turns_17
 	} else {
-		v14 = v11
+		turns_3 = time
 	}
-	v29 := float32(v14 * 0.31830987)
-	v30 := v29 + 1.2582912e+07
-	v31 := v30 - 1.2582912e+07
-	v32 := float32(v31 * 3.140625)
-	v33 := v14 - v32
-	v34 := float32(v31 * 0.0009675026)
-	v35 := v33 - v34
-	v36 := float32(v31 * 1.509958e-07)
-	v37 := v35 - v36
-	v38 := float32(v37 * v37)
-	v39 := float32(v37 * v38)
-	v40 := float32(v38 * 2.6000548e-06)
-	v41 := v40 + -0.00019806615
-	v42 := float32(v38 * v41)
-	v43 := v42 + 0.008333017
-	v44 := float32(v38 * v43)
-	v45 := v44 + -0.16666657
-	v46 := float32(v39 * v45)
-	v47 := v37 + v46
-	v48 := int32(math.Float32bits(v47))
-	v49 := int32(math.Float32bits(v30))
-	v50 := v49 << 31
-	v51 := v48 ^ v50
-	v52 := math.Float32frombits(uint32(v51))
-	v53 := v52
-	if -1 > v52 {
-		v53 = -1
+	turns_19 := float32(turns_3*0.31830987) + 1.2582912e+07
+	turns_20 := turns_19 - 1.2582912e+07
+	turns_26 := turns_3 - float32(turns_20*3.140625) - float32(turns_20*0.0009675026) - float32(turns_20*1.509958e-07)
+	turns_27 := float32(turns_26 * turns_26)
+	turns_33 := float32(turns_27 * (float32(turns_27*(float32(turns_27*2.6000548e-06)+-0.00019806615)) + 0.008333017))
+	turns_40 := int32(math.Float32bits(turns_26+float32(float32(turns_26*turns_27)*(turns_33+-0.16666657)))) ^ (int32(math.Float32bits(turns_19)) << 31)
+	turns_41 := math.Float32frombits(uint32(turns_40))
+	turns_42 := turns_41
+	if -1 > turns_41 {
+		turns_42 = -1
 	}
-	v54 := v53
-	if 1 < v53 {
-		v54 = 1
+	turns_43 := turns_42
+	if 1 < turns_42 {
+		turns_43 = 1
 	}
-	v55 := float32(v54 * 0.012)
-	v56 := v55 + -0.772
-	v57 := int32(t.uniforms[1])
-	v58 := v57 / 2
-	v59 := float32(v11 * 1.3)
-	v60 := float32(v59 * v59)
-	v61 := float32(1.717987e+10) <= v60
-	var v62 float32
-	if v61 {
-		v63 := float32(v59 * 0.0014084507)
-		v64 := v63 + 1.2582912e+07
-		v65 := v64 - 1.2582912e+07
-		v66 := float32(v65 * 710)
-		v67 := v59 - v66
-		v68 := float32(v67 * 0.15915494)
-		v69 := v68 + 1.2582912e+07
-		v70 := v69 - 1.2582912e+07
-		v71 := float32(v70 * 6.28125)
-		v72 := v67 - v71
-		v73 := float32(v65 * 6.028871e-05)
-		v74 := float32(v70 * 0.0019353072)
-		v75 := v73 - v74
-		v76 := v72 + v75
-		v62 = v76
+	turns_45 := float32(turns_43*0.012) + -0.772
+	height := int32(t.uniforms[1])
+	y_1 := height / 2
+	turns_46 := float32(time * 1.3)
+	var turns_49 float32
+	if 1.717987e+10 <= float32(turns_46*turns_46) {
+		turns_52 := float32(turns_46*0.0014084507) + 1.2582912e+07 - 1.2582912e+07
+		turns_54 := turns_46 - float32(turns_52*710)
+		turns_57 := float32(turns_54*0.15915494) + 1.2582912e+07 - 1.2582912e+07
+		turns_63 := turns_54 - float32(turns_57*6.28125) + (float32(turns_52*6.028871e-05) - float32(turns_57*0.0019353072))
+		turns_49 = turns_63
 	} else {
-		v62 = v59
+		turns_49 = turns_46
 	}
-	v77 := float32(v62 * 0.31830987)
-	v78 := v77 + 0.5
-	v79 := v78 + 1.2582912e+07
-	v80 := v79 - 1.2582912e+07
-	v81 := v80 - 0.5
-	v82 := float32(v81 * 3.140625)
-	v83 := v62 - v82
-	v84 := float32(v81 * 0.0009675026)
-	v85 := v83 - v84
-	v86 := float32(v81 * 1.509958e-07)
-	v87 := v85 - v86
-	v88 := float32(v87 * v87)
-	v89 := float32(v87 * v88)
-	v90 := float32(v88 * 2.6000548e-06)
-	v91 := v90 + -0.00019806615
-	v92 := float32(v88 * v91)
-	v93 := v92 + 0.008333017
-	v94 := float32(v88 * v93)
-	v95 := v94 + -0.16666657
-	v96 := float32(v89 * v95)
-	v97 := v87 + v96
-	v98 := int32(math.Float32bits(v97))
-	v99 := int32(math.Float32bits(v79))
-	v100 := v99 << 31
-	v101 := v98 ^ v100
-	v102 := math.Float32frombits(uint32(v101))
-	v103 := v102
-	if -1 > v102 {
-		v103 = -1
+	turns_66 := float32(turns_49*0.31830987) + 0.5 + 1.2582912e+07
+	turns_68 := turns_66 - 1.2582912e+07 - 0.5
+	turns_74 := turns_49 - float32(turns_68*3.140625) - float32(turns_68*0.0009675026) - float32(turns_68*1.509958e-07)
+	turns_75 := float32(turns_74 * turns_74)
+	turns_81 := float32(turns_75 * (float32(turns_75*(float32(turns_75*2.6000548e-06)+-0.00019806615)) + 0.008333017))
+	turns_88 := int32(math.Float32bits(turns_74+float32(float32(turns_74*turns_75)*(turns_81+-0.16666657)))) ^ (int32(math.Float32bits(turns_66)) << 31)
+	turns_89 := math.Float32frombits(uint32(turns_88))
+	turns_90 := turns_89
+	if -1 > turns_89 {
+		turns_90 = -1
 	}
-	v104 := v103
-	if 1 < v103 {
-		v104 = 1
+	turns_91 := turns_90
+	if 1 < turns_90 {
+		turns_91 = 1
 	}
-	v105 := float32(v104 * 0.016)
-	v106 := v105 + 0.15
-	v107 := int32(0)
-	_ = v107
+	turns_93 := float32(turns_91*0.016) + 0.15
+	plane_1 := int32(0)
+	_ = plane_1
 	for row := range int(t.rows) {
-		v108 := t.row + int32(row)
-		v109 := v108 * v1
-		v110 := v108 - v58
-		v111 := float32(v110)
-		v112 := float32(v111 * v4)
+		row_1 := t.row + int32(row)
+		draw_1 := row_1 * width
+		y := float32(float32(row_1-y_1) * scale)
 		for column := range int(t.columns) {
-			v113 := t.column + int32(column)
-			v114 := v113 + v109
-			v115 := table0[column]
-			v116 := v115
-			v117 := v112
-			v118 := int32(0)
-			for turn4 := range uint(uint32(160)) {
-				v119 := int32(turn4)
-				v120 := float32(v116 * v116)
-				v121 := float32(v117 * v117)
-				v122 := v120 + v121
-				v123 := float32(16) < v122
-				if v123 {
+			column_2 := t.column + int32(column)
+			draw_2 := column_2 + draw_1
+			x_4 := xTable[column]
+//line Julia.escape:1
+			x2 := x_4
+			y2 := y
+			turns2_1 := int32(0)
+			for turn4 := range uint(160) {
+				escapeTurn := int32(turn4)
+				size_1 := float32(x2 * x2)
+				size_2 := float32(y2 * y2)
+				size := size_1 + size_2
+				if 16 < size {
 					break
 				}
-				v124 := v120 - v121
-				v125 := v124 + v56
-				v126 := float32(v116 * 2)
-				v127 := float32(v117 * v126)
-				v128 := v127 + v106
-				v129 := v119 + 1
-				v116, v117, v118 = v125, v128, v129
+				escape_3 := size_1 - size_2 + turns_45
+				escape_6 := float32(y2*float32(x2*2)) + turns_93
+				escape_7 := escapeTurn + 1
+				x2, y2, turns2_1 = escape_3, escape_6, escape_7
 			}
-			v130 := float32(v116 * v116)
-			v131 := float32(v117 * v117)
-			v132 := v130 + v131
-			v133 := float32(16) < v132
-			v134 := float32(v118)
-			var v135 float32
-			if v133 {
-				v136 := float32(math.Sqrt(float64(v132)))
-				v137 := float32(math.Sqrt(float64(v136)))
-				v138 := float32(4 / v137)
-				v139 := v138 - 1
-				v140 := v134 + v139
-				v135 = v140
+			size2 := float32(x2*x2) + float32(y2*y2)
+			escape_9 := float32(turns2_1)
+			var turns_94 float32
+			if 16 < size2 {
+				turns_94 = escape_9 + (float32(4/float32(math.Sqrt(float64(float32(math.Sqrt(float64(size2))))))) - 1)
 			} else {
-				v135 = v134
+				turns_94 = escape_9
 			}
-			v141 := float32(v135 / 160)
-			v142 := v141 < 0.4
-			var v143 int32
-			if v142 {
-				v144 := float32(v141 / 0.4)
-				v145 := float32(v144 * 3)
-				v146 := v145 < 1
-				var v147 int32
-				if v146 {
-					v148 := v145
-					if 0 > v145 {
-						v148 = 0
+//line Julia.draw:1
+			t_1 := float32(turns_94 / 160)
+			var colour int32
+			if t_1 < 0.4 {
+				draw_4 := float32(t_1 / 0.4)
+//line Julia.gradient:1
+				third := float32(draw_4 * 3)
+				var gradient_2 int32
+				if third < 1 {
+//line Julia.blend:1
+					share_1 := third
+					if 0 > third {
+						share_1 = 0
 					}
-					v149 := v148
-					if 1 < v148 {
-						v149 = 1
+					share_2 := share_1
+					if 1 < share_1 {
+						share_2 = 1
 					}
-					v150 := float32(v149 * 128)
-					v151 := float32(0)
-					if v150 > 0 {
-						v151 = v150
+					share_3 := float32(share_2 * 128)
+					share_4 := float32(0)
+					if share_3 > 0 {
+						share_4 = share_3
 					}
-					v152 := int32(v151)
-					v153 := int32(128) - v152
-					v154 := v153 * 262159
-					v155 := v152 * 1769557
-					v156 := v154 + v155
-					v157 := v156 >> 7
-					v158 := v157 & 16711935
-					v159 := v153 * 768
-					v160 := v152 * 6656
-					v161 := v159 + v160
-					v162 := v161 >> 7
-					v163 := v162 & 65280
-					v164 := v158 | v163
-					v147 = v164
+					share := int32(share_4)
+					outer_1 := 128 - share
+					outer := (outer_1 * 262159) + (share * 1769557)
+					inner := (outer_1 * 768) + (share * 6656)
+					blend_5 := ((outer >> 7) & 16711935) | ((inner >> 7) & 65280)
+//line Julia.gradient:1
+					gradient_2 = blend_5
 				} else {
-					v165 := v145 < 2
-					var v166 int32
-					if v165 {
-						v167 := v145 - 1
-						v168 := v167
-						if 0 > v167 {
-							v168 = 0
+					var gradient_4 int32
+					if third < 2 {
+						gradient_5 := third - 1
+//line Julia.blend:1
+						share2_1 := gradient_5
+						if 0 > gradient_5 {
+							share2_1 = 0
 						}
-						v169 := v168
-						if 1 < v168 {
-							v169 = 1
+						share2_2 := share2_1
+						if 1 < share2_1 {
+							share2_2 = 1
 						}
-						v170 := float32(v169 * 128)
-						v171 := float32(0)
-						if v170 > 0 {
-							v171 = v170
+						share2_3 := float32(share2_2 * 128)
+						share2_4 := float32(0)
+						if share2_3 > 0 {
+							share2_4 = share2_3
 						}
-						v172 := int32(v171)
-						v173 := int32(128) - v172
-						v174 := v173 * 1769557
-						v175 := v172 * 10485876
-						v176 := v174 + v175
-						v177 := v176 >> 7
-						v178 := v177 & 16711935
-						v179 := v173 * 6656
-						v180 := v172 * 11264
-						v181 := v179 + v180
-						v182 := v181 >> 7
-						v183 := v182 & 65280
-						v184 := v178 | v183
-						v166 = v184
+						share2 := int32(share2_4)
+						outer2_1 := 128 - share2
+						outer2 := (outer2_1 * 1769557) + (share2 * 10485876)
+						inner2 := (outer2_1 * 6656) + (share2 * 11264)
+						blend2_5 := ((outer2 >> 7) & 16711935) | ((inner2 >> 7) & 65280)
+//line Julia.gradient:1
+						gradient_4 = blend2_5
 					} else {
-						v185 := v145 - 2
-						v186 := v185
-						if 0 > v185 {
-							v186 = 0
+						gradient_6 := third - 2
+//line Julia.blend:1
+						share3_1 := gradient_6
+						if 0 > gradient_6 {
+							share3_1 = 0
 						}
-						v187 := v186
-						if 1 < v186 {
-							v187 = 1
+						share3_2 := share3_1
+						if 1 < share3_1 {
+							share3_2 = 1
 						}
-						v188 := float32(v187 * 128)
-						v189 := float32(0)
-						if v188 > 0 {
-							v189 = v188
+						share3_3 := float32(share3_2 * 128)
+						share3_4 := float32(0)
+						if share3_3 > 0 {
+							share3_4 = share3_3
 						}
-						v190 := int32(v189)
-						v191 := int32(128) - v190
-						v192 := v191 * 10485876
-						v193 := v190 * 16711740
-						v194 := v192 + v193
-						v195 := v194 >> 7
-						v196 := v195 & 16711935
-						v197 := v191 * 11264
-						v198 := v190 * 39424
-						v199 := v197 + v198
-						v200 := v199 >> 7
-						v201 := v200 & 65280
-						v202 := v196 | v201
-						v166 = v202
+						share3 := int32(share3_4)
+						outer3_1 := 128 - share3
+						outer3 := (outer3_1 * 10485876) + (share3 * 16711740)
+						inner3 := (outer3_1 * 11264) + (share3 * 39424)
+						blend3_5 := ((outer3 >> 7) & 16711935) | ((inner3 >> 7) & 65280)
+//line Julia.gradient:1
+						gradient_4 = blend3_5
 					}
-					v147 = v166
+					gradient_2 = gradient_4
 				}
-				v143 = v147
+//line Julia.draw:1
+				colour = gradient_2
 			} else {
-				v203 := v141 - 0.4
-				v204 := float32(v203 / 0.6)
-				v205 := float32(v204 * 3)
-				v206 := v205 < 1
-				var v207 int32
-				if v206 {
-					v208 := v205
-					if 0 > v205 {
-						v208 = 0
+				draw_6 := float32((t_1 - 0.4) / 0.6)
+//line Julia.gradient:1
+				third2 := float32(draw_6 * 3)
+				var gradient2_2 int32
+				if third2 < 1 {
+//line Julia.blend:1
+					share4_1 := third2
+					if 0 > third2 {
+						share4_1 = 0
 					}
-					v209 := v208
-					if 1 < v208 {
-						v209 = 1
+					share4_2 := share4_1
+					if 1 < share4_1 {
+						share4_2 = 1
 					}
-					v210 := float32(v209 * 128)
-					v211 := float32(0)
-					if v210 > 0 {
-						v211 = v210
+					share4_3 := float32(share4_2 * 128)
+					share4_4 := float32(0)
+					if share4_3 > 0 {
+						share4_4 = share4_3
 					}
-					v212 := int32(v211)
-					v213 := int32(128) - v212
-					v214 := v213 * 16711740
-					v215 := v212 * 16711876
-					v216 := v214 + v215
-					v217 := v216 >> 7
-					v218 := v217 & 16711935
-					v219 := v213 * 39424
-					v220 := v212 * 62208
-					v221 := v219 + v220
-					v222 := v221 >> 7
-					v223 := v222 & 65280
-					v224 := v218 | v223
-					v207 = v224
+					share4 := int32(share4_4)
+					outer4_1 := 128 - share4
+					outer4 := (outer4_1 * 16711740) + (share4 * 16711876)
+					inner4 := (outer4_1 * 39424) + (share4 * 62208)
+					blend4_5 := ((outer4 >> 7) & 16711935) | ((inner4 >> 7) & 65280)
+//line Julia.gradient:1
+					gradient2_2 = blend4_5
 				} else {
-					v225 := v205 < 2
-					var v226 int32
-					if v225 {
-						v227 := v205 - 1
-						v228 := v227
-						if 0 > v227 {
-							v228 = 0
+					var gradient2_4 int32
+					if third2 < 2 {
+						gradient2_5 := third2 - 1
+//line Julia.blend:1
+						share5_1 := gradient2_5
+						if 0 > gradient2_5 {
+							share5_1 = 0
 						}
-						v229 := v228
-						if 1 < v228 {
-							v229 = 1
+						share5_2 := share5_1
+						if 1 < share5_1 {
+							share5_2 = 1
 						}
-						v230 := float32(v229 * 128)
-						v231 := float32(0)
-						if v230 > 0 {
-							v231 = v230
+						share5_3 := float32(share5_2 * 128)
+						share5_4 := float32(0)
+						if share5_3 > 0 {
+							share5_4 = share5_3
 						}
-						v232 := int32(v231)
-						v233 := int32(128) - v232
-						v234 := v233 * 16711876
-						v235 := v232 * 5177561
-						v236 := v234 + v235
-						v237 := v236 >> 7
-						v238 := v237 & 16711935
-						v239 := v233 * 62208
-						v240 := v232 * 49920
-						v241 := v239 + v240
-						v242 := v241 >> 7
-						v243 := v242 & 65280
-						v244 := v238 | v243
-						v226 = v244
+						share5 := int32(share5_4)
+						outer5_1 := 128 - share5
+						outer5 := (outer5_1 * 16711876) + (share5 * 5177561)
+						inner5 := (outer5_1 * 62208) + (share5 * 49920)
+						blend5_5 := ((outer5 >> 7) & 16711935) | ((inner5 >> 7) & 65280)
+//line Julia.gradient:1
+						gradient2_4 = blend5_5
 					} else {
-						v245 := v205 - 2
-						v246 := v245
-						if 0 > v245 {
-							v246 = 0
+						gradient2_6 := third2 - 2
+//line Julia.blend:1
+						share6_1 := gradient2_6
+						if 0 > gradient2_6 {
+							share6_1 = 0
 						}
-						v247 := v246
-						if 1 < v246 {
-							v247 = 1
+						share6_2 := share6_1
+						if 1 < share6_1 {
+							share6_2 = 1
 						}
-						v248 := float32(v247 * 128)
-						v249 := float32(0)
-						if v248 > 0 {
-							v249 = v248
+						share6_3 := float32(share6_2 * 128)
+						share6_4 := float32(0)
+						if share6_3 > 0 {
+							share6_4 = share6_3
 						}
-						v250 := int32(v249)
-						v251 := int32(128) - v250
-						v252 := v251 * 5177561
-						v253 := v250 * 786504
-						v254 := v252 + v253
-						v255 := v254 >> 7
-						v256 := v255 & 16711935
-						v257 := v251 * 49920
-						v258 := v250 * 7168
-						v259 := v257 + v258
-						v260 := v259 >> 7
-						v261 := v260 & 65280
-						v262 := v256 | v261
-						v226 = v262
+						share6 := int32(share6_4)
+						outer6_1 := 128 - share6
+						outer6 := (outer6_1 * 5177561) + (share6 * 786504)
+						inner6 := (outer6_1 * 49920) + (share6 * 7168)
+						blend6_5 := ((outer6 >> 7) & 16711935) | ((inner6 >> 7) & 65280)
+//line Julia.gradient:1
+						gradient2_4 = blend6_5
 					}
-					v207 = v226
+					gradient2_2 = gradient2_4
 				}
-				v143 = v207
+//line Julia.draw:1
+				colour = gradient2_2
 			}
-			if at := uint(uint32(v114)); at < uint(len(buffer0)) {
-				buffer0[at] = v143
+			if at := uint(uint32(draw_2)); at < uint(len(pixels)) {
+				pixels[at] = colour
 			}
 			if budget -= 1024; budget < 0 {
 				if budget = t.rest(); budget < 0 {

@@ -39,7 +39,7 @@ func (Marbles_Chapter) Draw(ctx context.Context, threads int, args Marbles_DrawA
 			args:  []cxArg{{"pixels", args.Pixels}, {"frame", args.Frame}},
 		})
 	}
-	if err := marbles_drawKernel.dispatch(ctx, cxLine(threads), [][]int32{args.Pixels, marbles_drawKernel_table0[:], marbles_drawKernel_table1[:], marbles_drawKernel_table2[:], marbles_drawKernel_table3[:], marbles_drawKernel_table4[:], marbles_drawKernel_table5[:], marbles_drawKernel_table6[:], marbles_drawKernel_table7[:]}, uint32(args.Frame)); err != cxErrPlain {
+	if err := marbles_drawKernel.dispatch(ctx, cxLine(threads), [][]int32{args.Pixels, marbles_drawKernel_ballsCentreXTable[:], marbles_drawKernel_ballsCentreYTable[:], marbles_drawKernel_ballsCentreZTable[:], marbles_drawKernel_ballsRadiusTable[:], marbles_drawKernel_finishesColourXTable[:], marbles_drawKernel_finishesColourYTable[:], marbles_drawKernel_finishesColourZTable[:], marbles_drawKernel_finishesMirrorTable[:]}, uint32(args.Frame)); err != cxErrPlain {
 		return err
 	}
 	return cxDispatch(ctx, threads, 64, args)

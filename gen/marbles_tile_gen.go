@@ -9,1231 +9,1011 @@ import (
 )
 
 // marbles_drawKernel is draw, inlined and optimised.
-var marbles_drawKernel = cxKernel{shape: marbles_drawKernel_shape, scalar: cxCode{run: marbles_drawKernel_Scalar, tabledColumns: true}, vectors: marbles_drawKernel_vectors{}, work: 2175, tables: 8}
+var marbles_drawKernel = cxKernel{shape: marbles_drawKernel_shape, scalar: cxCode{run: marbles_drawKernel_Scalar, tabledColumns: true}, vectors: marbles_drawKernel_vectors{}, work: 3072, tables: 8}
 
 type marbles_drawKernel_vectors struct{}
 
-var marbles_drawKernel_table0 = [...]int32{0, -1075838976, 1069547520, 1071225242, -1092196762, -1079613850, 1057803469}
+var marbles_drawKernel_ballsCentreXTable = [...]int32{0, -1075838976, 1069547520, 1071225242, -1092196762, -1079613850, 1057803469}
 
-var marbles_drawKernel_table1 = [...]int32{1065353216, 1058977874, 1056964608, 1061158912, 1050924810, 1055286886, 1045220557}
+var marbles_drawKernel_ballsCentreYTable = [...]int32{1065353216, 1058977874, 1056964608, 1061158912, 1050924810, 1055286886, 1045220557}
 
-var marbles_drawKernel_table2 = [...]int32{0, -1089680179, -1082969293, 1067869798, -1075838976, 1070386381, -1073532109}
+var marbles_drawKernel_ballsCentreZTable = [...]int32{0, -1089680179, -1082969293, 1067869798, -1075838976, 1070386381, -1073532109}
 
-var marbles_drawKernel_table3 = [...]int32{1065353216, 1058977874, 1056964608, 1061158912, 1050924810, 1055286886, 1045220557}
+var marbles_drawKernel_ballsRadiusTable = [...]int32{1065353216, 1058977874, 1056964608, 1061158912, 1050924810, 1055286886, 1045220557}
 
-var marbles_drawKernel_table4 = [...]int32{1063675494, 1063675494, 0, 1034147594, 1065353216, 1056964608, 1065353216}
+var marbles_drawKernel_finishesColourXTable = [...]int32{1063675494, 1063675494, 0, 1034147594, 1065353216, 1056964608, 1065353216}
 
-var marbles_drawKernel_table5 = [...]int32{1058642330, 1022739087, 1056964608, 1039516303, 1057803469, 1034147594, 1064514355}
+var marbles_drawKernel_finishesColourYTable = [...]int32{1058642330, 1022739087, 1056964608, 1039516303, 1057803469, 1034147594, 1064514355}
 
-var marbles_drawKernel_table6 = [...]int32{1050253722, 1031127695, 1057803469, 1063675494, 1022739087, 1061997773, 1063675494}
+var marbles_drawKernel_finishesColourZTable = [...]int32{1050253722, 1031127695, 1057803469, 1063675494, 1022739087, 1061997773, 1063675494}
 
-var marbles_drawKernel_table7 = [...]int32{1061997773, 1034147594, 1036831949, 1036831949, 1036831949, 1036831949, 1036831949}
+var marbles_drawKernel_finishesMirrorTable = [...]int32{1061997773, 1034147594, 1036831949, 1036831949, 1036831949, 1036831949, 1036831949}
 
+//line Marbles.draw:1
 func marbles_drawKernel_shape(t *cxTile) cxShape {
-	v1 := t.threads[0]
-	return cxShape{true, v1, 640, 1, 0}
+	threads := t.threads[0]
+	return cxShape{true, threads, 640, 1, 0}
 }
 
+//line Marbles.draw:1
 func marbles_drawKernel_Scalar(t *cxTile) {
-	buffer4Reals := cxFloats(t.buffers[4])
-	buffer1Reals := cxFloats(t.buffers[1])
-	buffer2Reals := cxFloats(t.buffers[2])
-	buffer3Reals := cxFloats(t.buffers[3])
-	buffer5Reals := cxFloats(t.buffers[5])
-	buffer8Reals := cxFloats(t.buffers[8])
-	buffer6Reals := cxFloats(t.buffers[6])
-	buffer7Reals := cxFloats(t.buffers[7])
-	buffer0 := t.buffers[0]
+	ballsRadius := cxFloats(t.buffers[4])
+	var insideTable [7]float32
+	var cameraTable [640]float32
+	var cameraTable_1 [640]float32
+	var alongXTable [640]float32
+	var alongZTable [640]float32
+	ballsCentreX := cxFloats(t.buffers[1])
+	ballsCentreY := cxFloats(t.buffers[2])
+	ballsCentreZ := cxFloats(t.buffers[3])
+	finishesColourX := cxFloats(t.buffers[5])
+	finishesMirror := cxFloats(t.buffers[8])
+	finishesColourY := cxFloats(t.buffers[6])
+	finishesColourZ := cxFloats(t.buffers[7])
+	pixels := t.buffers[0]
 	budget := cxBudget
 	_ = budget
-	var table0 [7]float32
-	var table1 [640]float32
-	var table2 [640]float32
-	var table3 [640]float32
-	var table4 [640]float32
-	for turn5 := range uint(uint32(7)) {
-		v1 := int32(turn5)
-		var v2 float32
-		if at := uint(uint32(v1)); at < uint(len(buffer4Reals)) {
-			v2 = buffer4Reals[at]
+//line Marbles.reach:1
+	for turn5 := range uint(7) {
+		insideTurn := int32(turn5)
+//line Marbles.nearest:1
+		var distance_1 float32
+		if at := uint(uint32(insideTurn)); at < uint(len(ballsRadius)) {
+			distance_1 = ballsRadius[at]
 		}
-		v3 := float32(v2 * v2)
-		table0[turn5] = v3
+//line Marbles.reach:1
+		insideTable[turn5] = float32(distance_1 * distance_1)
 	}
-	v4 := int32(t.uniforms[0])
-	v5 := float32(v4)
-	v6 := float32(v5 * 0.008)
-	v7 := float32(v6 * v6)
-	v8 := float32(1.717987e+10) <= v7
-	var v9 float32
-	if v8 {
-		v10 := float32(v6 * 0.0014084507)
-		v11 := v10 + 1.2582912e+07
-		v12 := v11 - 1.2582912e+07
-		v13 := float32(v12 * 710)
-		v14 := v6 - v13
-		v15 := float32(v14 * 0.15915494)
-		v16 := v15 + 1.2582912e+07
-		v17 := v16 - 1.2582912e+07
-		v18 := float32(v17 * 6.28125)
-		v19 := v14 - v18
-		v20 := float32(v12 * 6.028871e-05)
-		v21 := float32(v17 * 0.0019353072)
-		v22 := v20 - v21
-		v23 := v19 + v22
-		v9 = v23
+//line Marbles.draw:1
+	frame := int32(t.uniforms[0])
+	draw_2 := float32(float32(frame) * 0.008)
+//line Marbles.camera:1
+	var s_3 float32
+	if 1.717987e+10 <= float32(draw_2*draw_2) {
+		s_6 := float32(draw_2*0.0014084507) + 1.2582912e+07 - 1.2582912e+07
+		s_8 := draw_2 - float32(s_6*710)
+		s_11 := float32(s_8*0.15915494) + 1.2582912e+07 - 1.2582912e+07
+		s_17 := s_8 - float32(s_11*6.28125) + (float32(s_6*6.028871e-05) - float32(s_11*0.0019353072))
+		s_3 = s_17
 	} else {
-		v9 = v6
+		s_3 = draw_2
 	}
-	v24 := float32(v9 * 0.31830987)
-	v25 := v24 + 0.5
-	v26 := v25 + 1.2582912e+07
-	v27 := v26 - 1.2582912e+07
-	v28 := v27 - 0.5
-	v29 := float32(v28 * 3.140625)
-	v30 := v9 - v29
-	v31 := float32(v28 * 0.0009675026)
-	v32 := v30 - v31
-	v33 := float32(v28 * 1.509958e-07)
-	v34 := v32 - v33
-	v35 := float32(v34 * v34)
-	v36 := float32(v34 * v35)
-	v37 := float32(v35 * 2.6000548e-06)
-	v38 := v37 + -0.00019806615
-	v39 := float32(v35 * v38)
-	v40 := v39 + 0.008333017
-	v41 := float32(v35 * v40)
-	v42 := v41 + -0.16666657
-	v43 := float32(v36 * v42)
-	v44 := v34 + v43
-	v45 := int32(math.Float32bits(v44))
-	v46 := int32(math.Float32bits(v26))
-	v47 := v46 << 31
-	v48 := v45 ^ v47
-	v49 := math.Float32frombits(uint32(v48))
-	v50 := v49
-	if -1 > v49 {
-		v50 = -1
+	s_18 := float32(s_3 * 0.31830987)
+	c_2 := s_18 + 0.5 + 1.2582912e+07
+	c_4 := c_2 - 1.2582912e+07 - 0.5
+	c_10 := s_3 - float32(c_4*3.140625) - float32(c_4*0.0009675026) - float32(c_4*1.509958e-07)
+	c_11 := float32(c_10 * c_10)
+	c_17 := float32(c_11 * (float32(c_11*(float32(c_11*2.6000548e-06)+-0.00019806615)) + 0.008333017))
+	c_24 := int32(math.Float32bits(c_10+float32(float32(c_10*c_11)*(c_17+-0.16666657)))) ^ (int32(math.Float32bits(c_2)) << 31)
+	c_25 := math.Float32frombits(uint32(c_24))
+	c_26 := c_25
+	if -1 > c_25 {
+		c_26 = -1
 	}
-	v51 := v50
-	if 1 < v50 {
-		v51 = 1
+	c := c_26
+	if 1 < c_26 {
+		c = 1
 	}
-	v52 := v24 + 1.2582912e+07
-	v53 := v52 - 1.2582912e+07
-	v54 := float32(v53 * 3.140625)
-	v55 := v9 - v54
-	v56 := float32(v53 * 0.0009675026)
-	v57 := v55 - v56
-	v58 := float32(v53 * 1.509958e-07)
-	v59 := v57 - v58
-	v60 := float32(v59 * v59)
-	v61 := float32(v59 * v60)
-	v62 := float32(v60 * 2.6000548e-06)
-	v63 := v62 + -0.00019806615
-	v64 := float32(v60 * v63)
-	v65 := v64 + 0.008333017
-	v66 := float32(v60 * v65)
-	v67 := v66 + -0.16666657
-	v68 := float32(v61 * v67)
-	v69 := v59 + v68
-	v70 := int32(math.Float32bits(v69))
-	v71 := int32(math.Float32bits(v52))
-	v72 := v71 << 31
-	v73 := v70 ^ v72
-	v74 := math.Float32frombits(uint32(v73))
-	v75 := v74
-	if -1 > v74 {
-		v75 = -1
+	s_19 := s_18 + 1.2582912e+07
+	s_20 := s_19 - 1.2582912e+07
+	s_26 := s_3 - float32(s_20*3.140625) - float32(s_20*0.0009675026) - float32(s_20*1.509958e-07)
+	s_27 := float32(s_26 * s_26)
+	s_33 := float32(s_27 * (float32(s_27*(float32(s_27*2.6000548e-06)+-0.00019806615)) + 0.008333017))
+	s_40 := int32(math.Float32bits(s_26+float32(float32(s_26*s_27)*(s_33+-0.16666657)))) ^ (int32(math.Float32bits(s_19)) << 31)
+	s_41 := math.Float32frombits(uint32(s_40))
+	s_42 := s_41
+	if -1 > s_41 {
+		s_42 = -1
 	}
-	v76 := v75
-	if 1 < v75 {
-		v76 = 1
+	s := s_42
+	if 1 < s_42 {
+		s = 1
 	}
 	for column := range int(t.columns) {
-		v77 := t.column + int32(column)
-		v78 := v77 + -320
-		v79 := float32(v78)
-		v80 := float32(v79 / 640)
-		v81 := float32(v80 * v51)
-		v82 := v81 - v76
-		v83 := float32(v82 * v82)
-		table1[column] = v83
-		v84 := float32(v80 * v76)
-		v85 := v84 + v51
-		v86 := float32(v85 * v85)
-		table2[column] = v86
-		table3[column] = v82
-		table4[column] = v85
+		column_1 := t.column + int32(column)
+//line Marbles.draw:1
+		u := float32(float32(column_1+-320) / 640)
+//line Marbles.camera:1
+		alongX := float32(u*c) - s
+		cameraTable[column] = float32(alongX * alongX)
+		alongZ := float32(u*s) + c
+		cameraTable_1[column] = float32(alongZ * alongZ)
+		alongXTable[column] = alongX
+		alongZTable[column] = alongZ
 	}
-	v87 := float32(v76 * 5.8)
-	v88 := float32(v51 * -5.8)
-	v89 := int32(0)
-	_ = v89
+	cameraFromX := float32(s * 5.8)
+	cameraFromZ := float32(c * -5.8)
+//line Marbles.draw:1
+	plane_1 := int32(0)
+	_ = plane_1
 	for row := range int(t.rows) {
-		v90 := t.row + int32(row)
-		v91 := v90 * 640
-		v92 := int32(240) - v90
-		v93 := float32(v92)
-		v94 := float32(v93 / 640)
-		v95 := v94 - 0.17
-		v96 := float32(v95 * v95)
+		row_1 := t.row + int32(row)
+		draw_3 := row_1 * 640
+		v := float32(float32(240-row_1) / 640)
+//line Marbles.camera:1
+		alongY := v - 0.17
+		camera_3 := float32(alongY * alongY)
+//line Marbles.draw:1
 		for column := range int(t.columns) {
-			v97 := t.column + int32(column)
-			v98 := v97 + v91
-			v99 := table1[column]
-			v100 := v99 + v96
-			v101 := table2[column]
-			v102 := v100 + v101
-			v103 := float32(math.Sqrt(float64(v102)))
-			v104 := float32(1 / v103)
-			v105 := table3[column]
-			v106 := float32(v104 * v105)
-			v107 := float32(v104 * v95)
-			v108 := table4[column]
-			v109 := float32(v104 * v108)
-			v110 := v87
-			v111 := float32(1.7)
-			v112 := v88
-			v113 := v106
-			v114 := v107
-			v115 := v109
-			v116 := float32(1)
-			v117 := float32(0)
-			v118 := float32(0)
-			v119 := float32(0)
-			for turn4 := range uint(uint32(4)) {
-				v120 := int32(turn4)
-				_ = v120
-				v121 := float32(-0.001) < v114
-				var v122 int32
-				var v123 float32
-				var v124 float32
-				if v121 {
-					v122 = 0
-					v123 = 10000
-					v124 = 0
+			column_2 := t.column + int32(column)
+			draw_4 := column_2 + draw_3
+//line Marbles.camera:1
+			camera_4 := cameraTable[column]
+			camera_6 := cameraTable_1[column]
+			camera_9 := float32(1 / float32(math.Sqrt(float64(camera_4+camera_3+camera_6))))
+			alongX_2 := alongXTable[column]
+			scaleX := float32(camera_9 * alongX_2)
+			scaleY := float32(camera_9 * alongY)
+			alongZ_2 := alongZTable[column]
+			scaleZ := float32(camera_9 * alongZ_2)
+//line Marbles.trace:1
+			rayFromX := cameraFromX
+			rayFromY := float32(1.7)
+			rayFromZ := cameraFromZ
+			rayAlongX := scaleX
+			rayAlongY := scaleY
+			rayAlongZ := scaleZ
+			share := float32(1)
+			seenX := float32(0)
+			seenY := float32(0)
+			seenZ := float32(0)
+			for turn4 := range uint(4) {
+				traceTurn := int32(turn4)
+				_ = traceTurn
+//line Marbles.cast:1
+				beyondTest := -0.001 < rayAlongY
+				var beyondTag int32
+				var cast_1 float32
+				var beyondFloor float32
+				if beyondTest {
+					beyondTag = 0
+					cast_1 = 10000
+					beyondFloor = 0
 				} else {
-					v125 := -v111
-					v126 := float32(v125 / v114)
-					v122 = 1
-					v123 = v126
-					v124 = v126
+					beyondFloor_2 := float32(-rayFromY / rayAlongY)
+					beyondTag = 1
+					cast_1 = beyondFloor_2
+					beyondFloor = beyondFloor_2
 				}
-				v127 := v122
-				v128 := v124
-				v129 := float32(0)
-				v130 := int32(0)
-				v131 := v123
+//line Marbles.nearest:1
+				hitTag := beyondTag
+				hitFloor := beyondFloor
+				hitMarble0 := float32(0)
+				hitMarble1 := int32(0)
+				least := cast_1
 				{
-					turns := uint(uint32(7))
-					window0First := int32(0)
-					window0Step := int32(1)
-					window0 := cxWindow(buffer1Reals, window0First, window0Step, turns, 1)
-					window1First := int32(0)
-					window1Step := int32(1)
-					window1 := cxWindow(buffer2Reals, window1First, window1Step, turns, 1)
-					window2First := int32(0)
-					window2Step := int32(1)
-					window2 := cxWindow(buffer3Reals, window2First, window2Step, turns, 1)
-					if turns <= 262144 && window0 != nil && window1 != nil && window2 != nil {
-						window0 = window0[:turns]
-						window1 = window1[:turns]
-						window2 = window2[:turns]
+					turns := uint(7)
+					ballsCentreXWindow_first := int32(0)
+					ballsCentreXWindow_step := int32(1)
+					ballsCentreXWindow := cxWindow(ballsCentreX, ballsCentreXWindow_first, ballsCentreXWindow_step, turns, 1)
+					ballsCentreYWindow_first := int32(0)
+					ballsCentreYWindow_step := int32(1)
+					ballsCentreYWindow := cxWindow(ballsCentreY, ballsCentreYWindow_first, ballsCentreYWindow_step, turns, 1)
+					ballsCentreZWindow_first := int32(0)
+					ballsCentreZWindow_step := int32(1)
+					ballsCentreZWindow := cxWindow(ballsCentreZ, ballsCentreZWindow_first, ballsCentreZWindow_step, turns, 1)
+					if turns <= 262144 && ballsCentreXWindow != nil && ballsCentreYWindow != nil && ballsCentreZWindow != nil {
+						ballsCentreXWindow = ballsCentreXWindow[:turns]
+						ballsCentreYWindow = ballsCentreYWindow[:turns]
+						ballsCentreZWindow = ballsCentreZWindow[:turns]
 						for turn5 := range turns {
-							v132 := int32(turn5)
-							v133 := window0[turn5*uint(window0Step)]
-							v134 := v133 - v110
-							v135 := float32(v134 * v113)
-							v136 := window1[turn5*uint(window1Step)]
-							v137 := v136 - v111
-							v138 := float32(v137 * v114)
-							v139 := v135 + v138
-							v140 := window2[turn5*uint(window2Step)]
-							v141 := v140 - v112
-							v142 := float32(v141 * v115)
-							v143 := v139 + v142
-							v144 := float32(v143 * v143)
-							v145 := float32(v134 * v134)
-							v146 := float32(v137 * v137)
-							v147 := v145 + v146
-							v148 := float32(v141 * v141)
-							v149 := v147 + v148
-							v150 := v144 - v149
-							v151 := table0[turn5]
-							v152 := v150 + v151
-							v153 := float32(0) < v152
-							v154 := v152 <= 0
-							v155 := v152
-							if v154 {
-								v155 = 0
+							nearestTurn := int32(turn5)
+							distance_2 := ballsCentreXWindow[turn5*uint(ballsCentreXWindow_step)]
+//line Marbles.reach:1
+							offsetX := distance_2 - rayFromX
+//line Marbles.nearest:1
+							distance_3 := ballsCentreYWindow[turn5*uint(ballsCentreYWindow_step)]
+//line Marbles.reach:1
+							offsetY := distance_3 - rayFromY
+//line Marbles.nearest:1
+							distance_4 := ballsCentreZWindow[turn5*uint(ballsCentreZWindow_step)]
+//line Marbles.reach:1
+							offsetZ := distance_4 - rayFromZ
+							ahead := float32(offsetX*rayAlongX) + float32(offsetY*rayAlongY) + float32(offsetZ*rayAlongZ)
+							inside_7 := float32(offsetX*offsetX) + float32(offsetY*offsetY) + float32(offsetZ*offsetZ)
+							inside_9 := insideTable[turn5]
+							inside := float32(ahead*ahead) - inside_7 + inside_9
+							reach_1 := 0 < inside
+							reach_3 := inside
+							if inside <= 0 {
+								reach_3 = 0
 							}
-							v156 := float32(math.Sqrt(float64(v155)))
-							v157 := v143 - v156
-							v158 := float32(0.001) < v157
-							v159 := false
-							if v153 {
-								v159 = v158
+							reach_5 := ahead - float32(math.Sqrt(float64(reach_3)))
+//line Marbles.nearest:1
+							nearest_1 := 0.001 < reach_5
+							nearest_2 := false
+							if reach_1 {
+								nearest_2 = nearest_1
 							}
-							v160 := v157 < v131
-							v161 := false
-							if v159 {
-								v161 = v160
+							nearest_3 := reach_5 < least
+							nearest_4 := false
+							if nearest_2 {
+								nearest_4 = nearest_3
 							}
-							v162 := v129
-							if v161 {
-								v162 = v157
+							nearest_5 := hitMarble0
+							if nearest_4 {
+								nearest_5 = reach_5
 							}
-							v163 := v128
-							if v161 {
-								v163 = 0
+							nearest_6 := hitFloor
+							if nearest_4 {
+								nearest_6 = 0
 							}
-							v164 := v130
-							if v161 {
-								v164 = v132
+							nearest_7 := hitMarble1
+							if nearest_4 {
+								nearest_7 = nearestTurn
 							}
-							v165 := v131
-							if v161 {
-								v165 = v157
+							nearest_8 := least
+							if nearest_4 {
+								nearest_8 = reach_5
 							}
-							v166 := v127
-							if v161 {
-								v166 = 2
+							nearest_9 := hitTag
+							if nearest_4 {
+								nearest_9 = 2
 							}
-							v127, v128, v129, v130, v131 = v166, v163, v162, v164, v165
+							hitTag, hitFloor, hitMarble0, hitMarble1, least = nearest_9, nearest_6, nearest_5, nearest_7, nearest_8
 						}
 						budget -= int(turns) * 32
 					} else {
-						for turn5 := range uint(uint32(7)) {
-							v167 := int32(turn5)
-							var v168 float32
-							if at := uint(uint32(v167)); at < uint(len(buffer1Reals)) {
-								v168 = buffer1Reals[at]
+						for turn5 := range uint(7) {
+							nearestTurn_1 := int32(turn5)
+							var distance_5 float32
+							if at := uint(uint32(nearestTurn_1)); at < uint(len(ballsCentreX)) {
+								distance_5 = ballsCentreX[at]
 							}
-							v169 := v168 - v110
-							v170 := float32(v169 * v113)
-							var v171 float32
-							if at := uint(uint32(v167)); at < uint(len(buffer2Reals)) {
-								v171 = buffer2Reals[at]
+//line Marbles.reach:1
+							offsetX_1 := distance_5 - rayFromX
+//line Marbles.nearest:1
+							var distance_6 float32
+							if at := uint(uint32(nearestTurn_1)); at < uint(len(ballsCentreY)) {
+								distance_6 = ballsCentreY[at]
 							}
-							v172 := v171 - v111
-							v173 := float32(v172 * v114)
-							v174 := v170 + v173
-							var v175 float32
-							if at := uint(uint32(v167)); at < uint(len(buffer3Reals)) {
-								v175 = buffer3Reals[at]
+//line Marbles.reach:1
+							offsetY_1 := distance_6 - rayFromY
+//line Marbles.nearest:1
+							var distance_7 float32
+							if at := uint(uint32(nearestTurn_1)); at < uint(len(ballsCentreZ)) {
+								distance_7 = ballsCentreZ[at]
 							}
-							v176 := v175 - v112
-							v177 := float32(v176 * v115)
-							v178 := v174 + v177
-							v179 := float32(v178 * v178)
-							v180 := float32(v169 * v169)
-							v181 := float32(v172 * v172)
-							v182 := v180 + v181
-							v183 := float32(v176 * v176)
-							v184 := v182 + v183
-							v185 := v179 - v184
-							v186 := table0[turn5]
-							v187 := v185 + v186
-							v188 := float32(0) < v187
-							v189 := v187 <= 0
-							v190 := v187
-							if v189 {
-								v190 = 0
+//line Marbles.reach:1
+							offsetZ_1 := distance_7 - rayFromZ
+							ahead_9 := float32(offsetX_1*rayAlongX) + float32(offsetY_1*rayAlongY) + float32(offsetZ_1*rayAlongZ)
+							inside_15 := float32(offsetX_1*offsetX_1) + float32(offsetY_1*offsetY_1) + float32(offsetZ_1*offsetZ_1)
+							inside_17 := insideTable[turn5]
+							inside_18 := float32(ahead_9*ahead_9) - inside_15 + inside_17
+							reach_6 := 0 < inside_18
+							reach_8 := inside_18
+							if inside_18 <= 0 {
+								reach_8 = 0
 							}
-							v191 := float32(math.Sqrt(float64(v190)))
-							v192 := v178 - v191
-							v193 := float32(0.001) < v192
-							v194 := false
-							if v188 {
-								v194 = v193
+							reach_10 := ahead_9 - float32(math.Sqrt(float64(reach_8)))
+//line Marbles.nearest:1
+							nearest_10 := 0.001 < reach_10
+							nearest_11 := false
+							if reach_6 {
+								nearest_11 = nearest_10
 							}
-							v195 := v192 < v131
-							v196 := false
-							if v194 {
-								v196 = v195
+							nearest_12 := reach_10 < least
+							nearest_13 := false
+							if nearest_11 {
+								nearest_13 = nearest_12
 							}
-							v197 := v129
-							if v196 {
-								v197 = v192
+							nearest_14 := hitMarble0
+							if nearest_13 {
+								nearest_14 = reach_10
 							}
-							v198 := v128
-							if v196 {
-								v198 = 0
+							nearest_15 := hitFloor
+							if nearest_13 {
+								nearest_15 = 0
 							}
-							v199 := v130
-							if v196 {
-								v199 = v167
+							nearest_16 := hitMarble1
+							if nearest_13 {
+								nearest_16 = nearestTurn_1
 							}
-							v200 := v131
-							if v196 {
-								v200 = v192
+							nearest_17 := least
+							if nearest_13 {
+								nearest_17 = reach_10
 							}
-							v201 := v127
-							if v196 {
-								v201 = 2
+							nearest_18 := hitTag
+							if nearest_13 {
+								nearest_18 = 2
 							}
-							v127, v128, v129, v130, v131 = v201, v198, v197, v199, v200
+							hitTag, hitFloor, hitMarble0, hitMarble1, least = nearest_18, nearest_15, nearest_14, nearest_16, nearest_17
 						}
 					}
 				}
-				v202 := v127 == 0
-				if v202 {
+//line Marbles.trace:1
+				trace_1 := hitTag == 0
+				if trace_1 {
 					break
 				}
-				v203 := v127 == 2
-				var v204 float32
-				if v202 {
-					v204 = 10000
+//line Marbles.surface:1
+				var surface_2 float32
+				if trace_1 {
+					surface_2 = 10000
 				} else {
-					v205 := v127 == 1
-					v206 := v129
-					if v205 {
-						v206 = v128
+					surface_4 := hitMarble0
+					if hitTag == 1 {
+						surface_4 = hitFloor
 					}
-					v204 = v206
+					surface_2 = surface_4
 				}
-				v207 := float32(v113 * v204)
-				v208 := v110 + v207
-				v209 := float32(v115 * v204)
-				v210 := v112 + v209
-				v211 := float32(v114 * v204)
-				v212 := v111 + v211
-				var v213 float32
-				var v214 float32
-				var v215 float32
-				var v216 float32
-				var v217 float32
-				var v218 float32
-				var v219 float32
-				if v203 {
-					var v220 float32
-					if at := uint(uint32(v130)); at < uint(len(buffer5Reals)) {
-						v220 = buffer5Reals[at]
+				scaleX2 := float32(rayAlongX * surface_2)
+				atX := rayFromX + scaleX2
+				scaleZ2 := float32(rayAlongZ * surface_2)
+				atZ := rayFromZ + scaleZ2
+				scaleY2 := float32(rayAlongY * surface_2)
+				atY := rayFromY + scaleY2
+				var sFinishColourX float32
+				var sNormalX float32
+				var sNormalY float32
+				var sNormalZ float32
+				var sFinishMirror float32
+				var sFinishColourY float32
+				var sFinishColourZ float32
+				if hitTag == 2 {
+					var surface_5 float32
+					if at := uint(uint32(hitMarble1)); at < uint(len(finishesColourX)) {
+						surface_5 = finishesColourX[at]
 					}
-					var v221 float32
-					if at := uint(uint32(v130)); at < uint(len(buffer1Reals)) {
-						v221 = buffer1Reals[at]
+					var ballCentreX_1 float32
+					if at := uint(uint32(hitMarble1)); at < uint(len(ballsCentreX)) {
+						ballCentreX_1 = ballsCentreX[at]
 					}
-					v222 := v208 - v221
-					var v223 float32
-					if at := uint(uint32(v130)); at < uint(len(buffer4Reals)) {
-						v223 = buffer4Reals[at]
+					minusX := atX - ballCentreX_1
+					var ballRadius_1 float32
+					if at := uint(uint32(hitMarble1)); at < uint(len(ballsRadius)) {
+						ballRadius_1 = ballsRadius[at]
 					}
-					v224 := float32(1 / v223)
-					v225 := float32(v222 * v224)
-					var v226 float32
-					if at := uint(uint32(v130)); at < uint(len(buffer2Reals)) {
-						v226 = buffer2Reals[at]
+					surface_6 := float32(1 / ballRadius_1)
+					scaleX3 := float32(minusX * surface_6)
+					var ballCentreY_1 float32
+					if at := uint(uint32(hitMarble1)); at < uint(len(ballsCentreY)) {
+						ballCentreY_1 = ballsCentreY[at]
 					}
-					v227 := v212 - v226
-					v228 := float32(v224 * v227)
-					var v229 float32
-					if at := uint(uint32(v130)); at < uint(len(buffer3Reals)) {
-						v229 = buffer3Reals[at]
+					minusY := atY - ballCentreY_1
+					scaleY3 := float32(surface_6 * minusY)
+					var ballCentreZ_1 float32
+					if at := uint(uint32(hitMarble1)); at < uint(len(ballsCentreZ)) {
+						ballCentreZ_1 = ballsCentreZ[at]
 					}
-					v230 := v210 - v229
-					v231 := float32(v224 * v230)
-					var v232 float32
-					if at := uint(uint32(v130)); at < uint(len(buffer8Reals)) {
-						v232 = buffer8Reals[at]
+					minusZ := atZ - ballCentreZ_1
+					scaleZ3 := float32(surface_6 * minusZ)
+					var surface_7 float32
+					if at := uint(uint32(hitMarble1)); at < uint(len(finishesMirror)) {
+						surface_7 = finishesMirror[at]
 					}
-					var v233 float32
-					if at := uint(uint32(v130)); at < uint(len(buffer6Reals)) {
-						v233 = buffer6Reals[at]
+					var surface_8 float32
+					if at := uint(uint32(hitMarble1)); at < uint(len(finishesColourY)) {
+						surface_8 = finishesColourY[at]
 					}
-					var v234 float32
-					if at := uint(uint32(v130)); at < uint(len(buffer7Reals)) {
-						v234 = buffer7Reals[at]
+					var surface_9 float32
+					if at := uint(uint32(hitMarble1)); at < uint(len(finishesColourZ)) {
+						surface_9 = finishesColourZ[at]
 					}
-					v213 = v220
-					v214 = v225
-					v215 = v228
-					v216 = v231
-					v217 = v232
-					v218 = v233
-					v219 = v234
+					sFinishColourX = surface_5
+					sNormalX = scaleX3
+					sNormalY = scaleY3
+					sNormalZ = scaleZ3
+					sFinishMirror = surface_7
+					sFinishColourY = surface_8
+					sFinishColourZ = surface_9
 				} else {
-					v235 := float32(v208 * 5)
-					v236 := float32(v235 * v235)
-					v237 := float32(1.717987e+10) <= v236
-					var v238 float32
-					if v237 {
-						v239 := float32(v235 * 0.0014084507)
-						v240 := v239 + 1.2582912e+07
-						v241 := v240 - 1.2582912e+07
-						v242 := float32(v241 * 710)
-						v243 := v235 - v242
-						v244 := float32(v243 * 0.15915494)
-						v245 := v244 + 1.2582912e+07
-						v246 := v245 - 1.2582912e+07
-						v247 := float32(v246 * 6.28125)
-						v248 := v243 - v247
-						v249 := float32(v241 * 6.028871e-05)
-						v250 := float32(v246 * 0.0019353072)
-						v251 := v249 - v250
-						v252 := v248 + v251
-						v238 = v252
+//line Marbles.tiles:1
+					pale_1 := float32(atX * 5)
+					var pale_4 float32
+					if 1.717987e+10 <= float32(pale_1*pale_1) {
+						pale_7 := float32(pale_1*0.0014084507) + 1.2582912e+07 - 1.2582912e+07
+						pale_9 := pale_1 - float32(pale_7*710)
+						pale_12 := float32(pale_9*0.15915494) + 1.2582912e+07 - 1.2582912e+07
+						pale_18 := pale_9 - float32(pale_12*6.28125) + (float32(pale_7*6.028871e-05) - float32(pale_12*0.0019353072))
+						pale_4 = pale_18
 					} else {
-						v238 = v235
+						pale_4 = pale_1
 					}
-					v253 := float32(v238 * 0.31830987)
-					v254 := v253 + 1.2582912e+07
-					v255 := v254 - 1.2582912e+07
-					v256 := float32(v255 * 3.140625)
-					v257 := v238 - v256
-					v258 := float32(v255 * 0.0009675026)
-					v259 := v257 - v258
-					v260 := float32(v255 * 1.509958e-07)
-					v261 := v259 - v260
-					v262 := float32(v261 * v261)
-					v263 := float32(v261 * v262)
-					v264 := float32(v262 * 2.6000548e-06)
-					v265 := v264 + -0.00019806615
-					v266 := float32(v262 * v265)
-					v267 := v266 + 0.008333017
-					v268 := float32(v262 * v267)
-					v269 := v268 + -0.16666657
-					v270 := float32(v263 * v269)
-					v271 := v261 + v270
-					v272 := int32(math.Float32bits(v271))
-					v273 := int32(math.Float32bits(v254))
-					v274 := v273 << 31
-					v275 := v272 ^ v274
-					v276 := math.Float32frombits(uint32(v275))
-					v277 := v276
-					if -1 > v276 {
-						v277 = -1
+					pale_20 := float32(pale_4*0.31830987) + 1.2582912e+07
+					pale_21 := pale_20 - 1.2582912e+07
+					pale_27 := pale_4 - float32(pale_21*3.140625) - float32(pale_21*0.0009675026) - float32(pale_21*1.509958e-07)
+					pale_28 := float32(pale_27 * pale_27)
+					pale_34 := float32(pale_28 * (float32(pale_28*(float32(pale_28*2.6000548e-06)+-0.00019806615)) + 0.008333017))
+					pale_41 := int32(math.Float32bits(pale_27+float32(float32(pale_27*pale_28)*(pale_34+-0.16666657)))) ^ (int32(math.Float32bits(pale_20)) << 31)
+					pale_42 := math.Float32frombits(uint32(pale_41))
+					pale_43 := pale_42
+					if -1 > pale_42 {
+						pale_43 = -1
 					}
-					v278 := v277
-					if 1 < v277 {
-						v278 = 1
+					pale_44 := pale_43
+					if 1 < pale_43 {
+						pale_44 = 1
 					}
-					v279 := float32(v210 * 5)
-					v280 := float32(v279 * v279)
-					v281 := float32(1.717987e+10) <= v280
-					var v282 float32
-					if v281 {
-						v283 := float32(v279 * 0.0014084507)
-						v284 := v283 + 1.2582912e+07
-						v285 := v284 - 1.2582912e+07
-						v286 := float32(v285 * 710)
-						v287 := v279 - v286
-						v288 := float32(v287 * 0.15915494)
-						v289 := v288 + 1.2582912e+07
-						v290 := v289 - 1.2582912e+07
-						v291 := float32(v290 * 6.28125)
-						v292 := v287 - v291
-						v293 := float32(v285 * 6.028871e-05)
-						v294 := float32(v290 * 0.0019353072)
-						v295 := v293 - v294
-						v296 := v292 + v295
-						v282 = v296
+					pale_45 := float32(atZ * 5)
+					var pale_48 float32
+					if 1.717987e+10 <= float32(pale_45*pale_45) {
+						pale_51 := float32(pale_45*0.0014084507) + 1.2582912e+07 - 1.2582912e+07
+						pale_53 := pale_45 - float32(pale_51*710)
+						pale_56 := float32(pale_53*0.15915494) + 1.2582912e+07 - 1.2582912e+07
+						pale_62 := pale_53 - float32(pale_56*6.28125) + (float32(pale_51*6.028871e-05) - float32(pale_56*0.0019353072))
+						pale_48 = pale_62
 					} else {
-						v282 = v279
+						pale_48 = pale_45
 					}
-					v297 := float32(v282 * 0.31830987)
-					v298 := v297 + 1.2582912e+07
-					v299 := v298 - 1.2582912e+07
-					v300 := float32(v299 * 3.140625)
-					v301 := v282 - v300
-					v302 := float32(v299 * 0.0009675026)
-					v303 := v301 - v302
-					v304 := float32(v299 * 1.509958e-07)
-					v305 := v303 - v304
-					v306 := float32(v305 * v305)
-					v307 := float32(v305 * v306)
-					v308 := float32(v306 * 2.6000548e-06)
-					v309 := v308 + -0.00019806615
-					v310 := float32(v306 * v309)
-					v311 := v310 + 0.008333017
-					v312 := float32(v306 * v311)
-					v313 := v312 + -0.16666657
-					v314 := float32(v307 * v313)
-					v315 := v305 + v314
-					v316 := int32(math.Float32bits(v315))
-					v317 := int32(math.Float32bits(v298))
-					v318 := v317 << 31
-					v319 := v316 ^ v318
-					v320 := math.Float32frombits(uint32(v319))
-					v321 := v320
-					if -1 > v320 {
-						v321 = -1
+					pale_64 := float32(pale_48*0.31830987) + 1.2582912e+07
+					pale_65 := pale_64 - 1.2582912e+07
+					pale_71 := pale_48 - float32(pale_65*3.140625) - float32(pale_65*0.0009675026) - float32(pale_65*1.509958e-07)
+					pale_72 := float32(pale_71 * pale_71)
+					pale_78 := float32(pale_72 * (float32(pale_72*(float32(pale_72*2.6000548e-06)+-0.00019806615)) + 0.008333017))
+					pale_85 := int32(math.Float32bits(pale_71+float32(float32(pale_71*pale_72)*(pale_78+-0.16666657)))) ^ (int32(math.Float32bits(pale_64)) << 31)
+					pale_86 := math.Float32frombits(uint32(pale_85))
+					pale_87 := pale_86
+					if -1 > pale_86 {
+						pale_87 = -1
 					}
-					v322 := v321
-					if 1 < v321 {
-						v322 = 1
+					pale_88 := pale_87
+					if 1 < pale_87 {
+						pale_88 = 1
 					}
-					v323 := v278 + v322
-					v324 := float32(v204 * 0.003)
-					v325 := float32(v204 * v324)
-					v326 := -v325
-					v327 := v323 - v326
-					v328 := v325 - v326
-					v329 := float32(v327 / v328)
-					v330 := v329
-					if 0 > v329 {
-						v330 = 0
+					pale_89 := pale_44 + pale_88
+					blur := float32(surface_2 * float32(surface_2*0.003))
+					pale_90 := -blur
+//line Marbles.ease:1
+					t_3 := float32((pale_89 - pale_90) / (blur - pale_90))
+					t_4 := t_3
+					if 0 > t_3 {
+						t_4 = 0
 					}
-					v331 := v330
-					if 1 < v330 {
-						v331 = 1
+					t_5 := t_4
+					if 1 < t_4 {
+						t_5 = 1
 					}
-					v332 := float32(v331 * v331)
-					v333 := float32(v331 * 2)
-					v334 := float32(3) - v333
-					v335 := float32(v332 * v334)
-					v336 := float32(v335 * 0.485)
-					v337 := v336 + 0.015
-					v338 := float32(v335 * 0.44)
-					v339 := v338 + 0.02
-					v340 := float32(v335 * 0.4)
-					v341 := v340 + 0.04
-					v213 = v337
-					v214 = 0
-					v215 = 1
-					v216 = 0
-					v217 = 0.14
-					v218 = v339
-					v219 = v341
+					pale := float32(float32(t_5*t_5) * (3 - float32(t_5*2)))
+//line Marbles.towards:1
+					scaleX4 := float32(pale * 0.485)
+					plusX := scaleX4 + 0.015
+					scaleY4 := float32(pale * 0.44)
+					plusY := scaleY4 + 0.02
+					scaleZ4 := float32(pale * 0.4)
+					plusZ := scaleZ4 + 0.04
+//line Marbles.surface:1
+					sFinishColourX = plusX
+					sNormalX = 0
+					sNormalY = 1
+					sNormalZ = 0
+					sFinishMirror = 0.14
+					sFinishColourY = plusY
+					sFinishColourZ = plusZ
 				}
-				v342 := float32(v214 * -0.8)
-				v343 := float32(v215 * 0.36)
-				v344 := v342 + v343
-				v345 := float32(v216 * 0.48)
-				v346 := v344 + v345
-				v347 := v346
-				if 0 > v346 {
-					v347 = 0
+//line Marbles.matte:1
+				direct_5 := float32(sNormalX*-0.8) + float32(sNormalY*0.36) + float32(sNormalZ*0.48)
+				direct_6 := direct_5
+				if 0 > direct_5 {
+					direct_6 = 0
 				}
-				v348 := float32(1)
+//line Marbles.sunlight:1
+				light := float32(1)
 				{
-					turns := uint(uint32(7))
-					window0First := int32(0)
-					window0Step := int32(1)
-					window0 := cxWindow(buffer1Reals, window0First, window0Step, turns, 1)
-					window1First := int32(0)
-					window1Step := int32(1)
-					window1 := cxWindow(buffer2Reals, window1First, window1Step, turns, 1)
-					window2First := int32(0)
-					window2Step := int32(1)
-					window2 := cxWindow(buffer3Reals, window2First, window2Step, turns, 1)
-					window3First := int32(0)
-					window3Step := int32(1)
-					window3 := cxWindow(buffer4Reals, window3First, window3Step, turns, 1)
-					if turns <= 524288 && window0 != nil && window1 != nil && window2 != nil && window3 != nil {
-						window0 = window0[:turns]
-						window1 = window1[:turns]
-						window2 = window2[:turns]
-						window3 = window3[:turns]
+					turns := uint(7)
+					ballsCentreXWindow_1_first := int32(0)
+					ballsCentreXWindow_1_step := int32(1)
+					ballsCentreXWindow_1 := cxWindow(ballsCentreX, ballsCentreXWindow_1_first, ballsCentreXWindow_1_step, turns, 1)
+					ballsCentreYWindow_1_first := int32(0)
+					ballsCentreYWindow_1_step := int32(1)
+					ballsCentreYWindow_1 := cxWindow(ballsCentreY, ballsCentreYWindow_1_first, ballsCentreYWindow_1_step, turns, 1)
+					ballsCentreZWindow_1_first := int32(0)
+					ballsCentreZWindow_1_step := int32(1)
+					ballsCentreZWindow_1 := cxWindow(ballsCentreZ, ballsCentreZWindow_1_first, ballsCentreZWindow_1_step, turns, 1)
+					ballsRadiusWindow_first := int32(0)
+					ballsRadiusWindow_step := int32(1)
+					ballsRadiusWindow := cxWindow(ballsRadius, ballsRadiusWindow_first, ballsRadiusWindow_step, turns, 1)
+					if turns <= 524288 && ballsCentreXWindow_1 != nil && ballsCentreYWindow_1 != nil && ballsCentreZWindow_1 != nil && ballsRadiusWindow != nil {
+						ballsCentreXWindow_1 = ballsCentreXWindow_1[:turns]
+						ballsCentreYWindow_1 = ballsCentreYWindow_1[:turns]
+						ballsCentreZWindow_1 = ballsCentreZWindow_1[:turns]
+						ballsRadiusWindow = ballsRadiusWindow[:turns]
 						{
 							const turn5 = uint(0)
-							v349 := int32(turn5)
-							_ = v349
-							v350 := window0[turn5*uint(window0Step)]
-							v351 := window1[turn5*uint(window1Step)]
-							v352 := window2[turn5*uint(window2Step)]
-							v353 := v350 - v208
-							v354 := float32(v353 * -0.8)
-							v355 := v351 - v212
-							v356 := float32(v355 * 0.36)
-							v357 := v354 + v356
-							v358 := v352 - v210
-							v359 := float32(v358 * 0.48)
-							v360 := v357 + v359
-							v361 := float32(0) < v360
-							var v362 float32
-							if v361 {
-								v363 := window3[turn5*uint(window3Step)]
-								v364 := float32(v353 * v353)
-								v365 := float32(v355 * v355)
-								v366 := v364 + v365
-								v367 := float32(v358 * v358)
-								v368 := v366 + v367
-								v369 := float32(v360 * v360)
-								v370 := v368 - v369
-								v371 := v370 <= 0
-								v372 := v370
-								if v371 {
-									v372 = 0
+							sunlightTurn := int32(turn5)
+							_ = sunlightTurn
+//line Marbles.nearest:1
+							distance_8 := ballsCentreXWindow_1[turn5*uint(ballsCentreXWindow_1_step)]
+							distance_9 := ballsCentreYWindow_1[turn5*uint(ballsCentreYWindow_1_step)]
+							distance_10 := ballsCentreZWindow_1[turn5*uint(ballsCentreZWindow_1_step)]
+//line Marbles.sunlight:1
+							offsetX2 := distance_8 - atX
+							offsetY2 := distance_9 - atY
+							offsetZ2 := distance_10 - atZ
+							ahead2 := float32(offsetX2*-0.8) + float32(offsetY2*0.36) + float32(offsetZ2*0.48)
+							var sunlightChoice float32
+							if 0 < ahead2 {
+//line Marbles.nearest:1
+								distance_11 := ballsRadiusWindow[turn5*uint(ballsRadiusWindow_step)]
+//line Marbles.sunlight:1
+								clear_5 := float32(offsetX2*offsetX2) + float32(offsetY2*offsetY2) + float32(offsetZ2*offsetZ2)
+								clear_7 := clear_5 - float32(ahead2*ahead2)
+								clear_9 := clear_7
+								if clear_7 <= 0 {
+									clear_9 = 0
 								}
-								v373 := float32(math.Sqrt(float64(v372)))
-								v374 := v373 - v363
-								v375 := float32(v374 / v360)
-								v376 := v375 - -0.07
-								v377 := float32(v376 / 0.14)
-								v378 := v377
-								if 0 > v377 {
-									v378 = 0
+								clear_11 := float32(math.Sqrt(float64(clear_9))) - distance_11
+								sunlight_2 := float32(clear_11 / ahead2)
+//line Marbles.ease:1
+								t2_2 := float32((sunlight_2 - (-0.07)) / 0.14)
+								t2_3 := t2_2
+								if 0 > t2_2 {
+									t2_3 = 0
 								}
-								v379 := v378
-								if 1 < v378 {
-									v379 = 1
+								t2 := t2_3
+								if 1 < t2_3 {
+									t2 = 1
 								}
-								v380 := float32(v379 * v379)
-								v381 := float32(v379 * 2)
-								v382 := float32(3) - v381
-								v383 := float32(v380 * v382)
-								v384 := float32(v348 * v383)
-								v362 = v384
+								ease2_4 := float32(float32(t2*t2) * (3 - float32(t2*2)))
+//line Marbles.sunlight:1
+								sunlightChoice = float32(light * ease2_4)
 							} else {
-								v362 = v348
+								sunlightChoice = light
 							}
-							v348 = v362
+							light = sunlightChoice
 						}
 						{
 							const turn5 = uint(1)
-							v385 := int32(turn5)
-							_ = v385
-							v386 := window0[turn5*uint(window0Step)]
-							v387 := window1[turn5*uint(window1Step)]
-							v388 := window2[turn5*uint(window2Step)]
-							v389 := v386 - v208
-							v390 := float32(v389 * -0.8)
-							v391 := v387 - v212
-							v392 := float32(v391 * 0.36)
-							v393 := v390 + v392
-							v394 := v388 - v210
-							v395 := float32(v394 * 0.48)
-							v396 := v393 + v395
-							v397 := float32(0) < v396
-							var v398 float32
-							if v397 {
-								v399 := window3[turn5*uint(window3Step)]
-								v400 := float32(v389 * v389)
-								v401 := float32(v391 * v391)
-								v402 := v400 + v401
-								v403 := float32(v394 * v394)
-								v404 := v402 + v403
-								v405 := float32(v396 * v396)
-								v406 := v404 - v405
-								v407 := v406 <= 0
-								v408 := v406
-								if v407 {
-									v408 = 0
+							sunlightTurn_1 := int32(turn5)
+							_ = sunlightTurn_1
+//line Marbles.nearest:1
+							distance_12 := ballsCentreXWindow_1[turn5*uint(ballsCentreXWindow_1_step)]
+							distance_13 := ballsCentreYWindow_1[turn5*uint(ballsCentreYWindow_1_step)]
+							distance_14 := ballsCentreZWindow_1[turn5*uint(ballsCentreZWindow_1_step)]
+//line Marbles.sunlight:1
+							offsetX2_1 := distance_12 - atX
+							offsetY2_1 := distance_13 - atY
+							offsetZ2_1 := distance_14 - atZ
+							ahead2_9 := float32(offsetX2_1*-0.8) + float32(offsetY2_1*0.36) + float32(offsetZ2_1*0.48)
+							var sunlightChoice_1 float32
+							if 0 < ahead2_9 {
+//line Marbles.nearest:1
+								distance_15 := ballsRadiusWindow[turn5*uint(ballsRadiusWindow_step)]
+//line Marbles.sunlight:1
+								clear_16 := float32(offsetX2_1*offsetX2_1) + float32(offsetY2_1*offsetY2_1) + float32(offsetZ2_1*offsetZ2_1)
+								clear_18 := clear_16 - float32(ahead2_9*ahead2_9)
+								clear_20 := clear_18
+								if clear_18 <= 0 {
+									clear_20 = 0
 								}
-								v409 := float32(math.Sqrt(float64(v408)))
-								v410 := v409 - v399
-								v411 := float32(v410 / v396)
-								v412 := v411 - -0.07
-								v413 := float32(v412 / 0.14)
-								v414 := v413
-								if 0 > v413 {
-									v414 = 0
+								clear_22 := float32(math.Sqrt(float64(clear_20))) - distance_15
+								sunlight_5 := float32(clear_22 / ahead2_9)
+//line Marbles.ease:1
+								t2_5 := float32((sunlight_5 - (-0.07)) / 0.14)
+								t2_6 := t2_5
+								if 0 > t2_5 {
+									t2_6 = 0
 								}
-								v415 := v414
-								if 1 < v414 {
-									v415 = 1
+								t2_7 := t2_6
+								if 1 < t2_6 {
+									t2_7 = 1
 								}
-								v416 := float32(v415 * v415)
-								v417 := float32(v415 * 2)
-								v418 := float32(3) - v417
-								v419 := float32(v416 * v418)
-								v420 := float32(v348 * v419)
-								v398 = v420
+								ease2_8 := float32(float32(t2_7*t2_7) * (3 - float32(t2_7*2)))
+//line Marbles.sunlight:1
+								sunlightChoice_1 = float32(light * ease2_8)
 							} else {
-								v398 = v348
+								sunlightChoice_1 = light
 							}
-							v348 = v398
+							light = sunlightChoice_1
 						}
 						{
 							const turn5 = uint(2)
-							v421 := int32(turn5)
-							_ = v421
-							v422 := window0[turn5*uint(window0Step)]
-							v423 := window1[turn5*uint(window1Step)]
-							v424 := window2[turn5*uint(window2Step)]
-							v425 := v422 - v208
-							v426 := float32(v425 * -0.8)
-							v427 := v423 - v212
-							v428 := float32(v427 * 0.36)
-							v429 := v426 + v428
-							v430 := v424 - v210
-							v431 := float32(v430 * 0.48)
-							v432 := v429 + v431
-							v433 := float32(0) < v432
-							var v434 float32
-							if v433 {
-								v435 := window3[turn5*uint(window3Step)]
-								v436 := float32(v425 * v425)
-								v437 := float32(v427 * v427)
-								v438 := v436 + v437
-								v439 := float32(v430 * v430)
-								v440 := v438 + v439
-								v441 := float32(v432 * v432)
-								v442 := v440 - v441
-								v443 := v442 <= 0
-								v444 := v442
-								if v443 {
-									v444 = 0
+							sunlightTurn_2 := int32(turn5)
+							_ = sunlightTurn_2
+//line Marbles.nearest:1
+							distance_16 := ballsCentreXWindow_1[turn5*uint(ballsCentreXWindow_1_step)]
+							distance_17 := ballsCentreYWindow_1[turn5*uint(ballsCentreYWindow_1_step)]
+							distance_18 := ballsCentreZWindow_1[turn5*uint(ballsCentreZWindow_1_step)]
+//line Marbles.sunlight:1
+							offsetX2_2 := distance_16 - atX
+							offsetY2_2 := distance_17 - atY
+							offsetZ2_2 := distance_18 - atZ
+							ahead2_14 := float32(offsetX2_2*-0.8) + float32(offsetY2_2*0.36) + float32(offsetZ2_2*0.48)
+							var sunlightChoice_2 float32
+							if 0 < ahead2_14 {
+//line Marbles.nearest:1
+								distance_19 := ballsRadiusWindow[turn5*uint(ballsRadiusWindow_step)]
+//line Marbles.sunlight:1
+								clear_27 := float32(offsetX2_2*offsetX2_2) + float32(offsetY2_2*offsetY2_2) + float32(offsetZ2_2*offsetZ2_2)
+								clear_29 := clear_27 - float32(ahead2_14*ahead2_14)
+								clear_31 := clear_29
+								if clear_29 <= 0 {
+									clear_31 = 0
 								}
-								v445 := float32(math.Sqrt(float64(v444)))
-								v446 := v445 - v435
-								v447 := float32(v446 / v432)
-								v448 := v447 - -0.07
-								v449 := float32(v448 / 0.14)
-								v450 := v449
-								if 0 > v449 {
-									v450 = 0
+								clear_33 := float32(math.Sqrt(float64(clear_31))) - distance_19
+								sunlight_8 := float32(clear_33 / ahead2_14)
+//line Marbles.ease:1
+								t2_9 := float32((sunlight_8 - (-0.07)) / 0.14)
+								t2_10 := t2_9
+								if 0 > t2_9 {
+									t2_10 = 0
 								}
-								v451 := v450
-								if 1 < v450 {
-									v451 = 1
+								t2_11 := t2_10
+								if 1 < t2_10 {
+									t2_11 = 1
 								}
-								v452 := float32(v451 * v451)
-								v453 := float32(v451 * 2)
-								v454 := float32(3) - v453
-								v455 := float32(v452 * v454)
-								v456 := float32(v348 * v455)
-								v434 = v456
+								ease2_12 := float32(float32(t2_11*t2_11) * (3 - float32(t2_11*2)))
+//line Marbles.sunlight:1
+								sunlightChoice_2 = float32(light * ease2_12)
 							} else {
-								v434 = v348
+								sunlightChoice_2 = light
 							}
-							v348 = v434
+							light = sunlightChoice_2
 						}
 						{
 							const turn5 = uint(3)
-							v457 := int32(turn5)
-							_ = v457
-							v458 := window0[turn5*uint(window0Step)]
-							v459 := window1[turn5*uint(window1Step)]
-							v460 := window2[turn5*uint(window2Step)]
-							v461 := v458 - v208
-							v462 := float32(v461 * -0.8)
-							v463 := v459 - v212
-							v464 := float32(v463 * 0.36)
-							v465 := v462 + v464
-							v466 := v460 - v210
-							v467 := float32(v466 * 0.48)
-							v468 := v465 + v467
-							v469 := float32(0) < v468
-							var v470 float32
-							if v469 {
-								v471 := window3[turn5*uint(window3Step)]
-								v472 := float32(v461 * v461)
-								v473 := float32(v463 * v463)
-								v474 := v472 + v473
-								v475 := float32(v466 * v466)
-								v476 := v474 + v475
-								v477 := float32(v468 * v468)
-								v478 := v476 - v477
-								v479 := v478 <= 0
-								v480 := v478
-								if v479 {
-									v480 = 0
+							sunlightTurn_3 := int32(turn5)
+							_ = sunlightTurn_3
+//line Marbles.nearest:1
+							distance_20 := ballsCentreXWindow_1[turn5*uint(ballsCentreXWindow_1_step)]
+							distance_21 := ballsCentreYWindow_1[turn5*uint(ballsCentreYWindow_1_step)]
+							distance_22 := ballsCentreZWindow_1[turn5*uint(ballsCentreZWindow_1_step)]
+//line Marbles.sunlight:1
+							offsetX2_3 := distance_20 - atX
+							offsetY2_3 := distance_21 - atY
+							offsetZ2_3 := distance_22 - atZ
+							ahead2_19 := float32(offsetX2_3*-0.8) + float32(offsetY2_3*0.36) + float32(offsetZ2_3*0.48)
+							var sunlightChoice_3 float32
+							if 0 < ahead2_19 {
+//line Marbles.nearest:1
+								distance_23 := ballsRadiusWindow[turn5*uint(ballsRadiusWindow_step)]
+//line Marbles.sunlight:1
+								clear_38 := float32(offsetX2_3*offsetX2_3) + float32(offsetY2_3*offsetY2_3) + float32(offsetZ2_3*offsetZ2_3)
+								clear_40 := clear_38 - float32(ahead2_19*ahead2_19)
+								clear_42 := clear_40
+								if clear_40 <= 0 {
+									clear_42 = 0
 								}
-								v481 := float32(math.Sqrt(float64(v480)))
-								v482 := v481 - v471
-								v483 := float32(v482 / v468)
-								v484 := v483 - -0.07
-								v485 := float32(v484 / 0.14)
-								v486 := v485
-								if 0 > v485 {
-									v486 = 0
+								clear_44 := float32(math.Sqrt(float64(clear_42))) - distance_23
+								sunlight_11 := float32(clear_44 / ahead2_19)
+//line Marbles.ease:1
+								t2_13 := float32((sunlight_11 - (-0.07)) / 0.14)
+								t2_14 := t2_13
+								if 0 > t2_13 {
+									t2_14 = 0
 								}
-								v487 := v486
-								if 1 < v486 {
-									v487 = 1
+								t2_15 := t2_14
+								if 1 < t2_14 {
+									t2_15 = 1
 								}
-								v488 := float32(v487 * v487)
-								v489 := float32(v487 * 2)
-								v490 := float32(3) - v489
-								v491 := float32(v488 * v490)
-								v492 := float32(v348 * v491)
-								v470 = v492
+								ease2_16 := float32(float32(t2_15*t2_15) * (3 - float32(t2_15*2)))
+//line Marbles.sunlight:1
+								sunlightChoice_3 = float32(light * ease2_16)
 							} else {
-								v470 = v348
+								sunlightChoice_3 = light
 							}
-							v348 = v470
+							light = sunlightChoice_3
 						}
 						{
 							const turn5 = uint(4)
-							v493 := int32(turn5)
-							_ = v493
-							v494 := window0[turn5*uint(window0Step)]
-							v495 := window1[turn5*uint(window1Step)]
-							v496 := window2[turn5*uint(window2Step)]
-							v497 := v494 - v208
-							v498 := float32(v497 * -0.8)
-							v499 := v495 - v212
-							v500 := float32(v499 * 0.36)
-							v501 := v498 + v500
-							v502 := v496 - v210
-							v503 := float32(v502 * 0.48)
-							v504 := v501 + v503
-							v505 := float32(0) < v504
-							var v506 float32
-							if v505 {
-								v507 := window3[turn5*uint(window3Step)]
-								v508 := float32(v497 * v497)
-								v509 := float32(v499 * v499)
-								v510 := v508 + v509
-								v511 := float32(v502 * v502)
-								v512 := v510 + v511
-								v513 := float32(v504 * v504)
-								v514 := v512 - v513
-								v515 := v514 <= 0
-								v516 := v514
-								if v515 {
-									v516 = 0
+							sunlightTurn_4 := int32(turn5)
+							_ = sunlightTurn_4
+//line Marbles.nearest:1
+							distance_24 := ballsCentreXWindow_1[turn5*uint(ballsCentreXWindow_1_step)]
+							distance_25 := ballsCentreYWindow_1[turn5*uint(ballsCentreYWindow_1_step)]
+							distance_26 := ballsCentreZWindow_1[turn5*uint(ballsCentreZWindow_1_step)]
+//line Marbles.sunlight:1
+							offsetX2_4 := distance_24 - atX
+							offsetY2_4 := distance_25 - atY
+							offsetZ2_4 := distance_26 - atZ
+							ahead2_24 := float32(offsetX2_4*-0.8) + float32(offsetY2_4*0.36) + float32(offsetZ2_4*0.48)
+							var sunlightChoice_4 float32
+							if 0 < ahead2_24 {
+//line Marbles.nearest:1
+								distance_27 := ballsRadiusWindow[turn5*uint(ballsRadiusWindow_step)]
+//line Marbles.sunlight:1
+								clear_49 := float32(offsetX2_4*offsetX2_4) + float32(offsetY2_4*offsetY2_4) + float32(offsetZ2_4*offsetZ2_4)
+								clear_51 := clear_49 - float32(ahead2_24*ahead2_24)
+								clear_53 := clear_51
+								if clear_51 <= 0 {
+									clear_53 = 0
 								}
-								v517 := float32(math.Sqrt(float64(v516)))
-								v518 := v517 - v507
-								v519 := float32(v518 / v504)
-								v520 := v519 - -0.07
-								v521 := float32(v520 / 0.14)
-								v522 := v521
-								if 0 > v521 {
-									v522 = 0
+								clear_55 := float32(math.Sqrt(float64(clear_53))) - distance_27
+								sunlight_14 := float32(clear_55 / ahead2_24)
+//line Marbles.ease:1
+								t2_17 := float32((sunlight_14 - (-0.07)) / 0.14)
+								t2_18 := t2_17
+								if 0 > t2_17 {
+									t2_18 = 0
 								}
-								v523 := v522
-								if 1 < v522 {
-									v523 = 1
+								t2_19 := t2_18
+								if 1 < t2_18 {
+									t2_19 = 1
 								}
-								v524 := float32(v523 * v523)
-								v525 := float32(v523 * 2)
-								v526 := float32(3) - v525
-								v527 := float32(v524 * v526)
-								v528 := float32(v348 * v527)
-								v506 = v528
+								ease2_20 := float32(float32(t2_19*t2_19) * (3 - float32(t2_19*2)))
+//line Marbles.sunlight:1
+								sunlightChoice_4 = float32(light * ease2_20)
 							} else {
-								v506 = v348
+								sunlightChoice_4 = light
 							}
-							v348 = v506
+							light = sunlightChoice_4
 						}
 						{
 							const turn5 = uint(5)
-							v529 := int32(turn5)
-							_ = v529
-							v530 := window0[turn5*uint(window0Step)]
-							v531 := window1[turn5*uint(window1Step)]
-							v532 := window2[turn5*uint(window2Step)]
-							v533 := v530 - v208
-							v534 := float32(v533 * -0.8)
-							v535 := v531 - v212
-							v536 := float32(v535 * 0.36)
-							v537 := v534 + v536
-							v538 := v532 - v210
-							v539 := float32(v538 * 0.48)
-							v540 := v537 + v539
-							v541 := float32(0) < v540
-							var v542 float32
-							if v541 {
-								v543 := window3[turn5*uint(window3Step)]
-								v544 := float32(v533 * v533)
-								v545 := float32(v535 * v535)
-								v546 := v544 + v545
-								v547 := float32(v538 * v538)
-								v548 := v546 + v547
-								v549 := float32(v540 * v540)
-								v550 := v548 - v549
-								v551 := v550 <= 0
-								v552 := v550
-								if v551 {
-									v552 = 0
+							sunlightTurn_5 := int32(turn5)
+							_ = sunlightTurn_5
+//line Marbles.nearest:1
+							distance_28 := ballsCentreXWindow_1[turn5*uint(ballsCentreXWindow_1_step)]
+							distance_29 := ballsCentreYWindow_1[turn5*uint(ballsCentreYWindow_1_step)]
+							distance_30 := ballsCentreZWindow_1[turn5*uint(ballsCentreZWindow_1_step)]
+//line Marbles.sunlight:1
+							offsetX2_5 := distance_28 - atX
+							offsetY2_5 := distance_29 - atY
+							offsetZ2_5 := distance_30 - atZ
+							ahead2_29 := float32(offsetX2_5*-0.8) + float32(offsetY2_5*0.36) + float32(offsetZ2_5*0.48)
+							var sunlightChoice_5 float32
+							if 0 < ahead2_29 {
+//line Marbles.nearest:1
+								distance_31 := ballsRadiusWindow[turn5*uint(ballsRadiusWindow_step)]
+//line Marbles.sunlight:1
+								clear_60 := float32(offsetX2_5*offsetX2_5) + float32(offsetY2_5*offsetY2_5) + float32(offsetZ2_5*offsetZ2_5)
+								clear_62 := clear_60 - float32(ahead2_29*ahead2_29)
+								clear_64 := clear_62
+								if clear_62 <= 0 {
+									clear_64 = 0
 								}
-								v553 := float32(math.Sqrt(float64(v552)))
-								v554 := v553 - v543
-								v555 := float32(v554 / v540)
-								v556 := v555 - -0.07
-								v557 := float32(v556 / 0.14)
-								v558 := v557
-								if 0 > v557 {
-									v558 = 0
+								clear_66 := float32(math.Sqrt(float64(clear_64))) - distance_31
+								sunlight_17 := float32(clear_66 / ahead2_29)
+//line Marbles.ease:1
+								t2_21 := float32((sunlight_17 - (-0.07)) / 0.14)
+								t2_22 := t2_21
+								if 0 > t2_21 {
+									t2_22 = 0
 								}
-								v559 := v558
-								if 1 < v558 {
-									v559 = 1
+								t2_23 := t2_22
+								if 1 < t2_22 {
+									t2_23 = 1
 								}
-								v560 := float32(v559 * v559)
-								v561 := float32(v559 * 2)
-								v562 := float32(3) - v561
-								v563 := float32(v560 * v562)
-								v564 := float32(v348 * v563)
-								v542 = v564
+								ease2_24 := float32(float32(t2_23*t2_23) * (3 - float32(t2_23*2)))
+//line Marbles.sunlight:1
+								sunlightChoice_5 = float32(light * ease2_24)
 							} else {
-								v542 = v348
+								sunlightChoice_5 = light
 							}
-							v348 = v542
+							light = sunlightChoice_5
 						}
 						{
 							const turn5 = uint(6)
-							v565 := int32(turn5)
-							_ = v565
-							v566 := window0[turn5*uint(window0Step)]
-							v567 := window1[turn5*uint(window1Step)]
-							v568 := window2[turn5*uint(window2Step)]
-							v569 := v566 - v208
-							v570 := float32(v569 * -0.8)
-							v571 := v567 - v212
-							v572 := float32(v571 * 0.36)
-							v573 := v570 + v572
-							v574 := v568 - v210
-							v575 := float32(v574 * 0.48)
-							v576 := v573 + v575
-							v577 := float32(0) < v576
-							var v578 float32
-							if v577 {
-								v579 := window3[turn5*uint(window3Step)]
-								v580 := float32(v569 * v569)
-								v581 := float32(v571 * v571)
-								v582 := v580 + v581
-								v583 := float32(v574 * v574)
-								v584 := v582 + v583
-								v585 := float32(v576 * v576)
-								v586 := v584 - v585
-								v587 := v586 <= 0
-								v588 := v586
-								if v587 {
-									v588 = 0
+							sunlightTurn_6 := int32(turn5)
+							_ = sunlightTurn_6
+//line Marbles.nearest:1
+							distance_32 := ballsCentreXWindow_1[turn5*uint(ballsCentreXWindow_1_step)]
+							distance_33 := ballsCentreYWindow_1[turn5*uint(ballsCentreYWindow_1_step)]
+							distance_34 := ballsCentreZWindow_1[turn5*uint(ballsCentreZWindow_1_step)]
+//line Marbles.sunlight:1
+							offsetX2_6 := distance_32 - atX
+							offsetY2_6 := distance_33 - atY
+							offsetZ2_6 := distance_34 - atZ
+							ahead2_34 := float32(offsetX2_6*-0.8) + float32(offsetY2_6*0.36) + float32(offsetZ2_6*0.48)
+							var sunlightChoice_6 float32
+							if 0 < ahead2_34 {
+//line Marbles.nearest:1
+								distance_35 := ballsRadiusWindow[turn5*uint(ballsRadiusWindow_step)]
+//line Marbles.sunlight:1
+								clear_71 := float32(offsetX2_6*offsetX2_6) + float32(offsetY2_6*offsetY2_6) + float32(offsetZ2_6*offsetZ2_6)
+								clear_73 := clear_71 - float32(ahead2_34*ahead2_34)
+								clear_75 := clear_73
+								if clear_73 <= 0 {
+									clear_75 = 0
 								}
-								v589 := float32(math.Sqrt(float64(v588)))
-								v590 := v589 - v579
-								v591 := float32(v590 / v576)
-								v592 := v591 - -0.07
-								v593 := float32(v592 / 0.14)
-								v594 := v593
-								if 0 > v593 {
-									v594 = 0
+								clear_77 := float32(math.Sqrt(float64(clear_75))) - distance_35
+								sunlight_20 := float32(clear_77 / ahead2_34)
+//line Marbles.ease:1
+								t2_25 := float32((sunlight_20 - (-0.07)) / 0.14)
+								t2_26 := t2_25
+								if 0 > t2_25 {
+									t2_26 = 0
 								}
-								v595 := v594
-								if 1 < v594 {
-									v595 = 1
+								t2_27 := t2_26
+								if 1 < t2_26 {
+									t2_27 = 1
 								}
-								v596 := float32(v595 * v595)
-								v597 := float32(v595 * 2)
-								v598 := float32(3) - v597
-								v599 := float32(v596 * v598)
-								v600 := float32(v348 * v599)
-								v578 = v600
+								ease2_28 := float32(float32(t2_27*t2_27) * (3 - float32(t2_27*2)))
+//line Marbles.sunlight:1
+								sunlightChoice_6 = float32(light * ease2_28)
 							} else {
-								v578 = v348
+								sunlightChoice_6 = light
 							}
-							v348 = v578
+							light = sunlightChoice_6
 						}
 						budget -= int(turns) * 16
 					} else {
-						for turn5 := range uint(uint32(7)) {
-							v601 := int32(turn5)
-							var v602 float32
-							if at := uint(uint32(v601)); at < uint(len(buffer1Reals)) {
-								v602 = buffer1Reals[at]
+						for turn5 := range uint(7) {
+							sunlightTurn_7 := int32(turn5)
+//line Marbles.nearest:1
+							var distance_36 float32
+							if at := uint(uint32(sunlightTurn_7)); at < uint(len(ballsCentreX)) {
+								distance_36 = ballsCentreX[at]
 							}
-							var v603 float32
-							if at := uint(uint32(v601)); at < uint(len(buffer2Reals)) {
-								v603 = buffer2Reals[at]
+							var distance_37 float32
+							if at := uint(uint32(sunlightTurn_7)); at < uint(len(ballsCentreY)) {
+								distance_37 = ballsCentreY[at]
 							}
-							var v604 float32
-							if at := uint(uint32(v601)); at < uint(len(buffer3Reals)) {
-								v604 = buffer3Reals[at]
+							var distance_38 float32
+							if at := uint(uint32(sunlightTurn_7)); at < uint(len(ballsCentreZ)) {
+								distance_38 = ballsCentreZ[at]
 							}
-							v605 := v602 - v208
-							v606 := float32(v605 * -0.8)
-							v607 := v603 - v212
-							v608 := float32(v607 * 0.36)
-							v609 := v606 + v608
-							v610 := v604 - v210
-							v611 := float32(v610 * 0.48)
-							v612 := v609 + v611
-							v613 := float32(0) < v612
-							var v614 float32
-							if v613 {
-								var v615 float32
-								if at := uint(uint32(v601)); at < uint(len(buffer4Reals)) {
-									v615 = buffer4Reals[at]
+//line Marbles.sunlight:1
+							offsetX2_7 := distance_36 - atX
+							offsetY2_7 := distance_37 - atY
+							offsetZ2_7 := distance_38 - atZ
+							ahead2_39 := float32(offsetX2_7*-0.8) + float32(offsetY2_7*0.36) + float32(offsetZ2_7*0.48)
+							var sunlightChoice_7 float32
+							if 0 < ahead2_39 {
+//line Marbles.nearest:1
+								var distance_39 float32
+								if at := uint(uint32(sunlightTurn_7)); at < uint(len(ballsRadius)) {
+									distance_39 = ballsRadius[at]
 								}
-								v616 := float32(v605 * v605)
-								v617 := float32(v607 * v607)
-								v618 := v616 + v617
-								v619 := float32(v610 * v610)
-								v620 := v618 + v619
-								v621 := float32(v612 * v612)
-								v622 := v620 - v621
-								v623 := v622 <= 0
-								v624 := v622
-								if v623 {
-									v624 = 0
+//line Marbles.sunlight:1
+								clear_82 := float32(offsetX2_7*offsetX2_7) + float32(offsetY2_7*offsetY2_7) + float32(offsetZ2_7*offsetZ2_7)
+								clear_84 := clear_82 - float32(ahead2_39*ahead2_39)
+								clear_86 := clear_84
+								if clear_84 <= 0 {
+									clear_86 = 0
 								}
-								v625 := float32(math.Sqrt(float64(v624)))
-								v626 := v625 - v615
-								v627 := float32(v626 / v612)
-								v628 := v627 - -0.07
-								v629 := float32(v628 / 0.14)
-								v630 := v629
-								if 0 > v629 {
-									v630 = 0
+								clear_88 := float32(math.Sqrt(float64(clear_86))) - distance_39
+								sunlight_23 := float32(clear_88 / ahead2_39)
+//line Marbles.ease:1
+								t2_29 := float32((sunlight_23 - (-0.07)) / 0.14)
+								t2_30 := t2_29
+								if 0 > t2_29 {
+									t2_30 = 0
 								}
-								v631 := v630
-								if 1 < v630 {
-									v631 = 1
+								t2_31 := t2_30
+								if 1 < t2_30 {
+									t2_31 = 1
 								}
-								v632 := float32(v631 * v631)
-								v633 := float32(v631 * 2)
-								v634 := float32(3) - v633
-								v635 := float32(v632 * v634)
-								v636 := float32(v348 * v635)
-								v614 = v636
+								ease2_32 := float32(float32(t2_31*t2_31) * (3 - float32(t2_31*2)))
+//line Marbles.sunlight:1
+								sunlightChoice_7 = float32(light * ease2_32)
 							} else {
-								v614 = v348
+								sunlightChoice_7 = light
 							}
-							v348 = v614
+							light = sunlightChoice_7
 						}
 					}
 				}
-				v637 := float32(v347 * v348)
-				v638 := float32(v637 * 1.9)
-				v639 := float32(v215 * 0.3)
-				v640 := v639 + 0.7
-				v641 := float32(v640 * 0.2)
-				v642 := v638 + v641
-				v643 := float32(v213 * v642)
-				v644 := float32(v113 * v214)
-				v645 := float32(v114 * v215)
-				v646 := v644 + v645
-				v647 := float32(v115 * v216)
-				v648 := v646 + v647
-				v649 := v648 + 1
-				v650 := float32(v649 * v649)
-				v651 := float32(1) - v217
-				v652 := float32(v650 * v651)
-				v653 := float32(v650 * v652)
-				v654 := v217 + v653
-				v655 := float32(v116 * v654)
-				v656 := v116 - v655
-				v657 := float32(v643 * v656)
-				v658 := v117 + v657
-				v659 := float32(v648 * 2)
-				v660 := float32(v214 * v659)
-				v661 := v113 - v660
-				v662 := float32(v215 * v659)
-				v663 := v114 - v662
-				v664 := float32(v216 * v659)
-				v665 := v115 - v664
-				v666 := float32(v637 * 1.3)
-				v667 := v641 + v666
-				v668 := float32(v218 * v667)
-				v669 := float32(v656 * v668)
-				v670 := v118 + v669
-				v671 := float32(v637 * 0.8)
-				v672 := float32(v640 * 0.32)
-				v673 := v671 + v672
-				v674 := float32(v219 * v673)
-				v675 := float32(v656 * v674)
-				v676 := v119 + v675
-				v110, v111, v112, v113, v114, v115, v116, v117, v118, v119 = v208, v212, v210, v661, v663, v665, v655, v658, v670, v676
+//line Marbles.matte:1
+				direct := float32(direct_6 * light)
+				scaleX6 := float32(direct * 1.9)
+				matte_2 := float32(sNormalY*0.3) + 0.7
+				scaleX7 := float32(matte_2 * 0.2)
+				plusX2 := scaleX6 + scaleX7
+				timesX := float32(sFinishColourX * plusX2)
+//line Marbles.trace:1
+				facing := float32(rayAlongX*sNormalX) + float32(rayAlongY*sNormalY) + float32(rayAlongZ*sNormalZ)
+				edge_1 := facing + 1
+				edge := float32(edge_1 * edge_1)
+				mirror := sFinishMirror + float32(edge*float32(edge*(1-sFinishMirror)))
+				trace_2 := float32(share * mirror)
+				trace_3 := share - trace_2
+				scaleX8 := float32(timesX * trace_3)
+				plusX3 := seenX + scaleX8
+				trace_4 := float32(facing * 2)
+				scaleX5 := float32(sNormalX * trace_4)
+				onwardAlongX := rayAlongX - scaleX5
+				scaleY5 := float32(sNormalY * trace_4)
+				onwardAlongY := rayAlongY - scaleY5
+				scaleZ5 := float32(sNormalZ * trace_4)
+				onwardAlongZ := rayAlongZ - scaleZ5
+//line Marbles.matte:1
+				scaleY6 := float32(direct * 1.3)
+				plusY2 := scaleX7 + scaleY6
+				timesY := float32(sFinishColourY * plusY2)
+//line Marbles.trace:1
+				scaleY8 := float32(trace_3 * timesY)
+				plusY3 := seenY + scaleY8
+//line Marbles.matte:1
+				scaleZ6 := float32(direct * 0.8)
+				scaleZ7 := float32(matte_2 * 0.32)
+				plusZ2 := scaleZ6 + scaleZ7
+				timesZ := float32(sFinishColourZ * plusZ2)
+//line Marbles.trace:1
+				scaleZ8 := float32(trace_3 * timesZ)
+				plusZ3 := seenZ + scaleZ8
+				rayFromX, rayFromY, rayFromZ, rayAlongX, rayAlongY, rayAlongZ, share, seenX, seenY, seenZ = atX, atY, atZ, onwardAlongX, onwardAlongY, onwardAlongZ, trace_2, plusX3, plusY3, plusZ3
 				if budget -= 512; budget < 0 {
 					if budget = t.rest(); budget < 0 {
 						return
 					}
 				}
 			}
-			v677 := float32(v113 * -0.8)
-			v678 := float32(v114 * 0.36)
-			v679 := v677 + v678
-			v680 := float32(v115 * 0.48)
-			v681 := v679 + v680
-			v682 := v681
-			if 0 > v681 {
-				v682 = 0
+//line Marbles.sky:1
+			near_5 := float32(rayAlongX*-0.8) + float32(rayAlongY*0.36) + float32(rayAlongZ*0.48)
+			near := near_5
+			if 0 > near_5 {
+				near = 0
 			}
-			v683 := float32(v682 * 0.3)
-			v684 := float32(v682 * v683)
-			v685 := float32(v682 * v684)
-			v686 := float32(1.002) - v682
-			v687 := float32(0.012 / v686)
-			v688 := v685 + v687
-			v689 := float32(0) - v114
-			v690 := v114
-			if v689 > v114 {
-				v690 = v689
+			glow := float32(near*float32(near*float32(near*0.3))) + float32(0.012/(1.002-near))
+			haze_1 := 0 - rayAlongY
+			haze_2 := rayAlongY
+			if haze_1 > rayAlongY {
+				haze_2 = haze_1
 			}
-			v691 := float32(v690 * 5)
-			v692 := v691 + 1
-			v693 := float32(1 / v692)
-			v694 := float32(v693 * v693)
-			v695 := float32(v694 * 0.99)
-			v696 := v695 + 0.01
-			v697 := v688 + v696
-			v698 := float32(v116 * v697)
-			v699 := v117 + v698
-			v700 := float32(v699 * 0.6)
-			v701 := v700 + 0.55
-			v702 := float32(v699 / v701)
-			v703 := v702 <= 0
-			v704 := v702
-			if v703 {
-				v704 = 0
+			haze := float32(1 / (float32(haze_2*5) + 1))
+			sky_1 := float32(haze * haze)
+//line Marbles.towards:1
+			scaleX9 := float32(sky_1 * 0.99)
+			plusX4 := scaleX9 + 0.01
+//line Marbles.sky:1
+			plusX5 := glow + plusX4
+//line Marbles.trace:1
+			scaleX11 := float32(share * plusX5)
+			plusX6 := seenX + scaleX11
+//line Marbles.draw:1
+			draw_7 := float32(plusX6 / (float32(plusX6*0.6) + 0.55))
+			draw_9 := draw_7
+			if draw_7 <= 0 {
+				draw_9 = 0
 			}
-			v705 := float32(math.Sqrt(float64(v704)))
-			v706 := v705
-			if 1 < v705 {
-				v706 = 1
+			draw_10 := float32(math.Sqrt(float64(draw_9)))
+//line Marbles.rgb:1
+			rgb_1 := draw_10
+			if 1 < draw_10 {
+				rgb_1 = 1
 			}
-			v707 := float32(v706 * 255)
-			v708 := v707 + 0.5
-			v709 := float32(0)
-			if v708 > 0 {
-				v709 = v708
+			rgb_3 := float32(rgb_1*255) + 0.5
+			rgb_4 := float32(0)
+			if rgb_3 > 0 {
+				rgb_4 = rgb_3
 			}
-			v710 := int32(v709)
-			v711 := v710 << 16
-			v712 := float32(v694 * 0.36999997)
-			v713 := v712 + 0.05
-			v714 := float32(v688 * 0.62)
-			v715 := v713 + v714
-			v716 := float32(v116 * v715)
-			v717 := v118 + v716
-			v718 := float32(v717 * 0.6)
-			v719 := v718 + 0.55
-			v720 := float32(v717 / v719)
-			v721 := v720 <= 0
-			v722 := v720
-			if v721 {
-				v722 = 0
+//line Marbles.towards:1
+			scaleY9 := float32(sky_1 * 0.36999997)
+			plusY4 := scaleY9 + 0.05
+//line Marbles.sky:1
+			scaleY10 := float32(glow * 0.62)
+			plusY5 := plusY4 + scaleY10
+//line Marbles.trace:1
+			scaleY11 := float32(share * plusY5)
+			plusY6 := seenY + scaleY11
+//line Marbles.draw:1
+			draw_13 := float32(plusY6 / (float32(plusY6*0.6) + 0.55))
+			draw_15 := draw_13
+			if draw_13 <= 0 {
+				draw_15 = 0
 			}
-			v723 := float32(math.Sqrt(float64(v722)))
-			v724 := v723
-			if 1 < v723 {
-				v724 = 1
+			draw_16 := float32(math.Sqrt(float64(draw_15)))
+//line Marbles.rgb:1
+			rgb_7 := draw_16
+			if 1 < draw_16 {
+				rgb_7 = 1
 			}
-			v725 := float32(v724 * 255)
-			v726 := v725 + 0.5
-			v727 := float32(0)
-			if v726 > 0 {
-				v727 = v726
+			rgb_9 := float32(rgb_7*255) + 0.5
+			rgb_10 := float32(0)
+			if rgb_9 > 0 {
+				rgb_10 = rgb_9
 			}
-			v728 := int32(v727)
-			v729 := v728 << 8
-			v730 := v711 + v729
-			v731 := float32(v694 * 0)
-			v732 := v731 + 0.26
-			v733 := float32(v688 * 0.3)
-			v734 := v732 + v733
-			v735 := float32(v116 * v734)
-			v736 := v119 + v735
-			v737 := float32(v736 * 0.6)
-			v738 := v737 + 0.55
-			v739 := float32(v736 / v738)
-			v740 := v739 <= 0
-			v741 := v739
-			if v740 {
-				v741 = 0
+//line Marbles.towards:1
+			scaleZ9 := float32(sky_1 * 0)
+			plusZ4 := scaleZ9 + 0.26
+//line Marbles.sky:1
+			scaleZ10 := float32(glow * 0.3)
+			plusZ5 := plusZ4 + scaleZ10
+//line Marbles.trace:1
+			scaleZ11 := float32(share * plusZ5)
+			plusZ6 := seenZ + scaleZ11
+//line Marbles.draw:1
+			draw_19 := float32(plusZ6 / (float32(plusZ6*0.6) + 0.55))
+			draw_21 := draw_19
+			if draw_19 <= 0 {
+				draw_21 = 0
 			}
-			v742 := float32(math.Sqrt(float64(v741)))
-			v743 := v742
-			if 1 < v742 {
-				v743 = 1
+			draw_22 := float32(math.Sqrt(float64(draw_21)))
+//line Marbles.rgb:1
+			rgb_14 := draw_22
+			if 1 < draw_22 {
+				rgb_14 = 1
 			}
-			v744 := float32(v743 * 255)
-			v745 := v744 + 0.5
-			v746 := float32(0)
-			if v745 > 0 {
-				v746 = v745
+			rgb_16 := float32(rgb_14*255) + 0.5
+			rgb_17 := float32(0)
+			if rgb_16 > 0 {
+				rgb_17 = rgb_16
 			}
-			v747 := int32(v746)
-			v748 := v730 + v747
-			if at := uint(uint32(v98)); at < uint(len(buffer0)) {
-				buffer0[at] = v748
+			rgb_19 := (int32(rgb_4) << 16) + (int32(rgb_10) << 8) + int32(rgb_17)
+//line Marbles.draw:1
+			if at := uint(uint32(draw_4)); at < uint(len(pixels)) {
+				pixels[at] = rgb_19
 			}
 		}
 		if budget -= 32768; budget < 0 {

@@ -9,1926 +9,1139 @@ import (
 )
 
 // nebula_drawKernel is draw, inlined and optimised.
-var nebula_drawKernel = cxKernel{shape: nebula_drawKernel_shape, scalar: cxCode{run: nebula_drawKernel_Scalar, tabledColumns: true}, vectors: nebula_drawKernel_vectors{}, work: 1835}
+var nebula_drawKernel = cxKernel{shape: nebula_drawKernel_shape, scalar: cxCode{run: nebula_drawKernel_Scalar, tabledColumns: true}, vectors: nebula_drawKernel_vectors{}, work: 2048}
 
 type nebula_drawKernel_vectors struct{}
 
+//line Nebula.draw:1
 func nebula_drawKernel_shape(t *cxTile) cxShape {
-	v1 := t.threads[0]
-	return cxShape{true, v1, 640, 1, 0}
+	threads := t.threads[0]
+	return cxShape{true, threads, 640, 1, 0}
 }
 
+//line Nebula.draw:1
 func nebula_drawKernel_Scalar(t *cxTile) {
-	buffer0 := t.buffers[0]
+	var i4Table [640]int32
+	var chance13Table [640]int32
+	var dxTable [640]float32
+	var i5Table [640]int32
+	var chance16Table [640]int32
+	var dx2Table [640]float32
+	var i6Table [640]int32
+	var chance19Table [640]int32
+	var dx3Table [640]float32
+	var laneTable [640]float32
+	var chanceTable [640]int32
+	var chance2Table [640]int32
+	var uTable [640]float32
+	var cloudTable [640]float32
+	var cloudTable_1 [640]float32
+	var chance5Table [640]int32
+	var chance6Table [640]int32
+	var u2Table [640]float32
+	var cloud2Table [640]float32
+	var cloud2Table_1 [640]float32
+	var colourTable [640]float32
+	pixels := t.buffers[0]
 	budget := cxBudget
 	_ = budget
-	var table0 [640]int32
-	var table1 [640]int32
-	var table2 [640]float32
-	var table3 [640]int32
-	var table4 [640]int32
-	var table5 [640]float32
-	var table6 [640]int32
-	var table7 [640]int32
-	var table8 [640]float32
-	var table9 [640]float32
-	var table10 [640]int32
-	var table11 [640]int32
-	var table12 [640]float32
-	var table13 [640]float32
-	var table14 [640]float32
-	var table15 [640]int32
-	var table16 [640]int32
-	var table17 [640]float32
-	var table18 [640]float32
-	var table19 [640]float32
-	var table20 [640]float32
-	v1 := int32(t.uniforms[0])
-	v2 := float32(v1)
-	v3 := float32(v2 * 0.003)
+	frame := int32(t.uniforms[0])
+	time := float32(float32(frame) * 0.003)
 	for column := range int(t.columns) {
-		v4 := t.column + int32(column)
-		v5 := int32(uint32(v4) / uint32(13))
-		table0[column] = v5
-		v6 := v5 + 5399
-		v7 := v6 * 25033
-		v8 := v7 >> 11
-		v9 := v7 ^ v8
-		v10 := v9 & 65535
-		table1[column] = v10
-		v11 := v5 * 13
-		v12 := v4 - v11
-		v13 := float32(v12)
-		table2[column] = v13
-		v14 := int32(uint32(v4) / uint32(29))
-		table3[column] = v14
-		v15 := v14 + 6999
-		v16 := v15 * 25033
-		v17 := v16 >> 11
-		v18 := v16 ^ v17
-		v19 := v18 & 65535
-		table4[column] = v19
-		v20 := v14 * 29
-		v21 := v4 - v20
-		v22 := float32(v21)
-		table5[column] = v22
-		v23 := int32(uint32(v4) / uint32(83))
-		table6[column] = v23
-		v24 := v23 + 12399
-		v25 := v24 * 25033
-		v26 := v25 >> 11
-		v27 := v25 ^ v26
-		v28 := v27 & 65535
-		table7[column] = v28
-		v29 := v23 * 83
-		v30 := v4 - v29
-		v31 := float32(v30)
-		table8[column] = v31
-		v32 := float32(v4)
-		v33 := float32(v32 / 190)
-		v34 := float32(v33 * 0.5)
-		table9[column] = v34
-		v35 := v33 + v3
-		v36 := int32(v35)
-		v37 := float32(v36)
-		v38 := v35 < v37
-		v39 := v36 + -1
-		v40 := v36
-		if v38 {
-			v40 = v39
+		column_1 := t.column + int32(column)
+//line Nebula.stars:1
+		i4_1 := int32(uint32(column_1) / uint32(13))
+		i4Table[column] = i4_1
+//line Nebula.chance:1
+		chance13_2 := (i4_1 + 5399) * 25033
+		chance13Table[column] = (chance13_2 ^ (chance13_2 >> 11)) & 65535
+//line Nebula.stars:1
+		dxTable[column] = float32(column_1 - (i4_1 * 13))
+		i5_1 := int32(uint32(column_1) / uint32(29))
+		i5Table[column] = i5_1
+//line Nebula.chance:1
+		chance16_2 := (i5_1 + 6999) * 25033
+		chance16Table[column] = (chance16_2 ^ (chance16_2 >> 11)) & 65535
+//line Nebula.stars:1
+		dx2Table[column] = float32(column_1 - (i5_1 * 29))
+		i6_1 := int32(uint32(column_1) / uint32(83))
+		i6Table[column] = i6_1
+//line Nebula.chance:1
+		chance19_2 := (i6_1 + 12399) * 25033
+		chance19Table[column] = (chance19_2 ^ (chance19_2 >> 11)) & 65535
+//line Nebula.stars:1
+		dx3Table[column] = float32(column_1 - (i6_1 * 83))
+//line Nebula.draw:1
+		colour_2 := float32(float32(column_1) / 190)
+//line Nebula.gas:1
+		laneTable[column] = float32(colour_2 * 0.5)
+		pushX_1 := colour_2 + time
+//line Nebula.noise:1
+		i_1 := int32(pushX_1)
+		i_4 := i_1 + -1
+		i := i_1
+		if pushX_1 < float32(i_1) {
+			i = i_4
 		}
-		v41 := v40 + 4099
-		v42 := v41 & 65535
-		v43 := v42 * 25033
-		v44 := v43 >> 11
-		v45 := v43 ^ v44
-		v46 := v45 & 65535
-		table10[column] = v46
-		v47 := v40 + 4100
-		v48 := v47 & 65535
-		v49 := v48 * 25033
-		v50 := v49 >> 11
-		v51 := v49 ^ v50
-		v52 := v51 & 65535
-		table11[column] = v52
-		v53 := float32(v40)
-		v54 := v35 - v53
-		v55 := v54
-		if 0 > v54 {
-			v55 = 0
+//line Nebula.chance:1
+		chance_3 := ((i + 4099) & 65535) * 25033
+		chanceTable[column] = (chance_3 ^ (chance_3 >> 11)) & 65535
+		chance2_3 := ((i + 4100) & 65535) * 25033
+		chance2Table[column] = (chance2_3 ^ (chance2_3 >> 11)) & 65535
+//line Nebula.noise:1
+		u_2 := pushX_1 - float32(i)
+//line Nebula.ease:1
+		t_1 := u_2
+		if 0 > u_2 {
+			t_1 = 0
 		}
-		v56 := v55
-		if 1 < v55 {
-			v56 = 1
+		t_2 := t_1
+		if 1 < t_1 {
+			t_2 = 1
 		}
-		v57 := float32(v56 * v56)
-		v58 := float32(v56 * 2)
-		v59 := float32(3) - v58
-		v60 := float32(v57 * v59)
-		table12[column] = v60
-		v61 := float32(v35 * 1.2)
-		table13[column] = v61
-		v62 := float32(v35 * 1.6)
-		table14[column] = v62
-		v63 := v33 + 23
-		v64 := int32(v63)
-		v65 := float32(v64)
-		v66 := v63 < v65
-		v67 := v64 + -1
-		v68 := v64
-		if v66 {
-			v68 = v67
+		u := float32(float32(t_2*t_2) * (3 - float32(t_2*2)))
+		uTable[column] = u
+//line Nebula.cloud:1
+		cloudTable[column] = float32(pushX_1 * 1.2)
+		cloudTable_1[column] = float32(pushX_1 * 1.6)
+//line Nebula.gas:1
+		pushY_1 := colour_2 + 23
+//line Nebula.noise:1
+		i2_1 := int32(pushY_1)
+		i2_4 := i2_1 + -1
+		i2 := i2_1
+		if pushY_1 < float32(i2_1) {
+			i2 = i2_4
 		}
-		v69 := v68 + 4099
-		v70 := v69 * 25033
-		v71 := v70 >> 11
-		v72 := v70 ^ v71
-		v73 := v72 & 65535
-		table15[column] = v73
-		v74 := v68 + 4100
-		v75 := v74 * 25033
-		v76 := v75 >> 11
-		v77 := v75 ^ v76
-		v78 := v77 & 65535
-		table16[column] = v78
-		v79 := float32(v68)
-		v80 := v63 - v79
-		v81 := v80
-		if 0 > v80 {
-			v81 = 0
+//line Nebula.chance:1
+		chance5_2 := (i2 + 4099) * 25033
+		chance5Table[column] = (chance5_2 ^ (chance5_2 >> 11)) & 65535
+		chance6_2 := (i2 + 4100) * 25033
+		chance6Table[column] = (chance6_2 ^ (chance6_2 >> 11)) & 65535
+//line Nebula.noise:1
+		u2_2 := pushY_1 - float32(i2)
+//line Nebula.ease:1
+		t3_1 := u2_2
+		if 0 > u2_2 {
+			t3_1 = 0
 		}
-		v82 := v81
-		if 1 < v81 {
-			v82 = 1
+		t3 := t3_1
+		if 1 < t3_1 {
+			t3 = 1
 		}
-		v83 := float32(v82 * v82)
-		v84 := float32(v82 * 2)
-		v85 := float32(3) - v84
-		v86 := float32(v83 * v85)
-		table17[column] = v86
-		v87 := float32(v63 * 1.2)
-		table18[column] = v87
-		v88 := float32(v63 * 1.6)
-		table19[column] = v88
-		table20[column] = v33
+		u2 := float32(float32(t3*t3) * (3 - float32(t3*2)))
+		u2Table[column] = u2
+//line Nebula.cloud:1
+		cloud2Table[column] = float32(pushY_1 * 1.2)
+		cloud2Table_1[column] = float32(pushY_1 * 1.6)
+//line Nebula.draw:1
+		colourTable[column] = colour_2
 	}
-	v89 := float32(v3 * 30)
-	v90 := int32(0)
-	_ = v90
+//line Nebula.stars:1
+	power_1 := float32(time * 30)
+//line Nebula.draw:1
+	plane_1 := int32(0)
+	_ = plane_1
 	for row := range int(t.rows) {
-		v91 := t.row + int32(row)
-		v92 := v91 * 640
-		v93 := int32(uint32(v91) / uint32(13))
-		v94 := v93 + 5399
-		v95 := v93 + 999
-		v96 := v93 * -13
-		v97 := v91 + v96
-		v98 := float32(v97)
-		v99 := v93 + 4099
-		v100 := v99 & 65535
-		v101 := v100 * 25033
-		v102 := v101 >> 11
-		v103 := v101 ^ v102
-		v104 := v103 & 65535
-		v105 := v104 + 1300
-		v106 := int32(uint32(v91) / uint32(29))
-		v107 := v106 + 6999
-		v108 := v106 + 999
-		v109 := v106 * 29
-		v110 := v91 - v109
-		v111 := float32(v110)
-		v112 := v106 + 4099
-		v113 := v112 & 65535
-		v114 := v113 * 25033
-		v115 := v114 >> 11
-		v116 := v114 ^ v115
-		v117 := v116 & 65535
-		v118 := v117 + 2900
-		v119 := int32(uint32(v91) / uint32(83))
-		v120 := v119 + 12399
-		v121 := v119 + 999
-		v122 := v119 * 83
-		v123 := v91 - v122
-		v124 := float32(v123)
-		v125 := v119 + 4099
-		v126 := v125 * 25033
-		v127 := v126 >> 11
-		v128 := v126 ^ v127
-		v129 := v128 & 65535
-		v130 := v129 + 8300
-		v131 := float32(v91)
-		v132 := float32(v131 / 190)
-		v133 := v132 + 11
-		v134 := int32(v133)
-		v135 := float32(v134)
-		v136 := v133 < v135
-		v137 := v134 + -1
-		v138 := v134
-		if v136 {
-			v138 = v137
+		row_1 := t.row + int32(row)
+		draw_1 := row_1 * 640
+		draw_2 := int32(uint32(row_1) / uint32(13))
+//line Nebula.chance:1
+		chance15_1 := draw_2 + 5399
+//line Nebula.stars:1
+		luck_1 := draw_2 + 999
+//line Nebula.draw:1
+		draw_4 := row_1 + (draw_2 * -13)
+//line Nebula.stars:1
+		dy_1 := float32(draw_4)
+//line Nebula.chance:1
+		chance14_3 := ((draw_2 + 4099) & 65535) * 25033
+		chance14_7 := ((chance14_3 ^ (chance14_3 >> 11)) & 65535) + 1300
+//line Nebula.stars:1
+		j5 := int32(uint32(row_1) / uint32(29))
+//line Nebula.chance:1
+		chance18_1 := j5 + 6999
+//line Nebula.stars:1
+		luck2_1 := j5 + 999
+		dy2_3 := float32(row_1 - (j5 * 29))
+//line Nebula.chance:1
+		chance17_3 := ((j5 + 4099) & 65535) * 25033
+		chance17_7 := ((chance17_3 ^ (chance17_3 >> 11)) & 65535) + 2900
+//line Nebula.stars:1
+		j6 := int32(uint32(row_1) / uint32(83))
+//line Nebula.chance:1
+		chance21_1 := j6 + 12399
+//line Nebula.stars:1
+		luck3_1 := j6 + 999
+		dy3_3 := float32(row_1 - (j6 * 83))
+//line Nebula.chance:1
+		chance20_2 := (j6 + 4099) * 25033
+		chance20_6 := ((chance20_2 ^ (chance20_2 >> 11)) & 65535) + 8300
+//line Nebula.draw:1
+		colour_4 := float32(float32(row_1) / 190)
+//line Nebula.gas:1
+		pushX_2 := colour_4 + 11
+//line Nebula.noise:1
+		j_1 := int32(pushX_2)
+		j_4 := j_1 + -1
+		j := j_1
+		if pushX_2 < float32(j_1) {
+			j = j_4
 		}
-		v139 := v138 + 1
-		v140 := float32(v138)
-		v141 := v133 - v140
-		v142 := v141
-		if 0 > v141 {
-			v142 = 0
+		noise_1 := j + 1
+		v_2 := pushX_2 - float32(j)
+//line Nebula.ease:1
+		t2_1 := v_2
+		if 0 > v_2 {
+			t2_1 = 0
 		}
-		v143 := v142
-		if 1 < v142 {
-			v143 = 1
+		t2 := t2_1
+		if 1 < t2_1 {
+			t2 = 1
 		}
-		v144 := float32(v143 * v143)
-		v145 := float32(v143 * 2)
-		v146 := float32(3) - v145
-		v147 := float32(v144 * v146)
-		v148 := float32(v133 * 1.6)
-		v149 := float32(v133 * 1.2)
-		v150 := v132 - v3
-		v151 := int32(v150)
-		v152 := float32(v151)
-		v153 := v150 < v152
-		v154 := v151 + -1
-		v155 := v151
-		if v153 {
-			v155 = v154
+		v := float32(float32(t2*t2) * (3 - float32(t2*2)))
+//line Nebula.cloud:1
+		cloud_3 := float32(pushX_2 * 1.6)
+		cloud_4 := float32(pushX_2 * 1.2)
+//line Nebula.gas:1
+		pushY_2 := colour_4 - time
+//line Nebula.noise:1
+		j2_1 := int32(pushY_2)
+		j2_4 := j2_1 + -1
+		j2 := j2_1
+		if pushY_2 < float32(j2_1) {
+			j2 = j2_4
 		}
-		v156 := v155 + 1
-		v157 := float32(v155)
-		v158 := v150 - v157
-		v159 := v158
-		if 0 > v158 {
-			v159 = 0
+		noise2_1 := j2 + 1
+		v2_2 := pushY_2 - float32(j2)
+//line Nebula.ease:1
+		t4_1 := v2_2
+		if 0 > v2_2 {
+			t4_1 = 0
 		}
-		v160 := v159
-		if 1 < v159 {
-			v160 = 1
+		t4 := t4_1
+		if 1 < t4_1 {
+			t4 = 1
 		}
-		v161 := float32(v160 * v160)
-		v162 := float32(v160 * 2)
-		v163 := float32(3) - v162
-		v164 := float32(v161 * v163)
-		v165 := float32(v150 * 1.6)
-		v166 := float32(v150 * 1.2)
+		v2 := float32(float32(t4*t4) * (3 - float32(t4*2)))
+//line Nebula.cloud:1
+		cloud2_3 := float32(pushY_2 * 1.6)
+		cloud2_4 := float32(pushY_2 * 1.2)
+//line Nebula.draw:1
 		for column := range int(t.columns) {
-			v167 := t.column + int32(column)
-			v168 := v167 + v92
-			v169 := table0[column]
-			v170 := v169 + v94
-			v171 := v170 & 65535
-			v172 := v171 * 25033
-			v173 := v172 >> 11
-			v174 := v172 ^ v173
-			v175 := v174 & 65535
-			v176 := v175 + v95
-			v177 := v176 & 65535
-			v178 := v177 * 25033
-			v179 := v178 >> 11
-			v180 := v178 ^ v179
-			v181 := v180 & 65535
-			v182 := v181 * 25033
-			v183 := v182 >> 11
-			v184 := v182 ^ v183
-			v185 := v184 & 65535
-			v186 := float32(v185)
-			v187 := float32(v186 * 1.5258789e-05)
-			v188 := float32(v187 * 500)
-			v189 := v188 + v89
-			v190 := float32(v189 * v189)
-			v191 := float32(1.717987e+10) <= v190
-			var v192 float32
-			if v191 {
-				v193 := float32(v189 * 0.0014084507)
-				v194 := v193 + 1.2582912e+07
-				v195 := v194 - 1.2582912e+07
-				v196 := float32(v195 * 710)
-				v197 := v189 - v196
-				v198 := float32(v197 * 0.15915494)
-				v199 := v198 + 1.2582912e+07
-				v200 := v199 - 1.2582912e+07
-				v201 := float32(v200 * 6.28125)
-				v202 := v197 - v201
-				v203 := float32(v195 * 6.028871e-05)
-				v204 := float32(v200 * 0.0019353072)
-				v205 := v203 - v204
-				v206 := v202 + v205
-				v192 = v206
+			column_2 := t.column + int32(column)
+			draw_5 := column_2 + draw_1
+//line Nebula.stars:1
+			i4_2 := i4Table[column]
+//line Nebula.chance:1
+			chance15_4 := ((i4_2 + chance15_1) & 65535) * 25033
+			chance15_10 := ((((chance15_4 ^ (chance15_4 >> 11)) & 65535) + luck_1) & 65535) * 25033
+			chance15_14 := ((chance15_10 ^ (chance15_10 >> 11)) & 65535) * 25033
+			luck := float32(float32((chance15_14^(chance15_14>>11))&65535) * 1.5258789e-05)
+//line Nebula.stars:1
+			power_3 := float32(luck*500) + power_1
+			var power_6 float32
+			if 1.717987e+10 <= float32(power_3*power_3) {
+				power_9 := float32(power_3*0.0014084507) + 1.2582912e+07 - 1.2582912e+07
+				power_11 := power_3 - float32(power_9*710)
+				power_14 := float32(power_11*0.15915494) + 1.2582912e+07 - 1.2582912e+07
+				power_20 := power_11 - float32(power_14*6.28125) + (float32(power_9*6.028871e-05) - float32(power_14*0.0019353072))
+				power_6 = power_20
 			} else {
-				v192 = v189
+				power_6 = power_3
 			}
-			v207 := float32(v192 * 0.31830987)
-			v208 := v207 + 1.2582912e+07
-			v209 := v208 - 1.2582912e+07
-			v210 := float32(v209 * 3.140625)
-			v211 := v192 - v210
-			v212 := float32(v209 * 0.0009675026)
-			v213 := v211 - v212
-			v214 := float32(v209 * 1.509958e-07)
-			v215 := v213 - v214
-			v216 := float32(v215 * v215)
-			v217 := float32(v215 * v216)
-			v218 := float32(v216 * 2.6000548e-06)
-			v219 := v218 + -0.00019806615
-			v220 := float32(v216 * v219)
-			v221 := v220 + 0.008333017
-			v222 := float32(v216 * v221)
-			v223 := v222 + -0.16666657
-			v224 := float32(v217 * v223)
-			v225 := v215 + v224
-			v226 := int32(math.Float32bits(v225))
-			v227 := int32(math.Float32bits(v208))
-			v228 := v227 << 31
-			v229 := v226 ^ v228
-			v230 := math.Float32frombits(uint32(v229))
-			v231 := v230
-			if -1 > v230 {
-				v231 = -1
+			power_22 := float32(power_6*0.31830987) + 1.2582912e+07
+			power_23 := power_22 - 1.2582912e+07
+			power_29 := power_6 - float32(power_23*3.140625) - float32(power_23*0.0009675026) - float32(power_23*1.509958e-07)
+			power_30 := float32(power_29 * power_29)
+			power_36 := float32(power_30 * (float32(power_30*(float32(power_30*2.6000548e-06)+-0.00019806615)) + 0.008333017))
+			power_43 := int32(math.Float32bits(power_29+float32(float32(power_29*power_30)*(power_36+-0.16666657)))) ^ (int32(math.Float32bits(power_22)) << 31)
+			power_44 := math.Float32frombits(uint32(power_43))
+			power_45 := power_44
+			if -1 > power_44 {
+				power_45 = -1
 			}
-			v232 := v231
-			if 1 < v231 {
-				v232 = 1
+			power_46 := power_45
+			if 1 < power_45 {
+				power_46 = 1
 			}
-			v233 := float32(v232 * 3e-05)
-			v234 := v233 + 0.0001
-			v235 := float32(v234 * 169)
-			v236 := float32(1.06) - v187
-			v237 := float32(v235 / v236)
-			v238 := table2[column]
-			v239 := table1[column]
-			v240 := v239 + v93
-			v241 := v240 & 65535
-			v242 := v241 * 25033
-			v243 := v242 >> 11
-			v244 := v242 ^ v243
-			v245 := v244 & 65535
-			v246 := v245 * 25033
-			v247 := v246 >> 11
-			v248 := v246 ^ v247
-			v249 := v248 & 65535
-			v250 := float32(v249)
-			v251 := float32(v250 * 1.5258789e-05)
-			v252 := float32(v251 * 0.5)
-			v253 := v252 + 0.25
-			v254 := float32(v253 * 13)
-			v255 := v238 - v254
-			v256 := float32(v255 * v255)
-			v257 := v256 + 0.4
-			v258 := v169 + v105
-			v259 := v258 & 65535
-			v260 := v259 * 25033
-			v261 := v260 >> 11
-			v262 := v260 ^ v261
-			v263 := v262 & 65535
-			v264 := v263 * 25033
-			v265 := v264 >> 11
-			v266 := v264 ^ v265
-			v267 := v266 & 65535
-			v268 := float32(v267)
-			v269 := float32(v268 * 1.5258789e-05)
-			v270 := float32(v269 * 0.5)
-			v271 := v270 + 0.25
-			v272 := float32(v271 * 13)
-			v273 := v98 - v272
-			v274 := float32(v273 * v273)
-			v275 := v257 + v274
-			v276 := float32(v237 / v275)
-			v277 := v256 + v274
-			v278 := float32(math.Sqrt(float64(v277)))
-			v279 := v278 - 3.25
-			v280 := float32(v279 / -3.25)
-			v281 := v280
-			if 0 > v280 {
-				v281 = 0
+			power := float32(float32((float32(power_46*3e-05)+0.0001)*169) / (1.06 - luck))
+			dx_4 := dxTable[column]
+//line Nebula.chance:1
+			chance13_6 := chance13Table[column]
+			chance13_9 := ((chance13_6 + draw_2) & 65535) * 25033
+			chance13_13 := ((chance13_9 ^ (chance13_9 >> 11)) & 65535) * 25033
+			chance13_18 := float32(float32((chance13_13^(chance13_13>>11))&65535) * 1.5258789e-05)
+//line Nebula.stars:1
+			dx := dx_4 - float32((float32(chance13_18*0.5)+0.25)*13)
+			stars_1 := float32(dx * dx)
+//line Nebula.chance:1
+			chance14_10 := ((i4_2 + chance14_7) & 65535) * 25033
+			chance14_14 := ((chance14_10 ^ (chance14_10 >> 11)) & 65535) * 25033
+			chance14_19 := float32(float32((chance14_14^(chance14_14>>11))&65535) * 1.5258789e-05)
+//line Nebula.stars:1
+			dy := dy_1 - float32((float32(chance14_19*0.5)+0.25)*13)
+			stars_3 := float32(dy * dy)
+			stars_7 := float32(math.Sqrt(float64(stars_1 + stars_3)))
+//line Nebula.ease:1
+			t8_2 := float32((stars_7 - 3.25) / -3.25)
+			t8 := t8_2
+			if 0 > t8_2 {
+				t8 = 0
 			}
-			v282 := float32(v281 * v281)
-			v283 := float32(v281 * 2)
-			v284 := float32(3) - v283
-			v285 := float32(v282 * v284)
-			v286 := float32(v276 * v285)
-			v287 := table3[column]
-			v288 := v287 + v107
-			v289 := v288 & 65535
-			v290 := v289 * 25033
-			v291 := v290 >> 11
-			v292 := v290 ^ v291
-			v293 := v292 & 65535
-			v294 := v293 + v108
-			v295 := v294 & 65535
-			v296 := v295 * 25033
-			v297 := v296 >> 11
-			v298 := v296 ^ v297
-			v299 := v298 & 65535
-			v300 := v299 * 25033
-			v301 := v300 >> 11
-			v302 := v300 ^ v301
-			v303 := v302 & 65535
-			v304 := float32(v303)
-			v305 := float32(v304 * 1.5258789e-05)
-			v306 := float32(v305 * 500)
-			v307 := v306 + v89
-			v308 := float32(v307 * v307)
-			v309 := float32(1.717987e+10) <= v308
-			var v310 float32
-			if v309 {
-				v311 := float32(v307 * 0.0014084507)
-				v312 := v311 + 1.2582912e+07
-				v313 := v312 - 1.2582912e+07
-				v314 := float32(v313 * 710)
-				v315 := v307 - v314
-				v316 := float32(v315 * 0.15915494)
-				v317 := v316 + 1.2582912e+07
-				v318 := v317 - 1.2582912e+07
-				v319 := float32(v318 * 6.28125)
-				v320 := v315 - v319
-				v321 := float32(v313 * 6.028871e-05)
-				v322 := float32(v318 * 0.0019353072)
-				v323 := v321 - v322
-				v324 := v320 + v323
-				v310 = v324
+			ease8_4 := float32(float32(t8*t8) * (3 - float32(t8*2)))
+//line Nebula.stars:1
+			stars_8 := float32(float32(power/(stars_1+0.4+stars_3)) * ease8_4)
+			i5_2 := i5Table[column]
+//line Nebula.chance:1
+			chance18_4 := ((i5_2 + chance18_1) & 65535) * 25033
+			chance18_10 := ((((chance18_4 ^ (chance18_4 >> 11)) & 65535) + luck2_1) & 65535) * 25033
+			chance18_14 := ((chance18_10 ^ (chance18_10 >> 11)) & 65535) * 25033
+			luck2 := float32(float32((chance18_14^(chance18_14>>11))&65535) * 1.5258789e-05)
+//line Nebula.stars:1
+			power2_2 := float32(luck2*500) + power_1
+			var power2_5 float32
+			if 1.717987e+10 <= float32(power2_2*power2_2) {
+				power2_8 := float32(power2_2*0.0014084507) + 1.2582912e+07 - 1.2582912e+07
+				power2_10 := power2_2 - float32(power2_8*710)
+				power2_13 := float32(power2_10*0.15915494) + 1.2582912e+07 - 1.2582912e+07
+				power2_19 := power2_10 - float32(power2_13*6.28125) + (float32(power2_8*6.028871e-05) - float32(power2_13*0.0019353072))
+				power2_5 = power2_19
 			} else {
-				v310 = v307
+				power2_5 = power2_2
 			}
-			v325 := float32(v310 * 0.31830987)
-			v326 := v325 + 1.2582912e+07
-			v327 := v326 - 1.2582912e+07
-			v328 := float32(v327 * 3.140625)
-			v329 := v310 - v328
-			v330 := float32(v327 * 0.0009675026)
-			v331 := v329 - v330
-			v332 := float32(v327 * 1.509958e-07)
-			v333 := v331 - v332
-			v334 := float32(v333 * v333)
-			v335 := float32(v333 * v334)
-			v336 := float32(v334 * 2.6000548e-06)
-			v337 := v336 + -0.00019806615
-			v338 := float32(v334 * v337)
-			v339 := v338 + 0.008333017
-			v340 := float32(v334 * v339)
-			v341 := v340 + -0.16666657
-			v342 := float32(v335 * v341)
-			v343 := v333 + v342
-			v344 := int32(math.Float32bits(v343))
-			v345 := int32(math.Float32bits(v326))
-			v346 := v345 << 31
-			v347 := v344 ^ v346
-			v348 := math.Float32frombits(uint32(v347))
-			v349 := v348
-			if -1 > v348 {
-				v349 = -1
+			power2_21 := float32(power2_5*0.31830987) + 1.2582912e+07
+			power2_22 := power2_21 - 1.2582912e+07
+			power2_28 := power2_5 - float32(power2_22*3.140625) - float32(power2_22*0.0009675026) - float32(power2_22*1.509958e-07)
+			power2_29 := float32(power2_28 * power2_28)
+			power2_35 := float32(power2_29 * (float32(power2_29*(float32(power2_29*2.6000548e-06)+-0.00019806615)) + 0.008333017))
+			power2_42 := int32(math.Float32bits(power2_28+float32(float32(power2_28*power2_29)*(power2_35+-0.16666657)))) ^ (int32(math.Float32bits(power2_21)) << 31)
+			power2_43 := math.Float32frombits(uint32(power2_42))
+			power2_44 := power2_43
+			if -1 > power2_43 {
+				power2_44 = -1
 			}
-			v350 := v349
-			if 1 < v349 {
-				v350 = 1
+			power2_45 := power2_44
+			if 1 < power2_44 {
+				power2_45 = 1
 			}
-			v351 := float32(v350 * 3e-05)
-			v352 := v351 + 0.0001
-			v353 := float32(v352 * 841)
-			v354 := float32(1.06) - v305
-			v355 := float32(v353 / v354)
-			v356 := table5[column]
-			v357 := table4[column]
-			v358 := v357 + v106
-			v359 := v358 & 65535
-			v360 := v359 * 25033
-			v361 := v360 >> 11
-			v362 := v360 ^ v361
-			v363 := v362 & 65535
-			v364 := v363 * 25033
-			v365 := v364 >> 11
-			v366 := v364 ^ v365
-			v367 := v366 & 65535
-			v368 := float32(v367)
-			v369 := float32(v368 * 1.5258789e-05)
-			v370 := float32(v369 * 0.5)
-			v371 := v370 + 0.25
-			v372 := float32(v371 * 29)
-			v373 := v356 - v372
-			v374 := float32(v373 * v373)
-			v375 := v374 + 0.4
-			v376 := v287 + v118
-			v377 := v376 & 65535
-			v378 := v377 * 25033
-			v379 := v378 >> 11
-			v380 := v378 ^ v379
-			v381 := v380 & 65535
-			v382 := v381 * 25033
-			v383 := v382 >> 11
-			v384 := v382 ^ v383
-			v385 := v384 & 65535
-			v386 := float32(v385)
-			v387 := float32(v386 * 1.5258789e-05)
-			v388 := float32(v387 * 0.5)
-			v389 := v388 + 0.25
-			v390 := float32(v389 * 29)
-			v391 := v111 - v390
-			v392 := float32(v391 * v391)
-			v393 := v375 + v392
-			v394 := float32(v355 / v393)
-			v395 := v374 + v392
-			v396 := float32(math.Sqrt(float64(v395)))
-			v397 := v396 - 7.25
-			v398 := float32(v397 / -7.25)
-			v399 := v398
-			if 0 > v398 {
-				v399 = 0
+			power2 := float32(float32((float32(power2_45*3e-05)+0.0001)*841) / (1.06 - luck2))
+			dx2_4 := dx2Table[column]
+//line Nebula.chance:1
+			chance16_6 := chance16Table[column]
+			chance16_9 := ((chance16_6 + j5) & 65535) * 25033
+			chance16_13 := ((chance16_9 ^ (chance16_9 >> 11)) & 65535) * 25033
+			chance16_18 := float32(float32((chance16_13^(chance16_13>>11))&65535) * 1.5258789e-05)
+//line Nebula.stars:1
+			dx2 := dx2_4 - float32((float32(chance16_18*0.5)+0.25)*29)
+			stars2_1 := float32(dx2 * dx2)
+//line Nebula.chance:1
+			chance17_10 := ((i5_2 + chance17_7) & 65535) * 25033
+			chance17_14 := ((chance17_10 ^ (chance17_10 >> 11)) & 65535) * 25033
+			chance17_19 := float32(float32((chance17_14^(chance17_14>>11))&65535) * 1.5258789e-05)
+//line Nebula.stars:1
+			dy2 := dy2_3 - float32((float32(chance17_19*0.5)+0.25)*29)
+			stars2_3 := float32(dy2 * dy2)
+			stars2_7 := float32(math.Sqrt(float64(stars2_1 + stars2_3)))
+//line Nebula.ease:1
+			t9_2 := float32((stars2_7 - 7.25) / -7.25)
+			t9 := t9_2
+			if 0 > t9_2 {
+				t9 = 0
 			}
-			v400 := float32(v399 * v399)
-			v401 := float32(v399 * 2)
-			v402 := float32(3) - v401
-			v403 := float32(v400 * v402)
-			v404 := float32(v394 * v403)
-			v405 := v286 + v404
-			v406 := table6[column]
-			v407 := v406 + v120
-			v408 := v407 * 25033
-			v409 := v408 >> 11
-			v410 := v408 ^ v409
-			v411 := v410 & 65535
-			v412 := v411 + v121
-			v413 := v412 & 65535
-			v414 := v413 * 25033
-			v415 := v414 >> 11
-			v416 := v414 ^ v415
-			v417 := v416 & 65535
-			v418 := v417 * 25033
-			v419 := v418 >> 11
-			v420 := v418 ^ v419
-			v421 := v420 & 65535
-			v422 := float32(v421)
-			v423 := float32(v422 * 1.5258789e-05)
-			v424 := float32(v423 * 500)
-			v425 := v424 + v89
-			v426 := float32(v425 * v425)
-			v427 := float32(1.717987e+10) <= v426
-			var v428 float32
-			if v427 {
-				v429 := float32(v425 * 0.0014084507)
-				v430 := v429 + 1.2582912e+07
-				v431 := v430 - 1.2582912e+07
-				v432 := float32(v431 * 710)
-				v433 := v425 - v432
-				v434 := float32(v433 * 0.15915494)
-				v435 := v434 + 1.2582912e+07
-				v436 := v435 - 1.2582912e+07
-				v437 := float32(v436 * 6.28125)
-				v438 := v433 - v437
-				v439 := float32(v431 * 6.028871e-05)
-				v440 := float32(v436 * 0.0019353072)
-				v441 := v439 - v440
-				v442 := v438 + v441
-				v428 = v442
+			ease9_4 := float32(float32(t9*t9) * (3 - float32(t9*2)))
+//line Nebula.stars:1
+			stars2_8 := float32(float32(power2/(stars2_1+0.4+stars2_3)) * ease9_4)
+			i6_2 := i6Table[column]
+//line Nebula.chance:1
+			chance21_3 := (i6_2 + chance21_1) * 25033
+			chance21_9 := ((((chance21_3 ^ (chance21_3 >> 11)) & 65535) + luck3_1) & 65535) * 25033
+			chance21_13 := ((chance21_9 ^ (chance21_9 >> 11)) & 65535) * 25033
+			luck3 := float32(float32((chance21_13^(chance21_13>>11))&65535) * 1.5258789e-05)
+//line Nebula.stars:1
+			power3_2 := float32(luck3*500) + power_1
+			var power3_5 float32
+			if 1.717987e+10 <= float32(power3_2*power3_2) {
+				power3_8 := float32(power3_2*0.0014084507) + 1.2582912e+07 - 1.2582912e+07
+				power3_10 := power3_2 - float32(power3_8*710)
+				power3_13 := float32(power3_10*0.15915494) + 1.2582912e+07 - 1.2582912e+07
+				power3_19 := power3_10 - float32(power3_13*6.28125) + (float32(power3_8*6.028871e-05) - float32(power3_13*0.0019353072))
+				power3_5 = power3_19
 			} else {
-				v428 = v425
+				power3_5 = power3_2
 			}
-			v443 := float32(v428 * 0.31830987)
-			v444 := v443 + 1.2582912e+07
-			v445 := v444 - 1.2582912e+07
-			v446 := float32(v445 * 3.140625)
-			v447 := v428 - v446
-			v448 := float32(v445 * 0.0009675026)
-			v449 := v447 - v448
-			v450 := float32(v445 * 1.509958e-07)
-			v451 := v449 - v450
-			v452 := float32(v451 * v451)
-			v453 := float32(v451 * v452)
-			v454 := float32(v452 * 2.6000548e-06)
-			v455 := v454 + -0.00019806615
-			v456 := float32(v452 * v455)
-			v457 := v456 + 0.008333017
-			v458 := float32(v452 * v457)
-			v459 := v458 + -0.16666657
-			v460 := float32(v453 * v459)
-			v461 := v451 + v460
-			v462 := int32(math.Float32bits(v461))
-			v463 := int32(math.Float32bits(v444))
-			v464 := v463 << 31
-			v465 := v462 ^ v464
-			v466 := math.Float32frombits(uint32(v465))
-			v467 := v466
-			if -1 > v466 {
-				v467 = -1
+			power3_21 := float32(power3_5*0.31830987) + 1.2582912e+07
+			power3_22 := power3_21 - 1.2582912e+07
+			power3_28 := power3_5 - float32(power3_22*3.140625) - float32(power3_22*0.0009675026) - float32(power3_22*1.509958e-07)
+			power3_29 := float32(power3_28 * power3_28)
+			power3_35 := float32(power3_29 * (float32(power3_29*(float32(power3_29*2.6000548e-06)+-0.00019806615)) + 0.008333017))
+			power3_42 := int32(math.Float32bits(power3_28+float32(float32(power3_28*power3_29)*(power3_35+-0.16666657)))) ^ (int32(math.Float32bits(power3_21)) << 31)
+			power3_43 := math.Float32frombits(uint32(power3_42))
+			power3_44 := power3_43
+			if -1 > power3_43 {
+				power3_44 = -1
 			}
-			v468 := v467
-			if 1 < v467 {
-				v468 = 1
+			power3_45 := power3_44
+			if 1 < power3_44 {
+				power3_45 = 1
 			}
-			v469 := float32(v468 * 3e-05)
-			v470 := v469 + 0.0001
-			v471 := float32(v470 * 6889)
-			v472 := float32(1.06) - v423
-			v473 := float32(v471 / v472)
-			v474 := table8[column]
-			v475 := table7[column]
-			v476 := v475 + v119
-			v477 := v476 & 65535
-			v478 := v477 * 25033
-			v479 := v478 >> 11
-			v480 := v478 ^ v479
-			v481 := v480 & 65535
-			v482 := v481 * 25033
-			v483 := v482 >> 11
-			v484 := v482 ^ v483
-			v485 := v484 & 65535
-			v486 := float32(v485)
-			v487 := float32(v486 * 1.5258789e-05)
-			v488 := float32(v487 * 0.5)
-			v489 := v488 + 0.25
-			v490 := float32(v489 * 83)
-			v491 := v474 - v490
-			v492 := float32(v491 * v491)
-			v493 := v492 + 0.4
-			v494 := v406 + v130
-			v495 := v494 & 65535
-			v496 := v495 * 25033
-			v497 := v496 >> 11
-			v498 := v496 ^ v497
-			v499 := v498 & 65535
-			v500 := v499 * 25033
-			v501 := v500 >> 11
-			v502 := v500 ^ v501
-			v503 := v502 & 65535
-			v504 := float32(v503)
-			v505 := float32(v504 * 1.5258789e-05)
-			v506 := float32(v505 * 0.5)
-			v507 := v506 + 0.25
-			v508 := float32(v507 * 83)
-			v509 := v124 - v508
-			v510 := float32(v509 * v509)
-			v511 := v493 + v510
-			v512 := float32(v473 / v511)
-			v513 := v492 + v510
-			v514 := float32(math.Sqrt(float64(v513)))
-			v515 := v514 - 20.75
-			v516 := float32(v515 / -20.75)
-			v517 := v516
-			if 0 > v516 {
-				v517 = 0
+			power3 := float32(float32((float32(power3_45*3e-05)+0.0001)*6889) / (1.06 - luck3))
+			dx3_4 := dx3Table[column]
+//line Nebula.chance:1
+			chance19_6 := chance19Table[column]
+			chance19_9 := ((chance19_6 + j6) & 65535) * 25033
+			chance19_13 := ((chance19_9 ^ (chance19_9 >> 11)) & 65535) * 25033
+			chance19_18 := float32(float32((chance19_13^(chance19_13>>11))&65535) * 1.5258789e-05)
+//line Nebula.stars:1
+			dx3 := dx3_4 - float32((float32(chance19_18*0.5)+0.25)*83)
+			stars3_1 := float32(dx3 * dx3)
+//line Nebula.chance:1
+			chance20_9 := ((i6_2 + chance20_6) & 65535) * 25033
+			chance20_13 := ((chance20_9 ^ (chance20_9 >> 11)) & 65535) * 25033
+			chance20_18 := float32(float32((chance20_13^(chance20_13>>11))&65535) * 1.5258789e-05)
+//line Nebula.stars:1
+			dy3 := dy3_3 - float32((float32(chance20_18*0.5)+0.25)*83)
+			stars3_3 := float32(dy3 * dy3)
+			stars3_7 := float32(math.Sqrt(float64(stars3_1 + stars3_3)))
+//line Nebula.ease:1
+			t10_2 := float32((stars3_7 - 20.75) / -20.75)
+			t10 := t10_2
+			if 0 > t10_2 {
+				t10 = 0
 			}
-			v518 := float32(v517 * v517)
-			v519 := float32(v517 * 2)
-			v520 := float32(3) - v519
-			v521 := float32(v518 * v520)
-			v522 := float32(v512 * v521)
-			v523 := v405 + v522
-			v524 := float32(v523 * 0.9098039)
-			v525 := table9[column]
-			v526 := v132 - v525
-			v527 := v526 - 0.35
-			v528 := table10[column]
-			v529 := v528 + v138
-			v530 := v529 & 65535
-			v531 := v530 * 25033
-			v532 := v531 >> 11
-			v533 := v531 ^ v532
-			v534 := v533 & 65535
-			v535 := v534 * 25033
-			v536 := v535 >> 11
-			v537 := v535 ^ v536
-			v538 := v537 & 65535
-			v539 := float32(v538)
-			v540 := float32(v539 * 1.5258789e-05)
-			v541 := table11[column]
-			v542 := v541 + v138
-			v543 := v542 & 65535
-			v544 := v543 * 25033
-			v545 := v544 >> 11
-			v546 := v544 ^ v545
-			v547 := v546 & 65535
-			v548 := v547 * 25033
-			v549 := v548 >> 11
-			v550 := v548 ^ v549
-			v551 := v550 & 65535
-			v552 := float32(v551)
-			v553 := float32(v552 * 1.5258789e-05)
-			v554 := v553 - v540
-			v555 := table12[column]
-			v556 := float32(v554 * v555)
-			v557 := v540 + v556
-			v558 := v528 + v139
-			v559 := v558 & 65535
-			v560 := v559 * 25033
-			v561 := v560 >> 11
-			v562 := v560 ^ v561
-			v563 := v562 & 65535
-			v564 := v563 * 25033
-			v565 := v564 >> 11
-			v566 := v564 ^ v565
-			v567 := v566 & 65535
-			v568 := float32(v567)
-			v569 := float32(v568 * 1.5258789e-05)
-			v570 := v541 + v139
-			v571 := v570 & 65535
-			v572 := v571 * 25033
-			v573 := v572 >> 11
-			v574 := v572 ^ v573
-			v575 := v574 & 65535
-			v576 := v575 * 25033
-			v577 := v576 >> 11
-			v578 := v576 ^ v577
-			v579 := v578 & 65535
-			v580 := float32(v579)
-			v581 := float32(v580 * 1.5258789e-05)
-			v582 := v581 - v569
-			v583 := float32(v582 * v555)
-			v584 := v569 + v583
-			v585 := v584 - v557
-			v586 := float32(v585 * v147)
-			v587 := v557 + v586
-			v588 := float32(v587 * 0.5)
-			v589 := v588 + 0
-			v590 := table13[column]
-			v591 := v590 + v148
-			v592 := int32(v591)
-			v593 := float32(v592)
-			v594 := v591 < v593
-			v595 := v592 + -1
-			v596 := v592
-			if v594 {
-				v596 = v595
+			ease10_4 := float32(float32(t10*t10) * (3 - float32(t10*2)))
+//line Nebula.stars:1
+			stars3_8 := float32(float32(power3/(stars3_1+0.4+stars3_3)) * ease10_4)
+//line Nebula.draw:1
+			draw_7 := stars_8 + stars2_8 + stars3_8
+//line Nebula.gas:1
+			lane_2 := laneTable[column]
+//line Nebula.chance:1
+			chance_7 := chanceTable[column]
+			chance_10 := ((chance_7 + j) & 65535) * 25033
+			chance_14 := ((chance_10 ^ (chance_10 >> 11)) & 65535) * 25033
+			chance_19 := float32(float32((chance_14^(chance_14>>11))&65535) * 1.5258789e-05)
+			chance2_7 := chance2Table[column]
+			chance2_10 := ((chance2_7 + j) & 65535) * 25033
+			chance2_14 := ((chance2_10 ^ (chance2_10 >> 11)) & 65535) * 25033
+			chance2_19 := float32(float32((chance2_14^(chance2_14>>11))&65535) * 1.5258789e-05)
+//line Nebula.ease:1
+			u_3 := uTable[column]
+//line Nebula.noise:1
+			noise_4 := chance_19 + float32((chance2_19-chance_19)*u_3)
+//line Nebula.chance:1
+			chance3_3 := ((chance_7 + noise_1) & 65535) * 25033
+			chance3_7 := ((chance3_3 ^ (chance3_3 >> 11)) & 65535) * 25033
+			chance3_12 := float32(float32((chance3_7^(chance3_7>>11))&65535) * 1.5258789e-05)
+			chance4_3 := ((chance2_7 + noise_1) & 65535) * 25033
+			chance4_7 := ((chance4_3 ^ (chance4_3 >> 11)) & 65535) * 25033
+			chance4_12 := float32(float32((chance4_7^(chance4_7>>11))&65535) * 1.5258789e-05)
+//line Nebula.noise:1
+			noise_9 := float32((chance3_12 + float32((chance4_12-chance3_12)*u_3) - noise_4) * v)
+			noise_10 := noise_4 + noise_9
+//line Nebula.cloud:1
+			cloud_7 := cloudTable[column]
+			cloud_8 := cloud_7 + cloud_3
+//line Nebula.noise:1
+			j_5 := int32(cloud_8)
+			j_8 := j_5 + -1
+			j_9 := j_5
+			if cloud_8 < float32(j_5) {
+				j_9 = j_8
 			}
-			v597 := table14[column]
-			v598 := v597 - v149
-			v599 := v598 + 3.1
-			v600 := int32(v599)
-			v601 := float32(v600)
-			v602 := v599 < v601
-			v603 := v600 + -1
-			v604 := v600
-			if v602 {
-				v604 = v603
+//line Nebula.cloud:1
+			cloud_9 := cloudTable_1[column]
+			cloud_11 := cloud_9 - cloud_4 + 3.1
+//line Nebula.noise:1
+			i_5 := int32(cloud_11)
+			i_8 := i_5 + -1
+			i_9 := i_5
+			if cloud_11 < float32(i_5) {
+				i_9 = i_8
 			}
-			v605 := v604 + 4099
-			v606 := v605 & 65535
-			v607 := v606 * 25033
-			v608 := v607 >> 11
-			v609 := v607 ^ v608
-			v610 := v609 & 65535
-			v611 := v596 + v610
-			v612 := v611 & 65535
-			v613 := v612 * 25033
-			v614 := v613 >> 11
-			v615 := v613 ^ v614
-			v616 := v615 & 65535
-			v617 := v616 * 25033
-			v618 := v617 >> 11
-			v619 := v617 ^ v618
-			v620 := v619 & 65535
-			v621 := float32(v620)
-			v622 := float32(v621 * 1.5258789e-05)
-			v623 := float32(v604)
-			v624 := v599 - v623
-			v625 := v624
-			if 0 > v624 {
-				v625 = 0
+//line Nebula.chance:1
+			chance_22 := ((i_9 + 4099) & 65535) * 25033
+			chance_25 := (chance_22 ^ (chance_22 >> 11)) & 65535
+			chance_28 := ((j_9 + chance_25) & 65535) * 25033
+			chance_32 := ((chance_28 ^ (chance_28 >> 11)) & 65535) * 25033
+			chance_37 := float32(float32((chance_32^(chance_32>>11))&65535) * 1.5258789e-05)
+//line Nebula.noise:1
+			u_5 := cloud_11 - float32(i_9)
+//line Nebula.ease:1
+			t_3 := u_5
+			if 0 > u_5 {
+				t_3 = 0
 			}
-			v626 := v625
-			if 1 < v625 {
-				v626 = 1
+			t_4 := t_3
+			if 1 < t_3 {
+				t_4 = 1
 			}
-			v627 := float32(v626 * v626)
-			v628 := float32(v626 * 2)
-			v629 := float32(3) - v628
-			v630 := float32(v627 * v629)
-			v631 := v604 + 4100
-			v632 := v631 & 65535
-			v633 := v632 * 25033
-			v634 := v633 >> 11
-			v635 := v633 ^ v634
-			v636 := v635 & 65535
-			v637 := v596 + v636
-			v638 := v637 & 65535
-			v639 := v638 * 25033
-			v640 := v639 >> 11
-			v641 := v639 ^ v640
-			v642 := v641 & 65535
-			v643 := v642 * 25033
-			v644 := v643 >> 11
-			v645 := v643 ^ v644
-			v646 := v645 & 65535
-			v647 := float32(v646)
-			v648 := float32(v647 * 1.5258789e-05)
-			v649 := v648 - v622
-			v650 := float32(v630 * v649)
-			v651 := v622 + v650
-			v652 := float32(v596)
-			v653 := v591 - v652
-			v654 := v653
-			if 0 > v653 {
-				v654 = 0
+			u_6 := float32(float32(t_4*t_4) * (3 - float32(t_4*2)))
+//line Nebula.chance:1
+			chance2_22 := ((i_9 + 4100) & 65535) * 25033
+			chance2_25 := (chance2_22 ^ (chance2_22 >> 11)) & 65535
+			chance2_28 := ((j_9 + chance2_25) & 65535) * 25033
+			chance2_32 := ((chance2_28 ^ (chance2_28 >> 11)) & 65535) * 25033
+			chance2_37 := float32(float32((chance2_32^(chance2_32>>11))&65535) * 1.5258789e-05)
+//line Nebula.noise:1
+			noise_13 := chance_37 + float32(u_6*(chance2_37-chance_37))
+			v_4 := cloud_8 - float32(j_9)
+//line Nebula.ease:1
+			t2_2 := v_4
+			if 0 > v_4 {
+				t2_2 = 0
 			}
-			v655 := v654
-			if 1 < v654 {
-				v655 = 1
+			t2_3 := t2_2
+			if 1 < t2_2 {
+				t2_3 = 1
 			}
-			v656 := float32(v655 * v655)
-			v657 := float32(v655 * 2)
-			v658 := float32(3) - v657
-			v659 := float32(v656 * v658)
-			v660 := v596 + 1
-			v661 := v610 + v660
-			v662 := v661 & 65535
-			v663 := v662 * 25033
-			v664 := v663 >> 11
-			v665 := v663 ^ v664
-			v666 := v665 & 65535
-			v667 := v666 * 25033
-			v668 := v667 >> 11
-			v669 := v667 ^ v668
-			v670 := v669 & 65535
-			v671 := float32(v670)
-			v672 := float32(v671 * 1.5258789e-05)
-			v673 := v636 + v660
-			v674 := v673 & 65535
-			v675 := v674 * 25033
-			v676 := v675 >> 11
-			v677 := v675 ^ v676
-			v678 := v677 & 65535
-			v679 := v678 * 25033
-			v680 := v679 >> 11
-			v681 := v679 ^ v680
-			v682 := v681 & 65535
-			v683 := float32(v682)
-			v684 := float32(v683 * 1.5258789e-05)
-			v685 := v684 - v672
-			v686 := float32(v630 * v685)
-			v687 := v672 + v686
-			v688 := v687 - v651
-			v689 := float32(v659 * v688)
-			v690 := v651 + v689
-			v691 := float32(v690 * 0.27)
-			v692 := v589 + v691
-			v693 := float32(v599 * 1.2)
-			v694 := float32(v591 * 1.6)
-			v695 := v693 + v694
-			v696 := int32(v695)
-			v697 := float32(v696)
-			v698 := v695 < v697
-			v699 := v696 + -1
-			v700 := v696
-			if v698 {
-				v700 = v699
+			v_5 := float32(float32(t2_3*t2_3) * (3 - float32(t2_3*2)))
+//line Nebula.noise:1
+			noise_14 := j_9 + 1
+//line Nebula.chance:1
+			chance3_15 := ((chance_25 + noise_14) & 65535) * 25033
+			chance3_19 := ((chance3_15 ^ (chance3_15 >> 11)) & 65535) * 25033
+			chance3_24 := float32(float32((chance3_19^(chance3_19>>11))&65535) * 1.5258789e-05)
+			chance4_15 := ((chance2_25 + noise_14) & 65535) * 25033
+			chance4_19 := ((chance4_15 ^ (chance4_15 >> 11)) & 65535) * 25033
+			chance4_24 := float32(float32((chance4_19^(chance4_19>>11))&65535) * 1.5258789e-05)
+//line Nebula.noise:1
+			noise_19 := float32(v_5 * (chance3_24 + float32(u_6*(chance4_24-chance3_24)) - noise_13))
+			noise_20 := noise_13 + noise_19
+//line Nebula.cloud:1
+			cloud_16 := float32(cloud_11*1.2) + float32(cloud_8*1.6)
+//line Nebula.noise:1
+			j_10 := int32(cloud_16)
+			j_13 := j_10 + -1
+			j_14 := j_10
+			if cloud_16 < float32(j_10) {
+				j_14 = j_13
 			}
-			v701 := float32(v599 * 1.6)
-			v702 := float32(v591 * 1.2)
-			v703 := v701 - v702
-			v704 := v703 + 3.1
-			v705 := int32(v704)
-			v706 := float32(v705)
-			v707 := v704 < v706
-			v708 := v705 + -1
-			v709 := v705
-			if v707 {
-				v709 = v708
+//line Nebula.cloud:1
+			cloud_20 := float32(cloud_11*1.6) - float32(cloud_8*1.2) + 3.1
+//line Nebula.noise:1
+			i_10 := int32(cloud_20)
+			i_13 := i_10 + -1
+			i_14 := i_10
+			if cloud_20 < float32(i_10) {
+				i_14 = i_13
 			}
-			v710 := v709 + 4099
-			v711 := v710 & 65535
-			v712 := v711 * 25033
-			v713 := v712 >> 11
-			v714 := v712 ^ v713
-			v715 := v714 & 65535
-			v716 := v700 + v715
-			v717 := v716 & 65535
-			v718 := v717 * 25033
-			v719 := v718 >> 11
-			v720 := v718 ^ v719
-			v721 := v720 & 65535
-			v722 := v721 * 25033
-			v723 := v722 >> 11
-			v724 := v722 ^ v723
-			v725 := v724 & 65535
-			v726 := float32(v725)
-			v727 := float32(v726 * 1.5258789e-05)
-			v728 := float32(v709)
-			v729 := v704 - v728
-			v730 := v729
-			if 0 > v729 {
-				v730 = 0
+//line Nebula.chance:1
+			chance_40 := ((i_14 + 4099) & 65535) * 25033
+			chance_43 := (chance_40 ^ (chance_40 >> 11)) & 65535
+			chance_46 := ((j_14 + chance_43) & 65535) * 25033
+			chance_50 := ((chance_46 ^ (chance_46 >> 11)) & 65535) * 25033
+			chance_55 := float32(float32((chance_50^(chance_50>>11))&65535) * 1.5258789e-05)
+//line Nebula.noise:1
+			u_8 := cloud_20 - float32(i_14)
+//line Nebula.ease:1
+			t_5 := u_8
+			if 0 > u_8 {
+				t_5 = 0
 			}
-			v731 := v730
-			if 1 < v730 {
-				v731 = 1
+			t_6 := t_5
+			if 1 < t_5 {
+				t_6 = 1
 			}
-			v732 := float32(v731 * v731)
-			v733 := float32(v731 * 2)
-			v734 := float32(3) - v733
-			v735 := float32(v732 * v734)
-			v736 := v709 + 4100
-			v737 := v736 & 65535
-			v738 := v737 * 25033
-			v739 := v738 >> 11
-			v740 := v738 ^ v739
-			v741 := v740 & 65535
-			v742 := v700 + v741
-			v743 := v742 & 65535
-			v744 := v743 * 25033
-			v745 := v744 >> 11
-			v746 := v744 ^ v745
-			v747 := v746 & 65535
-			v748 := v747 * 25033
-			v749 := v748 >> 11
-			v750 := v748 ^ v749
-			v751 := v750 & 65535
-			v752 := float32(v751)
-			v753 := float32(v752 * 1.5258789e-05)
-			v754 := v753 - v727
-			v755 := float32(v735 * v754)
-			v756 := v727 + v755
-			v757 := float32(v700)
-			v758 := v695 - v757
-			v759 := v758
-			if 0 > v758 {
-				v759 = 0
+			u_9 := float32(float32(t_6*t_6) * (3 - float32(t_6*2)))
+//line Nebula.chance:1
+			chance2_40 := ((i_14 + 4100) & 65535) * 25033
+			chance2_43 := (chance2_40 ^ (chance2_40 >> 11)) & 65535
+			chance2_46 := ((j_14 + chance2_43) & 65535) * 25033
+			chance2_50 := ((chance2_46 ^ (chance2_46 >> 11)) & 65535) * 25033
+			chance2_55 := float32(float32((chance2_50^(chance2_50>>11))&65535) * 1.5258789e-05)
+//line Nebula.noise:1
+			noise_23 := chance_55 + float32(u_9*(chance2_55-chance_55))
+			v_7 := cloud_16 - float32(j_14)
+//line Nebula.ease:1
+			t2_4 := v_7
+			if 0 > v_7 {
+				t2_4 = 0
 			}
-			v760 := v759
-			if 1 < v759 {
-				v760 = 1
+			t2_5 := t2_4
+			if 1 < t2_4 {
+				t2_5 = 1
 			}
-			v761 := float32(v760 * v760)
-			v762 := float32(v760 * 2)
-			v763 := float32(3) - v762
-			v764 := float32(v761 * v763)
-			v765 := v700 + 1
-			v766 := v715 + v765
-			v767 := v766 & 65535
-			v768 := v767 * 25033
-			v769 := v768 >> 11
-			v770 := v768 ^ v769
-			v771 := v770 & 65535
-			v772 := v771 * 25033
-			v773 := v772 >> 11
-			v774 := v772 ^ v773
-			v775 := v774 & 65535
-			v776 := float32(v775)
-			v777 := float32(v776 * 1.5258789e-05)
-			v778 := v741 + v765
-			v779 := v778 & 65535
-			v780 := v779 * 25033
-			v781 := v780 >> 11
-			v782 := v780 ^ v781
-			v783 := v782 & 65535
-			v784 := v783 * 25033
-			v785 := v784 >> 11
-			v786 := v784 ^ v785
-			v787 := v786 & 65535
-			v788 := float32(v787)
-			v789 := float32(v788 * 1.5258789e-05)
-			v790 := v789 - v777
-			v791 := float32(v735 * v790)
-			v792 := v777 + v791
-			v793 := v792 - v756
-			v794 := float32(v764 * v793)
-			v795 := v756 + v794
-			v796 := float32(v795 * 0.14580001)
-			v797 := v692 + v796
-			v798 := float32(v704 * 1.2)
-			v799 := float32(v695 * 1.6)
-			v800 := v798 + v799
-			v801 := int32(v800)
-			v802 := float32(v801)
-			v803 := v800 < v802
-			v804 := v801 + -1
-			v805 := v801
-			if v803 {
-				v805 = v804
+			v_8 := float32(float32(t2_5*t2_5) * (3 - float32(t2_5*2)))
+//line Nebula.noise:1
+			noise_24 := j_14 + 1
+//line Nebula.chance:1
+			chance3_27 := ((chance_43 + noise_24) & 65535) * 25033
+			chance3_31 := ((chance3_27 ^ (chance3_27 >> 11)) & 65535) * 25033
+			chance3_36 := float32(float32((chance3_31^(chance3_31>>11))&65535) * 1.5258789e-05)
+			chance4_27 := ((chance2_43 + noise_24) & 65535) * 25033
+			chance4_31 := ((chance4_27 ^ (chance4_27 >> 11)) & 65535) * 25033
+			chance4_36 := float32(float32((chance4_31^(chance4_31>>11))&65535) * 1.5258789e-05)
+//line Nebula.noise:1
+			noise_29 := float32(v_8 * (chance3_36 + float32(u_9*(chance4_36-chance3_36)) - noise_23))
+			noise_30 := noise_23 + noise_29
+//line Nebula.cloud:1
+			cloud_22 := float32(noise_10*0.5) + 0 + float32(noise_20*0.27) + float32(noise_30*0.14580001)
+			cloud_25 := float32(cloud_20*1.2) + float32(cloud_16*1.6)
+//line Nebula.noise:1
+			j_15 := int32(cloud_25)
+			j_18 := j_15 + -1
+			j_19 := j_15
+			if cloud_25 < float32(j_15) {
+				j_19 = j_18
 			}
-			v806 := float32(v704 * 1.6)
-			v807 := float32(v695 * 1.2)
-			v808 := v806 - v807
-			v809 := v808 + 3.1
-			v810 := int32(v809)
-			v811 := float32(v810)
-			v812 := v809 < v811
-			v813 := v810 + -1
-			v814 := v810
-			if v812 {
-				v814 = v813
+//line Nebula.cloud:1
+			cloud_29 := float32(cloud_20*1.6) - float32(cloud_16*1.2) + 3.1
+//line Nebula.noise:1
+			i_15 := int32(cloud_29)
+			i_18 := i_15 + -1
+			i_19 := i_15
+			if cloud_29 < float32(i_15) {
+				i_19 = i_18
 			}
-			v815 := v814 + 4099
-			v816 := v815 & 65535
-			v817 := v816 * 25033
-			v818 := v817 >> 11
-			v819 := v817 ^ v818
-			v820 := v819 & 65535
-			v821 := v805 + v820
-			v822 := v821 & 65535
-			v823 := v822 * 25033
-			v824 := v823 >> 11
-			v825 := v823 ^ v824
-			v826 := v825 & 65535
-			v827 := v826 * 25033
-			v828 := v827 >> 11
-			v829 := v827 ^ v828
-			v830 := v829 & 65535
-			v831 := float32(v830)
-			v832 := float32(v831 * 1.5258789e-05)
-			v833 := float32(v814)
-			v834 := v809 - v833
-			v835 := v834
-			if 0 > v834 {
-				v835 = 0
+//line Nebula.chance:1
+			chance_58 := ((i_19 + 4099) & 65535) * 25033
+			chance_61 := (chance_58 ^ (chance_58 >> 11)) & 65535
+			chance_64 := ((j_19 + chance_61) & 65535) * 25033
+			chance_68 := ((chance_64 ^ (chance_64 >> 11)) & 65535) * 25033
+			chance_73 := float32(float32((chance_68^(chance_68>>11))&65535) * 1.5258789e-05)
+//line Nebula.noise:1
+			u_11 := cloud_29 - float32(i_19)
+//line Nebula.ease:1
+			t_7 := u_11
+			if 0 > u_11 {
+				t_7 = 0
 			}
-			v836 := v835
-			if 1 < v835 {
-				v836 = 1
+			t_8 := t_7
+			if 1 < t_7 {
+				t_8 = 1
 			}
-			v837 := float32(v836 * v836)
-			v838 := float32(v836 * 2)
-			v839 := float32(3) - v838
-			v840 := float32(v837 * v839)
-			v841 := v814 + 4100
-			v842 := v841 & 65535
-			v843 := v842 * 25033
-			v844 := v843 >> 11
-			v845 := v843 ^ v844
-			v846 := v845 & 65535
-			v847 := v805 + v846
-			v848 := v847 & 65535
-			v849 := v848 * 25033
-			v850 := v849 >> 11
-			v851 := v849 ^ v850
-			v852 := v851 & 65535
-			v853 := v852 * 25033
-			v854 := v853 >> 11
-			v855 := v853 ^ v854
-			v856 := v855 & 65535
-			v857 := float32(v856)
-			v858 := float32(v857 * 1.5258789e-05)
-			v859 := v858 - v832
-			v860 := float32(v840 * v859)
-			v861 := v832 + v860
-			v862 := float32(v805)
-			v863 := v800 - v862
-			v864 := v863
-			if 0 > v863 {
-				v864 = 0
+			u_12 := float32(float32(t_8*t_8) * (3 - float32(t_8*2)))
+//line Nebula.chance:1
+			chance2_58 := ((i_19 + 4100) & 65535) * 25033
+			chance2_61 := (chance2_58 ^ (chance2_58 >> 11)) & 65535
+			chance2_64 := ((j_19 + chance2_61) & 65535) * 25033
+			chance2_68 := ((chance2_64 ^ (chance2_64 >> 11)) & 65535) * 25033
+			chance2_73 := float32(float32((chance2_68^(chance2_68>>11))&65535) * 1.5258789e-05)
+//line Nebula.noise:1
+			noise_33 := chance_73 + float32(u_12*(chance2_73-chance_73))
+			v_10 := cloud_25 - float32(j_19)
+//line Nebula.ease:1
+			t2_6 := v_10
+			if 0 > v_10 {
+				t2_6 = 0
 			}
-			v865 := v864
-			if 1 < v864 {
-				v865 = 1
+			t2_7 := t2_6
+			if 1 < t2_6 {
+				t2_7 = 1
 			}
-			v866 := float32(v865 * v865)
-			v867 := float32(v865 * 2)
-			v868 := float32(3) - v867
-			v869 := float32(v866 * v868)
-			v870 := v805 + 1
-			v871 := v820 + v870
-			v872 := v871 & 65535
-			v873 := v872 * 25033
-			v874 := v873 >> 11
-			v875 := v873 ^ v874
-			v876 := v875 & 65535
-			v877 := v876 * 25033
-			v878 := v877 >> 11
-			v879 := v877 ^ v878
-			v880 := v879 & 65535
-			v881 := float32(v880)
-			v882 := float32(v881 * 1.5258789e-05)
-			v883 := v846 + v870
-			v884 := v883 & 65535
-			v885 := v884 * 25033
-			v886 := v885 >> 11
-			v887 := v885 ^ v886
-			v888 := v887 & 65535
-			v889 := v888 * 25033
-			v890 := v889 >> 11
-			v891 := v889 ^ v890
-			v892 := v891 & 65535
-			v893 := float32(v892)
-			v894 := float32(v893 * 1.5258789e-05)
-			v895 := v894 - v882
-			v896 := float32(v840 * v895)
-			v897 := v882 + v896
-			v898 := v897 - v861
-			v899 := float32(v869 * v898)
-			v900 := v861 + v899
-			v901 := float32(v900 * 0.078732006)
-			v902 := v797 + v901
-			v903 := v902 - 0.5
-			v904 := float32(v903 * 1.5)
-			v905 := v527 + v904
-			v906 := table15[column]
-			v907 := v906 + v155
-			v908 := v907 & 65535
-			v909 := v908 * 25033
-			v910 := v909 >> 11
-			v911 := v909 ^ v910
-			v912 := v911 & 65535
-			v913 := v912 * 25033
-			v914 := v913 >> 11
-			v915 := v913 ^ v914
-			v916 := v915 & 65535
-			v917 := float32(v916)
-			v918 := float32(v917 * 1.5258789e-05)
-			v919 := table16[column]
-			v920 := v919 + v155
-			v921 := v920 & 65535
-			v922 := v921 * 25033
-			v923 := v922 >> 11
-			v924 := v922 ^ v923
-			v925 := v924 & 65535
-			v926 := v925 * 25033
-			v927 := v926 >> 11
-			v928 := v926 ^ v927
-			v929 := v928 & 65535
-			v930 := float32(v929)
-			v931 := float32(v930 * 1.5258789e-05)
-			v932 := v931 - v918
-			v933 := table17[column]
-			v934 := float32(v932 * v933)
-			v935 := v918 + v934
-			v936 := v906 + v156
-			v937 := v936 & 65535
-			v938 := v937 * 25033
-			v939 := v938 >> 11
-			v940 := v938 ^ v939
-			v941 := v940 & 65535
-			v942 := v941 * 25033
-			v943 := v942 >> 11
-			v944 := v942 ^ v943
-			v945 := v944 & 65535
-			v946 := float32(v945)
-			v947 := float32(v946 * 1.5258789e-05)
-			v948 := v919 + v156
-			v949 := v948 & 65535
-			v950 := v949 * 25033
-			v951 := v950 >> 11
-			v952 := v950 ^ v951
-			v953 := v952 & 65535
-			v954 := v953 * 25033
-			v955 := v954 >> 11
-			v956 := v954 ^ v955
-			v957 := v956 & 65535
-			v958 := float32(v957)
-			v959 := float32(v958 * 1.5258789e-05)
-			v960 := v959 - v947
-			v961 := float32(v960 * v933)
-			v962 := v947 + v961
-			v963 := v962 - v935
-			v964 := float32(v963 * v164)
-			v965 := v935 + v964
-			v966 := float32(v965 * 0.5)
-			v967 := v966 + 0
-			v968 := table18[column]
-			v969 := v968 + v165
-			v970 := int32(v969)
-			v971 := float32(v970)
-			v972 := v969 < v971
-			v973 := v970 + -1
-			v974 := v970
-			if v972 {
-				v974 = v973
+			v_11 := float32(float32(t2_7*t2_7) * (3 - float32(t2_7*2)))
+//line Nebula.noise:1
+			noise_34 := j_19 + 1
+//line Nebula.chance:1
+			chance3_39 := ((chance_61 + noise_34) & 65535) * 25033
+			chance3_43 := ((chance3_39 ^ (chance3_39 >> 11)) & 65535) * 25033
+			chance3_48 := float32(float32((chance3_43^(chance3_43>>11))&65535) * 1.5258789e-05)
+			chance4_39 := ((chance2_61 + noise_34) & 65535) * 25033
+			chance4_43 := ((chance4_39 ^ (chance4_39 >> 11)) & 65535) * 25033
+			chance4_48 := float32(float32((chance4_43^(chance4_43>>11))&65535) * 1.5258789e-05)
+//line Nebula.noise:1
+			noise_39 := float32(v_11 * (chance3_48 + float32(u_12*(chance4_48-chance3_48)) - noise_33))
+			noise_40 := noise_33 + noise_39
+//line Nebula.cloud:1
+			pushX := cloud_22 + float32(noise_40*0.078732006)
+//line Nebula.gas:1
+			lane := colour_4 - lane_2 - 0.35 + float32((pushX-0.5)*1.5)
+//line Nebula.chance:1
+			chance5_6 := chance5Table[column]
+			chance5_9 := ((chance5_6 + j2) & 65535) * 25033
+			chance5_13 := ((chance5_9 ^ (chance5_9 >> 11)) & 65535) * 25033
+			chance5_18 := float32(float32((chance5_13^(chance5_13>>11))&65535) * 1.5258789e-05)
+			chance6_6 := chance6Table[column]
+			chance6_9 := ((chance6_6 + j2) & 65535) * 25033
+			chance6_13 := ((chance6_9 ^ (chance6_9 >> 11)) & 65535) * 25033
+			chance6_18 := float32(float32((chance6_13^(chance6_13>>11))&65535) * 1.5258789e-05)
+//line Nebula.ease:1
+			u2_3 := u2Table[column]
+//line Nebula.noise:1
+			noise2_4 := chance5_18 + float32((chance6_18-chance5_18)*u2_3)
+//line Nebula.chance:1
+			chance7_3 := ((chance5_6 + noise2_1) & 65535) * 25033
+			chance7_7 := ((chance7_3 ^ (chance7_3 >> 11)) & 65535) * 25033
+			chance7_12 := float32(float32((chance7_7^(chance7_7>>11))&65535) * 1.5258789e-05)
+			chance8_3 := ((chance6_6 + noise2_1) & 65535) * 25033
+			chance8_7 := ((chance8_3 ^ (chance8_3 >> 11)) & 65535) * 25033
+			chance8_12 := float32(float32((chance8_7^(chance8_7>>11))&65535) * 1.5258789e-05)
+//line Nebula.noise:1
+			noise2_9 := float32((chance7_12 + float32((chance8_12-chance7_12)*u2_3) - noise2_4) * v2)
+			noise2_10 := noise2_4 + noise2_9
+//line Nebula.cloud:1
+			cloud2_7 := cloud2Table[column]
+			cloud2_8 := cloud2_7 + cloud2_3
+//line Nebula.noise:1
+			j2_5 := int32(cloud2_8)
+			j2_8 := j2_5 + -1
+			j2_9 := j2_5
+			if cloud2_8 < float32(j2_5) {
+				j2_9 = j2_8
 			}
-			v975 := table19[column]
-			v976 := v975 - v166
-			v977 := v976 + 3.1
-			v978 := int32(v977)
-			v979 := float32(v978)
-			v980 := v977 < v979
-			v981 := v978 + -1
-			v982 := v978
-			if v980 {
-				v982 = v981
+//line Nebula.cloud:1
+			cloud2_9 := cloud2Table_1[column]
+			cloud2_11 := cloud2_9 - cloud2_4 + 3.1
+//line Nebula.noise:1
+			i2_5 := int32(cloud2_11)
+			i2_8 := i2_5 + -1
+			i2_9 := i2_5
+			if cloud2_11 < float32(i2_5) {
+				i2_9 = i2_8
 			}
-			v983 := v982 + 4099
-			v984 := v983 & 65535
-			v985 := v984 * 25033
-			v986 := v985 >> 11
-			v987 := v985 ^ v986
-			v988 := v987 & 65535
-			v989 := v974 + v988
-			v990 := v989 & 65535
-			v991 := v990 * 25033
-			v992 := v991 >> 11
-			v993 := v991 ^ v992
-			v994 := v993 & 65535
-			v995 := v994 * 25033
-			v996 := v995 >> 11
-			v997 := v995 ^ v996
-			v998 := v997 & 65535
-			v999 := float32(v998)
-			v1000 := float32(v999 * 1.5258789e-05)
-			v1001 := float32(v982)
-			v1002 := v977 - v1001
-			v1003 := v1002
-			if 0 > v1002 {
-				v1003 = 0
+//line Nebula.chance:1
+			chance5_21 := ((i2_9 + 4099) & 65535) * 25033
+			chance5_24 := (chance5_21 ^ (chance5_21 >> 11)) & 65535
+			chance5_27 := ((j2_9 + chance5_24) & 65535) * 25033
+			chance5_31 := ((chance5_27 ^ (chance5_27 >> 11)) & 65535) * 25033
+			chance5_36 := float32(float32((chance5_31^(chance5_31>>11))&65535) * 1.5258789e-05)
+//line Nebula.noise:1
+			u2_5 := cloud2_11 - float32(i2_9)
+//line Nebula.ease:1
+			t3_2 := u2_5
+			if 0 > u2_5 {
+				t3_2 = 0
 			}
-			v1004 := v1003
-			if 1 < v1003 {
-				v1004 = 1
+			t3_3 := t3_2
+			if 1 < t3_2 {
+				t3_3 = 1
 			}
-			v1005 := float32(v1004 * v1004)
-			v1006 := float32(v1004 * 2)
-			v1007 := float32(3) - v1006
-			v1008 := float32(v1005 * v1007)
-			v1009 := v982 + 4100
-			v1010 := v1009 & 65535
-			v1011 := v1010 * 25033
-			v1012 := v1011 >> 11
-			v1013 := v1011 ^ v1012
-			v1014 := v1013 & 65535
-			v1015 := v974 + v1014
-			v1016 := v1015 & 65535
-			v1017 := v1016 * 25033
-			v1018 := v1017 >> 11
-			v1019 := v1017 ^ v1018
-			v1020 := v1019 & 65535
-			v1021 := v1020 * 25033
-			v1022 := v1021 >> 11
-			v1023 := v1021 ^ v1022
-			v1024 := v1023 & 65535
-			v1025 := float32(v1024)
-			v1026 := float32(v1025 * 1.5258789e-05)
-			v1027 := v1026 - v1000
-			v1028 := float32(v1008 * v1027)
-			v1029 := v1000 + v1028
-			v1030 := float32(v974)
-			v1031 := v969 - v1030
-			v1032 := v1031
-			if 0 > v1031 {
-				v1032 = 0
+			u2_6 := float32(float32(t3_3*t3_3) * (3 - float32(t3_3*2)))
+//line Nebula.chance:1
+			chance6_21 := ((i2_9 + 4100) & 65535) * 25033
+			chance6_24 := (chance6_21 ^ (chance6_21 >> 11)) & 65535
+			chance6_27 := ((j2_9 + chance6_24) & 65535) * 25033
+			chance6_31 := ((chance6_27 ^ (chance6_27 >> 11)) & 65535) * 25033
+			chance6_36 := float32(float32((chance6_31^(chance6_31>>11))&65535) * 1.5258789e-05)
+//line Nebula.noise:1
+			noise2_13 := chance5_36 + float32(u2_6*(chance6_36-chance5_36))
+			v2_4 := cloud2_8 - float32(j2_9)
+//line Nebula.ease:1
+			t4_2 := v2_4
+			if 0 > v2_4 {
+				t4_2 = 0
 			}
-			v1033 := v1032
-			if 1 < v1032 {
-				v1033 = 1
+			t4_3 := t4_2
+			if 1 < t4_2 {
+				t4_3 = 1
 			}
-			v1034 := float32(v1033 * v1033)
-			v1035 := float32(v1033 * 2)
-			v1036 := float32(3) - v1035
-			v1037 := float32(v1034 * v1036)
-			v1038 := v974 + 1
-			v1039 := v988 + v1038
-			v1040 := v1039 & 65535
-			v1041 := v1040 * 25033
-			v1042 := v1041 >> 11
-			v1043 := v1041 ^ v1042
-			v1044 := v1043 & 65535
-			v1045 := v1044 * 25033
-			v1046 := v1045 >> 11
-			v1047 := v1045 ^ v1046
-			v1048 := v1047 & 65535
-			v1049 := float32(v1048)
-			v1050 := float32(v1049 * 1.5258789e-05)
-			v1051 := v1014 + v1038
-			v1052 := v1051 & 65535
-			v1053 := v1052 * 25033
-			v1054 := v1053 >> 11
-			v1055 := v1053 ^ v1054
-			v1056 := v1055 & 65535
-			v1057 := v1056 * 25033
-			v1058 := v1057 >> 11
-			v1059 := v1057 ^ v1058
-			v1060 := v1059 & 65535
-			v1061 := float32(v1060)
-			v1062 := float32(v1061 * 1.5258789e-05)
-			v1063 := v1062 - v1050
-			v1064 := float32(v1008 * v1063)
-			v1065 := v1050 + v1064
-			v1066 := v1065 - v1029
-			v1067 := float32(v1037 * v1066)
-			v1068 := v1029 + v1067
-			v1069 := float32(v1068 * 0.27)
-			v1070 := v967 + v1069
-			v1071 := float32(v977 * 1.2)
-			v1072 := float32(v969 * 1.6)
-			v1073 := v1071 + v1072
-			v1074 := int32(v1073)
-			v1075 := float32(v1074)
-			v1076 := v1073 < v1075
-			v1077 := v1074 + -1
-			v1078 := v1074
-			if v1076 {
-				v1078 = v1077
+			v2_5 := float32(float32(t4_3*t4_3) * (3 - float32(t4_3*2)))
+//line Nebula.noise:1
+			noise2_14 := j2_9 + 1
+//line Nebula.chance:1
+			chance7_15 := ((chance5_24 + noise2_14) & 65535) * 25033
+			chance7_19 := ((chance7_15 ^ (chance7_15 >> 11)) & 65535) * 25033
+			chance7_24 := float32(float32((chance7_19^(chance7_19>>11))&65535) * 1.5258789e-05)
+			chance8_15 := ((chance6_24 + noise2_14) & 65535) * 25033
+			chance8_19 := ((chance8_15 ^ (chance8_15 >> 11)) & 65535) * 25033
+			chance8_24 := float32(float32((chance8_19^(chance8_19>>11))&65535) * 1.5258789e-05)
+//line Nebula.noise:1
+			noise2_19 := float32(v2_5 * (chance7_24 + float32(u2_6*(chance8_24-chance7_24)) - noise2_13))
+			noise2_20 := noise2_13 + noise2_19
+//line Nebula.cloud:1
+			cloud2_16 := float32(cloud2_11*1.2) + float32(cloud2_8*1.6)
+//line Nebula.noise:1
+			j2_10 := int32(cloud2_16)
+			j2_13 := j2_10 + -1
+			j2_14 := j2_10
+			if cloud2_16 < float32(j2_10) {
+				j2_14 = j2_13
 			}
-			v1079 := float32(v977 * 1.6)
-			v1080 := float32(v969 * 1.2)
-			v1081 := v1079 - v1080
-			v1082 := v1081 + 3.1
-			v1083 := int32(v1082)
-			v1084 := float32(v1083)
-			v1085 := v1082 < v1084
-			v1086 := v1083 + -1
-			v1087 := v1083
-			if v1085 {
-				v1087 = v1086
+//line Nebula.cloud:1
+			cloud2_20 := float32(cloud2_11*1.6) - float32(cloud2_8*1.2) + 3.1
+//line Nebula.noise:1
+			i2_10 := int32(cloud2_20)
+			i2_13 := i2_10 + -1
+			i2_14 := i2_10
+			if cloud2_20 < float32(i2_10) {
+				i2_14 = i2_13
 			}
-			v1088 := v1087 + 4099
-			v1089 := v1088 & 65535
-			v1090 := v1089 * 25033
-			v1091 := v1090 >> 11
-			v1092 := v1090 ^ v1091
-			v1093 := v1092 & 65535
-			v1094 := v1078 + v1093
-			v1095 := v1094 & 65535
-			v1096 := v1095 * 25033
-			v1097 := v1096 >> 11
-			v1098 := v1096 ^ v1097
-			v1099 := v1098 & 65535
-			v1100 := v1099 * 25033
-			v1101 := v1100 >> 11
-			v1102 := v1100 ^ v1101
-			v1103 := v1102 & 65535
-			v1104 := float32(v1103)
-			v1105 := float32(v1104 * 1.5258789e-05)
-			v1106 := float32(v1087)
-			v1107 := v1082 - v1106
-			v1108 := v1107
-			if 0 > v1107 {
-				v1108 = 0
+//line Nebula.chance:1
+			chance5_39 := ((i2_14 + 4099) & 65535) * 25033
+			chance5_42 := (chance5_39 ^ (chance5_39 >> 11)) & 65535
+			chance5_45 := ((j2_14 + chance5_42) & 65535) * 25033
+			chance5_49 := ((chance5_45 ^ (chance5_45 >> 11)) & 65535) * 25033
+			chance5_54 := float32(float32((chance5_49^(chance5_49>>11))&65535) * 1.5258789e-05)
+//line Nebula.noise:1
+			u2_8 := cloud2_20 - float32(i2_14)
+//line Nebula.ease:1
+			t3_4 := u2_8
+			if 0 > u2_8 {
+				t3_4 = 0
 			}
-			v1109 := v1108
-			if 1 < v1108 {
-				v1109 = 1
+			t3_5 := t3_4
+			if 1 < t3_4 {
+				t3_5 = 1
 			}
-			v1110 := float32(v1109 * v1109)
-			v1111 := float32(v1109 * 2)
-			v1112 := float32(3) - v1111
-			v1113 := float32(v1110 * v1112)
-			v1114 := v1087 + 4100
-			v1115 := v1114 & 65535
-			v1116 := v1115 * 25033
-			v1117 := v1116 >> 11
-			v1118 := v1116 ^ v1117
-			v1119 := v1118 & 65535
-			v1120 := v1078 + v1119
-			v1121 := v1120 & 65535
-			v1122 := v1121 * 25033
-			v1123 := v1122 >> 11
-			v1124 := v1122 ^ v1123
-			v1125 := v1124 & 65535
-			v1126 := v1125 * 25033
-			v1127 := v1126 >> 11
-			v1128 := v1126 ^ v1127
-			v1129 := v1128 & 65535
-			v1130 := float32(v1129)
-			v1131 := float32(v1130 * 1.5258789e-05)
-			v1132 := v1131 - v1105
-			v1133 := float32(v1113 * v1132)
-			v1134 := v1105 + v1133
-			v1135 := float32(v1078)
-			v1136 := v1073 - v1135
-			v1137 := v1136
-			if 0 > v1136 {
-				v1137 = 0
+			u2_9 := float32(float32(t3_5*t3_5) * (3 - float32(t3_5*2)))
+//line Nebula.chance:1
+			chance6_39 := ((i2_14 + 4100) & 65535) * 25033
+			chance6_42 := (chance6_39 ^ (chance6_39 >> 11)) & 65535
+			chance6_45 := ((j2_14 + chance6_42) & 65535) * 25033
+			chance6_49 := ((chance6_45 ^ (chance6_45 >> 11)) & 65535) * 25033
+			chance6_54 := float32(float32((chance6_49^(chance6_49>>11))&65535) * 1.5258789e-05)
+//line Nebula.noise:1
+			noise2_23 := chance5_54 + float32(u2_9*(chance6_54-chance5_54))
+			v2_7 := cloud2_16 - float32(j2_14)
+//line Nebula.ease:1
+			t4_4 := v2_7
+			if 0 > v2_7 {
+				t4_4 = 0
 			}
-			v1138 := v1137
-			if 1 < v1137 {
-				v1138 = 1
+			t4_5 := t4_4
+			if 1 < t4_4 {
+				t4_5 = 1
 			}
-			v1139 := float32(v1138 * v1138)
-			v1140 := float32(v1138 * 2)
-			v1141 := float32(3) - v1140
-			v1142 := float32(v1139 * v1141)
-			v1143 := v1078 + 1
-			v1144 := v1093 + v1143
-			v1145 := v1144 & 65535
-			v1146 := v1145 * 25033
-			v1147 := v1146 >> 11
-			v1148 := v1146 ^ v1147
-			v1149 := v1148 & 65535
-			v1150 := v1149 * 25033
-			v1151 := v1150 >> 11
-			v1152 := v1150 ^ v1151
-			v1153 := v1152 & 65535
-			v1154 := float32(v1153)
-			v1155 := float32(v1154 * 1.5258789e-05)
-			v1156 := v1119 + v1143
-			v1157 := v1156 & 65535
-			v1158 := v1157 * 25033
-			v1159 := v1158 >> 11
-			v1160 := v1158 ^ v1159
-			v1161 := v1160 & 65535
-			v1162 := v1161 * 25033
-			v1163 := v1162 >> 11
-			v1164 := v1162 ^ v1163
-			v1165 := v1164 & 65535
-			v1166 := float32(v1165)
-			v1167 := float32(v1166 * 1.5258789e-05)
-			v1168 := v1167 - v1155
-			v1169 := float32(v1113 * v1168)
-			v1170 := v1155 + v1169
-			v1171 := v1170 - v1134
-			v1172 := float32(v1142 * v1171)
-			v1173 := v1134 + v1172
-			v1174 := float32(v1173 * 0.14580001)
-			v1175 := v1070 + v1174
-			v1176 := float32(v1082 * 1.2)
-			v1177 := float32(v1073 * 1.6)
-			v1178 := v1176 + v1177
-			v1179 := int32(v1178)
-			v1180 := float32(v1179)
-			v1181 := v1178 < v1180
-			v1182 := v1179 + -1
-			v1183 := v1179
-			if v1181 {
-				v1183 = v1182
+			v2_8 := float32(float32(t4_5*t4_5) * (3 - float32(t4_5*2)))
+//line Nebula.noise:1
+			noise2_24 := j2_14 + 1
+//line Nebula.chance:1
+			chance7_27 := ((chance5_42 + noise2_24) & 65535) * 25033
+			chance7_31 := ((chance7_27 ^ (chance7_27 >> 11)) & 65535) * 25033
+			chance7_36 := float32(float32((chance7_31^(chance7_31>>11))&65535) * 1.5258789e-05)
+			chance8_27 := ((chance6_42 + noise2_24) & 65535) * 25033
+			chance8_31 := ((chance8_27 ^ (chance8_27 >> 11)) & 65535) * 25033
+			chance8_36 := float32(float32((chance8_31^(chance8_31>>11))&65535) * 1.5258789e-05)
+//line Nebula.noise:1
+			noise2_29 := float32(v2_8 * (chance7_36 + float32(u2_9*(chance8_36-chance7_36)) - noise2_23))
+			noise2_30 := noise2_23 + noise2_29
+//line Nebula.cloud:1
+			cloud2_22 := float32(noise2_10*0.5) + 0 + float32(noise2_20*0.27) + float32(noise2_30*0.14580001)
+			cloud2_25 := float32(cloud2_20*1.2) + float32(cloud2_16*1.6)
+//line Nebula.noise:1
+			j2_15 := int32(cloud2_25)
+			j2_18 := j2_15 + -1
+			j2_19 := j2_15
+			if cloud2_25 < float32(j2_15) {
+				j2_19 = j2_18
 			}
-			v1184 := float32(v1082 * 1.6)
-			v1185 := float32(v1073 * 1.2)
-			v1186 := v1184 - v1185
-			v1187 := v1186 + 3.1
-			v1188 := int32(v1187)
-			v1189 := float32(v1188)
-			v1190 := v1187 < v1189
-			v1191 := v1188 + -1
-			v1192 := v1188
-			if v1190 {
-				v1192 = v1191
+//line Nebula.cloud:1
+			cloud2_29 := float32(cloud2_20*1.6) - float32(cloud2_16*1.2) + 3.1
+//line Nebula.noise:1
+			i2_15 := int32(cloud2_29)
+			i2_18 := i2_15 + -1
+			i2_19 := i2_15
+			if cloud2_29 < float32(i2_15) {
+				i2_19 = i2_18
 			}
-			v1193 := v1192 + 4099
-			v1194 := v1193 & 65535
-			v1195 := v1194 * 25033
-			v1196 := v1195 >> 11
-			v1197 := v1195 ^ v1196
-			v1198 := v1197 & 65535
-			v1199 := v1183 + v1198
-			v1200 := v1199 & 65535
-			v1201 := v1200 * 25033
-			v1202 := v1201 >> 11
-			v1203 := v1201 ^ v1202
-			v1204 := v1203 & 65535
-			v1205 := v1204 * 25033
-			v1206 := v1205 >> 11
-			v1207 := v1205 ^ v1206
-			v1208 := v1207 & 65535
-			v1209 := float32(v1208)
-			v1210 := float32(v1209 * 1.5258789e-05)
-			v1211 := float32(v1192)
-			v1212 := v1187 - v1211
-			v1213 := v1212
-			if 0 > v1212 {
-				v1213 = 0
+//line Nebula.chance:1
+			chance5_57 := ((i2_19 + 4099) & 65535) * 25033
+			chance5_60 := (chance5_57 ^ (chance5_57 >> 11)) & 65535
+			chance5_63 := ((j2_19 + chance5_60) & 65535) * 25033
+			chance5_67 := ((chance5_63 ^ (chance5_63 >> 11)) & 65535) * 25033
+			chance5_72 := float32(float32((chance5_67^(chance5_67>>11))&65535) * 1.5258789e-05)
+//line Nebula.noise:1
+			u2_11 := cloud2_29 - float32(i2_19)
+//line Nebula.ease:1
+			t3_6 := u2_11
+			if 0 > u2_11 {
+				t3_6 = 0
 			}
-			v1214 := v1213
-			if 1 < v1213 {
-				v1214 = 1
+			t3_7 := t3_6
+			if 1 < t3_6 {
+				t3_7 = 1
 			}
-			v1215 := float32(v1214 * v1214)
-			v1216 := float32(v1214 * 2)
-			v1217 := float32(3) - v1216
-			v1218 := float32(v1215 * v1217)
-			v1219 := v1192 + 4100
-			v1220 := v1219 & 65535
-			v1221 := v1220 * 25033
-			v1222 := v1221 >> 11
-			v1223 := v1221 ^ v1222
-			v1224 := v1223 & 65535
-			v1225 := v1183 + v1224
-			v1226 := v1225 & 65535
-			v1227 := v1226 * 25033
-			v1228 := v1227 >> 11
-			v1229 := v1227 ^ v1228
-			v1230 := v1229 & 65535
-			v1231 := v1230 * 25033
-			v1232 := v1231 >> 11
-			v1233 := v1231 ^ v1232
-			v1234 := v1233 & 65535
-			v1235 := float32(v1234)
-			v1236 := float32(v1235 * 1.5258789e-05)
-			v1237 := v1236 - v1210
-			v1238 := float32(v1218 * v1237)
-			v1239 := v1210 + v1238
-			v1240 := float32(v1183)
-			v1241 := v1178 - v1240
-			v1242 := v1241
-			if 0 > v1241 {
-				v1242 = 0
+			u2_12 := float32(float32(t3_7*t3_7) * (3 - float32(t3_7*2)))
+//line Nebula.chance:1
+			chance6_57 := ((i2_19 + 4100) & 65535) * 25033
+			chance6_60 := (chance6_57 ^ (chance6_57 >> 11)) & 65535
+			chance6_63 := ((j2_19 + chance6_60) & 65535) * 25033
+			chance6_67 := ((chance6_63 ^ (chance6_63 >> 11)) & 65535) * 25033
+			chance6_72 := float32(float32((chance6_67^(chance6_67>>11))&65535) * 1.5258789e-05)
+//line Nebula.noise:1
+			noise2_33 := chance5_72 + float32(u2_12*(chance6_72-chance5_72))
+			v2_10 := cloud2_25 - float32(j2_19)
+//line Nebula.ease:1
+			t4_6 := v2_10
+			if 0 > v2_10 {
+				t4_6 = 0
 			}
-			v1243 := v1242
-			if 1 < v1242 {
-				v1243 = 1
+			t4_7 := t4_6
+			if 1 < t4_6 {
+				t4_7 = 1
 			}
-			v1244 := float32(v1243 * v1243)
-			v1245 := float32(v1243 * 2)
-			v1246 := float32(3) - v1245
-			v1247 := float32(v1244 * v1246)
-			v1248 := v1183 + 1
-			v1249 := v1198 + v1248
-			v1250 := v1249 & 65535
-			v1251 := v1250 * 25033
-			v1252 := v1251 >> 11
-			v1253 := v1251 ^ v1252
-			v1254 := v1253 & 65535
-			v1255 := v1254 * 25033
-			v1256 := v1255 >> 11
-			v1257 := v1255 ^ v1256
-			v1258 := v1257 & 65535
-			v1259 := float32(v1258)
-			v1260 := float32(v1259 * 1.5258789e-05)
-			v1261 := v1224 + v1248
-			v1262 := v1261 & 65535
-			v1263 := v1262 * 25033
-			v1264 := v1263 >> 11
-			v1265 := v1263 ^ v1264
-			v1266 := v1265 & 65535
-			v1267 := v1266 * 25033
-			v1268 := v1267 >> 11
-			v1269 := v1267 ^ v1268
-			v1270 := v1269 & 65535
-			v1271 := float32(v1270)
-			v1272 := float32(v1271 * 1.5258789e-05)
-			v1273 := v1272 - v1260
-			v1274 := float32(v1218 * v1273)
-			v1275 := v1260 + v1274
-			v1276 := v1275 - v1239
-			v1277 := float32(v1247 * v1276)
-			v1278 := v1239 + v1277
-			v1279 := float32(v1278 * 0.078732006)
-			v1280 := v1175 + v1279
-			v1281 := v1280 - 0.5
-			v1282 := float32(v1281 * 2)
-			v1283 := v905 + v1282
-			v1284 := v1283 - -0.5
-			v1285 := float32(v1284 / 1.1)
-			v1286 := v1285
-			if 0 > v1285 {
-				v1286 = 0
+			v2_11 := float32(float32(t4_7*t4_7) * (3 - float32(t4_7*2)))
+//line Nebula.noise:1
+			noise2_34 := j2_19 + 1
+//line Nebula.chance:1
+			chance7_39 := ((chance5_60 + noise2_34) & 65535) * 25033
+			chance7_43 := ((chance7_39 ^ (chance7_39 >> 11)) & 65535) * 25033
+			chance7_48 := float32(float32((chance7_43^(chance7_43>>11))&65535) * 1.5258789e-05)
+			chance8_39 := ((chance6_60 + noise2_34) & 65535) * 25033
+			chance8_43 := ((chance8_39 ^ (chance8_39 >> 11)) & 65535) * 25033
+			chance8_48 := float32(float32((chance8_43^(chance8_43>>11))&65535) * 1.5258789e-05)
+//line Nebula.noise:1
+			noise2_39 := float32(v2_11 * (chance7_48 + float32(u2_12*(chance8_48-chance7_48)) - noise2_33))
+			noise2_40 := noise2_33 + noise2_39
+//line Nebula.cloud:1
+			pushY := cloud2_22 + float32(noise2_40*0.078732006)
+//line Nebula.gas:1
+			gas_3 := lane + float32((pushY-0.5)*2)
+//line Nebula.ease:1
+			t7_2 := float32((gas_3 - (-0.5)) / 1.1)
+			t7_3 := t7_2
+			if 0 > t7_2 {
+				t7_3 = 0
 			}
-			v1287 := v1286
-			if 1 < v1286 {
-				v1287 = 1
+			t7 := t7_3
+			if 1 < t7_3 {
+				t7 = 1
 			}
-			v1288 := float32(v1287 * v1287)
-			v1289 := float32(v1287 * 2)
-			v1290 := float32(3) - v1289
-			v1291 := float32(v1288 * v1290)
-			v1292 := v1291
-			if 1 < v1291 {
-				v1292 = 1
+			ease7_4 := float32(float32(t7*t7) * (3 - float32(t7*2)))
+//line Nebula.blend:1
+			share7_1 := ease7_4
+			if 1 < ease7_4 {
+				share7_1 = 1
 			}
-			v1293 := float32(v1292 * 128)
-			v1294 := int32(v1293)
-			v1295 := int32(128) - v1294
-			v1296 := float32(v1280 * 2.6)
-			v1297 := v1296 + v132
-			v1298 := float32(v902 * 2.6)
-			v1299 := table20[column]
-			v1300 := v1298 + v1299
-			v1301 := v1300
-			v1302 := v1297
-			v1303 := float32(0.5)
-			v1304 := float32(0)
-			for turn4 := range uint(uint32(5)) {
-				v1305 := int32(turn4)
-				_ = v1305
-				v1306 := v1302 == v1302
-				v1307 := float32(0)
-				if v1306 {
-					v1307 = v1302
+			share7 := int32(float32(share7_1 * 128))
+			outer7_1 := 128 - share7
+//line Nebula.gas:1
+			density_2 := float32(pushY*2.6) + colour_4
+//line Nebula.draw:1
+			colour_5 := colourTable[column]
+//line Nebula.gas:1
+			density_4 := float32(pushX*2.6) + colour_5
+//line Nebula.cloud:1
+			x4 := density_4
+			y4 := density_2
+			size3 := float32(0.5)
+			sum3 := float32(0)
+			for turn4 := range uint(5) {
+				cloud3Turn := int32(turn4)
+				_ = cloud3Turn
+//line Nebula.noise:1
+				j3_2 := float32(0)
+				if y4 == y4 {
+					j3_2 = y4
 				}
-				v1308 := float32(2.1474835e+09)
-				if v1307 < 2.1474835e+09 {
-					v1308 = v1307
+				j3_3 := float32(2.1474835e+09)
+				if j3_2 < 2.1474835e+09 {
+					j3_3 = j3_2
 				}
-				v1309 := float32(-2.1474836e+09)
-				if v1308 > -2.1474836e+09 {
-					v1309 = v1308
+				j3_4 := float32(-2.1474836e+09)
+				if j3_3 > -2.1474836e+09 {
+					j3_4 = j3_3
 				}
-				v1310 := int32(v1309)
-				v1311 := float32(v1310)
-				v1312 := v1302 < v1311
-				v1313 := v1310 + -1
-				v1314 := v1310
-				if v1312 {
-					v1314 = v1313
+				j3_5 := int32(j3_4)
+				j3_8 := j3_5 + -1
+				j3 := j3_5
+				if y4 < float32(j3_5) {
+					j3 = j3_8
 				}
-				v1315 := v1301 == v1301
-				v1316 := float32(0)
-				if v1315 {
-					v1316 = v1301
+				i3_2 := float32(0)
+				if x4 == x4 {
+					i3_2 = x4
 				}
-				v1317 := float32(2.1474835e+09)
-				if v1316 < 2.1474835e+09 {
-					v1317 = v1316
+				i3_3 := float32(2.1474835e+09)
+				if i3_2 < 2.1474835e+09 {
+					i3_3 = i3_2
 				}
-				v1318 := float32(-2.1474836e+09)
-				if v1317 > -2.1474836e+09 {
-					v1318 = v1317
+				i3_4 := float32(-2.1474836e+09)
+				if i3_3 > -2.1474836e+09 {
+					i3_4 = i3_3
 				}
-				v1319 := int32(v1318)
-				v1320 := float32(v1319)
-				v1321 := v1301 < v1320
-				v1322 := v1319 + -1
-				v1323 := v1319
-				if v1321 {
-					v1323 = v1322
+				i3_5 := int32(i3_4)
+				i3_8 := i3_5 + -1
+				i3 := i3_5
+				if x4 < float32(i3_5) {
+					i3 = i3_8
 				}
-				v1324 := v1323 + 4099
-				v1325 := v1324 & 65535
-				v1326 := v1325 * 25033
-				v1327 := v1326 >> 11
-				v1328 := v1326 ^ v1327
-				v1329 := v1328 & 65535
-				v1330 := v1314 + v1329
-				v1331 := v1330 & 65535
-				v1332 := v1331 * 25033
-				v1333 := v1332 >> 11
-				v1334 := v1332 ^ v1333
-				v1335 := v1334 & 65535
-				v1336 := v1335 * 25033
-				v1337 := v1336 >> 11
-				v1338 := v1336 ^ v1337
-				v1339 := v1338 & 65535
-				v1340 := float32(v1339)
-				v1341 := float32(v1340 * 1.5258789e-05)
-				v1342 := float32(v1323)
-				v1343 := v1301 - v1342
-				v1344 := v1343
-				if 0 > v1343 {
-					v1344 = 0
+//line Nebula.chance:1
+				chance9_3 := ((i3 + 4099) & 65535) * 25033
+				chance9_6 := (chance9_3 ^ (chance9_3 >> 11)) & 65535
+				chance9_9 := ((j3 + chance9_6) & 65535) * 25033
+				chance9_13 := ((chance9_9 ^ (chance9_9 >> 11)) & 65535) * 25033
+				chance9_18 := float32(float32((chance9_13^(chance9_13>>11))&65535) * 1.5258789e-05)
+//line Nebula.noise:1
+				u3_2 := x4 - float32(i3)
+//line Nebula.ease:1
+				t5_1 := u3_2
+				if 0 > u3_2 {
+					t5_1 = 0
 				}
-				v1345 := v1344
-				if 1 < v1344 {
-					v1345 = 1
+				t5 := t5_1
+				if 1 < t5_1 {
+					t5 = 1
 				}
-				v1346 := float32(v1345 * v1345)
-				v1347 := float32(v1345 * 2)
-				v1348 := float32(3) - v1347
-				v1349 := float32(v1346 * v1348)
-				v1350 := v1323 + 4100
-				v1351 := v1350 & 65535
-				v1352 := v1351 * 25033
-				v1353 := v1352 >> 11
-				v1354 := v1352 ^ v1353
-				v1355 := v1354 & 65535
-				v1356 := v1314 + v1355
-				v1357 := v1356 & 65535
-				v1358 := v1357 * 25033
-				v1359 := v1358 >> 11
-				v1360 := v1358 ^ v1359
-				v1361 := v1360 & 65535
-				v1362 := v1361 * 25033
-				v1363 := v1362 >> 11
-				v1364 := v1362 ^ v1363
-				v1365 := v1364 & 65535
-				v1366 := float32(v1365)
-				v1367 := float32(v1366 * 1.5258789e-05)
-				v1368 := v1367 - v1341
-				v1369 := float32(v1349 * v1368)
-				v1370 := v1341 + v1369
-				v1371 := float32(v1314)
-				v1372 := v1302 - v1371
-				v1373 := v1372
-				if 0 > v1372 {
-					v1373 = 0
+				u3 := float32(float32(t5*t5) * (3 - float32(t5*2)))
+//line Nebula.chance:1
+				chance10_3 := ((i3 + 4100) & 65535) * 25033
+				chance10_6 := (chance10_3 ^ (chance10_3 >> 11)) & 65535
+				chance10_9 := ((j3 + chance10_6) & 65535) * 25033
+				chance10_13 := ((chance10_9 ^ (chance10_9 >> 11)) & 65535) * 25033
+				chance10_18 := float32(float32((chance10_13^(chance10_13>>11))&65535) * 1.5258789e-05)
+//line Nebula.noise:1
+				noise3_3 := chance9_18 + float32(u3*(chance10_18-chance9_18))
+				v3_2 := y4 - float32(j3)
+//line Nebula.ease:1
+				t6_1 := v3_2
+				if 0 > v3_2 {
+					t6_1 = 0
 				}
-				v1374 := v1373
-				if 1 < v1373 {
-					v1374 = 1
+				t6 := t6_1
+				if 1 < t6_1 {
+					t6 = 1
 				}
-				v1375 := float32(v1374 * v1374)
-				v1376 := float32(v1374 * 2)
-				v1377 := float32(3) - v1376
-				v1378 := float32(v1375 * v1377)
-				v1379 := v1314 + 1
-				v1380 := v1329 + v1379
-				v1381 := v1380 & 65535
-				v1382 := v1381 * 25033
-				v1383 := v1382 >> 11
-				v1384 := v1382 ^ v1383
-				v1385 := v1384 & 65535
-				v1386 := v1385 * 25033
-				v1387 := v1386 >> 11
-				v1388 := v1386 ^ v1387
-				v1389 := v1388 & 65535
-				v1390 := float32(v1389)
-				v1391 := float32(v1390 * 1.5258789e-05)
-				v1392 := v1355 + v1379
-				v1393 := v1392 & 65535
-				v1394 := v1393 * 25033
-				v1395 := v1394 >> 11
-				v1396 := v1394 ^ v1395
-				v1397 := v1396 & 65535
-				v1398 := v1397 * 25033
-				v1399 := v1398 >> 11
-				v1400 := v1398 ^ v1399
-				v1401 := v1400 & 65535
-				v1402 := float32(v1401)
-				v1403 := float32(v1402 * 1.5258789e-05)
-				v1404 := v1403 - v1391
-				v1405 := float32(v1349 * v1404)
-				v1406 := v1391 + v1405
-				v1407 := v1406 - v1370
-				v1408 := float32(v1378 * v1407)
-				v1409 := v1370 + v1408
-				v1410 := float32(v1303 * v1409)
-				v1411 := v1304 + v1410
-				v1412 := float32(v1303 * 0.54)
-				v1413 := float32(v1301 * 1.2)
-				v1414 := float32(v1302 * 1.6)
-				v1415 := v1413 + v1414
-				v1416 := float32(v1301 * 1.6)
-				v1417 := float32(v1302 * 1.2)
-				v1418 := v1416 - v1417
-				v1419 := v1418 + 3.1
-				v1301, v1302, v1303, v1304 = v1419, v1415, v1412, v1411
+				v3 := float32(float32(t6*t6) * (3 - float32(t6*2)))
+//line Nebula.noise:1
+				noise3_4 := j3 + 1
+//line Nebula.chance:1
+				chance11_3 := ((chance9_6 + noise3_4) & 65535) * 25033
+				chance11_7 := ((chance11_3 ^ (chance11_3 >> 11)) & 65535) * 25033
+				chance11_12 := float32(float32((chance11_7^(chance11_7>>11))&65535) * 1.5258789e-05)
+				chance12_3 := ((chance10_6 + noise3_4) & 65535) * 25033
+				chance12_7 := ((chance12_3 ^ (chance12_3 >> 11)) & 65535) * 25033
+				chance12_12 := float32(float32((chance12_7^(chance12_7>>11))&65535) * 1.5258789e-05)
+//line Nebula.noise:1
+				noise3_9 := float32(v3 * (chance11_12 + float32(u3*(chance12_12-chance11_12)) - noise3_3))
+				noise3_10 := noise3_3 + noise3_9
+//line Nebula.cloud:1
+				cloud3_2 := sum3 + float32(size3*noise3_10)
+				cloud3_3 := float32(size3 * 0.54)
+				cloud3_6 := float32(x4*1.2) + float32(y4*1.6)
+				cloud3_10 := float32(x4*1.6) - float32(y4*1.2) + 3.1
+				x4, y4, size3, sum3 = cloud3_10, cloud3_6, cloud3_3, cloud3_2
 			}
-			v1420 := v1304 - 0.2
-			v1421 := float32(v1420 * 1.9)
-			v1422 := float32(v905 * 0.9)
-			v1423 := float32(v905 * v1422)
-			v1424 := v1423 + 1
-			v1425 := float32(v1421 / v1424)
-			v1426 := float32(v1425 * 3)
-			v1427 := v1426 < 1
-			var v1428 int32
-			var v1429 int32
-			if v1427 {
-				v1430 := v1426
-				if 0 > v1426 {
-					v1430 = 0
+//line Nebula.gas:1
+			heat := float32(float32((sum3-0.2)*1.9) / (float32(lane*float32(lane*0.9)) + 1))
+//line Nebula.gradient:1
+			third := float32(heat * 3)
+			var hydrogen int32
+			var oxygen int32
+			if third < 1 {
+//line Nebula.blend:1
+				share_1 := third
+				if 0 > third {
+					share_1 = 0
 				}
-				v1431 := v1430
-				if 1 < v1430 {
-					v1431 = 1
+				share_2 := share_1
+				if 1 < share_1 {
+					share_2 = 1
 				}
-				v1432 := float32(v1431 * 128)
-				v1433 := float32(0)
-				if v1432 > 0 {
-					v1433 = v1432
+				share_3 := float32(share_2 * 128)
+				share_4 := float32(0)
+				if share_3 > 0 {
+					share_4 = share_3
 				}
-				v1434 := int32(v1433)
-				v1435 := int32(128) - v1434
-				v1436 := v1435 * 196620
-				v1437 := v1434 * 3801168
-				v1438 := v1436 + v1437
-				v1439 := v1438 >> 7
-				v1440 := v1439 & 16711935
-				v1441 := v1435 << 9
-				v1442 := v1434 << 12
-				v1443 := v1441 + v1442
-				v1444 := v1443 >> 7
-				v1445 := v1444 & 65280
-				v1446 := v1440 | v1445
-				v1447 := v1434 * 786520
-				v1448 := v1436 + v1447
-				v1449 := v1448 >> 7
-				v1450 := v1449 & 16711935
-				v1451 := v1434 * 9216
-				v1452 := v1441 + v1451
-				v1453 := v1452 >> 7
-				v1454 := v1453 & 65280
-				v1455 := v1450 | v1454
-				v1428 = v1446
-				v1429 = v1455
+				share := int32(share_4)
+				outer_1 := 128 - share
+				outer_2 := outer_1 * 196620
+				outer := outer_2 + (share * 3801168)
+				inner_1 := outer_1 << 9
+				inner := inner_1 + (share << 12)
+				blend_5 := ((outer >> 7) & 16711935) | ((inner >> 7) & 65280)
+				outer4 := outer_2 + (share * 786520)
+				inner4 := inner_1 + (share * 9216)
+				blend4_5 := ((outer4 >> 7) & 16711935) | ((inner4 >> 7) & 65280)
+//line Nebula.gradient:1
+				hydrogen = blend_5
+				oxygen = blend4_5
 			} else {
-				v1456 := v1426 < 2
-				var v1457 int32
-				var v1458 int32
-				if v1456 {
-					v1459 := v1426 - 1
-					v1460 := v1459
-					if 0 > v1459 {
-						v1460 = 0
+				var gradient_3 int32
+				var gradient2_1 int32
+				if third < 2 {
+					gradient_4 := third - 1
+//line Nebula.blend:1
+					share2_1 := gradient_4
+					if 0 > gradient_4 {
+						share2_1 = 0
 					}
-					v1461 := v1460
-					if 1 < v1460 {
-						v1461 = 1
+					share2_2 := share2_1
+					if 1 < share2_1 {
+						share2_2 = 1
 					}
-					v1462 := float32(v1461 * 128)
-					v1463 := float32(0)
-					if v1462 > 0 {
-						v1463 = v1462
+					share2_3 := float32(share2_2 * 128)
+					share2_4 := float32(0)
+					if share2_3 > 0 {
+						share2_4 = share2_3
 					}
-					v1464 := int32(v1463)
-					v1465 := int32(128) - v1464
-					v1466 := v1465 * 3801168
-					v1467 := v1464 * 14680170
-					v1468 := v1466 + v1467
-					v1469 := v1468 >> 7
-					v1470 := v1469 & 16711935
-					v1471 := v1465 << 12
-					v1472 := v1464 * 17664
-					v1473 := v1471 + v1472
-					v1474 := v1473 >> 7
-					v1475 := v1474 & 65280
-					v1476 := v1470 | v1475
-					v1477 := v1465 * 786520
-					v1478 := v1464 * 1835200
-					v1479 := v1477 + v1478
-					v1480 := v1479 >> 7
-					v1481 := v1480 & 16711935
-					v1482 := v1465 * 9216
-					v1483 := v1464 * 39936
-					v1484 := v1482 + v1483
-					v1485 := v1484 >> 7
-					v1486 := v1485 & 65280
-					v1487 := v1481 | v1486
-					v1457 = v1476
-					v1458 = v1487
+					share2 := int32(share2_4)
+					outer2_1 := 128 - share2
+					outer2 := (outer2_1 * 3801168) + (share2 * 14680170)
+					inner2 := (outer2_1 << 12) + (share2 * 17664)
+					blend2_5 := ((outer2 >> 7) & 16711935) | ((inner2 >> 7) & 65280)
+					outer5 := (outer2_1 * 786520) + (share2 * 1835200)
+					inner5 := (outer2_1 * 9216) + (share2 * 39936)
+					blend5_5 := ((outer5 >> 7) & 16711935) | ((inner5 >> 7) & 65280)
+//line Nebula.gradient:1
+					gradient_3 = blend2_5
+					gradient2_1 = blend5_5
 				} else {
-					v1488 := v1426 - 2
-					v1489 := v1488
-					if 0 > v1488 {
-						v1489 = 0
+					gradient_5 := third - 2
+//line Nebula.blend:1
+					share3_1 := gradient_5
+					if 0 > gradient_5 {
+						share3_1 = 0
 					}
-					v1490 := v1489
-					if 1 < v1489 {
-						v1490 = 1
+					share3_2 := share3_1
+					if 1 < share3_1 {
+						share3_2 = 1
 					}
-					v1491 := float32(v1490 * 128)
-					v1492 := float32(0)
-					if v1491 > 0 {
-						v1492 = v1491
+					share3_3 := float32(share3_2 * 128)
+					share3_4 := float32(0)
+					if share3_3 > 0 {
+						share3_4 = share3_3
 					}
-					v1493 := int32(v1492)
-					v1494 := int32(128) - v1493
-					v1495 := v1494 * 14680170
-					v1496 := v1493 * 16711856
-					v1497 := v1495 + v1496
-					v1498 := v1497 >> 7
-					v1499 := v1498 & 16711935
-					v1500 := v1494 * 17664
-					v1501 := v1493 * 58880
-					v1502 := v1500 + v1501
-					v1503 := v1502 >> 7
-					v1504 := v1503 & 65280
-					v1505 := v1499 | v1504
-					v1506 := v1494 * 1835200
-					v1507 := v1493 * 14680308
-					v1508 := v1506 + v1507
-					v1509 := v1508 >> 7
-					v1510 := v1509 & 16711935
-					v1511 := v1494 * 39936
-					v1512 := v1493 * 65280
-					v1513 := v1511 + v1512
-					v1514 := v1513 >> 7
-					v1515 := v1514 & 65280
-					v1516 := v1510 | v1515
-					v1457 = v1505
-					v1458 = v1516
+					share3 := int32(share3_4)
+					outer3_1 := 128 - share3
+					outer3 := (outer3_1 * 14680170) + (share3 * 16711856)
+					inner3 := (outer3_1 * 17664) + (share3 * 58880)
+					blend3_5 := ((outer3 >> 7) & 16711935) | ((inner3 >> 7) & 65280)
+					outer6 := (outer3_1 * 1835200) + (share3 * 14680308)
+					inner6 := (outer3_1 * 39936) + (share3 * 65280)
+					blend6_5 := ((outer6 >> 7) & 16711935) | ((inner6 >> 7) & 65280)
+//line Nebula.gradient:1
+					gradient_3 = blend3_5
+					gradient2_1 = blend6_5
 				}
-				v1428 = v1457
-				v1429 = v1458
+				hydrogen = gradient_3
+				oxygen = gradient2_1
 			}
-			v1517 := v1428 & 16711935
-			v1518 := v1295 * v1517
-			v1519 := v1429 & 16711935
-			v1520 := v1294 * v1519
-			v1521 := v1518 + v1520
-			v1522 := v1521 >> 7
-			v1523 := v1522 & 16711935
-			v1524 := v1428 & 65280
-			v1525 := v1295 * v1524
-			v1526 := v1429 & 65280
-			v1527 := v1294 * v1526
-			v1528 := v1525 + v1527
-			v1529 := v1528 >> 7
-			v1530 := v1529 & 65280
-			v1531 := v1523 | v1530
-			v1532 := v1531 >> 16
-			v1533 := float32(v1532)
-			v1534 := float32(v1533 / 255)
-			v1535 := v524 + v1534
-			v1536 := v1535
-			if 1 < v1535 {
-				v1536 = 1
+//line Nebula.blend:1
+			outer7 := (outer7_1 * (hydrogen & 16711935)) + (share7 * (oxygen & 16711935))
+			inner7 := (outer7_1 * (hydrogen & 65280)) + (share7 * (oxygen & 65280))
+			colour := ((outer7 >> 7) & 16711935) | ((inner7 >> 7) & 65280)
+//line Nebula.shine:1
+			shine_5 := float32(draw_7*0.9098039) + float32(float32(colour>>16)/255)
+//line Nebula.rgb:1
+			rgb_1 := shine_5
+			if 1 < shine_5 {
+				rgb_1 = 1
 			}
-			v1537 := float32(v1536 * 255)
-			v1538 := v1537 + 0.5
-			v1539 := float32(0)
-			if v1538 > 0 {
-				v1539 = v1538
+			rgb_3 := float32(rgb_1*255) + 0.5
+			rgb_4 := float32(0)
+			if rgb_3 > 0 {
+				rgb_4 = rgb_3
 			}
-			v1540 := int32(v1539)
-			v1541 := v1540 << 16
-			v1542 := float32(v523 * 0.9411765)
-			v1543 := v1531 >> 8
-			v1544 := v1543 & 255
-			v1545 := float32(v1544)
-			v1546 := float32(v1545 / 255)
-			v1547 := v1542 + v1546
-			v1548 := v1547
-			if 1 < v1547 {
-				v1548 = 1
+//line Nebula.shine:1
+			shine_11 := float32(draw_7*0.9411765) + float32(float32((colour>>8)&255)/255)
+//line Nebula.rgb:1
+			rgb_7 := shine_11
+			if 1 < shine_11 {
+				rgb_7 = 1
 			}
-			v1549 := float32(v1548 * 255)
-			v1550 := v1549 + 0.5
-			v1551 := float32(0)
-			if v1550 > 0 {
-				v1551 = v1550
+			rgb_9 := float32(rgb_7*255) + 0.5
+			rgb_10 := float32(0)
+			if rgb_9 > 0 {
+				rgb_10 = rgb_9
 			}
-			v1552 := int32(v1551)
-			v1553 := v1552 << 8
-			v1554 := v1541 + v1553
-			v1555 := v1531 & 255
-			v1556 := float32(v1555)
-			v1557 := float32(v1556 / 255)
-			v1558 := v523 + v1557
-			v1559 := v1558
-			if 1 < v1558 {
-				v1559 = 1
+//line Nebula.shine:1
+			shine_15 := draw_7 + float32(float32(colour&255)/255)
+//line Nebula.rgb:1
+			rgb_14 := shine_15
+			if 1 < shine_15 {
+				rgb_14 = 1
 			}
-			v1560 := float32(v1559 * 255)
-			v1561 := v1560 + 0.5
-			v1562 := float32(0)
-			if v1561 > 0 {
-				v1562 = v1561
+			rgb_16 := float32(rgb_14*255) + 0.5
+			rgb_17 := float32(0)
+			if rgb_16 > 0 {
+				rgb_17 = rgb_16
 			}
-			v1563 := int32(v1562)
-			v1564 := v1554 + v1563
-			if at := uint(uint32(v168)); at < uint(len(buffer0)) {
-				buffer0[at] = v1564
+			rgb_19 := (int32(rgb_4) << 16) + (int32(rgb_10) << 8) + int32(rgb_17)
+//line Nebula.draw:1
+			if at := uint(uint32(draw_5)); at < uint(len(pixels)) {
+				pixels[at] = rgb_19
 			}
 			if budget -= 1024; budget < 0 {
 				if budget = t.rest(); budget < 0 {

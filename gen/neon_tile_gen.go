@@ -9,452 +9,311 @@ import (
 )
 
 // neon_drawKernel is draw, inlined and optimised.
-var neon_drawKernel = cxKernel{shape: neon_drawKernel_shape, scalar: cxCode{run: neon_drawKernel_Scalar, tabledColumns: true}, vectors: neon_drawKernel_vectors{}, work: 734}
+var neon_drawKernel = cxKernel{shape: neon_drawKernel_shape, scalar: cxCode{run: neon_drawKernel_Scalar, tabledColumns: true}, vectors: neon_drawKernel_vectors{}, work: 768}
 
 type neon_drawKernel_vectors struct{}
 
+//line Neon.draw:1
 func neon_drawKernel_shape(t *cxTile) cxShape {
-	v1 := t.threads[0]
-	return cxShape{true, v1, 640, 1, 0}
+	threads := t.threads[0]
+	return cxShape{true, threads, 640, 1, 0}
 }
 
+//line Neon.draw:1
 func neon_drawKernel_Scalar(t *cxTile) {
-	buffer0 := t.buffers[0]
+	var drawTable [640]float32
+	var drawTable_1 [640]bool
+	var xTable [640]float32
+	var drawTable_2 [640]bool
+	var phaseTable [7]float32
+	var sizeTable [7]float32
+	var outer4Table [7]int32
+	var inner4Table [7]int32
+	sharp := t.buffers[0]
 	budget := cxBudget
 	_ = budget
-	var table0 [640]float32
-	var table1 [640]bool
-	var table2 [640]float32
-	var table3 [640]bool
-	var table4 [7]float32
-	var table5 [7]float32
-	var table6 [7]int32
-	var table7 [7]int32
 	for column := range int(t.columns) {
-		v1 := t.column + int32(column)
-		v2 := v1 + -320
-		v3 := float32(v2)
-		v4 := v3 + 0.5
-		v5 := float32(v4 * v4)
-		table0[column] = v5
-		v6 := float32(0) < v4
-		table1[column] = v6
-		table2[column] = v4
-		v7 := float32(0) - v4
-		v8 := v4
-		if v7 > v4 {
-			v8 = v7
+		column_1 := t.column + int32(column)
+		x := float32(column_1+-320) + 0.5
+		drawTable[column] = float32(x * x)
+		drawTable_1[column] = 0 < x
+		xTable[column] = x
+		draw_3 := 0 - x
+		draw_4 := x
+		if draw_3 > x {
+			draw_4 = draw_3
 		}
-		v9 := float32(0) < v8
-		table3[column] = v9
+		drawTable_2[column] = 0 < draw_4
 	}
-	v10 := int32(t.uniforms[0])
-	v11 := float32(v10)
-	v12 := float32(v11 * 0.025)
-	v13 := float32(v12 * v12)
-	v14 := float32(1.717987e+10) <= v13
-	var v15 float32
-	if v14 {
-		v16 := float32(v12 * 0.0014084507)
-		v17 := v16 + 1.2582912e+07
-		v18 := v17 - 1.2582912e+07
-		v19 := float32(v18 * 710)
-		v20 := v12 - v19
-		v21 := float32(v20 * 0.15915494)
-		v22 := v21 + 1.2582912e+07
-		v23 := v22 - 1.2582912e+07
-		v24 := float32(v23 * 6.28125)
-		v25 := v20 - v24
-		v26 := float32(v18 * 6.028871e-05)
-		v27 := float32(v23 * 0.0019353072)
-		v28 := v26 - v27
-		v29 := v25 + v28
-		v15 = v29
+	frame := int32(t.uniforms[0])
+	draw_7 := float32(float32(frame) * 0.025)
+//line Neon.flower:1
+	var phase_3 float32
+	if 1.717987e+10 <= float32(draw_7*draw_7) {
+		phase_6 := float32(draw_7*0.0014084507) + 1.2582912e+07 - 1.2582912e+07
+		phase_8 := draw_7 - float32(phase_6*710)
+		phase_11 := float32(phase_8*0.15915494) + 1.2582912e+07 - 1.2582912e+07
+		phase_17 := phase_8 - float32(phase_11*6.28125) + (float32(phase_6*6.028871e-05) - float32(phase_11*0.0019353072))
+		phase_3 = phase_17
 	} else {
-		v15 = v12
+		phase_3 = draw_7
 	}
-	v30 := float32(v15 * 0.31830987)
-	v31 := v30 + 1.2582912e+07
-	v32 := v31 - 1.2582912e+07
-	v33 := float32(v32 * 3.140625)
-	v34 := v15 - v33
-	v35 := float32(v32 * 0.0009675026)
-	v36 := v34 - v35
-	v37 := float32(v32 * 1.509958e-07)
-	v38 := v36 - v37
-	v39 := float32(v38 * v38)
-	v40 := float32(v38 * v39)
-	v41 := float32(v39 * 2.6000548e-06)
-	v42 := v41 + -0.00019806615
-	v43 := float32(v39 * v42)
-	v44 := v43 + 0.008333017
-	v45 := float32(v39 * v44)
-	v46 := v45 + -0.16666657
-	v47 := float32(v40 * v46)
-	v48 := v38 + v47
-	v49 := int32(math.Float32bits(v48))
-	v50 := int32(math.Float32bits(v31))
-	v51 := v50 << 31
-	v52 := v49 ^ v51
-	v53 := math.Float32frombits(uint32(v52))
-	v54 := v53
-	if -1 > v53 {
-		v54 = -1
+	phase_19 := float32(phase_3*0.31830987) + 1.2582912e+07
+	phase_20 := phase_19 - 1.2582912e+07
+	phase_26 := phase_3 - float32(phase_20*3.140625) - float32(phase_20*0.0009675026) - float32(phase_20*1.509958e-07)
+	phase_27 := float32(phase_26 * phase_26)
+	phase_33 := float32(phase_27 * (float32(phase_27*(float32(phase_27*2.6000548e-06)+-0.00019806615)) + 0.008333017))
+	phase_40 := int32(math.Float32bits(phase_26+float32(float32(phase_26*phase_27)*(phase_33+-0.16666657)))) ^ (int32(math.Float32bits(phase_19)) << 31)
+	phase_41 := math.Float32frombits(uint32(phase_40))
+	phase_42 := phase_41
+	if -1 > phase_41 {
+		phase_42 = -1
 	}
-	v55 := v54
-	if 1 < v54 {
-		v55 = 1
+	phase_43 := phase_42
+	if 1 < phase_42 {
+		phase_43 = 1
 	}
-	v56 := float32(v55 * 0.5)
-	v57 := v56 + 3.14159
-	for turn4 := range uint(uint32(7)) {
-		v58 := int32(turn4)
-		v59 := v58 * -1
-		v60 := v59 + 7
-		v61 := float32(v60)
-		v62 := float32(v61 * v57)
-		table4[turn4] = v62
-		v63 := float32(v61 * 27)
-		table5[turn4] = v63
-		v64 := v59 + 6
-		v65 := float32(v64)
-		v66 := float32(v65 / 6)
-		v67 := float32(v66 * 3)
-		v68 := v67 < 1
-		var v69 int32
-		if v68 {
-			v70 := v67
-			if 1 < v67 {
-				v70 = 1
+	phase_45 := float32(phase_43*0.5) + 3.14159
+//line Neon.blend:1
+	for turn4 := range uint(7) {
+		inner4Turn := int32(turn4)
+//line Neon.draw:1
+		draw_8 := inner4Turn * -1
+		draw_9 := draw_8 + 7
+//line Neon.flower:1
+		size_1 := float32(draw_9)
+		phaseTable[turn4] = float32(size_1 * phase_45)
+		size := float32(size_1 * 27)
+		sizeTable[turn4] = size
+		gas_3 := float32(float32(draw_8+6) / 6)
+//line Neon.gradient:1
+		third := float32(gas_3 * 3)
+		var gas int32
+		if third < 1 {
+//line Neon.blend:1
+			share_1 := third
+			if 1 < third {
+				share_1 = 1
 			}
-			v71 := float32(v70 * 128)
-			v72 := int32(v71)
-			v73 := int32(128) - v72
-			v74 := v73 * 16711728
-			v75 := v72 * 16711800
-			v76 := v74 + v75
-			v77 := v76 >> 7
-			v78 := v77 & 16711935
-			v79 := v73 * 49152
-			v80 := v72 * 10240
-			v81 := v79 + v80
-			v82 := v81 >> 7
-			v83 := v82 & 65280
-			v84 := v78 | v83
-			v69 = v84
+			share := int32(float32(share_1 * 128))
+			outer_1 := 128 - share
+			outer := (outer_1 * 16711728) + (share * 16711800)
+			inner := (outer_1 * 49152) + (share * 10240)
+			blend_5 := ((outer >> 7) & 16711935) | ((inner >> 7) & 65280)
+//line Neon.gradient:1
+			gas = blend_5
 		} else {
-			v85 := v67 < 2
-			var v86 int32
-			if v85 {
-				v87 := v67 - 1
-				v88 := v87
-				if 0 > v87 {
-					v88 = 0
+			var gradient_3 int32
+			if third < 2 {
+				gradient_4 := third - 1
+//line Neon.blend:1
+				share2_1 := gradient_4
+				if 0 > gradient_4 {
+					share2_1 = 0
 				}
-				v89 := v88
-				if 1 < v88 {
-					v89 = 1
+				share2_2 := share2_1
+				if 1 < share2_1 {
+					share2_2 = 1
 				}
-				v90 := float32(v89 * 128)
-				v91 := int32(v90)
-				v92 := int32(128) - v91
-				v93 := v92 * 16711800
-				v94 := v91 * 8388863
-				v95 := v93 + v94
-				v96 := v95 >> 7
-				v97 := v96 & 16711935
-				v98 := v92 * 10240
-				v99 := v91 << 14
-				v100 := v98 + v99
-				v101 := v100 >> 7
-				v102 := v101 & 65280
-				v103 := v97 | v102
-				v86 = v103
+				share2 := int32(float32(share2_2 * 128))
+				outer2_1 := 128 - share2
+				outer2 := (outer2_1 * 16711800) + (share2 * 8388863)
+				inner2 := (outer2_1 * 10240) + (share2 << 14)
+				blend2_5 := ((outer2 >> 7) & 16711935) | ((inner2 >> 7) & 65280)
+//line Neon.gradient:1
+				gradient_3 = blend2_5
 			} else {
-				v104 := v67 - 2
-				v105 := v104
-				if 0 > v104 {
-					v105 = 0
+				gradient_5 := third - 2
+//line Neon.blend:1
+				share3_1 := gradient_5
+				if 0 > gradient_5 {
+					share3_1 = 0
 				}
-				v106 := float32(v105 * 128)
-				v107 := int32(v106)
-				v108 := int32(128) - v107
-				v109 := v108 * 8388863
-				v110 := v107 * 1048831
-				v111 := v109 + v110
-				v112 := v111 >> 7
-				v113 := v112 & 16711935
-				v114 := v107 * 55296
-				v115 := v108 << 14
-				v116 := v114 + v115
-				v117 := v116 >> 7
-				v118 := v117 & 65280
-				v119 := v113 | v118
-				v86 = v119
+				share3 := int32(float32(share3_1 * 128))
+				outer3_1 := 128 - share3
+				outer3 := (outer3_1 * 8388863) + (share3 * 1048831)
+				inner3 := (share3 * 55296) + (outer3_1 << 14)
+				blend3_5 := ((outer3 >> 7) & 16711935) | ((inner3 >> 7) & 65280)
+//line Neon.gradient:1
+				gradient_3 = blend3_5
 			}
-			v69 = v86
+			gas = gradient_3
 		}
-		v120 := v69 & 16711935
-		table6[turn4] = v120
-		v121 := v69 & 65280
-		table7[turn4] = v121
+//line Neon.blend:1
+		outer4Table[turn4] = gas & 16711935
+		inner4Table[turn4] = gas & 65280
 	}
-	v122 := int32(0)
-	_ = v122
+//line Neon.draw:1
+	plane_1 := int32(0)
+	_ = plane_1
 	for row := range int(t.rows) {
-		v123 := t.row + int32(row)
-		v124 := v123 * 640
-		v125 := v123 + -240
-		v126 := float32(v125)
-		v127 := v126 + 0.5
-		v128 := float32(v127 * v127)
-		v129 := float32(0) <= v127
-		v130 := float32(-3.1415927)
-		if v129 {
-			v130 = 3.1415927
+		row_1 := t.row + int32(row)
+		draw_10 := row_1 * 640
+		y := float32(row_1+-240) + 0.5
+		draw_11 := float32(y * y)
+		draw_13 := float32(-3.1415927)
+		if 0 <= y {
+			draw_13 = 3.1415927
 		}
-		v131 := float32(0) < v127
-		var v132 float32
-		if v131 {
-			v132 = 1.5707964
+		var draw_15 float32
+		if 0 < y {
+			draw_15 = 1.5707964
 		} else {
-			v133 := v127 < 0
-			v134 := float32(0)
-			if v133 {
-				v134 = -1.5707964
+			draw_17 := float32(0)
+			if y < 0 {
+				draw_17 = -1.5707964
 			}
-			v132 = v134
+			draw_15 = draw_17
 		}
 		for column := range int(t.columns) {
-			v135 := t.column + int32(column)
-			v136 := v135 + v124
-			v137 := table0[column]
-			v138 := v137 + v128
-			v139 := float32(math.Sqrt(float64(v138)))
-			v140 := table3[column]
-			var v141 float32
-			if v140 {
-				v142 := table2[column]
-				v143 := float32(v127 / v142)
-				v144 := float32(0) - v143
-				v145 := v143
-				if v144 > v143 {
-					v145 = v144
+			column_2 := t.column + int32(column)
+			draw_18 := column_2 + draw_10
+			draw_19 := drawTable[column]
+			draw_21 := float32(math.Sqrt(float64(draw_19 + draw_11)))
+			draw_22 := drawTable_2[column]
+			var draw_23 float32
+			if draw_22 {
+				x_3 := xTable[column]
+				draw_24 := float32(y / x_3)
+				draw_25 := 0 - draw_24
+				draw_26 := draw_24
+				if draw_25 > draw_24 {
+					draw_26 = draw_25
 				}
-				v146 := float32(1) < v145
-				var v147 float32
-				if v146 {
-					v148 := float32(1 / v145)
-					v147 = v148
+				draw_27 := 1 < draw_26
+				var draw_28 float32
+				if draw_27 {
+					draw_28 = float32(1 / draw_26)
 				} else {
-					v147 = v145
+					draw_28 = draw_26
 				}
-				v149 := float32(0.41421357) < v147
-				var v150 float32
-				if v149 {
-					v151 := v147 - 1
-					v152 := v147 + 1
-					v153 := float32(v151 / v152)
-					v150 = v153
+				draw_30 := 0.41421357 < draw_28
+				var draw_31 float32
+				if draw_30 {
+					draw_31 = float32((draw_28 - 1) / (draw_28 + 1))
 				} else {
-					v150 = v147
+					draw_31 = draw_28
 				}
-				v154 := float32(v150 * v150)
-				v155 := float32(v150 * v154)
-				v156 := float32(v154 * 0.06666667)
-				v157 := float32(0.07692308) - v156
-				v158 := float32(v154 * v157)
-				v159 := float32(0.09090909) - v158
-				v160 := float32(v154 * v159)
-				v161 := float32(0.11111111) - v160
-				v162 := float32(v154 * v161)
-				v163 := float32(0.14285715) - v162
-				v164 := float32(v154 * v163)
-				v165 := float32(0.2) - v164
-				v166 := float32(v154 * v165)
-				v167 := float32(0.33333334) - v166
-				v168 := float32(v155 * v167)
-				v169 := v150 - v168
-				v170 := v169 + 0.7853982
-				v171 := v169
-				if v149 {
-					v171 = v170
+				draw_35 := float32(draw_31 * draw_31)
+				draw_41 := float32(draw_35 * (0.09090909 - float32(draw_35*(0.07692308-float32(draw_35*0.06666667)))))
+				draw_46 := 0.2 - float32(draw_35*(0.14285715-float32(draw_35*(0.11111111-draw_41))))
+				draw_50 := draw_31 - float32(float32(draw_31*draw_35)*(0.33333334-float32(draw_35*draw_46)))
+				draw_51 := draw_50 + 0.7853982
+				draw_52 := draw_50
+				if draw_30 {
+					draw_52 = draw_51
 				}
-				v172 := float32(1.5707964) - v171
-				v173 := v171
-				if v146 {
-					v173 = v172
+				draw_53 := 1.5707964 - draw_52
+				draw_54 := draw_52
+				if draw_27 {
+					draw_54 = draw_53
 				}
-				v174 := table1[column]
-				v175 := v130
-				if v174 {
-					v175 = 0
+				draw_55 := drawTable_1[column]
+				draw_56 := draw_13
+				if draw_55 {
+					draw_56 = 0
 				}
-				v176 := v143 < 0
-				v177 := float32(0) - v173
-				v178 := v173
-				if v176 {
-					v178 = v177
+				draw_58 := 0 - draw_54
+				draw_59 := draw_54
+				if draw_24 < 0 {
+					draw_59 = draw_58
 				}
-				v179 := v175 + v178
-				v141 = v179
+				draw_23 = draw_56 + draw_59
 			} else {
-				v141 = v132
+				draw_23 = draw_15
 			}
-			v180 := float32(v141 * 6)
-			v181 := int32(0)
-			for turn4 := range uint(uint32(7)) {
-				v182 := int32(turn4)
-				_ = v182
-				v183 := v181 & 16711935
-				v184 := table4[turn4]
-				v185 := v184 + v180
-				v186 := v185 + v12
-				v187 := float32(v186 * v186)
-				v188 := float32(1.717987e+10) <= v187
-				var v189 float32
-				if v188 {
-					v190 := float32(v186 * 0.0014084507)
-					v191 := v190 + 1.2582912e+07
-					v192 := v191 - 1.2582912e+07
-					v193 := float32(v192 * 710)
-					v194 := v186 - v193
-					v195 := float32(v194 * 0.15915494)
-					v196 := v195 + 1.2582912e+07
-					v197 := v196 - 1.2582912e+07
-					v198 := float32(v197 * 6.28125)
-					v199 := v194 - v198
-					v200 := float32(v192 * 6.028871e-05)
-					v201 := float32(v197 * 0.0019353072)
-					v202 := v200 - v201
-					v203 := v199 + v202
-					v189 = v203
+//line Neon.flower:1
+			phase_47 := float32(draw_23 * 6)
+			colour := int32(0)
+			for turn4 := range uint(7) {
+				flowerTurn := int32(turn4)
+				_ = flowerTurn
+				phase_48 := phaseTable[turn4]
+				phase := phase_48 + phase_47 + draw_7
+				var gap_3 float32
+				if 1.717987e+10 <= float32(phase*phase) {
+					gap_6 := float32(phase*0.0014084507) + 1.2582912e+07 - 1.2582912e+07
+					gap_8 := phase - float32(gap_6*710)
+					gap_11 := float32(gap_8*0.15915494) + 1.2582912e+07 - 1.2582912e+07
+					gap_17 := gap_8 - float32(gap_11*6.28125) + (float32(gap_6*6.028871e-05) - float32(gap_11*0.0019353072))
+					gap_3 = gap_17
 				} else {
-					v189 = v186
+					gap_3 = phase
 				}
-				v204 := float32(v189 * 0.31830987)
-				v205 := v204 + 1.2582912e+07
-				v206 := v205 - 1.2582912e+07
-				v207 := float32(v206 * 3.140625)
-				v208 := v189 - v207
-				v209 := float32(v206 * 0.0009675026)
-				v210 := v208 - v209
-				v211 := float32(v206 * 1.509958e-07)
-				v212 := v210 - v211
-				v213 := float32(v212 * v212)
-				v214 := float32(v212 * v213)
-				v215 := float32(v213 * 2.6000548e-06)
-				v216 := v215 + -0.00019806615
-				v217 := float32(v213 * v216)
-				v218 := v217 + 0.008333017
-				v219 := float32(v213 * v218)
-				v220 := v219 + -0.16666657
-				v221 := float32(v214 * v220)
-				v222 := v212 + v221
-				v223 := int32(math.Float32bits(v222))
-				v224 := int32(math.Float32bits(v205))
-				v225 := v224 << 31
-				v226 := v223 ^ v225
-				v227 := math.Float32frombits(uint32(v226))
-				v228 := v227
-				if -1 > v227 {
-					v228 = -1
+				gap_18 := float32(gap_3 * 0.31830987)
+				gap_19 := gap_18 + 1.2582912e+07
+				gap_20 := gap_19 - 1.2582912e+07
+				gap_26 := gap_3 - float32(gap_20*3.140625) - float32(gap_20*0.0009675026) - float32(gap_20*1.509958e-07)
+				gap_27 := float32(gap_26 * gap_26)
+				gap_33 := float32(gap_27 * (float32(gap_27*(float32(gap_27*2.6000548e-06)+-0.00019806615)) + 0.008333017))
+				gap_40 := int32(math.Float32bits(gap_26+float32(float32(gap_26*gap_27)*(gap_33+-0.16666657)))) ^ (int32(math.Float32bits(gap_19)) << 31)
+				gap_41 := math.Float32frombits(uint32(gap_40))
+				gap_42 := gap_41
+				if -1 > gap_41 {
+					gap_42 = -1
 				}
-				v229 := v228
-				if 1 < v228 {
-					v229 = 1
+				gap_43 := gap_42
+				if 1 < gap_42 {
+					gap_43 = 1
 				}
-				v230 := float32(v229 * 0.19)
-				v231 := v230 + 1
-				v232 := table5[turn4]
-				v233 := float32(v231 * v232)
-				v234 := v139 - v233
-				v235 := float32(0) - v234
-				v236 := v234
-				if v235 > v234 {
-					v236 = v235
+				size_2 := sizeTable[turn4]
+				gap_47 := draw_21 - float32((float32(gap_43*0.19)+1)*size_2)
+				gap_48 := 0 - gap_47
+				gap_49 := gap_47
+				if gap_48 > gap_47 {
+					gap_49 = gap_48
 				}
-				v237 := v204 + 0.5
-				v238 := v237 + 1.2582912e+07
-				v239 := v238 - 1.2582912e+07
-				v240 := v239 - 0.5
-				v241 := float32(v240 * 3.140625)
-				v242 := v189 - v241
-				v243 := float32(v240 * 0.0009675026)
-				v244 := v242 - v243
-				v245 := float32(v240 * 1.509958e-07)
-				v246 := v244 - v245
-				v247 := float32(v246 * v246)
-				v248 := float32(v246 * v247)
-				v249 := float32(v247 * 2.6000548e-06)
-				v250 := v249 + -0.00019806615
-				v251 := float32(v247 * v250)
-				v252 := v251 + 0.008333017
-				v253 := float32(v247 * v252)
-				v254 := v253 + -0.16666657
-				v255 := float32(v248 * v254)
-				v256 := v246 + v255
-				v257 := int32(math.Float32bits(v256))
-				v258 := int32(math.Float32bits(v238))
-				v259 := v258 << 31
-				v260 := v257 ^ v259
-				v261 := math.Float32frombits(uint32(v260))
-				v262 := v261
-				if -1 > v261 {
-					v262 = -1
+				gap_51 := gap_18 + 0.5 + 1.2582912e+07
+				gap_53 := gap_51 - 1.2582912e+07 - 0.5
+				gap_59 := gap_3 - float32(gap_53*3.140625) - float32(gap_53*0.0009675026) - float32(gap_53*1.509958e-07)
+				gap_60 := float32(gap_59 * gap_59)
+				gap_66 := float32(gap_60 * (float32(gap_60*(float32(gap_60*2.6000548e-06)+-0.00019806615)) + 0.008333017))
+				gap_73 := int32(math.Float32bits(gap_59+float32(float32(gap_59*gap_60)*(gap_66+-0.16666657)))) ^ (int32(math.Float32bits(gap_51)) << 31)
+				gap_74 := math.Float32frombits(uint32(gap_73))
+				gap_75 := gap_74
+				if -1 > gap_74 {
+					gap_75 = -1
 				}
-				v263 := v262
-				if 1 < v262 {
-					v263 = 1
+				gap_76 := gap_75
+				if 1 < gap_75 {
+					gap_76 = 1
 				}
-				v264 := float32(v263 * 1.14)
-				v265 := float32(v264 * v264)
-				v266 := v265 + 1
-				v267 := float32(math.Sqrt(float64(v266)))
-				v268 := float32(v236 / v267)
-				v269 := v268 - 2.6
-				v270 := float32(v269 / -1.5999999)
-				v271 := v270
-				if 0 > v270 {
-					v271 = 0
+				gap_77 := float32(gap_76 * 1.14)
+				gap := float32(gap_49 / float32(math.Sqrt(float64(float32(gap_77*gap_77)+1))))
+//line Neon.ease:1
+				t_2 := float32((gap - 2.6) / -1.5999999)
+				t_3 := t_2
+				if 0 > t_2 {
+					t_3 = 0
 				}
-				v272 := v271
-				if 1 < v271 {
-					v272 = 1
+				t_4 := t_3
+				if 1 < t_3 {
+					t_4 = 1
 				}
-				v273 := float32(v272 * v272)
-				v274 := float32(v272 * 2)
-				v275 := float32(3) - v274
-				v276 := float32(v273 * v275)
-				v277 := v276
-				if 1 < v276 {
-					v277 = 1
+				ease_4 := float32(float32(t_4*t_4) * (3 - float32(t_4*2)))
+//line Neon.blend:1
+				share4_1 := ease_4
+				if 1 < ease_4 {
+					share4_1 = 1
 				}
-				v278 := float32(v277 * 128)
-				v279 := float32(0)
-				if v278 > 0 {
-					v279 = v278
+				share4_2 := float32(share4_1 * 128)
+				share4_3 := float32(0)
+				if share4_2 > 0 {
+					share4_3 = share4_2
 				}
-				v280 := int32(v279)
-				v281 := int32(128) - v280
-				v282 := v183 * v281
-				v283 := table6[turn4]
-				v284 := v280 * v283
-				v285 := v282 + v284
-				v286 := v285 >> 7
-				v287 := v286 & 16711935
-				v288 := v181 & 65280
-				v289 := v288 * v281
-				v290 := table7[turn4]
-				v291 := v280 * v290
-				v292 := v289 + v291
-				v293 := v292 >> 7
-				v294 := v293 & 65280
-				v295 := v287 | v294
-				v181 = v295
+				share4 := int32(share4_3)
+				outer4_3 := 128 - share4
+				outer4_5 := outer4Table[turn4]
+				outer4 := ((colour & 16711935) * outer4_3) + (share4 * outer4_5)
+				inner4_4 := inner4Table[turn4]
+				inner4 := ((colour & 65280) * outer4_3) + (share4 * inner4_4)
+				blend4_5 := ((outer4 >> 7) & 16711935) | ((inner4 >> 7) & 65280)
+//line Neon.flower:1
+				colour = blend4_5
 			}
-			if at := uint(uint32(v136)); at < uint(len(buffer0)) {
-				buffer0[at] = v181
+//line Neon.draw:1
+			if at := uint(uint32(draw_18)); at < uint(len(sharp)) {
+				sharp[at] = colour
 			}
 			if budget -= 512; budget < 0 {
 				if budget = t.rest(); budget < 0 {
@@ -471,74 +330,65 @@ func neon_drawKernel_Scalar(t *cxTile) {
 }
 
 // neon_blurAcrossKernel is blur-across, inlined and optimised.
-var neon_blurAcrossKernel = cxKernel{shape: neon_blurAcrossKernel_shape, scalar: cxCode{run: neon_blurAcrossKernel_Scalar}, vectors: neon_blurAcrossKernel_vectors{}, work: 603}
+var neon_blurAcrossKernel = cxKernel{shape: neon_blurAcrossKernel_shape, scalar: cxCode{run: neon_blurAcrossKernel_Scalar}, vectors: neon_blurAcrossKernel_vectors{}, work: 768}
 
 type neon_blurAcrossKernel_vectors struct{}
 
+//line Neon.blur-across:1
 func neon_blurAcrossKernel_shape(t *cxTile) cxShape {
-	v1 := t.threads[0]
-	return cxShape{true, v1, 0, 1, 0}
+	threads := t.threads[0]
+	return cxShape{true, threads, 0, 1, 0}
 }
 
+//line Neon.blur-across:1
 func neon_blurAcrossKernel_Scalar(t *cxTile) {
-	buffer1 := t.buffers[1]
-	buffer0 := t.buffers[0]
+	var colourTable [35]int32
+	var weightTable [35]int32
+	sharp := t.buffers[1]
+	smeared := t.buffers[0]
 	budget := cxBudget
 	_ = budget
-	var table0 [35]int32
-	var table1 [35]int32
-	for turn4 := range uint(uint32(35)) {
-		v1 := int32(turn4)
-		v2 := v1 + -17
-		v3 := v2 << 1
-		table0[turn4] = v3
-		v4 := max(v2, -v2)
-		v5 := int32(18) - v4
-		v6 := v5 * v5
-		table1[turn4] = v6
+//line Neon.blur:1
+	for turn4 := range uint(35) {
+		weightTurn := int32(turn4)
+//line Neon.blur-across:1
+		blurAcross_1 := weightTurn + -17
+//line Neon.blur:1
+		colourTable[turn4] = blurAcross_1 << 1
+		weight_2 := 18 - max(blurAcross_1, -blurAcross_1)
+		weight := weight_2 * weight_2
+		weightTable[turn4] = weight
 	}
-	v7 := int32(0)
-	_ = v7
-	v8 := int32(0)
-	_ = v8
+//line Neon.blur-across:1
+	plane_1 := int32(0)
+	_ = plane_1
+	row_1 := int32(0)
+	_ = row_1
 	for column := range int(t.columns) {
-		v9 := t.column + int32(column)
-		v10 := int32(0)
-		v11 := int32(0)
-		v12 := int32(0)
-		for turn4 := range uint(uint32(35)) {
-			v13 := int32(turn4)
-			_ = v13
-			v14 := table0[turn4]
-			v15 := v14 + v9
-			v16 := min(v15, 307199)
-			v17 := max(v16, 0)
-			var v18 int32
-			if at := uint(uint32(v17)); at < uint(len(buffer1)) {
-				v18 = buffer1[at]
+		gid := t.column + int32(column)
+//line Neon.blur:1
+		r := int32(0)
+		g := int32(0)
+		b := int32(0)
+		for turn4 := range uint(35) {
+			blurTurn := int32(turn4)
+			_ = blurTurn
+			colour_2 := colourTable[turn4]
+			colour_5 := max(min(colour_2+gid, 307199), 0)
+			var colour int32
+			if at := uint(uint32(colour_5)); at < uint(len(sharp)) {
+				colour = sharp[at]
 			}
-			v19 := v18 >> 16
-			v20 := table1[turn4]
-			v21 := v19 * v20
-			v22 := v10 + v21
-			v23 := v18 >> 8
-			v24 := v23 & 255
-			v25 := v24 * v20
-			v26 := v11 + v25
-			v27 := v18 & 255
-			v28 := v27 * v20
-			v29 := v12 + v28
-			v10, v11, v12 = v22, v26, v29
+			weight_3 := weightTable[turn4]
+			moreR := r + ((colour >> 16) * weight_3)
+			moreG := g + (((colour >> 8) & 255) * weight_3)
+			moreB := b + ((colour & 255) * weight_3)
+			r, g, b = moreR, moreG, moreB
 		}
-		v30 := v10 / 3894
-		v31 := v30 << 16
-		v32 := v11 / 3894
-		v33 := v32 << 8
-		v34 := v31 + v33
-		v35 := v12 / 3894
-		v36 := v34 + v35
-		if at := uint(uint32(v9)); at < uint(len(buffer0)) {
-			buffer0[at] = v36
+		colour2 := ((r / 3894) << 16) + ((g / 3894) << 8) + (b / 3894)
+//line Neon.blur-across:1
+		if at := uint(uint32(gid)); at < uint(len(smeared)) {
+			smeared[at] = colour2
 		}
 		if budget -= 512; budget < 0 {
 			if budget = t.rest(); budget < 0 {
@@ -549,217 +399,146 @@ func neon_blurAcrossKernel_Scalar(t *cxTile) {
 }
 
 // neon_blurDownKernel is blur-down, inlined and optimised.
-var neon_blurDownKernel = cxKernel{shape: neon_blurDownKernel_shape, scalar: cxCode{run: neon_blurDownKernel_Scalar}, vectors: neon_blurDownKernel_vectors{}, work: 712}
+var neon_blurDownKernel = cxKernel{shape: neon_blurDownKernel_shape, scalar: cxCode{run: neon_blurDownKernel_Scalar}, vectors: neon_blurDownKernel_vectors{}, work: 768}
 
 type neon_blurDownKernel_vectors struct{}
 
+//line Neon.blur-down:1
 func neon_blurDownKernel_shape(t *cxTile) cxShape {
-	v1 := t.threads[0]
-	return cxShape{true, v1, 0, 1, 0}
+	threads := t.threads[0]
+	return cxShape{true, threads, 0, 1, 0}
 }
 
+//line Neon.blur-down:1
 func neon_blurDownKernel_Scalar(t *cxTile) {
-	buffer0 := t.buffers[0]
-	buffer2 := t.buffers[2]
-	buffer1 := t.buffers[1]
+	var colourTable [35]int32
+	var weightTable [35]int32
+	sharp := t.buffers[0]
+	smeared := t.buffers[2]
+	pixels := t.buffers[1]
 	budget := cxBudget
 	_ = budget
-	var table0 [35]int32
-	var table1 [35]int32
-	for turn4 := range uint(uint32(35)) {
-		v1 := int32(turn4)
-		v2 := v1 + -17
-		v3 := v2 * 1280
-		table0[turn4] = v3
-		v4 := max(v2, -v2)
-		v5 := int32(18) - v4
-		v6 := v5 * v5
-		table1[turn4] = v6
+//line Neon.blur:1
+	for turn4 := range uint(35) {
+		weightTurn := int32(turn4)
+//line Neon.blur-down:1
+		blurDown_1 := weightTurn + -17
+//line Neon.blur:1
+		colourTable[turn4] = blurDown_1 * 1280
+		weight_2 := 18 - max(blurDown_1, -blurDown_1)
+		weight := weight_2 * weight_2
+		weightTable[turn4] = weight
 	}
-	v7 := int32(0)
-	_ = v7
-	v8 := int32(0)
-	_ = v8
+//line Neon.blur-down:1
+	plane_1 := int32(0)
+	_ = plane_1
+	row_1 := int32(0)
+	_ = row_1
 	for column := range int(t.columns) {
-		v9 := t.column + int32(column)
-		var v10 int32
-		if at := uint(uint32(v9)); at < uint(len(buffer0)) {
-			v10 = buffer0[at]
+		gid := t.column + int32(column)
+		var tube int32
+		if at := uint(uint32(gid)); at < uint(len(sharp)) {
+			tube = sharp[at]
 		}
-		v11 := v10 >> 16
-		v12 := v11 & 255
-		v13 := float32(v12)
-		v14 := float32(v13 / 255)
-		v15 := v10 & 255
-		v16 := float32(v15)
-		v17 := float32(v16 / 255)
-		v18 := v17
-		if v14 > v17 {
-			v18 = v14
+		heat_4 := float32(float32((tube>>16)&255) / 255)
+		heat_7 := float32(float32(tube&255) / 255)
+		heat := heat_7
+		if heat_4 > heat_7 {
+			heat = heat_4
 		}
-		v19 := float32(v18 * v18)
-		v20 := float32(v19 * 0.4)
-		v21 := float32(v14 * 0.7)
-		v22 := int32(0)
-		v23 := int32(0)
-		v24 := int32(0)
-		for turn4 := range uint(uint32(35)) {
-			v25 := int32(turn4)
-			_ = v25
-			v26 := table0[turn4]
-			v27 := v26 + v9
-			v28 := min(v27, 307199)
-			v29 := max(v28, 0)
-			var v30 int32
-			if at := uint(uint32(v29)); at < uint(len(buffer2)) {
-				v30 = buffer2[at]
+		blurDown_3 := float32(float32(heat*heat) * 0.4)
+//line Neon.blur:1
+		r := int32(0)
+		g := int32(0)
+		b := int32(0)
+		for turn4 := range uint(35) {
+			blurTurn := int32(turn4)
+			_ = blurTurn
+			colour_2 := colourTable[turn4]
+			colour_5 := max(min(colour_2+gid, 307199), 0)
+			var colour int32
+			if at := uint(uint32(colour_5)); at < uint(len(smeared)) {
+				colour = smeared[at]
 			}
-			v31 := v30 >> 16
-			v32 := table1[turn4]
-			v33 := v31 * v32
-			v34 := v22 + v33
-			v35 := v30 >> 8
-			v36 := v35 & 255
-			v37 := v36 * v32
-			v38 := v23 + v37
-			v39 := v30 & 255
-			v40 := v39 * v32
-			v41 := v24 + v40
-			v22, v23, v24 = v34, v38, v41
+			weight_3 := weightTable[turn4]
+			moreR := r + ((colour >> 16) * weight_3)
+			moreG := g + (((colour >> 8) & 255) * weight_3)
+			moreB := b + ((colour & 255) * weight_3)
+			r, g, b = moreR, moreG, moreB
 		}
-		v42 := v22 / 3894
-		v43 := v42 << 16
-		v44 := v23 / 3894
-		v45 := v44 << 8
-		v46 := v43 + v45
-		v47 := v24 / 3894
-		v48 := v46 + v47
-		v49 := v48 >> 16
-		v50 := v49 & 255
-		v51 := float32(v50)
-		v52 := float32(v51 / 255)
-		v53 := float32(v52 * 3.4)
-		v54 := v53 + 0.02745098
-		v55 := v54
-		if 1 < v54 {
-			v55 = 1
+		glow := ((r / 3894) << 16) + ((g / 3894) << 8) + (b / 3894)
+//line Neon.shine:1
+		shine_6 := float32(float32(float32((glow>>16)&255)/255)*3.4) + 0.02745098
+//line Neon.rgb:1
+		rgb_1 := shine_6
+		if 1 < shine_6 {
+			rgb_1 = 1
 		}
-		v56 := float32(v55 * 255)
-		v57 := v56 + 0.5
-		v58 := int32(v57)
-		v59 := v58 << 16
-		v60 := v48 >> 8
-		v61 := v60 & 255
-		v62 := float32(v61)
-		v63 := float32(v62 / 255)
-		v64 := float32(v63 * 3.4)
-		v65 := v64 + 0.019607844
-		v66 := v65
-		if 1 < v65 {
-			v66 = 1
+//line Neon.shine:1
+		shine_12 := float32(float32(float32((glow>>8)&255)/255)*3.4) + 0.019607844
+//line Neon.rgb:1
+		rgb_6 := shine_12
+		if 1 < shine_12 {
+			rgb_6 = 1
 		}
-		v67 := float32(v66 * 255)
-		v68 := v67 + 0.5
-		v69 := int32(v68)
-		v70 := v69 << 8
-		v71 := v59 + v70
-		v72 := v48 & 255
-		v73 := float32(v72)
-		v74 := float32(v73 / 255)
-		v75 := float32(v74 * 3.4)
-		v76 := v75 + 0.07058824
-		v77 := v76
-		if 1 < v76 {
-			v77 = 1
+		rgb_11 := (int32(float32(rgb_1*255)+0.5) << 16) + (int32(float32(rgb_6*255)+0.5) << 8)
+//line Neon.shine:1
+		shine_17 := float32(float32(float32(glow&255)/255)*3.4) + 0.07058824
+//line Neon.rgb:1
+		rgb_12 := shine_17
+		if 1 < shine_17 {
+			rgb_12 = 1
 		}
-		v78 := float32(v77 * 255)
-		v79 := v78 + 0.5
-		v80 := int32(v79)
-		v81 := v71 + v80
-		v82 := v81 >> 16
-		v83 := float32(v82)
-		v84 := float32(v83 / 255)
-		v85 := v21 + v84
-		v86 := v85
-		if 1 < v85 {
-			v86 = 1
+		rgb_16 := rgb_11 + int32(float32(rgb_12*255)+0.5)
+//line Neon.shine:1
+		shine2_5 := float32(heat_4*0.7) + float32(float32(rgb_16>>16)/255)
+//line Neon.rgb:1
+		rgb2_1 := shine2_5
+		if 1 < shine2_5 {
+			rgb2_1 = 1
 		}
-		v87 := float32(v86 * 255)
-		v88 := v87 + 0.5
-		v89 := int32(v88)
-		v90 := v89 << 16
-		v91 := v10 >> 8
-		v92 := v91 & 255
-		v93 := float32(v92)
-		v94 := float32(v93 / 255)
-		v95 := float32(v94 * 0.7)
-		v96 := v81 >> 8
-		v97 := v96 & 255
-		v98 := float32(v97)
-		v99 := float32(v98 / 255)
-		v100 := v95 + v99
-		v101 := v100
-		if 1 < v100 {
-			v101 = 1
+//line Neon.shine:1
+		shine2_15 := float32(float32(float32((tube>>8)&255)/255)*0.7) + float32(float32((rgb_16>>8)&255)/255)
+//line Neon.rgb:1
+		rgb2_6 := shine2_15
+		if 1 < shine2_15 {
+			rgb2_6 = 1
 		}
-		v102 := float32(v101 * 255)
-		v103 := v102 + 0.5
-		v104 := int32(v103)
-		v105 := v104 << 8
-		v106 := v90 + v105
-		v107 := float32(v17 * 0.7)
-		v108 := v81 & 255
-		v109 := float32(v108)
-		v110 := float32(v109 / 255)
-		v111 := v107 + v110
-		v112 := v111
-		if 1 < v111 {
-			v112 = 1
+		rgb2_11 := (int32(float32(rgb2_1*255)+0.5) << 16) + (int32(float32(rgb2_6*255)+0.5) << 8)
+//line Neon.shine:1
+		shine2_20 := float32(heat_7*0.7) + float32(float32(rgb_16&255)/255)
+//line Neon.rgb:1
+		rgb2_12 := shine2_20
+		if 1 < shine2_20 {
+			rgb2_12 = 1
 		}
-		v113 := float32(v112 * 255)
-		v114 := v113 + 0.5
-		v115 := int32(v114)
-		v116 := v106 + v115
-		v117 := v116 >> 16
-		v118 := float32(v117)
-		v119 := float32(v118 / 255)
-		v120 := v20 + v119
-		v121 := v120
-		if 1 < v120 {
-			v121 = 1
+		rgb2_16 := rgb2_11 + int32(float32(rgb2_12*255)+0.5)
+//line Neon.shine:1
+		shine3_4 := blurDown_3 + float32(float32(rgb2_16>>16)/255)
+//line Neon.rgb:1
+		rgb3_1 := shine3_4
+		if 1 < shine3_4 {
+			rgb3_1 = 1
 		}
-		v122 := float32(v121 * 255)
-		v123 := v122 + 0.5
-		v124 := int32(v123)
-		v125 := v124 << 16
-		v126 := v116 >> 8
-		v127 := v126 & 255
-		v128 := float32(v127)
-		v129 := float32(v128 / 255)
-		v130 := v20 + v129
-		v131 := v130
-		if 1 < v130 {
-			v131 = 1
+//line Neon.shine:1
+		shine3_9 := blurDown_3 + float32(float32((rgb2_16>>8)&255)/255)
+//line Neon.rgb:1
+		rgb3_6 := shine3_9
+		if 1 < shine3_9 {
+			rgb3_6 = 1
 		}
-		v132 := float32(v131 * 255)
-		v133 := v132 + 0.5
-		v134 := int32(v133)
-		v135 := v134 << 8
-		v136 := v125 + v135
-		v137 := v116 & 255
-		v138 := float32(v137)
-		v139 := float32(v138 / 255)
-		v140 := v20 + v139
-		v141 := v140
-		if 1 < v140 {
-			v141 = 1
+		rgb3_11 := (int32(float32(rgb3_1*255)+0.5) << 16) + (int32(float32(rgb3_6*255)+0.5) << 8)
+//line Neon.shine:1
+		shine3_13 := blurDown_3 + float32(float32(rgb2_16&255)/255)
+//line Neon.rgb:1
+		rgb3_12 := shine3_13
+		if 1 < shine3_13 {
+			rgb3_12 = 1
 		}
-		v142 := float32(v141 * 255)
-		v143 := v142 + 0.5
-		v144 := int32(v143)
-		v145 := v136 + v144
-		if at := uint(uint32(v9)); at < uint(len(buffer1)) {
-			buffer1[at] = v145
+		rgb3_16 := rgb3_11 + int32(float32(rgb3_12*255)+0.5)
+//line Neon.blur-down:1
+		if at := uint(uint32(gid)); at < uint(len(pixels)) {
+			pixels[at] = rgb3_16
 		}
 		if budget -= 512; budget < 0 {
 			if budget = t.rest(); budget < 0 {

@@ -9,166 +9,142 @@ import (
 )
 
 // pond_seedKernel is seed, inlined and optimised.
-var pond_seedKernel = cxKernel{shape: pond_seedKernel_shape, scalar: cxCode{run: pond_seedKernel_Scalar}, vectors: pond_seedKernel_vectors{}, work: 507}
+var pond_seedKernel = cxKernel{shape: pond_seedKernel_shape, scalar: cxCode{run: pond_seedKernel_Scalar}, vectors: pond_seedKernel_vectors{}, work: 512}
 
 type pond_seedKernel_vectors struct{}
 
+//line Pond.seed:1
 func pond_seedKernel_shape(t *cxTile) cxShape {
-	v1 := t.threads[0]
-	return cxShape{true, v1, 640, 1, 0}
+	threads := t.threads[0]
+	return cxShape{true, threads, 640, 1, 0}
 }
 
+//line Pond.seed:1
 func pond_seedKernel_Scalar(t *cxTile) {
-	buffer0 := t.buffers[0]
+	var dxTable [9]int32
+	var dyTable [9]int32
+	var outTable [9]float32
+	var oldRingsTable [9]float32
+	var fromDropTable [9]int32
+	water := t.buffers[0]
 	budget := cxBudget
 	_ = budget
-	var table0 [9]int32
-	var table1 [9]int32
-	var table2 [9]float32
-	var table3 [9]float32
-	var table4 [9]int32
-	for turn4 := range uint(uint32(9)) {
-		v1 := int32(turn4)
-		v2 := v1 * -1
-		v3 := v2 + 9
-		v4 := int32(0) - v3
-		v5 := v4 * 483
-		table0[turn4] = v5
-		v6 := v4 * 274
-		table1[turn4] = v6
-		v7 := float32(v3)
-		v8 := float32(v7 * 13)
-		table2[turn4] = v8
-		v9 := v2 + 16
-		v10 := float32(v9)
-		table3[turn4] = v10
+//line Pond.old-rings:1
+	for turn4 := range uint(9) {
+		oldRingsTurn := int32(turn4)
+//line Pond.seed:1
+		seed_1 := oldRingsTurn * -1
+		seed_2 := seed_1 + 9
+//line Pond.old-rings:1
+		out_1 := 0 - seed_2
+//line Pond.from-drop:1
+		dxTable[turn4] = out_1 * 483
+		dyTable[turn4] = out_1 * 274
+//line Pond.old-rings:1
+		outTable[turn4] = float32(float32(seed_2) * 13)
+		oldRingsTable[turn4] = float32(seed_1 + 16)
 	}
-	v11 := int32(0)
-	_ = v11
+//line Pond.seed:1
+	plane_1 := int32(0)
+	_ = plane_1
 	for row := range int(t.rows) {
-		v12 := t.row + int32(row)
-		v13 := v12 * 640
-		v14 := v12 + 30
-		for turn4 := range uint(uint32(9)) {
-			v15 := int32(turn4)
-			v16 := v15 * -1
-			v17 := v16 + 9
-			v18 := int32(0) - v17
-			v19 := v18 * 274
-			v20 := v19 + v14
-			v21 := v20 / 480
-			v22 := v21 * 480
-			v23 := v20 - v22
-			v24 := v23 < 0
-			v25 := v23 + 480
-			v26 := v23
-			if v24 {
-				v26 = v25
+		row_1 := t.row + int32(row)
+		seed_3 := row_1 * 640
+//line Pond.from-drop:1
+		dy_2 := row_1 + 30
+		for turn4 := range uint(9) {
+			fromDropTurn := int32(turn4)
+//line Pond.seed:1
+			seed_5 := (fromDropTurn * -1) + 9
+//line Pond.old-rings:1
+			out_4 := 0 - seed_5
+//line Pond.from-drop:1
+			dy_4 := (out_4 * 274) + dy_2
+			dy_7 := dy_4 - ((dy_4 / 480) * 480)
+			dy_9 := dy_7 + 480
+			dy_10 := dy_7
+			if dy_7 < 0 {
+				dy_10 = dy_9
 			}
-			v27 := v26 + -240
-			v28 := v27 * v27
-			table4[turn4] = v28
+			dy := dy_10 + -240
+			fromDropTable[turn4] = dy * dy
 		}
+//line Pond.seed:1
 		for column := range int(t.columns) {
-			v29 := t.column + int32(column)
-			v30 := v29 + v13
-			v31 := v29 + 40
-			v32 := float32(0)
-			for turn4 := range uint(uint32(9)) {
-				v33 := int32(turn4)
-				_ = v33
-				v34 := table0[turn4]
-				v35 := v34 + v31
-				v36 := v35 / 640
-				v37 := v36 * 640
-				v38 := v35 - v37
-				v39 := v38 < 0
-				v40 := v38 + 640
-				v41 := v38
-				if v39 {
-					v41 = v40
+			column_1 := t.column + int32(column)
+			seed_6 := column_1 + seed_3
+//line Pond.from-drop:1
+			dx_2 := column_1 + 40
+//line Pond.old-rings:1
+			sum := float32(0)
+			for turn4 := range uint(9) {
+				oldRingsTurn_1 := int32(turn4)
+				_ = oldRingsTurn_1
+//line Pond.from-drop:1
+				dx_3 := dxTable[turn4]
+				dx_4 := dx_3 + dx_2
+				dx_7 := dx_4 - ((dx_4 / 640) * 640)
+				dx_9 := dx_7 + 640
+				dx_10 := dx_7
+				if dx_7 < 0 {
+					dx_10 = dx_9
 				}
-				v42 := v41 + -320
-				v43 := v42 * v42
-				v44 := table4[turn4]
-				v45 := v43 + v44
-				v46 := float32(v45)
-				v47 := float32(math.Sqrt(float64(v46)))
-				v48 := table2[turn4]
-				v49 := v47 - v48
-				v50 := float32(v49 * 0.36)
-				v51 := float32(v50 * 0.31830987)
-				v52 := v51 + 1.2582912e+07
-				v53 := v52 - 1.2582912e+07
-				v54 := float32(v53 * 3.140625)
-				v55 := v50 - v54
-				v56 := float32(v53 * 0.0009675026)
-				v57 := v55 - v56
-				v58 := float32(v53 * 1.509958e-07)
-				v59 := v57 - v58
-				v60 := float32(v59 * v59)
-				v61 := float32(v59 * v60)
-				v62 := float32(v60 * 2.6000548e-06)
-				v63 := v62 + -0.00019806615
-				v64 := float32(v60 * v63)
-				v65 := v64 + 0.008333017
-				v66 := float32(v60 * v65)
-				v67 := v66 + -0.16666657
-				v68 := float32(v61 * v67)
-				v69 := v59 + v68
-				v70 := int32(math.Float32bits(v69))
-				v71 := int32(math.Float32bits(v52))
-				v72 := v71 << 31
-				v73 := v70 ^ v72
-				v74 := math.Float32frombits(uint32(v73))
-				v75 := v74
-				if -1 > v74 {
-					v75 = -1
+				dx := dx_10 + -320
+				fromDrop_3 := fromDropTable[turn4]
+				fromDrop_5 := float32((dx * dx) + fromDrop_3)
+//line Pond.old-rings:1
+				out_6 := outTable[turn4]
+				out := float32(math.Sqrt(float64(fromDrop_5))) - out_6
+				ring_1 := float32(out * 0.36)
+				ring_3 := float32(ring_1*0.31830987) + 1.2582912e+07
+				ring_4 := ring_3 - 1.2582912e+07
+				ring_10 := ring_1 - float32(ring_4*3.140625) - float32(ring_4*0.0009675026) - float32(ring_4*1.509958e-07)
+				ring_11 := float32(ring_10 * ring_10)
+				ring_17 := float32(ring_11 * (float32(ring_11*(float32(ring_11*2.6000548e-06)+-0.00019806615)) + 0.008333017))
+				ring_24 := int32(math.Float32bits(ring_10+float32(float32(ring_10*ring_11)*(ring_17+-0.16666657)))) ^ (int32(math.Float32bits(ring_3)) << 31)
+				ring_25 := math.Float32frombits(uint32(ring_24))
+				ring_26 := ring_25
+				if -1 > ring_25 {
+					ring_26 = -1
 				}
-				v76 := v75
-				if 1 < v75 {
-					v76 = 1
+				ring_27 := ring_26
+				if 1 < ring_26 {
+					ring_27 = 1
 				}
-				v77 := float32(0) - v49
-				v78 := v49
-				if v77 > v49 {
-					v78 = v77
+				ring_28 := 0 - out
+				ring_29 := out
+				if ring_28 > out {
+					ring_29 = ring_28
 				}
-				v79 := v78 - 34
-				v80 := float32(v79 / -34)
-				v81 := v80
-				if 0 > v80 {
-					v81 = 0
+//line Pond.ease:1
+				t_2 := float32((ring_29 - 34) / -34)
+				t_3 := t_2
+				if 0 > t_2 {
+					t_3 = 0
 				}
-				v82 := float32(v81 * v81)
-				v83 := float32(v81 * 2)
-				v84 := float32(3) - v83
-				v85 := float32(v82 * v84)
-				v86 := float32(v76 * v85)
-				v87 := float32(v86 * 24000)
-				v88 := table3[turn4]
-				v89 := float32(v87 / v88)
-				v90 := v32 + v89
-				v32 = v90
+				ease_4 := float32(float32(t_3*t_3) * (3 - float32(t_3*2)))
+//line Pond.old-rings:1
+				ring := float32(ring_27 * ease_4)
+				oldRings_4 := oldRingsTable[turn4]
+				oldRings_6 := sum + float32(float32(ring*24000)/oldRings_4)
+				sum = oldRings_6
 			}
-			v91 := v32 == v32
-			v92 := float32(0)
-			if v91 {
-				v92 = v32
+//line Pond.seed:1
+			seed_8 := float32(0)
+			if sum == sum {
+				seed_8 = sum
 			}
-			v93 := float32(2.1474835e+09)
-			if v92 < 2.1474835e+09 {
-				v93 = v92
+			seed_9 := float32(2.1474835e+09)
+			if seed_8 < 2.1474835e+09 {
+				seed_9 = seed_8
 			}
-			v94 := float32(-2.1474836e+09)
-			if v93 > -2.1474836e+09 {
-				v94 = v93
+			seed_10 := float32(-2.1474836e+09)
+			if seed_9 > -2.1474836e+09 {
+				seed_10 = seed_9
 			}
-			v95 := int32(v94)
-			v96 := v95 << 16
-			v97 := v96 + 32768
-			if at := uint(uint32(v30)); at < uint(len(buffer0)) {
-				buffer0[at] = v97
+			seed_13 := (int32(seed_10) << 16) + 32768
+			if at := uint(uint32(seed_6)); at < uint(len(water)) {
+				water[at] = seed_13
 			}
 			if budget -= 512; budget < 0 {
 				if budget = t.rest(); budget < 0 {
@@ -185,182 +161,162 @@ func pond_seedKernel_Scalar(t *cxTile) {
 }
 
 // pond_stepKernel is step, inlined and optimised.
-var pond_stepKernel = cxKernel{shape: pond_stepKernel_shape, scalar: cxCode{run: pond_stepKernel_Scalar, tabledColumns: true}, vectors: pond_stepKernel_vectors{}, work: 78}
+var pond_stepKernel = cxKernel{shape: pond_stepKernel_shape, scalar: cxCode{run: pond_stepKernel_Scalar, tabledColumns: true}, vectors: pond_stepKernel_vectors{}, work: 96}
 
 type pond_stepKernel_vectors struct{}
 
+//line Pond.step:1
 func pond_stepKernel_shape(t *cxTile) cxShape {
-	v1 := t.threads[0]
-	return cxShape{true, v1, 640, 1, 0}
+	threads := t.threads[0]
+	return cxShape{true, threads, 640, 1, 0}
 }
 
+//line Pond.step:1
 func pond_stepKernel_Scalar(t *cxTile) {
-	buffer0 := t.buffers[0]
-	buffer1 := t.buffers[1]
+	var word2Table [640]int32
+	var word3Table [640]int32
+	var fromDropTable [640]int32
+	before := t.buffers[0]
+	after := t.buffers[1]
 	budget := cxBudget
 	_ = budget
-	var table0 [640]int32
-	var table1 [640]int32
-	var table2 [640]int32
-	v1 := int32(t.uniforms[0])
-	v2 := v1 / 16
-	v3 := v2 * 483
-	v4 := v3 + 40
+	frame := int32(t.uniforms[0])
+	step_1 := frame / 16
+//line Pond.from-drop:1
+	dx_2 := (step_1 * 483) + 40
 	for column := range int(t.columns) {
-		v5 := t.column + int32(column)
-		v6 := v5 + -1
-		v7 := v6 < 0
-		v8 := v5 + 639
-		v9 := v6
-		if v7 {
-			v9 = v8
+		column_1 := t.column + int32(column)
+//line Pond.step:1
+		step_2 := column_1 + -1
+//line Pond.rise-at:1
+		word2_2 := column_1 + 639
+		word2_3 := step_2
+		if step_2 < 0 {
+			word2_3 = word2_2
 		}
-		table0[column] = v9
-		v10 := v5 + 1
-		v11 := int32(uint32(v10) / uint32(640))
-		v12 := v11 * -640
-		table1[column] = v12
-		v13 := v5 + v4
-		v14 := v13 / 640
-		v15 := v14 * 640
-		v16 := v13 - v15
-		v17 := v16 < 0
-		v18 := v16 + 640
-		v19 := v16
-		if v17 {
-			v19 = v18
+		word2Table[column] = word2_3
+//line Pond.step:1
+		step_3 := column_1 + 1
+//line Pond.rise-at:1
+		word3Table[column] = int32(uint32(step_3)/uint32(640)) * -640
+//line Pond.from-drop:1
+		dx_3 := column_1 + dx_2
+		dx_6 := dx_3 - ((dx_3 / 640) * 640)
+		dx_8 := dx_6 + 640
+		dx_9 := dx_6
+		if dx_6 < 0 {
+			dx_9 = dx_8
 		}
-		v20 := v19 + -320
-		v21 := v20 * v20
-		table2[column] = v21
+		dx := dx_9 + -320
+		fromDropTable[column] = dx * dx
 	}
-	v22 := v1 & 15
-	v23 := v22 == 0
-	v24 := v2 * 274
-	v25 := v24 + 30
-	v26 := int32(0)
-	_ = v26
+//line Pond.step:1
+	step_5 := (frame & 15) == 0
+//line Pond.from-drop:1
+	dy_2 := (step_1 * 274) + 30
+//line Pond.step:1
+	plane_1 := int32(0)
+	_ = plane_1
 	for row := range int(t.rows) {
-		v27 := t.row + int32(row)
-		v28 := v27 * 640
-		v29 := v27 + 1
-		v30 := int32(uint32(v29) / uint32(480))
-		v31 := v30 * -307200
-		v32 := v28 + v31
-		v33 := v32 + 640
-		v34 := v27 + -1
-		v35 := v34 / 480
-		v36 := v35 * 480
-		v37 := v34 - v36
-		v38 := v37 < 0
-		v39 := v37 + 480
-		v40 := v37
-		if v38 {
-			v40 = v39
+		row_1 := t.row + int32(row)
+		step_6 := row_1 * 640
+		step_7 := row_1 + 1
+//line Pond.rise-at:1
+		word5_4 := step_6 + (int32(uint32(step_7)/uint32(480)) * -307200) + 640
+//line Pond.step:1
+		step_8 := row_1 + -1
+//line Pond.rise-at:1
+		word4_3 := step_8 - ((step_8 / 480) * 480)
+		word4_5 := word4_3 + 480
+		word4_6 := word4_3
+		if word4_3 < 0 {
+			word4_6 = word4_5
 		}
-		v41 := v40 * 640
-		v42 := int32(uint32(v27) / uint32(480))
-		v43 := v42 * -307200
-		v44 := v28 + v43
-		v45 := v27 + v25
-		v46 := v45 / 480
-		v47 := v46 * 480
-		v48 := v45 - v47
-		v49 := v48 < 0
-		v50 := v48 + 480
-		v51 := v48
-		if v49 {
-			v51 = v50
+		word4_7 := word4_6 * 640
+//line Pond.step:1
+		step_9 := int32(uint32(row_1) / uint32(480))
+//line Pond.rise-at:1
+		word2_5 := step_6 + (step_9 * -307200)
+//line Pond.from-drop:1
+		dy_3 := row_1 + dy_2
+		dy_6 := dy_3 - ((dy_3 / 480) * 480)
+		dy_8 := dy_6 + 480
+		dy_9 := dy_6
+		if dy_6 < 0 {
+			dy_9 = dy_8
 		}
-		v52 := v51 + -240
-		v53 := v52 * v52
+		dy := dy_9 + -240
+		fromDrop_2 := dy * dy
+//line Pond.step:1
 		for column := range int(t.columns) {
-			v54 := t.column + int32(column)
-			v55 := v54 + v28
-			var v56 int32
-			if at := uint(uint32(v55)); at < uint(len(buffer0)) {
-				v56 = buffer0[at]
+			column_2 := t.column + int32(column)
+			step_10 := column_2 + step_6
+			var word int32
+			if at := uint(uint32(step_10)); at < uint(len(before)) {
+				word = before[at]
 			}
-			v57 := v56 & 65535
-			v58 := v57 + -32768
-			v59 := v54 + v33
-			var v60 int32
-			if at := uint(uint32(v59)); at < uint(len(buffer0)) {
-				v60 = buffer0[at]
+//line Pond.rise-at:1
+			word5_5 := column_2 + word5_4
+			var word5 int32
+			if at := uint(uint32(word5_5)); at < uint(len(before)) {
+				word5 = before[at]
 			}
-			v61 := v60 >> 16
-			v62 := v54 + v41
-			var v63 int32
-			if at := uint(uint32(v62)); at < uint(len(buffer0)) {
-				v63 = buffer0[at]
+			south := word5 >> 16
+			word4_8 := column_2 + word4_7
+			var word4 int32
+			if at := uint(uint32(word4_8)); at < uint(len(before)) {
+				word4 = before[at]
 			}
-			v64 := v63 >> 16
-			v65 := table0[column]
-			v66 := v65 + v44
-			var v67 int32
-			if at := uint(uint32(v66)); at < uint(len(buffer0)) {
-				v67 = buffer0[at]
+			north := word4 >> 16
+			word2_6 := word2Table[column]
+			word2_7 := word2_6 + word2_5
+			var word2 int32
+			if at := uint(uint32(word2_7)); at < uint(len(before)) {
+				word2 = before[at]
 			}
-			v68 := v67 >> 16
-			v69 := table1[column]
-			v70 := v69 + v44
-			v71 := v70 + v54
-			v72 := v71 + 1
-			var v73 int32
-			if at := uint(uint32(v72)); at < uint(len(buffer0)) {
-				v73 = buffer0[at]
+			west := word2 >> 16
+			word3_3 := word3Table[column]
+			word3_6 := word3_3 + word2_5 + column_2 + 1
+			var word3 int32
+			if at := uint(uint32(word3_6)); at < uint(len(before)) {
+				word3 = before[at]
 			}
-			v74 := v73 >> 16
-			v75 := v68 + v74
-			v76 := v64 + v75
-			v77 := v61 + v76
-			v78 := v56 >> 16
-			v79 := v78 << 2
-			v80 := v77 - v79
-			v81 := v80 * 7
-			v82 := v81 / 16
-			v83 := v58 + v82
-			v84 := v83 / 96
-			v85 := v83 - v84
-			v86 := table2[column]
-			v87 := v86 + v53
-			v88 := float32(v87)
-			v89 := float32(v88 / 150)
-			v90 := v89 < 1
-			v91 := false
-			if v23 {
-				v91 = v90
+			east := word3 >> 16
+//line Pond.step:1
+			rise := word >> 16
+			pulled_8 := (south + (north + (west + east)) - (rise << 2)) * 7
+			pulled := (word & 65535) + -32768 + (pulled_8 / 16)
+			speed := pulled - (pulled / 96)
+//line Pond.from-drop:1
+			fromDrop_3 := fromDropTable[column]
+			fromDrop_5 := float32(fromDrop_3 + fromDrop_2)
+//line Pond.step:1
+			step_11 := float32(fromDrop_5 / 150)
+			step_12 := step_11 < 1
+			step_13 := false
+			if step_5 {
+				step_13 = step_12
 			}
-			var v92 float32
-			if v91 {
-				v93 := float32(1) - v89
-				v94 := float32(v89 * 4)
-				v95 := v94 - 1
-				v96 := float32(v93 * v95)
-				v97 := float32(v93 * v96)
-				v92 = v97
+			var dent float32
+			if step_13 {
+				step_14 := 1 - step_11
+				dent = float32(step_14 * float32(step_14*(float32(step_11*4)-1)))
 			} else {
-				v92 = 0
+				dent = 0
 			}
-			v98 := float32(v92 * 16000)
-			v99 := float32(2.1474835e+09)
-			if v98 < 2.1474835e+09 {
-				v99 = v98
+			step_19 := float32(dent * 16000)
+			step_20 := float32(2.1474835e+09)
+			if step_19 < 2.1474835e+09 {
+				step_20 = step_19
 			}
-			v100 := float32(-2.1474836e+09)
-			if v99 > -2.1474836e+09 {
-				v100 = v99
+			step_21 := float32(-2.1474836e+09)
+			if step_20 > -2.1474836e+09 {
+				step_21 = step_20
 			}
-			v101 := int32(v100)
-			v102 := v78 / 256
-			v103 := v78 - v102
-			v104 := v103 + v85
-			v105 := v101 + v104
-			v106 := v105 << 16
-			v107 := v85 + v106
-			v108 := v107 + 32768
-			if at := uint(uint32(v55)); at < uint(len(buffer1)) {
-				buffer1[at] = v108
+			step_28 := speed + ((int32(step_21) + (rise - (rise / 256) + speed)) << 16)
+			step_29 := step_28 + 32768
+			if at := uint(uint32(step_10)); at < uint(len(after)) {
+				after[at] = step_29
 			}
 		}
 		if budget -= 32768; budget < 0 {
@@ -372,423 +328,297 @@ func pond_stepKernel_Scalar(t *cxTile) {
 }
 
 // pond_drawKernel is draw, inlined and optimised.
-var pond_drawKernel = cxKernel{shape: pond_drawKernel_shape, scalar: cxCode{run: pond_drawKernel_Scalar, tabledColumns: true}, vectors: pond_drawKernel_vectors{}, work: 258}
+var pond_drawKernel = cxKernel{shape: pond_drawKernel_shape, scalar: cxCode{run: pond_drawKernel_Scalar, tabledColumns: true}, vectors: pond_drawKernel_vectors{}, work: 384}
 
 type pond_drawKernel_vectors struct{}
 
+//line Pond.draw:1
 func pond_drawKernel_shape(t *cxTile) cxShape {
-	v1 := t.threads[0]
-	return cxShape{true, v1, 640, 1, 0}
+	threads := t.threads[0]
+	return cxShape{true, threads, 640, 1, 0}
 }
 
+//line Pond.draw:1
 func pond_drawKernel_Scalar(t *cxTile) {
-	buffer1 := t.buffers[1]
-	buffer0 := t.buffers[0]
+	var word2Table [640]int32
+	water := t.buffers[1]
+	pixels := t.buffers[0]
 	budget := cxBudget
 	_ = budget
-	var table0 [640]int32
+//line Pond.rise-at:1
 	for column := range int(t.columns) {
-		v1 := t.column + int32(column)
-		v2 := v1 + 1
-		v3 := int32(uint32(v2) / uint32(640))
-		v4 := v3 * -640
-		table0[column] = v4
+		column_1 := t.column + int32(column)
+//line Pond.draw:1
+		draw_1 := column_1 + 1
+//line Pond.rise-at:1
+		word2Table[column] = int32(uint32(draw_1)/uint32(640)) * -640
 	}
-	v5 := int32(0)
-	_ = v5
+//line Pond.draw:1
+	plane_1 := int32(0)
+	_ = plane_1
 	for row := range int(t.rows) {
-		v6 := t.row + int32(row)
-		v7 := v6 * 640
-		v8 := v6 + 1
-		v9 := int32(uint32(v8) / uint32(480))
-		v10 := v9 * -307200
-		v11 := v7 + v10
-		v12 := v11 + 640
-		v13 := int32(uint32(v6) / uint32(480))
-		v14 := v13 * -307200
-		v15 := v7 + v14
-		v16 := float32(v6)
+		row_1 := t.row + int32(row)
+		draw_2 := row_1 * 640
+		draw_3 := row_1 + 1
+//line Pond.rise-at:1
+		word3_4 := draw_2 + (int32(uint32(draw_3)/uint32(480)) * -307200) + 640
+//line Pond.draw:1
+		draw_6 := draw_2 + (int32(uint32(row_1)/uint32(480)) * -307200)
+		seen_1 := float32(row_1)
 		for column := range int(t.columns) {
-			v17 := t.column + int32(column)
-			v18 := v17 + v7
-			v19 := v17 + v12
-			var v20 int32
-			if at := uint(uint32(v19)); at < uint(len(buffer1)) {
-				v20 = buffer1[at]
+			column_2 := t.column + int32(column)
+			draw_7 := column_2 + draw_2
+//line Pond.rise-at:1
+			word3_5 := column_2 + word3_4
+			var word3 int32
+			if at := uint(uint32(word3_5)); at < uint(len(water)) {
+				word3 = water[at]
 			}
-			v21 := v20 >> 16
-			v22 := v17 + v15
-			var v23 int32
-			if at := uint(uint32(v22)); at < uint(len(buffer1)) {
-				v23 = buffer1[at]
+			south := word3 >> 16
+//line Pond.draw:1
+			draw_8 := column_2 + draw_6
+//line Pond.rise-at:1
+			var word int32
+			if at := uint(uint32(draw_8)); at < uint(len(water)) {
+				word = water[at]
 			}
-			v24 := v23 >> 16
-			v25 := v21 - v24
-			v26 := float32(v25)
-			v27 := float32(v26 / 600)
-			v28 := float32(v27 * 0.8)
-			v29 := table0[column]
-			v30 := v29 + v15
-			v31 := v30 + v17
-			v32 := v31 + 1
-			var v33 int32
-			if at := uint(uint32(v32)); at < uint(len(buffer1)) {
-				v33 = buffer1[at]
+			here := word >> 16
+//line Pond.draw:1
+			slopeY := float32(float32(south-here) / 600)
+//line Pond.rise-at:1
+			word2_3 := word2Table[column]
+			word2_6 := word2_3 + draw_6 + column_2 + 1
+			var word2 int32
+			if at := uint(uint32(word2_6)); at < uint(len(water)) {
+				word2 = water[at]
 			}
-			v34 := v33 >> 16
-			v35 := v34 - v24
-			v36 := float32(v35)
-			v37 := float32(v36 / 600)
-			v38 := float32(v37 * 0.6)
-			v39 := v28 + v38
-			v40 := v39
-			if 0 > v39 {
-				v40 = 0
+			east := word2 >> 16
+//line Pond.draw:1
+			slopeX := float32(float32(east-here) / 600)
+			tilt := float32(slopeY*0.8) + float32(slopeX*0.6)
+//line Pond.ease:1
+			t3_1 := tilt
+			if 0 > tilt {
+				t3_1 = 0
 			}
-			v41 := v40
-			if 1 < v40 {
-				v41 = 1
+			t3 := t3_1
+			if 1 < t3_1 {
+				t3 = 1
 			}
-			v42 := float32(v41 * v41)
-			v43 := float32(v41 * 2)
-			v44 := float32(3) - v43
-			v45 := float32(v42 * v44)
-			v46 := float32(v45 * 0.9)
-			v47 := float32(v24)
-			v48 := float32(v47 / 7000)
-			v49 := float32(v48 * 0.8156863)
-			v50 := float32(v27 * 40)
-			v51 := v50 + v16
-			v52 := float32(v51 * 0.006)
-			v53 := float32(v37 * 40)
-			v54 := float32(v17)
-			v55 := v53 + v54
-			v56 := float32(v55 * 0.004)
-			v57 := v52 - v56
-			v58 := int32(v57)
-			v59 := float32(v58)
-			v60 := v57 < v59
-			v61 := v58 + -1
-			v62 := v58
-			if v60 {
-				v62 = v61
+			ease3_4 := float32(float32(t3*t3) * (3 - float32(t3*2)))
+//line Pond.draw:1
+			draw_9 := float32(ease3_4 * 0.9)
+			lit_2 := float32(float32(here) / 7000)
+			seen_3 := float32(slopeY*40) + seen_1
+			seen_6 := float32(slopeX*40) + float32(column_2)
+//line Pond.bed:1
+			depth_3 := float32(seen_3*0.006) - float32(seen_6*0.004)
+//line Pond.noise:1
+			j_1 := int32(depth_3)
+			j_4 := j_1 + -1
+			j := j_1
+			if depth_3 < float32(j_1) {
+				j = j_4
 			}
-			v63 := float32(v51 * 0.004)
-			v64 := float32(v55 * 0.006)
-			v65 := v63 + v64
-			v66 := int32(v65)
-			v67 := float32(v66)
-			v68 := v65 < v67
-			v69 := v66 + -1
-			v70 := v66
-			if v68 {
-				v70 = v69
+//line Pond.bed:1
+			depth_6 := float32(seen_3*0.004) + float32(seen_6*0.006)
+//line Pond.noise:1
+			i_1 := int32(depth_6)
+			i_4 := i_1 + -1
+			i := i_1
+			if depth_6 < float32(i_1) {
+				i = i_4
 			}
-			v71 := v70 + 4099
-			v72 := v71 * 25033
-			v73 := v72 >> 11
-			v74 := v72 ^ v73
-			v75 := v74 & 65535
-			v76 := v62 + v75
-			v77 := v76 & 65535
-			v78 := v77 * 25033
-			v79 := v78 >> 11
-			v80 := v78 ^ v79
-			v81 := v80 & 65535
-			v82 := v81 * 25033
-			v83 := v82 >> 11
-			v84 := v82 ^ v83
-			v85 := v84 & 65535
-			v86 := float32(v85)
-			v87 := float32(v86 * 1.5258789e-05)
-			v88 := float32(v70)
-			v89 := v65 - v88
-			v90 := v89
-			if 0 > v89 {
-				v90 = 0
+//line Pond.chance:1
+			chance_2 := (i + 4099) * 25033
+			chance_5 := (chance_2 ^ (chance_2 >> 11)) & 65535
+			chance_8 := ((j + chance_5) & 65535) * 25033
+			chance_12 := ((chance_8 ^ (chance_8 >> 11)) & 65535) * 25033
+			chance_17 := float32(float32((chance_12^(chance_12>>11))&65535) * 1.5258789e-05)
+//line Pond.noise:1
+			u_2 := depth_6 - float32(i)
+//line Pond.ease:1
+			t_1 := u_2
+			if 0 > u_2 {
+				t_1 = 0
 			}
-			v91 := v90
-			if 1 < v90 {
-				v91 = 1
+			t_2 := t_1
+			if 1 < t_1 {
+				t_2 = 1
 			}
-			v92 := float32(v91 * v91)
-			v93 := float32(v91 * 2)
-			v94 := float32(3) - v93
-			v95 := float32(v92 * v94)
-			v96 := v70 + 4100
-			v97 := v96 * 25033
-			v98 := v97 >> 11
-			v99 := v97 ^ v98
-			v100 := v99 & 65535
-			v101 := v62 + v100
-			v102 := v101 & 65535
-			v103 := v102 * 25033
-			v104 := v103 >> 11
-			v105 := v103 ^ v104
-			v106 := v105 & 65535
-			v107 := v106 * 25033
-			v108 := v107 >> 11
-			v109 := v107 ^ v108
-			v110 := v109 & 65535
-			v111 := float32(v110)
-			v112 := float32(v111 * 1.5258789e-05)
-			v113 := v112 - v87
-			v114 := float32(v95 * v113)
-			v115 := v87 + v114
-			v116 := float32(v62)
-			v117 := v57 - v116
-			v118 := v117
-			if 0 > v117 {
-				v118 = 0
+			u := float32(float32(t_2*t_2) * (3 - float32(t_2*2)))
+//line Pond.chance:1
+			chance2_2 := (i + 4100) * 25033
+			chance2_5 := (chance2_2 ^ (chance2_2 >> 11)) & 65535
+			chance2_8 := ((j + chance2_5) & 65535) * 25033
+			chance2_12 := ((chance2_8 ^ (chance2_8 >> 11)) & 65535) * 25033
+			chance2_17 := float32(float32((chance2_12^(chance2_12>>11))&65535) * 1.5258789e-05)
+//line Pond.noise:1
+			noise_3 := chance_17 + float32(u*(chance2_17-chance_17))
+			v_2 := depth_3 - float32(j)
+//line Pond.ease:1
+			t2_1 := v_2
+			if 0 > v_2 {
+				t2_1 = 0
 			}
-			v119 := v118
-			if 1 < v118 {
-				v119 = 1
+			t2 := t2_1
+			if 1 < t2_1 {
+				t2 = 1
 			}
-			v120 := float32(v119 * v119)
-			v121 := float32(v119 * 2)
-			v122 := float32(3) - v121
-			v123 := float32(v120 * v122)
-			v124 := v62 + 1
-			v125 := v75 + v124
-			v126 := v125 & 65535
-			v127 := v126 * 25033
-			v128 := v127 >> 11
-			v129 := v127 ^ v128
-			v130 := v129 & 65535
-			v131 := v130 * 25033
-			v132 := v131 >> 11
-			v133 := v131 ^ v132
-			v134 := v133 & 65535
-			v135 := float32(v134)
-			v136 := float32(v135 * 1.5258789e-05)
-			v137 := v100 + v124
-			v138 := v137 & 65535
-			v139 := v138 * 25033
-			v140 := v139 >> 11
-			v141 := v139 ^ v140
-			v142 := v141 & 65535
-			v143 := v142 * 25033
-			v144 := v143 >> 11
-			v145 := v143 ^ v144
-			v146 := v145 & 65535
-			v147 := float32(v146)
-			v148 := float32(v147 * 1.5258789e-05)
-			v149 := v148 - v136
-			v150 := float32(v95 * v149)
-			v151 := v136 + v150
-			v152 := v151 - v115
-			v153 := float32(v123 * v152)
-			v154 := v115 + v153
-			v155 := float32(v154 * 0.3)
-			v156 := float32(640) - v55
-			v157 := v51 + v156
-			v158 := float32(v157 * 0.00065)
-			v159 := v155 + v158
-			v160 := float32(v159 * 1.05)
-			v161 := v160 - 0.1
-			v162 := float32(v161 * 3)
-			v163 := v162 < 1
-			var v164 int32
-			if v163 {
-				v165 := v162
-				if 0 > v162 {
-					v165 = 0
+			v := float32(float32(t2*t2) * (3 - float32(t2*2)))
+//line Pond.noise:1
+			noise_4 := j + 1
+//line Pond.chance:1
+			chance3_3 := ((chance_5 + noise_4) & 65535) * 25033
+			chance3_7 := ((chance3_3 ^ (chance3_3 >> 11)) & 65535) * 25033
+			chance3_12 := float32(float32((chance3_7^(chance3_7>>11))&65535) * 1.5258789e-05)
+			chance4_3 := ((chance2_5 + noise_4) & 65535) * 25033
+			chance4_7 := ((chance4_3 ^ (chance4_3 >> 11)) & 65535) * 25033
+			chance4_12 := float32(float32((chance4_7^(chance4_7>>11))&65535) * 1.5258789e-05)
+//line Pond.noise:1
+			noise_9 := float32(v * (chance3_12 + float32(u*(chance4_12-chance3_12)) - noise_3))
+			noise_10 := noise_3 + noise_9
+//line Pond.bed:1
+			depth := float32(noise_10*0.3) + float32((seen_3+(640-seen_6))*0.00065)
+			bed_2 := float32(depth*1.05) - 0.1
+//line Pond.gradient:1
+			third := float32(bed_2 * 3)
+			var seen int32
+			if third < 1 {
+//line Pond.blend:1
+				share_1 := third
+				if 0 > third {
+					share_1 = 0
 				}
-				v166 := v165
-				if 1 < v165 {
-					v166 = 1
+				share_2 := share_1
+				if 1 < share_1 {
+					share_2 = 1
 				}
-				v167 := float32(v166 * 128)
-				v168 := int32(v167)
-				v169 := int32(128) - v168
-				v170 := v169 * 196664
-				v171 := v168 * 458874
-				v172 := v170 + v171
-				v173 := v172 >> 7
-				v174 := v173 & 16711935
-				v175 := v169 * 7168
-				v176 := v168 * 22016
-				v177 := v175 + v176
-				v178 := v177 >> 7
-				v179 := v178 & 65280
-				v180 := v174 | v179
-				v164 = v180
+				share := int32(float32(share_2 * 128))
+				outer_1 := 128 - share
+				outer := (outer_1 * 196664) + (share * 458874)
+				inner := (outer_1 * 7168) + (share * 22016)
+				blend_5 := ((outer >> 7) & 16711935) | ((inner >> 7) & 65280)
+//line Pond.gradient:1
+				seen = blend_5
 			} else {
-				v181 := v162 < 2
-				var v182 int32
-				if v181 {
-					v183 := v162 - 1
-					v184 := v183
-					if 0 > v183 {
-						v184 = 0
+				var gradient_3 int32
+				if third < 2 {
+					gradient_4 := third - 1
+//line Pond.blend:1
+					share2_1 := gradient_4
+					if 0 > gradient_4 {
+						share2_1 = 0
 					}
-					v185 := v184
-					if 1 < v184 {
-						v185 = 1
+					share2_2 := share2_1
+					if 1 < share2_1 {
+						share2_2 = 1
 					}
-					v186 := float32(v185 * 128)
-					v187 := int32(v186)
-					v188 := int32(128) - v187
-					v189 := v188 * 458874
-					v190 := v187 * 1507496
-					v191 := v189 + v190
-					v192 := v191 >> 7
-					v193 := v192 & 16711935
-					v194 := v188 * 22016
-					v195 := v187 * 42240
-					v196 := v194 + v195
-					v197 := v196 >> 7
-					v198 := v197 & 65280
-					v199 := v193 | v198
-					v182 = v199
+					share2 := int32(float32(share2_2 * 128))
+					outer2_1 := 128 - share2
+					outer2 := (outer2_1 * 458874) + (share2 * 1507496)
+					inner2 := (outer2_1 * 22016) + (share2 * 42240)
+					blend2_5 := ((outer2 >> 7) & 16711935) | ((inner2 >> 7) & 65280)
+//line Pond.gradient:1
+					gradient_3 = blend2_5
 				} else {
-					v200 := v162 - 2
-					v201 := v200
-					if 0 > v200 {
-						v201 = 0
+					gradient_5 := third - 2
+//line Pond.blend:1
+					share3_1 := gradient_5
+					if 0 > gradient_5 {
+						share3_1 = 0
 					}
-					v202 := v201
-					if 1 < v201 {
-						v202 = 1
+					share3_2 := share3_1
+					if 1 < share3_1 {
+						share3_2 = 1
 					}
-					v203 := float32(v202 * 128)
-					v204 := int32(v203)
-					v205 := int32(128) - v204
-					v206 := v205 * 1507496
-					v207 := v204 * 12124360
-					v208 := v206 + v207
-					v209 := v208 >> 7
-					v210 := v209 & 16711935
-					v211 := v205 * 42240
-					v212 := v204 * 60416
-					v213 := v211 + v212
-					v214 := v213 >> 7
-					v215 := v214 & 65280
-					v216 := v210 | v215
-					v182 = v216
+					share3 := int32(float32(share3_2 * 128))
+					outer3_1 := 128 - share3
+					outer3 := (outer3_1 * 1507496) + (share3 * 12124360)
+					inner3 := (outer3_1 * 42240) + (share3 * 60416)
+					blend3_5 := ((outer3 >> 7) & 16711935) | ((inner3 >> 7) & 65280)
+//line Pond.gradient:1
+					gradient_3 = blend3_5
 				}
-				v164 = v182
+				seen = gradient_3
 			}
-			v217 := v164 & 16711935
-			v218 := float32(v39 * -0.8)
-			v219 := v218
-			if 0 > v218 {
-				v219 = 0
+//line Pond.draw:1
+			lit_3 := float32(tilt * -0.8)
+//line Pond.blend:1
+			share4_1 := lit_3
+			if 0 > lit_3 {
+				share4_1 = 0
 			}
-			v220 := v219
-			if 1 < v219 {
-				v220 = 1
+			share4_2 := share4_1
+			if 1 < share4_1 {
+				share4_2 = 1
 			}
-			v221 := float32(v220 * 128)
-			v222 := int32(v221)
-			v223 := int32(128) - v222
-			v224 := v217 * v223
-			v225 := v222 * 131116
-			v226 := v224 + v225
-			v227 := v226 >> 7
-			v228 := v227 & 16711935
-			v229 := v164 & 65280
-			v230 := v223 * v229
-			v231 := v222 * 4608
-			v232 := v230 + v231
-			v233 := v232 >> 7
-			v234 := v233 & 65280
-			v235 := v228 | v234
-			v236 := v235 & 255
-			v237 := float32(v236)
-			v238 := float32(v237 / 255)
-			v239 := v49 + v238
-			v240 := v239
-			if 0 > v239 {
-				v240 = 0
+			share4 := int32(float32(share4_2 * 128))
+			outer4_2 := 128 - share4
+			outer4 := ((seen & 16711935) * outer4_2) + (share4 * 131116)
+			inner4 := (outer4_2 * (seen & 65280)) + (share4 * 4608)
+			blend4_5 := ((outer4 >> 7) & 16711935) | ((inner4 >> 7) & 65280)
+//line Pond.shine:1
+			shine_5 := float32(lit_2*0.8156863) + float32(float32(blend4_5&255)/255)
+//line Pond.rgb:1
+			rgb_1 := shine_5
+			if 0 > shine_5 {
+				rgb_1 = 0
 			}
-			v241 := v240
-			if 1 < v240 {
-				v241 = 1
+			rgb_2 := rgb_1
+			if 1 < rgb_1 {
+				rgb_2 = 1
 			}
-			v242 := float32(v241 * 255)
-			v243 := v242 + 0.5
-			v244 := int32(v243)
-			v245 := float32(v48 * 0.3764706)
-			v246 := v235 >> 16
-			v247 := float32(v246)
-			v248 := float32(v247 / 255)
-			v249 := v245 + v248
-			v250 := v249
-			if 0 > v249 {
-				v250 = 0
+//line Pond.shine:1
+			shine_10 := float32(lit_2*0.3764706) + float32(float32(blend4_5>>16)/255)
+//line Pond.rgb:1
+			rgb_6 := shine_10
+			if 0 > shine_10 {
+				rgb_6 = 0
 			}
-			v251 := v250
-			if 1 < v250 {
-				v251 = 1
+			rgb_7 := rgb_6
+			if 1 < rgb_6 {
+				rgb_7 = 1
 			}
-			v252 := float32(v251 * 255)
-			v253 := v252 + 0.5
-			v254 := int32(v253)
-			v255 := v254 << 16
-			v256 := float32(v48 * 0.84705883)
-			v257 := v235 >> 8
-			v258 := v257 & 255
-			v259 := float32(v258)
-			v260 := float32(v259 / 255)
-			v261 := v256 + v260
-			v262 := v261
-			if 0 > v261 {
-				v262 = 0
+//line Pond.shine:1
+			shine_16 := float32(lit_2*0.84705883) + float32(float32((blend4_5>>8)&255)/255)
+//line Pond.rgb:1
+			rgb_12 := shine_16
+			if 0 > shine_16 {
+				rgb_12 = 0
 			}
-			v263 := v262
-			if 1 < v262 {
-				v263 = 1
+			rgb_13 := rgb_12
+			if 1 < rgb_12 {
+				rgb_13 = 1
 			}
-			v264 := float32(v263 * 255)
-			v265 := v264 + 0.5
-			v266 := int32(v265)
-			v267 := v266 << 8
-			v268 := v255 + v267
-			v269 := v244 + v268
-			v270 := v269 >> 16
-			v271 := float32(v270)
-			v272 := float32(v271 / 255)
-			v273 := v46 + v272
-			v274 := v273
-			if 1 < v273 {
-				v274 = 1
+			rgb_18 := (int32(float32(rgb_7*255)+0.5) << 16) + (int32(float32(rgb_13*255)+0.5) << 8)
+			lit := int32(float32(rgb_2*255)+0.5) + rgb_18
+//line Pond.shine:1
+			shine2_4 := draw_9 + float32(float32(lit>>16)/255)
+//line Pond.rgb:1
+			rgb2_1 := shine2_4
+			if 1 < shine2_4 {
+				rgb2_1 = 1
 			}
-			v275 := float32(v274 * 255)
-			v276 := v275 + 0.5
-			v277 := int32(v276)
-			v278 := v277 << 16
-			v279 := float32(v46 * 0.95686275)
-			v280 := v269 >> 8
-			v281 := v280 & 255
-			v282 := float32(v281)
-			v283 := float32(v282 / 255)
-			v284 := v279 + v283
-			v285 := v284
-			if 1 < v284 {
-				v285 = 1
+//line Pond.shine:1
+			shine2_10 := float32(draw_9*0.95686275) + float32(float32((lit>>8)&255)/255)
+//line Pond.rgb:1
+			rgb2_6 := shine2_10
+			if 1 < shine2_10 {
+				rgb2_6 = 1
 			}
-			v286 := float32(v285 * 255)
-			v287 := v286 + 0.5
-			v288 := int32(v287)
-			v289 := v288 << 8
-			v290 := v278 + v289
-			v291 := float32(v46 * 0.84705883)
-			v292 := v269 & 255
-			v293 := float32(v292)
-			v294 := float32(v293 / 255)
-			v295 := v291 + v294
-			v296 := v295
-			if 1 < v295 {
-				v296 = 1
+			rgb2_11 := (int32(float32(rgb2_1*255)+0.5) << 16) + (int32(float32(rgb2_6*255)+0.5) << 8)
+//line Pond.shine:1
+			shine2_15 := float32(draw_9*0.84705883) + float32(float32(lit&255)/255)
+//line Pond.rgb:1
+			rgb2_12 := shine2_15
+			if 1 < shine2_15 {
+				rgb2_12 = 1
 			}
-			v297 := float32(v296 * 255)
-			v298 := v297 + 0.5
-			v299 := int32(v298)
-			v300 := v290 + v299
-			if at := uint(uint32(v18)); at < uint(len(buffer0)) {
-				buffer0[at] = v300
+			rgb2_16 := rgb2_11 + int32(float32(rgb2_12*255)+0.5)
+//line Pond.draw:1
+			if at := uint(uint32(draw_7)); at < uint(len(pixels)) {
+				pixels[at] = rgb2_16
 			}
 		}
 		if budget -= 131072; budget < 0 {

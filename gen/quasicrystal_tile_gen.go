@@ -5,263 +5,139 @@
 package gen
 
 // quasicrystal_drawKernel is draw, inlined and optimised.
-var quasicrystal_drawKernel = cxKernel{shape: quasicrystal_drawKernel_shape, scalar: cxCode{run: quasicrystal_drawKernel_Scalar, tabledColumns: true}, vectors: quasicrystal_drawKernel_vectors{}, work: 146}
+var quasicrystal_drawKernel = cxKernel{shape: quasicrystal_drawKernel_shape, scalar: cxCode{run: quasicrystal_drawKernel_Scalar, tabledColumns: true}, vectors: quasicrystal_drawKernel_vectors{}, work: 192}
 
 type quasicrystal_drawKernel_vectors struct{}
 
+//line Quasicrystal.draw:1
 func quasicrystal_drawKernel_shape(t *cxTile) cxShape {
-	v1 := int32(t.uniforms[0])
-	v2 := int32(0) < v1
-	v3 := t.threads[0]
-	return cxShape{v2, v3, v1, 1, 0}
+	width := int32(t.uniforms[0])
+	width_1 := 0 < width
+	threads := t.threads[0]
+	return cxShape{width_1, threads, width, 1, 0}
 }
 
+//line Quasicrystal.draw:1
 func quasicrystal_drawKernel_Scalar(t *cxTile) {
-	buffer0 := t.buffers[0]
+	var turnedXTable_1 [1024]int32
+	var interfereTable [1024]int32
+	var turnedYTable_1 [1024]int32
+	var fadingTable [1024]int32
+	pixels := t.buffers[0]
 	budget := cxBudget
 	_ = budget
-	var table0 [1024]int32
-	var table1 [1024]int32
-	var table2 [1024]int32
-	var table3 [1024]int32
-	v1 := int32(t.uniforms[0])
-	v2 := int32(t.uniforms[1])
-	v3 := v2 / 2
-	v4 := v1 == 0
-	v5 := v1
-	if v4 {
-		v5 = 1
+	width := int32(t.uniforms[0])
+	height := int32(t.uniforms[1])
+	y_1 := height / 2
+	y_2 := width
+	if width == 0 {
+		y_2 = 1
 	}
-	v6 := v1 / 2
-	v7 := int32(t.uniforms[2])
-	v8 := v7 << 4
+	x_2 := width / 2
+	frame := int32(t.uniforms[2])
+	sum_1 := frame << 4
 	for column := range int(t.columns) {
-		v9 := t.column + int32(column)
-		v10 := v9 - v6
-		v11 := v10 * 70000
-		v12 := v11 / v5
-		v13 := v12 * 7381
-		table0[column] = v13
-		v14 := v12 + v8
-		v15 := v14 & 4095
-		v16 := v15 + -2048
-		v17 := max(v16, -v16)
-		v18 := v17 + -1024
-		v19 := v18 * v18
-		v20 := v19 >> 10
-		v21 := int32(3072) - v20
-		v22 := v18 * v21
-		v23 := v22 / 2048
-		table1[column] = v23
-		v24 := v12 * 3554
-		v25 := int32(0) - v24
-		table2[column] = v25
-		v26 := v12 / 256
-		v27 := v26 * v26
-		table3[column] = v27
+		column_1 := t.column + int32(column)
+		x := ((column_1 - x_2) * 70000) / y_2
+//line Quasicrystal.interfere:1
+		turnedXTable_1[column] = x * 7381
+		interfere_3 := ((x + sum_1) & 4095) + -2048
+		interfere_5 := max(interfere_3, -interfere_3) + -1024
+		interfereTable[column] = (interfere_5 * (3072 - ((interfere_5 * interfere_5) >> 10))) / 2048
+		turnedYTable_1[column] = 0 - (x * 3554)
+//line Quasicrystal.draw:1
+		fading_1 := x / 256
+		fadingTable[column] = fading_1 * fading_1
 		if budget -= 16; budget < 0 {
 			if budget = t.rest(); budget < 0 {
 				return
 			}
 		}
 	}
-	v28 := int32(0)
-	_ = v28
+	plane_1 := int32(0)
+	_ = plane_1
 	for row := range int(t.rows) {
-		v29 := t.row + int32(row)
-		v30 := v29 * v1
-		v31 := v29 - v3
-		v32 := v31 * 70000
-		v33 := v32 / v5
-		v34 := v33 * 3554
-		v35 := v33 * 7381
-		v36 := v33 / 256
-		v37 := v36 * v36
+		row_1 := t.row + int32(row)
+		draw_1 := row_1 * width
+		y := ((row_1 - y_1) * 70000) / y_2
+//line Quasicrystal.interfere:1
+		turnedX_2 := y * 3554
+		turnedY_3 := y * 7381
+//line Quasicrystal.draw:1
+		fading_3 := y / 256
+		fading_4 := fading_3 * fading_3
 		for column := range int(t.columns) {
-			v38 := t.column + int32(column)
-			v39 := v38 + v30
-			v40 := table0[column]
-			v41 := v34 - v40
-			v42 := v41 / 8192
-			v43 := v42 + v8
-			v44 := v43 & 4095
-			v45 := v44 + -2048
-			v46 := max(v45, -v45)
-			v47 := v46 + -1024
-			v48 := v47 * v47
-			v49 := v48 >> 10
-			v50 := int32(3072) - v49
-			v51 := v47 * v50
-			v52 := v51 / 2048
-			v53 := table1[column]
-			v54 := v52 + v53
-			v55 := table2[column]
-			v56 := v55 - v35
-			v57 := v56 / 8192
-			v58 := v57 * 3554
-			v59 := v42 * 7381
-			v60 := v58 - v59
-			v61 := v60 / 8192
-			v62 := v61 + v8
-			v63 := v62 & 4095
-			v64 := v63 + -2048
-			v65 := max(v64, -v64)
-			v66 := v65 + -1024
-			v67 := v66 * v66
-			v68 := v67 >> 10
-			v69 := int32(3072) - v68
-			v70 := v66 * v69
-			v71 := v70 / 2048
-			v72 := v54 + v71
-			v73 := v42 * 3554
-			v74 := int32(0) - v73
-			v75 := v57 * 7381
-			v76 := v74 - v75
-			v77 := v76 / 8192
-			v78 := v77 * 3554
-			v79 := v61 * 7381
-			v80 := v78 - v79
-			v81 := v80 / 8192
-			v82 := v81 + v8
-			v83 := v82 & 4095
-			v84 := v83 + -2048
-			v85 := max(v84, -v84)
-			v86 := v85 + -1024
-			v87 := v86 * v86
-			v88 := v87 >> 10
-			v89 := int32(3072) - v88
-			v90 := v86 * v89
-			v91 := v90 / 2048
-			v92 := v72 + v91
-			v93 := v61 * 3554
-			v94 := int32(0) - v93
-			v95 := v77 * 7381
-			v96 := v94 - v95
-			v97 := v96 / 8192
-			v98 := v97 * 3554
-			v99 := v81 * 7381
-			v100 := v98 - v99
-			v101 := v100 / 8192
-			v102 := v101 + v8
-			v103 := v102 & 4095
-			v104 := v103 + -2048
-			v105 := max(v104, -v104)
-			v106 := v105 + -1024
-			v107 := v106 * v106
-			v108 := v107 >> 10
-			v109 := int32(3072) - v108
-			v110 := v106 * v109
-			v111 := v110 / 2048
-			v112 := v92 + v111
-			v113 := v81 * 3554
-			v114 := int32(0) - v113
-			v115 := v97 * 7381
-			v116 := v114 - v115
-			v117 := v116 / 8192
-			v118 := v117 * 3554
-			v119 := v101 * 7381
-			v120 := v118 - v119
-			v121 := v120 / 8192
-			v122 := v121 + v8
-			v123 := v122 & 4095
-			v124 := v123 + -2048
-			v125 := max(v124, -v124)
-			v126 := v125 + -1024
-			v127 := v126 * v126
-			v128 := v127 >> 10
-			v129 := int32(3072) - v128
-			v130 := v126 * v129
-			v131 := v130 / 2048
-			v132 := v112 + v131
-			v133 := v101 * 3554
-			v134 := int32(0) - v133
-			v135 := v117 * 7381
-			v136 := v134 - v135
-			v137 := v136 / 8192
-			v138 := v137 * 3554
-			v139 := v121 * 7381
-			v140 := v138 - v139
-			v141 := v140 / 8192
-			v142 := v141 + v8
-			v143 := v142 & 4095
-			v144 := v143 + -2048
-			v145 := max(v144, -v144)
-			v146 := v145 + -1024
-			v147 := v146 * v146
-			v148 := v147 >> 10
-			v149 := int32(3072) - v148
-			v150 := v146 * v149
-			v151 := v150 / 2048
-			v152 := v132 + v151
-			v153 := v152 / 9
-			v154 := v153 + 400
-			v155 := table3[column]
-			v156 := v155 + v37
-			v157 := v156 / 110
-			v158 := v154 - v157
-			v159 := max(v158, 0)
-			v160 := min(v159, 768)
-			v161 := v160 < 256
-			var v162 int32
-			var v163 int32
-			var v164 int32
-			if v161 {
-				v165 := v160 << 3
-				v166 := v165 >> 8
-				v167 := v166 + 6
-				v168 := v160 * 84
-				v169 := v168 >> 8
-				v170 := v169 + 8
-				v171 := v160 * 104
-				v172 := v171 >> 8
-				v173 := v172 + 34
-				v162 = v167
-				v163 = v170
-				v164 = v173
+			column_2 := t.column + int32(column)
+			draw_2 := column_2 + draw_1
+//line Quasicrystal.interfere:1
+			turnedX_3 := turnedXTable_1[column]
+			turnedX_5 := (turnedX_2 - turnedX_3) / 8192
+			interfere_13 := ((turnedX_5 + sum_1) & 4095) + -2048
+			interfere_15 := max(interfere_13, -interfere_13) + -1024
+			interfere_21 := interfereTable[column]
+			interfere_22 := ((interfere_15 * (3072 - ((interfere_15 * interfere_15) >> 10))) / 2048) + interfere_21
+			turnedY_4 := turnedYTable_1[column]
+			turnedY_6 := (turnedY_4 - turnedY_3) / 8192
+			turnedX_9 := ((turnedY_6 * 3554) - (turnedX_5 * 7381)) / 8192
+			interfere_25 := ((turnedX_9 + sum_1) & 4095) + -2048
+			interfere_27 := max(interfere_25, -interfere_25) + -1024
+			interfere_33 := interfere_22 + ((interfere_27 * (3072 - ((interfere_27 * interfere_27) >> 10))) / 2048)
+			turnedY_11 := (0 - (turnedX_5 * 3554) - (turnedY_6 * 7381)) / 8192
+			turnedX_13 := ((turnedY_11 * 3554) - (turnedX_9 * 7381)) / 8192
+			interfere_36 := ((turnedX_13 + sum_1) & 4095) + -2048
+			interfere_38 := max(interfere_36, -interfere_36) + -1024
+			interfere_44 := interfere_33 + ((interfere_38 * (3072 - ((interfere_38 * interfere_38) >> 10))) / 2048)
+			turnedY_16 := (0 - (turnedX_9 * 3554) - (turnedY_11 * 7381)) / 8192
+			turnedX_17 := ((turnedY_16 * 3554) - (turnedX_13 * 7381)) / 8192
+			interfere_47 := ((turnedX_17 + sum_1) & 4095) + -2048
+			interfere_49 := max(interfere_47, -interfere_47) + -1024
+			interfere_55 := interfere_44 + ((interfere_49 * (3072 - ((interfere_49 * interfere_49) >> 10))) / 2048)
+			turnedY_21 := (0 - (turnedX_13 * 3554) - (turnedY_16 * 7381)) / 8192
+			turnedX_21 := ((turnedY_21 * 3554) - (turnedX_17 * 7381)) / 8192
+			interfere_58 := ((turnedX_21 + sum_1) & 4095) + -2048
+			interfere_60 := max(interfere_58, -interfere_58) + -1024
+			interfere_66 := interfere_55 + ((interfere_60 * (3072 - ((interfere_60 * interfere_60) >> 10))) / 2048)
+			turnedY_26 := (0 - (turnedX_17 * 3554) - (turnedY_21 * 7381)) / 8192
+			turnedX_25 := ((turnedY_26 * 3554) - (turnedX_21 * 7381)) / 8192
+			interfere_69 := ((turnedX_25 + sum_1) & 4095) + -2048
+			interfere_71 := max(interfere_69, -interfere_69) + -1024
+			sum := interfere_66 + ((interfere_71 * (3072 - ((interfere_71 * interfere_71) >> 10))) / 2048)
+//line Quasicrystal.draw:1
+			fading_5 := fadingTable[column]
+			fading := (fading_5 + fading_4) / 110
+			draw_7 := min(max((sum/9)+400-fading, 0), 768)
+//line Quasicrystal.ramp:1
+			var ramp_2 int32
+			var ramp2_1 int32
+			var ramp3_1 int32
+			if draw_7 < 256 {
+				ramp_2 = ((draw_7 << 3) >> 8) + 6
+				ramp2_1 = ((draw_7 * 84) >> 8) + 8
+				ramp3_1 = ((draw_7 * 104) >> 8) + 34
 			} else {
-				v174 := v160 < 512
-				var v175 int32
-				var v176 int32
-				var v177 int32
-				if v174 {
-					v178 := v160 + -256
-					v179 := v178 * 212
-					v180 := v179 / 256
-					v181 := v180 + 14
-					v182 := v178 * 28
-					v183 := v182 / 256
-					v184 := v183 + 92
-					v185 := v178 * -86
-					v186 := v185 / 256
-					v187 := v186 + 138
-					v175 = v181
-					v176 = v184
-					v177 = v187
+				var ramp_7 int32
+				var ramp2_5 int32
+				var ramp3_5 int32
+				if draw_7 < 512 {
+					ramp_8 := draw_7 + -256
+					ramp_7 = ((ramp_8 * 212) / 256) + 14
+					ramp2_5 = ((ramp_8 * 28) / 256) + 92
+					ramp3_5 = ((ramp_8 * -86) / 256) + 138
 				} else {
-					v188 := v160 + -512
-					v189 := v188 * 29
-					v190 := v189 / 256
-					v191 := v190 + 226
-					v192 := v188 * 124
-					v193 := v192 / 256
-					v194 := v193 + 120
-					v195 := v188 * 144
-					v196 := v195 / 256
-					v197 := v196 + 52
-					v175 = v191
-					v176 = v194
-					v177 = v197
+					ramp_12 := draw_7 + -512
+					ramp_7 = ((ramp_12 * 29) / 256) + 226
+					ramp2_5 = ((ramp_12 * 124) / 256) + 120
+					ramp3_5 = ((ramp_12 * 144) / 256) + 52
 				}
-				v162 = v175
-				v163 = v176
-				v164 = v177
+				ramp_2 = ramp_7
+				ramp2_1 = ramp2_5
+				ramp3_1 = ramp3_5
 			}
-			v198 := v162 << 16
-			v199 := v163 << 8
-			v200 := v198 + v199
-			v201 := v200 + v164
-			if at := uint(uint32(v39)); at < uint(len(buffer0)) {
-				buffer0[at] = v201
+//line Quasicrystal.enamel:1
+			enamel_4 := (ramp_2 << 16) + (ramp2_1 << 8) + ramp3_1
+//line Quasicrystal.draw:1
+			if at := uint(uint32(draw_2)); at < uint(len(pixels)) {
+				pixels[at] = enamel_4
 			}
 			if budget -= 128; budget < 0 {
 				if budget = t.rest(); budget < 0 {

@@ -9,682 +9,357 @@ import (
 )
 
 // satin_drawKernel is draw, inlined and optimised.
-var satin_drawKernel = cxKernel{shape: satin_drawKernel_shape, scalar: cxCode{run: satin_drawKernel_Scalar}, vectors: satin_drawKernel_vectors{}, work: 24796, cooperative: true, waits: true}
+var satin_drawKernel = cxKernel{shape: satin_drawKernel_shape, scalar: cxCode{run: satin_drawKernel_Scalar}, vectors: satin_drawKernel_vectors{}, work: 32768, cooperative: true, waits: true}
 
 type satin_drawKernel_vectors struct{}
 
+//line Satin.draw:1
 func satin_drawKernel_shape(t *cxTile) cxShape {
-	v1 := t.workgroup[2]
-	v2 := v1 == 1
-	v3 := t.threads[0]
-	v4 := t.workgroup[0]
-	v5 := t.workgroup[1]
-	v6 := v5 * v1
-	return cxShape{v2, v3, v4, 1, v6}
+	workgroup := t.workgroup[2]
+	draw_1 := workgroup == 1
+	threads := t.threads[0]
+	workgroup_1 := t.workgroup[0]
+	workgroup_2 := t.workgroup[1]
+	draw_2 := workgroup_2 * workgroup
+	return cxShape{draw_1, threads, workgroup_1, 1, draw_2}
 }
 
+//line Satin.draw:1
 func satin_drawKernel_Scalar(t *cxTile) {
 	shared := t.buffers[1]
-	sharedReals := cxFloats(t.buffers[1])
-	buffer0 := t.buffers[0]
+	shared_1 := cxFloats(t.buffers[1])
+	pixels := t.buffers[0]
 	budget := cxBudget
 	_ = budget
-	v1 := t.workgroup[1]
-	v2 := v1 << 4
-	v3 := v1 * -640
-	v4 := t.groups[0]
-	v5 := v4 * -16
-	v6 := v5 + 10240
-	v7 := t.groups[1]
-	v8 := v7 * -10240
-	v9 := v1 * -18
-	v10 := v1 * -16
-	v11 := int32(t.uniforms[0])
-	v12 := float32(v11)
-	v13 := float32(v12 * 0.012)
+	workgroup := t.workgroup[1]
+	draw_1 := workgroup << 4
+	draw_2 := workgroup * -640
+	groups := t.groups[0]
+	draw_4 := (groups * -16) + 10240
+	groups_1 := t.groups[1]
+	draw_5 := groups_1 * -10240
+	draw_6 := workgroup * -18
+//line Satin.weave:1
+	weave_1 := workgroup * -16
+//line Satin.draw:1
+	frame := int32(t.uniforms[0])
+	draw_8 := float32(float32(frame) * 0.012)
 	for plane := range int(t.planes) {
-		v14 := t.plane + int32(plane)
+		plane_1 := t.plane + int32(plane)
 		clear(t.buffers[1][:min(len(t.buffers[1]), 17648)])
-		v15 := int32(uint32(v14) / uint32(v4))
-		v16 := int32(uint32(v15) / uint32(v7))
-		v17 := v15 * v4
-		v18 := v14 - v17
-		v19 := v18 << 4
-		v20 := v16 * v7
-		v21 := v15 - v20
-		v22 := v21 << 4
+		draw_9 := int32(uint32(plane_1) / uint32(groups))
+		draw_10 := int32(uint32(draw_9) / uint32(groups_1))
+		blockIdxX := plane_1 - (draw_9 * groups)
+		left := blockIdxX << 4
+		blockIdxY := draw_9 - (draw_10 * groups_1)
+		top := blockIdxY << 4
 		for row := range int(t.rows) {
-			v23 := t.row + int32(row)
-			v24 := int32(uint32(v23) / uint32(v1))
-			v25 := v24 * v1
-			v26 := v23 - v25
-			v27 := v26 << 4
-			v28 := v23 * -16
-			v29 := v24 * v2
-			v30 := v28 + v29
-			v31 := v24 * v10
-			v32 := v23 << 4
-			v33 := v31 + v32
+			row_1 := t.row + int32(row)
+			draw_13 := int32(uint32(row_1) / uint32(workgroup))
+			threadIdxY := row_1 - (draw_13 * workgroup)
+			draw_15 := threadIdxY << 4
+			draw_18 := (row_1 * -16) + (draw_13 * draw_1)
+//line Satin.weave:1
+			weave_4 := (draw_13 * weave_1) + (row_1 << 4)
+//line Satin.draw:1
 			for column := range int(t.columns) {
-				v34 := t.column + int32(column)
-				v35 := v34 + v27
-				v36 := v35 < 324
-				v37 := v30 - v34
-				v38 := v37 + 579
-				v39 := int32(uint32(v38) >> 8)
-				v40 := v34 + v33
-				if v36 {
-					for turn4 := range uint(uint32(v39)) {
-						v41 := int32(turn4)
-						v42 := v41 << 8
-						v43 := v42 + v40
-						v44 := v42 + v35
-						v45 := int32(uint32(v44) / uint32(18))
-						v46 := v45 * 18
-						v47 := v44 - v46
-						v48 := v47 + v19
-						v49 := float32(v48)
-						v50 := float32(v49 / 72)
-						v51 := v45 + v22
-						v52 := float32(v51)
-						v53 := float32(v52 / 72)
-						v54 := v53 + v13
-						v55 := v54 + 1.3
-						v56 := float32(v55 * v55)
-						v57 := float32(1.717987e+10) <= v56
-						var v58 float32
-						if v57 {
-							v59 := float32(v55 * 0.0014084507)
-							v60 := v59 + 1.2582912e+07
-							v61 := v60 - 1.2582912e+07
-							v62 := float32(v61 * 710)
-							v63 := v55 - v62
-							v64 := float32(v63 * 0.15915494)
-							v65 := v64 + 1.2582912e+07
-							v66 := v65 - 1.2582912e+07
-							v67 := float32(v66 * 6.28125)
-							v68 := v63 - v67
-							v69 := float32(v61 * 6.028871e-05)
-							v70 := float32(v66 * 0.0019353072)
-							v71 := v69 - v70
-							v72 := v68 + v71
-							v58 = v72
+				threadIdxX := t.column + int32(column)
+				draw_19 := threadIdxX + draw_15
+				draw_20 := draw_19 < 324
+				threadIdxX_3 := int32(uint32(draw_18-threadIdxX+579) >> 8)
+//line Satin.weave:1
+				weave_5 := threadIdxX + weave_4
+				if draw_20 {
+					for turn4 := range uint(uint32(threadIdxX_3)) {
+						weaveTurn := int32(turn4)
+//line Satin.draw:1
+						draw_21 := weaveTurn << 8
+//line Satin.weave:1
+						weave_6 := draw_21 + weave_5
+//line Satin.draw:1
+						draw_22 := draw_21 + draw_19
+//line Satin.weave:1
+						x_1 := int32(uint32(draw_22) / uint32(18))
+						x := float32(float32(draw_22-(x_1*18)+left) / 72)
+						y := float32(float32(x_1+top) / 72)
+//line Satin.folds:1
+						bent_2 := y + draw_8 + 1.3
+						var bent_5 float32
+						if 1.717987e+10 <= float32(bent_2*bent_2) {
+							bent_8 := float32(bent_2*0.0014084507) + 1.2582912e+07 - 1.2582912e+07
+							bent_10 := bent_2 - float32(bent_8*710)
+							bent_13 := float32(bent_10*0.15915494) + 1.2582912e+07 - 1.2582912e+07
+							bent_19 := bent_10 - float32(bent_13*6.28125) + (float32(bent_8*6.028871e-05) - float32(bent_13*0.0019353072))
+							bent_5 = bent_19
 						} else {
-							v58 = v55
+							bent_5 = bent_2
 						}
-						v73 := float32(v58 * 0.31830987)
-						v74 := v73 + 1.2582912e+07
-						v75 := v74 - 1.2582912e+07
-						v76 := float32(v75 * 3.140625)
-						v77 := v58 - v76
-						v78 := float32(v75 * 0.0009675026)
-						v79 := v77 - v78
-						v80 := float32(v75 * 1.509958e-07)
-						v81 := v79 - v80
-						v82 := float32(v81 * v81)
-						v83 := float32(v81 * v82)
-						v84 := float32(v82 * 2.6000548e-06)
-						v85 := v84 + -0.00019806615
-						v86 := float32(v82 * v85)
-						v87 := v86 + 0.008333017
-						v88 := float32(v82 * v87)
-						v89 := v88 + -0.16666657
-						v90 := float32(v83 * v89)
-						v91 := v81 + v90
-						v92 := int32(math.Float32bits(v91))
-						v93 := int32(math.Float32bits(v74))
-						v94 := v93 << 31
-						v95 := v92 ^ v94
-						v96 := math.Float32frombits(uint32(v95))
-						v97 := v96
-						if -1 > v96 {
-							v97 = -1
+						bent_21 := float32(bent_5*0.31830987) + 1.2582912e+07
+						bent_22 := bent_21 - 1.2582912e+07
+						bent_28 := bent_5 - float32(bent_22*3.140625) - float32(bent_22*0.0009675026) - float32(bent_22*1.509958e-07)
+						bent_29 := float32(bent_28 * bent_28)
+						bent_35 := float32(bent_29 * (float32(bent_29*(float32(bent_29*2.6000548e-06)+-0.00019806615)) + 0.008333017))
+						bent_42 := int32(math.Float32bits(bent_28+float32(float32(bent_28*bent_29)*(bent_35+-0.16666657)))) ^ (int32(math.Float32bits(bent_21)) << 31)
+						bent_43 := math.Float32frombits(uint32(bent_42))
+						bent_44 := bent_43
+						if -1 > bent_43 {
+							bent_44 = -1
 						}
-						v98 := v97
-						if 1 < v97 {
-							v98 = 1
+						bent_45 := bent_44
+						if 1 < bent_44 {
+							bent_45 = 1
 						}
-						v99 := float32(v98 * 0.9)
-						v100 := v50 + v99
-						v101 := v100 - v13
-						v102 := v101 + 0.4
-						v103 := float32(v102 * v102)
-						v104 := float32(1.717987e+10) <= v103
-						var v105 float32
-						if v104 {
-							v106 := float32(v102 * 0.0014084507)
-							v107 := v106 + 1.2582912e+07
-							v108 := v107 - 1.2582912e+07
-							v109 := float32(v108 * 710)
-							v110 := v102 - v109
-							v111 := float32(v110 * 0.15915494)
-							v112 := v111 + 1.2582912e+07
-							v113 := v112 - 1.2582912e+07
-							v114 := float32(v113 * 6.28125)
-							v115 := v110 - v114
-							v116 := float32(v108 * 6.028871e-05)
-							v117 := float32(v113 * 0.0019353072)
-							v118 := v116 - v117
-							v119 := v115 + v118
-							v105 = v119
+						bent := x + float32(bent_45*0.9)
+						folds_2 := bent - draw_8 + 0.4
+						var folds_5 float32
+						if 1.717987e+10 <= float32(folds_2*folds_2) {
+							folds_8 := float32(folds_2*0.0014084507) + 1.2582912e+07 - 1.2582912e+07
+							folds_10 := folds_2 - float32(folds_8*710)
+							folds_13 := float32(folds_10*0.15915494) + 1.2582912e+07 - 1.2582912e+07
+							folds_19 := folds_10 - float32(folds_13*6.28125) + (float32(folds_8*6.028871e-05) - float32(folds_13*0.0019353072))
+							folds_5 = folds_19
 						} else {
-							v105 = v102
+							folds_5 = folds_2
 						}
-						v120 := float32(v105 * 0.31830987)
-						v121 := v120 + 0.5
-						v122 := v121 + 1.2582912e+07
-						v123 := v122 - 1.2582912e+07
-						v124 := v123 - 0.5
-						v125 := float32(v124 * 3.140625)
-						v126 := v105 - v125
-						v127 := float32(v124 * 0.0009675026)
-						v128 := v126 - v127
-						v129 := float32(v124 * 1.509958e-07)
-						v130 := v128 - v129
-						v131 := float32(v130 * v130)
-						v132 := float32(v130 * v131)
-						v133 := float32(v131 * 2.6000548e-06)
-						v134 := v133 + -0.00019806615
-						v135 := float32(v131 * v134)
-						v136 := v135 + 0.008333017
-						v137 := float32(v131 * v136)
-						v138 := v137 + -0.16666657
-						v139 := float32(v132 * v138)
-						v140 := v130 + v139
-						v141 := int32(math.Float32bits(v140))
-						v142 := int32(math.Float32bits(v122))
-						v143 := v142 << 31
-						v144 := v141 ^ v143
-						v145 := math.Float32frombits(uint32(v144))
-						v146 := v145
-						if -1 > v145 {
-							v146 = -1
+						folds_22 := float32(folds_5*0.31830987) + 0.5 + 1.2582912e+07
+						folds_24 := folds_22 - 1.2582912e+07 - 0.5
+						folds_30 := folds_5 - float32(folds_24*3.140625) - float32(folds_24*0.0009675026) - float32(folds_24*1.509958e-07)
+						folds_31 := float32(folds_30 * folds_30)
+						folds_37 := float32(folds_31 * (float32(folds_31*(float32(folds_31*2.6000548e-06)+-0.00019806615)) + 0.008333017))
+						folds_44 := int32(math.Float32bits(folds_30+float32(float32(folds_30*folds_31)*(folds_37+-0.16666657)))) ^ (int32(math.Float32bits(folds_22)) << 31)
+						folds_45 := math.Float32frombits(uint32(folds_44))
+						folds_46 := folds_45
+						if -1 > folds_45 {
+							folds_46 = -1
 						}
-						v147 := v146
-						if 1 < v146 {
-							v147 = 1
+						folds_47 := folds_46
+						if 1 < folds_46 {
+							folds_47 = 1
 						}
-						v148 := float32(v147 * 0.7)
-						v149 := v53 + v148
-						v150 := float32(v149 * 2)
-						v151 := v150 + v13
-						v152 := v151 + 2.6
-						v153 := float32(v152 * v152)
-						v154 := float32(1.717987e+10) <= v153
-						var v155 float32
-						if v154 {
-							v156 := float32(v152 * 0.0014084507)
-							v157 := v156 + 1.2582912e+07
-							v158 := v157 - 1.2582912e+07
-							v159 := float32(v158 * 710)
-							v160 := v152 - v159
-							v161 := float32(v160 * 0.15915494)
-							v162 := v161 + 1.2582912e+07
-							v163 := v162 - 1.2582912e+07
-							v164 := float32(v163 * 6.28125)
-							v165 := v160 - v164
-							v166 := float32(v158 * 6.028871e-05)
-							v167 := float32(v163 * 0.0019353072)
-							v168 := v166 - v167
-							v169 := v165 + v168
-							v155 = v169
+						folds_49 := y + float32(folds_47*0.7)
+						bent_49 := float32(folds_49*2) + draw_8 + 2.6
+						var bent_52 float32
+						if 1.717987e+10 <= float32(bent_49*bent_49) {
+							bent_55 := float32(bent_49*0.0014084507) + 1.2582912e+07 - 1.2582912e+07
+							bent_57 := bent_49 - float32(bent_55*710)
+							bent_60 := float32(bent_57*0.15915494) + 1.2582912e+07 - 1.2582912e+07
+							bent_66 := bent_57 - float32(bent_60*6.28125) + (float32(bent_55*6.028871e-05) - float32(bent_60*0.0019353072))
+							bent_52 = bent_66
 						} else {
-							v155 = v152
+							bent_52 = bent_49
 						}
-						v170 := float32(v155 * 0.31830987)
-						v171 := v170 + 1.2582912e+07
-						v172 := v171 - 1.2582912e+07
-						v173 := float32(v172 * 3.140625)
-						v174 := v155 - v173
-						v175 := float32(v172 * 0.0009675026)
-						v176 := v174 - v175
-						v177 := float32(v172 * 1.509958e-07)
-						v178 := v176 - v177
-						v179 := float32(v178 * v178)
-						v180 := float32(v178 * v179)
-						v181 := float32(v179 * 2.6000548e-06)
-						v182 := v181 + -0.00019806615
-						v183 := float32(v179 * v182)
-						v184 := v183 + 0.008333017
-						v185 := float32(v179 * v184)
-						v186 := v185 + -0.16666657
-						v187 := float32(v180 * v186)
-						v188 := v178 + v187
-						v189 := int32(math.Float32bits(v188))
-						v190 := int32(math.Float32bits(v171))
-						v191 := v190 << 31
-						v192 := v189 ^ v191
-						v193 := math.Float32frombits(uint32(v192))
-						v194 := v193
-						if -1 > v193 {
-							v194 = -1
+						bent_68 := float32(bent_52*0.31830987) + 1.2582912e+07
+						bent_69 := bent_68 - 1.2582912e+07
+						bent_75 := bent_52 - float32(bent_69*3.140625) - float32(bent_69*0.0009675026) - float32(bent_69*1.509958e-07)
+						bent_76 := float32(bent_75 * bent_75)
+						bent_82 := float32(bent_76 * (float32(bent_76*(float32(bent_76*2.6000548e-06)+-0.00019806615)) + 0.008333017))
+						bent_89 := int32(math.Float32bits(bent_75+float32(float32(bent_75*bent_76)*(bent_82+-0.16666657)))) ^ (int32(math.Float32bits(bent_68)) << 31)
+						bent_90 := math.Float32frombits(uint32(bent_89))
+						bent_91 := bent_90
+						if -1 > bent_90 {
+							bent_91 = -1
 						}
-						v195 := v194
-						if 1 < v194 {
-							v195 = 1
+						bent_92 := bent_91
+						if 1 < bent_91 {
+							bent_92 = 1
 						}
-						v196 := float32(v195 * 0.45)
-						v197 := v100 + v196
-						v198 := float32(v197 * 2)
-						v199 := v198 - v13
-						v200 := v199 + 0.8
-						v201 := float32(v200 * v200)
-						v202 := float32(1.717987e+10) <= v201
-						var v203 float32
-						if v202 {
-							v204 := float32(v200 * 0.0014084507)
-							v205 := v204 + 1.2582912e+07
-							v206 := v205 - 1.2582912e+07
-							v207 := float32(v206 * 710)
-							v208 := v200 - v207
-							v209 := float32(v208 * 0.15915494)
-							v210 := v209 + 1.2582912e+07
-							v211 := v210 - 1.2582912e+07
-							v212 := float32(v211 * 6.28125)
-							v213 := v208 - v212
-							v214 := float32(v206 * 6.028871e-05)
-							v215 := float32(v211 * 0.0019353072)
-							v216 := v214 - v215
-							v217 := v213 + v216
-							v203 = v217
+						bent_94 := bent + float32(bent_92*0.45)
+						folds_52 := float32(bent_94*2) - draw_8 + 0.8
+						var folds_55 float32
+						if 1.717987e+10 <= float32(folds_52*folds_52) {
+							folds_58 := float32(folds_52*0.0014084507) + 1.2582912e+07 - 1.2582912e+07
+							folds_60 := folds_52 - float32(folds_58*710)
+							folds_63 := float32(folds_60*0.15915494) + 1.2582912e+07 - 1.2582912e+07
+							folds_69 := folds_60 - float32(folds_63*6.28125) + (float32(folds_58*6.028871e-05) - float32(folds_63*0.0019353072))
+							folds_55 = folds_69
 						} else {
-							v203 = v200
+							folds_55 = folds_52
 						}
-						v218 := float32(v203 * 0.31830987)
-						v219 := v218 + 0.5
-						v220 := v219 + 1.2582912e+07
-						v221 := v220 - 1.2582912e+07
-						v222 := v221 - 0.5
-						v223 := float32(v222 * 3.140625)
-						v224 := v203 - v223
-						v225 := float32(v222 * 0.0009675026)
-						v226 := v224 - v225
-						v227 := float32(v222 * 1.509958e-07)
-						v228 := v226 - v227
-						v229 := float32(v228 * v228)
-						v230 := float32(v228 * v229)
-						v231 := float32(v229 * 2.6000548e-06)
-						v232 := v231 + -0.00019806615
-						v233 := float32(v229 * v232)
-						v234 := v233 + 0.008333017
-						v235 := float32(v229 * v234)
-						v236 := v235 + -0.16666657
-						v237 := float32(v230 * v236)
-						v238 := v228 + v237
-						v239 := int32(math.Float32bits(v238))
-						v240 := int32(math.Float32bits(v220))
-						v241 := v240 << 31
-						v242 := v239 ^ v241
-						v243 := math.Float32frombits(uint32(v242))
-						v244 := v243
-						if -1 > v243 {
-							v244 = -1
+						folds_72 := float32(folds_55*0.31830987) + 0.5 + 1.2582912e+07
+						folds_74 := folds_72 - 1.2582912e+07 - 0.5
+						folds_80 := folds_55 - float32(folds_74*3.140625) - float32(folds_74*0.0009675026) - float32(folds_74*1.509958e-07)
+						folds_81 := float32(folds_80 * folds_80)
+						folds_87 := float32(folds_81 * (float32(folds_81*(float32(folds_81*2.6000548e-06)+-0.00019806615)) + 0.008333017))
+						folds_94 := int32(math.Float32bits(folds_80+float32(float32(folds_80*folds_81)*(folds_87+-0.16666657)))) ^ (int32(math.Float32bits(folds_72)) << 31)
+						folds_95 := math.Float32frombits(uint32(folds_94))
+						folds_96 := folds_95
+						if -1 > folds_95 {
+							folds_96 = -1
 						}
-						v245 := v244
-						if 1 < v244 {
-							v245 = 1
+						folds_97 := folds_96
+						if 1 < folds_96 {
+							folds_97 = 1
 						}
-						v246 := float32(v245 * 0.35)
-						v247 := v149 + v246
-						v248 := float32(v247 * 3)
-						v249 := v248 + v13
-						v250 := v249 + 3.8999999
-						v251 := float32(v250 * v250)
-						v252 := float32(1.717987e+10) <= v251
-						var v253 float32
-						if v252 {
-							v254 := float32(v250 * 0.0014084507)
-							v255 := v254 + 1.2582912e+07
-							v256 := v255 - 1.2582912e+07
-							v257 := float32(v256 * 710)
-							v258 := v250 - v257
-							v259 := float32(v258 * 0.15915494)
-							v260 := v259 + 1.2582912e+07
-							v261 := v260 - 1.2582912e+07
-							v262 := float32(v261 * 6.28125)
-							v263 := v258 - v262
-							v264 := float32(v256 * 6.028871e-05)
-							v265 := float32(v261 * 0.0019353072)
-							v266 := v264 - v265
-							v267 := v263 + v266
-							v253 = v267
+						folds_99 := folds_49 + float32(folds_97*0.35)
+						bent_97 := float32(folds_99*3) + draw_8 + 3.8999999
+						var bent_100 float32
+						if 1.717987e+10 <= float32(bent_97*bent_97) {
+							bent_103 := float32(bent_97*0.0014084507) + 1.2582912e+07 - 1.2582912e+07
+							bent_105 := bent_97 - float32(bent_103*710)
+							bent_108 := float32(bent_105*0.15915494) + 1.2582912e+07 - 1.2582912e+07
+							bent_114 := bent_105 - float32(bent_108*6.28125) + (float32(bent_103*6.028871e-05) - float32(bent_108*0.0019353072))
+							bent_100 = bent_114
 						} else {
-							v253 = v250
+							bent_100 = bent_97
 						}
-						v268 := float32(v253 * 0.31830987)
-						v269 := v268 + 1.2582912e+07
-						v270 := v269 - 1.2582912e+07
-						v271 := float32(v270 * 3.140625)
-						v272 := v253 - v271
-						v273 := float32(v270 * 0.0009675026)
-						v274 := v272 - v273
-						v275 := float32(v270 * 1.509958e-07)
-						v276 := v274 - v275
-						v277 := float32(v276 * v276)
-						v278 := float32(v276 * v277)
-						v279 := float32(v277 * 2.6000548e-06)
-						v280 := v279 + -0.00019806615
-						v281 := float32(v277 * v280)
-						v282 := v281 + 0.008333017
-						v283 := float32(v277 * v282)
-						v284 := v283 + -0.16666657
-						v285 := float32(v278 * v284)
-						v286 := v276 + v285
-						v287 := int32(math.Float32bits(v286))
-						v288 := int32(math.Float32bits(v269))
-						v289 := v288 << 31
-						v290 := v287 ^ v289
-						v291 := math.Float32frombits(uint32(v290))
-						v292 := v291
-						if -1 > v291 {
-							v292 = -1
+						bent_116 := float32(bent_100*0.31830987) + 1.2582912e+07
+						bent_117 := bent_116 - 1.2582912e+07
+						bent_123 := bent_100 - float32(bent_117*3.140625) - float32(bent_117*0.0009675026) - float32(bent_117*1.509958e-07)
+						bent_124 := float32(bent_123 * bent_123)
+						bent_130 := float32(bent_124 * (float32(bent_124*(float32(bent_124*2.6000548e-06)+-0.00019806615)) + 0.008333017))
+						bent_137 := int32(math.Float32bits(bent_123+float32(float32(bent_123*bent_124)*(bent_130+-0.16666657)))) ^ (int32(math.Float32bits(bent_116)) << 31)
+						bent_138 := math.Float32frombits(uint32(bent_137))
+						bent_139 := bent_138
+						if -1 > bent_138 {
+							bent_139 = -1
 						}
-						v293 := v292
-						if 1 < v292 {
-							v293 = 1
+						bent_140 := bent_139
+						if 1 < bent_139 {
+							bent_140 = 1
 						}
-						v294 := float32(v293 * 0.29999998)
-						v295 := v197 + v294
-						v296 := float32(v295 * 3)
-						v297 := v296 - v13
-						v298 := v297 + 1.2
-						v299 := float32(v298 * v298)
-						v300 := float32(1.717987e+10) <= v299
-						var v301 float32
-						if v300 {
-							v302 := float32(v298 * 0.0014084507)
-							v303 := v302 + 1.2582912e+07
-							v304 := v303 - 1.2582912e+07
-							v305 := float32(v304 * 710)
-							v306 := v298 - v305
-							v307 := float32(v306 * 0.15915494)
-							v308 := v307 + 1.2582912e+07
-							v309 := v308 - 1.2582912e+07
-							v310 := float32(v309 * 6.28125)
-							v311 := v306 - v310
-							v312 := float32(v304 * 6.028871e-05)
-							v313 := float32(v309 * 0.0019353072)
-							v314 := v312 - v313
-							v315 := v311 + v314
-							v301 = v315
+						bent_142 := bent_94 + float32(bent_140*0.29999998)
+						folds_102 := float32(bent_142*3) - draw_8 + 1.2
+						var folds_105 float32
+						if 1.717987e+10 <= float32(folds_102*folds_102) {
+							folds_108 := float32(folds_102*0.0014084507) + 1.2582912e+07 - 1.2582912e+07
+							folds_110 := folds_102 - float32(folds_108*710)
+							folds_113 := float32(folds_110*0.15915494) + 1.2582912e+07 - 1.2582912e+07
+							folds_119 := folds_110 - float32(folds_113*6.28125) + (float32(folds_108*6.028871e-05) - float32(folds_113*0.0019353072))
+							folds_105 = folds_119
 						} else {
-							v301 = v298
+							folds_105 = folds_102
 						}
-						v316 := float32(v301 * 0.31830987)
-						v317 := v316 + 0.5
-						v318 := v317 + 1.2582912e+07
-						v319 := v318 - 1.2582912e+07
-						v320 := v319 - 0.5
-						v321 := float32(v320 * 3.140625)
-						v322 := v301 - v321
-						v323 := float32(v320 * 0.0009675026)
-						v324 := v322 - v323
-						v325 := float32(v320 * 1.509958e-07)
-						v326 := v324 - v325
-						v327 := float32(v326 * v326)
-						v328 := float32(v326 * v327)
-						v329 := float32(v327 * 2.6000548e-06)
-						v330 := v329 + -0.00019806615
-						v331 := float32(v327 * v330)
-						v332 := v331 + 0.008333017
-						v333 := float32(v327 * v332)
-						v334 := v333 + -0.16666657
-						v335 := float32(v328 * v334)
-						v336 := v326 + v335
-						v337 := int32(math.Float32bits(v336))
-						v338 := int32(math.Float32bits(v318))
-						v339 := v338 << 31
-						v340 := v337 ^ v339
-						v341 := math.Float32frombits(uint32(v340))
-						v342 := v341
-						if -1 > v341 {
-							v342 = -1
+						folds_122 := float32(folds_105*0.31830987) + 0.5 + 1.2582912e+07
+						folds_124 := folds_122 - 1.2582912e+07 - 0.5
+						folds_130 := folds_105 - float32(folds_124*3.140625) - float32(folds_124*0.0009675026) - float32(folds_124*1.509958e-07)
+						folds_131 := float32(folds_130 * folds_130)
+						folds_137 := float32(folds_131 * (float32(folds_131*(float32(folds_131*2.6000548e-06)+-0.00019806615)) + 0.008333017))
+						folds_144 := int32(math.Float32bits(folds_130+float32(float32(folds_130*folds_131)*(folds_137+-0.16666657)))) ^ (int32(math.Float32bits(folds_122)) << 31)
+						folds_145 := math.Float32frombits(uint32(folds_144))
+						folds_146 := folds_145
+						if -1 > folds_145 {
+							folds_146 = -1
 						}
-						v343 := v342
-						if 1 < v342 {
-							v343 = 1
+						folds_147 := folds_146
+						if 1 < folds_146 {
+							folds_147 = 1
 						}
-						v344 := float32(v343 * 0.23333333)
-						v345 := v247 + v344
-						v346 := float32(v345 * 4)
-						v347 := v346 + v13
-						v348 := v347 + 5.2
-						v349 := float32(v348 * v348)
-						v350 := float32(1.717987e+10) <= v349
-						var v351 float32
-						if v350 {
-							v352 := float32(v348 * 0.0014084507)
-							v353 := v352 + 1.2582912e+07
-							v354 := v353 - 1.2582912e+07
-							v355 := float32(v354 * 710)
-							v356 := v348 - v355
-							v357 := float32(v356 * 0.15915494)
-							v358 := v357 + 1.2582912e+07
-							v359 := v358 - 1.2582912e+07
-							v360 := float32(v359 * 6.28125)
-							v361 := v356 - v360
-							v362 := float32(v354 * 6.028871e-05)
-							v363 := float32(v359 * 0.0019353072)
-							v364 := v362 - v363
-							v365 := v361 + v364
-							v351 = v365
+						folds_149 := folds_99 + float32(folds_147*0.23333333)
+						bent_145 := float32(folds_149*4) + draw_8 + 5.2
+						var bent_148 float32
+						if 1.717987e+10 <= float32(bent_145*bent_145) {
+							bent_151 := float32(bent_145*0.0014084507) + 1.2582912e+07 - 1.2582912e+07
+							bent_153 := bent_145 - float32(bent_151*710)
+							bent_156 := float32(bent_153*0.15915494) + 1.2582912e+07 - 1.2582912e+07
+							bent_162 := bent_153 - float32(bent_156*6.28125) + (float32(bent_151*6.028871e-05) - float32(bent_156*0.0019353072))
+							bent_148 = bent_162
 						} else {
-							v351 = v348
+							bent_148 = bent_145
 						}
-						v366 := float32(v351 * 0.31830987)
-						v367 := v366 + 1.2582912e+07
-						v368 := v367 - 1.2582912e+07
-						v369 := float32(v368 * 3.140625)
-						v370 := v351 - v369
-						v371 := float32(v368 * 0.0009675026)
-						v372 := v370 - v371
-						v373 := float32(v368 * 1.509958e-07)
-						v374 := v372 - v373
-						v375 := float32(v374 * v374)
-						v376 := float32(v374 * v375)
-						v377 := float32(v375 * 2.6000548e-06)
-						v378 := v377 + -0.00019806615
-						v379 := float32(v375 * v378)
-						v380 := v379 + 0.008333017
-						v381 := float32(v375 * v380)
-						v382 := v381 + -0.16666657
-						v383 := float32(v376 * v382)
-						v384 := v374 + v383
-						v385 := int32(math.Float32bits(v384))
-						v386 := int32(math.Float32bits(v367))
-						v387 := v386 << 31
-						v388 := v385 ^ v387
-						v389 := math.Float32frombits(uint32(v388))
-						v390 := v389
-						if -1 > v389 {
-							v390 = -1
+						bent_164 := float32(bent_148*0.31830987) + 1.2582912e+07
+						bent_165 := bent_164 - 1.2582912e+07
+						bent_171 := bent_148 - float32(bent_165*3.140625) - float32(bent_165*0.0009675026) - float32(bent_165*1.509958e-07)
+						bent_172 := float32(bent_171 * bent_171)
+						bent_178 := float32(bent_172 * (float32(bent_172*(float32(bent_172*2.6000548e-06)+-0.00019806615)) + 0.008333017))
+						bent_185 := int32(math.Float32bits(bent_171+float32(float32(bent_171*bent_172)*(bent_178+-0.16666657)))) ^ (int32(math.Float32bits(bent_164)) << 31)
+						bent_186 := math.Float32frombits(uint32(bent_185))
+						bent_187 := bent_186
+						if -1 > bent_186 {
+							bent_187 = -1
 						}
-						v391 := v390
-						if 1 < v390 {
-							v391 = 1
+						bent_188 := bent_187
+						if 1 < bent_187 {
+							bent_188 = 1
 						}
-						v392 := float32(v391 * 0.225)
-						v393 := v295 + v392
-						v394 := float32(v393 * 4)
-						v395 := v394 - v13
-						v396 := v395 + 1.6
-						v397 := float32(v396 * v396)
-						v398 := float32(1.717987e+10) <= v397
-						var v399 float32
-						if v398 {
-							v400 := float32(v396 * 0.0014084507)
-							v401 := v400 + 1.2582912e+07
-							v402 := v401 - 1.2582912e+07
-							v403 := float32(v402 * 710)
-							v404 := v396 - v403
-							v405 := float32(v404 * 0.15915494)
-							v406 := v405 + 1.2582912e+07
-							v407 := v406 - 1.2582912e+07
-							v408 := float32(v407 * 6.28125)
-							v409 := v404 - v408
-							v410 := float32(v402 * 6.028871e-05)
-							v411 := float32(v407 * 0.0019353072)
-							v412 := v410 - v411
-							v413 := v409 + v412
-							v399 = v413
+						bent_190 := bent_142 + float32(bent_188*0.225)
+						folds_152 := float32(bent_190*4) - draw_8 + 1.6
+						var folds_155 float32
+						if 1.717987e+10 <= float32(folds_152*folds_152) {
+							folds_158 := float32(folds_152*0.0014084507) + 1.2582912e+07 - 1.2582912e+07
+							folds_160 := folds_152 - float32(folds_158*710)
+							folds_163 := float32(folds_160*0.15915494) + 1.2582912e+07 - 1.2582912e+07
+							folds_169 := folds_160 - float32(folds_163*6.28125) + (float32(folds_158*6.028871e-05) - float32(folds_163*0.0019353072))
+							folds_155 = folds_169
 						} else {
-							v399 = v396
+							folds_155 = folds_152
 						}
-						v414 := float32(v399 * 0.31830987)
-						v415 := v414 + 0.5
-						v416 := v415 + 1.2582912e+07
-						v417 := v416 - 1.2582912e+07
-						v418 := v417 - 0.5
-						v419 := float32(v418 * 3.140625)
-						v420 := v399 - v419
-						v421 := float32(v418 * 0.0009675026)
-						v422 := v420 - v421
-						v423 := float32(v418 * 1.509958e-07)
-						v424 := v422 - v423
-						v425 := float32(v424 * v424)
-						v426 := float32(v424 * v425)
-						v427 := float32(v425 * 2.6000548e-06)
-						v428 := v427 + -0.00019806615
-						v429 := float32(v425 * v428)
-						v430 := v429 + 0.008333017
-						v431 := float32(v425 * v430)
-						v432 := v431 + -0.16666657
-						v433 := float32(v426 * v432)
-						v434 := v424 + v433
-						v435 := int32(math.Float32bits(v434))
-						v436 := int32(math.Float32bits(v416))
-						v437 := v436 << 31
-						v438 := v435 ^ v437
-						v439 := math.Float32frombits(uint32(v438))
-						v440 := v439
-						if -1 > v439 {
-							v440 = -1
+						folds_172 := float32(folds_155*0.31830987) + 0.5 + 1.2582912e+07
+						folds_174 := folds_172 - 1.2582912e+07 - 0.5
+						folds_180 := folds_155 - float32(folds_174*3.140625) - float32(folds_174*0.0009675026) - float32(folds_174*1.509958e-07)
+						folds_181 := float32(folds_180 * folds_180)
+						folds_187 := float32(folds_181 * (float32(folds_181*(float32(folds_181*2.6000548e-06)+-0.00019806615)) + 0.008333017))
+						folds_194 := int32(math.Float32bits(folds_180+float32(float32(folds_180*folds_181)*(folds_187+-0.16666657)))) ^ (int32(math.Float32bits(folds_172)) << 31)
+						folds_195 := math.Float32frombits(uint32(folds_194))
+						folds_196 := folds_195
+						if -1 > folds_195 {
+							folds_196 = -1
 						}
-						v441 := v440
-						if 1 < v440 {
-							v441 = 1
+						folds_197 := folds_196
+						if 1 < folds_196 {
+							folds_197 = 1
 						}
-						v442 := float32(v441 * 0.175)
-						v443 := v345 + v442
-						v444 := v393 + v443
-						v445 := float32(v444 * v444)
-						v446 := float32(1.717987e+10) <= v445
-						var v447 float32
-						if v446 {
-							v448 := float32(v444 * 0.0014084507)
-							v449 := v448 + 1.2582912e+07
-							v450 := v449 - 1.2582912e+07
-							v451 := float32(v450 * 710)
-							v452 := v444 - v451
-							v453 := float32(v452 * 0.15915494)
-							v454 := v453 + 1.2582912e+07
-							v455 := v454 - 1.2582912e+07
-							v456 := float32(v455 * 6.28125)
-							v457 := v452 - v456
-							v458 := float32(v450 * 6.028871e-05)
-							v459 := float32(v455 * 0.0019353072)
-							v460 := v458 - v459
-							v461 := v457 + v460
-							v447 = v461
+						folds_199 := folds_149 + float32(folds_197*0.175)
+						folds_200 := bent_190 + folds_199
+						var folds_203 float32
+						if 1.717987e+10 <= float32(folds_200*folds_200) {
+							folds_206 := float32(folds_200*0.0014084507) + 1.2582912e+07 - 1.2582912e+07
+							folds_208 := folds_200 - float32(folds_206*710)
+							folds_211 := float32(folds_208*0.15915494) + 1.2582912e+07 - 1.2582912e+07
+							folds_217 := folds_208 - float32(folds_211*6.28125) + (float32(folds_206*6.028871e-05) - float32(folds_211*0.0019353072))
+							folds_203 = folds_217
 						} else {
-							v447 = v444
+							folds_203 = folds_200
 						}
-						v462 := float32(v447 * 0.31830987)
-						v463 := v462 + 1.2582912e+07
-						v464 := v463 - 1.2582912e+07
-						v465 := float32(v464 * 3.140625)
-						v466 := v447 - v465
-						v467 := float32(v464 * 0.0009675026)
-						v468 := v466 - v467
-						v469 := float32(v464 * 1.509958e-07)
-						v470 := v468 - v469
-						v471 := float32(v470 * v470)
-						v472 := float32(v470 * v471)
-						v473 := float32(v471 * 2.6000548e-06)
-						v474 := v473 + -0.00019806615
-						v475 := float32(v471 * v474)
-						v476 := v475 + 0.008333017
-						v477 := float32(v471 * v476)
-						v478 := v477 + -0.16666657
-						v479 := float32(v472 * v478)
-						v480 := v470 + v479
-						v481 := int32(math.Float32bits(v480))
-						v482 := int32(math.Float32bits(v463))
-						v483 := v482 << 31
-						v484 := v481 ^ v483
-						v485 := math.Float32frombits(uint32(v484))
-						v486 := v485
-						if -1 > v485 {
-							v486 = -1
+						folds_219 := float32(folds_203*0.31830987) + 1.2582912e+07
+						folds_220 := folds_219 - 1.2582912e+07
+						folds_226 := folds_203 - float32(folds_220*3.140625) - float32(folds_220*0.0009675026) - float32(folds_220*1.509958e-07)
+						folds_227 := float32(folds_226 * folds_226)
+						folds_233 := float32(folds_227 * (float32(folds_227*(float32(folds_227*2.6000548e-06)+-0.00019806615)) + 0.008333017))
+						folds_240 := int32(math.Float32bits(folds_226+float32(float32(folds_226*folds_227)*(folds_233+-0.16666657)))) ^ (int32(math.Float32bits(folds_219)) << 31)
+						folds_241 := math.Float32frombits(uint32(folds_240))
+						folds_242 := folds_241
+						if -1 > folds_241 {
+							folds_242 = -1
 						}
-						v487 := v486
-						if 1 < v486 {
-							v487 = 1
+						folds_243 := folds_242
+						if 1 < folds_242 {
+							folds_243 = 1
 						}
-						v488 := float32(v443 * 1.7)
-						v489 := v488 - v393
-						v490 := float32(v489 * v489)
-						v491 := float32(1.717987e+10) <= v490
-						var v492 float32
-						if v491 {
-							v493 := float32(v489 * 0.0014084507)
-							v494 := v493 + 1.2582912e+07
-							v495 := v494 - 1.2582912e+07
-							v496 := float32(v495 * 710)
-							v497 := v489 - v496
-							v498 := float32(v497 * 0.15915494)
-							v499 := v498 + 1.2582912e+07
-							v500 := v499 - 1.2582912e+07
-							v501 := float32(v500 * 6.28125)
-							v502 := v497 - v501
-							v503 := float32(v495 * 6.028871e-05)
-							v504 := float32(v500 * 0.0019353072)
-							v505 := v503 - v504
-							v506 := v502 + v505
-							v492 = v506
+						folds_245 := float32(folds_199*1.7) - bent_190
+						var folds_248 float32
+						if 1.717987e+10 <= float32(folds_245*folds_245) {
+							folds_251 := float32(folds_245*0.0014084507) + 1.2582912e+07 - 1.2582912e+07
+							folds_253 := folds_245 - float32(folds_251*710)
+							folds_256 := float32(folds_253*0.15915494) + 1.2582912e+07 - 1.2582912e+07
+							folds_262 := folds_253 - float32(folds_256*6.28125) + (float32(folds_251*6.028871e-05) - float32(folds_256*0.0019353072))
+							folds_248 = folds_262
 						} else {
-							v492 = v489
+							folds_248 = folds_245
 						}
-						v507 := float32(v492 * 0.31830987)
-						v508 := v507 + 1.2582912e+07
-						v509 := v508 - 1.2582912e+07
-						v510 := float32(v509 * 3.140625)
-						v511 := v492 - v510
-						v512 := float32(v509 * 0.0009675026)
-						v513 := v511 - v512
-						v514 := float32(v509 * 1.509958e-07)
-						v515 := v513 - v514
-						v516 := float32(v515 * v515)
-						v517 := float32(v515 * v516)
-						v518 := float32(v516 * 2.6000548e-06)
-						v519 := v518 + -0.00019806615
-						v520 := float32(v516 * v519)
-						v521 := v520 + 0.008333017
-						v522 := float32(v516 * v521)
-						v523 := v522 + -0.16666657
-						v524 := float32(v517 * v523)
-						v525 := v515 + v524
-						v526 := int32(math.Float32bits(v525))
-						v527 := int32(math.Float32bits(v508))
-						v528 := v527 << 31
-						v529 := v526 ^ v528
-						v530 := math.Float32frombits(uint32(v529))
-						v531 := v530
-						if -1 > v530 {
-							v531 = -1
+						folds_264 := float32(folds_248*0.31830987) + 1.2582912e+07
+						folds_265 := folds_264 - 1.2582912e+07
+						folds_271 := folds_248 - float32(folds_265*3.140625) - float32(folds_265*0.0009675026) - float32(folds_265*1.509958e-07)
+						folds_272 := float32(folds_271 * folds_271)
+						folds_278 := float32(folds_272 * (float32(folds_272*(float32(folds_272*2.6000548e-06)+-0.00019806615)) + 0.008333017))
+						folds_285 := int32(math.Float32bits(folds_271+float32(float32(folds_271*folds_272)*(folds_278+-0.16666657)))) ^ (int32(math.Float32bits(folds_264)) << 31)
+						folds_286 := math.Float32frombits(uint32(folds_285))
+						folds_287 := folds_286
+						if -1 > folds_286 {
+							folds_287 = -1
 						}
-						v532 := v531
-						if 1 < v531 {
-							v532 = 1
+						folds_288 := folds_287
+						if 1 < folds_287 {
+							folds_288 = 1
 						}
-						v533 := float32(v532 * 0.5)
-						v534 := v487 + v533
-						v535 := int32(math.Float32bits(v534))
-						if at := uint(uint32(v43)); at < uint(len(shared)) {
-							shared[at] = v535
+						folds_290 := folds_243 + float32(folds_288*0.5)
+//line Satin.weave:1
+						weave_7 := int32(math.Float32bits(folds_290))
+						if at := uint(uint32(weave_6)); at < uint(len(shared)) {
+							shared[at] = weave_7
 						}
 					}
 				}
+//line Satin.draw:1
 				if budget -= 512; budget < 0 {
 					if budget = t.rest(); budget < 0 {
 						return
@@ -692,262 +367,197 @@ func satin_drawKernel_Scalar(t *cxTile) {
 				}
 			}
 		}
-		v536 := v15 * v6
-		v537 := v16 * v8
-		v538 := v536 + v537
-		v539 := v14 << 4
-		v540 := v538 + v539
+		draw_27 := (draw_9 * draw_4) + (draw_10 * draw_5) + (plane_1 << 4)
 		for row := range int(t.rows) {
-			v541 := t.row + int32(row)
-			v542 := int32(uint32(v541) / uint32(v1))
-			v543 := v542 * v3
-			v544 := v543 + v540
-			v545 := v541 * 640
-			v546 := v544 + v545
-			v547 := v541 * 18
-			v548 := v542 * v9
-			v549 := v547 + v548
-			v550 := v549 + 20
-			v551 := v549 + 18
-			v552 := v549 + 37
-			v553 := v549 + 1
-			v554 := v549 + 19
+			row_2 := t.row + int32(row)
+			draw_28 := int32(uint32(row_2) / uint32(workgroup))
+			draw_32 := (draw_28 * draw_2) + draw_27 + (row_2 * 640)
+			draw_35 := (row_2 * 18) + (draw_28 * draw_6)
+			draw_36 := draw_35 + 20
+			draw_37 := draw_35 + 18
+			draw_38 := draw_35 + 37
+			draw_39 := draw_35 + 1
+			draw_40 := draw_35 + 19
 			for column := range int(t.columns) {
-				v555 := t.column + int32(column)
-				v556 := v555 + v546
-				v557 := v555 + v550
-				var v558 float32
-				if at := uint(uint32(v557)); at < uint(len(sharedReals)) {
-					v558 = sharedReals[at]
+				threadIdxX_4 := t.column + int32(column)
+				draw_41 := threadIdxX_4 + draw_32
+				draw_42 := threadIdxX_4 + draw_36
+				var draw_43 float32
+				if at := uint(uint32(draw_42)); at < uint(len(shared_1)) {
+					draw_43 = shared_1[at]
 				}
-				v559 := v555 + v551
-				var v560 float32
-				if at := uint(uint32(v559)); at < uint(len(sharedReals)) {
-					v560 = sharedReals[at]
+				draw_44 := threadIdxX_4 + draw_37
+				var draw_45 float32
+				if at := uint(uint32(draw_44)); at < uint(len(shared_1)) {
+					draw_45 = shared_1[at]
 				}
-				v561 := v558 - v560
-				v562 := float32(v561 * 22)
-				v563 := float32(v562 * 0.5)
-				v564 := v555 + v552
-				var v565 float32
-				if at := uint(uint32(v564)); at < uint(len(sharedReals)) {
-					v565 = sharedReals[at]
+				dx := draw_43 - draw_45
+				draw_46 := float32(dx * 22)
+				draw_47 := threadIdxX_4 + draw_38
+				var draw_48 float32
+				if at := uint(uint32(draw_47)); at < uint(len(shared_1)) {
+					draw_48 = shared_1[at]
 				}
-				v566 := v555 + v553
-				var v567 float32
-				if at := uint(uint32(v566)); at < uint(len(sharedReals)) {
-					v567 = sharedReals[at]
+				draw_49 := threadIdxX_4 + draw_39
+				var draw_50 float32
+				if at := uint(uint32(draw_49)); at < uint(len(shared_1)) {
+					draw_50 = shared_1[at]
 				}
-				v568 := v565 - v567
-				v569 := float32(v568 * 22)
-				v570 := float32(v569 * 0.62)
-				v571 := v563 + v570
-				v572 := v571 + 0.6
-				v573 := float32(v562 * v562)
-				v574 := float32(v569 * v569)
-				v575 := v573 + v574
-				v576 := v575 + 1
-				v577 := float32(math.Sqrt(float64(v576)))
-				v578 := float32(v572 / v577)
-				v579 := v578
-				if 0 > v578 {
-					v579 = 0
+				dy := draw_48 - draw_50
+				draw_51 := float32(dy * 22)
+//line Satin.sheen:1
+				lit_10 := float32((float32(draw_46*0.5) + float32(draw_51*0.62) + 0.6) / float32(math.Sqrt(float64(float32(draw_46*draw_46)+float32(draw_51*draw_51)+1))))
+				lit_11 := lit_10
+				if 0 > lit_10 {
+					lit_11 = 0
 				}
-				v580 := v579
-				if 1 < v579 {
-					v580 = 1
+				lit := lit_11
+				if 1 < lit_11 {
+					lit = 1
 				}
-				v581 := float32(v580 * v580)
-				v582 := float32(v580 * v581)
-				v583 := float32(v580 * v582)
-				v584 := float32(v583 * 0.6)
-				v585 := float32(v583 * v584)
-				v586 := float32(v583 * v585)
-				v587 := float32(v583 * v586)
-				v588 := float32(v580 * 0.45)
-				v589 := v588 + 0.28
-				v590 := float32(v583 * 0.4)
-				v591 := v589 + v590
-				v592 := v591
-				if 1 < v591 {
-					v592 = 1
+				soft := float32(lit * float32(lit*float32(lit*lit)))
+				sheen_4 := float32(soft * float32(soft*float32(soft*float32(soft*0.6))))
+				sheen_8 := float32(lit*0.45) + 0.28 + float32(soft*0.4)
+//line Satin.blend:1
+				share4_1 := sheen_8
+				if 1 < sheen_8 {
+					share4_1 = 1
 				}
-				v593 := float32(v592 * 128)
-				v594 := float32(0)
-				if v593 > 0 {
-					v594 = v593
+				share4_2 := float32(share4_1 * 128)
+				share4_3 := float32(0)
+				if share4_2 > 0 {
+					share4_3 = share4_2
 				}
-				v595 := int32(v594)
-				v596 := int32(128) - v595
-				v597 := v596 * 786464
-				v598 := v555 + v554
-				var v599 float32
-				if at := uint(uint32(v598)); at < uint(len(sharedReals)) {
-					v599 = sharedReals[at]
+				share4 := int32(share4_3)
+				outer4_1 := 128 - share4
+//line Satin.draw:1
+				draw_52 := threadIdxX_4 + draw_40
+				var draw_53 float32
+				if at := uint(uint32(draw_52)); at < uint(len(shared_1)) {
+					draw_53 = shared_1[at]
 				}
-				v600 := float32(v599 / 3)
-				v601 := v600 + 0.5
-				v602 := float32(v601 * 3)
-				v603 := v602 < 1
-				var v604 int32
-				if v603 {
-					v605 := v602
-					if 0 > v602 {
-						v605 = 0
+//line Satin.sheen:1
+				dye_2 := float32(draw_53/3) + 0.5
+//line Satin.gradient:1
+				third := float32(dye_2 * 3)
+				var dye int32
+				if third < 1 {
+//line Satin.blend:1
+					share_1 := third
+					if 0 > third {
+						share_1 = 0
 					}
-					v606 := v605
-					if 1 < v605 {
-						v606 = 1
+					share_2 := share_1
+					if 1 < share_1 {
+						share_2 = 1
 					}
-					v607 := float32(v606 * 128)
-					v608 := float32(0)
-					if v607 > 0 {
-						v608 = v607
+					share_3 := float32(share_2 * 128)
+					share_4 := float32(0)
+					if share_3 > 0 {
+						share_4 = share_3
 					}
-					v609 := int32(v608)
-					v610 := int32(128) - v609
-					v611 := v610 * 655510
-					v612 := v609 * 4849832
-					v613 := v611 + v612
-					v614 := v613 >> 7
-					v615 := v614 & 16711935
-					v616 := v610 * 30720
-					v617 := v609 * 10752
-					v618 := v616 + v617
-					v619 := v618 >> 7
-					v620 := v619 & 65280
-					v621 := v615 | v620
-					v604 = v621
+					share := int32(share_4)
+					outer_1 := 128 - share
+					outer := (outer_1 * 655510) + (share * 4849832)
+					inner := (outer_1 * 30720) + (share * 10752)
+					blend_5 := ((outer >> 7) & 16711935) | ((inner >> 7) & 65280)
+//line Satin.gradient:1
+					dye = blend_5
 				} else {
-					v622 := v602 < 2
-					var v623 int32
-					if v622 {
-						v624 := v602 - 1
-						v625 := v624
-						if 0 > v624 {
-							v625 = 0
+					var gradient_3 int32
+					if third < 2 {
+						gradient_4 := third - 1
+//line Satin.blend:1
+						share2_1 := gradient_4
+						if 0 > gradient_4 {
+							share2_1 = 0
 						}
-						v626 := v625
-						if 1 < v625 {
-							v626 = 1
+						share2_2 := share2_1
+						if 1 < share2_1 {
+							share2_2 = 1
 						}
-						v627 := float32(v626 * 128)
-						v628 := float32(0)
-						if v627 > 0 {
-							v628 = v627
+						share2_3 := float32(share2_2 * 128)
+						share2_4 := float32(0)
+						if share2_3 > 0 {
+							share2_4 = share2_3
 						}
-						v629 := int32(v628)
-						v630 := int32(128) - v629
-						v631 := v630 * 4849832
-						v632 := v629 * 13631600
-						v633 := v631 + v632
-						v634 := v633 >> 7
-						v635 := v634 & 16711935
-						v636 := v630 * 10752
-						v637 := v629 * 10240
-						v638 := v636 + v637
-						v639 := v638 >> 7
-						v640 := v639 & 65280
-						v641 := v635 | v640
-						v623 = v641
+						share2 := int32(share2_4)
+						outer2_1 := 128 - share2
+						outer2 := (outer2_1 * 4849832) + (share2 * 13631600)
+						inner2 := (outer2_1 * 10752) + (share2 * 10240)
+						blend2_5 := ((outer2 >> 7) & 16711935) | ((inner2 >> 7) & 65280)
+//line Satin.gradient:1
+						gradient_3 = blend2_5
 					} else {
-						v642 := v602 - 2
-						v643 := v642
-						if 0 > v642 {
-							v643 = 0
+						gradient_5 := third - 2
+//line Satin.blend:1
+						share3_1 := gradient_5
+						if 0 > gradient_5 {
+							share3_1 = 0
 						}
-						v644 := v643
-						if 1 < v643 {
-							v644 = 1
+						share3_2 := share3_1
+						if 1 < share3_1 {
+							share3_2 = 1
 						}
-						v645 := float32(v644 * 128)
-						v646 := float32(0)
-						if v645 > 0 {
-							v646 = v645
+						share3_3 := float32(share3_2 * 128)
+						share3_4 := float32(0)
+						if share3_3 > 0 {
+							share3_4 = share3_3
 						}
-						v647 := int32(v646)
-						v648 := int32(128) - v647
-						v649 := v648 * 13631600
-						v650 := v647 * 16711736
-						v651 := v649 + v650
-						v652 := v651 >> 7
-						v653 := v652 & 16711935
-						v654 := v648 * 10240
-						v655 := v647 * 38912
-						v656 := v654 + v655
-						v657 := v656 >> 7
-						v658 := v657 & 65280
-						v659 := v653 | v658
-						v623 = v659
+						share3 := int32(share3_4)
+						outer3_1 := 128 - share3
+						outer3 := (outer3_1 * 13631600) + (share3 * 16711736)
+						inner3 := (outer3_1 * 10240) + (share3 * 38912)
+						blend3_5 := ((outer3 >> 7) & 16711935) | ((inner3 >> 7) & 65280)
+//line Satin.gradient:1
+						gradient_3 = blend3_5
 					}
-					v604 = v623
+					dye = gradient_3
 				}
-				v660 := v604 & 16711935
-				v661 := v595 * v660
-				v662 := v597 + v661
-				v663 := v662 >> 7
-				v664 := v663 & 16711935
-				v665 := v596 * 1536
-				v666 := v604 & 65280
-				v667 := v595 * v666
-				v668 := v665 + v667
-				v669 := v668 >> 7
-				v670 := v669 & 65280
-				v671 := v664 | v670
-				v672 := v671 >> 16
-				v673 := float32(v672)
-				v674 := float32(v673 / 255)
-				v675 := v587 + v674
-				v676 := v675
-				if 1 < v675 {
-					v676 = 1
+//line Satin.blend:1
+				outer4 := (outer4_1 * 786464) + (share4 * (dye & 16711935))
+				inner4 := (outer4_1 * 1536) + (share4 * (dye & 65280))
+				blend4_5 := ((outer4 >> 7) & 16711935) | ((inner4 >> 7) & 65280)
+//line Satin.shine:1
+				shine_4 := sheen_4 + float32(float32(blend4_5>>16)/255)
+//line Satin.rgb:1
+				rgb_1 := shine_4
+				if 1 < shine_4 {
+					rgb_1 = 1
 				}
-				v677 := float32(v676 * 255)
-				v678 := v677 + 0.5
-				v679 := float32(0)
-				if v678 > 0 {
-					v679 = v678
+				rgb_3 := float32(rgb_1*255) + 0.5
+				rgb_4 := float32(0)
+				if rgb_3 > 0 {
+					rgb_4 = rgb_3
 				}
-				v680 := int32(v679)
-				v681 := v680 << 16
-				v682 := v671 >> 8
-				v683 := v682 & 255
-				v684 := float32(v683)
-				v685 := float32(v684 / 255)
-				v686 := float32(v587 * 0.9098039)
-				v687 := v685 + v686
-				v688 := v687
-				if 1 < v687 {
-					v688 = 1
+//line Satin.shine:1
+				shine_10 := float32(float32((blend4_5>>8)&255)/255) + float32(sheen_4*0.9098039)
+//line Satin.rgb:1
+				rgb_7 := shine_10
+				if 1 < shine_10 {
+					rgb_7 = 1
 				}
-				v689 := float32(v688 * 255)
-				v690 := v689 + 0.5
-				v691 := float32(0)
-				if v690 > 0 {
-					v691 = v690
+				rgb_9 := float32(rgb_7*255) + 0.5
+				rgb_10 := float32(0)
+				if rgb_9 > 0 {
+					rgb_10 = rgb_9
 				}
-				v692 := int32(v691)
-				v693 := v692 << 8
-				v694 := v681 + v693
-				v695 := v671 & 255
-				v696 := float32(v695)
-				v697 := float32(v696 / 255)
-				v698 := float32(v587 * 0.8156863)
-				v699 := v697 + v698
-				v700 := v699
-				if 1 < v699 {
-					v700 = 1
+//line Satin.shine:1
+				shine_15 := float32(float32(blend4_5&255)/255) + float32(sheen_4*0.8156863)
+//line Satin.rgb:1
+				rgb_14 := shine_15
+				if 1 < shine_15 {
+					rgb_14 = 1
 				}
-				v701 := float32(v700 * 255)
-				v702 := v701 + 0.5
-				v703 := float32(0)
-				if v702 > 0 {
-					v703 = v702
+				rgb_16 := float32(rgb_14*255) + 0.5
+				rgb_17 := float32(0)
+				if rgb_16 > 0 {
+					rgb_17 = rgb_16
 				}
-				v704 := int32(v703)
-				v705 := v694 + v704
-				if at := uint(uint32(v556)); at < uint(len(buffer0)) {
-					buffer0[at] = v705
+				rgb_19 := (int32(rgb_4) << 16) + (int32(rgb_10) << 8) + int32(rgb_17)
+//line Satin.draw:1
+				if at := uint(uint32(draw_41)); at < uint(len(pixels)) {
+					pixels[at] = rgb_19
 				}
 			}
 			if budget -= 131072; budget < 0 {

@@ -9,619 +9,426 @@ import (
 )
 
 // truchet_drawKernel is draw, inlined and optimised.
-var truchet_drawKernel = cxKernel{shape: truchet_drawKernel_shape, scalar: cxCode{run: truchet_drawKernel_Scalar, tabledColumns: true}, vectors: truchet_drawKernel_vectors{}, work: 309}
+var truchet_drawKernel = cxKernel{shape: truchet_drawKernel_shape, scalar: cxCode{run: truchet_drawKernel_Scalar, tabledColumns: true}, vectors: truchet_drawKernel_vectors{}, work: 384}
 
 type truchet_drawKernel_vectors struct{}
 
+//line Truchet.draw:1
 func truchet_drawKernel_shape(t *cxTile) cxShape {
-	v1 := t.threads[0]
-	v2 := t.workgroup[0]
-	return cxShape{true, v1, v2, 1, 0}
+	threads := t.threads[0]
+	workgroup := t.workgroup[0]
+	return cxShape{true, threads, workgroup, 1, 0}
 }
 
+//line Truchet.draw:1
 func truchet_drawKernel_Scalar(t *cxTile) {
-	buffer0 := t.buffers[0]
+	var drawTable [1024]int32
+	var u2Table [1024]float32
+	var gapTable [1024]float32
+	pixels := t.buffers[0]
 	budget := cxBudget
 	_ = budget
-	var table0 [1024]int32
-	var table1 [1024]float32
-	var table2 [1024]float32
 	for column := range int(t.columns) {
-		v1 := t.column + int32(column)
-		v2 := v1 >> 5
-		v3 := v2 * 608
-		table0[column] = v3
-		v4 := v1 & 31
-		v5 := float32(v4)
-		v6 := v5 + 0.5
-		v7 := float32(32) - v6
-		table1[column] = v7
-		table2[column] = v6
+		column_1 := t.column + int32(column)
+		drawTable[column] = (column_1 >> 5) * 608
+		u := column_1 & 31
+		gap_2 := float32(u) + 0.5
+//line Truchet.from-cord:1
+		u2Table[column] = 32 - gap_2
+//line Truchet.draw:1
+		gapTable[column] = gap_2
 	}
-	v8 := int32(t.uniforms[0])
-	v9 := float32(v8)
-	v10 := float32(v9 * 0.03)
-	v11 := float32(v10 * 0.7)
-	v12 := float32(v10 * 1.3)
-	v13 := int32(0)
-	_ = v13
+	frame := int32(t.uniforms[0])
+	colour_2 := float32(float32(frame) * 0.03)
+//line Truchet.glaze:1
+	tide_1 := float32(colour_2 * 0.7)
+	shore_1 := float32(colour_2 * 1.3)
+//line Truchet.draw:1
+	plane_1 := int32(0)
+	_ = plane_1
 	for row := range int(t.rows) {
-		v14 := t.row + int32(row)
-		v15 := v14 * 5120
-		v16 := int32(uint32(v14) / uint32(80))
-		v17 := v16 * 19840
-		v18 := v14 >> 2
-		v19 := v18 * -20448
-		v20 := v17 + v19
-		v21 := v15 + v20
-		v22 := v16 * -20
-		v23 := v22 + v18
-		v24 := v23 << 5
-		v25 := v18 * -4
-		v26 := v14 + v25
-		v27 := v26 << 3
-		v28 := v16 << 5
-		v29 := v27 + v28
-		v30 := v16 + v23
-		v31 := v23 + 4099
-		v32 := v31 * 25033
-		v33 := v32 >> 11
-		v34 := v32 ^ v33
-		v35 := v34 & 65535
-		v36 := v16 + v35
-		v37 := v36 & 65535
-		v38 := v37 * 25033
-		v39 := v38 >> 11
-		v40 := v38 ^ v39
-		v41 := v40 & 65535
-		v42 := v41 * 25033
-		v43 := v42 >> 11
-		v44 := v42 ^ v43
-		v45 := v44 & 65535
-		v46 := float32(v45)
-		v47 := float32(v46 * 1.5258789e-05)
-		v48 := v47 < 0.5
-		v49 := int32(0)
-		if v48 {
-			v49 = 1
+		row_1 := t.row + int32(row)
+		draw_3 := int32(uint32(row_1) / uint32(80))
+		draw_5 := row_1 >> 2
+		draw_8 := (row_1 * 5120) + ((draw_3 * 19840) + (draw_5 * -20448))
+		draw_10 := (draw_3 * -20) + draw_5
+		x_1 := draw_10 << 5
+		v_1 := (row_1 + (draw_5 * -4)) << 3
+		y_2 := v_1 + (draw_3 << 5)
+//line Truchet.chance:1
+		chance_2 := (draw_10 + 4099) * 25033
+		chance_8 := ((draw_3 + ((chance_2 ^ (chance_2 >> 11)) & 65535)) & 65535) * 25033
+		chance_12 := ((chance_8 ^ (chance_8 >> 11)) & 65535) * 25033
+		chance_17 := float32(float32((chance_12^(chance_12>>11))&65535) * 1.5258789e-05)
+//line Truchet.from-cord:1
+		flipped := chance_17 < 0.5
+		fromCord_2 := int32(0)
+		if flipped {
+			fromCord_2 = 1
 		}
-		v50 := v30 + v49
-		v51 := v50 & 1
-		v52 := v51 == 0
+		fromCord_5 := ((draw_3 + draw_10 + fromCord_2) & 1) == 0
+//line Truchet.draw:1
 		for column := range int(t.columns) {
-			v53 := t.column + int32(column)
-			v54 := v53 >> 5
-			v55 := v53 & 31
-			v56 := table0[column]
-			v57 := v56 + v21
-			v58 := v57 + v53
-			v59 := v55 + v24
-			v60 := float32(v59)
-			v61 := float32(v60 * 0.008)
-			v62 := v54 + v29
-			v63 := float32(v62)
-			v64 := float32(v63 * 0.005)
-			v65 := v61 + v64
-			v66 := v65 - v10
-			v67 := float32(v66 * v66)
-			v68 := float32(1.717987e+10) <= v67
-			var v69 float32
-			if v68 {
-				v70 := float32(v66 * 0.0014084507)
-				v71 := v70 + 1.2582912e+07
-				v72 := v71 - 1.2582912e+07
-				v73 := float32(v72 * 710)
-				v74 := v66 - v73
-				v75 := float32(v74 * 0.15915494)
-				v76 := v75 + 1.2582912e+07
-				v77 := v76 - 1.2582912e+07
-				v78 := float32(v77 * 6.28125)
-				v79 := v74 - v78
-				v80 := float32(v72 * 6.028871e-05)
-				v81 := float32(v77 * 0.0019353072)
-				v82 := v80 - v81
-				v83 := v79 + v82
-				v69 = v83
+			column_2 := t.column + int32(column)
+			u_2 := column_2 >> 5
+			u_3 := column_2 & 31
+			draw_13 := drawTable[column]
+			draw_15 := draw_13 + draw_8 + column_2
+			x := u_3 + x_1
+			colour_3 := float32(x)
+			y := u_2 + y_2
+			colour_4 := float32(y)
+//line Truchet.glaze:1
+			tide_5 := float32(colour_3*0.008) + float32(colour_4*0.005) - colour_2
+			var tide_8 float32
+			if 1.717987e+10 <= float32(tide_5*tide_5) {
+				tide_11 := float32(tide_5*0.0014084507) + 1.2582912e+07 - 1.2582912e+07
+				tide_13 := tide_5 - float32(tide_11*710)
+				tide_16 := float32(tide_13*0.15915494) + 1.2582912e+07 - 1.2582912e+07
+				tide_22 := tide_13 - float32(tide_16*6.28125) + (float32(tide_11*6.028871e-05) - float32(tide_16*0.0019353072))
+				tide_8 = tide_22
 			} else {
-				v69 = v66
+				tide_8 = tide_5
 			}
-			v84 := float32(v69 * 0.31830987)
-			v85 := v84 + 1.2582912e+07
-			v86 := v85 - 1.2582912e+07
-			v87 := float32(v86 * 3.140625)
-			v88 := v69 - v87
-			v89 := float32(v86 * 0.0009675026)
-			v90 := v88 - v89
-			v91 := float32(v86 * 1.509958e-07)
-			v92 := v90 - v91
-			v93 := float32(v92 * v92)
-			v94 := float32(v92 * v93)
-			v95 := float32(v93 * 2.6000548e-06)
-			v96 := v95 + -0.00019806615
-			v97 := float32(v93 * v96)
-			v98 := v97 + 0.008333017
-			v99 := float32(v93 * v98)
-			v100 := v99 + -0.16666657
-			v101 := float32(v94 * v100)
-			v102 := v92 + v101
-			v103 := int32(math.Float32bits(v102))
-			v104 := int32(math.Float32bits(v85))
-			v105 := v104 << 31
-			v106 := v103 ^ v105
-			v107 := math.Float32frombits(uint32(v106))
-			v108 := v107
-			if -1 > v107 {
-				v108 = -1
+			tide_24 := float32(tide_8*0.31830987) + 1.2582912e+07
+			tide_25 := tide_24 - 1.2582912e+07
+			tide_31 := tide_8 - float32(tide_25*3.140625) - float32(tide_25*0.0009675026) - float32(tide_25*1.509958e-07)
+			tide_32 := float32(tide_31 * tide_31)
+			tide_38 := float32(tide_32 * (float32(tide_32*(float32(tide_32*2.6000548e-06)+-0.00019806615)) + 0.008333017))
+			tide_45 := int32(math.Float32bits(tide_31+float32(float32(tide_31*tide_32)*(tide_38+-0.16666657)))) ^ (int32(math.Float32bits(tide_24)) << 31)
+			tide_46 := math.Float32frombits(uint32(tide_45))
+			tide_47 := tide_46
+			if -1 > tide_46 {
+				tide_47 = -1
 			}
-			v109 := v108
-			if 1 < v108 {
-				v109 = 1
+			tide_48 := tide_47
+			if 1 < tide_47 {
+				tide_48 = 1
 			}
-			v110 := float32(v109 * 0.3)
-			v111 := v110 + 0.5
-			v112 := float32(v63 * 0.012)
-			v113 := float32(v60 * 0.004)
-			v114 := v112 - v113
-			v115 := v114 + v11
-			v116 := float32(v115 * v115)
-			v117 := float32(1.717987e+10) <= v116
-			var v118 float32
-			if v117 {
-				v119 := float32(v115 * 0.0014084507)
-				v120 := v119 + 1.2582912e+07
-				v121 := v120 - 1.2582912e+07
-				v122 := float32(v121 * 710)
-				v123 := v115 - v122
-				v124 := float32(v123 * 0.15915494)
-				v125 := v124 + 1.2582912e+07
-				v126 := v125 - 1.2582912e+07
-				v127 := float32(v126 * 6.28125)
-				v128 := v123 - v127
-				v129 := float32(v121 * 6.028871e-05)
-				v130 := float32(v126 * 0.0019353072)
-				v131 := v129 - v130
-				v132 := v128 + v131
-				v118 = v132
+			tide_54 := float32(colour_4*0.012) - float32(colour_3*0.004) + tide_1
+			var tide_57 float32
+			if 1.717987e+10 <= float32(tide_54*tide_54) {
+				tide_60 := float32(tide_54*0.0014084507) + 1.2582912e+07 - 1.2582912e+07
+				tide_62 := tide_54 - float32(tide_60*710)
+				tide_65 := float32(tide_62*0.15915494) + 1.2582912e+07 - 1.2582912e+07
+				tide_71 := tide_62 - float32(tide_65*6.28125) + (float32(tide_60*6.028871e-05) - float32(tide_65*0.0019353072))
+				tide_57 = tide_71
 			} else {
-				v118 = v115
+				tide_57 = tide_54
 			}
-			v133 := float32(v118 * 0.31830987)
-			v134 := v133 + 1.2582912e+07
-			v135 := v134 - 1.2582912e+07
-			v136 := float32(v135 * 3.140625)
-			v137 := v118 - v136
-			v138 := float32(v135 * 0.0009675026)
-			v139 := v137 - v138
-			v140 := float32(v135 * 1.509958e-07)
-			v141 := v139 - v140
-			v142 := float32(v141 * v141)
-			v143 := float32(v141 * v142)
-			v144 := float32(v142 * 2.6000548e-06)
-			v145 := v144 + -0.00019806615
-			v146 := float32(v142 * v145)
-			v147 := v146 + 0.008333017
-			v148 := float32(v142 * v147)
-			v149 := v148 + -0.16666657
-			v150 := float32(v143 * v149)
-			v151 := v141 + v150
-			v152 := int32(math.Float32bits(v151))
-			v153 := int32(math.Float32bits(v134))
-			v154 := v153 << 31
-			v155 := v152 ^ v154
-			v156 := math.Float32frombits(uint32(v155))
-			v157 := v156
-			if -1 > v156 {
-				v157 = -1
+			tide_73 := float32(tide_57*0.31830987) + 1.2582912e+07
+			tide_74 := tide_73 - 1.2582912e+07
+			tide_80 := tide_57 - float32(tide_74*3.140625) - float32(tide_74*0.0009675026) - float32(tide_74*1.509958e-07)
+			tide_81 := float32(tide_80 * tide_80)
+			tide_87 := float32(tide_81 * (float32(tide_81*(float32(tide_81*2.6000548e-06)+-0.00019806615)) + 0.008333017))
+			tide_94 := int32(math.Float32bits(tide_80+float32(float32(tide_80*tide_81)*(tide_87+-0.16666657)))) ^ (int32(math.Float32bits(tide_73)) << 31)
+			tide_95 := math.Float32frombits(uint32(tide_94))
+			tide_96 := tide_95
+			if -1 > tide_95 {
+				tide_96 = -1
 			}
-			v158 := v157
-			if 1 < v157 {
-				v158 = 1
+			tide_97 := tide_96
+			if 1 < tide_96 {
+				tide_97 = 1
 			}
-			v159 := float32(v158 * 0.2)
-			v160 := v111 + v159
-			v161 := float32(v160 * 3)
-			v162 := v161 < 1
-			var v163 int32
-			if v162 {
-				v164 := v161
-				if 0 > v161 {
-					v164 = 0
+			tide := float32(tide_48*0.3) + 0.5 + float32(tide_97*0.2)
+//line Truchet.gradient:1
+			third2 := float32(tide * 3)
+			var gradient2_2 int32
+			if third2 < 1 {
+//line Truchet.blend:1
+				share4_1 := third2
+				if 0 > third2 {
+					share4_1 = 0
 				}
-				v165 := v164
-				if 1 < v164 {
-					v165 = 1
+				share4_2 := share4_1
+				if 1 < share4_1 {
+					share4_2 = 1
 				}
-				v166 := float32(v165 * 128)
-				v167 := float32(0)
-				if v166 > 0 {
-					v167 = v166
+				share4_3 := float32(share4_2 * 128)
+				share4_4 := float32(0)
+				if share4_3 > 0 {
+					share4_4 = share4_3
 				}
-				v168 := int32(v167)
-				v169 := int32(128) - v168
-				v170 := v169 * 655416
-				v171 := v168 * 1048684
-				v172 := v170 + v171
-				v173 := v172 >> 7
-				v174 := v173 & 16711935
-				v175 := v169 * 4608
-				v176 := v168 * 12288
-				v177 := v175 + v176
-				v178 := v177 >> 7
-				v179 := v178 & 65280
-				v180 := v174 | v179
-				v163 = v180
+				share4 := int32(share4_4)
+				outer4_1 := 128 - share4
+				outer4 := (outer4_1 * 655416) + (share4 * 1048684)
+				inner4 := (outer4_1 * 4608) + (share4 * 12288)
+				blend4_5 := ((outer4 >> 7) & 16711935) | ((inner4 >> 7) & 65280)
+//line Truchet.gradient:1
+				gradient2_2 = blend4_5
 			} else {
-				v181 := v161 < 2
-				var v182 int32
-				if v181 {
-					v183 := v161 - 1
-					v184 := v183
-					if 0 > v183 {
-						v184 = 0
+				var gradient2_4 int32
+				if third2 < 2 {
+					gradient2_5 := third2 - 1
+//line Truchet.blend:1
+					share5_1 := gradient2_5
+					if 0 > gradient2_5 {
+						share5_1 = 0
 					}
-					v185 := v184
-					if 1 < v184 {
-						v185 = 1
+					share5_2 := share5_1
+					if 1 < share5_1 {
+						share5_2 = 1
 					}
-					v186 := float32(v185 * 128)
-					v187 := float32(0)
-					if v186 > 0 {
-						v187 = v186
+					share5_3 := float32(share5_2 * 128)
+					share5_4 := float32(0)
+					if share5_3 > 0 {
+						share5_4 = share5_3
 					}
-					v188 := int32(v187)
-					v189 := int32(128) - v188
-					v190 := v189 * 1048684
-					v191 := v188 * 786576
-					v192 := v190 + v191
-					v193 := v192 >> 7
-					v194 := v193 & 16711935
-					v195 := v189 * 12288
-					v196 := v188 * 26624
-					v197 := v195 + v196
-					v198 := v197 >> 7
-					v199 := v198 & 65280
-					v200 := v194 | v199
-					v182 = v200
+					share5 := int32(share5_4)
+					outer5_1 := 128 - share5
+					outer5 := (outer5_1 * 1048684) + (share5 * 786576)
+					inner5 := (outer5_1 * 12288) + (share5 * 26624)
+					blend5_5 := ((outer5 >> 7) & 16711935) | ((inner5 >> 7) & 65280)
+//line Truchet.gradient:1
+					gradient2_4 = blend5_5
 				} else {
-					v201 := v161 - 2
-					v202 := v201
-					if 0 > v201 {
-						v202 = 0
+					gradient2_6 := third2 - 2
+//line Truchet.blend:1
+					share6_1 := gradient2_6
+					if 0 > gradient2_6 {
+						share6_1 = 0
 					}
-					v203 := float32(v202 * 128)
-					v204 := float32(0)
-					if v203 > 0 {
-						v204 = v203
+					share6_2 := float32(share6_1 * 128)
+					share6_3 := float32(0)
+					if share6_2 > 0 {
+						share6_3 = share6_2
 					}
-					v205 := int32(v204)
-					v206 := int32(128) - v205
-					v207 := v206 * 786576
-					v208 := v205 * 2097328
-					v209 := v207 + v208
-					v210 := v209 >> 7
-					v211 := v210 & 16711935
-					v212 := v206 * 26624
-					v213 := v205 * 45056
-					v214 := v212 + v213
-					v215 := v214 >> 7
-					v216 := v215 & 65280
-					v217 := v211 | v216
-					v182 = v217
+					share6 := int32(share6_3)
+					outer6_1 := 128 - share6
+					outer6 := (outer6_1 * 786576) + (share6 * 2097328)
+					inner6 := (outer6_1 * 26624) + (share6 * 45056)
+					blend6_5 := ((outer6 >> 7) & 16711935) | ((inner6 >> 7) & 65280)
+//line Truchet.gradient:1
+					gradient2_4 = blend6_5
 				}
-				v163 = v182
+				gradient2_2 = gradient2_4
 			}
-			v218 := v163 & 16711935
-			v219 := float32(v60 * 0.006)
-			v220 := float32(v63 * 0.009)
-			v221 := v219 - v220
-			v222 := v221 + v12
-			v223 := float32(v222 * v222)
-			v224 := float32(1.717987e+10) <= v223
-			var v225 float32
-			if v224 {
-				v226 := float32(v222 * 0.0014084507)
-				v227 := v226 + 1.2582912e+07
-				v228 := v227 - 1.2582912e+07
-				v229 := float32(v228 * 710)
-				v230 := v222 - v229
-				v231 := float32(v230 * 0.15915494)
-				v232 := v231 + 1.2582912e+07
-				v233 := v232 - 1.2582912e+07
-				v234 := float32(v233 * 6.28125)
-				v235 := v230 - v234
-				v236 := float32(v228 * 6.028871e-05)
-				v237 := float32(v233 * 0.0019353072)
-				v238 := v236 - v237
-				v239 := v235 + v238
-				v225 = v239
+//line Truchet.glaze:1
+			shore_5 := float32(colour_3*0.006) - float32(colour_4*0.009) + shore_1
+			var shore_8 float32
+			if 1.717987e+10 <= float32(shore_5*shore_5) {
+				shore_11 := float32(shore_5*0.0014084507) + 1.2582912e+07 - 1.2582912e+07
+				shore_13 := shore_5 - float32(shore_11*710)
+				shore_16 := float32(shore_13*0.15915494) + 1.2582912e+07 - 1.2582912e+07
+				shore_22 := shore_13 - float32(shore_16*6.28125) + (float32(shore_11*6.028871e-05) - float32(shore_16*0.0019353072))
+				shore_8 = shore_22
 			} else {
-				v225 = v222
+				shore_8 = shore_5
 			}
-			v240 := float32(v225 * 0.31830987)
-			v241 := v240 + 1.2582912e+07
-			v242 := v241 - 1.2582912e+07
-			v243 := float32(v242 * 3.140625)
-			v244 := v225 - v243
-			v245 := float32(v242 * 0.0009675026)
-			v246 := v244 - v245
-			v247 := float32(v242 * 1.509958e-07)
-			v248 := v246 - v247
-			v249 := float32(v248 * v248)
-			v250 := float32(v248 * v249)
-			v251 := float32(v249 * 2.6000548e-06)
-			v252 := v251 + -0.00019806615
-			v253 := float32(v249 * v252)
-			v254 := v253 + 0.008333017
-			v255 := float32(v249 * v254)
-			v256 := v255 + -0.16666657
-			v257 := float32(v250 * v256)
-			v258 := v248 + v257
-			v259 := int32(math.Float32bits(v258))
-			v260 := int32(math.Float32bits(v241))
-			v261 := v260 << 31
-			v262 := v259 ^ v261
-			v263 := math.Float32frombits(uint32(v262))
-			v264 := v263
-			if -1 > v263 {
-				v264 = -1
+			shore_24 := float32(shore_8*0.31830987) + 1.2582912e+07
+			shore_25 := shore_24 - 1.2582912e+07
+			shore_31 := shore_8 - float32(shore_25*3.140625) - float32(shore_25*0.0009675026) - float32(shore_25*1.509958e-07)
+			shore_32 := float32(shore_31 * shore_31)
+			shore_38 := float32(shore_32 * (float32(shore_32*(float32(shore_32*2.6000548e-06)+-0.00019806615)) + 0.008333017))
+			shore_45 := int32(math.Float32bits(shore_31+float32(float32(shore_31*shore_32)*(shore_38+-0.16666657)))) ^ (int32(math.Float32bits(shore_24)) << 31)
+			shore_46 := math.Float32frombits(uint32(shore_45))
+			shore_47 := shore_46
+			if -1 > shore_46 {
+				shore_47 = -1
 			}
-			v265 := v264
-			if 1 < v264 {
-				v265 = 1
+			shore_48 := shore_47
+			if 1 < shore_47 {
+				shore_48 = 1
 			}
-			v266 := float32(v265 * 3)
-			v267 := v54 + v27
-			v268 := float32(v267)
-			v269 := v268 + 0.5
-			v270 := float32(v269 * v269)
-			v271 := table1[column]
-			v272 := table2[column]
-			v273 := v272
-			if v48 {
-				v273 = v271
+//line Truchet.draw:1
+			v := u_2 + v_1
+			gap_4 := float32(v) + 0.5
+//line Truchet.from-cord:1
+			u2_2 := u2Table[column]
+//line Truchet.draw:1
+			gap_5 := gapTable[column]
+//line Truchet.from-cord:1
+			u2 := gap_5
+			if flipped {
+				u2 = u2_2
 			}
-			v274 := float32(v273 * v273)
-			v275 := v270 + v274
-			v276 := float32(math.Sqrt(float64(v275)))
-			v277 := float32(32) - v269
-			v278 := float32(v277 * v277)
-			v279 := float32(32) - v273
-			v280 := float32(v279 * v279)
-			v281 := v278 + v280
-			v282 := float32(math.Sqrt(float64(v281)))
-			v283 := v282
-			if v276 < v282 {
-				v283 = v276
+			gap2_4 := float32(math.Sqrt(float64(float32(gap_4*gap_4) + float32(u2*u2))))
+			gap2_5 := 32 - gap_4
+			gap2_7 := 32 - u2
+			gap2_10 := float32(math.Sqrt(float64(float32(gap2_5*gap2_5) + float32(gap2_7*gap2_7))))
+			gap2_11 := gap2_10
+			if gap2_4 < gap2_10 {
+				gap2_11 = gap2_4
 			}
-			v284 := v283 - 16
-			v285 := float32(0) - v284
-			v286 := v285
-			if v52 {
-				v286 = v284
+			gap2 := gap2_11 - 16
+			gap := 0 - gap2
+			if fromCord_5 {
+				gap = gap2
 			}
-			v287 := v266 + v286
-			v288 := v287 - -9
-			v289 := float32(v288 / 9)
-			v290 := v289
-			if 0 > v289 {
-				v290 = 0
+//line Truchet.glaze:1
+			shore := float32(shore_48*3) + gap
+//line Truchet.ease:1
+			t_2 := float32((shore - (-9)) / 9)
+			t_3 := t_2
+			if 0 > t_2 {
+				t_3 = 0
 			}
-			v291 := v290
-			if 1 < v290 {
-				v291 = 1
+			t_4 := t_3
+			if 1 < t_3 {
+				t_4 = 1
 			}
-			v292 := float32(v291 * v291)
-			v293 := float32(v291 * 2)
-			v294 := float32(3) - v293
-			v295 := float32(v292 * v294)
-			v296 := float32(v295 * 0.8)
-			v297 := v296
-			if 1 < v296 {
-				v297 = 1
+			ease_4 := float32(float32(t_4*t_4) * (3 - float32(t_4*2)))
+//line Truchet.glaze:1
+			cool_1 := float32(ease_4 * 0.8)
+//line Truchet.blend:1
+			share7_1 := cool_1
+			if 1 < cool_1 {
+				share7_1 = 1
 			}
-			v298 := float32(v297 * 128)
-			v299 := float32(0)
-			if v298 > 0 {
-				v299 = v298
+			share7_2 := float32(share7_1 * 128)
+			share7_3 := float32(0)
+			if share7_2 > 0 {
+				share7_3 = share7_2
 			}
-			v300 := int32(v299)
-			v301 := int32(128) - v300
-			v302 := v218 * v301
-			v303 := v300 * 262166
-			v304 := v302 + v303
-			v305 := v304 >> 7
-			v306 := v305 & 16711935
-			v307 := v163 & 65280
-			v308 := v307 * v301
-			v309 := v300 * 1536
-			v310 := v308 + v309
-			v311 := v310 >> 7
-			v312 := v311 & 65280
-			v313 := v306 | v312
-			v314 := v313 & 16711935
-			v315 := v287 - -0.7
-			v316 := float32(v315 / 1.4)
-			v317 := v316
-			if 0 > v316 {
-				v317 = 0
+			share7 := int32(share7_3)
+			outer7_2 := 128 - share7
+			outer7 := ((gradient2_2 & 16711935) * outer7_2) + (share7 * 262166)
+			inner7 := ((gradient2_2 & 65280) * outer7_2) + (share7 * 1536)
+			cool := ((outer7 >> 7) & 16711935) | ((inner7 >> 7) & 65280)
+//line Truchet.ease:1
+			t2_2 := float32((shore - (-0.7)) / 1.4)
+			t2_3 := t2_2
+			if 0 > t2_2 {
+				t2_3 = 0
 			}
-			v318 := v317
-			if 1 < v317 {
-				v318 = 1
+			t2 := t2_3
+			if 1 < t2_3 {
+				t2 = 1
 			}
-			v319 := float32(v318 * v318)
-			v320 := float32(v318 * 2)
-			v321 := float32(3) - v320
-			v322 := float32(v319 * v321)
-			v323 := v322
-			if 1 < v322 {
-				v323 = 1
+			ease2_4 := float32(float32(t2*t2) * (3 - float32(t2*2)))
+//line Truchet.blend:1
+			share8_1 := ease2_4
+			if 1 < ease2_4 {
+				share8_1 = 1
 			}
-			v324 := float32(v323 * 128)
-			v325 := float32(0)
-			if v324 > 0 {
-				v325 = v324
+			share8_2 := float32(share8_1 * 128)
+			share8_3 := float32(0)
+			if share8_2 > 0 {
+				share8_3 = share8_2
 			}
-			v326 := int32(v325)
-			v327 := int32(128) - v326
-			v328 := v314 * v327
-			v329 := float32(v287 * 0.014)
-			v330 := v160 + v329
-			v331 := float32(v330 * 3)
-			v332 := v331 < 1
-			var v333 int32
-			if v332 {
-				v334 := v331
-				if 0 > v331 {
-					v334 = 0
+			share8 := int32(share8_3)
+			outer8_2 := 128 - share8
+//line Truchet.glaze:1
+			warm_2 := tide + float32(shore*0.014)
+//line Truchet.gradient:1
+			third := float32(warm_2 * 3)
+			var warm int32
+			if third < 1 {
+//line Truchet.blend:1
+				share_1 := third
+				if 0 > third {
+					share_1 = 0
 				}
-				v335 := v334
-				if 1 < v334 {
-					v335 = 1
+				share_2 := share_1
+				if 1 < share_1 {
+					share_2 = 1
 				}
-				v336 := float32(v335 * 128)
-				v337 := float32(0)
-				if v336 > 0 {
-					v337 = v336
+				share_3 := float32(share_2 * 128)
+				share_4 := float32(0)
+				if share_3 > 0 {
+					share_4 = share_3
 				}
-				v338 := int32(v337)
-				v339 := int32(128) - v338
-				v340 := v339 * 7995484
-				v341 := v338 * 14680156
-				v342 := v340 + v341
-				v343 := v342 >> 7
-				v344 := v343 & 16711935
-				v345 := v339 * 7168
-				v346 := v338 << 14
-				v347 := v345 + v346
-				v348 := v347 >> 7
-				v349 := v348 & 65280
-				v350 := v344 | v349
-				v333 = v350
+				share := int32(share_4)
+				outer_1 := 128 - share
+				outer := (outer_1 * 7995484) + (share * 14680156)
+				inner := (outer_1 * 7168) + (share << 14)
+				blend_5 := ((outer >> 7) & 16711935) | ((inner >> 7) & 65280)
+//line Truchet.gradient:1
+				warm = blend_5
 			} else {
-				v351 := v331 < 2
-				var v352 int32
-				if v351 {
-					v353 := v331 - 1
-					v354 := v353
-					if 0 > v353 {
-						v354 = 0
+				var gradient_3 int32
+				if third < 2 {
+					gradient_4 := third - 1
+//line Truchet.blend:1
+					share2_1 := gradient_4
+					if 0 > gradient_4 {
+						share2_1 = 0
 					}
-					v355 := v354
-					if 1 < v354 {
-						v355 = 1
+					share2_2 := share2_1
+					if 1 < share2_1 {
+						share2_2 = 1
 					}
-					v356 := float32(v355 * 128)
-					v357 := float32(0)
-					if v356 > 0 {
-						v357 = v356
+					share2_3 := float32(share2_2 * 128)
+					share2_4 := float32(0)
+					if share2_3 > 0 {
+						share2_4 = share2_3
 					}
-					v358 := int32(v357)
-					v359 := int32(128) - v358
-					v360 := v359 * 14680156
-					v361 := v358 * 16711752
-					v362 := v360 + v361
-					v363 := v362 >> 7
-					v364 := v363 & 16711935
-					v365 := v359 << 14
-					v366 := v358 * 38912
-					v367 := v365 + v366
-					v368 := v367 >> 7
-					v369 := v368 & 65280
-					v370 := v364 | v369
-					v352 = v370
+					share2 := int32(share2_4)
+					outer2_1 := 128 - share2
+					outer2 := (outer2_1 * 14680156) + (share2 * 16711752)
+					inner2 := (outer2_1 << 14) + (share2 * 38912)
+					blend2_5 := ((outer2 >> 7) & 16711935) | ((inner2 >> 7) & 65280)
+//line Truchet.gradient:1
+					gradient_3 = blend2_5
 				} else {
-					v371 := v331 - 2
-					v372 := v371
-					if 0 > v371 {
-						v372 = 0
+					gradient_5 := third - 2
+//line Truchet.blend:1
+					share3_1 := gradient_5
+					if 0 > gradient_5 {
+						share3_1 = 0
 					}
-					v373 := v372
-					if 1 < v372 {
-						v373 = 1
+					share3_2 := share3_1
+					if 1 < share3_1 {
+						share3_2 = 1
 					}
-					v374 := float32(v373 * 128)
-					v375 := float32(0)
-					if v374 > 0 {
-						v375 = v374
+					share3_3 := float32(share3_2 * 128)
+					share3_4 := float32(0)
+					if share3_3 > 0 {
+						share3_4 = share3_3
 					}
-					v376 := int32(v375)
-					v377 := int32(128) - v376
-					v378 := v377 * 16711752
-					v379 := v376 * 16711840
-					v380 := v378 + v379
-					v381 := v380 >> 7
-					v382 := v381 & 16711935
-					v383 := v377 * 38912
-					v384 := v376 * 59392
-					v385 := v383 + v384
-					v386 := v385 >> 7
-					v387 := v386 & 65280
-					v388 := v382 | v387
-					v352 = v388
+					share3 := int32(share3_4)
+					outer3_1 := 128 - share3
+					outer3 := (outer3_1 * 16711752) + (share3 * 16711840)
+					inner3 := (outer3_1 * 38912) + (share3 * 59392)
+					blend3_5 := ((outer3 >> 7) & 16711935) | ((inner3 >> 7) & 65280)
+//line Truchet.gradient:1
+					gradient_3 = blend3_5
 				}
-				v333 = v352
+				warm = gradient_3
 			}
-			v389 := v333 & 16711935
-			v390 := v326 * v389
-			v391 := v328 + v390
-			v392 := v391 >> 7
-			v393 := v392 & 16711935
-			v394 := v313 & 65280
-			v395 := v327 * v394
-			v396 := v333 & 65280
-			v397 := v326 * v396
-			v398 := v395 + v397
-			v399 := v398 >> 7
-			v400 := v399 & 65280
-			v401 := v393 | v400
-			v402 := v401 & 16711935
-			v403 := v287 - 0.6
-			v404 := float32(0) - v403
-			v405 := v403
-			if v404 > v403 {
-				v405 = v404
+//line Truchet.blend:1
+			outer8 := ((cool & 16711935) * outer8_2) + (share8 * (warm & 16711935))
+			inner8 := (outer8_2 * (cool & 65280)) + (share8 * (warm & 65280))
+			blend8_5 := ((outer8 >> 7) & 16711935) | ((inner8 >> 7) & 65280)
+//line Truchet.glaze:1
+			glaze_1 := shore - 0.6
+			glaze_2 := 0 - glaze_1
+			glaze_3 := glaze_1
+			if glaze_2 > glaze_1 {
+				glaze_3 = glaze_2
 			}
-			v406 := v405 - 1.4
-			v407 := float32(v406 / -1.1999999)
-			v408 := v407
-			if 0 > v407 {
-				v408 = 0
+//line Truchet.ease:1
+			t3_2 := float32((glaze_3 - 1.4) / -1.1999999)
+			t3_3 := t3_2
+			if 0 > t3_2 {
+				t3_3 = 0
 			}
-			v409 := v408
-			if 1 < v408 {
-				v409 = 1
+			t3 := t3_3
+			if 1 < t3_3 {
+				t3 = 1
 			}
-			v410 := float32(v409 * v409)
-			v411 := float32(v409 * 2)
-			v412 := float32(3) - v411
-			v413 := float32(v410 * v412)
-			v414 := float32(v413 * 0.75)
-			v415 := v414
-			if 1 < v414 {
-				v415 = 1
+			ease3_4 := float32(float32(t3*t3) * (3 - float32(t3*2)))
+//line Truchet.glaze:1
+			glaze_4 := float32(ease3_4 * 0.75)
+//line Truchet.blend:1
+			share9_1 := glaze_4
+			if 1 < glaze_4 {
+				share9_1 = 1
 			}
-			v416 := float32(v415 * 128)
-			v417 := float32(0)
-			if v416 > 0 {
-				v417 = v416
+			share9_2 := float32(share9_1 * 128)
+			share9_3 := float32(0)
+			if share9_2 > 0 {
+				share9_3 = share9_2
 			}
-			v418 := int32(v417)
-			v419 := int32(128) - v418
-			v420 := v402 * v419
-			v421 := v418 * 16711900
-			v422 := v420 + v421
-			v423 := v422 >> 7
-			v424 := v423 & 16711935
-			v425 := v401 & 65280
-			v426 := v419 * v425
-			v427 := v418 * 62976
-			v428 := v426 + v427
-			v429 := v428 >> 7
-			v430 := v429 & 65280
-			v431 := v424 | v430
-			if at := uint(uint32(v58)); at < uint(len(buffer0)) {
-				buffer0[at] = v431
+			share9 := int32(share9_3)
+			outer9_2 := 128 - share9
+			outer9 := ((blend8_5 & 16711935) * outer9_2) + (share9 * 16711900)
+			inner9 := (outer9_2 * (blend8_5 & 65280)) + (share9 * 62976)
+			colour := ((outer9 >> 7) & 16711935) | ((inner9 >> 7) & 65280)
+//line Truchet.draw:1
+			if at := uint(uint32(draw_15)); at < uint(len(pixels)) {
+				pixels[at] = colour
 			}
 			if budget -= 256; budget < 0 {
 				if budget = t.rest(); budget < 0 {

@@ -17,8 +17,9 @@ import (
 
 // Forms are what [Explain] can print: the graph and the schedule as vector code has
 // them, the instructions for 16 lanes, how often each of the optimiser's rules applied,
-// and how often each target has each operation. With 64 bits the first two are scalar code's.
-var Forms = []string{"graph", "schedule", "vector", "rules", "operations"}
+// how often each target has each operation, and where each name of the optimised code
+// comes from. With 64 bits the first two are scalar code's.
+var Forms = []string{"graph", "schedule", "vector", "rules", "operations", "names"}
 
 var errWide = errors.New("it computes in 64 bits, which only scalar code has")
 
@@ -36,12 +37,17 @@ func Explain(entry *ir.Entry, form string) (string, error) {
 		return "", err
 	}
 	var p *schedule.Program
+	origins := map[graph.Origin]bool{}
 	styles := []opt.Style{opt.Scalar, opt.Vector}
 	if entry.Chapter.Wide {
 		styles = styles[:1]
 	}
 	for _, style := range styles {
 		p = schedule.New(k.For(style), style)
+		schedule.Walk(p.Body, func(stmt schedule.Stmt) { origins[*p.Origin(stmt)] = true })
+		for _, n := range p.Live(p.Device) {
+			origins[*n.Origin] = origins[*n.Origin] || n.Named
+		}
 		if check("scheduling", p.Check()); style == opt.Scalar {
 			Targets[0].Spell("", p) // It has rules of its own.
 		}
@@ -65,10 +71,23 @@ func Explain(entry *ir.Entry, form string) (string, error) {
 			fmt.Fprintf(&out, "%6d %s\n", watcher.Fired[rule], rule)
 		}
 		return out.String(), nil
+	case "names":
+		return names(origins), nil
 	case "operations":
 		return operations(p, amd64.AVX2) + operations(p, amd64.AVX512), nil
 	}
 	return "", fmt.Errorf("there is no form %q", form)
+}
+
+func names(origins map[graph.Origin]bool) string {
+	var lines []string
+	for origin, used := range origins {
+		if used {
+			lines = append(lines, fmt.Sprintf("%-20s %s\n", origin.Ident(), origin.Pos))
+		}
+	}
+	slices.Sort(lines)
+	return strings.Join(slices.Compact(lines), "")
 }
 
 func operations(p *schedule.Program, target *amd64.Target) string {

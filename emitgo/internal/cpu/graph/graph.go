@@ -11,6 +11,8 @@ import (
 type Graph struct {
 	Outer, Inner int            // the depths of a sweep's two loops
 	Fired        map[string]int // if not nil, how often each rule has applied
+	Root         *Origin        // that of the entry
+	At           *Origin        // if not nil, that of the nodes being made
 
 	count int32
 	equal map[key]*Node
@@ -20,7 +22,7 @@ type Graph struct {
 // New returns an empty graph, in which loops with barriers may nest so deep.
 func New(barrierLoops int) *Graph {
 	outer := PlaneDepth + barrierLoops + 1
-	return &Graph{Outer: outer, Inner: outer + 1}
+	return &Graph{Outer: outer, Inner: outer + 1, Root: &Origin{}}
 }
 
 // Fire notes that a rule has applied. The property test reads these calls to learn what rules there are.
@@ -57,7 +59,7 @@ func (g *Graph) add(n Node) *Node {
 	g.spare = g.spare[1:]
 	g.count++
 	*node = n
-	node.ID = g.count
+	node.ID, node.Origin = g.count, g.originOf(node)
 	node.Operands(func(operand *Node) { node.Deps |= operand.Deps })
 	return node
 }

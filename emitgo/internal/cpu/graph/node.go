@@ -109,6 +109,8 @@ type Node struct {
 	Turns  *Node // of a loop's Counter: how many it takes, unsigned and not 0; nil if only tests end it
 	Deps   Deps
 	Range  Range
+	Origin *Origin // what it is a part of; if equal expressions have several, the first
+	Named  bool    // it is the whole value of that
 }
 
 // A Buffer is an array of words, outside which a load gives zero and a store does nothing.
@@ -116,6 +118,7 @@ type Node struct {
 type Buffer struct {
 	Index int // among the buffers that the host passes, or among the private ones
 	Owner Owner
+	Name  string // in the source; a private one has none
 }
 
 // An Owner says whose memory a buffer is.

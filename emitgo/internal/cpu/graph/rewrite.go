@@ -124,11 +124,15 @@ func (r *Rewriter) Each(old []*Node) (nodes []*Node) {
 }
 
 func (r *Rewriter) replace(old *Node) (n *Node) {
-	if r.rule != nil {
+	at, since := r.At, r.Len()
+	if r.At = old.Origin; r.rule != nil {
 		n = r.rule(r, old)
 	}
 	if n == nil {
 		n = r.Remake(old)
+	}
+	if r.At = at; old.Named {
+		old.Origin.Claim(n, since)
 	}
 	if r.exact && n.Type == old.Type && (n.Type == ir.I32 || n.Type.IsReal()) {
 		n.Range = n.Range.Intersect(old.Range) // A cheaper form may hide what was known.
@@ -217,6 +221,7 @@ func (r *Rewriter) Loop(old *Loop, others ...*Loop) *Loop {
 		for i, v := range from.Vars {
 			if r.live[v.ID] {
 				r.vars[v], next = r.AddVar(l, v.Type, r.New(from.Init[i])), append(next, from.Next[i])
+				r.vars[v].Origin, r.vars[v].Named = v.Origin, v.Named
 			}
 		}
 	}

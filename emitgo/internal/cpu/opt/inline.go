@@ -31,6 +31,7 @@ type inliner struct {
 	steps   int
 	err     error
 
+	origins
 	phase
 	barriers   barriers
 	planeDepth int         // of the workgroup's innermost loop
@@ -44,6 +45,7 @@ func inline(entry *ir.Entry, watcher *Watcher) (Kernel, error) {
 	in := &inliner{
 		vars:       map[*ir.Var]*graph.Node{},
 		buffers:    map[any]*graph.Buffer{},
+		origins:    origins{namesakes: map[string]int{}, definitions: map[*ir.Func]string{}},
 		barriers:   barriers{},
 		guesses:    map[*ir.Loop][]bool{},
 		planeDepth: graph.PlaneDepth,
@@ -55,15 +57,18 @@ func inline(entry *ir.Entry, watcher *Watcher) (Kernel, error) {
 	if watcher != nil {
 		in.Fired = watcher.Fired
 	}
+	in.Root = in.newOrigin(entry.Name, entry.Pos, in.definition(entry.Func))
+	in.At = in.Root
 	for i, b := range entry.Buffers {
-		in.buffers[b] = &graph.Buffer{Index: i}
+		in.buffers[b] = &graph.Buffer{Index: i, Name: b.Name}
 	}
 	if entry.Shared != nil {
-		in.buffers[entry.Shared] = &graph.Buffer{Index: len(in.buffers), Owner: graph.Workgroup}
+		in.buffers[entry.Shared] = &graph.Buffer{Index: len(in.buffers), Owner: graph.Workgroup, Name: "shared"}
 	}
 	in.anySweep = in.ThreadStart()
 	in.open(in.PlaneStart())
-	if inputs, runs := in.inputs(); runs.Kind == graph.Const {
+	inputs, runs := in.inputs()
+	if in.name(entry.Func.Params, inputs, 0); runs.Kind == graph.Const {
 		in.call(entry.Func, inputs)
 	} else {
 		in.branch(runs, func() { in.call(entry.Func, inputs) }, func() {})
@@ -71,6 +76,7 @@ func inline(entry *ir.Entry, watcher *Watcher) (Kernel, error) {
 	if in.err == nil {
 		in.Device = in.Sweep(in.plane, in.start, in.Device, nil, nil)
 	}
+	in.At = nil
 	return in.Kernel, in.err
 }
 
@@ -98,6 +104,7 @@ func (in *inliner) call(f *ir.Func, args []*graph.Node) []*graph.Node {
 			types = append(types, result.Type)
 		}
 	}
+	defer in.descend(f)()
 	in.bind(f.Params, args)
 	return in.region(f.Body, types)
 }
@@ -120,17 +127,17 @@ func (in *inliner) stmt(stmt ir.Stmt) {
 	}
 	switch s := stmt.(type) {
 	case *ir.Let:
-		in.define(s.Var, in.expr(s.Value))
+		in.let(s.Var, func() *graph.Node { return in.expr(s.Value) })
 	case *ir.Call:
-		in.bind(s.Results, in.call(s.Func, in.exprs(s.Args)))
+		in.results(s.Results, func() []*graph.Node { return in.call(s.Func, in.exprs(s.Args)) })
 	case *ir.Nest:
 		var types []ir.Type
 		for _, v := range ir.Data(s.Results) {
 			types = append(types, v.Type)
 		}
-		in.bind(s.Results, in.region(s.Body, types))
+		in.results(s.Results, func() []*graph.Node { return in.region(s.Body, types) })
 	case *ir.Load:
-		in.define(s.Result, in.as(s.Result.Type, in.load(s.Buffer, in.index(s.Index))))
+		in.let(s.Result, func() *graph.Node { return in.as(s.Result.Type, in.load(s.Buffer, in.index(s.Index))) })
 	case *ir.Store:
 		in.Device, in.wrote = in.Store(in.buffers[s.Buffer], in.index(s.Index), in.Low(in.expr(s.Value)), in.Device, in.guard), true
 	case *ir.Barrier:
@@ -248,7 +255,7 @@ func (in *inliner) lookup(table *ir.Table, index *graph.Node) *graph.Node {
 		return in.Const(table.Elem, table.Values[i])
 	}
 	if !slices.Contains(in.Tables, table) {
-		in.buffers[table] = &graph.Buffer{Index: len(in.buffers)}
+		in.buffers[table] = &graph.Buffer{Index: len(in.buffers), Name: table.Name}
 		in.Tables = append(in.Tables, table)
 	}
 	return in.read(table.Elem, in.buffers[table], index, nil)

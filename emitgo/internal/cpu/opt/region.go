@@ -235,6 +235,7 @@ func (in *inliner) turn(l *ir.Loop, init []*graph.Node, want paths) (*graph.Loop
 	for i, v := range ir.Data(l.Vars) {
 		in.vars[v] = in.AddVar(loop, v.Type, init[i])
 	}
+	in.name(l.Vars, loop.Vars[1:], 0)
 	wrote := in.wrote
 	in.depth, in.within, in.wrote = loop.Depth, loop.Within|graph.StateDep(loop.Depth), false
 	turn := in.block(l.Body, want)

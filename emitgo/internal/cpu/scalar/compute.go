@@ -17,11 +17,8 @@ var operators = map[ir.Op]string{
 	ir.Shl: "<<", ir.Shr: ">>", ir.Eq: "==", ir.Lt: "<", ir.Le: "<=",
 }
 
-// unaryForms spells the operations of one operand, but for those that need a statement. A # stands for the width.
+// unaryForms spells the operations of one operand that are calls. A # stands for the width.
 var unaryForms = map[ir.Op]string{
-	ir.Neg:   "-%s",
-	ir.Not:   "!%s",
-	ir.Abs:   "max(%[1]s, -%[1]s)",
 	ir.Sqrt:  "float#(math.Sqrt(float64(%s)))",
 	ir.Floor: "float#(math.Floor(float64(%s)))",
 	ir.Ceil:  "float#(math.Ceil(float64(%s)))",
@@ -33,11 +30,8 @@ var unaryForms = map[ir.Op]string{
 // width returns the bits of a number, as the names of Go's types end.
 func width(t ir.Type) string { return strconv.Itoa(32 * tile.Words(t)) }
 
-func (p *printer) operand(n *graph.Node) string {
+func literal(n *graph.Node) string {
 	switch x := n.Value.Real(n.Type); {
-	case n.Kind != graph.Const:
-		p.variables[n].read = true
-		return p.variables[n].name
 	case n.Type == ir.Bool:
 		return strconv.FormatBool(n.Value.Bool())
 	case n.Type.IsInt():
@@ -49,15 +43,24 @@ func (p *printer) operand(n *graph.Node) string {
 	}
 }
 
-// typed spells n where a bare constant would get the wrong type.
-func (p *printer) typed(n *graph.Node) string {
+// typed reads n where a bare constant would get the wrong type.
+func (p *printer) typed(n *graph.Node) term {
 	if n.Kind == graph.Const && n.Type != ir.Bool {
-		return typeNames[n.Type] + "(" + p.operand(n) + ")"
+		return convert(n.Type, p.read(n))
 	}
-	return p.operand(n)
+	return p.read(n)
 }
 
-func (p *printer) unsigned(n *graph.Node) string {
+func convert(to ir.Type, a term) term { return call(typeNames[to]+"(%s)", a) }
+
+func (p *printer) unsigned(n *graph.Node) term {
+	if n.Kind == graph.Const {
+		return atom(p.unsignedOperand(n))
+	}
+	return call("uint"+width(n.Type)+"(%s)", p.read(n))
+}
+
+func (p *printer) unsignedOperand(n *graph.Node) string {
 	switch {
 	case n.Kind != graph.Const:
 		return "uint" + width(n.Type) + "(" + p.operand(n) + ")"
@@ -70,7 +73,7 @@ func (p *printer) unsigned(n *graph.Node) string {
 func (p *printer) compute(n *graph.Node) {
 	switch n.Kind {
 	case graph.Word:
-		p.define(n, word(n))
+		p.define(n, atom(word(n)))
 	case graph.Final:
 		p.variables[n] = p.variables[n.Args[0].Loop.Vars[n.Index]]
 	case graph.Load:
@@ -110,7 +113,7 @@ func (p *printer) resize(n *graph.Node) {
 	if graph.Unclamped(n) != n {
 		form = "cxClamp(%s)"
 	}
-	p.define(n, fmt.Sprintf(form, p.operand(n.Args[0])))
+	p.derive(n, call(form, p.read(n.Args[0])))
 }
 
 func (p *printer) apply(n *graph.Node) {
@@ -119,46 +122,64 @@ func (p *printer) apply(n *graph.Node) {
 	case p.reals[a]:
 		p.variables[n] = p.variables[a]
 	case n.Op == ir.Select:
-		p.choose(n, p.operand(a), n.Args[1], b)
+		p.choose(n, p.read(a), n.Args[1], b)
 	case n.Op == ir.Min && n.Type.IsReal():
-		p.choose(n, p.operand(a)+" < "+p.operand(b), a, b)
+		p.choose(n, infix(p.read(a), "<", p.read(b)), a, b)
 	case n.Op == ir.Max && n.Type.IsReal():
-		p.choose(n, p.operand(a)+" > "+p.operand(b), a, b)
-	case n.Op == ir.Convert && n.Type == ir.I64:
-		p.define(n, "cxTrunc64("+p.operand(a)+")")
-	case n.Op == ir.Convert:
-		p.define(n, typeNames[n.Type]+"("+p.operand(a)+")")
-	case n.Op == ir.Abs && n.Type.IsReal():
-		p.define(n, "cxAbs("+p.operand(a)+")")
+		p.choose(n, infix(p.read(a), ">", p.read(b)), a, b)
 	case len(n.Args) == 1:
-		p.define(n, fmt.Sprintf(strings.ReplaceAll(diag.Row(unaryForms, n.Op), "#", width(n.Type)), p.operand(a)))
+		p.derive(n, p.unary(n, a))
 	default:
-		p.define(n, p.binary(n, a, b))
+		p.derive(n, p.binary(n, a, b))
 	}
 }
 
-func (p *printer) choose(n *graph.Node, cond string, a, b *graph.Node) {
+func (p *printer) choose(n *graph.Node, cond term, a, b *graph.Node) {
 	name := p.define(n, p.typed(b))
-	p.block("if "+cond, func() { p.line(name + " = " + p.operand(a)) })
+	p.when(cond, func() { p.assign(name, a) })
 }
 
-func (p *printer) binary(n, a, b *graph.Node) string {
-	right := p.operand(b)
-	if b.Kind != graph.Const && (n.Op == ir.Shl || n.Op == ir.Shr || n.Op == ir.ShrU) {
-		right = fmt.Sprintf("(%s & %d)", right, 32*tile.Words(n.Type)-1) // With 32 bits it is in range already, but the compiler cannot tell.
+func (p *printer) unary(n, a *graph.Node) term {
+	switch {
+	case n.Op == ir.Convert && n.Type == ir.I64:
+		return call("cxTrunc64(%s)", p.read(a))
+	case n.Op == ir.Convert:
+		return convert(n.Type, p.read(a))
+	case n.Op == ir.Neg:
+		return prefix("-", p.read(a))
+	case n.Op == ir.Not:
+		return prefix("!", p.read(a))
+	case n.Op == ir.Abs && n.Type.IsReal():
+		return call("cxAbs(%s)", p.read(a))
+	case n.Op == ir.Abs:
+		return call("max(%s)", p.read(a), prefix("-", p.read(a)))
 	}
+	return call(strings.ReplaceAll(diag.Row(unaryForms, n.Op), "#", width(n.Type)), p.read(a))
+}
+
+func (p *printer) binary(n, a, b *graph.Node) term {
 	switch {
 	case n.Op == ir.Min, n.Op == ir.Max:
-		return fmt.Sprintf("%s(%s, %s)", n.Op, p.operand(a), right)
+		return call(n.Op.String()+"(%s)", p.read(a), p.read(b))
 	case n.Op == ir.ShrU:
-		return typeNames[n.Type] + "(" + p.unsigned(a) + " >> " + right + ")"
+		return convert(n.Type, infix(p.unsigned(a), ">>", p.shiftCount(b)))
+	case n.Op == ir.Shl, n.Op == ir.Shr:
+		return infix(p.typed(a), diag.Row(operators, n.Op), p.shiftCount(b))
 	case n.Op == ir.Div && (p.kernel == nil || n.Type == ir.I64 && b.Kind != graph.Const):
-		return "cxDiv(" + p.typed(a) + ", " + right + ")"
+		return call("cxDiv(%s)", p.typed(a), p.read(b))
 	case n.Op == ir.Div && n.Type == ir.I32 && a.Range.Lo >= 0 && b.Range.Lo >= 0:
-		return "int32(" + p.unsigned(a) + " / " + p.unsigned(b) + ")"
-	case n.Type.IsReal() && (n.Op == ir.Mul || n.Op == ir.Div):
-		// The conversion forbids the compiler to fuse it with an addition.
-		return typeNames[n.Type] + "(" + p.operand(a) + " " + diag.Row(operators, n.Op) + " " + right + ")"
+		return convert(n.Type, infix(p.unsigned(a), "/", p.unsigned(b)))
 	}
-	return p.typed(a) + " " + diag.Row(operators, n.Op) + " " + right
+	value := infix(p.read(a), diag.Row(operators, n.Op), p.read(b))
+	if n.Type.IsReal() && (n.Op == ir.Mul || n.Op == ir.Div) {
+		return convert(n.Type, value) // That forbids the compiler to fuse it with an addition.
+	}
+	return value
+}
+
+func (p *printer) shiftCount(n *graph.Node) term {
+	if n.Kind == graph.Const {
+		return p.read(n)
+	}
+	return infix(p.read(n), "&", atom(strconv.Itoa(32*tile.Words(n.Type)-1))) // With 32 bits it is in range already, but the compiler cannot tell.
 }

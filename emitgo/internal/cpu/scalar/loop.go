@@ -56,7 +56,7 @@ func (p *printer) sweep(s *schedule.Sweep) {
 	case counter.Name == "":
 		p.counted(counter, func() { p.stmts(s.Body) })
 	case counter.Range.Hi == 0 && s.Fills == nil && s.Limit == nil && counter != p.kernel.Column:
-		p.define(counter, "int32(0)")
+		p.define(counter, atom("int32(0)"))
 		p.stmts(s.Body)
 	default:
 		turns := "t." + tile.Extent(counter.Name)
@@ -64,10 +64,18 @@ func (p *printer) sweep(s *schedule.Sweep) {
 			turns = "min(" + turns + ", " + p.operand(s.Limit) + ")"
 		}
 		p.loop(fmt.Sprintf("for %s := range int(%s)", turnOf(counter), turns), mostTurns(counter), func() {
-			p.define(counter, fmt.Sprintf("t.%s + int32(%s)", counter.Name, turnOf(counter)))
+			p.define(counter, atom(fmt.Sprintf("t.%s + int32(%s)", counter.Name, turnOf(counter))))
 			p.stmts(s.Body)
 		})
 	}
+}
+
+// turns spells how many a counter takes.
+func (p *printer) turns(counter *graph.Node) string {
+	if n, fixed := graph.FixedTurns(counter); fixed {
+		return fmt.Sprintf("uint(%d)", n)
+	}
+	return "uint(" + p.unsignedOperand(counter.Turns) + ")"
 }
 
 // counted writes a loop over the turns of a counter, which may be nil.
@@ -79,10 +87,10 @@ func (p *printer) counted(counter *graph.Node, body func()) {
 	turn := turnOf(counter)
 	head := fmt.Sprintf("for %s := uint32(0); ; %[1]s++", turn)
 	if counter.Turns != nil {
-		head = fmt.Sprintf("for %s := range uint(%s)", turn, p.unsigned(counter.Turns))
+		head = "for " + turn + " := range " + p.turns(counter)
 	}
 	p.loop(head, mostTurns(counter), func() {
-		p.define(counter, "int32("+turn+")")
+		p.define(counter, atom("int32("+turn+")"))
 		body()
 	})
 }
@@ -95,7 +103,7 @@ func (p *printer) repeat(s *schedule.Repeat) {
 	turn := func() {
 		for _, test := range s.Tests {
 			p.stmts(test.Stmts)
-			p.block("if "+p.cond(graph.Cond{Node: test.Cond.Node, Want: !test.Cond.Want}), func() { p.line("break") })
+			p.when(p.cond(test.Cond.Node, !test.Cond.Want), func() { p.line("break") })
 		}
 		p.stmts(s.Body)
 		var changed, values []string

@@ -32,31 +32,41 @@ func (p *printer) typeName(n *graph.Node) string {
 	return typeNames[n.Type]
 }
 
+// A memory is a buffer, as a slice of one type.
+type memory struct {
+	*graph.Buffer
+	element ir.Type
+	reals   bool
+}
+
 // memory returns the name of the slice that an access uses, which is declared at the top of the function.
 func (p *printer) memory(n *graph.Node) string {
-	name, value := n.Buffer.String(), fmt.Sprintf(" := t.buffers[%d]", n.Buffer.Index)
+	m := memory{n.Buffer, n.Element(), p.reals[n]}
+	if p.memories[m] != "" {
+		return p.memories[m]
+	}
+	ident, value := graph.Ident(m.Name), fmt.Sprintf("t.buffers[%d]", m.Index)
 	switch {
-	case n.Buffer.Owner == graph.Private:
-		value = fmt.Sprintf(" := [%d]%s{}", ir.MaxWorkgroup, typeNames[n.Element()])
-	case p.reals[n] && n.Type == ir.I64:
-		name, value = name+"Doubles", fmt.Sprintf(" := cxPairs[float64](t.buffers[%d])", n.Buffer.Index)
-	case n.Element() == ir.I64:
-		name, value = name+"Longs", fmt.Sprintf(" := cxPairs[int64](t.buffers[%d])", n.Buffer.Index)
-	case p.reals[n]:
-		name, value = name+"Reals", fmt.Sprintf(" := cxFloats(t.buffers[%d])", n.Buffer.Index)
+	case m.Owner == graph.Private:
+		ident, value = n.Origin.Ident()+"Kept", fmt.Sprintf("[%d]%s{}", ir.MaxWorkgroup, typeNames[m.element])
+	case m.reals && m.element == ir.I64:
+		value = "cxPairs[float64](" + value + ")"
+	case m.element == ir.I64:
+		value = "cxPairs[int64](" + value + ")"
+	case m.reals:
+		value = "cxFloats(" + value + ")"
 	}
-	if !p.declared[name] {
-		p.declared[name], p.top = true, append(p.top, line{depth: 1, text: name + value})
-	}
-	return name
+	p.memories[m] = p.name(ident)
+	p.top = append(p.top, line{depth: 1, text: p.memories[m] + " := " + value})
+	return p.memories[m]
 }
 
 // inside returns the head of an if that leaves the index of an access in at, and tests it.
 func (p *printer) inside(n *graph.Node) string {
 	if long := graph.Unclamped(n.Args[0]); long.Type == ir.I64 {
-		return fmt.Sprintf("if at := %s; at < uint64(len(%s))", p.unsigned(long), p.memory(n))
+		return fmt.Sprintf("if at := %s; at < uint64(len(%s))", p.unsignedOperand(long), p.memory(n))
 	}
-	index := p.unsigned(n.Address())
+	index := p.unsignedOperand(n.Address())
 	if n.Address() != n.Args[0] {
 		index += " & 0x3fffffff"
 	}
@@ -73,16 +83,16 @@ func (p *printer) unchecked(n *graph.Node) string {
 
 func (p *printer) load(n *graph.Node) {
 	if word := p.unchecked(n); word != "" {
-		p.define(n, word)
+		p.define(n, atom(word))
 		return
 	}
-	name := p.define(n, "")
+	name := p.declare(n)
 	p.block(p.inside(n), func() { p.line(fmt.Sprintf("%s = %s[at]", name, p.memory(n))) })
 }
 
 func (p *printer) store(n *graph.Node) {
 	if word := p.unchecked(n); word != "" {
-		p.line(word + " = " + p.operand(n.Args[1]))
+		p.assign(word, n.Args[1])
 		return
 	}
 	p.block(p.inside(n), func() {

@@ -2,13 +2,12 @@
 // at a time. It is what processors with no vector path run.
 //
 // The code is for the compiler, not for people, and there is much of it, so it
-// is written as text in the form that gofmt leaves alone.
+// is written as text in the form that gofmt leaves alone. Its variables have the
+// names of the source, and //line comments tell a profile whose statements follow.
 package scalar
 
 import (
-	"bytes"
 	"fmt"
-	"strconv"
 	"strings"
 
 	"github.com/codexgen/codexgen/emitgo/internal/cpu/graph"
@@ -24,10 +23,15 @@ var typeNames = [...]string{ir.Bool: "bool", ir.I32: "int32", ir.I64: "int64", i
 type printer struct {
 	lines     []line
 	depth     int
-	count     int
+	origin    *graph.Origin // of the statement being written
+	inBlock   int           // which that is in
+	blocks    int
+	taken     map[string]bool
+	parts     graph.Parts
 	variables map[*graph.Node]*variable
 	top       []line // the declarations of memory
-	declared  map[string]bool
+	memories  map[memory]string
+	tables    map[*schedule.Array]string
 	reals     map[*graph.Node]bool
 	windowed  map[*graph.Node]string // the words that need no check in this loop
 	owes      bool                   // that loop has spent some of the budget, so it must look at it
@@ -36,16 +40,13 @@ type printer struct {
 	work      int               // since the innermost loop began
 }
 
+// A line is its text, its value and what comes after that.
 type line struct {
-	depth    int
-	text     string
-	declares *variable
-}
-
-// A variable remembers whether it is read, since Go refuses one that is not.
-type variable struct {
-	name string
-	read bool
+	text, after string
+	value       term
+	depth       int
+	definition  string
+	declares    *variable
 }
 
 // Target is scalar Go, which every processor has.
@@ -73,12 +74,9 @@ func (Target) File(functions []tile.Code) (text []byte) {
 
 // Spell returns the function of that name which runs a program.
 func (Target) Spell(name string, program *schedule.Program) tile.Code {
-	p := newPrinter(program)
+	p := newPrinter(program.Root, program)
 	p.line("budget := cxBudget")
 	p.line("_ = budget")
-	for _, array := range program.Arrays {
-		p.line(fmt.Sprintf("var table%d [%d]%s", array.Index, array.Len, typeNames[array.Type]))
-	}
 	p.reals = realLoads(program.Live(program.Device))
 	p.stmts(program.Body)
 	return tile.Code{Text: p.function(name + tile.Signature)}
@@ -86,7 +84,7 @@ func (Target) Spell(name string, program *schedule.Program) tile.Code {
 
 // Shape returns the function of that name by which the host learns how to lay out a kernel's threads.
 func Shape(name string, k opt.Kernel) []byte {
-	p := newPrinter(nil)
+	p := newPrinter(k.Root, nil)
 	nodes := []*graph.Node{k.Fits, k.Threads, k.Columns, k.Middle, k.Rows}
 	p.stmts(schedule.Values(k, nodes...))
 	values := make([]string, len(nodes))
@@ -97,52 +95,95 @@ func Shape(name string, k opt.Kernel) []byte {
 	return p.function(name + tile.Signature + " cxShape")
 }
 
-func newPrinter(program *schedule.Program) *printer {
-	return &printer{kernel: program, variables: map[*graph.Node]*variable{}, declared: map[string]bool{}, algebra: graph.Algebra{}, depth: 1}
+func newPrinter(entry *graph.Origin, program *schedule.Program) *printer {
+	return &printer{
+		kernel:    program,
+		depth:     1,
+		origin:    entry,
+		taken:     map[string]bool{},
+		parts:     graph.Parts{},
+		variables: map[*graph.Node]*variable{},
+		memories:  map[memory]string{},
+		tables:    map[*schedule.Array]string{},
+		algebra:   graph.Algebra{},
+	}
 }
 
 func (p *printer) function(heading string) []byte {
-	out := bytes.NewBufferString("\nfunc " + heading + " {\n")
+	var out strings.Builder
+	marked := p.origin.Definition
+	out.WriteString("\n" + mark(marked) + "func " + heading + " {\n")
 	for _, l := range append(p.top, p.lines...) {
+		v := l.declares
+		if v != nil && v.foldable && v.reads == 1 && v.value.size() <= maxFolded {
+			v.folded = true
+			continue
+		}
+		if l.definition != "" && l.definition != marked {
+			marked = l.definition
+			out.WriteString(mark(marked))
+		}
 		indent := strings.Repeat("\t", l.depth)
-		out.WriteString(indent + l.text + "\n")
-		if l.declares != nil && !l.declares.read {
-			out.WriteString(indent + "_ = " + l.declares.name + "\n")
+		out.WriteString(indent + l.text)
+		l.value.spell(&out, 1)
+		out.WriteString(l.after + "\n")
+		if v != nil && v.reads == 0 { // Go refuses a variable that is not read.
+			out.WriteString(indent + "_ = " + v.name + "\n")
 		}
 	}
 	out.WriteString("}\n")
-	return out.Bytes()
+	return []byte(out.String())
 }
 
-func (p *printer) line(text string) { p.lines = append(p.lines, line{depth: p.depth, text: text}) }
+// mark makes a definition the file of the lines that follow. Their numbers then mean nothing, and so no edit moves them.
+func mark(definition string) string { return "//line " + definition + ":1\n" }
+
+func (p *printer) add(l line) {
+	l.depth, l.definition = p.depth, p.origin.Definition
+	p.lines = append(p.lines, l)
+}
+
+func (p *printer) line(text string) { p.add(line{text: text}) }
+
+// assign sets what is on the left to n.
+func (p *printer) assign(left string, n *graph.Node) {
+	p.add(line{text: left + " = ", value: p.read(n)})
+}
 
 // block writes "head {", body and "}".
 func (p *printer) block(head string, body func()) {
 	p.line(strings.TrimSpace(head + " {"))
-	p.depth++
+	p.inner(body)
+}
+
+// when writes an if.
+func (p *printer) when(cond term, body func()) {
+	p.add(line{text: "if ", value: cond, after: " {"})
+	p.inner(body)
+}
+
+// inner writes the statements of a block, and closes it.
+func (p *printer) inner(body func()) {
+	around := p.inBlock
+	p.blocks++
+	p.depth, p.inBlock = p.depth+1, p.blocks
 	body()
-	p.depth--
-	p.line("}")
+	p.depth, p.inBlock = p.depth-1, around
+	p.lines = append(p.lines, line{depth: p.depth, text: "}"})
 }
 
 // otherwise starts the else of the block that is being written.
-func (p *printer) otherwise() { p.lines = append(p.lines, line{depth: p.depth - 1, text: "} else {"}) }
-
-// define declares a variable for n, set to value or else to zero, and returns its name.
-func (p *printer) define(n *graph.Node, value string) string {
-	p.count++
-	v := &variable{name: "v" + strconv.Itoa(p.count)}
-	text := v.name + " := " + value
-	if value == "" {
-		text = "var " + v.name + " " + p.typeName(n)
-	}
-	p.variables[n], p.lines = v, append(p.lines, line{p.depth, text, v})
-	return v.name
+func (p *printer) otherwise() {
+	p.blocks++
+	p.inBlock, p.lines = p.blocks, append(p.lines, line{depth: p.depth - 1, text: "} else {"})
 }
 
 func (p *printer) stmts(stmts []schedule.Stmt) {
+	around := p.origin
 	for _, stmt := range stmts {
-		p.work++
+		if p.work++; p.kernel != nil {
+			p.origin = p.kernel.Origin(stmt)
+		}
 		switch s := stmt.(type) {
 		case *schedule.Compute:
 			p.guarded(s.Guard, func() { p.compute(s.Node) })
@@ -153,26 +194,32 @@ func (p *printer) stmts(stmts []schedule.Stmt) {
 		case *schedule.Sweep:
 			p.sweep(s)
 		case *schedule.Get:
-			p.define(s.Node, element(s.Array))
+			p.define(s.Node, atom(p.element(s.Array, s.Node)))
 		case *schedule.Put:
-			p.line(element(s.Array) + " = " + p.operand(s.Value))
+			p.assign(p.element(s.Array, s.Value), s.Value)
 		case *schedule.Clear:
 			p.clear(s)
 		default:
 			panic(diag.Unhandled(s))
 		}
 	}
+	p.origin = around
 }
 
-func element(array *schedule.Array) string {
-	return fmt.Sprintf("table%d[%s]", array.Index, turnOf(array.Counter))
-}
-
-func (p *printer) cond(c graph.Cond) string {
-	if c.Want {
-		return p.operand(c.Node)
+// element spells that of a table for the present turn. The table is named after the first value that it is asked for.
+func (p *printer) element(array *schedule.Array, value *graph.Node) string {
+	if p.tables[array] == "" {
+		p.tables[array] = p.name(value.Origin.Ident() + "Table")
+		p.top = append(p.top, line{depth: 1, text: fmt.Sprintf("var %s [%d]%s", p.tables[array], array.Len, typeNames[array.Type])})
 	}
-	return "!" + p.operand(c.Node)
+	return p.tables[array] + "[" + turnOf(array.Counter) + "]"
+}
+
+func (p *printer) cond(n *graph.Node, want bool) term {
+	if want {
+		return p.read(n)
+	}
+	return prefix("!", p.read(n))
 }
 
 func (p *printer) guarded(guard []graph.Cond, body func()) {
@@ -182,30 +229,31 @@ func (p *printer) guarded(guard []graph.Cond, body func()) {
 	}
 	conds := make([]string, len(guard))
 	for i, c := range guard {
-		conds[i] = p.cond(c)
+		if conds[i] = p.operand(c.Node); !c.Want {
+			conds[i] = "!" + conds[i]
+		}
 	}
 	p.block("if "+strings.Join(conds, " && "), body)
 }
 
 func (p *printer) branch(s *schedule.Branch) {
-	cond := p.operand(s.Cond)
 	names := make([]string, len(s.Selects))
 	for i, n := range s.Selects {
-		names[i] = p.define(n, "")
+		names[i] = p.declare(n)
 	}
 	arm := func(stmts []schedule.Stmt, want bool) {
 		p.stmts(stmts)
 		for i, n := range s.Arm(want) {
-			p.line(names[i] + " = " + p.operand(n))
+			p.assign(names[i], n)
 		}
 	}
 	switch {
 	case len(s.Selects)+len(s.Then) == 0:
-		p.block("if !"+cond, func() { arm(s.Else, false) })
+		p.when(p.cond(s.Cond, false), func() { arm(s.Else, false) })
 	case len(s.Selects)+len(s.Else) == 0:
-		p.block("if "+cond, func() { arm(s.Then, true) })
+		p.when(p.read(s.Cond), func() { arm(s.Then, true) })
 	default:
-		p.block("if "+cond, func() {
+		p.when(p.read(s.Cond), func() {
 			arm(s.Then, true)
 			p.otherwise()
 			arm(s.Else, false)

@@ -23,6 +23,7 @@ const (
 
 // A window is the words of a buffer that lie at constant distances from one index.
 type window struct {
+	name        string
 	memory      string
 	start, step graph.Sum
 	members     map[*graph.Node]int32 // and how far each is from start
@@ -75,7 +76,9 @@ func (p *printer) sum(s graph.Sum) string {
 		if t.Factor != 1 || factors == nil {
 			factors = append(factors, strconv.Itoa(int(t.Factor)))
 		}
-		terms[i] = strings.Join(factors, "*")
+		if terms[i] = strings.Join(factors, "*"); len(s) == 1 {
+			return strings.Join(factors, " * ")
+		}
 	}
 	return strings.Join(terms, " + ")
 }
@@ -83,16 +86,17 @@ func (p *printer) sum(s graph.Sum) string {
 // versions writes both versions of a loop, whose turn body writes.
 func (p *printer) versions(s *schedule.Repeat, windows []*window, body func()) {
 	turn := turnOf(s.Counter)
-	p.line(fmt.Sprintf("turns := uint(%s)", p.unsigned(s.Counter.Turns)))
+	p.line("turns := " + p.turns(s.Counter))
 	tests := []string{fmt.Sprintf("turns <= %d", maxQuickWork/roundWork(s.TurnWork()))}
 	p.windowed = map[*graph.Node]string{}
-	for i, w := range windows {
-		name, span := fmt.Sprintf("window%d", i), w.high-w.low+1
-		p.line(fmt.Sprintf("%sFirst := %s", name, p.sum(w.start.Plus(graph.Number(w.low), 1))))
-		p.line(fmt.Sprintf("%sStep := %s", name, p.sum(w.step)))
-		p.line(fmt.Sprintf("%s := cxWindow(%s, %[1]sFirst, %[1]sStep, turns, %[3]d)", name, w.memory, span))
+	for _, w := range windows {
+		w.name = p.name(strings.ReplaceAll(w.memory, "_", "") + "Window")
+		name, span := w.name, w.high-w.low+1
+		p.line(fmt.Sprintf("%s_first := %s", name, p.sum(w.start.Plus(graph.Number(w.low), 1))))
+		p.line(fmt.Sprintf("%s_step := %s", name, p.sum(w.step)))
+		p.line(fmt.Sprintf("%s := cxWindow(%s, %[1]s_first, %[1]s_step, turns, %[3]d)", name, w.memory, span))
 		tests = append(tests, name+" != nil")
-		at := fmt.Sprintf("%s*uint(%sStep)", turn, name)
+		at := fmt.Sprintf("%s*uint(%s_step)", turn, name)
 		for n, distance := range w.members {
 			if p.windowed[n] = fmt.Sprintf("%s[%s]", name, at); distance != w.low {
 				p.windowed[n] = fmt.Sprintf("%s[%s+%d]", name, at, distance-w.low)
@@ -100,14 +104,14 @@ func (p *printer) versions(s *schedule.Repeat, windows []*window, body func()) {
 		}
 	}
 	p.block("if "+strings.Join(tests, " && "), func() {
-		for i, w := range windows {
+		for _, w := range windows {
 			if step, known := w.step.Int(); known && step == 1 && w.low == w.high { // This tells the compiler that it needs no check.
-				p.line(fmt.Sprintf("window%d = window%[1]d[:turns]", i))
+				p.line(w.name + " = " + w.name + "[:turns]")
 			}
 		}
 		work := p.work
 		each := func() {
-			p.define(s.Counter, "int32("+turn+")")
+			p.define(s.Counter, atom("int32("+turn+")"))
 			body()
 		}
 		if n, fixed := graph.FixedTurns(s.Counter); fixed && len(s.Tests) == 0 && n <= maxWrittenOut/int64(s.TurnWork()) {

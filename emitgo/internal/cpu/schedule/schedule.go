@@ -186,7 +186,7 @@ func (s *scheduler) stmt(n *graph.Node, known []graph.Cond) Stmt {
 	case n.Kind == graph.Run && n.Loop.Records != nil:
 		return guarded(s.fill(n.Loop), unknown(n.Loop.Guard, known))
 	case n.Kind == graph.Run:
-		return s.repeat(n.Loop, known)
+		return s.repeat(n, known)
 	case n.Kind == graph.Sweep:
 		return guarded(s.sweep(n, graph.Knowing(known, n.Guard...)), unknown(n.Guard, known))
 	case n.Kind == graph.Fetch:
@@ -232,8 +232,9 @@ func (s *scheduler) fill(table *graph.Loop) Stmt {
 }
 
 // repeat schedules a loop so that each test comes as soon as it can.
-func (s *scheduler) repeat(l *graph.Loop, known []graph.Cond) Stmt {
-	r := &Repeat{Counter: l.Counter, Guard: unknown(l.Guard, known), Entry: unknown(l.Entry, known), Tests: make([]Test, len(l.While))}
+func (s *scheduler) repeat(run *graph.Node, known []graph.Cond) Stmt {
+	l := run.Loop
+	r := &Repeat{Origin: run.Origin, Counter: l.Counter, Guard: unknown(l.Guard, known), Entry: unknown(l.Entry, known), Tests: make([]Test, len(l.While))}
 	roots := slices.Clone(l.Next)
 	for _, c := range l.While {
 		roots = append(roots, c.Node)

@@ -6,6 +6,7 @@ package schedule
 import (
 	"github.com/codexgen/codexgen/emitgo/internal/cpu/graph"
 	"github.com/codexgen/codexgen/emitgo/internal/cpu/opt"
+	"github.com/codexgen/codexgen/emitgo/internal/cpu/tile"
 	"github.com/codexgen/codexgen/internal/diag"
 	"github.com/codexgen/codexgen/internal/ir"
 )
@@ -59,6 +60,7 @@ func (s *Branch) Arm(want bool) []*graph.Node {
 // A Repeat runs a loop of the source where Guard holds. Afterwards the variables
 // that are Kept name their last values.
 type Repeat struct {
+	Origin           *graph.Origin
 	Counter          *graph.Node  // or nil
 	Guard, Entry     []graph.Cond // as in a [graph.Loop]
 	Vars, Init, Next []*graph.Node
@@ -109,6 +111,34 @@ func (*Put) stmt()     {}
 func (*Get) stmt()     {}
 func (*Clear) stmt()   {}
 
+// Origin returns where in the source a statement comes from.
+func (p *Program) Origin(stmt Stmt) *graph.Origin {
+	switch s := stmt.(type) {
+	case *Compute:
+		return s.Node.Origin
+	case *Branch:
+		if len(s.Selects) > 0 {
+			return s.Selects[0].Origin
+		}
+		return s.Cond.Origin
+	case *Repeat:
+		return s.Origin
+	case *Sweep:
+		if s.Fills != nil {
+			return p.Origin(s.Body[len(s.Body)-1])
+		}
+		return p.Root
+	case *Put:
+		return s.Value.Origin
+	case *Get:
+		return s.Node.Origin
+	case *Clear:
+		return p.Root
+	default:
+		panic(diag.Unhandled(s))
+	}
+}
+
 // Walk calls visit for each statement in stmts, however deep, outer ones first.
 func Walk(stmts []Stmt, visit func(Stmt)) {
 	for _, stmt := range stmts {
@@ -151,8 +181,8 @@ func Count[S Stmt](stmts []Stmt) (count int) {
 	return count
 }
 
-// Work estimates the operations of one thread, up to a million.
-func (p *Program) Work() int { return max(Work(p.Body), 1) }
+// Work estimates the operations of one thread, up to a million. It is a round figure, which outlasts small edits.
+func (p *Program) Work() int { return tile.Round(max(Work(p.Body), 1)) }
 
 // Work estimates the operations of stmts, leaving out tables, up to a million.
 func Work(stmts []Stmt) int {

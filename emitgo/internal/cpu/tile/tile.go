@@ -8,6 +8,7 @@ package tile
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"math/bits"
 
 	"github.com/codexgen/codexgen/internal/ir"
 )
@@ -58,6 +59,13 @@ type Code struct {
 
 // Alignment is that of the frame, in bytes.
 const Alignment = 64
+
+// Round returns the least of 1, 2, 3, 4, 6, 8, 12 and so on that is not below n. A size
+// or an estimate that generated code states is rounded so, and few edits then change it.
+func Round(n int) int {
+	step := 1 << max(bits.Len(uint(n))-2, 0)
+	return (n + step - 1) / step * step
+}
 
 // PatternName returns a name for the constant vector with these bytes, which no other has.
 func PatternName(words string) string {
