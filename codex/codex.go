@@ -1,7 +1,8 @@
 // Package codex reads chapters of Codex, follows their cites, and checks their names, types and effects.
 //
-// The Gpu chapters DeviceEffect, DeviceMath and Thread are built in. Any other cited chapter is
-// looked for beside the one that cites it, and then in its quire's folder of the checkout around it.
+// The Gpu chapters DeviceEffect, DeviceMath, KernelMath and Thread are built in. Any other cited chapter is
+// looked for beside the one that cites it, then in its quire's folder of a Cobblestone checkout around it,
+// and then in the nearest folder of the quire's name, up to the root of the repository.
 package codex
 
 import (

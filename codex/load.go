@@ -9,35 +9,31 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"syscall"
 
 	"github.com/codexgen/codexgen/codex/internal/check"
 	"github.com/codexgen/codexgen/codex/internal/syntax"
 	"github.com/codexgen/codexgen/internal/diag"
+	"github.com/codexgen/codexgen/internal/quire"
 )
 
 // maxFileSize is how many bytes of text a chapter may have.
 const maxFileSize = 4 << 20
-
-// quires holds the folder of each quire in a checkout, by its name in lower case.
-var quires = map[string]string{
-	"gpu":      "codex/foreword/gpu",
-	"math":     "codex/foreword/math",
-	"foreword": "codex/foreword/core",
-	"globe":    "apps/globe",
-}
 
 // A loader reads each chapter of a batch once.
 type loader struct {
 	dialect   Dialect
 	open      func(path string) (fs.File, error)
 	canonical func(path string) (string, error) // the one path of a file that has several
+	quires    quire.Finder
+	missed    []string // where the chapters that were not found may yet appear
 	byPath    map[string]*check.Chapter
 	chapters  []*check.Chapter
 	faults    diag.List
 }
 
 func newLoader(dialect Dialect, open func(string) (fs.File, error), canonical func(string) (string, error)) *loader {
-	return &loader{dialect: dialect, open: open, canonical: canonical, byPath: map[string]*check.Chapter{}}
+	return &loader{dialect: dialect, open: open, canonical: canonical, quires: quire.Finder{Open: open}, byPath: map[string]*check.Chapter{}}
 }
 
 func (l *loader) load(paths []string) (program *Program, err error) {
@@ -60,6 +56,10 @@ func (l *loader) load(paths []string) (program *Program, err error) {
 		l.link(l.chapters[i], library)
 	}
 	check.Chapters(l.chapters, library)
+	for _, chapter := range l.chapters {
+		program.Read = append(program.Read, chapter.Source.Path)
+	}
+	program.Missed = l.missed
 
 	for _, chapter := range named {
 		faults := chapter.Faults()
@@ -109,14 +109,14 @@ func (l *loader) link(chapter *check.Chapter, library *check.Library) {
 		if decl.Cite == nil {
 			continue
 		}
-		quire, title := strings.ToLower(decl.Cite.Quire), strings.Join(decl.Cite.Title, " ")
+		title := strings.Join(decl.Cite.Title, " ")
 		cited, asWritten := library.Gpu[title], l.dialect.SourceMath && title == deviceMath
-		if quire != "gpu" || cited == nil || asWritten {
-			cited = l.find(chapter.Source.Path, quire, title)
+		if !strings.EqualFold(decl.Cite.Quire, "gpu") || cited == nil || asWritten {
+			cited = l.find(chapter.Source.Path, decl.Cite.Quire, title)
 		}
 		if cited == nil && asWritten {
 			chapter.Diagnostics.Errorf(chapter.Over(decl.Cite.Span), "the source of %s is neither beside this chapter nor in its checkout", title).
-				Suggest("copy it from %s, or use the built-in one", quires["gpu"])
+				Suggest("copy it from %s, or use the built-in one", quire.Checkout["gpu"])
 			cited = library.Gpu[title] // so that its names are not faults too
 		}
 		chapter.Cites = append(chapter.Cites, check.Cite{Cite: decl.Cite, Chapter: cited})
@@ -124,23 +124,32 @@ func (l *loader) link(chapter *check.Chapter, library *check.Library) {
 }
 
 // find returns the chapter that the file at from cites, or nil if there is none.
-func (l *loader) find(from, quire, title string) *check.Chapter {
-	folders := []string{filepath.Dir(from)}
-	for dir := l.key(from); quires[quire] != "" && dir != filepath.Dir(dir); {
-		dir = filepath.Dir(dir)
-		folders = append(folders, filepath.Join(dir, quires[quire]))
+func (l *loader) find(from, quireName, title string) *check.Chapter {
+	if chapter := l.findIn(filepath.Dir(from), title); chapter != nil {
+		return chapter
 	}
-	for _, folder := range folders {
-		for _, name := range slices.Compact([]string{title, strings.ReplaceAll(title, " ", "")}) {
-			path := filepath.Join(folder, name+".codex")
-			if chapter := l.byPath[l.key(path)]; chapter != nil {
-				return chapter
-			}
-			if file, err := l.parse(path); err == nil {
-				return l.add(file)
-			} else if !errors.Is(err, fs.ErrNotExist) {
-				l.faults.Add(err)
-			}
+	dir := filepath.Dir(l.key(from))
+	for _, folder := range l.quires.Folders(dir, quireName) {
+		if chapter := l.findIn(folder, title); chapter != nil {
+			return chapter
+		}
+	}
+	for _, folder := range l.quires.Expected(dir, quireName) {
+		l.missed = append(l.missed, filepath.Join(folder, title+".codex"))
+	}
+	return nil
+}
+
+func (l *loader) findIn(folder, title string) *check.Chapter {
+	for _, name := range slices.Compact([]string{title, strings.ReplaceAll(title, " ", "")}) {
+		path := filepath.Join(folder, name+".codex")
+		if chapter := l.byPath[l.key(path)]; chapter != nil {
+			return chapter
+		}
+		if file, err := l.parse(path); err == nil {
+			return l.add(file)
+		} else if !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR) {
+			l.faults.Add(err)
 		}
 	}
 	return nil

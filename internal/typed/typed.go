@@ -23,6 +23,9 @@ import "github.com/codexgen/codexgen/internal/diag"
 type Program struct {
 	Chapters []*Chapter
 
+	Read   []string // the paths of all chapters that were read, cited or faulty ones too
+	Missed []string // paths at which a cited chapter that was not found may yet appear
+
 	WideIntegers, WideReals bool // they have 64 bits
 	Watches                 Watches
 }
@@ -39,7 +42,8 @@ type Chapter struct {
 	Pos      diag.Pos // of the title; Pos.File is the file
 	Prose    string   // what stands before the first section or declaration
 	Builtin  bool
-	Defs     []*Def // in source order
+	Defs     []*Def     // in source order
+	Uses     []*Chapter // the others whose names it uses, but for the built-in ones
 	Warnings diag.List
 }
 

@@ -101,6 +101,11 @@ func (ch *Chapter) checkSigned() {
 			ch.Diagnostics.Guard(sym.pos, func() { ch.checkBody(sym).finish() })
 		}
 	}
+	for _, used := range ch.used {
+		if used != ch && !used.Typed.Builtin {
+			ch.Typed.Uses = append(ch.Typed.Uses, used.Typed)
+		}
+	}
 	ch.warnOfStrays()
 	for _, d := range ch.Diagnostics.Sorted() {
 		if d.Warning {

@@ -57,7 +57,8 @@ func (ch *Chapter) followCites() {
 	for _, cite := range ch.Cites {
 		if cite.Chapter == nil {
 			ch.Diagnostics.Warnf(ch.Over(cite.Span), "the chapter %s was not found", strings.Join(cite.Title, " ")).
-				Suggest("put its file beside this one, or remove the cite").DidYouMean(cite.Title[0], maps.Keys(ch.library.Gpu))
+				Suggest("put its file beside this one or in a folder %s, here or further up the repository; or remove the cite", cite.Quire).
+				DidYouMean(cite.Title[0], maps.Keys(ch.library.Gpu))
 			continue
 		}
 		for _, word := range cite.Names {

@@ -23,7 +23,7 @@ func (ch *Chapter) undefined(in space, name string, pos diag.Pos, others []strin
 	}
 	for _, cite := range ch.Cites {
 		if cite.Chapter == nil {
-			fault.Note(ch.Over(cite.Span), "it may be in this chapter, which was not found beside this one or in its checkout")
+			fault.Note(ch.Over(cite.Span), "it may be in this chapter, which was not found beside this one or in a folder %s, here or further up the repository", cite.Quire)
 		} else if cite.Chapter.Title == "" {
 			fault.Note(ch.Over(cite.Span), "it may be in this chapter, but %s could not be read as one", cite.Chapter.Source.Path)
 		}

@@ -46,7 +46,7 @@ func (s *Server) read(last *reading) *reading {
 	next := &reading{site: last.site, outdated: make(chan struct{})}
 	batch, exhibits, err := s.config.load()
 	next.faults.Add(err)
-	s.watcher.follow(batch.Inputs(), next.faults)
+	s.watcher.follow(append(batch.Inputs(), batch.Awaited()...), next.faults)
 	if err != nil {
 		return next
 	}

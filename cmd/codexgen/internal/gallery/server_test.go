@@ -171,6 +171,19 @@ func TestEverySourceIsFollowed(t *testing.T) {
 	await(renewed)
 }
 
+func TestSharedChaptersAreFollowed(t *testing.T) {
+	p := newProject(t)
+	must(t, os.Rename(filepath.Join(p.dir, "Tint.codex"), filepath.Join(p.dir, "Tint.txt")))
+	await := listen(t, serve(t, p.config()))
+	await(faulty)
+
+	must(t, os.Mkdir(filepath.Join(p.dir, "../test"), 0o777))
+	must(t, os.Rename(filepath.Join(p.dir, "Tint.txt"), filepath.Join(p.dir, "../test/Tint.codex")))
+	last := await(func(n news) bool { return !faulty(n) })
+	p.edit("../test/Tint.codex", "66051", "5")
+	await(func(n news) bool { return !faulty(n) && n.Edition != last.Edition })
+}
+
 func TestNamesThatWindowsForbids(t *testing.T) {
 	p := newProject(t).with(`"ramp"`, `"aux"`)
 	url := serve(t, p.config())

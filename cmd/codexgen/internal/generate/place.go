@@ -9,6 +9,7 @@ import (
 	"github.com/codexgen/codexgen/cmd/codexgen/internal/workspace"
 	"github.com/codexgen/codexgen/internal/diag"
 	"github.com/codexgen/codexgen/internal/plan"
+	"github.com/codexgen/codexgen/internal/typed"
 )
 
 // A maker is a chapter or demo that is being generated. It is known just which files
@@ -26,23 +27,34 @@ func (m maker) entryFor(name string) output.Entry {
 // makers returns those of the folder. The support files have none.
 func (f *folder) makers() map[output.Owner]maker {
 	makers := map[output.Owner]maker{}
-	add := func(kind, name string, pos diag.Pos, isBuiltin bool, chapters []string) {
-		e := output.Entry{Owner: output.Owner{Kind: kind, Name: name}, Source: builtIn, Chapters: chapters}
+	add := func(kind, name string, pos diag.Pos, isBuiltin bool, e output.Entry) {
+		e.Owner, e.Source = output.Owner{Kind: kind, Name: name}, builtIn
 		if !isBuiltin {
 			e.Source = f.source(e.Owner, pos.File.Path)
 		}
 		makers[e.Owner] = maker{pos, e}
 	}
 	for _, chapter := range f.sources {
-		add(output.Chapter, chapter.Title, chapter.Pos, false, nil)
+		add(output.Chapter, chapter.Title, chapter.Pos, false, output.Entry{Shared: f.shared(chapter)})
 	}
 	for _, host := range f.hosts() {
-		add(output.Chapter, host.Name, host.Pos, true, nil)
+		add(output.Chapter, host.Name, host.Pos, true, output.Entry{})
 	}
 	for _, demo := range f.demos {
-		add(output.Demo, demo.Name, demo.Pos, f.batch.PlanOf(demo) == workspace.BuiltinPlan, titlesOf(demo))
+		add(output.Demo, demo.Name, demo.Pos, f.batch.PlanOf(demo) == workspace.BuiltinPlan, output.Entry{Chapters: titlesOf(demo)})
 	}
 	return makers
+}
+
+// shared returns the sources of the chapters in other folders that a chapter uses.
+func (f *folder) shared(chapter *typed.Chapter) (sources []string) {
+	for _, file := range workspace.WithUsed(chapter)[1:] {
+		if workspace.RealFolder(file.Path) != workspace.RealFolder(chapter.Pos.File.Path) {
+			sources = append(sources, f.vantage.usedSource(file.Path, chapter.Pos.File.Path))
+		}
+	}
+	slices.Sort(sources)
+	return sources
 }
 
 // source keeps to the record's name for a file that has several.

@@ -59,6 +59,15 @@ func (v vantage) source(path string) string {
 	return faraway + filepath.ToSlash(filepath.Join(end, filepath.Base(path)))
 }
 
+// usedSource is like source, for a file that the one at user cites. The loader spells such
+// a path in full or as another argument did, and neither must show in the record.
+func (v vantage) usedSource(path, user string) string {
+	if path = workspace.Absolute(path); filepath.IsAbs(user) {
+		return v.source(path)
+	}
+	return v.source(nearPath(path))
+}
+
 // route returns the way to path that climbs least. It follows a link that leads
 // nearer, and goes by the name of one that leads away. There is none to another drive.
 func (v vantage) route(path string) (best string, ok bool) {

@@ -11,6 +11,7 @@ import (
 	"go.lsp.dev/protocol"
 
 	"github.com/codexgen/codexgen/internal/diag"
+	"github.com/codexgen/codexgen/internal/quire"
 	"github.com/codexgen/codexgen/internal/survey"
 	"github.com/codexgen/codexgen/lower"
 )
@@ -58,9 +59,11 @@ func (q *query) choices(w *survey.Word) []survey.Choice {
 		}
 		return entries
 	case w.Kind == survey.Chapter:
-		for _, other := range q.chaptersIn(filepath.Dir(path)) {
-			if other != path {
-				choices = append(choices, survey.Choice{Object: &survey.Object{Name: stem(other), Kind: survey.Chapter}})
+		for _, folder := range q.citable(w.Pos) {
+			for _, other := range q.chaptersIn(folder) {
+				if other != path {
+					choices = append(choices, survey.Choice{Object: &survey.Object{Name: stem(other), Kind: survey.Chapter}})
+				}
 			}
 		}
 	case inPlan && w.Kind == survey.Parameter:
@@ -72,6 +75,18 @@ func (q *query) choices(w *survey.Word) []survey.Choice {
 		return slices.DeleteFunc(choices, func(c survey.Choice) bool { return !q.mayBeEntry(c.Object) })
 	}
 	return choices
+}
+
+// citable returns the folders in which the cite whose title is at pos looks.
+func (q *query) citable(title diag.Pos) []string {
+	dir := filepath.Dir(title.File.Path)
+	words := strings.Fields(title.File.Text[:title.Start])
+	for i, word := range slices.Backward(words) {
+		if word == "cites" && i+1 < len(words) {
+			return append([]string{dir}, (&quire.Finder{Open: q.Open}).Folders(dir, words[i+1])...)
+		}
+	}
+	return []string{dir}
 }
 
 // mayBeEntry goes by the signature of a definition that has a fault.

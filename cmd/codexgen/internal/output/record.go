@@ -32,6 +32,7 @@ type Entry struct {
 	Owner    Owner
 	Source   string   // where the owner was read from
 	Chapters []string // the titles of those that a demo runs
+	Shared   []string // the sources of those in other folders that a chapter uses
 }
 
 var (
@@ -45,8 +46,8 @@ func (e Entry) String() string {
 		return line
 	}
 	line += fmt.Sprintf(" %s %q %q", e.Owner.Kind, e.Owner.Name, e.Source)
-	for _, title := range e.Chapters {
-		line += " " + strconv.Quote(title)
+	for _, field := range slices.Concat(e.Chapters, e.Shared) {
+		line += " " + strconv.Quote(field)
 	}
 	return line
 }
@@ -65,7 +66,13 @@ func parseEntry(line string) (e Entry, ok bool) {
 		}
 	}
 	if e.Name = fields[0]; match[1] != "" {
-		e.Owner, e.Source, e.Chapters = Owner{match[1], fields[1]}, fields[2], fields[3:]
+		e.Owner, e.Source = Owner{match[1], fields[1]}, fields[2]
+	}
+	switch e.Owner.Kind {
+	case Demo:
+		e.Chapters = fields[3:]
+	case Chapter:
+		e.Shared = fields[3:]
 	}
 	_, err := filepath.Localize(e.Name)
 	return e, err == nil

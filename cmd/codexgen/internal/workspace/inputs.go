@@ -13,13 +13,15 @@ import (
 )
 
 // Inputs returns the paths of the files that the batch was made from: chapters,
-// those that they use, plans and seeds. It serves for a batch with faults too.
-func (b *Batch) Inputs() []string {
-	var paths []string
-	for _, file := range withCited(b.Source.Chapters) {
-		paths = append(paths, file.Path)
+// those that they cite, plans and seeds. It serves for a batch with faults too.
+func (b *Batch) Inputs() []string { return slices.Concat(b.Source.Read, b.plans, b.seeds) }
+
+// Awaited returns the paths at which a new chapter could mend the batch's faults.
+func (b *Batch) Awaited() []string {
+	if b.Incomplete {
+		return b.Source.Missed
 	}
-	return slices.Concat(paths, b.plans, b.seeds)
+	return nil
 }
 
 // Seeds returns the paths of the files and images that the batch's plans read.
@@ -33,7 +35,7 @@ func (b *Batch) Sources(demo *plan.Demo) []*diag.File {
 			chapters = append(chapters, chapter)
 		}
 	}
-	return withCited(chapters)
+	return WithUsed(chapters...)
 }
 
 // SourceOf returns a program of the one chapter that a chapter of the batch was lowered from.
@@ -47,16 +49,15 @@ func (b *Batch) SourceOf(chapter *ir.Chapter) *typed.Program {
 	return &program
 }
 
-func withCited(chapters []*typed.Chapter) []*diag.File {
+// WithUsed returns the files of the chapters, and then of all that they use, however indirectly.
+func WithUsed(chapters ...*typed.Chapter) []*diag.File {
 	var files []*diag.File
 	for queue := slices.Clone(chapters); len(files) < len(queue); {
 		chapter := queue[len(files)]
 		files = append(files, chapter.Pos.File)
-		for _, def := range chapter.Defs {
-			for _, used := range def.Uses {
-				if !used.Chapter.Builtin && !slices.Contains(queue, used.Chapter) {
-					queue = append(queue, used.Chapter)
-				}
+		for _, used := range chapter.Uses {
+			if !slices.Contains(queue, used) {
+				queue = append(queue, used)
 			}
 		}
 	}
