@@ -71,6 +71,8 @@ type life struct {
 	like        vector.Reg // a value that it is copied to or from
 }
 
+func (l life) overlaps(m life) bool { return l.first <= m.last && m.first <= l.last }
+
 func (l life) priority() float32 { return l.weight / float32(l.last-l.first+1) }
 
 type allocator struct {
@@ -82,10 +84,12 @@ type allocator struct {
 	in    []int32 // for each instruction, the innermost loop around it, or -1
 }
 
-// Allocate places the values of p. It may add to p some copies, before its loops.
+// Allocate places the values of p. It may take copies out of p, and add some before its loops.
 func Allocate(p *vector.Program, m *Machine) Allocation {
 	a := &allocator{Program: p, Machine: m, Allocation: Allocation{Temps: map[int][]vector.Reg{}}}
-	a.measure()
+	if a.measure(); a.coalesce() {
+		a.measure()
+	}
 	loans := a.lend()
 	a.measure()
 	for _, l := range loans { // If it gets no register, the loop reads the value itself.

@@ -74,6 +74,9 @@ type Instr struct {
 	Field string // of the tile
 }
 
+// Jumps reports whether op may go to its label.
+func (op Op) Jumps() bool { return Jump <= op && op <= JumpIfBeyond }
+
 // NewReg adds a register.
 func (p *Program) NewReg(r Register) Reg {
 	p.Regs = append(p.Regs, r)

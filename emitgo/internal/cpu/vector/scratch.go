@@ -44,10 +44,15 @@ func (v *vectoriser) get(a *schedule.Array) value {
 		}
 		return part{vec: v.result(v.element(LoadOne, a, row, 0)), base: v.result(v.element(LoadScalar, a, row, 0))}
 	})
-	if a.Type == ir.Bool {
-		return v.apply(ToMask, words)
+	if a.Type != ir.Bool {
+		return words
 	}
-	return words
+	return v.each(func(p, _, _ part) part {
+		if p.vec = v.op(ToMask, p.vec); p.base != 0 {
+			p.base = v.op(AndScalar, p.base, v.number(1))
+		}
+		return p
+	}, words)
 }
 
 func (v *vectoriser) put(a *schedule.Array, words value) {
