@@ -81,6 +81,7 @@ var common = assembly.Table{
 	vector.LoadScalar: words("MOVL ", ", {d}"),
 	vector.LoadOne:    words("VBROADCASTSS ", ", {d}"),
 	vector.LoadRun:    words("VMOVUPS ", ", {d}"),
+	vector.Prefetch:   words("PREFETCHT0 ", ""),
 	vector.StoreRun:   words("VMOVUPS {c}, ", ""),
 
 	vector.Gather:     routine("Gather", "") + "\nVMOVUPS {spare2}, {d}",

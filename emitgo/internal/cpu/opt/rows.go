@@ -13,6 +13,8 @@ import (
 const (
 	minWidth      = 32
 	minGroupWidth = 16
+
+	halfGroupWidth = minGroupWidth / 2 // unless it has no others
 )
 
 // splitRows finds how a kernel takes its gid apart, or a thread its number in
@@ -44,6 +46,7 @@ func (k Kernel) splitRows() Kernel {
 // findWidth returns the likeliest width of a row, or nil. The workgroup's size
 // is the last choice: a kernel that has another only uses that to find its gid.
 func (k Kernel) findWidth(live []*graph.Node) (width *graph.Node) {
+	narrow := int64(0) // the widest of a workgroup's rows of which a vector holds several
 	for _, n := range live {
 		d := k.divisorOf(n)
 		if d == nil || n.Args[0] != k.Column {
@@ -52,7 +55,7 @@ func (k Kernel) findWidth(live []*graph.Node) (width *graph.Node) {
 		switch fixed, known := d.Int(); {
 		case k.Arrangement == Groups:
 			if known && n.Op != ir.And && 4 <= fixed && minGroupWidth%fixed == 0 {
-				fixed, d = minGroupWidth, k.Int(minGroupWidth) // A vector holds several of its rows.
+				narrow = max(narrow, fixed)
 			}
 			if known && fixed > 0 && fixed%minGroupWidth == 0 && fixed < ir.MaxWorkgroup && (width == nil || d.Value < width.Value) {
 				width = d
@@ -61,6 +64,12 @@ func (k Kernel) findWidth(live []*graph.Node) (width *graph.Node) {
 		case width == nil, width.Name == tile.Workgroup, known && width.Kind == graph.Const && closerToRow(d, width):
 			width = d
 		}
+	}
+	switch {
+	case narrow == halfGroupWidth && width == nil:
+		return k.By("a workgroup's rows fill half a vector", k.Int(halfGroupWidth))
+	case narrow > 0:
+		return k.Int(minGroupWidth)
 	}
 	return width
 }

@@ -7,6 +7,9 @@ import (
 // loopWeight is how much more a use counts for each loop around it.
 const loopWeight = 8
 
+// spareWeight keeps the values of a loop's second version from taking registers that the first needs.
+const spareWeight = 1.0 / 512
+
 // A loop runs from its label to the last jump back to that.
 type loop struct {
 	top, bottom int
@@ -57,6 +60,9 @@ func (a *allocator) measure() {
 			weight = 0
 		} else if a.in[i] >= 0 {
 			weight = a.loops[a.in[i]].weight
+		}
+		if in.Spare {
+			weight *= spareWeight
 		}
 		for _, r := range in.Args {
 			mention(r, moment(i), weight)

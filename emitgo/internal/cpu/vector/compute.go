@@ -108,7 +108,8 @@ func (v *vectoriser) onIntegers(ops [2]Op, operands ...value) value {
 	case operands[0].byLane || operands[len(operands)-1].byLane:
 		return v.apply(ops[0], operands...)
 	case ops[0].gives() == Mask:
-		return v.onScalars(ops[1], ir.Bool, operands...)
+		masks, truths := v.apply(ops[0], operands...), v.onScalars(ops[1], ir.Bool, operands...)
+		return v.each(func(mask, truth, _ part) part { return part{vec: mask.vec, base: truth.base} }, masks, truths)
 	}
 	return v.onScalars(ops[1], ir.I32, operands...)
 }

@@ -10,6 +10,8 @@ type emitter struct {
 	consts map[Register]Reg
 	labels int32
 	cold   bool
+	spare  bool
+	lazy   bool
 	work   int // of what has been emitted since the innermost loop began
 
 	// What has been computed on every path to here, and the order in which to forget it.
@@ -39,7 +41,7 @@ func (in Instr) to(label int32) Instr {
 }
 
 func (e *emitter) emit(in Instr) {
-	if in.Cold = e.cold; !e.cold {
+	if in.Cold, in.Spare, in.Lazy = e.cold, e.spare, e.lazy; !e.cold {
 		e.work += in.Op.cost()
 	}
 	e.Code = append(e.Code, in)

@@ -134,11 +134,12 @@ func (v *vectoriser) loop(s *schedule.Repeat, guess *loopGuess) []variable {
 		v.scope(func() { v.turnsOf(l, walks, v.openStreams(streams, l.count, checked)) })
 		v.emit(instr(Jump).to(end))
 		v.mark(checked)
-		v.threads = around
+		v.threads, v.spare = around, true
 	}
 	if !guess.wrong {
 		v.turnsOf(l, walks, nil)
 	}
+	v.spare = false // A loop with two versions has none inside.
 	v.mark(end)
 	return l.finals
 }

@@ -73,7 +73,8 @@ func (v *vectoriser) loadDirectly(n *graph.Node) value {
 	if len(n.Args) == 1 {
 		memory = nil
 	}
-	index := v.value(n.Address())
+	index := v.index(n)
+	v.fetchAhead(n, index)
 	return v.each(func(p, _, _ part) part {
 		loaded := v.loadPart(accessOf(n), p, memory)
 		if index.byLane {
@@ -171,13 +172,20 @@ func (v *vectoriser) store(s *schedule.Compute) {
 		r.store(v, n, words, mask)
 		return
 	}
-	if n.Buffer.Owner == graph.Private && (!v.kernel.HasRows() || v.kernel.Columns.Kind == graph.Const) {
-		mask = everywhere // No lane without a thread has the seat of one with.
+	if n.Buffer.Owner == graph.Private && v.hasSeatsToSpare() {
+		mask = everywhere
 	}
-	index := v.value(n.Address())
+	index := v.index(n)
+	v.fetchAhead(n, index)
 	v.eachWay(index.or(words.variance).or(mask.variance), func(row, column int) {
 		v.storePart(accessOf(n), v.in(index, row, column), v.in(words, row, column).vec, v.in(mask, row, column).vec)
 	})
+}
+
+// hasSeatsToSpare reports whether no lane without a thread has the seat of one with.
+func (v *vectoriser) hasSeatsToSpare() bool {
+	width, fixed := v.kernel.Columns.Int()
+	return !v.kernel.HasRows() || fixed && width%int64(v.Lanes*v.columns) == 0
 }
 
 // storePart stores words where mask holds, or in every lane if that is none.

@@ -103,6 +103,7 @@ const (
 	LoadRun     // a word for each lane
 	StoreRun    // of c
 	StoreMasked // of c where e holds
+	Prefetch    // a hint, for any address at all
 
 	// Operations on buffer Imm, by the vector of indices a. Outside the buffer they load 0 and store nothing.
 	// A block, at the pointer b, is as many vectors as there are lanes. Its n'th has each lane's word at its index plus n.
@@ -156,8 +157,8 @@ var opNames = [endOfOps]string{
 	First: "first", FirstMask: "first.mask", Permute: "permute", Shuffle: "shuffle", Word: "word", Uniform: "uniform",
 	Base: "base", Length: "length",
 	Address: "address", LoadScalar: "load.scalar", LoadOne: "load.one", LoadRun: "load.run", StoreRun: "store.run",
-	StoreMasked: "store.masked",
-	Gather:      "gather", LoadEdge: "load.edge", Scatter: "scatter", LoadBlock: "load.block", StoreBlock: "store.block",
+	StoreMasked: "store.masked", Prefetch: "prefetch",
+	Gather: "gather", LoadEdge: "load.edge", Scatter: "scatter", LoadBlock: "load.block", StoreBlock: "store.block",
 	Label: "label", Loop: "loop", Jump: "jump", JumpIfNone: "jump.none",
 	JumpIfAll: "jump.all", JumpIfNotAll: "jump.notall", JumpIfBits: "jump.bits", JumpIfEqual: "jump.equal", JumpIfUnequal: "jump.unequal",
 	JumpIfLess: "jump.less", JumpIfNotLess: "jump.notless", JumpIfBelow: "jump.below", JumpIfNotBelow: "jump.notbelow", JumpIfBeyond: "jump.beyond",

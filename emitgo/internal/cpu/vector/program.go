@@ -67,6 +67,8 @@ type Instr struct {
 	Op    Op
 	Cold  bool // it seldom runs, so it goes out of the way. A run of these is never fallen into or out of
 	Local bool // it is a label or a jump within one access to memory
+	Spare bool // it is in the second version of a loop, for when the first cannot run
+	Lazy  bool // it is for one of several rows, and is best left until it is needed
 	Dst   Reg
 	Args  [4]Reg
 	Imm   int32

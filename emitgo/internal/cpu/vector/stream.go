@@ -21,16 +21,19 @@ const (
 type stream struct {
 	buffer     *graph.Buffer
 	base, step Reg
+	pitch      Reg   // if not none, it is the first of the rows in flight, which lie so far apart
 	low, high  int32 // the first word and the one past the last, from base
 	members    []*streamed
 
-	pointer, at Reg // to its first word at the first turn, and how far it has gone
+	pointers []Reg // to its first word at the first turn, in each row
+	at       Reg   // how far it has gone
 }
 
 // A streamed is an access, with the stream of each part of its index.
 type streamed struct {
 	node    *graph.Node
 	start   value
+	varies  variance
 	streams map[part]*stream
 }
 
@@ -49,10 +52,11 @@ func (v *vectoriser) findStreams(l *looping) (streams []*stream) {
 			!first.isRun() && (n.Kind == graph.Store || !first.isOne() && first.near == 0) {
 			continue
 		}
-		member := &streamed{n, start, map[part]*stream{}}
-		for _, index := range start.parts {
+		firstRow, pitch := v.firstRow(n, start)
+		member := &streamed{n, firstRow, start.variance, map[part]*stream{}}
+		for _, index := range firstRow.parts {
 			var s *stream
-			streams, s = v.streamFor(streams, n.Buffer, index, v.first(step.parts[0]))
+			streams, s = v.streamFor(streams, n.Buffer, index, v.first(step.parts[0]), pitch)
 			member.streams[index], s.members = s, append(s.members, member)
 		}
 		accesses++
@@ -63,17 +67,17 @@ func (v *vectoriser) findStreams(l *looping) (streams []*stream) {
 	return streams
 }
 
-func (v *vectoriser) streamFor(streams []*stream, b *graph.Buffer, index part, step Reg) ([]*stream, *stream) {
+func (v *vectoriser) streamFor(streams []*stream, b *graph.Buffer, index part, step, pitch Reg) ([]*stream, *stream) {
 	words := int32(v.Lanes)
 	if index.isOne() {
 		words = 1
 	}
 	i := slices.IndexFunc(streams, func(s *stream) bool {
 		distance := index.offset - s.low
-		return s.buffer == b && s.base == index.base && s.step == step && -maxSpan < distance && distance < maxSpan
+		return s.buffer == b && s.base == index.base && s.step == step && s.pitch == pitch && -maxSpan < distance && distance < maxSpan
 	})
 	if i < 0 {
-		i, streams = len(streams), append(streams, &stream{buffer: b, base: index.base, step: step, low: index.offset, high: index.offset})
+		i, streams = len(streams), append(streams, &stream{buffer: b, base: index.base, step: step, pitch: pitch, low: index.offset, high: index.offset})
 	}
 	s := streams[i]
 	s.high += max(index.offset+words-s.high, 0) // Differences stay right where the offsets wrap.
@@ -86,9 +90,18 @@ func (v *vectoriser) openStreams(streams []*stream, turns Reg, checked int32) []
 	v.kernel.Fire("a loop's bounds are tested once")
 	last := v.scalar(AddScalar, turns, v.number(-1))
 	for _, s := range streams {
-		first := v.first(part{base: s.base, offset: s.low})
-		v.emit(instr(JumpIfBeyond, first, s.step, last, v.limit(s.buffer, s.high-s.low)).to(checked))
-		s.pointer = v.result(v.at(Address, v.base(s.buffer), first, 0))
+		first, limit := v.first(part{base: s.base, offset: s.low}), v.limit(s.buffer, s.high-s.low)
+		lowest, rows := first, 1
+		if s.pitch != 0 {
+			v.kernel.Fire("the bounds of rows are tested together")
+			v.emit(instr(JumpIfBeyond, first, s.pitch, v.number(int32(v.rows-1)), limit).to(checked))
+			lowest, rows = v.scalar(AddScalar, first, v.rowsOn(s.pitch, v.rows-1)), v.rows
+		}
+		v.emit(instr(JumpIfBeyond, lowest, s.step, last, limit).to(checked))
+		s.pointers = []Reg{v.result(v.at(Address, v.base(s.buffer), first, 0))}
+		for row := 1; row < rows; row++ {
+			s.pointers = append(s.pointers, v.result(v.at(Address, s.pointers[row-1], s.pitch, 0)))
+		}
 	}
 	return streams
 }
@@ -103,21 +116,27 @@ func (v *vectoriser) followStreams(streams []*stream, turn Reg) {
 	}
 }
 
+// place returns where the words of one register of threads are at this turn.
+func (m *streamed) place(v *vectoriser, row, column int) (pointer, at Reg, offset int32) {
+	index := v.in(m.start, row, column)
+	s := m.streams[index]
+	return s.pointers[row%len(s.pointers)], s.at, index.offset - s.low
+}
+
 func (m *streamed) load(v *vectoriser, _ *graph.Node) value {
-	return v.each(func(index, _, _ part) part {
-		s := m.streams[index]
-		loaded := v.loadUnchecked(s.pointer, s.at, index.offset-s.low, index)
-		if m.start.byLane {
+	return v.build(m.varies, func(row, column int) part {
+		pointer, at, offset := m.place(v, row, column)
+		loaded := v.loadUnchecked(pointer, at, offset, v.in(m.start, row, column))
+		if m.varies.byLane {
 			loaded.base = 0
 		}
 		return loaded
-	}, m.start)
+	})
 }
 
 func (m *streamed) store(v *vectoriser, _ *graph.Node, words, mask value) {
-	v.eachWay(m.start.or(words.variance).or(mask.variance), func(row, column int) {
-		index := v.in(m.start, row, column)
-		s := m.streams[index]
-		v.storeUnchecked(s.pointer, s.at, index.offset-s.low, v.in(words, row, column).vec, v.in(mask, row, column).vec)
+	v.eachWay(m.varies.or(words.variance).or(mask.variance), func(row, column int) {
+		pointer, at, offset := m.place(v, row, column)
+		v.storeUnchecked(pointer, at, offset, v.in(words, row, column).vec, v.in(mask, row, column).vec)
 	})
 }

@@ -13,6 +13,9 @@ func (v *vectoriser) sweep(s *schedule.Sweep) {
 	for _, a := range s.Fills {
 		v.allocate(a)
 	}
+	if s.Fills == nil && s.Counter.Depth() == v.kernel.Outer {
+		v.ahead = v.lookAhead(s.Body)
+	}
 	switch {
 	case v.inLanes:
 		v.downRows(s, first, count)
@@ -116,6 +119,8 @@ func (v *vectoriser) downRows(s *schedule.Sweep, first, count Reg) {
 	var walks *walks
 	if step == 1 {
 		walks = v.findWalks(s.Counter, s.Body, single(v.linear(first, 0, 0)), count)
+	} else {
+		v.pitches, v.lazy = v.findPitches(s.Body), true
 	}
 	around, routes := v.threads, v.routes
 	var after func(Reg)
@@ -136,6 +141,6 @@ func (v *vectoriser) downRows(s *schedule.Sweep, first, count Reg) {
 		v.routes = v.refillWalks(walks, turn)
 		v.stmts(s.Body)
 	}, after)
-	v.threads, v.routes = around, routes
+	v.threads, v.routes, v.pitches, v.lazy = around, routes, nil, false
 	v.flushWalks(walks, last, false)
 }

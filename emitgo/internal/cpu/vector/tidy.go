@@ -24,6 +24,11 @@ func (p *Program) tidy() {
 		}
 	}
 	p.Code = slices.DeleteFunc(p.Code, func(in Instr) bool { return in.Op == 0 })
+	clear(writes)
+	for _, in := range p.Code {
+		writes[in.Dst]++
+	}
+	p.postpone(writes)
 }
 
 // dropDead removes the instructions that set a register which no effect needs.

@@ -20,6 +20,8 @@ type vectoriser struct {
 	arrays   map[*schedule.Array]array
 	privates map[*graph.Buffer]int32
 	routes   map[*graph.Node]route // how the innermost loop reaches some of its words
+	pitches  map[*graph.Node]Reg   // of the accesses of the rows that are side by side
+	ahead    map[*graph.Node]Reg   // of the accesses of a workgroup's sweep
 }
 
 // Threads says which threads the code being emitted is for.

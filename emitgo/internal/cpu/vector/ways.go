@@ -12,6 +12,7 @@ import (
 
 const (
 	strip      = 16   // columns that go down the rows together
+	minStrip   = 8    // the same, in a workgroup that may be no wider
 	maxSums    = 8    // registers of running values in a loop: enough to hide an addition's latency
 	maxWritten = 1600 // statements in a sweep, times its ways
 	maxLight   = 120  // statements in a sweep that is written twice, to take more registers at once
@@ -34,10 +35,16 @@ func (v *vectoriser) waysFor(s *schedule.Sweep, count Reg) ways {
 	sums, size := 0, schedule.Count[schedule.Stmt](rows)
 	schedule.Walk(rows, func(stmt schedule.Stmt) {
 		if loop, ok := stmt.(*schedule.Repeat); ok {
-			sums = max(sums, len(loop.Vars), 1)
+			alike := func(next *graph.Node) bool {
+				return next.Type != ir.F32 && !next.Deps.On(k.Outer) && !next.Deps.On(k.Inner)
+			}
+			sums = max(sums, len(slices.DeleteFunc(slices.Clone(loop.Next), alike)), 1)
 		}
 	})
 	columns := strip / v.Lanes
+	if width, fixed := k.Columns.Int(); k.Arrangement == opt.Groups && (!fixed || width < strip) {
+		columns = max(minStrip/v.Lanes, 1)
+	}
 	if sums == 0 {
 		return ways{1, columns}
 	}
