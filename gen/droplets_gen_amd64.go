@@ -8,7 +8,7 @@ func (droplets_drawKernel_vectors) code(path int) cxCode {
 	if path == cxAVX2 {
 		return cxCode{run: droplets_drawKernel_AVX2, frame: 9856, tabledColumns: true}
 	}
-	return cxCode{run: droplets_drawKernel_AVX512, frame: 10496, tabledColumns: true}
+	return cxCode{run: droplets_drawKernel_AVX512, frame: 10368, tabledColumns: true}
 }
 
 func droplets_drawKernel_AVX2(t *cxTile)

@@ -28,7 +28,7 @@ func galaxy_stepKernel_AVX512(t *cxTile)
 
 func (galaxy_drawKernel_vectors) code(path int) cxCode {
 	if path == cxAVX2 {
-		return cxCode{run: galaxy_drawKernel_AVX2, frame: 4160, tabledColumns: true}
+		return cxCode{run: galaxy_drawKernel_AVX2, frame: 4096, tabledColumns: true}
 	}
 	return cxCode{run: galaxy_drawKernel_AVX512, frame: 3392, tabledColumns: true}
 }

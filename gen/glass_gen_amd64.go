@@ -17,9 +17,9 @@ func glass_placeKernel_AVX512(t *cxTile)
 
 func (glass_drawKernel_vectors) code(path int) cxCode {
 	if path == cxAVX2 {
-		return cxCode{run: glass_drawKernel_AVX2, frame: 9216, rowsInside: true}
+		return cxCode{run: glass_drawKernel_AVX2, frame: 8512, rowsInside: true}
 	}
-	return cxCode{run: glass_drawKernel_AVX512, frame: 8896, rowsInside: true}
+	return cxCode{run: glass_drawKernel_AVX512, frame: 8384, rowsInside: true}
 }
 
 func glass_drawKernel_AVX2(t *cxTile)

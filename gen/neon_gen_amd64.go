@@ -6,7 +6,7 @@ package gen
 
 func (neon_drawKernel_vectors) code(path int) cxCode {
 	if path == cxAVX2 {
-		return cxCode{run: neon_drawKernel_AVX2, frame: 16128, tabledColumns: true}
+		return cxCode{run: neon_drawKernel_AVX2, frame: 16064, tabledColumns: true}
 	}
 	return cxCode{run: neon_drawKernel_AVX512, frame: 16384, tabledColumns: true}
 }

@@ -10,6 +10,7 @@ import (
 const (
 	cxLeastWork  = 1 << 16 // operations that are worth sharing out
 	cxMinColumns = 4       // in a row, for vectors to be worth it
+	cxNarrow     = 8       // columns of a workgroup that would leave half of AVX-512's lanes idle
 	cxMaxTabled  = 1024    // the rows or columns that a table has room for
 )
 
@@ -82,7 +83,11 @@ func (k *cxKernel) dispatch(ctx context.Context, g cxGrid, buffers [][]int32, un
 
 	shape, job := k.shape(t), cxBox{model: t, code: k.scalar, shared: g.shared, sharedAt: len(buffers) - k.tables - 1}
 	if vectors, ok := k.vectors.(cxVectors); ok && cxPath > cxScalar && shape.fits && (k.cooperative || shape.columns == 0 || shape.columns >= cxMinColumns) {
-		job.code = vectors.code(cxPath)
+		path := cxPath
+		if path == cxAVX512 && k.cooperative && shape.columns <= cxNarrow {
+			path = cxAVX2
+		}
+		job.code = vectors.code(path)
 	}
 	switch threads := int(shape.threads); {
 	case k.cooperative:

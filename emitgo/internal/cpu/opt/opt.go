@@ -57,6 +57,7 @@ var (
 		{"countLoops", Kernel.countLoops},
 		{"splitRows", Kernel.splitRows},
 		{"foldKnown", Kernel.foldKnown},
+		{"hoistLoops", Kernel.hoistLoops},
 		{"fuseLoops", Kernel.fuseLoops},
 		{"unrollToShare", Kernel.unrollToShare},
 		{"mergeArms", Kernel.mergeArms},
