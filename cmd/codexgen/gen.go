@@ -9,6 +9,7 @@ import (
 	"os"
 	"strings"
 
+	"github.com/codexgen/codexgen/cmd/codexgen/internal/bindings"
 	"github.com/codexgen/codexgen/cmd/codexgen/internal/generate"
 	"github.com/codexgen/codexgen/cmd/codexgen/internal/output"
 	"github.com/codexgen/codexgen/internal/diag"
@@ -51,18 +52,32 @@ func setupGen(flags *flag.FlagSet) action {
 		var faults diag.List
 		batch, err := loader.Load(paths, *planPath)
 		faults.Add(err)
-		printWarnings(batch.Warnings)
+		printWarnings(append(batch.Warnings, batch.Idle(paths)...))
 		files, err := generate.Files(batch, target)
 		if faults.Add(err); faults.HasRefusal() && !loader.Partial {
 			return fmt.Errorf("%w\nto write the entries that can be translated and leave out the others, add -partial", faults.Err())
 		} else if faults.Err() != nil {
 			return faults.Err()
 		}
+		printWarnings(rebindings(files))
 		if *check {
 			return printStale(files)
 		}
 		return writeGenerated(files)
 	}
+}
+
+// rebindings warns of each entry that a page must now call otherwise. WebGPU would not: it binds by number.
+func rebindings(files *output.Set) (warnings diag.List) {
+	for _, shader := range files.Replacements(".wgsl") {
+		for _, change := range bindings.Changes(shader.Old, shader.New) {
+			warnings.Warnf(diag.Pos{}, "%s: %s", shader.Path, change)
+		}
+	}
+	if len(warnings) > 0 {
+		warnings[len(warnings)-1].Suggest("change each page that loads such a shader itself; generated Go, demos and modules follow by themselves")
+	}
+	return warnings
 }
 
 func writeGenerated(files *output.Set) error {

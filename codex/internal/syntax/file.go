@@ -78,6 +78,11 @@ func Parse(source *diag.File) *File {
 			Suggest("save it with LF or CRLF line ends")
 		return r.File
 	}
+	if start := strings.Index("\n"+source.Text, "\n"+conflictMarker); start >= 0 {
+		r.Diagnostics.Errorf(source.Span(start, start+len(conflictMarker)), "a merge conflict starts here").
+			Suggest("keep the lines that you want, and remove git's markers")
+		return r.File
+	}
 	offset, number := 0, 1
 	for line := range strings.Lines(source.Text) {
 		r.readLine(strings.TrimRight(line, " \t\r\n"), offset, number)
@@ -90,6 +95,8 @@ func Parse(source *diag.File) *File {
 	r.finish()
 	return r.File
 }
+
+const conflictMarker = "<<<<<<<"
 
 func (r *reader) missingTitle() {
 	r.Diagnostics.Errorf(r.Source.Span(0, 0), "the chapter has no title").Suggest("start the file with a line such as Chapter: Ripples")

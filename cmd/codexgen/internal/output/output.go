@@ -69,6 +69,23 @@ func (s *Set) Remove(dir, name string) {
 // Leftovers returns the paths of the files that Write removes, in order.
 func (s *Set) Leftovers() []string { return slices.Sorted(slices.Values(s.leftovers)) }
 
+// A Replacement is a file on disk, and what Write puts in its place.
+type Replacement struct{ Path, Old, New string }
+
+// Replacements returns those of the files that have the extension, in order of path.
+// A file in conflict counts as our side of it, which is what the branch had before the merge.
+func (s *Set) Replacements(ext string) (all []Replacement) {
+	for _, key := range slices.Sorted(maps.Keys(s.files)) {
+		if f := s.files[key]; filepath.Ext(f.path) == ext {
+			if old, err := read(f.path); err == nil && !bytes.Equal(old, f.data) { // Write reports what cannot be read.
+				ours, _ := sides(old)
+				all = append(all, Replacement{f.path, string(ours), string(f.data)})
+			}
+		}
+	}
+	return all
+}
+
 // A change is a file that differs from the one on disk.
 type change struct {
 	file
