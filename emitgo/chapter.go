@@ -67,6 +67,9 @@ func (c *chapter) generate(options Options, faults *diag.List) files {
 	summary := fmt.Sprintf("%s holds the entries of the chapter %s.", c.ident, c.Name)
 	f.Add(comment(summary, c.Doc, c.Omissions())).Var().Id(c.ident).Id(c.typeName()).Line()
 	f.Add(comment(fmt.Sprintf("%s is the type of [%s].", c.typeName(), c.ident))).Type().Id(c.typeName()).Struct().Line()
+	if exports := c.exports(); len(exports) > 0 {
+		f.Add(comment(fmt.Sprintf("The constants of the chapter %s.", c.Name))).Const().Defs(exports...).Line()
+	}
 	for _, e := range c.entries {
 		faults.Guard(e.Pos, func() { e.declare(f, options, faults) })
 	}

@@ -18,6 +18,14 @@ var Droplets Droplets_Chapter
 // Droplets_Chapter is the type of [Droplets].
 type Droplets_Chapter struct{}
 
+// The constants of the chapter Droplets.
+const (
+	Droplets_Width  = 640
+	Droplets_Height = 480
+	Droplets_FloorY = -1.15
+	Droplets_Far    = 6.5
+)
+
 // Droplets_DrawArgs holds the arguments of [Droplets_Chapter.Draw].
 type Droplets_DrawArgs struct {
 	Pixels []int32 // written

@@ -19,6 +19,12 @@ var Galaxy Galaxy_Chapter
 // Galaxy_Chapter is the type of [Galaxy].
 type Galaxy_Chapter struct{}
 
+// The constants of the chapter Galaxy.
+const (
+	// A star is four words: x, y and its speed along each, with this many units to the galaxy's radius.
+	Galaxy_UnitLength = 1.6777216e+07
+)
+
 // Galaxy_SeedArgs holds the arguments of [Galaxy_Chapter.Seed].
 type Galaxy_SeedArgs struct {
 	Stars []int32 // written

@@ -18,6 +18,14 @@ var Glass Glass_Chapter
 // Glass_Chapter is the type of [Glass].
 type Glass_Chapter struct{}
 
+// The constants of the chapter Glass.
+const (
+	Glass_Width = 640
+	// There is a site in each square of a grid that overhangs the picture by one square all round.
+	Glass_Side    = 40
+	Glass_Columns = 18
+)
+
 // Glass_PlaceArgs holds the arguments of [Glass_Chapter.Place].
 type Glass_PlaceArgs struct {
 	Sites []int32 // written

@@ -18,6 +18,11 @@ var Julia Julia_Chapter
 // Julia_Chapter is the type of [Julia].
 type Julia_Chapter struct{}
 
+// The constants of the chapter Julia.
+const (
+	Julia_MostTurns = 160
+)
+
 // Julia_DrawArgs holds the arguments of [Julia_Chapter.Draw].
 type Julia_DrawArgs struct {
 	Pixels []int32 // written

@@ -18,6 +18,11 @@ var Nebula Nebula_Chapter
 // Nebula_Chapter is the type of [Nebula].
 type Nebula_Chapter struct{}
 
+// The constants of the chapter Nebula.
+const (
+	Nebula_Width = 640
+)
+
 // Nebula_DrawArgs holds the arguments of [Nebula_Chapter.Draw].
 type Nebula_DrawArgs struct {
 	Pixels []int32 // written

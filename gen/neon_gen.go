@@ -18,6 +18,15 @@ var Neon Neon_Chapter
 // Neon_Chapter is the type of [Neon].
 type Neon_Chapter struct{}
 
+// The constants of the chapter Neon.
+const (
+	Neon_Width      = 640
+	Neon_Height     = 480
+	Neon_Tubes      = 7
+	Neon_Reach      = 18
+	Neon_AllWeights = 3894
+)
+
 // Neon_DrawArgs holds the arguments of [Neon_Chapter.Draw].
 type Neon_DrawArgs struct {
 	Sharp []int32 // written

@@ -18,6 +18,12 @@ var Pond Pond_Chapter
 // Pond_Chapter is the type of [Pond].
 type Pond_Chapter struct{}
 
+// The constants of the chapter Pond.
+const (
+	Pond_Width  = 640
+	Pond_Height = 480
+)
+
 // Pond_SeedArgs holds the arguments of [Pond_Chapter.Seed].
 type Pond_SeedArgs struct {
 	Water []int32 // written

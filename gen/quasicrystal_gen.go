@@ -15,6 +15,13 @@ var Quasicrystal Quasicrystal_Chapter
 // Quasicrystal_Chapter is the type of [Quasicrystal].
 type Quasicrystal_Chapter struct{}
 
+// The constants of the chapter Quasicrystal.
+const (
+	// A full turn of a wave is 4096 steps, and its height runs from -1024 to 1024.
+	Quasicrystal_Turn  = 4096
+	Quasicrystal_Waves = 7
+)
+
 // Quasicrystal_DrawArgs holds the arguments of [Quasicrystal_Chapter.Draw].
 type Quasicrystal_DrawArgs struct {
 	Pixels []int32 // written

@@ -15,6 +15,12 @@ var Ridges Ridges_Chapter
 // Ridges_Chapter is the type of [Ridges].
 type Ridges_Chapter struct{}
 
+// The constants of the chapter Ridges.
+const (
+	Ridges_Width  = 640
+	Ridges_Ridges = 6
+)
+
 // Ridges_DrawArgs holds the arguments of [Ridges_Chapter.Draw].
 type Ridges_DrawArgs struct {
 	Pixels []int32 // written

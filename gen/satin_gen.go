@@ -19,6 +19,12 @@ var Satin Satin_Chapter
 // Satin_Chapter is the type of [Satin].
 type Satin_Chapter struct{}
 
+// The constants of the chapter Satin.
+const (
+	// The tile has a rim of one pixel, and so more cells than the workgroup has threads.
+	Satin_Side = 18
+)
+
 // Satin_DrawArgs holds the arguments of [Satin_Chapter.Draw].
 type Satin_DrawArgs struct {
 	Pixels      []int32 // written

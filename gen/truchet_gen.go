@@ -20,6 +20,12 @@ var Truchet Truchet_Chapter
 // Truchet_Chapter is the type of [Truchet].
 type Truchet_Chapter struct{}
 
+// The constants of the chapter Truchet.
+const (
+	Truchet_Side    = 32
+	Truchet_Columns = 20
+)
+
 // Truchet_DrawArgs holds the arguments of [Truchet_Chapter.Draw].
 type Truchet_DrawArgs struct {
 	Pixels    []int32 // written

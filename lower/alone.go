@@ -35,15 +35,31 @@ func ValueOf(def *typed.Def, dialect codex.Dialect) (value string, ok bool) {
 	if def == nil || def.Device || len(def.Params) > 0 {
 		return "", false
 	}
-	k := &kernel{chapter: chapterIn(dialect), def: def, entry: &ir.Entry{}, bound: map[signature]*helper{}, open: map[signature]bool{}}
-	f := &function{kernel: k, def: def, fn: &ir.Func{}, block: &ir.Block{}, unnamed: map[*ir.Var]bool{}, folding: true}
-	c := call{instance: instance{def, slices.Repeat([]typed.Type{typed.Integer}, len(def.TypeParams))}, pos: def.Pos}
+	k := chapterIn(dialect).kernelFor(def)
 	k.faults.Guard(def.Pos, func() { // which also catches an overrun
-		if v := f.inlineDef(c, use{}); v != nil && k.allConstant(v) && k.faults.Err() == nil {
-			value, ok = k.spellValue(v, c.resolve(def.Result)), !isFunction(def.Result)
+		if v := k.fold(); v != nil {
+			value, ok = k.spellValue(v, k.ownCall().resolve(def.Result)), !isFunction(def.Result)
 		}
 	})
 	return value, ok
+}
+
+// kernelFor returns a kernel in which to fold a definition that has no parameters.
+func (c *chapter) kernelFor(def *typed.Def) *kernel {
+	return &kernel{chapter: c, def: def, entry: &ir.Entry{}, bound: map[signature]*helper{}, open: map[signature]bool{}}
+}
+
+func (k *kernel) ownCall() call {
+	return call{instance: instance{k.def, slices.Repeat([]typed.Type{typed.Integer}, len(k.def.TypeParams))}, pos: k.def.Pos}
+}
+
+// fold returns the value of the kernel's definition, or nil if that is refused or not constant.
+func (k *kernel) fold() value {
+	f := &function{kernel: k, def: k.def, fn: &ir.Func{}, block: &ir.Block{}, unnamed: map[*ir.Var]bool{}, folding: true}
+	if v := f.inlineDef(k.ownCall(), use{}); v != nil && k.allConstant(v) && k.faults.Err() == nil {
+		return v
+	}
+	return nil
 }
 
 func isFunction(t typed.Type) bool {

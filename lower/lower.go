@@ -34,7 +34,7 @@ func Lower(checked *codex.Program) (*Program, error) { return lowerAll(checked, 
 type lowering func(source *typed.Chapter, entries []*typed.Def, w widths, watches typed.Watches) (*ir.Chapter, error)
 
 func lowerAll(checked *codex.Program, lower lowering) (*Program, error) {
-	sources := checked.Chapters
+	sources, w := checked.Chapters, widthsOf((*typed.Program)(checked))
 	chapters := make([]*ir.Chapter, len(sources))
 	errs := make([]error, len(sources))
 	var group errgroup.Group
@@ -42,7 +42,10 @@ func lowerAll(checked *codex.Program, lower lowering) (*Program, error) {
 	for i, source := range sources {
 		group.Go(func() error {
 			defer diag.Recover(&errs[i], source.Pos)
-			chapters[i], errs[i] = lower(source, entryDefs(source), widthsOf((*typed.Program)(checked)), checked.Watches)
+			chapters[i], errs[i] = lower(source, entryDefs(source), w, checked.Watches)
+			if c := chapters[i]; c != nil && len(c.Entries) > 0 {
+				c.Exports = exportsOf(source, w)
+			}
 			return nil
 		})
 	}

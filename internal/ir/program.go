@@ -18,7 +18,14 @@ type Chapter struct {
 	Tables  []*Table
 	Funcs   []*Func // each after those it calls
 	Entries []*Entry
+	Exports []Export   // in source order
 	Omitted []Omission // none unless the run is partial
+}
+
+// An Export is a constant of a chapter, for hosts to use. Its value is finite.
+type Export struct {
+	Name, Doc string
+	Literal   Literal
 }
 
 // A Func is a definition, specialised to its types, buffers and function

@@ -51,6 +51,17 @@ func newChapter(source Shader) *chapter {
 
 func (c *chapter) Header() string { return shader.Header(c.Chapter) }
 
+// A constant is an ir.Export as JavaScript spells it.
+type constant struct{ Name, Doc, Value, Type string }
+
+func (c *chapter) Constants() (constants []constant) {
+	names := namer.New()
+	for _, e := range c.Exports {
+		constants = append(constants, constant{names.Name(camel(e.Name)), e.Doc, literal(e.Literal.Type, e.Literal.Value), typeOf(e.Literal.Type).TypeScript})
+	}
+	return constants
+}
+
 // BufferNames returns the names of the entry's buffers, by binding number.
 func (e *entry) BufferNames() (names []string) {
 	for _, b := range e.Buffers {

@@ -10,6 +10,7 @@ import { UniformLanes } from "./uniforms.js";
 /**
  * @typedef {object} ChapterSource
  * @property {string} name of its class
+ * @property {Record<string, number | boolean>} [constants]
  * @property {Record<string, Entry>} entries by the name of the method
  * @property {string} file the name under which the shader is written alone
  * @property {string} code
@@ -34,6 +35,8 @@ export function defineChapter(source) {
   const shaders = new WeakMap();
 
   return class Chapter {
+    static constants = Object.freeze(source.constants ?? {});
+
     #recorder;
 
     /** @param {GPUDevice} device */
