@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/codexgen/codexgen/demoplan"
+	"github.com/codexgen/codexgen/emitgo/internal/cpu"
 	"github.com/codexgen/codexgen/emitgo/internal/irtest"
 	"github.com/codexgen/codexgen/internal/diag"
 	"github.com/codexgen/codexgen/internal/ir"
@@ -40,6 +41,42 @@ func TestNoPlainFunctionIsHuge(t *testing.T) {
 				t.Errorf("%s: a declaration has %d nodes", name, count)
 			}
 		}
+	}
+}
+
+func TestNoScalarFunctionIsHuge(t *testing.T) {
+	const steps, mostStatements, mostDepth = 1500, 7000, 300
+	repeated := func(form string, count int) (all string) {
+		for i := range count {
+			all += strings.ReplaceAll(form, "#", fmt.Sprint(i))
+		}
+		return all
+	}
+	stores := repeated("    x# <- device-load src (x + #)\n    if x# > # then device-store dst (x + #) x# else 0\n", steps)
+	for name, body := range map[string]string{
+		"guarded stores": stores,
+		"a barrier":      "    sync-threads\n" + stores,
+		"uniform tests":  repeated("    if n > # then device-store dst (x + #) (n * #) else 0\n", steps),
+		"a chain":        "    " + repeated("if x == # then device-store dst (x * #) (device-load src (x + #))\n    else ", 200) + "0\n",
+	} {
+		helper := "  many : Integer, Integer, Integer, Integer -> [Device] Integer\n  many (dst) (src) (n) (x) = act\n" + body + "  end"
+		k := must(cpu.Compile(irtest.Storing(t, helper, "many dst src n gid"), "k", cpu.Targets[:1]))(t)
+		statements := map[ast.Node]int{} // by function
+		ast.PreorderStack(parse(append([]byte("package p\n"), k.Paths[0].Text...), 0), nil, func(n ast.Node, around []ast.Node) bool {
+			if _, ok := n.(ast.Stmt); !ok {
+				return true
+			}
+			function := around[1]
+			for _, outer := range around {
+				if _, ok := outer.(*ast.FuncLit); ok {
+					function = outer
+				}
+			}
+			if statements[function]++; statements[function] > mostStatements || len(around) > mostDepth {
+				t.Fatalf("%s: a function has %d statements, %d deep", name, statements[function], len(around))
+			}
+			return true
+		})
 	}
 }
 
@@ -108,6 +145,9 @@ func TestPartsComputeWhatTheWholeDoes(t *testing.T) {
 	generated["main.go"] = append(main, "}\n"...)
 	if !strings.Contains(fmt.Sprintf("%s", generated), "if again {") {
 		t.Error("no part leaves a loop in both ways")
+	}
+	if !strings.Contains(fmt.Sprintf("%s", generated), "if part_") {
+		t.Error("no closure can end its tile")
 	}
 	if wrong := goCommand(t, writeModule(t, generated), nil, "run", "."); wrong != "" {
 		t.Error(wrong)

@@ -8,6 +8,7 @@ import (
 	"github.com/dave/jennifer/jen"
 
 	"github.com/codexgen/codexgen/emitgo/internal/cpu"
+	"github.com/codexgen/codexgen/emitgo/internal/cpu/scalar"
 	"github.com/codexgen/codexgen/emitgo/internal/cpu/tile"
 	"github.com/codexgen/codexgen/internal/diag"
 	"github.com/codexgen/codexgen/internal/ir"
@@ -25,7 +26,7 @@ type kernel struct {
 // targets returns those that the options ask for.
 func (o Options) targets() []cpu.Target {
 	if o.NoAssembly {
-		return cpu.Targets[:1]
+		return []cpu.Target{scalar.Target{MaxLines: o.partSize}}
 	}
 	return cpu.Targets
 }

@@ -234,6 +234,9 @@ func (r *Rewriter) Loop(old *Loop, others ...*Loop) *Loop {
 
 // Conds returns the replacements for old conditions.
 func (r *Rewriter) Conds(old []Cond) (conds []Cond) {
+	if !slices.ContainsFunc(old, func(c Cond) bool { return r.New(c.Node) != c.Node }) {
+		return slices.Clip(old)
+	}
 	for _, c := range old {
 		conds = Assume(conds, r.New(c.Node), c.Want)
 	}

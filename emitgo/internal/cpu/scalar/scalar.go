@@ -7,6 +7,7 @@
 package scalar
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -23,6 +24,7 @@ var typeNames = [...]string{ir.Bool: "bool", ir.I32: "int32", ir.I64: "int64", i
 type printer struct {
 	lines     []line
 	depth     int
+	maxLines  int
 	origin    *graph.Origin // of the statement being written
 	inBlock   int           // which that is in
 	blocks    int
@@ -50,7 +52,9 @@ type line struct {
 }
 
 // Target is scalar Go, which every processor has.
-type Target struct{}
+type Target struct {
+	MaxLines int // if not 0, in place of the constant, for tests
+}
 
 // Name returns the name of the target's path, as it ends the names of its functions.
 func (Target) Name() string { return "Scalar" }
@@ -73,10 +77,10 @@ func (Target) File(functions []tile.Code) (text []byte) {
 }
 
 // Spell returns the function of that name which runs a program.
-func (Target) Spell(name string, program *schedule.Program) tile.Code {
+func (t Target) Spell(name string, program *schedule.Program) tile.Code {
 	p := newPrinter(program.Root, program)
-	p.line("budget := cxBudget")
-	p.line("_ = budget")
+	p.maxLines = cmp.Or(t.MaxLines, maxLines)
+	p.top = []line{{depth: 1, text: "budget := cxBudget"}, {depth: 1, text: "_ = budget"}}
 	p.reals = realLoads(program.Live(program.Device))
 	p.stmts(program.Body)
 	return tile.Code{Text: p.function(name + tile.Signature)}
@@ -99,6 +103,7 @@ func newPrinter(entry *graph.Origin, program *schedule.Program) *printer {
 	return &printer{
 		kernel:    program,
 		depth:     1,
+		maxLines:  maxLines,
 		origin:    entry,
 		taken:     map[string]bool{},
 		parts:     graph.Parts{},
@@ -113,26 +118,34 @@ func (p *printer) function(heading string) []byte {
 	var out strings.Builder
 	marked := p.origin.Definition
 	out.WriteString("\n" + mark(marked) + "func " + heading + " {\n")
-	for _, l := range append(p.top, p.lines...) {
+	for _, l := range append(p.top, p.cut(p.spelled())...) {
+		if l.definition != "" && l.definition != marked {
+			marked = l.definition
+			out.WriteString(mark(marked))
+		}
+		out.WriteString(strings.Repeat("\t", l.depth) + l.text + "\n")
+	}
+	out.WriteString("}\n")
+	return []byte(out.String())
+}
+
+// spelled returns the lines with all that they say in their text, less those of the variables that are folded.
+func (p *printer) spelled() []line {
+	lines := make([]line, 0, len(p.lines))
+	for _, l := range p.lines {
 		v := l.declares
 		if v != nil && v.foldable && v.reads == 1 && v.value.size() <= maxFolded {
 			v.folded = true
 			continue
 		}
-		if l.definition != "" && l.definition != marked {
-			marked = l.definition
-			out.WriteString(mark(marked))
-		}
-		indent := strings.Repeat("\t", l.depth)
-		out.WriteString(indent + l.text)
-		l.value.spell(&out, 1)
-		out.WriteString(l.after + "\n")
+		var value strings.Builder
+		l.value.spell(&value, 1)
+		lines = append(lines, line{text: l.text + value.String() + l.after, depth: l.depth, definition: l.definition, declares: v})
 		if v != nil && v.reads == 0 { // Go refuses a variable that is not read.
-			out.WriteString(indent + "_ = " + v.name + "\n")
+			lines = append(lines, line{text: "_ = " + v.name, depth: l.depth})
 		}
 	}
-	out.WriteString("}\n")
-	return []byte(out.String())
+	return lines
 }
 
 // mark makes a definition the file of the lines that follow. Their numbers then mean nothing, and so no edit moves them.

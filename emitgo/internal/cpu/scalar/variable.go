@@ -17,6 +17,7 @@ const maxFolded = 12
 // one statement beside it reads it, it is folded into that statement and never declared.
 type variable struct {
 	name     string
+	typeName string
 	value    term
 	place    place
 	reads    int
@@ -64,15 +65,15 @@ func (p *printer) nameOf(n *graph.Node) string {
 
 // declare declares a variable for n, set to zero, and returns its name.
 func (p *printer) declare(n *graph.Node) string {
-	v := &variable{name: p.nameOf(n)}
+	v := &variable{name: p.nameOf(n), typeName: p.typeName(n)}
 	p.variables[n] = v
-	p.add(line{text: "var " + v.name + " " + p.typeName(n), declares: v})
+	p.add(line{text: "var " + v.name + " " + v.typeName, declares: v})
 	return v.name
 }
 
 // define declares a variable for n, set to value, and returns its name.
 func (p *printer) define(n *graph.Node, value term) string {
-	v := &variable{name: p.nameOf(n), value: value, place: p.place()}
+	v := &variable{name: p.nameOf(n), typeName: p.typeName(n), value: value, place: p.place()}
 	p.variables[n] = v
 	p.add(line{text: v.name + " := ", value: value, declares: v})
 	return v.name
