@@ -3,6 +3,7 @@ package emitgo
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/dave/jennifer/jen"
 
@@ -106,9 +107,26 @@ func (e *entry) method() jen.Code {
 	}
 	summary := fmt.Sprintf("%s runs %s in parallel for %s.\n"+
 		"It fails if a size is out of range, if a buffer is nil or two overlap, or if ctx is done first.", e.ident, e.Name, threads)
-	return comment(summary, e.Doc).Func().Params(jen.Id(e.chapter.typeName())).Id(e.ident).
+	return comment(summary, e.inPlaceDoc(), e.Doc).Func().Params(jen.Id(e.chapter.typeName())).Id(e.ident).
 		Params(contextParam(), jen.Id("threads").Add(e.sizeType()), jen.Id("args").Id(e.argsName())).Error().
 		BlockFunc(e.dispatch)
+}
+
+// inPlace returns the fields of the outputs that may be the same slice as an input.
+func (e *entry) inPlace(input *ir.Buffer) (outputs []string) {
+	for _, b := range input.InPlace {
+		outputs = append(outputs, e.fields[ir.Param{Buffer: b}])
+	}
+	return outputs
+}
+
+func (e *entry) inPlaceDoc() (text string) {
+	for _, p := range e.Params {
+		if p.Buffer != nil && p.Buffer.InPlace != nil {
+			text += fmt.Sprintf("To work in place, %s may be the same slice as %s.\n", e.fields[p], strings.Join(e.inPlace(p.Buffer), " or "))
+		}
+	}
+	return text
 }
 
 func (e *entry) dispatch(body *jen.Group) {
@@ -165,7 +183,7 @@ func (e *entry) namedBuffers() jen.Code {
 	return jen.ListFunc(func(list *jen.Group) {
 		for _, p := range e.Params {
 			if p.Buffer != nil {
-				list.Id("cxBuffer").Values(jen.Lit(e.fields[p]), e.words(p.Buffer))
+				list.Id("cxBuffer").Values(jen.Lit(e.fields[p]), e.words(p.Buffer), jen.Lit(strings.Join(e.inPlace(p.Buffer), " ")))
 			}
 		}
 	})

@@ -1,6 +1,7 @@
 package support
 
 import (
+	"fmt"
 	"math"
 	"slices"
 	"testing"
@@ -35,8 +36,31 @@ func TestOverlap(t *testing.T) {
 		{words, words[2:2], false},
 		{words[:0], words[:0], false},
 	} {
-		if err := cxCheck("E", 1, cxBuffer{"A", c.a}, cxBuffer{"B", c.b}); (err != nil) != c.overlap {
+		if err := cxCheck("E", 1, cxBuffer{"A", c.a, ""}, cxBuffer{"B", c.b, ""}); (err != nil) != c.overlap {
 			t.Errorf("buffers of %d and %d words: error %v, want overlap %t", len(c.a), len(c.b), err, c.overlap)
+		}
+	}
+}
+
+func TestInPlace(t *testing.T) {
+	words, x, y, z := make([]int32, 8), make([]int32, 8), make([]int32, 8), make([]int32, 8)
+	for _, c := range []struct {
+		a, b, y, z []int32
+		want       string
+	}{
+		{words, x, words, z, "<nil>"},
+		{words, x, y, words, "<nil>"},
+		{words, words, words, z, "<nil>"},
+		{words, x, x, words, "<nil>"},
+		{words[:7], x, words, z, "E: buffers A and Y overlap: to work in place they must have the same start and length"},
+		{x, words[1:], words[:7], z, "E: buffers B and Y overlap: to work in place they must have the same start and length"},
+		{x, words, y, words, "E: buffers B and Z overlap: the entry cannot work in place on them, so pass a copy"},
+		{words, words, y, words, "E: buffers A and B overlap: the entry cannot work in place on them, so pass a copy"},
+		{words, x, words, words, "E: buffers Y and Z overlap: the entry cannot work in place on them, so pass a copy"},
+	} {
+		err := cxCheck("E", 1, cxBuffer{"A", c.a, "Y Z"}, cxBuffer{"B", c.b, "Y"}, cxBuffer{"Y", c.y, ""}, cxBuffer{"Z", c.z, ""})
+		if got := fmt.Sprint(err); got != c.want {
+			t.Errorf("got %s, want %s", got, c.want)
 		}
 	}
 }

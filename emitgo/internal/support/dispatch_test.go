@@ -156,7 +156,7 @@ func TestSmallDispatchDoesNotAllocate(t *testing.T) {
 	grid := cxGrid{[3]int{64, 1, 1}, [3]int{64, 1, 1}, 0}
 	allocs := testing.AllocsPerRun(10, func() {
 		err := errors.Join(
-			cxCheck("E", 64, cxBuffer{"A", a}, cxBuffer{"B", b}),
+			cxCheck("E", 64, cxBuffer{"A", a, ""}, cxBuffer{"B", b, ""}),
 			cxDispatch(ctx, 64, 64, counter(a)),
 			cxDispatchGrid(ctx, grid, 64, groupFunc(func(cxGrid, int) {})),
 		)
@@ -191,8 +191,8 @@ func TestRefusals(t *testing.T) {
 		"too many threads":    cxGrid{[3]int{1 << 30, 1 << 30, 16}, one, 0}.check("E"),
 		"empty workgroup":     cxGrid{one, [3]int{8, 8}, 0}.check("E"),
 		"large workgroup":     cxGrid{one, [3]int{64, 64, 1}, 0}.check("F"),
-		"overlap":             cxGrid{one, one, 0}.check("E", cxBuffer{"A", words}, cxBuffer{"B", words}),
-		"nil buffer":          cxGrid{one, one, 0}.check("E", cxBuffer{"A", nil}),
+		"overlap":             cxGrid{one, one, 0}.check("E", cxBuffer{"A", words, ""}, cxBuffer{"B", words, ""}),
+		"nil buffer":          cxGrid{one, one, 0}.check("E", cxBuffer{"A", nil, ""}),
 		"large shared memory": cxGrid{one, one, cxMaxShared + 1}.check("E"),
 		"unknown path":        cxUsePath("mmx"),
 	} {

@@ -21,6 +21,7 @@ var (
 		{"narrow", "Buffer"}, {"reversed", "Buffer"}, {"scattered", "Buffer"},
 		{"matrix", "Buffer"}, {"turned", "Buffer"}, {"lines", "Buffer"}, {"shuffled", "Buffer"},
 		{"pairs", "Buffer"}, {"triples", "Buffer"}, {"fives", "Buffer"}, {"sixes", "Buffer"}, {"sevens", "Buffer"}, {"octets", "Buffer"},
+		{"before", "Buffer"}, {"after", "Buffer"},
 		{"long", "Uniform"},
 		{"n", "Uniform"}, {"w", "Uniform"}, {"k", "Uniform"}, {"r", "Real"}, {"on", "Bool"},
 	}
@@ -29,6 +30,7 @@ var (
 		"narrow": 53, "reversed": 290, "scattered": 4000,
 		"matrix": 9001, "turned": 5003, "lines": 8011, "shuffled": 6007,
 		"pairs": 701, "triples": 1001, "fives": 1503, "sixes": 1207, "sevens": 1500, "octets": 2405,
+		"before": 4003, "after": 4003,
 	}
 )
 
@@ -42,12 +44,13 @@ type kernel struct {
 	grid, block        [3]int // the same for an entry with axes
 }
 
-func kernels(numbers dialect) *rapid.Generator[kernel] {
+// kernels draws from a sort of the grammar whose forms are entries.
+func kernels(sort string, numbers dialect) *rapid.Generator[kernel] {
 	return rapid.Custom(func(t *rapid.T) kernel {
 		d := &drawer{T: t, dialect: numbers}
 		k := kernel{
 			dialect: numbers,
-			body:    d.phrase("Kernel", parameters, pick(d, 10, 20, 40, 60, 120)),
+			body:    d.phrase(sort, parameters, pick(d, 10, 20, 40, 60, 120)),
 			uniforms: map[string]any{
 				"long": pick(d, 100, 4095, 4096, 4097, 4200),
 				"n":    d.below(6),
@@ -161,7 +164,11 @@ func (k kernel) plan(entry *ir.Entry) string {
 	for i, buffer := range entry.Buffers {
 		name, words := buffer.Name, bufferWords[buffer.Name]
 		buffers += fmt.Sprintf("buffers.%s.words = %d\n", name, words)
-		passes += fmt.Sprintf("  { entry = 'Common.fill', threads = %d, args = { words = '%s', salt = %d } },\n", words, name, k.seed+i)
+		salt := k.seed + i
+		if name == "before" || name == "after" {
+			salt = k.seed // They start alike, so that one slice can stand for both.
+		}
+		passes += fmt.Sprintf("  { entry = 'Common.fill', threads = %d, args = { words = '%s', salt = %d } },\n", words, name, salt)
 		args = append(args, fmt.Sprintf("%s = '%[1]s'", name))
 	}
 	for _, uniform := range entry.Uniforms() {

@@ -27,9 +27,13 @@ const batchSize = 32
 func draw(t *testing.T, numbers dialect) []*trial { return drawFrom(t, *firstSeed, *count, numbers) }
 
 func drawFrom(t *testing.T, seed, count int, numbers dialect) []*trial {
+	return drawSort(t, "Kernel", seed, count, numbers)
+}
+
+func drawSort(t *testing.T, sort string, seed, count int, numbers dialect) []*trial {
 	drawn := make([]kernel, count)
 	for i := range drawn {
-		drawn[i] = kernels(numbers).Example(seed + i)
+		drawn[i] = kernels(sort, numbers).Example(seed + i)
 		drawn[i].seed = seed + i
 	}
 	return slices.DeleteFunc(prepare(drawn), func(tr *trial) bool {

@@ -91,7 +91,7 @@ func (c *checker) wellTyped(n *Node) bool {
 	case Load:
 		return n.Type.IsInt() && (takes(n, word) || takes(n, word, device))
 	case Wait:
-		return takes(n, n.Args[0].Type, device) && n.Args[0].Kind == Load
+		return takes(n, n.Args[0].Type, device) && (n.Args[0].Kind == Load || n.Args[0].Kind == Run)
 	case Store:
 		return n.Element().IsInt() && takes(n, word, n.Element(), device) && n.Depth() >= c.Inner
 	case Sweep:

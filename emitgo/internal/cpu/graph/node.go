@@ -49,7 +49,7 @@ const (
 	Fetch                  // (run, counter): record number Index of a table
 	Start                  // the device as a plane, or a thread of one sweep, finds it
 	Load                   // (index) of a Buffer that nothing stores to, or (index, device) as the device has it
-	Wait                   // (load, device): the device once the load is done
+	Wait                   // (load, device): the device once the load, or a run that loads, is done
 	Store                  // (index, value, device), under Guard
 	Sweep                  // (device, start, end) or (device, start, end, columns): takes each thread from start to end, under Guard
 )

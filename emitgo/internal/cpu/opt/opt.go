@@ -70,6 +70,7 @@ var (
 			{"orderIndices", Kernel.orderIndices},
 			{"reduce", func(k Kernel) Kernel { return k.reduce(Scalar) }},
 			{"tabulate", func(k Kernel) Kernel { return k.tabulate(Scalar) }},
+			{"loadFirst", Kernel.loadFirst},
 		},
 		Vector: {
 			{"flatten", Kernel.flatten},
@@ -79,6 +80,7 @@ var (
 			{"reduce", func(k Kernel) Kernel { return k.reduce(Vector) }},
 			{"pack", Kernel.pack},
 			{"tabulate", func(k Kernel) Kernel { return k.tabulate(Vector) }},
+			{"loadFirst", Kernel.loadFirst},
 		},
 	}
 )
