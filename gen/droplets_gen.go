@@ -37,7 +37,7 @@ type Droplets_DrawArgs struct {
 //
 // Draws 640 by 480 pixels.
 func (Droplets_Chapter) Draw(ctx context.Context, threads int, args Droplets_DrawArgs) error {
-	if err := cxCheck("Droplets.Draw", threads, cxBuffer{"Pixels", args.Pixels}); err != nil {
+	if err := cxCheck("Droplets.Draw", threads, cxBuffer{"Pixels", args.Pixels, ""}); err != nil {
 		return err
 	}
 	if record := cxRecorder.Load(); record != nil {

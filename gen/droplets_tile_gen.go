@@ -21,11 +21,11 @@ func droplets_drawKernel_shape(t *cxTile) cxShape {
 
 //line Droplets.draw:1
 func droplets_drawKernel_Scalar(t *cxTile) {
+	budget := cxBudget
+	_ = budget
 	var dzTable [640]float32
 	var uTable [640]float32
 	pixels := t.buffers[0]
-	budget := cxBudget
-	_ = budget
 	for column := range int(t.columns) {
 		column_1 := t.column + int32(column)
 		u := float32(float32(column_1+-320) / 680)

@@ -35,7 +35,7 @@ type Galaxy_SeedArgs struct {
 //
 // Puts each star somewhere on its ellipse, at the speed that keeps it there.
 func (Galaxy_Chapter) Seed(ctx context.Context, threads int, args Galaxy_SeedArgs) error {
-	if err := cxCheck("Galaxy.Seed", threads, cxBuffer{"Stars", args.Stars}); err != nil {
+	if err := cxCheck("Galaxy.Seed", threads, cxBuffer{"Stars", args.Stars, ""}); err != nil {
 		return err
 	}
 	if record := cxRecorder.Load(); record != nil {
@@ -70,7 +70,7 @@ type Galaxy_StepArgs struct {
 //
 // Moves each star on by a frame.
 func (Galaxy_Chapter) Step(ctx context.Context, threads int, args Galaxy_StepArgs) error {
-	if err := cxCheck("Galaxy.Step", threads, cxBuffer{"Stars", args.Stars}); err != nil {
+	if err := cxCheck("Galaxy.Step", threads, cxBuffer{"Stars", args.Stars, ""}); err != nil {
 		return err
 	}
 	if record := cxRecorder.Load(); record != nil {
@@ -104,9 +104,11 @@ type Galaxy_DrawArgs struct {
 // Draw runs draw in parallel for threads 0 to threads-1.
 // It fails if a size is out of range, if a buffer is nil or two overlap, or if ctx is done first.
 //
+// To work in place, Stars may be the same slice as Sprites.
+//
 // Views the disc at a slant, with a glowing sprite for each star.
 func (Galaxy_Chapter) Draw(ctx context.Context, threads int, args Galaxy_DrawArgs) error {
-	if err := cxCheck("Galaxy.Draw", threads, cxBuffer{"Stars", args.Stars}, cxBuffer{"Sprites", args.Sprites}); err != nil {
+	if err := cxCheck("Galaxy.Draw", threads, cxBuffer{"Stars", args.Stars, "Sprites"}, cxBuffer{"Sprites", args.Sprites, ""}); err != nil {
 		return err
 	}
 	if record := cxRecorder.Load(); record != nil {

@@ -21,12 +21,12 @@ func galaxy_seedKernel_shape(t *cxTile) cxShape {
 
 //line Galaxy.seed:1
 func galaxy_seedKernel_Scalar(t *cxTile) {
+	budget := cxBudget
+	_ = budget
 	var rTable [1024]float32
 	var reachTable [1024]float32
 	var paceTable [1024]float32
 	stars := t.buffers[0]
-	budget := cxBudget
-	_ = budget
 	for column := range int(t.columns) {
 		column_1 := t.column + int32(column)
 //line Galaxy.rank:1
@@ -233,10 +233,10 @@ func galaxy_stepKernel_shape(t *cxTile) cxShape {
 
 //line Galaxy.step:1
 func galaxy_stepKernel_Scalar(t *cxTile) {
-	var stepTable [1024]int32
-	stars := t.buffers[0]
 	budget := cxBudget
 	_ = budget
+	var stepTable [1024]int32
+	stars := t.buffers[0]
 	for column := range int(t.columns) {
 		column_1 := t.column + int32(column)
 //line Galaxy.rank:1
@@ -323,11 +323,11 @@ func galaxy_drawKernel_shape(t *cxTile) cxShape {
 
 //line Galaxy.draw:1
 func galaxy_drawKernel_Scalar(t *cxTile) {
+	budget := cxBudget
+	_ = budget
 	var lookTable [128]bool
 	stars := t.buffers[0]
 	sprites := t.buffers[1]
-	budget := cxBudget
-	_ = budget
 //line Galaxy.look:1
 	for column := range int(t.columns) {
 		column_1 := t.column + int32(column)

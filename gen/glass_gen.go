@@ -37,7 +37,7 @@ type Glass_PlaceArgs struct {
 //
 // Moves each of 18 by 14 sites round its own square. A site is x and y in sixteenths of a pixel.
 func (Glass_Chapter) Place(ctx context.Context, threads int, args Glass_PlaceArgs) error {
-	if err := cxCheck("Glass.Place", threads, cxBuffer{"Sites", args.Sites}); err != nil {
+	if err := cxCheck("Glass.Place", threads, cxBuffer{"Sites", args.Sites, ""}); err != nil {
 		return err
 	}
 	if record := cxRecorder.Load(); record != nil {
@@ -73,7 +73,7 @@ type Glass_DrawArgs struct {
 //
 // Draws 640 by 480 pixels. The panes are warm near the sun behind the window, and cool far from it.
 func (Glass_Chapter) Draw(ctx context.Context, threads int, args Glass_DrawArgs) error {
-	if err := cxCheck("Glass.Draw", threads, cxBuffer{"Sites", args.Sites}, cxBuffer{"Pixels", args.Pixels}); err != nil {
+	if err := cxCheck("Glass.Draw", threads, cxBuffer{"Sites", args.Sites, ""}, cxBuffer{"Pixels", args.Pixels, ""}); err != nil {
 		return err
 	}
 	if record := cxRecorder.Load(); record != nil {

@@ -21,9 +21,9 @@ func glass_placeKernel_shape(t *cxTile) cxShape {
 
 //line Glass.place:1
 func glass_placeKernel_Scalar(t *cxTile) {
-	sites := t.buffers[0]
 	budget := cxBudget
 	_ = budget
+	sites := t.buffers[0]
 	frame := int32(t.uniforms[0])
 	time := float32(float32(frame) * 0.02)
 	y_1 := float32(time * 0.8)
@@ -139,6 +139,8 @@ func glass_drawKernel_shape(t *cxTile) cxShape {
 
 //line Glass.draw:1
 func glass_drawKernel_Scalar(t *cxTile) {
+	budget := cxBudget
+	_ = budget
 	var drawTable [640]int32
 	var xTable [640]float32
 	var rippleTable [640]float32
@@ -190,8 +192,6 @@ func glass_drawKernel_Scalar(t *cxTile) {
 	var fromSiteTable_25 [640]float32
 	var fromSiteTable_26 [640]float32
 	pixels := t.buffers[1]
-	budget := cxBudget
-	_ = budget
 	for column := range int(t.columns) {
 		column_1 := t.column + int32(column)
 		drawTable[column] = int32(uint32(column_1) / uint32(40))

@@ -36,7 +36,7 @@ type Julia_DrawArgs struct {
 //
 // Draws a picture of any size.
 func (Julia_Chapter) Draw(ctx context.Context, threads int, args Julia_DrawArgs) error {
-	if err := cxCheck("Julia.Draw", threads, cxBuffer{"Pixels", args.Pixels}); err != nil {
+	if err := cxCheck("Julia.Draw", threads, cxBuffer{"Pixels", args.Pixels, ""}); err != nil {
 		return err
 	}
 	if record := cxRecorder.Load(); record != nil {

@@ -23,10 +23,10 @@ func julia_drawKernel_shape(t *cxTile) cxShape {
 
 //line Julia.draw:1
 func julia_drawKernel_Scalar(t *cxTile) {
-	var xTable [1024]float32
-	pixels := t.buffers[0]
 	budget := cxBudget
 	_ = budget
+	var xTable [1024]float32
+	pixels := t.buffers[0]
 	width := int32(t.uniforms[0])
 	x_1 := width / 2
 	scale := float32(2.3 / float32(width))

@@ -29,7 +29,7 @@ type Marbles_DrawArgs struct {
 //
 // Draws 640 by 480 pixels.
 func (Marbles_Chapter) Draw(ctx context.Context, threads int, args Marbles_DrawArgs) error {
-	if err := cxCheck("Marbles.Draw", threads, cxBuffer{"Pixels", args.Pixels}); err != nil {
+	if err := cxCheck("Marbles.Draw", threads, cxBuffer{"Pixels", args.Pixels, ""}); err != nil {
 		return err
 	}
 	if record := cxRecorder.Load(); record != nil {

@@ -37,6 +37,8 @@ func marbles_drawKernel_shape(t *cxTile) cxShape {
 
 //line Marbles.draw:1
 func marbles_drawKernel_Scalar(t *cxTile) {
+	budget := cxBudget
+	_ = budget
 	ballsRadius := cxFloats(t.buffers[4])
 	var insideTable [7]float32
 	var cameraTable [640]float32
@@ -51,8 +53,6 @@ func marbles_drawKernel_Scalar(t *cxTile) {
 	finishesColourY := cxFloats(t.buffers[6])
 	finishesColourZ := cxFloats(t.buffers[7])
 	pixels := t.buffers[0]
-	budget := cxBudget
-	_ = budget
 //line Marbles.reach:1
 	for turn5 := range uint(7) {
 		insideTurn := int32(turn5)

@@ -34,7 +34,7 @@ type Nebula_DrawArgs struct {
 //
 // Draws 640 by 480 pixels.
 func (Nebula_Chapter) Draw(ctx context.Context, threads int, args Nebula_DrawArgs) error {
-	if err := cxCheck("Nebula.Draw", threads, cxBuffer{"Pixels", args.Pixels}); err != nil {
+	if err := cxCheck("Nebula.Draw", threads, cxBuffer{"Pixels", args.Pixels, ""}); err != nil {
 		return err
 	}
 	if record := cxRecorder.Load(); record != nil {

@@ -21,6 +21,8 @@ func nebula_drawKernel_shape(t *cxTile) cxShape {
 
 //line Nebula.draw:1
 func nebula_drawKernel_Scalar(t *cxTile) {
+	budget := cxBudget
+	_ = budget
 	var i4Table [640]int32
 	var chance13Table [640]int32
 	var dxTable [640]float32
@@ -43,8 +45,6 @@ func nebula_drawKernel_Scalar(t *cxTile) {
 	var cloud2Table_1 [640]float32
 	var colourTable [640]float32
 	pixels := t.buffers[0]
-	budget := cxBudget
-	_ = budget
 	frame := int32(t.uniforms[0])
 	time := float32(float32(frame) * 0.003)
 	for column := range int(t.columns) {

@@ -38,7 +38,7 @@ type Neon_DrawArgs struct {
 //
 // Draws the bare tubes on black.
 func (Neon_Chapter) Draw(ctx context.Context, threads int, args Neon_DrawArgs) error {
-	if err := cxCheck("Neon.Draw", threads, cxBuffer{"Sharp", args.Sharp}); err != nil {
+	if err := cxCheck("Neon.Draw", threads, cxBuffer{"Sharp", args.Sharp, ""}); err != nil {
 		return err
 	}
 	if record := cxRecorder.Load(); record != nil {
@@ -74,7 +74,7 @@ type Neon_BlurAcrossArgs struct {
 //
 // Blurs each row.
 func (Neon_Chapter) BlurAcross(ctx context.Context, threads int, args Neon_BlurAcrossArgs) error {
-	if err := cxCheck("Neon.BlurAcross", threads, cxBuffer{"Sharp", args.Sharp}, cxBuffer{"Smeared", args.Smeared}); err != nil {
+	if err := cxCheck("Neon.BlurAcross", threads, cxBuffer{"Sharp", args.Sharp, ""}, cxBuffer{"Smeared", args.Smeared, ""}); err != nil {
 		return err
 	}
 	if record := cxRecorder.Load(); record != nil {
@@ -109,9 +109,11 @@ type Neon_BlurDownArgs struct {
 // BlurDown runs blur-down in parallel for threads 0 to threads-1.
 // It fails if a size is out of range, if a buffer is nil or two overlap, or if ctx is done first.
 //
+// To work in place, Sharp may be the same slice as Pixels.
+//
 // Blurs each column, and lays the white-hot tubes over the glow.
 func (Neon_Chapter) BlurDown(ctx context.Context, threads int, args Neon_BlurDownArgs) error {
-	if err := cxCheck("Neon.BlurDown", threads, cxBuffer{"Sharp", args.Sharp}, cxBuffer{"Smeared", args.Smeared}, cxBuffer{"Pixels", args.Pixels}); err != nil {
+	if err := cxCheck("Neon.BlurDown", threads, cxBuffer{"Sharp", args.Sharp, "Pixels"}, cxBuffer{"Smeared", args.Smeared, ""}, cxBuffer{"Pixels", args.Pixels, ""}); err != nil {
 		return err
 	}
 	if record := cxRecorder.Load(); record != nil {

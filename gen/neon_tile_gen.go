@@ -21,6 +21,8 @@ func neon_drawKernel_shape(t *cxTile) cxShape {
 
 //line Neon.draw:1
 func neon_drawKernel_Scalar(t *cxTile) {
+	budget := cxBudget
+	_ = budget
 	var drawTable [640]float32
 	var drawTable_1 [640]bool
 	var xTable [640]float32
@@ -30,8 +32,6 @@ func neon_drawKernel_Scalar(t *cxTile) {
 	var outer4Table [7]int32
 	var inner4Table [7]int32
 	sharp := t.buffers[0]
-	budget := cxBudget
-	_ = budget
 	for column := range int(t.columns) {
 		column_1 := t.column + int32(column)
 		x := float32(column_1+-320) + 0.5
@@ -342,12 +342,12 @@ func neon_blurAcrossKernel_shape(t *cxTile) cxShape {
 
 //line Neon.blur-across:1
 func neon_blurAcrossKernel_Scalar(t *cxTile) {
+	budget := cxBudget
+	_ = budget
 	var colourTable [35]int32
 	var weightTable [35]int32
 	sharp := t.buffers[1]
 	smeared := t.buffers[0]
-	budget := cxBudget
-	_ = budget
 //line Neon.blur:1
 	for turn4 := range uint(35) {
 		weightTurn := int32(turn4)
@@ -411,13 +411,13 @@ func neon_blurDownKernel_shape(t *cxTile) cxShape {
 
 //line Neon.blur-down:1
 func neon_blurDownKernel_Scalar(t *cxTile) {
+	budget := cxBudget
+	_ = budget
 	var colourTable [35]int32
 	var weightTable [35]int32
 	sharp := t.buffers[0]
 	smeared := t.buffers[2]
 	pixels := t.buffers[1]
-	budget := cxBudget
-	_ = budget
 //line Neon.blur:1
 	for turn4 := range uint(35) {
 		weightTurn := int32(turn4)

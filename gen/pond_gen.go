@@ -34,7 +34,7 @@ type Pond_SeedArgs struct {
 //
 // Starts the pond as if it had been raining for a while.
 func (Pond_Chapter) Seed(ctx context.Context, threads int, args Pond_SeedArgs) error {
-	if err := cxCheck("Pond.Seed", threads, cxBuffer{"Water", args.Water}); err != nil {
+	if err := cxCheck("Pond.Seed", threads, cxBuffer{"Water", args.Water, ""}); err != nil {
 		return err
 	}
 	if record := cxRecorder.Load(); record != nil {
@@ -71,7 +71,7 @@ type Pond_StepArgs struct {
 //
 // Moves the water on by one step. Every 16 frames a drop dents it, and raises a rim of equal volume.
 func (Pond_Chapter) Step(ctx context.Context, threads int, args Pond_StepArgs) error {
-	if err := cxCheck("Pond.Step", threads, cxBuffer{"Before", args.Before}, cxBuffer{"After", args.After}); err != nil {
+	if err := cxCheck("Pond.Step", threads, cxBuffer{"Before", args.Before, ""}, cxBuffer{"After", args.After, ""}); err != nil {
 		return err
 	}
 	if record := cxRecorder.Load(); record != nil {
@@ -108,7 +108,7 @@ type Pond_DrawArgs struct {
 // Looks down through the water. A slope bends the view of the bed and catches the sun, and a crest
 // gathers light like a lens.
 func (Pond_Chapter) Draw(ctx context.Context, threads int, args Pond_DrawArgs) error {
-	if err := cxCheck("Pond.Draw", threads, cxBuffer{"Water", args.Water}, cxBuffer{"Pixels", args.Pixels}); err != nil {
+	if err := cxCheck("Pond.Draw", threads, cxBuffer{"Water", args.Water, ""}, cxBuffer{"Pixels", args.Pixels, ""}); err != nil {
 		return err
 	}
 	if record := cxRecorder.Load(); record != nil {

@@ -21,14 +21,14 @@ func pond_seedKernel_shape(t *cxTile) cxShape {
 
 //line Pond.seed:1
 func pond_seedKernel_Scalar(t *cxTile) {
+	budget := cxBudget
+	_ = budget
 	var dxTable [9]int32
 	var dyTable [9]int32
 	var outTable [9]float32
 	var oldRingsTable [9]float32
 	var fromDropTable [9]int32
 	water := t.buffers[0]
-	budget := cxBudget
-	_ = budget
 //line Pond.old-rings:1
 	for turn4 := range uint(9) {
 		oldRingsTurn := int32(turn4)
@@ -173,13 +173,13 @@ func pond_stepKernel_shape(t *cxTile) cxShape {
 
 //line Pond.step:1
 func pond_stepKernel_Scalar(t *cxTile) {
+	budget := cxBudget
+	_ = budget
 	var word2Table [640]int32
 	var word3Table [640]int32
 	var fromDropTable [640]int32
 	before := t.buffers[0]
 	after := t.buffers[1]
-	budget := cxBudget
-	_ = budget
 	frame := int32(t.uniforms[0])
 	step_1 := frame / 16
 //line Pond.from-drop:1
@@ -340,11 +340,11 @@ func pond_drawKernel_shape(t *cxTile) cxShape {
 
 //line Pond.draw:1
 func pond_drawKernel_Scalar(t *cxTile) {
+	budget := cxBudget
+	_ = budget
 	var word2Table [640]int32
 	water := t.buffers[1]
 	pixels := t.buffers[0]
-	budget := cxBudget
-	_ = budget
 //line Pond.rise-at:1
 	for column := range int(t.columns) {
 		column_1 := t.column + int32(column)

@@ -35,7 +35,7 @@ type Quasicrystal_DrawArgs struct {
 //
 // Draws a picture of any size, with the centre of symmetry in the middle.
 func (Quasicrystal_Chapter) Draw(ctx context.Context, threads int, args Quasicrystal_DrawArgs) error {
-	if err := cxCheck("Quasicrystal.Draw", threads, cxBuffer{"Pixels", args.Pixels}); err != nil {
+	if err := cxCheck("Quasicrystal.Draw", threads, cxBuffer{"Pixels", args.Pixels, ""}); err != nil {
 		return err
 	}
 	if record := cxRecorder.Load(); record != nil {

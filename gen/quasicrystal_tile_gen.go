@@ -19,13 +19,13 @@ func quasicrystal_drawKernel_shape(t *cxTile) cxShape {
 
 //line Quasicrystal.draw:1
 func quasicrystal_drawKernel_Scalar(t *cxTile) {
+	budget := cxBudget
+	_ = budget
 	var turnedXTable_1 [1024]int32
 	var interfereTable [1024]int32
 	var turnedYTable_1 [1024]int32
 	var fadingTable [1024]int32
 	pixels := t.buffers[0]
-	budget := cxBudget
-	_ = budget
 	width := int32(t.uniforms[0])
 	height := int32(t.uniforms[1])
 	y_1 := height / 2

@@ -32,7 +32,7 @@ type Ridges_DrawArgs struct {
 //
 // Draws 640 by 480 pixels.
 func (Ridges_Chapter) Draw(ctx context.Context, threads int, args Ridges_DrawArgs) error {
-	if err := cxCheck("Ridges.Draw", threads, cxBuffer{"Pixels", args.Pixels}); err != nil {
+	if err := cxCheck("Ridges.Draw", threads, cxBuffer{"Pixels", args.Pixels, ""}); err != nil {
 		return err
 	}
 	if record := cxRecorder.Load(); record != nil {

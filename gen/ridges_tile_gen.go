@@ -21,6 +21,8 @@ func ridges_drawKernel_shape(t *cxTile) cxShape {
 
 //line Ridges.draw:1
 func ridges_drawKernel_Scalar(t *cxTile) {
+	budget := cxBudget
+	_ = budget
 	var skylineTable [640]float32
 	var skylineTable_1 [640]float32
 	var skylineTable_2 [640]float32
@@ -35,8 +37,6 @@ func ridges_drawKernel_Scalar(t *cxTile) {
 	var u2Table [640]float32
 	var fromSunTable [640]float32
 	pixels := t.buffers[0]
-	budget := cxBudget
-	_ = budget
 	frame := int32(t.uniforms[0])
 	time := float32(frame)
 //line Ridges.land:1

@@ -39,7 +39,7 @@ type Satin_DrawArgs struct {
 // Draws 640 by 480 pixels, in workgroups of 16 by 16.
 func (Satin_Chapter) Draw(ctx context.Context, threads [3]int, args Satin_DrawArgs) error {
 	grid := cxGrid{threads, cmp.Or(args.Workgroup, [3]int{64, 1, 1}), 324}
-	if err := grid.check("Satin.Draw", cxBuffer{"Pixels", args.Pixels}); err != nil {
+	if err := grid.check("Satin.Draw", cxBuffer{"Pixels", args.Pixels, ""}); err != nil {
 		return err
 	}
 	if record := cxRecorder.Load(); record != nil {

@@ -26,11 +26,11 @@ func satin_drawKernel_shape(t *cxTile) cxShape {
 
 //line Satin.draw:1
 func satin_drawKernel_Scalar(t *cxTile) {
+	budget := cxBudget
+	_ = budget
 	shared := t.buffers[1]
 	shared_1 := cxFloats(t.buffers[1])
 	pixels := t.buffers[0]
-	budget := cxBudget
-	_ = budget
 	workgroup := t.workgroup[1]
 	draw_1 := workgroup << 4
 	draw_2 := workgroup * -640

@@ -39,7 +39,7 @@ type Truchet_DrawArgs struct {
 // Draws 640 by 480 pixels, in blocks of 256 threads.
 func (Truchet_Chapter) Draw(ctx context.Context, threads int, args Truchet_DrawArgs) error {
 	grid := cxGrid{[3]int{threads, 1, 1}, [3]int{cmp.Or(args.Workgroup, 64), 1, 1}, 0}
-	if err := grid.check("Truchet.Draw", cxBuffer{"Pixels", args.Pixels}); err != nil {
+	if err := grid.check("Truchet.Draw", cxBuffer{"Pixels", args.Pixels, ""}); err != nil {
 		return err
 	}
 	if record := cxRecorder.Load(); record != nil {

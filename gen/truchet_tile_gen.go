@@ -22,12 +22,12 @@ func truchet_drawKernel_shape(t *cxTile) cxShape {
 
 //line Truchet.draw:1
 func truchet_drawKernel_Scalar(t *cxTile) {
+	budget := cxBudget
+	_ = budget
 	var drawTable [1024]int32
 	var u2Table [1024]float32
 	var gapTable [1024]float32
 	pixels := t.buffers[0]
-	budget := cxBudget
-	_ = budget
 	for column := range int(t.columns) {
 		column_1 := t.column + int32(column)
 		drawTable[column] = (column_1 >> 5) * 608
