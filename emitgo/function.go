@@ -114,15 +114,12 @@ func (s *speller) stmt(stmt ir.Stmt, scope *namer.Scope) []jen.Code {
 		}
 	case *ir.Load:
 		if s.live(stmt.Result) {
-			load := jen.Id(sized("cxLoad", stmt.Result.Type)).Call(jen.Id(s.buffers[stmt.Buffer]), s.expr(stmt.Index).code)
-			return []jen.Code{s.define(scope, load, stmt.Result)}
+			return []jen.Code{s.define(scope, s.load(stmt), stmt.Result)}
 		}
 	case *ir.Store:
-		store := jen.Id(sized("cxStore", stmt.Value.ResultType()))
-		if stmt.Buffer == stmt.Buffer.Entry.Shared {
-			store = jen.Id("cxStoreShared").Types(jen.Id(goTypes[stmt.Value.ResultType()]))
-		}
-		return []jen.Code{store.Call(jen.Id(s.buffers[stmt.Buffer]), s.expr(stmt.Index).code, s.expr(stmt.Value).code)}
+		return []jen.Code{s.store(stmt)}
+	case *ir.Atomic:
+		return []jen.Code{s.define(scope, s.atomic(stmt), stmt.Result)}
 	case *ir.Call:
 		if s.runs(stmt.Results) {
 			return []jen.Code{s.define(scope, s.call(stmt.Func, stmt.Args), ir.Data(stmt.Results)...)}

@@ -89,9 +89,15 @@ func (d *divider) stmt(stmt ir.Stmt) (ir.Stmt, int) {
 	case *ir.Call:
 		return &ir.Call{Results: stmt.Results, Func: stmt.Func, Args: operands}, n + 1
 	case *ir.Load:
-		return &ir.Load{Next: stmt.Next, Result: stmt.Result, Buffer: stmt.Buffer, Index: operands[0]}, n + 1
+		return &ir.Load{Next: stmt.Next, Result: stmt.Result, Buffer: stmt.Buffer, Unit: stmt.Unit, Index: operands[0]}, n + 1
 	case *ir.Store:
-		return &ir.Store{Next: stmt.Next, Buffer: stmt.Buffer, Index: operands[0], Value: operands[1]}, n + 1
+		return &ir.Store{Next: stmt.Next, Buffer: stmt.Buffer, Unit: stmt.Unit, Index: operands[0], Value: operands[1]}, n + 1
+	case *ir.Atomic:
+		a := *stmt
+		if a.Index, a.Value = operands[0], operands[len(operands)-1]; a.Expected != nil {
+			a.Expected = operands[1]
+		}
+		return &a, n + 1
 	case *ir.Nest:
 		body, n := d.block(stmt.Body)
 		return &ir.Nest{Results: stmt.Results, Body: body}, n
@@ -227,6 +233,8 @@ func defined(n ir.Node) []*ir.Var {
 	case *ir.Let:
 		return []*ir.Var{n.Var}
 	case *ir.Load:
+		return []*ir.Var{n.Next, n.Result}
+	case *ir.Atomic:
 		return []*ir.Var{n.Next, n.Result}
 	case *ir.Store:
 		return []*ir.Var{n.Next}

@@ -81,6 +81,6 @@ var keywords = strings.Fields(`break case chan const continue default defer else
 var locals = namer.New(slices.Concat(
 	keywords,
 	types.Universe.Names(),
-	supportFunctions("arith.go", "shared.go"),
+	supportFunctions("arith.go", "atomic.go", "half.go", "shared.go"),
 	[]string{receiver, workerName, "math"},
 )...)

@@ -46,8 +46,8 @@ func (u *usage) block(b *ir.Block, f flow) {
 			u.need(stmt.Var, stmt.Value)
 		case *ir.Load:
 			u.need(stmt.Result, stmt.Index)
-		case *ir.Store:
-			u.need(nil, stmt.Index, stmt.Value)
+		case *ir.Store, *ir.Atomic:
+			u.need(nil, ir.Operands(stmt)...)
 		case *ir.Barrier:
 		case *ir.Call:
 			u.need(u.statement(stmt.Results), ir.Data(stmt.Args)...)

@@ -91,6 +91,8 @@ func (x *exchange) stmt(s ir.Stmt, after bool) bool {
 		x.touch(s.Buffer, after)
 	case *ir.Store:
 		x.touch(s.Buffer, after)
+	case *ir.Atomic:
+		x.touch(s.Buffer, after)
 	case *ir.Let:
 	default:
 		panic(diag.Unhandled(s))

@@ -23,14 +23,12 @@ func (m *module) entry(e *ir.Entry) {
 	face := m.entries[e]
 	m.bindings(e, face)
 	for _, b := range e.Buffers {
-		g := m.globals[b]
-		m.accessors(g, "arrayLength(&"+g.name+")", m.loaded[b], m.stored[b])
+		m.accessors(b, "arrayLength(&"+m.globals[b].name+")")
 	}
 	if e.Shared != nil {
-		g := m.globals[e.Shared]
 		m.blank()
-		m.line("var<workgroup> ", g.name, ": array<i32, ", face.Shared, ">;")
-		m.accessors(g, face.Shared, m.loaded[e.Shared], m.stored[e.Shared])
+		m.line("var<workgroup> ", m.globals[e.Shared].name, ": array<", elementType(e.Shared), ", ", face.Shared, ">;")
+		m.accessors(e.Shared, face.Shared)
 	}
 	m.overrides(e, face)
 	m.entryPoint(e, face)
@@ -52,7 +50,7 @@ func (m *module) bindings(e *ir.Entry, face *shader.Entry) {
 		m.blank()
 	}
 	for i, name := range face.Buffers {
-		m.line(binding(i), " var<storage, read_write> ", name, ": array<i32>;")
+		m.line(binding(i), " var<storage, read_write> ", name, ": array<", elementType(e.Buffers[i]), ">;")
 	}
 	if face.Uniform != "" {
 		m.line(binding(len(face.Buffers)), " var<uniform> ", face.Uniform, ": ", face.UniformType, ";")
@@ -60,23 +58,6 @@ func (m *module) bindings(e *ir.Entry, face *shader.Entry) {
 }
 
 func binding(number int) string { return fmt.Sprintf("@group(0) @binding(%d)", number) }
-
-// accessors writes the guarded load and store of an array.
-func (m *module) accessors(g global, length string, load, store bool) {
-	if load {
-		m.openReader(g, "i", ir.I32)
-		m.returnIfInside(g.name+"[i]", "i", length)
-		m.closeReader(ir.I32)
-	}
-	if store {
-		m.blank()
-		m.open("fn " + g.store + "(i: i32, value: i32)")
-		m.open("if u32(i) < " + length)
-		m.line(g.name, "[i] = value;")
-		m.close()
-		m.close()
-	}
-}
 
 func (m *module) overrides(e *ir.Entry, face *shader.Entry) {
 	m.blank()
@@ -107,7 +88,7 @@ func (m *module) entryPoint(e *ir.Entry, face *shader.Entry) {
 	m.line("  @builtin(num_workgroups) cx_groups: vec3<u32>,")
 	m.open(")")
 	for i, b := range e.Buffers {
-		if !m.loaded[b] && !m.stored[b] { // An automatic layout would leave it out.
+		if len(m.accesses[b]) == 0 { // An automatic layout would leave it out.
 			m.line("_ = arrayLength(&", face.Buffers[i], ");")
 		}
 	}

@@ -129,9 +129,15 @@ func (f *function) stmts(b *ir.Block) {
 		case *ir.Nest:
 			f.nest(s)
 		case *ir.Load:
-			f.define(s.Result, call(f.globals[s.Buffer].load, f.expr(s.Index)))
+			f.define(s.Result, f.access(s))
 		case *ir.Store:
-			f.line(call(f.globals[s.Buffer].store, f.phrases(s.Index, s.Value)...).text, ";")
+			f.line(f.access(s).text, ";")
+		case *ir.Atomic:
+			if f.read[s.Result] {
+				f.define(s.Result, f.access(s))
+			} else {
+				f.line(f.access(s).text, ";")
+			}
 		case *ir.Barrier:
 			f.barrier()
 		default:

@@ -3,6 +3,7 @@ package emitwgsl
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -21,17 +22,18 @@ type names struct {
 
 // A global is the names that belong to one declaration. Those it has no use for are empty.
 type global struct {
-	name        string
-	load, store string   // the guarded accessors of a buffer or table
-	result      string   // the struct of a function with several results
-	members     []string // of that struct
+	name      string
+	load      string            // the guarded reader of a table
+	accessors map[access]string // of a buffer
+	result    string            // the struct of a function with several results
+	members   []string          // of that struct
 }
 
 // nameAll names what hosts know first, so that a chapter's own names give way to them.
 func nameAll(c *ir.Chapter, r *reach) *names {
 	n := &names{scope: universe.Nested(), entries: map[*ir.Entry]*shader.Entry{}, globals: map[any]global{}, structs: map[string]string{}}
 	for _, e := range c.Entries {
-		n.nameEntry(e)
+		n.nameEntry(e, r)
 	}
 	n.claimNatives(r)
 	for _, k := range r.Consts {
@@ -69,7 +71,7 @@ func copyName(f, original *ir.Func) string {
 	return name
 }
 
-func (n *names) nameEntry(e *ir.Entry) {
+func (n *names) nameEntry(e *ir.Entry, r *reach) {
 	stem := plugName(e.Name)
 	face := &shader.Entry{Point: n.scope.Name(stem + "_main")}
 	suffixes := []string{""}
@@ -86,15 +88,12 @@ func (n *names) nameEntry(e *ir.Entry) {
 		face.Groups = n.scope.Name(stem + "_groups")
 	}
 	for _, b := range e.Buffers {
-		owned := stem + "_" + plugName(b.Name)
-		g := global{name: n.scope.Name(owned + "_buf"), load: n.scope.Name(owned + "_load"), store: n.scope.Name(owned + "_store")}
-		n.globals[b] = g
-		face.Buffers = append(face.Buffers, g.name)
+		face.Buffers = append(face.Buffers, n.nameBuffer(b, stem+"_"+plugName(b.Name), "_buf", r))
 	}
 	if e.Shared != nil {
 		owned := stem + "_shared"
 		face.Shared = n.scope.Name(owned + "_words")
-		n.globals[e.Shared] = global{name: n.scope.Name(owned), load: n.scope.Name(owned + "_load"), store: n.scope.Name(owned + "_store")}
+		n.nameBuffer(e.Shared, owned, "", r)
 	}
 	if uniforms := e.Uniforms(); len(uniforms) > 0 {
 		face.Uniform, face.UniformType = n.scope.Name("u_"+stem), n.scope.Name("U_"+stem)
@@ -104,6 +103,16 @@ func (n *names) nameEntry(e *ir.Entry) {
 		}
 	}
 	n.entries[e] = face
+}
+
+// nameBuffer names b and its accessors, and returns the first name.
+func (n *names) nameBuffer(b *ir.Buffer, stem, ending string, r *reach) string {
+	g := global{name: n.scope.Name(stem + ending), accessors: map[access]string{}}
+	for _, a := range r.accesses[b] {
+		g.accessors[a] = n.scope.Name(stem + "_" + string(a))
+	}
+	n.globals[b] = g
+	return g.name
 }
 
 func (n *names) nameFunc(f *ir.Func, want string) {
@@ -130,7 +139,7 @@ func (n *names) localScope(decls []any) *namer.Scope {
 	claimed := map[string]bool{"": true}
 	for _, decl := range decls {
 		g := n.globals[decl]
-		for _, name := range []string{g.name, g.load, g.store, g.result} {
+		for _, name := range slices.AppendSeq([]string{g.name, g.load, g.result}, maps.Values(g.accessors)) {
 			if !claimed[name] {
 				claimed[name] = true
 				scope.Name(name)

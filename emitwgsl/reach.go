@@ -14,9 +14,9 @@ import (
 type reach struct {
 	ir.Reach
 
-	mentions       map[*ir.Func][]any // the constants, tables, functions and buffers that each names
-	read           map[*ir.Var]bool
-	loaded, stored map[*ir.Buffer]bool
+	mentions map[*ir.Func][]any // the constants, tables, functions and buffers that each names
+	read     map[*ir.Var]bool
+	accesses map[*ir.Buffer][]access
 }
 
 func reachOf(c *ir.Chapter) *reach {
@@ -24,8 +24,7 @@ func reachOf(c *ir.Chapter) *reach {
 		Reach:    ir.Reach{Skip: isNative},
 		mentions: map[*ir.Func][]any{},
 		read:     map[*ir.Var]bool{},
-		loaded:   map[*ir.Buffer]bool{},
-		stored:   map[*ir.Buffer]bool{},
+		accesses: map[*ir.Buffer][]access{},
 	}
 	for _, e := range c.Entries {
 		r.AddFunc(e.Func)
@@ -67,12 +66,11 @@ func (r *reach) study(f *ir.Func) {
 			mention(n.Table)
 		case *ir.Call, *ir.Invoke:
 			mention(ir.Callee(n))
-		case *ir.Load:
-			mention(n.Buffer)
-			r.loaded[n.Buffer] = true
-		case *ir.Store:
-			mention(n.Buffer)
-			r.stored[n.Buffer] = true
+		case *ir.Load, *ir.Store, *ir.Atomic:
+			b, a := accessOf(n.(ir.Stmt))
+			if mention(b); !slices.Contains(r.accesses[b], a) {
+				r.accesses[b] = append(r.accesses[b], a)
+			}
 		case ir.Literal, *ir.Apply, *ir.Let, *ir.Nest, *ir.Barrier, *ir.Yield, *ir.If, *ir.Loop, *ir.Again:
 		default:
 			panic(diag.Unhandled(n))

@@ -48,6 +48,7 @@ var nagaTypes = strings.Fields(`
 // The rest of what WGSL predeclares may be hidden, so a chapter can have its own dot or step.
 var relied = strings.Fields(`
 	atan atan2 clamp exp2 sign storageBarrier unpack2x16float workgroupBarrier
+	atomicAdd atomicCompareExchangeWeak atomicExchange atomicLoad atomicStore
 	read_write storage uniform workgroup
 	cx_gid cx_id cx_lid cx_wid cx_groups`)
 

@@ -168,6 +168,42 @@ func cxClamp(a int64) int32 { return int32(min(max(a, math.MinInt32), math.MaxIn
 // cxFromBits is the real whose bits are the low 32 of word.
 func cxFromBits[I cxInt](word I) float32 { return math.Float32frombits(uint32(word)) }
 
+// The atomic operations give the word as it was. Outside the buffer they give zero, and do nothing.
+
+func cxAtomicLoad[I cxInt](buffer []int32, i I) I {
+	if uint64(i) < uint64(len(buffer)) {
+		return I(atomic.LoadInt32(&buffer[i]))
+	}
+	return 0
+}
+
+func cxAtomicAdd[I cxInt](buffer []int32, i, n I) I {
+	if uint64(i) < uint64(len(buffer)) {
+		return I(atomic.AddInt32(&buffer[i], int32(n)) - int32(n))
+	}
+	return 0
+}
+
+func cxAtomicExchange[I cxInt](buffer []int32, i, word I) I {
+	if uint64(i) < uint64(len(buffer)) {
+		return I(atomic.SwapInt32(&buffer[i], int32(word)))
+	}
+	return 0
+}
+
+// cxAtomicSwap stores the word if the one there is as expected.
+func cxAtomicSwap[I cxInt](buffer []int32, i, expected, word I) I {
+	if uint64(i) >= uint64(len(buffer)) {
+		return 0
+	}
+	for {
+		old := atomic.LoadInt32(&buffer[i])
+		if old != int32(expected) || atomic.CompareAndSwapInt32(&buffer[i], old, int32(word)) {
+			return I(old)
+		}
+	}
+}
+
 // cxCover cuts the numbers from lo to hi into boxes, in order. A box has so many values of each digit, from the first on.
 func cxCover(lo, hi int, radix [3]int, visit func(first, count [4]int) error) error {
 	for lo < hi {
@@ -712,6 +748,35 @@ type cxGroups[J cxGroupJob] struct {
 }
 
 func (g cxGroups[J]) run(w cxWorker, lo, hi int) error { return g.job.run(w, g.grid, lo, hi) }
+
+// cxHalf points at a half that is inside the buffer. An even index is a word's low bits, wherever the processor keeps those.
+func cxHalf[I cxInt](buffer []int32, i I) *uint16 {
+	highFirst := I(binary.NativeEndian.Uint16([]byte{0, 1}))
+	return &(*[2]uint16)(unsafe.Pointer(&buffer[i>>1]))[(i^highFirst)&1]
+}
+
+// cxLoadHalf reads 16 bits, which have no sign. Outside the buffer it gives zero.
+func cxLoadHalf[I cxInt](buffer []int32, i I) I {
+	if uint64(i>>1) < uint64(len(buffer)) {
+		return I(*cxHalf(buffer, i))
+	}
+	return 0
+}
+
+// cxStoreHalf writes 16 bits, and does not touch the rest of their word. Outside the buffer it does nothing.
+func cxStoreHalf[I cxInt](buffer []int32, i, half I) {
+	if uint64(i>>1) < uint64(len(buffer)) {
+		*cxHalf(buffer, i) = uint16(half)
+	}
+}
+
+// cxStoreSharedHalf is cxStoreHalf for shared memory. Outside it, the dispatch fails.
+func cxStoreSharedHalf[I cxInt](shared []int32, i, half I) {
+	if uint64(i>>1) >= uint64(len(shared)) {
+		panic(cxStop{cxSharedError(i>>1, len(shared))})
+	}
+	*cxHalf(shared, i) = uint16(half)
+}
 
 const (
 	cxLeastWork  = 1 << 16 // operations that are worth sharing out

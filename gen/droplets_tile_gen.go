@@ -820,9 +820,9 @@ func droplets_drawKernel_Scalar(t *cxTile) {
 						dusk2 = blend13_5
 					}
 //line Droplets.blend:1
-					blend14_3 := ((dusk2 & 16711935) & 16711935) | ((dusk2 & 65280) & 65280)
+					blend14_1 := (dusk2 & 16711935) | (dusk2 & 65280)
 //line Droplets.draw:1
-					draw_5 = blend14_3
+					draw_5 = blend14_1
 				} else {
 					fall_1 := float32(-0.001)
 					if dy < -0.001 {

@@ -126,7 +126,7 @@ func (kern Satin_Chapter) weave(worker *cxWorker, shared []int32, left, top int3
 		worker.spend(280)
 		x := float32(float32(left+cell%satin_side) / 72.0)
 		y := float32(float32(top+cell/satin_side) / 72.0)
-		cxStoreShared[int32](shared, cell*4>>2, kern.realApproxToBits(kern.folds(worker, x, y, time, 1)))
+		cxStoreShared(shared, cell*4>>2, kern.realApproxToBits(kern.folds(worker, x, y, time, 1)))
 		cell = cell + 256
 	}
 	return 0

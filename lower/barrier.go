@@ -108,6 +108,8 @@ func (u *uniformity) stmt(s ir.Stmt, parted *ir.If) {
 		u.mark(u.varies(s.Value), s.Var)
 	case *ir.Load:
 		u.mark(true, s.Result)
+	case *ir.Atomic:
+		u.mark(true, s.Result)
 	case *ir.Nest:
 		u.block(s.Body, parted, s.Results)
 	case *ir.Barrier:
@@ -184,7 +186,7 @@ func (c *chapter) waitsAt(s ir.Stmt) bool {
 		return c.barriers[s.Func]
 	case *ir.Nest:
 		return c.waitsIn(s.Body)
-	case *ir.Let, *ir.Load, *ir.Store:
+	case *ir.Let, *ir.Load, *ir.Store, *ir.Atomic:
 		return false
 	default:
 		panic(diag.Unhandled(s))

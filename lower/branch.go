@@ -15,6 +15,7 @@ const selectBudget = 4
 // Whether its yields carry the device is settled once all of them are known.
 type region struct {
 	result  value // shaped like what it gives, or nil if that is dropped
+	shaped  bool  // a yield has shown where result has addresses
 	yields  []*ir.Yield
 	devices []*ir.Var // the device at each yield
 	loop    *loop     // nil unless it is a function's body
@@ -50,25 +51,16 @@ func (f *function) inBlock(fill func()) *ir.Block {
 func (f *function) yield(v value, pos diag.Pos, r *region) {
 	yield := &ir.Yield{Pos: pos}
 	if r.result != nil {
-		f.refuseBuffers(v, pos)
+		v = f.withOffsets(v)
 		yield.Values = f.flatten(v)
 		if zeros := f.flatten(r.result); len(yield.Values) != len(zeros) { // Part of v is faulty.
 			yield.Values = zeros
+		} else {
+			f.placeAddresses(v, pos, r)
 		}
 	}
 	f.block.Exit = yield
 	r.yields, r.devices = append(r.yields, yield), append(r.devices, f.device)
-}
-
-func (f *function) refuseBuffers(v value, pos diag.Pos) {
-	switch v := v.(type) {
-	case buffer:
-		f.misused(v, pos, "the result of a function or of an if").Suggest("pass it down as an argument, to where it is loaded or stored")
-	case record:
-		for _, part := range v.parts {
-			f.refuseBuffers(part, pos)
-		}
-	}
 }
 
 func (f *function) conditional(e *typed.If, s *scope, u use) value {

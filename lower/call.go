@@ -29,12 +29,6 @@ func (f *function) ref(e *typed.Ref, s *scope, u use) value {
 
 func (f *function) call(e *typed.Call, s *scope, u use) value {
 	callee, args := f.value(e.Fn, s), f.values(e.Args, s)
-	for i, arg := range args {
-		if arg, ok := arg.(scalar); ok {
-			arg.passed = cmp.Or(arg.passed, s.pos(e.Args[i]))
-			args[i] = arg
-		}
-	}
 	switch callee := callee.(type) {
 	case closure:
 		if callee.lambda == nil && callee.def.Chapter.Builtin {
@@ -73,9 +67,17 @@ func (f *function) enter(c call, u use) value {
 	switch {
 	case isStatic(result) && len(c.args) == 0:
 		return f.static(c)
+	case c.def.Chapter.Builtin && !c.def.Device && !isConstructor(c.def) && slices.ContainsFunc(c.args, isAddress):
+		return f.computeOnAddress(c)
 	case isStatic(result), isAccessor(c.def), isConstructor(c.def), f.folding && f.allConstant(c.args...):
 		return f.inlineDef(c, u)
-	case u.tail != nil && u.tail.loop != nil && f.sameCycle(c.def, f.def):
+	}
+	for i, arg := range c.args {
+		if isAddress(arg) && f.changes(c.def, c.def.Params[i]) { // Its loop then needs no state for a first turn without an offset.
+			c.args[i] = f.withOffsets(arg)
+		}
+	}
+	if u.tail != nil && u.tail.loop != nil && f.sameCycle(c.def, f.def) {
 		f.jump(c, u.tail.loop)
 		return nil
 	}
@@ -86,7 +88,7 @@ func (f *function) enter(c call, u use) value {
 	if h.consts != nil {
 		return f.fill(result, h.consts)
 	}
-	return f.invoke(h, c, result, u)
+	return f.invoke(h, c, u)
 }
 
 // isConstructor reports whether def only puts its parameters in a record, which is no work at all.
@@ -104,7 +106,6 @@ func (k *kernel) allConstant(values ...value) bool {
 }
 
 func (f *function) inlineDef(c call, u use) value {
-	f.watchAddress(c)
 	s := newScope(c.instance)
 	if c.def.Chapter.Builtin {
 		s.caller = c.pos
@@ -151,7 +152,7 @@ func (k *kernel) helper(c call) *helper {
 	if len(c.args) == 0 {
 		h.consts = nameConstants(h.fn)
 	}
-	if len(h.fn.Buffers) == 0 {
+	if _, addressed := anyAddress(h.result); len(h.fn.Buffers) == 0 && !addressed {
 		k.helpers[sig] = h
 	} else {
 		k.bound[sig] = h
@@ -159,9 +160,9 @@ func (k *kernel) helper(c call) *helper {
 	return h
 }
 
-// invoke calls h, which gives a value shaped like result.
-func (f *function) invoke(h *helper, c call, result value, u use) value {
-	args := f.flatten(c.args...)
+// invoke calls h.
+func (f *function) invoke(h *helper, c call, u use) value {
+	args, result := f.flatten(c.args...), h.result
 	for _, in := range h.indices {
 		args = append(args, f.index(in))
 	}

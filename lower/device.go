@@ -1,7 +1,6 @@
 package lower
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/codexgen/codexgen/internal/diag"
@@ -15,21 +14,35 @@ var floatAccessors = []string{
 	"device-store-f32", "device-store-approx", "shared-store-approx",
 }
 
-// isAccessor reports whether def is a load or a store that is written in Codex.
+// isAccessor reports whether def is an operation of the device that is written in Codex.
 func isAccessor(def *typed.Def) bool { return def.Chapter.Builtin && def.Device }
 
+// An accessor is a primitive that touches memory.
+type accessor struct {
+	unit    ir.Unit
+	shared  bool // its address is in shared memory
+	indexed bool // an index follows its address
+	atomic  ir.AtomicOp
+}
+
+var accessors = map[typed.Prim]accessor{
+	typed.Load:            {indexed: true},
+	typed.Store:           {indexed: true},
+	typed.LoadHalf:        {indexed: true, unit: ir.Half},
+	typed.StoreHalf:       {indexed: true, unit: ir.Half},
+	typed.SharedLoad:      {shared: true},
+	typed.SharedStore:     {shared: true},
+	typed.SharedStoreHalf: {shared: true, unit: ir.Half},
+	typed.AtomicAdd:       {atomic: ir.AtomicAdd},
+	typed.AtomicExchange:  {atomic: ir.AtomicExchange},
+	typed.AtomicSwap:      {atomic: ir.AtomicSwap},
+}
+
 func (f *function) deviceOp(e *typed.Op, s *scope, u use) value {
-	//exhaustive:ignore The rest are in indexInputs.
-	switch e.Prim {
-	case typed.Load:
-		return f.load(f.buffer(e.Args[0], s), e, s)
-	case typed.SharedLoad:
-		return f.load(f.sharedMemory(s.pos(e)), e, s)
-	case typed.Store:
-		return f.store(f.buffer(e.Args[0], s), e, s, u)
-	case typed.SharedStore:
-		return f.store(f.sharedMemory(s.pos(e)), e, s, u)
-	case typed.Barrier:
+	if how, ok := accessors[e.Prim]; ok {
+		return scalar{expr: f.access(e, how, s, u)}
+	}
+	if e.Prim == typed.Barrier {
 		device, next := f.advance()
 		f.emit(&ir.Barrier{Next: next, Device: device, Pos: s.pos(e)})
 		f.barriers[f.fn] = true
@@ -70,25 +83,6 @@ func (f *function) index(in ir.Input) *ir.Var {
 	return f.indices[in]
 }
 
-// buffer evaluates the first argument of a load or a store.
-func (f *function) buffer(e typed.Expr, s *scope) *ir.Buffer {
-	pos := s.pos(e)
-	switch v := f.value(e, s).(type) {
-	case buffer:
-		return v.Buffer
-	case scalar:
-		if v.param != nil && v.param != gidOf(f.kernel.def) {
-			panic(&discovery{v.param, pos})
-		}
-		fault := f.faults.Errorf(cmp.Or(v.passed, pos), "a buffer cannot be computed: it must be a parameter of the entry, passed on as it is").
-			Suggest("put an offset in the index, and to choose between buffers, load or store in each arm of the if")
-		if v.passed.File != nil && s.caller.File == nil {
-			fault.Note(pos, "it is used as a buffer here")
-		}
-	}
-	return &ir.Buffer{}
-}
-
 func (k *kernel) sharedMemory(pos diag.Pos) *ir.Buffer {
 	if k.entry.Shared == nil {
 		k.entry.Shared = &ir.Buffer{Name: "shared", Pos: pos, Entry: k.entry, Floats: true}
@@ -102,31 +96,46 @@ func (f *function) touch(b *ir.Buffer) {
 	}
 }
 
-// access notes a load or a store of b that is written in s.
-func (f *function) access(b *ir.Buffer, s *scope) {
-	f.touch(b)
+func (f *function) access(e *typed.Op, how accessor, s *scope, u use) ir.Expr {
+	b, index := f.locate(e, how, s)
+	defer f.touch(b) // after the buffers of its operands
 	b.Floats = b.Floats && isAccessor(s.def) && slices.Contains(floatAccessors, s.def.Name)
+	switch {
+	case how.atomic != 0:
+		return f.atomic(&ir.Atomic{Buffer: b, Op: how.atomic, Index: index, Pos: s.pos(e)}, e.Args[1:], s)
+	case e.Prim.Stores():
+		return f.store(&ir.Store{Buffer: b, Unit: how.unit, Index: index, Value: f.scalar(e.Args[len(e.Args)-1], s), Pos: s.pos(e)}, u)
+	}
+	return f.load(&ir.Load{Buffer: b, Unit: how.unit, Index: index, Pos: s.pos(e)})
 }
 
-func (f *function) load(b *ir.Buffer, e *typed.Op, s *scope) value {
-	load := &ir.Load{Buffer: b, Index: f.scalar(e.Args[len(e.Args)-1], s), Pos: s.pos(e)}
-	load.Result = f.temporary(b.Name+"-word", f.integer, load.Pos)
+func (f *function) load(load *ir.Load) ir.Expr {
+	load.Result = f.temporary(joinName(load.Buffer.Name, load.Unit.String()), f.integer, load.Pos)
 	load.Device, load.Next = f.advance()
 	f.emit(load)
-	f.access(b, s)
-	b.Loaded = true
-	return scalar{expr: load.Result}
+	load.Buffer.Loaded = true
+	return load.Result
 }
 
-func (f *function) store(b *ir.Buffer, e *typed.Op, s *scope, u use) value {
-	operands := e.Args[len(e.Args)-2:]
-	store := &ir.Store{Buffer: b, Index: f.scalar(operands[0], s), Value: f.scalar(operands[1], s), Pos: s.pos(e)}
+func (f *function) store(store *ir.Store, u use) ir.Expr {
+	b := store.Buffer
 	if !u.dropped {
-		store.Value = f.atom(store.Value, b.Name+"-word")
+		store.Value = f.atom(store.Value, joinName(b.Name, store.Unit.String()))
 	}
 	store.Device, store.Next = f.advance()
 	f.emit(store)
-	f.access(b, s)
-	b.Stored = true
-	return scalar{expr: store.Value}
+	b.Stored, b.Halved = true, b.Halved || store.Unit == ir.Half
+	return store.Value
+}
+
+func (f *function) atomic(a *ir.Atomic, operands []typed.Expr, s *scope) ir.Expr {
+	if a.Op == ir.AtomicSwap {
+		a.Expected = f.scalar(operands[0], s)
+	}
+	a.Value = f.scalar(operands[len(operands)-1], s)
+	a.Result = f.temporary(a.Buffer.Name+"-old", f.integer, a.Pos)
+	a.Device, a.Next = f.advance()
+	f.emit(a)
+	a.Buffer.Loaded, a.Buffer.Stored, a.Buffer.Atomic = true, true, true
+	return a.Result
 }

@@ -11,24 +11,18 @@ import (
 )
 
 // A kernel is one attempt at lowering an entry.
-//
-// Only its use tells a buffer from an Integer. So a parameter is taken for a number until it
-// reaches a load or a store, where the attempt is dropped and the next one knows better.
 type kernel struct {
 	*chapter
 	def   *typed.Def
 	entry *ir.Entry
 
+	params *discovery
+	strays map[*ir.Func][]stray
+
 	bound map[signature]*helper // the helpers that touch this entry's buffers
 	open  map[signature]bool    // the helpers being lowered
 	calls []call                // those being lowered, outermost first
 	steps int
-}
-
-// A discovery ends an attempt: param has turned out to be a buffer.
-type discovery struct {
-	param  *typed.Local
-	access diag.Pos
 }
 
 // entryDefs returns the definitions that a host can dispatch.
@@ -69,14 +63,15 @@ func (c *chapter) lowerEntry(def *typed.Def) (entry *ir.Entry, overrun *diag.Dia
 	if !c.checkParams(def) {
 		return entry, nil
 	}
-	accesses := map[*typed.Local]diag.Pos{}
+	params := &discovery{buffers: map[*typed.Local]diag.Pos{}, numbers: map[*typed.Local]bool{}}
 	for {
-		k := &kernel{chapter: c, def: def, entry: new(*entry), bound: map[signature]*helper{}, open: map[signature]bool{}}
-		found, overrun := k.attempt(accesses)
-		if found == nil {
+		k := &kernel{
+			chapter: c, def: def, entry: new(*entry), params: params,
+			strays: map[*ir.Func][]stray{}, bound: map[signature]*helper{}, open: map[signature]bool{},
+		}
+		if again, overrun := k.attempt(); !again {
 			return k.entry, overrun
 		}
-		accesses[found.param] = found.access
 	}
 }
 
@@ -98,13 +93,13 @@ func (c *chapter) checkParams(def *typed.Def) bool {
 	return len(c.faults) == before
 }
 
-// attempt lowers the entry, given the parameters known to be buffers and where each is accessed.
-func (k *kernel) attempt(accesses map[*typed.Local]diag.Pos) (found *discovery, overrun *diag.Diagnostic) {
+// attempt lowers the entry, and reports whether it has learnt more of which parameters are buffers.
+func (k *kernel) attempt() (again bool, overrun *diag.Diagnostic) {
 	defer func() {
 		switch reason := recover().(type) {
 		case nil:
-		case *discovery:
-			found = reason
+		case retraction:
+			again = true
 		case *diag.Diagnostic:
 			overrun = reason
 		default:
@@ -115,11 +110,11 @@ func (k *kernel) attempt(accesses map[*typed.Local]diag.Pos) (found *discovery, 
 	buffers := map[*typed.Local]*ir.Buffer{}
 	for i, param := range k.def.Params {
 		t, _ := k.scalarType(param.Type)
-		if access, ok := accesses[param]; ok {
+		if access, ok := k.params.buffers[param]; ok {
 			buffers[param] = &ir.Buffer{Name: param.Name, Pos: param.Pos, Entry: k.entry, Floats: true}
-			args[i] = buffer{buffers[param], access}
+			args[i] = address{Buffer: buffers[param], access: access}
 		} else {
-			args[i] = scalar{expr: ir.Literal{Type: t}, param: param}
+			args[i] = scalar{expr: ir.Literal{Type: t}}
 		}
 	}
 	// A type variable can only be in the result, which is discarded.
@@ -128,7 +123,7 @@ func (k *kernel) attempt(accesses map[*typed.Local]diag.Pos) (found *discovery, 
 	k.entry.Func, k.entry.Barrier = main.fn, k.barriers[main.fn]
 	k.entry.Buffers = bindingOrder(k.def, buffers)
 	k.connect(buffers, main.indices)
-	return nil, nil
+	return k.discover(), nil
 }
 
 // connect says where the parameters of the entry's function come from, and how it is dispatched.
@@ -163,8 +158,8 @@ func bindingOrder(def *typed.Def, buffers map[*typed.Local]*ir.Buffer) []*ir.Buf
 	typed.Walk(def.Body, func(e typed.Expr) {
 		if v, ok := e.(*typed.Var); ok {
 			named = append(named, v)
-		} else if v, ok := accessedBy(e).(*typed.Var); ok {
-			accessed = append(accessed, v)
+		} else {
+			accessed = appendTerms(accessed, accessedBy(e))
 		}
 	})
 	var order []*ir.Buffer
@@ -179,11 +174,21 @@ func bindingOrder(def *typed.Def, buffers map[*typed.Local]*ir.Buffer) []*ir.Buf
 	return order
 }
 
-// accessedBy returns the first argument of e if that is a load or a store, and otherwise nil.
+// appendTerms appends the names that e is a sum of.
+func appendTerms(terms []*typed.Var, e typed.Expr) []*typed.Var {
+	if v, ok := e.(*typed.Var); ok {
+		return append(terms, v)
+	} else if op, ok := e.(*typed.Op); ok && (op.Prim == typed.Add || op.Prim == typed.Sub) {
+		return appendTerms(appendTerms(terms, op.Args[0]), op.Args[1])
+	}
+	return terms
+}
+
+// accessedBy returns the first argument of e if that touches memory, and otherwise nil.
 func accessedBy(e typed.Expr) typed.Expr {
 	switch e := e.(type) {
 	case *typed.Op:
-		if e.Prim == typed.Load || e.Prim == typed.Store {
+		if _, ok := accessors[e.Prim]; ok {
 			return e.Args[0]
 		}
 	case *typed.Call:

@@ -88,7 +88,11 @@ func (f *function) evalNode(e typed.Expr, s *scope, u use) value {
 // value evaluates e as an operand or an argument.
 func (f *function) value(e typed.Expr, s *scope) value {
 	v := f.eval(e, s, use{})
-	if tree, ok := v.(scalar); ok && height(tree.expr) >= maxHeight {
+	tree, _ := v.(scalar)
+	if a, ok := v.(address); ok {
+		tree.expr = a.offset
+	}
+	if tree.expr != nil && height(tree.expr) >= maxHeight {
 		return f.hold(v, f.subject+"-part")
 	}
 	return v
@@ -110,23 +114,22 @@ func (f *function) values(exprs []typed.Expr, s *scope) []value {
 }
 
 // scalar evaluates e, which is a number or a Boolean by its type.
-func (f *function) scalar(e typed.Expr, s *scope) ir.Expr {
-	switch v := f.value(e, s).(type) {
+func (f *function) scalar(e typed.Expr, s *scope) ir.Expr { return f.number(f.value(e, s), e, s) }
+
+// number returns the scalar that v, the value of e, should be.
+func (f *function) number(v value, e typed.Expr, s *scope) ir.Expr {
+	switch v := v.(type) {
 	case scalar:
 		return v.expr
 	case record: // A variant without fields is compared by its tag.
 		if tag := f.flatten(v); len(tag) == 1 {
 			return tag[0]
 		}
-	case buffer:
-		f.misused(v, s.pos(e), "used as a number").Suggest("load a word from it, or pass the number as a parameter of its own")
+	case address:
+		f.refuseAsNumber(v, s.pos(e))
 	}
 	t, _ := f.scalarType(s.resolve(e.Info().Type))
 	return ir.Literal{Type: t}
-}
-
-func (f *function) misused(b buffer, pos diag.Pos, how string) *diag.Diagnostic {
-	return f.faults.Errorf(pos, "%s is a buffer, so it cannot be %s", b.Name, how).Note(b.access, "it is used as a buffer here")
 }
 
 func capture(e *typed.Lambda, s *scope) closure {

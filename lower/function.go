@@ -12,6 +12,7 @@ import (
 // A helper is a definition, lowered for one shape of arguments.
 type helper struct {
 	fn      *ir.Func
+	result  value      // shaped like what it gives
 	indices []ir.Input // what its last parameters are
 	consts  []ir.Expr  // stand in for fn, if it takes nothing and is simple arithmetic
 }
@@ -62,7 +63,7 @@ func (k *kernel) lowerFunction(c call, isEntry bool) *helper {
 		fn.Results = append(fn.Results, ir.Result{Name: name, Type: s.expr.ResultType()})
 		return s
 	})
-	h := &helper{fn: fn, indices: slices.SortedFunc(maps.Keys(f.indices), compareInputs)}
+	h := &helper{fn: fn, result: r.result, indices: slices.SortedFunc(maps.Keys(f.indices), compareInputs)}
 	fn.Params = append(fn.Params, r.loop.states[0].params...)
 	for _, in := range h.indices {
 		fn.Params = append(fn.Params, f.indices[in])

@@ -45,7 +45,7 @@ func findInPlace(e *ir.Entry) {
 	t := &tracker{entry: e, pairs: map[[2]*ir.Buffer]bool{}}
 	for _, in := range e.Buffers {
 		for _, out := range e.Buffers {
-			if !in.Stored && out.Stored && in.Floats == out.Floats {
+			if !in.Stored && out.Stored && !out.Atomic && !out.Halved && in.Floats == out.Floats {
 				t.pairs[[2]*ir.Buffer{in, out}] = true
 			}
 		}
@@ -136,6 +136,9 @@ func (t *tracker) stmts(b *ir.Block, path *trail) {
 		case *ir.Store:
 			t.effect(path.stores)
 			path.stores = append(slices.Clip(path.stores), t.site(s.Buffer, s.Index, path))
+		case *ir.Atomic:
+			t.effect(path.stores)
+			t.symbols[s.Result] = t.any(s.Result.Type)
 		case *ir.Barrier:
 			t.effect(path.stores)
 		default:
@@ -154,6 +157,9 @@ func (t *tracker) site(b *ir.Buffer, index ir.Expr, path *trail) *site {
 func (t *tracker) load(load *ir.Load, path *trail) {
 	if t.symbols[load.Result] = t.any(load.Result.Type); load.Buffer.Stored || load.Buffer == t.entry.Shared {
 		return
+	}
+	if load.Unit != ir.Word {
+		maps.DeleteFunc(t.pairs, func(pair [2]*ir.Buffer, _ bool) bool { return pair[0] == load.Buffer })
 	}
 	s := t.site(load.Buffer, load.Index, path)
 	for _, store := range path.stores {

@@ -33,15 +33,21 @@ func (f *function) op(e *typed.Op, s *scope, u use) value {
 		return f.listAt(e, s)
 	case typed.ListLength:
 		return f.listLength(e, s)
+	case typed.Unsigned:
+		return f.unsignedWord(f.scalar(e.Args[0], s), s.pos(e))
 	}
 	op, pure := operations[e.Prim]
 	if !pure {
 		return f.deviceOp(e, s, u)
 	}
 	f.refuseBitPatterns(signedPrims[e.Prim], e.Args...)
+	operands := f.values(e.Args, s)
+	if a, ok := f.moved(e, operands, s); ok {
+		return a
+	}
 	args := make([]ir.Expr, len(e.Args))
 	for i, arg := range e.Args {
-		args[i] = f.scalar(arg, s)
+		args[i] = f.number(operands[i], arg, s)
 	}
 	t, _ := f.scalarType(s.resolve(e.Type))
 	return scalar{expr: f.applyKeepingNames(op, t, s.pos(e), args)}

@@ -139,8 +139,12 @@ func (s *survey) stmts(b *ir.Block) {
 			s.bind(stmt.Results, s.region(stmt.Body))
 		case *ir.Load:
 			s.spans[stmt.Result] = anyOf(ir.I32)
+		case *ir.Atomic:
+			s.spans[stmt.Result] = anyOf(ir.I32)
 		case *ir.Store:
-			if stmt.Buffer == s.entry.Shared {
+			if stmt.Buffer == s.entry.Shared && stmt.Unit == ir.Half {
+				s.store(applied(ir.Shr, stmt.Index.ResultType(), s.span(stmt.Index), between(1, 1)))
+			} else if stmt.Buffer == s.entry.Shared {
 				s.store(s.span(stmt.Index))
 			}
 		case *ir.Barrier:

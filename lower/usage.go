@@ -1,6 +1,8 @@
 package lower
 
 import (
+	"slices"
+
 	"github.com/codexgen/codexgen/internal/typed"
 )
 
@@ -9,6 +11,7 @@ type usage struct {
 	reads   map[*typed.Local]int
 	lets    map[*typed.Local]typed.Expr
 	origins map[typed.Expr]typed.Expr
+	givers  map[*typed.Local][]*typed.Def // for a parameter, the callers that give it other than a parameter of theirs
 	marks   map[*typed.Def]*mark
 	path    []*mark // those whose cycle is not closed yet
 }
@@ -22,7 +25,7 @@ type mark struct {
 func newUsage() usage {
 	return usage{
 		reads: map[*typed.Local]int{}, lets: map[*typed.Local]typed.Expr{},
-		origins: map[typed.Expr]typed.Expr{}, marks: map[*typed.Def]*mark{},
+		origins: map[typed.Expr]typed.Expr{}, givers: map[*typed.Local][]*typed.Def{}, marks: map[*typed.Def]*mark{},
 	}
 }
 
@@ -36,6 +39,8 @@ func (u *usage) study(def *typed.Def) *mark {
 			u.reads[v.Local]++
 		} else if let, ok := e.(*typed.Let); ok {
 			u.lets[let.Local] = let.Value
+		} else if call, ok := e.(*typed.Call); ok {
+			u.studyCall(def, call)
 		}
 	})
 	place := len(u.path)
@@ -53,6 +58,21 @@ func (u *usage) study(def *typed.Def) *mark {
 		u.path = u.path[:place]
 	}
 	return m
+}
+
+func (u *usage) studyCall(caller *typed.Def, call *typed.Call) {
+	if ref, ok := call.Fn.(*typed.Ref); ok && !ref.Def.Chapter.Builtin {
+		for i, param := range ref.Def.Params {
+			if v, named := call.Args[i].(*typed.Var); !named || u.lets[v.Local] != nil {
+				u.givers[param] = append(u.givers[param], caller)
+			}
+		}
+	}
+}
+
+// changes reports whether a recursive call of def computes a new value for one of its parameters.
+func (u *usage) changes(def *typed.Def, param *typed.Local) bool {
+	return slices.ContainsFunc(u.givers[param], func(caller *typed.Def) bool { return u.sameCycle(caller, def) })
 }
 
 // sameCycle reports whether a and b are one definition, or each reaches the other.

@@ -4,31 +4,18 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/codexgen/codexgen/internal/diag"
 	"github.com/codexgen/codexgen/internal/ir"
 	"github.com/codexgen/codexgen/internal/typed"
 )
 
-// A value is what an expression gives while lowering: a scalar, buffer, record, closure or list, or absent.
+// A value is what an expression gives while lowering: a scalar, address, record, closure or list, or absent.
 // Its scalars are computed at run time, and all the rest is its shape.
 //
 // A nil value is one that nothing reads, or whose fault has been reported.
 type value any
 
 // A scalar is a number or a Boolean.
-type scalar struct {
-	expr ir.Expr
-
-	// These two explain a scalar that is used as a buffer.
-	param  *typed.Local // the entry's parameter that it is a copy of, if any
-	passed diag.Pos     // where it first was an argument, if anywhere
-}
-
-// A buffer is one of the entry's.
-type buffer struct {
-	*ir.Buffer
-	access diag.Pos // a load or store that makes it a buffer
-}
+type scalar struct{ expr ir.Expr }
 
 // A record is a record, tuple or variant, laid out as [layout] says.
 type record struct {
@@ -69,6 +56,11 @@ func (k *kernel) mapScalars(v value, name string, replace func(name string, s sc
 	switch v := v.(type) {
 	case scalar:
 		return replace(name, v)
+	case address:
+		if v.offset != nil {
+			v.offset = replace(joinName(name, "offset"), scalar{expr: v.offset}).expr
+		}
+		return v
 	case record:
 		parts := make([]value, len(v.parts))
 		for i, part := range v.parts {
@@ -130,8 +122,10 @@ func (k *kernel) writeShapes(w *strings.Builder, values ...value) {
 		switch v := v.(type) {
 		case scalar:
 			w.WriteByte('.')
-		case buffer:
-			w.WriteString(v.Name)
+		case address:
+			if w.WriteString(v.Name); v.offset != nil {
+				w.WriteString(" +")
+			}
 		case record:
 			k.writeShapes(w, v.parts...)
 		case closure:

@@ -43,16 +43,13 @@ func (f *function) watchBounds(v value, bounds typed.Type, pos diag.Pos) value {
 	}
 }
 
-// watchAddress watches the address that c takes, if it is a load or a store of shared memory.
-func (f *function) watchAddress(c call) {
-	if !f.watches.Checks || !isAccessor(c.def) || !strings.HasPrefix(c.def.Name, "shared-") || len(c.args) == 0 {
-		return
+// watchAlignment returns the offset of an access, which should be a whole number of units.
+func (f *function) watchAlignment(a address, unit ir.Unit, pos diag.Pos) ir.Expr {
+	if f.watches.Checks {
+		a.offset = f.atom(a.offset, "address")
+		f.watch(&ir.Watch{Kind: ir.WatchAddress, Pos: pos, Form: ir.Form{Scalar: a.offset}, Buffer: a.Buffer, Unit: unit})
 	}
-	if address, ok := c.args[0].(scalar); ok {
-		address.expr = f.atom(address.expr, "address")
-		c.args[0] = address
-		f.watch(&ir.Watch{Kind: ir.WatchAddress, Pos: c.pos, Form: ir.Form{Scalar: address.expr}})
-	}
+	return a.offset
 }
 
 // showsSteps reports whether the steps of s are watched. Those of a constant are not, so that it stays one.
@@ -71,7 +68,7 @@ func (f *function) watchEnter(s *scope) {
 	form := ir.Form{Text: s.def.Name}
 	for _, param := range s.def.Params {
 		arg := f.form(s.locals[param], s.resolve(param.Type))
-		if b, ok := s.locals[param].(buffer); param.Written && (!ok || b.Name != param.Name) {
+		if b, ok := s.locals[param].(address); param.Written && (!ok || b.Name != param.Name) {
 			arg = prefixed(param.Name+" = ", arg)
 		}
 		form.Parts = append(form.Parts, prefixed(" (", arg), ir.Form{Text: ")"})
@@ -137,7 +134,10 @@ func (f *function) form(v value, t typed.Type) ir.Form {
 	switch v := v.(type) {
 	case scalar:
 		return ir.Form{Scalar: v.expr}
-	case buffer:
+	case address:
+		if v.offset != nil {
+			return ir.Form{Text: v.Name + " + ", Scalar: v.offset}
+		}
 		return ir.Form{Text: v.Name}
 	case closure:
 		if v.lambda != nil {

@@ -13,7 +13,8 @@
 //	Const        Nest        Loop
 //	Apply        Load        Again
 //	Invoke       Store
-//	Lookup       Barrier
+//	Lookup       Atomic
+//	             Barrier
 //
 // An expression has no effect, though an [Invoke] may never end. A [Block] is a
 // run of statements and one exit. A region is the body of a [Func] or of a
@@ -25,8 +26,8 @@
 // # The device
 //
 // A function with effects takes the device as its first parameter and yields it
-// as its first result. Each [Load], [Store] and [Barrier] consumes a device and
-// defines the next one, and a [Call], [Nest] or [Loop] with effects passes it
+// as its first result. Each [Load], [Store], [Atomic] and [Barrier] consumes a device
+// and defines the next one, and a [Call], [Nest] or [Loop] with effects passes it
 // first among its values. That chain is all that orders effects. Each device is
 // used exactly once on each path, so a back end can erase it with [Data].
 //

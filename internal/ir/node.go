@@ -120,22 +120,37 @@ type Nest struct {
 	Body    *Block
 }
 
-// A Load reads a word as a signed integer. Outside the buffer it gives zero.
+// A Load reads a unit as an integer. Outside the buffer it gives zero.
 type Load struct {
 	Next, Result *Var
 	Device       *Var
 	Buffer       *Buffer
+	Unit         Unit
 	Index        Expr
 	Pos          diag.Pos
 }
 
-// A Store writes the low 32 bits of an integer. Outside the buffer it does nothing,
-// but outside shared memory it fails the dispatch, on each back end that can.
+// A Store writes the low bits of an integer to a unit. It leaves the rest of a word alone, even while another thread
+// stores that. Outside the buffer it does nothing, but outside shared memory it fails the dispatch, on each back end that can.
 type Store struct {
 	Next         *Var
 	Device       *Var
 	Buffer       *Buffer
+	Unit         Unit
 	Index, Value Expr
+	Pos          diag.Pos
+}
+
+// An Atomic changes a word of a buffer in one step for all the threads of the dispatch, and gives
+// what it held. It orders no other access. Outside the buffer it gives zero, and does nothing.
+type Atomic struct {
+	Next, Result *Var
+	Device       *Var
+	Buffer       *Buffer
+	Op           AtomicOp
+	Index        Expr
+	Expected     Expr // nil but for an [AtomicSwap]
+	Value        Expr
 	Pos          diag.Pos
 }
 
@@ -195,6 +210,7 @@ func (*Call) node()    {}
 func (*Nest) node()    {}
 func (*Load) node()    {}
 func (*Store) node()   {}
+func (*Atomic) node()  {}
 func (*Barrier) node() {}
 func (*Yield) node()   {}
 func (*If) node()      {}
@@ -213,6 +229,7 @@ func (*Call) stmt()    {}
 func (*Nest) stmt()    {}
 func (*Load) stmt()    {}
 func (*Store) stmt()   {}
+func (*Atomic) stmt()  {}
 func (*Barrier) stmt() {}
 
 func (*Yield) exit() {}

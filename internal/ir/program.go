@@ -150,6 +150,8 @@ type Buffer struct {
 	Pos            diag.Pos
 	Entry          *Entry
 	Loaded, Stored bool
+	Atomic         bool // an [Atomic] acts on it, so other threads may change a word between two loads; it is loaded and stored too
+	Halved         bool // a [Store] writes a [Half] of it
 	Floats         bool // every access reads or writes the word as a binary32
 
 	// InPlace lists the outputs that may be the very memory of this buffer, to which nothing stores.

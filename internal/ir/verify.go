@@ -215,14 +215,31 @@ func (v *verifier) stmt(s Stmt) {
 	case *Store:
 		v.access(s.Buffer, s.Index)
 		v.require(s.Buffer.Stored, "buffer %s is not marked as stored", s.Buffer.Name)
+		v.require(s.Unit != Half || s.Buffer.Halved, "buffer %s is not marked as halved", s.Buffer.Name)
 		v.integer("a stored value", s.Value)
 		v.effect(s.Device, s.Next)
+	case *Atomic:
+		v.atomic(s)
 	case *Barrier:
 		v.barriers[v.fn] = true
 		v.effect(s.Device, s.Next)
 	default:
 		panic(diag.Unhandled(s))
 	}
+}
+
+func (v *verifier) atomic(a *Atomic) {
+	b := a.Buffer
+	v.touch(b)
+	v.require(b.Atomic && b.Loaded && b.Stored, "buffer %s is not marked as atomic, loaded and stored", b.Name)
+	v.require(b.Entry == nil || b != b.Entry.Shared, "an atomic acts on shared memory")
+	v.require((a.Op == AtomicSwap) == (a.Expected != nil), "only a swap expects a value, and it must")
+	for _, operand := range Operands(a) {
+		v.integer("an operand of an atomic", operand)
+	}
+	v.require(a.Result.Type.IsInt(), "an atomic gives %s", a.Result.Type)
+	v.effect(a.Device, a.Next)
+	v.define(a.Result)
 }
 
 // nest hides the device from a region that does not yield one.

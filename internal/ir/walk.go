@@ -28,6 +28,11 @@ func parts(n Node) (operands []Expr, blocks []*Block) {
 		return []Expr{n.Index}, nil
 	case *Store:
 		return []Expr{n.Index, n.Value}, nil
+	case *Atomic:
+		if n.Expected != nil {
+			return []Expr{n.Index, n.Expected, n.Value}, nil
+		}
+		return []Expr{n.Index, n.Value}, nil
 	case *Yield:
 		return n.Values, nil
 	case *Again:

@@ -9,8 +9,10 @@ type Watch struct {
 	Pos  diag.Pos
 	Form Form // what there is to see
 
-	Def       string // the definition that is entered
-	Low, High int64  // the bounds
+	Def       string  // the definition that is entered
+	Low, High int64   // the bounds
+	Buffer    *Buffer // that is accessed
+	Unit      Unit    // of the access
 }
 
 // A WatchKind is what a [Watch] stands for.
@@ -22,7 +24,7 @@ const (
 	WatchStep                     // a let, or the test of a branch
 	WatchResult                   // what a definition gives
 	WatchBounds                   // a value that must be between Low and High
-	WatchAddress                  // the address in bytes of a word of shared memory
+	WatchAddress                  // the offset in bytes of an access
 )
 
 // A Form is text with values in it: Text, then Scalar if that is not nil, then the Parts.

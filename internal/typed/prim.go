@@ -50,16 +50,23 @@ const (
 	RealToReal // between Real and Real approximate
 	RealToBits // the pattern, with whatever payload a NaN has
 	BitsToReal
+	Unsigned // the low 32 bits of an Integer, as a number that is never negative
 
 	// On lists.
 	ListAt     // list, index; zero outside the list
 	ListLength // list
 
 	// The rest have the Device effect. A store gives back its value.
-	Load        // buffer, word index
-	Store       // buffer, word index, value
-	SharedLoad  // word index
-	SharedStore // word index, value
+	Load            // address, index
+	LoadHalf        // address, index of halves
+	SharedLoad      // address in bytes
+	Store           // address, index, value
+	StoreHalf       // address, index of halves, value
+	SharedStore     // address in bytes, value
+	SharedStoreHalf // address in bytes, value
+	AtomicAdd       // address, value; each atomic gives the old word
+	AtomicExchange  // address, value
+	AtomicSwap      // address, expected, value
 	Barrier
 
 	// Indices, each along x, y and z in that order.
@@ -76,3 +83,6 @@ const (
 	GridDimY
 	GridDimZ
 )
+
+// Stores reports whether p changes memory.
+func (p Prim) Stores() bool { return Store <= p && p <= AtomicSwap }

@@ -32,7 +32,7 @@ type Program struct {
 
 // Watches says what lowering leaves for the evaluator to show. With any, the program is for no other back end.
 type Watches struct {
-	Checks bool // values that have Bounds, and the addresses of shared memory
+	Checks bool // values that have Bounds, and addresses
 	Steps  bool // calls, lets, branches and results
 }
 
@@ -49,8 +49,8 @@ type Chapter struct {
 
 // A Def is a function, or a constant if it has no parameters.
 //
-// Of the built-in definitions, those with Device set are loads and stores of other formats
-// than words, written over Load, Store, SharedLoad and SharedStore.
+// Of the built-in definitions, those with Device set are the operations of that effect which
+// are no primitives, such as the loads and stores of other formats.
 type Def struct {
 	Name       string
 	Pos        diag.Pos // of the name

@@ -82,7 +82,7 @@ var counterparts = []counterpart{
 	{names: "atomiccas atomiccompareexchange atomiccompareexchangeweak", ours: "device-atomic-cas"},
 	{
 		names:  "atomicsub atomicinc atomicdec atomicmin atomicmax atomicand atomicor atomicxor",
-		advice: "no atomic operation can be translated; give each thread a word of its own, and combine them in a later pass",
+		advice: "Codex has device-atomic-add and device-atomic-exchange; for any other, loop until device-atomic-cas gives the word that you expected",
 	},
 }
 

@@ -20,7 +20,10 @@ var primitives = map[string]typed.Prim{
 	"list-at": typed.ListAt, "list-length": typed.ListLength,
 
 	"device-load": typed.Load, "device-store": typed.Store, "sync-threads": typed.Barrier,
-	"shared-load-word": typed.SharedLoad, "shared-store-word": typed.SharedStore,
+	"load-half": typed.LoadHalf, "store-half": typed.StoreHalf, "unsigned-word": typed.Unsigned,
+	"shared-load-u32": typed.SharedLoad, "shared-store-u32": typed.SharedStore, "shared-store-u16": typed.SharedStoreHalf,
+	"device-atomic-add": typed.AtomicAdd, "block-atomic-add": typed.AtomicAdd,
+	"device-atomic-exchange": typed.AtomicExchange, "device-atomic-cas": typed.AtomicSwap,
 	"thread-idx-x": typed.ThreadIdxX, "thread-idx-y": typed.ThreadIdxY, "thread-idx-z": typed.ThreadIdxZ,
 	"block-idx-x": typed.BlockIdxX, "block-idx-y": typed.BlockIdxY, "block-idx-z": typed.BlockIdxZ,
 	"block-dim-x": typed.BlockDimX, "block-dim-y": typed.BlockDimY, "block-dim-z": typed.BlockDimZ,

@@ -198,9 +198,15 @@ func (c *compiler) stmt(s ir.Stmt) {
 	case *ir.Nest:
 		c.nest(s)
 	case *ir.Load:
-		c.emit(Instr{Kind: Load, Dst: c.define(s.Result)[0], To: c.buffer(s.Buffer), A: c.value(s.Index), Pos: s.Pos})
+		c.emit(Instr{Kind: Load, Unit: s.Unit, Dst: c.define(s.Result)[0], To: c.buffer(s.Buffer), A: c.value(s.Index), Pos: s.Pos})
 	case *ir.Store:
-		c.emit(Instr{Kind: Store, To: c.buffer(s.Buffer), A: c.value(s.Index), B: c.value(s.Value), Pos: s.Pos})
+		c.emit(Instr{Kind: Store, Unit: s.Unit, To: c.buffer(s.Buffer), A: c.value(s.Index), B: c.value(s.Value), Pos: s.Pos})
+	case *ir.Atomic:
+		operands := c.values(ir.Operands(s))
+		c.emit(Instr{
+			Kind: Atomic, Atomic: s.Op, Dst: c.define(s.Result)[0], To: c.buffer(s.Buffer),
+			A: operands[0], Cond: operands[1], B: operands[len(operands)-1], Pos: s.Pos,
+		})
 	case *ir.Barrier:
 		c.emit(Instr{Kind: Barrier, Pos: s.Pos})
 	default:

@@ -13,7 +13,6 @@ package eval
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"runtime"
 	"slices"
 	"sync/atomic"
@@ -82,38 +81,6 @@ func (k *Kernel) Run(ctx context.Context, d Dispatch) error {
 		})
 	}
 	return workers.Wait()
-}
-
-// A Memory carries out each [Load] and [Store]. It numbers the entry's
-// buffers in order, and then the workgroup's shared memory.
-type Memory interface {
-	Load(t *Thread, in *Instr) int32
-	Store(t *Thread, in *Instr)
-}
-
-// words is the plain Memory.
-type words struct {
-	buffers [][]int32
-	stray   error // the first store outside shared memory
-}
-
-func (m *words) Load(t *Thread, in *Instr) int32 { return element(m.buffers[in.To], t.Frame[in.A]) }
-
-func (m *words) Store(t *Thread, in *Instr) {
-	if buffer, i := m.buffers[in.To], t.Frame[in.A]; i < ir.Value(len(buffer)) {
-		buffer[i] = int32(t.Frame[in.B])
-	} else if int(in.To) == len(m.buffers)-1 && m.stray == nil {
-		m.stray = diag.Errorf(in.Pos, "thread %d stores word %d of shared memory, which has %d", t.Number, i.Int(), len(buffer)).
-			Suggest("%s", SharedRemedy(i.Int()))
-	}
-}
-
-// SharedRemedy says what to do about a store at a word that shared memory lacks.
-func SharedRemedy(word int64) string {
-	if word < 0 || word >= ir.MaxSharedWords {
-		return fmt.Sprintf("test or clamp the address: shared memory has at most %d words", ir.MaxSharedWords)
-	}
-	return fmt.Sprintf("state the words that the kernel needs in its pass: shared = %d, or more", word+1)
 }
 
 // A point is a place or a size on three axes.

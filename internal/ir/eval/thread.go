@@ -17,13 +17,15 @@ const pollSteps = 1 << 10
 // A Slot is a place in a frame.
 type Slot = int32
 
-// An Instr is one instruction. Each operation, load and store of the IR is
+// An Instr is one instruction. Each operation and access of the IR is
 // exactly one, and keeps its position.
 type Instr struct {
 	Kind            Kind
 	Builtin         bool // it is in a built-in definition
 	Op              ir.Op
 	Operand, Result ir.Type // of Op
+	Unit            ir.Unit // of an access
+	Atomic          ir.AtomicOp
 
 	Dst, A, B, Cond Slot
 	To              int32 // an instruction to go to, or the number of a buffer, table or watch
@@ -49,6 +51,7 @@ const (
 	Lookup                 // Dst = table[A]
 	Load                   // Dst = buffer[A]
 	Store                  // buffer[A] = B
+	Atomic                 // Dst = buffer[A], which becomes Atomic(Dst, Cond, B)
 	Jump                   // go To
 	JumpUnless             // go To unless Cond
 	Again                  // count a turn, and go To
@@ -92,9 +95,11 @@ func (w *Worker) resume(ctx context.Context, t *Thread) (err error) {
 		case Lookup:
 			frame[in.Dst] = element(w.tables[in.To], frame[in.A])
 		case Load:
-			frame[in.Dst] = ir.Value(w.memory.Load(t, in))
+			frame[in.Dst] = t.loaded(in, w.memory.Load(t, in))
 		case Store:
 			w.memory.Store(t, in)
+		case Atomic:
+			frame[in.Dst] = t.found(in, w.memory.Store(t, in))
 		case Jump:
 			next = in.To
 		case JumpUnless:

@@ -214,17 +214,39 @@ func (f *frame) stmt(s ir.Stmt, steered bool, stores footprint) {
 	case *ir.Load:
 		f.raise([]*ir.Var{s.Result}, []Degree{max(f.buffers[s.Buffer], f.choice(s.Index))})
 	case *ir.Store:
-		if degree := max(f.expr(s.Value), f.choice(s.Index), decidesIf(steered)); degree > f.buffers[s.Buffer] {
-			f.buffers[s.Buffer], f.changed = degree, true
-		}
-		if f.expr(s.Index) == None {
-			stores.add(footprint{{s.Buffer, spell(s.Index)}: always})
-		} else {
+		f.store(s.Buffer, f.expr(s.Value), s.Index, steered)
+		switch {
+		case f.expr(s.Index) != None:
 			stores.add(footprint{{buffer: s.Buffer}: wavering})
+		case s.Unit == ir.Word:
+			stores.add(footprint{{s.Buffer, spell(s.Index)}: always})
+		default:
+			stores.add(footprint{{buffer: s.Buffer}: sometimes})
 		}
+	case *ir.Atomic:
+		f.atomic(s, steered, stores)
 	case *ir.Barrier:
 	default:
 		panic(diag.Unhandled(s))
+	}
+}
+
+func (f *frame) store(b *ir.Buffer, value Degree, index ir.Expr, steered bool) {
+	if degree := max(value, f.choice(index), decidesIf(steered)); degree > f.buffers[b] {
+		f.buffers[b], f.changed = degree, true
+	}
+}
+
+func (f *frame) atomic(a *ir.Atomic, steered bool, stores footprint) {
+	if a.Op == ir.AtomicSwap {
+		steered = steered || f.expr(a.Expected) != None || f.buffers[a.Buffer] != None
+	}
+	f.store(a.Buffer, f.expr(a.Value), a.Index, steered)
+	f.raise([]*ir.Var{a.Result}, []Degree{f.buffers[a.Buffer]})
+	if f.expr(a.Index) == None {
+		stores.add(footprint{{buffer: a.Buffer}: sometimes})
+	} else {
+		stores.add(footprint{{buffer: a.Buffer}: wavering})
 	}
 }
 

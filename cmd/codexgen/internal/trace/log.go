@@ -43,7 +43,7 @@ type event struct {
 	watch  *ir.Watch
 	instr  *eval.Instr
 	call   *call
-	values []ir.Value // the scalars of the watch's form, or an index and a word
+	values []ir.Value // the scalars of the watch's form, or an index and what is there, for an atomic before and after
 }
 
 // A fold keeps the two ends of a list.
@@ -100,6 +100,9 @@ func (l *log) follow(k *eval.Kernel, t *eval.Thread, in *eval.Instr) {
 		l.add(event{instr: in, values: []ir.Value{t.Frame[in.A], t.Frame[in.Dst]}})
 	case eval.Store:
 		l.add(event{instr: in, values: []ir.Value{t.Frame[in.A], t.Frame[in.B]}})
+	case eval.Atomic:
+		old := t.Frame[in.Dst]
+		l.add(event{instr: in, values: []ir.Value{t.Frame[in.A], old, ir.Value(t.Stored(in, int32(old)))}})
 	case eval.Barrier:
 		l.add(event{instr: in})
 	case eval.Apply, eval.Move, eval.Choose, eval.Lookup, eval.Jump, eval.JumpUnless, eval.Again, eval.Halt:

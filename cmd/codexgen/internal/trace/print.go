@@ -116,20 +116,33 @@ func (p *printer) access(e event) string {
 	if e.instr.Kind == eval.Barrier {
 		return "sync-threads"
 	}
-	buffer, index, word := p.buffers[e.instr.To], e.values[0], int32(e.values[1])
-	verb, value := "load", fmt.Sprint(word)
-	if e.instr.Kind == eval.Store {
+	in, index := e.instr, e.values[0].Int()
+	buffer, word := p.buffers[in.To], index
+	verb, value := "load", spellWord(buffer, int32(e.values[1]))
+	if in.Kind == eval.Store {
 		verb = "store"
+	} else if in.Kind == eval.Atomic {
+		verb = "atomic " + in.Atomic.String()
 	}
-	if buffer.Floats {
-		value = literal(ir.F32, ir.Value(uint32(word)))
-	} else if word != int32(int16(word)) { // It may well be a colour.
-		value += fmt.Sprintf(" (#%06X)", uint32(word))
+	if in.Unit == ir.Half {
+		verb, word, value = verb+" half", index>>1, fmt.Sprintf("%d (#%04[1]X)", uint16(e.values[1]))
 	}
-	if !p.memory.has(cell{e.instr.To, index}) {
-		value += fmt.Sprintf(", outside its %d words", len(p.memory.buffers[e.instr.To]))
+	if !p.memory.has(cell{in.To, ir.Value(word)}) {
+		value += fmt.Sprintf(", outside its %d words", len(p.memory.buffers[in.To]))
+	} else if in.Kind == eval.Atomic {
+		value += ", and then " + spellWord(buffer, int32(e.values[2]))
 	}
-	return fmt.Sprintf("%s %s[%d] = %s", verb, buffer.Name, index.Int(), value)
+	return fmt.Sprintf("%s %s[%d] = %s", verb, buffer.Name, index, value)
+}
+
+func spellWord(of *ir.Buffer, word int32) string {
+	switch {
+	case of.Floats:
+		return literal(ir.F32, ir.Value(uint32(word)))
+	case word != int32(int16(word)): // It may well be a colour.
+		return fmt.Sprintf("%d (#%06X)", word, uint32(word))
+	}
+	return fmt.Sprint(word)
 }
 
 // spell returns the text of a watch.

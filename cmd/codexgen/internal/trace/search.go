@@ -39,10 +39,11 @@ type spy struct {
 }
 
 // Store implements [eval.Memory].
-func (s *spy) Store(t *eval.Thread, in *eval.Instr) {
-	if s.overlay.Store(t, in); cellOf(t, in) == s.wanted {
+func (s *spy) Store(t *eval.Thread, in *eval.Instr) int32 {
+	if cellOf(t, in) == s.wanted {
 		s.storer = t.Number
 	}
+	return s.overlay.Store(t, in)
 }
 
 // An overlay is the memory of one workgroup. It leaves the buffers as they are.
@@ -56,7 +57,7 @@ type cell struct {
 	index  ir.Value
 }
 
-func cellOf(t *eval.Thread, in *eval.Instr) cell { return cell{in.To, t.Frame[in.A]} }
+func cellOf(t *eval.Thread, in *eval.Instr) cell { return cell{in.To, t.Word(in)} }
 
 func newOverlay(entry *ir.Entry, d eval.Dispatch) overlay {
 	return overlay{append(d.Buffers[:len(d.Buffers):len(d.Buffers)], make([]int32, entry.SharedSize(d.Shared))), map[cell]int32{}}
@@ -74,8 +75,10 @@ func (o overlay) Load(t *eval.Thread, in *eval.Instr) int32 {
 }
 
 // Store implements [eval.Memory].
-func (o overlay) Store(t *eval.Thread, in *eval.Instr) {
+func (o overlay) Store(t *eval.Thread, in *eval.Instr) int32 {
+	old := o.Load(t, in)
 	if c := cellOf(t, in); o.has(c) {
-		o.stored[c] = int32(t.Frame[in.B])
+		o.stored[c] = t.Stored(in, old)
 	}
+	return old
 }

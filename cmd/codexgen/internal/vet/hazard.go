@@ -60,4 +60,4 @@ func (h hazards) describe(t *taint) *diag.Diagnostic {
 }
 
 // target returns the word that a store names.
-func target(t *eval.Thread, store *eval.Instr) word { return word{store.To, int32(t.Frame[store.A])} }
+func target(t *eval.Thread, store *eval.Instr) word { return word{store.To, int32(t.Word(store))} }

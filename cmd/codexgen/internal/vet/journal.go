@@ -12,22 +12,35 @@ import (
 // A word is a place in one of the buffers of a pass.
 type word struct{ buffer, index int32 }
 
-// An access is a thread's load or store. The zero access is none.
+// An access is a thread's load, store or atomic. The zero access is none.
 type access struct {
 	*eval.Instr
 	thread int
 }
 
-var verbs = map[eval.Kind]string{eval.Load: "loads", eval.Store: "stores"}
+var verbs = map[eval.Kind]string{eval.Load: "loads", eval.Store: "stores", eval.Atomic: "updates"}
 
 // A history is the first load and the first store of a word. Threads are taken one
 // after another, so if any but the current one has made such an access, the first has.
+//
+// An atomic counts as a load, since it too races with nothing but a plain store.
 type history struct{ load, store access }
+
+// parts returns how many histories a word of b has: one for each half, if those are stored apart.
+func (b *buffer) parts() int {
+	if b.Halved {
+		return 2
+	}
+	return 1
+}
+
+// halfMasks holds the bits of each half.
+var halfMasks = [2]int32{0xffff, ^0xffff}
 
 func (h *history) record(a access) {
 	switch {
 	case a.Instr == nil:
-	case a.Kind == eval.Load && h.load.Instr == nil:
+	case a.Kind != eval.Store && h.load.Instr == nil:
 		h.load = a
 	case a.Kind == eval.Store && h.store.Instr == nil:
 		h.store = a
@@ -51,7 +64,7 @@ func (p *pass) checkRace(found *findings, w word, past history, a access) {
 	if !races {
 		return
 	}
-	if a.Kind == eval.Load {
+	if a.Kind != eval.Store {
 		a, other = other, a
 	}
 	if found.isNew(race, a.Pos) {
@@ -59,6 +72,9 @@ func (p *pass) checkRace(found *findings, w word, past history, a access) {
 			Suggest("give each thread words of its own, or load from one buffer and store in another")
 		if p.buffers[w.buffer].Buffer == p.entry.Shared {
 			d.Suggest("give each thread words of its own, or put sync-threads between the two")
+		}
+		if other.Kind == eval.Atomic {
+			d.Suggest("use device-atomic-exchange, or store it in an earlier pass")
 		}
 		if other.Pos != a.Pos {
 			d.Note(other.Pos, "%s %s it here", p.thread(other.thread), verbs[other.Kind])
@@ -80,9 +96,10 @@ type journal struct {
 type cell struct {
 	word
 	value       int32
-	barriers    int     // passed before the latest access
-	recent, all history // since the last of those barriers, and since the start
-	last        access  // the store that gave it its value, if any
+	barriers    int        // passed before the latest access
+	changed     int32      // the bits that have been stored
+	recent, all [2]history // of each part, since the last of those barriers and since the start
+	last        access     // the store that gave it its value, if any
 }
 
 func (c *cell) isStored() bool { return c.last.Instr != nil }
@@ -131,16 +148,18 @@ func (j *journal) Load(t *eval.Thread, in *eval.Instr) int32 {
 }
 
 // Store implements [eval.Memory].
-func (j *journal) Store(t *eval.Thread, in *eval.Instr) {
+func (j *journal) Store(t *eval.Thread, in *eval.Instr) (old int32) {
 	if w, inside := j.locate(t, in); inside {
 		c := j.touch(t, in, w)
-		c.value, c.last = int32(t.Frame[in.B]), access{in, t.Number}
+		old = c.value
+		c.value, c.changed, c.last = t.Stored(in, old), c.changed|t.Mask(in), access{in, t.Number}
 	}
+	return old
 }
 
-// locate returns the word that a load or a store names, and whether it is inside its buffer.
+// locate returns the word that an access names, and whether it is inside its buffer.
 func (j *journal) locate(t *eval.Thread, in *eval.Instr) (word, bool) {
-	b, index := &j.buffers[in.To], t.Frame[in.A]
+	b, index := &j.buffers[in.To], t.Word(in)
 	inside := index < ir.Value(len(b.before))
 	if !inside && j.found.isNew(outOfBounds, in.Pos) {
 		remedy := "test or clamp the index, or make the buffer larger"
@@ -162,10 +181,15 @@ func (j *journal) touch(t *eval.Thread, in *eval.Instr, w word) *cell {
 	}
 	c, a := &j.cells[i], access{in, t.Number}
 	if c.barriers != t.Barriers {
-		c.barriers, c.recent = t.Barriers, history{}
+		c.barriers, c.recent = t.Barriers, [2]history{}
 	}
-	j.checkRace(j.found, w, c.recent, a)
-	c.recent.record(a)
-	c.all.record(a)
+	parts := j.buffers[w.buffer].parts()
+	for part := range parts {
+		if parts == 1 || t.Mask(in)&halfMasks[part] != 0 {
+			j.checkRace(j.found, w, c.recent[part], a)
+			c.recent[part].record(a)
+			c.all[part].record(a)
+		}
+	}
 	return c
 }

@@ -16,7 +16,7 @@ import (
 	"github.com/codexgen/codexgen/internal/ir/eval"
 )
 
-// waveGroups is how many workgroups run before their journals are merged.
+// waveGroups is the size of a wave of workgroups that need not see each other's stores.
 const waveGroups = 64
 
 // A pass is one dispatch being checked.
@@ -25,6 +25,7 @@ type pass struct {
 	entry        *ir.Entry
 	narrow, wide *eval.Kernel // wide is nil for a host chapter of the built-in plan
 	buffers      []buffer     // as an [eval.Memory] numbers them
+	wave         int          // how many workgroups run before their journals are merged
 	findings     findings
 
 	// locate tells a message which pass and frame it is of, and how to trace a thread.
@@ -34,23 +35,29 @@ type pass struct {
 // A buffer is one of the entry's, or its shared memory.
 type buffer struct {
 	*ir.Buffer
-	before []int32 // its words when the pass began
+	before []int32 // its words when the pass began, or if it is atomic when the workgroup did
 
 	// These are nil for shared memory, and for a buffer that the entry only loads.
 	after   []int32
 	stored  []bool
-	history []history
+	history []history // for each part of each word
 }
 
 func newPass(entry, wide *ir.Entry, d eval.Dispatch, stored storedWords) *pass {
-	p := &pass{Dispatch: d, entry: entry, narrow: eval.Compile(entry)}
+	p := &pass{Dispatch: d, entry: entry, narrow: eval.Compile(entry), wave: waveGroups}
 	if wide != nil {
 		p.wide = eval.Compile(wide)
 	}
 	for i, words := range d.Buffers {
 		b := buffer{Buffer: entry.Buffers[i], before: words}
 		if b.Stored {
-			b.before, b.after, b.stored, b.history = slices.Clone(words), words, stored.of(words), make([]history, len(words))
+			b.before, b.after, b.stored, b.history = slices.Clone(words), words, stored.of(words), make([]history, len(words)*b.parts())
+		}
+		if b.Atomic { // Each workgroup must see what the last has left. The words that none reaches count as stored.
+			b.before, p.wave = words, 1
+			for i := range b.stored {
+				b.stored[i] = true
+			}
 		}
 		p.buffers = append(p.buffers, b)
 	}
@@ -59,12 +66,12 @@ func newPass(entry, wide *ir.Entry, d eval.Dispatch, stored storedWords) *pass {
 }
 
 func (p *pass) run(ctx context.Context) error {
-	benches := make([]*bench, min(waveGroups, p.Groups()))
+	benches := make([]*bench, min(p.wave, p.Groups()))
 	for i := range benches {
 		benches[i] = p.newBench()
 	}
-	for first := 0; first < p.Groups(); first += waveGroups {
-		wave := benches[:min(waveGroups, p.Groups()-first)]
+	for first := 0; first < p.Groups(); first += p.wave {
+		wave := benches[:min(p.wave, p.Groups()-first)]
 		workers, ctx := errgroup.WithContext(ctx)
 		workers.SetLimit(cmp.Or(p.Workers, runtime.GOMAXPROCS(0)))
 		for i, b := range wave {
@@ -86,13 +93,15 @@ func (p *pass) run(ctx context.Context) error {
 func (p *pass) merge(j *journal) {
 	for c := range j.results() {
 		b := &p.buffers[c.buffer]
-		past := &b.history[c.index]
-		p.checkRace(&p.findings, c.word, *past, c.all.store)
-		p.checkRace(&p.findings, c.word, *past, c.all.load)
-		past.record(c.all.store)
-		past.record(c.all.load)
+		for part, all := range c.all[:b.parts()] {
+			past := &b.history[int(c.index)*b.parts()+part]
+			p.checkRace(&p.findings, c.word, *past, all.store)
+			p.checkRace(&p.findings, c.word, *past, all.load)
+			past.record(all.store)
+			past.record(all.load)
+		}
 		if c.isStored() {
-			b.after[c.index], b.stored[c.index] = c.value, true
+			b.after[c.index], b.stored[c.index] = b.after[c.index]&^c.changed|c.value&c.changed, true
 		}
 	}
 }

@@ -71,7 +71,7 @@ func (c *Checker) checkDivisor(e typed.Expr) {
 // stores reports whether e holds or reaches a store.
 func stores(e typed.Expr) (found bool) {
 	walkReached(e, func(e typed.Expr) {
-		if op, ok := e.(*typed.Op); ok && (op.Prim == typed.Store || op.Prim == typed.SharedStore) {
+		if op, ok := e.(*typed.Op); ok && op.Prim.Stores() {
 			found = true
 		}
 	})

@@ -104,6 +104,15 @@ func (f *flow) follow(t *eval.Thread, in *eval.Instr) {
 		if taints[in.B] != nil {
 			f.stored(t, in, taints[in.B])
 		}
+	case eval.Atomic:
+		f.steer(t, in, taints[in.A])
+		if in.Atomic == ir.AtomicSwap {
+			f.steer(t, in, taints[in.Cond])
+		}
+		if taints[in.B] != nil {
+			f.stored(t, in, taints[in.B])
+		}
+		taints[in.Dst] = nil
 	case eval.Call:
 		if !in.Builtin {
 			f.caller, f.picked = in.Pos, nil

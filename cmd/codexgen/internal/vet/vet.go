@@ -11,7 +11,8 @@
 //     Bounds and addresses are checked in this run, where Integers are Codex's own.
 //
 // Workgroups run in parallel, but their journals are merged in order. The thread
-// that a finding names is therefore the same on every run.
+// that a finding names is therefore the same on every run. Those of an entry with
+// atomics run one by one, and each finds the atomic buffers as the last left them.
 package vet
 
 import (

@@ -162,6 +162,8 @@ func (g *Graph) simplifyInt(op ir.Op, a, b *Node) *Node {
 		return g.By("a real is made from its own bits", a.Args[0])
 	case op == ir.Mul && known && a.Is(ir.Mul) && a.Args[1].Kind == Const:
 		return g.By("constant factors meet", g.Apply(ir.Mul, a.Args[0], g.Apply(ir.Mul, a.Args[1], b)))
+	case op == ir.And && known && a.Is(ir.And) && a.Args[1].Kind == Const:
+		return g.By("constant masks meet", g.Apply(ir.And, a.Args[0], g.Apply(ir.And, a.Args[1], b)))
 	case op == ir.Shr && known:
 		return g.unscale(a, 1<<k)
 	case op == ir.Div && known && k > 0:

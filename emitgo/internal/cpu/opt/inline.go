@@ -2,6 +2,7 @@ package opt
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -17,6 +18,9 @@ const (
 	maxSteps = 4 * MaxInlined // of inlining, most of which make no node
 	maxGuard = 1000           // conditions on one path, which each branch copies
 )
+
+// ErrIndivisible is why an entry with an atomic, or with a store of half a word, is left as it is.
+var ErrIndivisible = errors.New("it has an atomic, or stores half a word")
 
 // An inliner runs an entry on nodes in place of values, taking both arms of each if.
 // The kernel's Device is that of a thread until it has ended.
@@ -137,8 +141,14 @@ func (in *inliner) stmt(stmt ir.Stmt) {
 		}
 		in.results(s.Results, func() []*graph.Node { return in.region(s.Body, types) })
 	case *ir.Load:
-		in.let(s.Result, func() *graph.Node { return in.as(s.Result.Type, in.load(s.Buffer, in.index(s.Index))) })
+		in.let(s.Result, func() *graph.Node { return in.as(s.Result.Type, in.loadUnit(s.Buffer, s.Unit, in.index(s.Index))) })
+	case *ir.Atomic:
+		in.err = cmp.Or(in.err, ErrIndivisible)
+		in.define(s.Result, in.zero(s.Result.Type))
 	case *ir.Store:
+		if s.Unit == ir.Half {
+			in.err = cmp.Or(in.err, ErrIndivisible)
+		}
 		in.Device, in.wrote = in.Store(in.buffers[s.Buffer], in.index(s.Index), in.Low(in.expr(s.Value)), in.Device, in.guard), true
 	case *ir.Barrier:
 		in.ending, in.wrote = true, true
@@ -166,6 +176,16 @@ func (in *inliner) load(b *ir.Buffer, index *graph.Node) *graph.Node {
 	word := in.Load(in.buffers[b], index, in.Device)
 	in.Device = in.Wait(word, in.Device)
 	return word
+}
+
+// loadUnit takes a half out of its word.
+func (in *inliner) loadUnit(b *ir.Buffer, unit ir.Unit, index *graph.Node) *graph.Node {
+	if unit == ir.Word {
+		return in.load(b, index)
+	}
+	with := func(op ir.Op, a *graph.Node, n int64) *graph.Node { return in.Apply(op, a, in.Int(n)) }
+	word := in.load(b, with(ir.Shr, index, 1))
+	return with(ir.And, in.Apply(ir.ShrU, word, with(ir.Shl, with(ir.And, index, 1), 4)), 0xffff)
 }
 
 func (in *inliner) exprs(exprs []ir.Expr) []*graph.Node {
