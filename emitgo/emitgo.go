@@ -27,6 +27,7 @@ import (
 	"fmt"
 	"go/token"
 	"maps"
+	"path"
 	"runtime"
 	"slices"
 
@@ -56,8 +57,8 @@ type Options struct {
 }
 
 // Emit returns the files of the package by name: some for each chapter that has
-// an entry, one for each demo and each of its seeds, and support files that
-// depend only on the package's name. If no chapter has an entry there are none.
+// an entry, one for each demo and each of its seeds, and support files, whose
+// text depends only on the package's name until [TrimSupport] cuts it down. If no chapter has an entry there are none.
 // The plan may be nil.
 func Emit(program *lower.Program, demos *demoplan.Plan, options Options) (_ map[string][]byte, err error) {
 	defer diag.Recover(&err, diag.Pos{})
@@ -100,10 +101,12 @@ func emit(options Options, chapters []*ir.Chapter, demos []*plan.Demo) (files, e
 	if err := options.settle(slices.Concat(found...)); err != nil {
 		return nil, err
 	}
-	all := supportFiles(options)
+	all := files{}
 	for _, part := range parts {
 		maps.Copy(all, part)
 	}
+	options.NoAssembly = !slices.ContainsFunc(slices.Collect(maps.Keys(all)), func(name string) bool { return path.Ext(name) == ".s" })
+	maps.Copy(all, supportFiles(options))
 	return all, nil
 }
 

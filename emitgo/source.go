@@ -1,13 +1,13 @@
 package emitgo
 
 import (
-	"bytes"
 	"fmt"
 	"go/ast"
 	"go/build/constraint"
 	"go/parser"
 	"go/token"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/ast/astutil"
 )
@@ -66,9 +66,23 @@ func sourceOf(declarations []byte, packages ...string) goSource {
 	for _, path := range packages {
 		s.imports = append(s.imports, fmt.Sprintf("%q", path))
 	}
-	file := parse(s.bytes("", "p"), 0)
-	s.imports = slices.DeleteFunc(s.imports, func(quoted string) bool { return !astutil.UsesImport(file, quoted[1:len(quoted)-1]) })
+	s.imports = usedImports(parse(s.bytes("", "p"), 0))
 	return s
+}
+
+func usedImports(file *ast.File) (imports []string) {
+	for _, spec := range file.Imports {
+		if quoted := spec.Path.Value; astutil.UsesImport(file, quoted[1:len(quoted)-1]) {
+			imports = append(imports, quoted)
+		}
+	}
+	return imports
+}
+
+// dropUnusedImports returns a whole file without them.
+func dropUnusedImports(text []byte) []byte {
+	file := parse(text, 0)
+	return slices.Concat(text[:file.Name.End()-file.FileStart+1], importBlock(usedImports(file)), splitSource(text).body)
 }
 
 // add puts the imports and the declarations of another file after those of s.
@@ -81,16 +95,15 @@ func (s *goSource) add(other goSource) {
 
 // bytes returns the file as gofmt would have it, given the text of its first comment.
 func (s goSource) bytes(header, pkg string) []byte {
-	var out bytes.Buffer
-	fmt.Fprintf(&out, "// %s\n\n%s\n\npackage %s\n", header, buildLine(s.only), pkg)
-	if len(s.imports) > 0 {
-		out.WriteString("\nimport (\n")
-		for _, quoted := range slices.Compact(slices.Sorted(slices.Values(s.imports))) {
-			fmt.Fprintf(&out, "\t%s\n", quoted)
-		}
-		out.WriteString(")\n")
+	top := fmt.Appendf(nil, "// %s\n\n%s\n\npackage %s\n", header, buildLine(s.only), pkg)
+	return slices.Concat(top, importBlock(s.imports), s.body)
+}
+
+func importBlock(imports []string) []byte {
+	if len(imports) == 0 {
+		return nil
 	}
-	return append(out.Bytes(), s.body...)
+	return []byte("\nimport (\n\t" + strings.Join(slices.Compact(slices.Sorted(slices.Values(imports))), "\n\t") + "\n)\n")
 }
 
 // buildLine returns the build constraint of a generated file that has the given one of its own, or nil.

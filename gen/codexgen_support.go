@@ -49,16 +49,6 @@ func cxStore(buffer []int32, i, word int32) {
 	}
 }
 
-// cxLoad64 is cxLoad for 64-bit integers.
-func cxLoad64(buffer []int32, i int64) int64 { return int64(cxAt(buffer, i)) }
-
-// cxStore64 is cxStore for 64-bit integers, of which it keeps the low half.
-func cxStore64(buffer []int32, i, word int64) {
-	if uint64(i) < uint64(len(buffer)) {
-		buffer[i] = int32(word)
-	}
-}
-
 // cxAt reads a table. Outside the table it gives zero.
 func cxAt[T any, I cxInt](table []T, i I) (value T) {
 	if uint64(i) < uint64(len(table)) {
@@ -82,12 +72,6 @@ func cxRem[I cxInt](a, b I) I {
 	}
 	return a % b
 }
-
-// cxShrU shifts a right by n modulo 32, filling with zeros.
-func cxShrU(a, n int32) int32 { return int32(uint32(a) >> (n & 31)) }
-
-// cxShrU64 shifts a right by n modulo 64, filling with zeros.
-func cxShrU64(a, n int64) int64 { return int64(uint64(a) >> (n & 63)) }
 
 // cxSelect is a if holds, and otherwise b.
 func cxSelect[T any](holds bool, a, b T) T {
@@ -129,10 +113,6 @@ func cxSqrt[F cxReal](a F) F {
 	return F(math.Sqrt(float64(a)))
 }
 
-func cxFloor[F cxReal](a F) F { return F(math.Floor(float64(a))) }
-
-func cxCeil[F cxReal](a F) F { return F(math.Ceil(float64(a))) }
-
 // cxTrunc truncates and clamps as WGSL does, and gives zero for NaN. Go's own
 // conversion leaves what does not fit to the processor.
 func cxTrunc[F cxReal](a F) int32 {
@@ -148,61 +128,8 @@ func cxTrunc[F cxReal](a F) int32 {
 	return 0
 }
 
-// cxTrunc64 is cxTrunc for 64-bit integers.
-func cxTrunc64[F cxReal](a F) int64 {
-	const lowest, highest = -1 << 63, 1<<63 - 1<<10
-	switch x := float64(a); {
-	case x >= highest:
-		return highest
-	case x > lowest:
-		return int64(x)
-	case x <= lowest:
-		return lowest
-	}
-	return 0
-}
-
-// cxClamp is the nearest integer of 32 bits.
-func cxClamp(a int64) int32 { return int32(min(max(a, math.MinInt32), math.MaxInt32)) }
-
 // cxFromBits is the real whose bits are the low 32 of word.
 func cxFromBits[I cxInt](word I) float32 { return math.Float32frombits(uint32(word)) }
-
-// The atomic operations give the word as it was. Outside the buffer they give zero, and do nothing.
-
-func cxAtomicLoad[I cxInt](buffer []int32, i I) I {
-	if uint64(i) < uint64(len(buffer)) {
-		return I(atomic.LoadInt32(&buffer[i]))
-	}
-	return 0
-}
-
-func cxAtomicAdd[I cxInt](buffer []int32, i, n I) I {
-	if uint64(i) < uint64(len(buffer)) {
-		return I(atomic.AddInt32(&buffer[i], int32(n)) - int32(n))
-	}
-	return 0
-}
-
-func cxAtomicExchange[I cxInt](buffer []int32, i, word I) I {
-	if uint64(i) < uint64(len(buffer)) {
-		return I(atomic.SwapInt32(&buffer[i], int32(word)))
-	}
-	return 0
-}
-
-// cxAtomicSwap stores the word if the one there is as expected.
-func cxAtomicSwap[I cxInt](buffer []int32, i, expected, word I) I {
-	if uint64(i) >= uint64(len(buffer)) {
-		return 0
-	}
-	for {
-		old := atomic.LoadInt32(&buffer[i])
-		if old != int32(expected) || atomic.CompareAndSwapInt32(&buffer[i], old, int32(word)) {
-			return I(old)
-		}
-	}
-}
 
 // cxCover cuts the numbers from lo to hi into boxes, in order. A box has so many values of each digit, from the first on.
 func cxCover(lo, hi int, radix [3]int, visit func(first, count [4]int) error) error {
@@ -350,31 +277,9 @@ func cxOverlap(a, b []int32) bool {
 		uintptr(unsafe.Pointer(&b[0])) <= uintptr(unsafe.Pointer(&a[len(a)-1]))
 }
 
-// cxWords returns the memory of numbers as words.
-func cxWords[T float32 | int64 | float64](numbers []T) []int32 {
-	return unsafe.Slice((*int32)(unsafe.Pointer(unsafe.SliceData(numbers))), len(numbers)*int(unsafe.Sizeof(T(0))/4))
-}
-
-// cxPairs returns the memory of words as numbers of 8 bytes. An odd word at the end is left out.
-func cxPairs[T int64 | float64](words []int32) []T {
-	if len(words) < 2 {
-		return []T{}
-	}
-	return unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(words))), len(words)/2)
-}
-
 // cxFloats returns the memory of words as floats.
 func cxFloats(words []int32) []float32 {
 	return unsafe.Slice((*float32)(unsafe.Pointer(unsafe.SliceData(words))), len(words))
-}
-
-// cxSeed returns a new buffer of the little-endian words in data.
-func cxSeed(data []byte) []int32 {
-	words := make([]int32, len(data)/4)
-	for i := range words {
-		words[i] = int32(binary.LittleEndian.Uint32(data[4*i:]))
-	}
-	return words
 }
 
 // The limits of a plan.
@@ -749,35 +654,6 @@ type cxGroups[J cxGroupJob] struct {
 
 func (g cxGroups[J]) run(w cxWorker, lo, hi int) error { return g.job.run(w, g.grid, lo, hi) }
 
-// cxHalf points at a half that is inside the buffer. An even index is a word's low bits, wherever the processor keeps those.
-func cxHalf[I cxInt](buffer []int32, i I) *uint16 {
-	highFirst := I(binary.NativeEndian.Uint16([]byte{0, 1}))
-	return &(*[2]uint16)(unsafe.Pointer(&buffer[i>>1]))[(i^highFirst)&1]
-}
-
-// cxLoadHalf reads 16 bits, which have no sign. Outside the buffer it gives zero.
-func cxLoadHalf[I cxInt](buffer []int32, i I) I {
-	if uint64(i>>1) < uint64(len(buffer)) {
-		return I(*cxHalf(buffer, i))
-	}
-	return 0
-}
-
-// cxStoreHalf writes 16 bits, and does not touch the rest of their word. Outside the buffer it does nothing.
-func cxStoreHalf[I cxInt](buffer []int32, i, half I) {
-	if uint64(i>>1) < uint64(len(buffer)) {
-		*cxHalf(buffer, i) = uint16(half)
-	}
-}
-
-// cxStoreSharedHalf is cxStoreHalf for shared memory. Outside it, the dispatch fails.
-func cxStoreSharedHalf[I cxInt](shared []int32, i, half I) {
-	if uint64(i>>1) >= uint64(len(shared)) {
-		panic(cxStop{cxSharedError(i>>1, len(shared))})
-	}
-	*cxHalf(shared, i) = uint16(half)
-}
-
 const (
 	cxLeastWork  = 1 << 16 // operations that are worth sharing out
 	cxMinColumns = 4       // in a row, for vectors to be worth it
@@ -827,9 +703,6 @@ var (
 
 // cxLine is the grid of an entry whose threads know only their number.
 func cxLine(threads int) cxGrid { return cxGrid{[3]int{threads, 1, 1}, [3]int{1, 1, 1}, 0} }
-
-// cxBit is a Boolean uniform as a word.
-func cxBit(b bool) uint32 { return cxSelect[uint32](b, 1, 0) }
 
 // dispatch runs the threads of g, or else returns cxErrPlain. Shared memory is nil among the buffers.
 func (k *cxKernel) dispatch(ctx context.Context, g cxGrid, buffers [][]int32, uniforms ...uint32) error {
@@ -908,20 +781,6 @@ var (
 	cxBestPath = cxScalar // that this processor and this build have
 	cxPath     = cxScalar // the best that dispatches may use
 )
-
-// cxUsePath chooses the code that later dispatches run: go (the best there is),
-// avx512, avx2, scalar or plain.
-func cxUsePath(name string) error {
-	path := slices.Index([]string{"plain", "scalar", "avx2", "avx512"}[:cxBestPath+1], name)
-	if name == "go" {
-		path = cxBestPath
-	}
-	if path < 0 {
-		return fmt.Errorf("the %s path is not available here", name)
-	}
-	cxPath = path
-	return nil
-}
 
 // A Codexgen_Packing is how a chapter holds a colour in a word.
 type Codexgen_Packing uint8 //nolint:revive // No chapter can have a name with an underscore.

@@ -63,8 +63,6 @@ func cxScatterAVX2()
 
 func cxLoadBlockAVX2()
 
-func cxStoreBlockAVX2()
-
 func cxPauseAVX2()
 
 func cxResumeAVX2()
@@ -74,10 +72,6 @@ func cxGatherAVX512()
 func cxLoadEdgeAVX512()
 
 func cxScatterAVX512()
-
-func cxLoadBlockAVX512()
-
-func cxStoreBlockAVX512()
 
 func cxPauseAVX512()
 

@@ -7,6 +7,7 @@ import (
 
 	"github.com/codexgen/codexgen/cmd/codexgen/internal/output"
 	"github.com/codexgen/codexgen/cmd/codexgen/internal/workspace"
+	"github.com/codexgen/codexgen/emitgo"
 	"github.com/codexgen/codexgen/internal/diag"
 	"github.com/codexgen/codexgen/internal/plan"
 	"github.com/codexgen/codexgen/internal/typed"
@@ -84,6 +85,7 @@ func titlesOf(demo *plan.Demo) []string {
 // someone's work, and marks what is left over from earlier runs.
 func (f *folder) place(emitted map[string][]byte, files *output.Set, faults *diag.List) {
 	var (
+		placed          []string
 		written         []output.Entry
 		makers, owners  = f.makers(), output.Owners(emitted)
 		alreadyRefusing = map[output.Owner]bool{}
@@ -99,20 +101,37 @@ func (f *folder) place(emitted map[string][]byte, files *output.Set, faults *dia
 		}
 		ours, err := f.disk.Admit(name, emitted[name])
 		faults.Add(err)
-		faults.Add(files.Add(path, emitted[name]))
-		if ours && !f.inputs.Has(path) {
+		if placed = append(placed, name); ours && !f.inputs.Has(path) {
 			written = append(written, m.entryFor(name))
 		}
 	}
 	s := sieve{folder: f, makers: makers, written: written}
 	s.sift(f.earlier(emitted, makers))
 	f.warnOfUnrefreshed(s.kept)
+	var removed []string
 	for _, e := range s.leftovers {
 		if !slices.ContainsFunc(s.kept, func(other output.Entry) bool { return other.Name == e.Name }) {
 			files.Remove(f.dir, e.Name)
+			removed = append(removed, e.Name)
 		}
 	}
+	f.trimSupport(emitted, slices.Concat(placed, removed))
+	for _, name := range placed {
+		faults.Add(files.Add(f.path(name), emitted[name]))
+	}
 	faults.Add(files.AddRecord(f.disk.Record, slices.Concat(s.kept, written)))
+}
+
+// trimSupport leaves the support code that is used by the emitted files, or by any in the folder but those
+// that are replaced or removed. The result is then the same whichever of the chapters a run is given.
+func (f *folder) trimSupport(emitted map[string][]byte, replaced []string) {
+	var others [][]byte
+	for name, text := range f.disk.Code {
+		if !slices.Contains(replaced, name) {
+			others = append(others, text)
+		}
+	}
+	emitgo.TrimSupport(emitted, others)
 }
 
 // rival returns the entry of something else that still exists, and whose file e would replace.

@@ -23,6 +23,9 @@ type Folder struct {
 	// Signed holds by name each file that has our header, though it may be a copy that someone
 	// keeps. It holds the seeds of such a file too, unless the record has the say on that one.
 	Signed map[string]Owner
+
+	// Code holds by name the text of each Go or assembly file, whoever wrote it.
+	Code map[string][]byte
 }
 
 // ReadFolder finds our files in dir, which need not exist.
@@ -35,7 +38,7 @@ func ReadFolder(dir string) (*Folder, error) {
 	if err != nil {
 		return nil, err
 	}
-	f := &Folder{dir, record, map[string]Owner{}}
+	f := &Folder{dir, record, map[string]Owner{}, map[string][]byte{}}
 	seeds := map[string]bool{}
 	for _, entry := range entries {
 		name := entry.Name()
@@ -43,6 +46,9 @@ func ReadFolder(dir string) (*Folder, error) {
 			continue
 		}
 		data, _ := read(filepath.Join(dir, name)) // what cannot be read is not known to be ours
+		if ending := filepath.Ext(name); ending == ".go" || ending == ".s" {
+			f.Code[name] = data
+		}
 		if owner, ours := ownerOf(data); ours {
 			f.Signed[name] = owner
 			if !record.Lists(name) {
