@@ -110,6 +110,7 @@ func (k kernel) chapter(title string) string {
 	return "Chapter: " + title + `
   cites Gpu chapter DeviceEffect
   cites Gpu chapter DeviceMath
+  cites Gpu chapter KernelMath
   cites Test chapter Common
 
 Section: Kernel
