@@ -52,9 +52,9 @@ func TestGolden(t *testing.T) {
 	generated := sample(t)
 	golden := []string{"depthtest_gen.go", "robotarm_demo_gen.go", "robotarm_gen.go"}
 	want := slices.Concat(golden, strings.Fields(`robotarm_a_seed.bin
-		codexgen_support.go codexgen_support_amd64.go codexgen_support_amd64.s
-		depthtest_tile_gen.go depthtest_gen_amd64.go depthtest_gen_amd64.s
-		robotarm_tile_gen.go robotarm_gen_amd64.go robotarm_gen_amd64.s`))
+		codexgen_support.go codexgen_support_amd64.go codexgen_support_amd64.s codexgen_support_arm64.go codexgen_support_arm64.s
+		depthtest_tile_gen.go depthtest_gen_amd64.go depthtest_gen_amd64.s depthtest_gen_arm64.go depthtest_gen_arm64.s
+		robotarm_tile_gen.go robotarm_gen_amd64.go robotarm_gen_amd64.s robotarm_gen_arm64.go robotarm_gen_arm64.s`))
 	slices.Sort(want)
 	if got := slices.Sorted(maps.Keys(generated)); !slices.Equal(got, want) {
 		t.Errorf("files = %v, want %v", got, want)

@@ -28,6 +28,10 @@ func serverModule(tb testing.TB) string {
 func TestInAServer(t *testing.T) {
 	dir := serverModule(t)
 	t.Run("native", func(t *testing.T) { goCommand(t, dir, nil, "test", "-timeout=1m") })
+	t.Run("arm64", func(t *testing.T) {
+		qemu := testenv.Program(t, "qemu-aarch64")
+		goCommand(t, dir, []string{"GOARCH=arm64", "CGO_ENABLED=0"}, "test", "-timeout=1m", "-run=/neon", "-exec", fmt.Sprintf("'%s'", qemu))
+	})
 	t.Run("wasm", func(t *testing.T) {
 		testenv.Program(t, "node")
 		script := filepath.Join(testenv.GoEnv(t, "GOROOT"), "lib", "wasm", "wasm_exec_node.js")

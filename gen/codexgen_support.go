@@ -775,11 +775,14 @@ const (
 	cxScalar
 	cxAVX2
 	cxAVX512
+
+	cxNEON = cxScalar + 1 // A build has the paths of one processor only.
 )
 
 var (
-	cxBestPath = cxScalar // that this processor and this build have
-	cxPath     = cxScalar // the best that dispatches may use
+	cxPathNames = []string{"plain", "scalar"}
+	cxBestPath  = cxScalar // that this processor and this build have
+	cxPath      = cxScalar // the best that dispatches may use
 )
 
 // A Codexgen_Packing is how a chapter holds a colour in a word.

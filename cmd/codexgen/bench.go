@@ -6,6 +6,7 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"slices"
 	"time"
 
 	"github.com/codexgen/codexgen/cmd/codexgen/internal/runner"
@@ -32,6 +33,9 @@ func setupBench(flags *flag.FlagSet) action {
 	asJSON := flags.Bool("json", false, `print a line {"demo": NAME, "ms": TIME} for each demo`)
 
 	return func(ctx context.Context, paths []string) error {
+		if i := slices.IndexFunc(*on, runner.Emulates); i >= 0 {
+			return fmt.Errorf("bench cannot time %s here, since it runs under an emulator; run and verify can check its results", (*on)[i])
+		}
 		demos, err := chosen.load(paths)
 		if err != nil {
 			return err

@@ -7,6 +7,7 @@ package cpu
 
 import (
 	"github.com/codexgen/codexgen/emitgo/internal/cpu/amd64"
+	"github.com/codexgen/codexgen/emitgo/internal/cpu/arm64"
 	"github.com/codexgen/codexgen/emitgo/internal/cpu/graph"
 	"github.com/codexgen/codexgen/emitgo/internal/cpu/opt"
 	"github.com/codexgen/codexgen/emitgo/internal/cpu/scalar"
@@ -37,7 +38,7 @@ type Target interface {
 }
 
 // Targets lists every target. The first writes Go.
-var Targets = []Target{scalar.Target{}, amd64.AVX2, amd64.AVX512}
+var Targets = []Target{scalar.Target{}, amd64.AVX2, amd64.AVX512, arm64.NEON{}}
 
 // A Kernel is the code of an entry, and what its host must know.
 type Kernel struct {

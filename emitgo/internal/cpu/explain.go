@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/codexgen/codexgen/emitgo/internal/cpu/amd64"
+	"github.com/codexgen/codexgen/emitgo/internal/cpu/arm64"
 	"github.com/codexgen/codexgen/emitgo/internal/cpu/graph"
 	"github.com/codexgen/codexgen/emitgo/internal/cpu/opt"
 	"github.com/codexgen/codexgen/emitgo/internal/cpu/schedule"
@@ -74,7 +75,7 @@ func Explain(entry *ir.Entry, form string) (string, error) {
 	case "names":
 		return names(origins), nil
 	case "operations":
-		return operations(p, amd64.AVX2) + operations(p, amd64.AVX512), nil
+		return operations(p, amd64.AVX2) + operations(p, amd64.AVX512) + operations(p, arm64.NEON{}), nil
 	}
 	return "", fmt.Errorf("there is no form %q", form)
 }
@@ -90,13 +91,18 @@ func names(origins map[graph.Origin]bool) string {
 	return strings.Join(slices.Compact(lines), "")
 }
 
-func operations(p *schedule.Program, target *amd64.Target) string {
+type vectorTarget interface {
+	Name() string
+	Machine() vector.Machine
+}
+
+func operations(p *schedule.Program, target vectorTarget) string {
 	counts := map[vector.Op]int{}
 	for _, in := range vector.Vectorise(p, target.Machine()).Code {
 		counts[in.Op]++
 	}
 	var out strings.Builder
-	for _, op := range vector.Ops() {
+	for _, op := range target.Machine().Ops() {
 		fmt.Fprintf(&out, "%6d %s %s\n", counts[op], target.Name(), op)
 	}
 	return out.String()

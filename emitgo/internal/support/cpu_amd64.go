@@ -20,6 +20,7 @@ func init() {
 		savesYMM = 0x06
 		savesZMM = 0xe6
 	)
+	cxPathNames = append(cxPathNames, "avx2", "avx512")
 	leaves, _, _ := cxCPUID(0)
 	if _, _, features := cxCPUID(1); leaves < 7 || features&avx != avx {
 		return

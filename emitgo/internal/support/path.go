@@ -13,17 +13,20 @@ const (
 	cxScalar
 	cxAVX2
 	cxAVX512
+
+	cxNEON = cxScalar + 1 // A build has the paths of one processor only.
 )
 
 var (
-	cxBestPath = cxScalar // that this processor and this build have
-	cxPath     = cxScalar // the best that dispatches may use
+	cxPathNames = []string{"plain", "scalar"}
+	cxBestPath  = cxScalar // that this processor and this build have
+	cxPath      = cxScalar // the best that dispatches may use
 )
 
 // cxUsePath chooses the code that later dispatches run: go (the best there is),
-// avx512, avx2, scalar or plain.
+// avx512, avx2, neon, scalar or plain.
 func cxUsePath(name string) error {
-	path := slices.Index([]string{"plain", "scalar", "avx2", "avx512"}[:cxBestPath+1], name)
+	path := slices.Index(cxPathNames[:cxBestPath+1], name)
 	if name == "go" {
 		path = cxBestPath
 	}

@@ -10,7 +10,7 @@ import (
 	"time"
 )
 
-var paths = []string{"plain", "scalar", "avx2", "avx512"}
+var paths = []string{"plain", "scalar", "avx2", "avx512", "neon"}
 
 // endless holds calls that only their context can end.
 var endless = map[string]func(context.Context, []int32) error{

@@ -20,7 +20,7 @@ func convert(tb testing.TB, batch *workspace.Batch, dir string) *output.Set {
 	return files
 }
 
-func loadGallery(t *testing.T) *workspace.Batch {
+func loadGallery(t testing.TB) *workspace.Batch {
 	batch, err := workspace.Load([]string{galleryDir}, "")
 	testenv.Must(t, err)
 	testenv.Must(t, ir.Verify(&ir.Program{Chapters: batch.Chapters}))

@@ -1,6 +1,7 @@
 package endtoend
 
 import (
+	"errors"
 	"testing"
 
 	"github.com/codexgen/codexgen/cmd/codexgen/internal/runner"
@@ -8,7 +9,7 @@ import (
 	"github.com/codexgen/codexgen/internal/testing/testenv"
 )
 
-// open returns the evaluator, and then each Go path that the processor has.
+// open returns the evaluator, and then each Go path that the processor has or can emulate.
 func open(t *testing.T, demos ...*plan.Demo) []*runner.Runner {
 	t.Helper()
 	evaluator, err := runner.Open(t.Context(), runner.Eval, demos, runner.Options{})
@@ -17,6 +18,16 @@ func open(t *testing.T, demos ...*plan.Demo) []*runner.Runner {
 	testenv.Must(t, err)
 	if len(paths) == 0 {
 		t.Fatal("no Go path is available")
+	}
+	if runner.Emulates(runner.NEON) {
+		switch neon, err := runner.Open(t.Context(), runner.NEON, demos, runner.Options{}); {
+		case err == nil:
+			paths = append(paths, neon)
+		case !errors.Is(err, runner.ErrUnavailable):
+			t.Fatal(err)
+		default: // For want of the emulator, or else for demos of 64 bits.
+			t.Run(runner.NEON, func(t *testing.T) { testenv.Program(t, "qemu-aarch64") })
+		}
 	}
 	return append([]*runner.Runner{evaluator}, paths...)
 }

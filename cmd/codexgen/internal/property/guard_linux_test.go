@@ -6,9 +6,12 @@ import (
 	"testing"
 
 	"golang.org/x/sys/cpu"
+
+	"github.com/codexgen/codexgen/cmd/codexgen/internal/runner"
+	"github.com/codexgen/codexgen/internal/testing/testenv"
 )
 
-// guardSource takes a path, and the side of each buffer on which a page faults.
+// guardSource takes, after the path, the side of each buffer on which a page faults.
 // Scratch memory is guarded too, and starts full of rubbish.
 const guardSource = `package main
 
@@ -42,7 +45,6 @@ func guarded(words int) []int32 {
 
 func init() {
 	place = func(words []int32) []int32 {
-		must(cxUsePath(os.Args[1]))
 		return append(guarded(len(words))[:0], words...)
 	}
 }
@@ -57,12 +59,18 @@ func underGuard(t *testing.T, trials []*trial) {
 		patch(t, files, `\bt\.borrow\(`, "guarded(")
 		program := build(t, files)
 		commands := [][]string{{program, "plain", "end"}, {program, "scalar", "end"}}
-		for path, has := range map[string]bool{"avx2": cpu.X86.HasAVX2, "avx512": cpu.X86.HasAVX512VL} {
+		for path, has := range map[string]bool{"avx2": cpu.X86.HasAVX2, "avx512": cpu.X86.HasAVX512VL, "neon": !runner.Emulates(runner.NEON)} {
 			if has {
 				commands = append(commands, []string{program, path, "start"}, []string{program, path, "end"})
 			}
 		}
 		sameAsEvaluator(t, batch, commands...)
+		if runner.Emulates(runner.NEON) {
+			t.Run("emulated", func(t *testing.T) {
+				qemu, program := testenv.Program(t, "qemu-aarch64"), build(t, files, "GOARCH=arm64")
+				sameAsEvaluator(t, batch, []string{qemu, program, "neon", "start"}, []string{qemu, program, "neon", "end"})
+			})
+		}
 	}
 }
 

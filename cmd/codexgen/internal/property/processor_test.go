@@ -26,5 +26,5 @@ func TestSameBitsOnARM64(t *testing.T) {
 	qemu := testenv.Program(t, "qemu-aarch64")
 	trials := drawBothWidths(t)
 	program := build(t, generate(t, trials), "GOARCH=arm64")
-	sameAsEvaluator(t, trials, []string{qemu, program})
+	sameAsEvaluator(t, trials, []string{qemu, program, "neon"}, []string{qemu, program, "scalar"}, []string{qemu, program, "plain"})
 }

@@ -17,7 +17,7 @@ import (
 	"github.com/codexgen/codexgen/internal/testing/testenv"
 )
 
-// mainSource steps each demo once, and writes its buffers to standard output.
+// mainSource takes a path. It steps each demo once, and writes its buffers to standard output.
 const mainSource = `package main
 
 import (
@@ -30,6 +30,9 @@ import (
 var place = func(words []int32) []int32 { return words }
 
 func main() {
+	if err := cxUsePath(os.Args[1]); err != nil {
+		panic(err)
+	}
 	for _, demo := range []interface{ Step(context.Context) error }{%s} {
 		buffers := reflect.ValueOf(demo).Elem().FieldByName("Buffers")
 		for _, buffer := range buffers.Fields() {

@@ -18,21 +18,29 @@ import (
 
 // A child runs generated Go, in a new process for each job, since this one cannot load it.
 type child struct {
-	binary  string
+	command []string
 	path    string
 	workers int
 }
 
-func newChild(ctx context.Context, path string, demos []*plan.Demo, workers int) (*child, error) {
+func newChild(ctx context.Context, path string, demos []*plan.Demo, options Options) (*child, error) {
+	c, target := &child{path: path, workers: options.Workers}, native
+	if options.Emulate || Emulates(path) {
+		program, err := findEmulator(path)
+		if err != nil {
+			return nil, err
+		}
+		c.command, target = []string{program}, emulated
+	}
 	sources, err := childSources(demos)
 	if err != nil {
 		return nil, err
 	}
-	binary, err := native.build(ctx, sources)
+	binary, err := target.build(ctx, sources)
 	if err != nil {
 		return nil, err
 	}
-	c := &child{binary, path, workers}
+	c.command = append(c.command, binary)
 	return c, c.call(ctx, harness.Request{}, func(io.Writer, io.Reader) error { return nil })
 }
 
@@ -92,7 +100,7 @@ func (c *child) call(ctx context.Context, request harness.Request, talk func(to 
 		return err
 	}
 	var stderr bytes.Buffer
-	cmd := process.Command(ctx, c.binary, string(argument))
+	cmd := process.Command(ctx, c.command[0], slices.Concat(c.command[1:], []string{string(argument)})...)
 	cmd.Stderr = &stderr
 	to, toErr := cmd.StdinPipe()
 	from, fromErr := cmd.StdoutPipe()

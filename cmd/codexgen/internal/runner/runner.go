@@ -56,6 +56,7 @@ type backend interface {
 type Options struct {
 	Workers int           // 0 for every core
 	Timeout time.Duration // for one job; 0 for no limit
+	Emulate bool          // run generated Go as arm64 under the emulator, on any path
 
 	// Warn, if not nil, is given what a shader compiler warns of.
 	Warn func(warning string)
@@ -65,6 +66,7 @@ type Options struct {
 const (
 	Go   = "go" // the best of GoPaths that this processor has
 	Eval = "eval"
+	NEON = "neon"
 
 	scalar = "scalar"
 	plain  = "plain" // a function for each definition, not optimised
@@ -72,7 +74,7 @@ const (
 
 var (
 	// GoPaths names the ways in which generated Go can run, fastest first.
-	GoPaths = []string{"avx512", "avx2", scalar, plain}
+	GoPaths = []string{"avx512", "avx2", NEON, scalar, plain}
 
 	// Names lists every back end.
 	Names = slices.Concat([]string{Go}, GoPaths, []string{Eval}, webgpu.Runtimes)
@@ -101,7 +103,7 @@ func Open(ctx context.Context, name string, demos []*plan.Demo, options Options)
 	case slices.Contains(webgpu.Runtimes, name):
 		r.backend, r.Adapter, err = newGPU(ctx, name, demos, options.Warn)
 	default:
-		r.backend, err = newChild(ctx, name, demos, options.Workers)
+		r.backend, err = newChild(ctx, name, demos, options)
 	}
 	return r, err
 }
@@ -128,7 +130,7 @@ func CloseAll(runners []*Runner) {
 func OpenAll(ctx context.Context, names []string, demos []*plan.Demo, options Options) ([]*Runner, error) {
 	optional := len(names) == 0
 	if optional {
-		names = GoPaths
+		names = slices.DeleteFunc(slices.Clone(GoPaths), Emulates)
 	}
 	var runners []*Runner
 	for _, name := range names {

@@ -59,7 +59,7 @@ func (t *Target) Spell(name string, p *schedule.Program) tile.Code {
 
 // File returns an assembly file that holds the functions of any of the package's targets.
 func (*Target) File(functions []tile.Code) []byte {
-	out, data := assembly.Join("", functions)
+	out, data := assembly.Join("", functions), assembly.Constants(functions)
 	if len(data) > 0 {
 		out.WriteString(splatMacro)
 	}

@@ -13,7 +13,7 @@ var targets = []*Target{AVX2, AVX512}
 
 func TestEveryOperationIsSpelled(t *testing.T) {
 	for _, target := range targets {
-		for _, op := range vector.Ops() {
+		for _, op := range target.machine.Ops() {
 			if moves := op == vector.Copy || op == vector.Declare; !moves && (target.spellings[op] == nil || target.spellings[op][0].Lines == nil) {
 				t.Errorf("%s has no row for %s", target.name, op)
 			}

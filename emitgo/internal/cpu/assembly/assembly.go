@@ -36,14 +36,22 @@ type Outline struct {
 // SliceBytes is the size of a slice.
 const SliceBytes = 24
 
-// Join returns the start of a file with the functions in it, and the constants that they name.
-func Join(preamble string, functions []tile.Code) (file *bytes.Buffer, data map[string][]uint32) {
-	file, data = bytes.NewBufferString("#include \"go_asm.h\"\n#include \"textflag.h\"\n"+preamble), map[string][]uint32{}
+// Join returns the start of a file with the functions in it.
+func Join(preamble string, functions []tile.Code) *bytes.Buffer {
+	file := bytes.NewBufferString("#include \"go_asm.h\"\n#include \"textflag.h\"\n" + preamble)
 	for _, code := range functions {
 		file.Write(code.Text)
+	}
+	return file
+}
+
+// Constants returns all those that the functions name.
+func Constants(functions []tile.Code) map[string][]uint32 {
+	data := map[string][]uint32{}
+	for _, code := range functions {
 		maps.Copy(data, code.Data)
 	}
-	return file, data
+	return data
 }
 
 // WriteData declares a constant of an even number of words.

@@ -12,7 +12,7 @@ import (
 //
 //	d a b c e   the instruction's result and its arguments; d is written only after the rest are read
 //	t u v       temporary vectors
-//	?           after any of those: it may be in memory, or a constant
+//	?           after any of those: it may be in memory, or a constant, as the processor's package defines
 //	#           after any of those: it is a constant, and this is its number
 //	.letter     after any of those: a view of its register, which the processor's package defines
 //	imm         Imm itself
@@ -111,7 +111,7 @@ func parseForm(form string) (pieces []Piece) {
 			p.View = strings.ToUpper(match[3])[0]
 		}
 		form = form[at[1]:]
-		p.Written = (form == "" || form == ")") && strings.Contains("dtuv", p.Hole)
+		p.Written = form == "" && strings.Contains("dtuv", p.Hole)
 		pieces = append(pieces, p)
 	}
 }

@@ -20,7 +20,7 @@ var (
 		ir.Eq: {Eq, EqScalar}, ir.Lt: {Lt, LtScalar},
 	}
 	realOps = map[ir.Op]Op{
-		ir.Add: AddReal, ir.Sub: SubReal, ir.Mul: MulReal, ir.Div: DivReal, ir.Min: MinReal, ir.Max: MaxReal,
+		ir.Add: AddReal, ir.Sub: SubReal, ir.Mul: MulReal, ir.Div: DivReal,
 		ir.Sqrt: Sqrt, ir.Floor: Floor, ir.Ceil: Ceil,
 		ir.Eq: EqReal, ir.Lt: LtReal, ir.Le: LeReal, ir.Convert: ToInt,
 	}
@@ -85,6 +85,8 @@ func (v *vectoriser) operate(n *graph.Node) value {
 		return v.apply(Xor, a, v.literal(ir.I32, math.MinInt32))
 	case real && n.Op == ir.Abs: // It leaves -0 as it is.
 		return v.apply(MaxReal, v.apply(SubReal, v.literal(ir.F32, 0), a), a)
+	case real && (n.Op == ir.Min || n.Op == ir.Max):
+		return v.apply(v.extreme(n), args...)
 	case real:
 		return v.apply(diag.Row(realOps, n.Op), args...)
 	case n.Op == ir.Convert:

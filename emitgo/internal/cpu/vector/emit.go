@@ -199,7 +199,22 @@ func (e *emitter) at(op Op, pointer, index Reg, offset int32, more ...Reg) Instr
 	if n, ok := e.known(index); ok && 0 <= n && n < reach {
 		index, offset = 0, offset+n
 	}
+	if e.PlainAddresses && index != 0 && (op != Address || offset != 0) {
+		pointer, index = e.once(instr(Address, pointer, index)), 0
+	}
+	if e.PlainAddresses && op == LoadOne {
+		pointer, offset = e.pointer(pointer, 0, offset), 0
+	}
 	return instr(op, append([]Reg{pointer, index}, more...)...).with(offset)
+}
+
+// pointer returns the address of the word at from, plus the scalar index if there is one, plus offset.
+func (e *emitter) pointer(from, index Reg, offset int32) Reg {
+	in := e.at(Address, from, index, offset)
+	if in.Args[1] == 0 && in.Imm == 0 {
+		return in.Args[0]
+	}
+	return e.once(in)
 }
 
 // reserve returns the place of so many words of scratch memory. The gap after

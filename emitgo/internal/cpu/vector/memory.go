@@ -75,6 +75,9 @@ func (v *vectoriser) loadDirectly(n *graph.Node) value {
 	}
 	index := v.index(n)
 	v.fetchAhead(n, index)
+	if v.joined(accessOf(n), index) {
+		v.loadJoined(accessOf(n), index, memory)
+	}
 	return v.each(func(p, _, _ part) part {
 		loaded := v.loadPart(accessOf(n), p, memory)
 		if index.byLane {
@@ -93,11 +96,13 @@ func (v *vectoriser) loadPart(a access, index part, memory *graph.Node) part {
 		return part{vec: v.loadNear(a, index.vec)}
 	case index.near != 0:
 		v.kernel.Fire("a load stays within one vector")
-		return part{vec: v.op(Permute, v.loadRun(a, index.base, index.offset, memory), index.near)}
+		return part{vec: v.permute(v.loadRun(a, index.base, index.offset, memory), index.near)}
 	case index.stride == 0:
 		return v.loadOne(a, index)
 	case index.stride == 1:
 		return part{vec: v.loadRun(a, index.base, index.offset, memory)}
+	case v.Lanewise && isSpaced(index):
+		return part{vec: v.loadSpaced(a, index, memory)}
 	case isShuffled(index):
 		return part{vec: v.loadField(a, index, memory)}
 	}
@@ -112,7 +117,7 @@ func (v *vectoriser) loadUnchecked(pointer, at Reg, offset int32, index part) pa
 	case index.isRun():
 		return part{vec: v.result(v.at(LoadRun, pointer, at, offset))}
 	case index.near != 0:
-		return part{vec: v.op(Permute, v.result(v.at(LoadRun, pointer, at, offset)), index.near)}
+		return part{vec: v.permute(v.result(v.at(LoadRun, pointer, at, offset)), index.near)}
 	}
 	panic("an index that needs no check has no stride")
 }
@@ -133,15 +138,16 @@ func (v *vectoriser) loadOne(a access, index part) (p part) {
 	return p
 }
 
+// A fetched is the key by which loaded words are remembered. Its index has no vector.
+type fetched struct {
+	access
+	index  part
+	memory *graph.Node
+}
+
 // loadRun loads a word for each lane, from base plus offset on.
 func (v *vectoriser) loadRun(a access, base Reg, offset int32, memory *graph.Node) Reg {
-	type run struct {
-		access
-		base   Reg
-		offset int32
-		memory *graph.Node
-	}
-	return v.remember(run{a, base, offset, memory}, func() (words Reg) {
+	return v.remember(fetched{a, part{base: base, offset: offset, stride: 1}, memory}, func() (words Reg) {
 		at := v.first(part{base: base, offset: offset})
 		v.mostly(func(giveUp func(Instr)) {
 			giveUp(instr(JumpIfNotBelow, at, v.limit(a.Buffer, int32(v.Lanes))))
@@ -156,11 +162,14 @@ func (v *vectoriser) distances(lanes Reg) Reg { return v.op(Sub, lanes, v.op(Spr
 
 // loadNear tests whether the lanes are all within a vector's length of the first, as those of a clamp or a half often are.
 func (v *vectoriser) loadNear(a access, lanes Reg) (words Reg) {
+	if v.Lanewise { // To test them would cost as much as to load them.
+		return v.result(v.gather(a, lanes))
+	}
 	v.mostly(func(giveUp func(Instr)) {
 		near, at := v.distances(lanes), v.op(First, lanes)
 		giveUp(instr(JumpIfBits, near, v.splat(int32(-v.Lanes))))
 		giveUp(instr(JumpIfNotBelow, at, v.limit(a.Buffer, int32(v.Lanes))))
-		words = v.op(Permute, v.result(v.at(LoadRun, v.base(a.Buffer), at, 0)), near)
+		words = v.permute(v.result(v.at(LoadRun, v.base(a.Buffer), at, 0)), near)
 	}, func() { v.emit(v.gather(a, lanes).into(words)) })
 	return words
 }
@@ -177,6 +186,12 @@ func (v *vectoriser) store(s *schedule.Compute) {
 	}
 	index := v.index(n)
 	v.fetchAhead(n, index)
+	if a := accessOf(n); v.joined(a, index) {
+		v.storeJoined(index.or(words.variance), words, mask, func(row int, giveUp func(Instr)) (Reg, int32) {
+			return v.inside(a, v.in(index, row, 0), 0, int32(v.Lanes*v.columns), giveUp), 0
+		}, func(row, column int, words, mask Reg) { v.scatter(a, v.lanes(v.in(index, row, column)), words, mask) })
+		return
+	}
 	v.eachWay(index.or(words.variance).or(mask.variance), func(row, column int) {
 		v.storePart(accessOf(n), v.in(index, row, column), v.in(words, row, column).vec, v.in(mask, row, column).vec)
 	})
@@ -193,6 +208,8 @@ func (v *vectoriser) storePart(a access, index part, words, mask Reg) {
 	switch {
 	case a.Owner == graph.Private:
 		v.storeUnchecked(Frame, index.base, v.private(a.Buffer)+index.offset, words, mask)
+	case v.Lanewise && isSpaced(index):
+		v.storeSpaced(a, index, words, mask)
 	case index.base != 0 && !index.isRun() && index.near == 0:
 		v.scatter(a, index.vec, words, mask)
 	default:

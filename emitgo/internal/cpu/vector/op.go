@@ -38,6 +38,10 @@ const (
 	DivReal
 	MinReal // a if a < b, otherwise b
 	MaxReal // a if a > b, otherwise b
+	Minimum // NaN if either is, and -0 is below 0; likewise the next
+	Maximum
+	MinNumber // the same, but if only one is a quiet NaN, the other
+	MaxNumber
 	Sqrt
 	Floor
 	Ceil
@@ -88,12 +92,13 @@ const (
 	SpreadFirst // the first lane of a vector to every lane
 	First       // the first lane, as a scalar
 	FirstMask
-	Permute // for each lane of b, that lane of a
-	Shuffle // the same of a and b, by the constant c, in which [FromSecond] marks b's
-	Word    // element Imm of the tile's Field
-	Uniform // number Imm
-	Base    // a pointer to buffer Imm
-	Length  // its words
+	Permute   // for each lane of b, that lane of a
+	Shuffle   // the same of a and b, by the constant c, in which [FromSecond] marks b's
+	PickBytes // for each byte of b, that byte of a
+	Word      // element Imm of the tile's Field
+	Uniform   // number Imm
+	Base      // a pointer to buffer Imm
+	Length    // its words
 
 	// Operations on the words at the pointer a, plus Imm, plus the scalar b if there is one. They check nothing.
 
@@ -104,6 +109,16 @@ const (
 	StoreRun    // of c
 	StoreMasked // of c where e holds
 	Prefetch    // a hint, for any address at all
+
+	// Operations on the words at the pointer a alone, which check nothing either. A record has Imm members, which pass
+	// through registers of the machine's own, so nothing comes between those operations and the ones on the members.
+
+	LoadSpaced  // words that lie the constant c apart
+	StoreSpaced // of c, the constant e apart
+	LoadRecords // one for each lane
+	Member      // number Imm of each
+	SetMember
+	StoreRecords
 
 	// Operations on buffer Imm, by the vector of indices a. Outside the buffer they load 0 and store nothing.
 	// A block, at the pointer b, is as many vectors as there are lanes. Its n'th has each lane's word at its index plus n.
@@ -159,6 +174,9 @@ var opNames = [endOfOps]string{
 	Address: "address", LoadScalar: "load.scalar", LoadOne: "load.one", LoadRun: "load.run", StoreRun: "store.run",
 	StoreMasked: "store.masked", Prefetch: "prefetch",
 	Gather: "gather", LoadEdge: "load.edge", Scatter: "scatter", LoadBlock: "load.block", StoreBlock: "store.block",
+	Minimum: "minimum", Maximum: "maximum", MinNumber: "min.number", MaxNumber: "max.number", PickBytes: "pick.bytes",
+	LoadSpaced: "load.spaced", StoreSpaced: "store.spaced", LoadRecords: "load.records", StoreRecords: "store.records",
+	Member: "member", SetMember: "set.member",
 	Label: "label", Loop: "loop", Jump: "jump", JumpIfNone: "jump.none",
 	JumpIfAll: "jump.all", JumpIfNotAll: "jump.notall", JumpIfBits: "jump.bits", JumpIfEqual: "jump.equal", JumpIfUnequal: "jump.unequal",
 	JumpIfLess: "jump.less", JumpIfNotLess: "jump.notless", JumpIfBelow: "jump.below", JumpIfNotBelow: "jump.notbelow", JumpIfBeyond: "jump.beyond",
@@ -167,12 +185,26 @@ var opNames = [endOfOps]string{
 
 func (op Op) String() string { return opNames[op] }
 
-// Ops returns every operation.
-func Ops() (ops []Op) {
+// Ops returns the operations that a machine's programs may have.
+func (m Machine) Ops() (ops []Op) {
 	for op := Op(1); op < endOfOps; op++ {
-		ops = append(ops, op)
+		if m.has(op) {
+			ops = append(ops, op)
+		}
 	}
 	return ops
+}
+
+func (m Machine) has(op Op) bool {
+	switch {
+	case Minimum <= op && op <= MaxNumber:
+		return m.NativeExtremes
+	case op == PickBytes, LoadSpaced <= op && op <= StoreRecords:
+		return m.Lanewise
+	case op == Permute, op == Shuffle:
+		return !m.Lanewise
+	}
+	return true
 }
 
 // gives returns the class of what op sets, if that does not depend on its arguments.

@@ -18,6 +18,15 @@ type Machine struct {
 	Lanes      int  // in a register; it divides 16
 	Registers  int  // for vectors
 	QuickMasks bool // a masked store is as quick as a plain one
+
+	// Lanewise says that it has no gather and no masked store, but moves single lanes and short records.
+	Lanewise bool
+
+	// PlainAddresses says that only [Address] takes an index, and then no offset. [LoadOne] takes neither.
+	PlainAddresses bool
+
+	// NativeExtremes says that [MinReal] and [MaxReal] are slower than [Minimum] and its kind.
+	NativeExtremes bool
 }
 
 // A Program is the code for one tile of threads.

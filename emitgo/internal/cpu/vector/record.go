@@ -112,7 +112,7 @@ func (v *vectoriser) storeRecord(r *record) {
 	const wordsPerScatter = 3 // vectors that can be stored in the time of one
 	first, lowest := r.stores[0], slices.Min(r.fields)
 	size, lanes := v.recordSize(first), int32(v.Lanes)
-	if int(size) > wordsPerScatter*len(r.stores) {
+	if int(size) > wordsPerScatter*len(r.stores) || v.Lanewise && (size > maxMembers || int(size) > len(r.stores)) {
 		for _, s := range r.stores {
 			v.store(s)
 		}
@@ -126,6 +126,15 @@ func (v *vectoriser) storeRecord(r *record) {
 		varies = varies.or(fields[r.fields[i]-lowest].variance)
 	}
 	v.eachWay(varies, func(row, column int) {
+		if start := v.in(index, row, column); v.Lanewise {
+			members := make([]Reg, size)
+			for i, field := range fields {
+				members[i] = v.in(field, row, column).vec
+			}
+			start.offset += lowest
+			v.storeMembers(accessOf(first.Node), start, members, v.in(mask, row, column).vec)
+			return
+		}
 		start, running := v.in(index, row, column), v.op(ToWords, v.in(v.orAll(mask), row, column).vec)
 		for at := int32(0); at < size*lanes; at += lanes {
 			field := func(lane int32) Reg { return v.in(fields[(at+lane)%size], row, column).vec }

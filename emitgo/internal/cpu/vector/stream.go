@@ -135,6 +135,16 @@ func (m *streamed) load(v *vectoriser, _ *graph.Node) value {
 }
 
 func (m *streamed) store(v *vectoriser, _ *graph.Node, words, mask value) {
+	if v.joined(accessOf(m.node), m.start) && !mask.isEverywhere() {
+		v.storeJoined(m.varies.or(words.variance), words, mask, func(row int, _ func(Instr)) (Reg, int32) {
+			pointer, at, offset := m.place(v, row, 0)
+			return v.pointer(pointer, at, 0), offset
+		}, func(row, column int, words, mask Reg) {
+			pointer, at, offset := m.place(v, row, column)
+			v.emit(v.at(StoreMasked, pointer, at, offset, words, mask))
+		})
+		return
+	}
 	v.eachWay(m.varies.or(words.variance).or(mask.variance), func(row, column int) {
 		pointer, at, offset := m.place(v, row, column)
 		v.storeUnchecked(pointer, at, offset, v.in(words, row, column).vec, v.in(mask, row, column).vec)

@@ -18,7 +18,7 @@ import (
 
 // A Request is all that one child process does.
 type Request struct {
-	Path    string // go, avx512, avx2, scalar or plain
+	Path    string // go, avx512, avx2, neon, scalar or plain
 	Workers int
 	Demo    string // if empty, the child only finds out whether it has the path
 	Frames  Frames

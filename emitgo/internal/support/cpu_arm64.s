@@ -1,0 +1,4 @@
+//go:build !purego
+
+#include "go_asm.h"
+#include "textflag.h"
