@@ -124,6 +124,9 @@ func (f *function) locate(e *typed.Op, how accessor, s *scope) (b *ir.Buffer, in
 	index = f.intLiteral(0)
 	if a.offset != nil {
 		index = apply(ir.Shr, f.integer, s.pos(e), f.watchAlignment(a, how.unit, s.pos(e)), f.intLiteral(how.unit.Shift()))
+		if shift, ok := index.(*ir.Apply); ok {
+			f.indexers[shift] = true
+		}
 	}
 	if !how.indexed {
 		return a.Buffer, index

@@ -21,6 +21,7 @@ const (
 type chapter struct {
 	widths
 	usage
+	unsignedWords
 	watches  typed.Watches
 	faults   diag.List
 	helpers  map[signature]*helper // those that touch no buffer
@@ -31,13 +32,14 @@ type chapter struct {
 
 func newChapter(w widths, watches typed.Watches) *chapter {
 	return &chapter{
-		widths:   w,
-		usage:    newUsage(),
-		watches:  watches,
-		helpers:  map[signature]*helper{},
-		statics:  map[*typed.Def]value{},
-		tables:   map[tableKey]*ir.Table{},
-		barriers: map[*ir.Func]bool{},
+		widths:        w,
+		usage:         newUsage(),
+		unsignedWords: newUnsignedWords(),
+		watches:       watches,
+		helpers:       map[signature]*helper{},
+		statics:       map[*typed.Def]value{},
+		tables:        map[tableKey]*ir.Table{},
+		barriers:      map[*ir.Func]bool{},
 	}
 }
 

@@ -123,7 +123,11 @@ func (k *kernel) attempt() (again bool, overrun *diag.Diagnostic) {
 	k.entry.Func, k.entry.Barrier = main.fn, k.barriers[main.fn]
 	k.entry.Buffers = bindingOrder(k.def, buffers)
 	k.connect(buffers, main.indices)
-	return k.discover(), nil
+	if k.discover() {
+		return true, nil
+	}
+	k.settleSigns()
+	return false, nil
 }
 
 // connect says where the parameters of the entry's function come from, and how it is dispatched.

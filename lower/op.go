@@ -34,7 +34,7 @@ func (f *function) op(e *typed.Op, s *scope, u use) value {
 	case typed.ListLength:
 		return f.listLength(e, s)
 	case typed.Unsigned:
-		return f.unsignedWord(f.scalar(e.Args[0], s), s.pos(e))
+		return f.unsignedWord(e, s)
 	}
 	op, pure := operations[e.Prim]
 	if !pure {

@@ -3,13 +3,7 @@ package lower
 import (
 	"slices"
 
-	"github.com/codexgen/codexgen/internal/diag"
 	"github.com/codexgen/codexgen/internal/ir"
-)
-
-const (
-	maxSurveySteps = 1 << 20 // for one entry, after which nothing is proved
-	maxRounds      = 6       // in which a loop's bounds may settle, before they are given up
 )
 
 // sizeSharedMemory decides how many words the shared memory of e has. Only stores
@@ -21,7 +15,7 @@ func sizeSharedMemory(e *ir.Entry) {
 	if e.Shared == nil {
 		return
 	}
-	s := &survey{entry: e, spans: map[*ir.Var]*span{}, reached: between(0, 0)}
+	s := newSizing(e)
 	s.thread(between(0, ir.MaxWorkgroup-1), between(1, ir.MaxWorkgroup))
 	reached, complete := s.reached, s.steps <= maxSurveySteps
 
@@ -43,15 +37,10 @@ func sizeSharedMemory(e *ir.Entry) {
 	}
 }
 
-// A survey runs an entry on spans, to bound the words of shared memory that it stores.
-type survey struct {
-	entry *ir.Entry
-	spans map[*ir.Var]*span // One map serves, since no function is recursive.
-	steps int
-	marks []float64 // what the loops at hand compare with, and so where their bounds may settle
-
-	doubtful bool // here, something unknown decides which threads run
-	resolved bool // that is no matter, since the default size will not do anyway
+// A sizing is a survey of the words of shared memory that an entry stores.
+type sizing struct {
+	*survey
+	resolved bool // that a store is doubtful is no matter, since the default size will not do anyway
 
 	reached *span // all the words stored
 	large   bool  // some may lie past the default size
@@ -59,102 +48,36 @@ type survey struct {
 	needed  int   // the words that the stores which are not in doubt need
 }
 
+func newSizing(e *ir.Entry) *sizing {
+	s := &sizing{reached: between(0, 0)}
+	s.survey = newSurvey(e, s)
+	return s
+}
+
 // fitsOwnWorkgroup reports whether the default size will do for the entry's own workgroup, which spares a survey of each thread.
-func (s *survey) fitsOwnWorkgroup() bool {
+func (s *sizing) fitsOwnWorkgroup() bool {
 	size := float64(s.entry.Workgroup)
-	own := &survey{entry: s.entry, spans: s.spans, reached: between(0, 0)}
+	own := newSizing(s.entry)
 	own.thread(between(0, size-1), between(size, size))
 	return !s.entry.Axes && own.steps <= maxSurveySteps && own.reached.hi < ir.DefaultSharedWords
 }
 
-// thread surveys the threads with the given indices, in workgroups of the given sizes.
-func (s *survey) thread(index, size *span) {
-	args := make([]*span, len(s.entry.Inputs))
-	for i, param := range ir.Data(s.entry.Func.Params) {
-		//exhaustive:ignore Nothing bounds the rest.
-		switch args[i] = anyOf(param.Type); s.entry.Inputs[i].Source {
-		case ir.ThreadIndex:
-			args[i] = &span{lo: index.lo, hi: index.hi, thread: true}
-		case ir.BlockDim:
-			args[i] = between(size.lo, size.hi)
-		case ir.Gid, ir.BlockIndex:
-			args[i].lo = 0
-		}
+func (s *sizing) visitCall(call ir.Node) []*span {
+	if fn := ir.Callee(call); slices.Contains(fn.Buffers, s.entry.Shared) || givesSpans(fn) {
+		return s.enter(fn, s.all(ir.Operands(call)))
 	}
-	s.bind(s.entry.Func.Params, args)
-	s.region(s.entry.Func.Body)
+	return nil
 }
 
-// bind gives vars their spans, or if there are none those of their types.
-func (s *survey) bind(vars []*ir.Var, spans []*span) {
-	for i, v := range ir.Data(vars) {
-		if spans == nil {
-			s.spans[v] = anyOf(v.Type)
-		} else {
-			s.spans[v] = spans[i]
-		}
+func (s *sizing) visitStmt(stmt ir.Stmt) {
+	store, ok := stmt.(*ir.Store)
+	if !ok || store.Buffer != s.entry.Shared {
+		return
 	}
-}
-
-// outcomes gathers the values with which the paths through a region leave it, or go round again.
-type outcomes struct{ yields, agains []*span }
-
-func gather(all *[]*span, values []*span) {
-	if *all == nil {
-		*all = make([]*span, len(values))
+	word := s.span(store.Index)
+	if store.Unit == ir.Half {
+		word = applied(ir.Shr, store.Index.ResultType(), word, between(1, 1))
 	}
-	for i, v := range values {
-		(*all)[i] = v.union((*all)[i])
-	}
-}
-
-// region returns what a region yields, or nil if nothing is known of that.
-func (s *survey) region(b *ir.Block) []*span {
-	if yield, straight := b.Exit.(*ir.Yield); straight { // Its results stay the values that they are.
-		s.stmts(b)
-		return s.all(yield.Values)
-	}
-	var out outcomes
-	s.block(b, &out)
-	return out.yields
-}
-
-func (s *survey) call(fn *ir.Func, args []ir.Expr) []*span {
-	counts := func(r ir.Result) bool { return r.Type.IsInt() || r.Type == ir.Bool }
-	if s.steps > maxSurveySteps || !slices.Contains(fn.Buffers, s.entry.Shared) && !slices.ContainsFunc(fn.Results, counts) {
-		return nil
-	}
-	s.bind(fn.Params, s.all(args))
-	return s.region(fn.Body)
-}
-
-func (s *survey) stmts(b *ir.Block) {
-	for _, stmt := range b.Stmts {
-		switch s.steps++; stmt := stmt.(type) {
-		case *ir.Let:
-			s.spans[stmt.Var] = s.span(stmt.Value)
-		case *ir.Call:
-			s.bind(stmt.Results, s.call(stmt.Func, stmt.Args))
-		case *ir.Nest:
-			s.bind(stmt.Results, s.region(stmt.Body))
-		case *ir.Load:
-			s.spans[stmt.Result] = anyOf(ir.I32)
-		case *ir.Atomic:
-			s.spans[stmt.Result] = anyOf(ir.I32)
-		case *ir.Store:
-			if stmt.Buffer == s.entry.Shared && stmt.Unit == ir.Half {
-				s.store(applied(ir.Shr, stmt.Index.ResultType(), s.span(stmt.Index), between(1, 1)))
-			} else if stmt.Buffer == s.entry.Shared {
-				s.store(s.span(stmt.Index))
-			}
-		case *ir.Barrier:
-		default:
-			panic(diag.Unhandled(stmt))
-		}
-	}
-}
-
-func (s *survey) store(word *span) {
 	s.reached = s.reached.union(word)
 	s.large = s.large || word.hi >= ir.DefaultSharedWords && !word.vague()
 	s.past = s.past || word.lo >= ir.DefaultSharedWords
@@ -163,160 +86,11 @@ func (s *survey) store(word *span) {
 	}
 }
 
-func (s *survey) block(b *ir.Block, out *outcomes) {
-	if s.steps++; s.steps > maxSurveySteps {
-		return
+func (s *sizing) spanOf(e ir.Expr) *span {
+	if a, ok := e.(*ir.Apply); ok && a.Args[0].ResultType().IsReal() || e.ResultType().IsReal() {
+		return anyOf(e.ResultType())
 	}
-	s.stmts(b)
-	switch exit := b.Exit.(type) {
-	case *ir.Yield:
-		gather(&out.yields, s.all(exit.Values))
-	case *ir.Again:
-		gather(&out.agains, s.all(exit.Values))
-	case *ir.If:
-		cond := s.span(exit.Cond)
-		s.arm(cond, true, exit.Then, out)
-		s.arm(cond, false, exit.Else, out)
-	case *ir.Loop:
-		s.loop(exit, out)
-	default:
-		panic(diag.Unhandled(exit))
-	}
+	return nil
 }
 
-// arm surveys b, if cond can be as wanted, and meanwhile narrows the spans that cond compares.
-func (s *survey) arm(cond *span, want bool, b *ir.Block, out *outcomes) {
-	before, doubtful := map[*span]span{}, s.doubtful
-	if s.assume(cond, want, before) {
-		s.doubtful = s.doubtful || cond.doubtful && cond.lo != cond.hi
-		s.block(b, out)
-	}
-	for changed, was := range before {
-		*changed = was
-	}
-	s.doubtful = doubtful
-}
-
-// assume reports whether cond can be as wanted, and keeps in before the spans that it narrows.
-func (s *survey) assume(cond *span, want bool, before map[*span]span) bool {
-	if s.steps++; cond.lo == cond.hi || s.steps > maxSurveySteps {
-		return cond.lo != cond.hi || want == (cond.lo == 1)
-	}
-	switch op := cond.op; {
-	case op == ir.Not:
-		return s.assume(cond.a, !want, before)
-	case op == ir.And && want, op == ir.Or && !want:
-		return s.assume(cond.a, want, before) && s.assume(cond.b, want, before)
-	case op.IsComparison():
-		if !want {
-			op = op.Opposite()
-		}
-		if !possible(op, cond.a, cond.b) {
-			return false
-		}
-		for _, operand := range []*span{cond.a, cond.b} {
-			if _, kept := before[operand]; !kept {
-				before[operand] = *operand
-			}
-		}
-		if cond.a != cond.b {
-			narrow(op, cond.a, cond.b)
-		}
-	}
-	return true
-}
-
-func (s *survey) loop(l *ir.Loop, out *outcomes) {
-	var vars []*span
-	gather(&vars, s.all(l.Init))
-	outer := s.marks
-	defer func() { s.marks = outer }()
-	for round, grown := 0, true; grown; round++ {
-		s.bind(l.Vars, vars)
-		s.marks, out.agains, grown = []float64{0}, nil, false
-		s.block(l.Body, out)
-		if round >= maxRounds {
-			s.marks = nil
-		}
-		for i, next := range out.agains {
-			if was := vars[i]; next.lo < was.lo || next.hi > was.hi {
-				vars[i], grown = s.widened(was, next, anyOf(ir.Data(l.Vars)[i].Type)), true
-			}
-		}
-	}
-}
-
-// widened returns was with each bound that next passes moved on to a mark, or else to that of whole.
-func (s *survey) widened(was, next, whole *span) *span {
-	for _, mark := range s.marks {
-		if mark <= next.lo {
-			whole.lo = max(whole.lo, mark)
-		}
-		if mark >= next.hi {
-			whole.hi = min(whole.hi, mark)
-		}
-	}
-	wide := was.union(next)
-	if next.lo < was.lo {
-		wide.lo = whole.lo
-	}
-	if next.hi > was.hi {
-		wide.hi = whole.hi
-	}
-	return wide
-}
-
-func (s *survey) all(exprs []ir.Expr) []*span {
-	spans := []*span{}
-	for _, e := range ir.Data(exprs) {
-		spans = append(spans, s.span(e))
-	}
-	return spans
-}
-
-func (s *survey) span(e ir.Expr) *span {
-	t := e.ResultType()
-	if s.steps++; t.IsReal() {
-		return anyOf(t)
-	}
-	switch e := e.(type) {
-	case ir.Literal:
-		return spanOfConstant(t, e.Value)
-	case *ir.Const:
-		return spanOfConstant(t, e.Value)
-	case *ir.Var:
-		return s.spans[e]
-	case *ir.Invoke:
-		return append(s.call(e.Func, e.Args), anyOf(t))[0]
-	case *ir.Lookup:
-		all := between(0, 0)
-		for _, v := range e.Table.Values {
-			all = all.union(spanOfConstant(t, v))
-		}
-		s.steps += len(e.Table.Values)
-		return all
-	case *ir.Apply:
-		return s.apply(e)
-	default:
-		panic(diag.Unhandled(e))
-	}
-}
-
-func (s *survey) apply(e *ir.Apply) *span {
-	if e.Args[0].ResultType().IsReal() {
-		return anyOf(e.Type)
-	}
-	args := s.all(e.Args)
-	a, b := args[0], args[len(args)-1]
-	switch {
-	case e.Op == ir.Select && a.lo == a.hi:
-		return args[2-int(a.lo)]
-	case e.Op == ir.Select:
-		return args[1].union(b)
-	case e.Op.IsComparison() && b.lo == b.hi:
-		s.marks = append(s.marks, b.lo)
-	case e.Op.IsComparison() && a.lo == a.hi:
-		s.marks = append(s.marks, a.lo)
-	}
-	return applied(e.Op, e.Type, a, b)
-}
+func (*sizing) applied(e *ir.Apply, a, b *span) *span { return applied(e.Op, e.Type, a, b) }

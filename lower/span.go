@@ -12,6 +12,8 @@ import (
 type span struct {
 	lo, hi   float64
 	thread   bool // it depends on a thread index
+	word     bool // it is computed from an unsigned word
+	twos     bool // it is one of several powers of two
 	doubtful bool // it is a condition that sets such a value against one that is not known
 
 	op   ir.Op // that made it from a and b, if one did
@@ -47,6 +49,19 @@ func (s *span) magnitude() float64 { return max(-s.lo, s.hi) }
 // vague reports whether s is too wide to say anything of an address.
 func (s *span) vague() bool { return s.hi-s.lo > 1<<24 }
 
+func (s *span) within(t *span) bool { return t.lo <= s.lo && s.hi <= t.hi }
+
+// isPower reports whether s is known to be a power of two.
+func (s *span) isPower() bool {
+	fraction, _ := math.Frexp(s.lo)
+	return s.twos || s.lo == s.hi && fraction == 0.5
+}
+
+// covers reports whether all that s says is true of t.
+func (s *span) covers(t *span) bool {
+	return t.within(s) && (s.word || !t.word) && (!s.twos || t.isPower())
+}
+
 func (s *span) equals(t *span) bool { return s == t || s.lo == s.hi && t.lo == t.hi && s.lo == t.lo }
 
 // union returns a new span that holds s and, unless it is nil, t.
@@ -54,7 +69,7 @@ func (s *span) union(t *span) *span {
 	if t == nil {
 		t = s
 	}
-	return &span{lo: min(s.lo, t.lo), hi: max(s.hi, t.hi), thread: s.thread || t.thread}
+	return &span{lo: min(s.lo, t.lo), hi: max(s.hi, t.hi), thread: s.thread || t.thread, word: s.word || t.word, twos: s.isPower() && t.isPower()}
 }
 
 // applied returns the span of op on two Integers or Booleans, or on one that is given twice.
@@ -67,7 +82,7 @@ func applied(op ir.Op, t ir.Type, a, b *span) *span {
 	case t == ir.Bool:
 		s = logical(op, a, b)
 	default:
-		if n := computed(op, a, b); n != nil && whole.lo <= n.lo && n.hi <= whole.hi { // Otherwise it may wrap.
+		if n := computed(op, a, b); n != nil && n.within(whole) { // Otherwise it may wrap.
 			s = n
 		}
 	}
@@ -156,6 +171,8 @@ func computed(op ir.Op, a, b *span) (s *span) {
 		s = between(a.lo-b.hi, a.hi-b.lo)
 	case op == ir.Neg:
 		s = between(-a.hi, -a.lo)
+	case op == ir.Not:
+		s = between(-1-a.hi, -1-a.lo)
 	case op == ir.Abs:
 		s = between(max(a.lo, -a.hi, 0), a.magnitude())
 	case op == ir.Mul:
