@@ -34,7 +34,8 @@ func checkBuiltins(width string) *check.Library {
 	var chapters []*check.Chapter
 	// These are the files of each chapter. The first has no cite, and needs none.
 	for _, parts := range [][]string{
-		{"Prelude", "Prelude" + width}, {"DeviceEffect"}, {deviceMath, deviceMath + width}, {"KernelMath", "KernelMath" + width}, {"Thread"},
+		{"Prelude", "Prelude" + width}, {"DeviceEffect", "DeviceEffect" + width},
+		{deviceMath, deviceMath + width}, {"KernelMath", "KernelMath" + width}, {"Thread"},
 	} {
 		source := &diag.File{Path: "(built in) " + parts[0]}
 		for _, part := range parts {

@@ -37,7 +37,7 @@ func newLoader(dialect Dialect, open func(string) (fs.File, error), canonical fu
 }
 
 func (l *loader) load(paths []string) (program *Program, err error) {
-	program = &Program{WideIntegers: l.dialect.Wide, WideReals: l.dialect.Wide}
+	program = &Program{WideIntegers: l.dialect.Wide, WideReals: l.dialect.Wide, WideAtomics: l.dialect.Wide}
 	defer diag.Recover(&err, diag.Pos{})
 	files, errs := make([]*syntax.File, len(paths)), make([]error, len(paths))
 	var group sync.WaitGroup

@@ -25,7 +25,7 @@ func (c *checker) arguments(table *node, pass *plan.Pass) {
 		switch arg := args.get(param.Name()); {
 		case arg == nil:
 		case param.Buffer != nil:
-			pass.Buffers[slices.Index(entry.Buffers, param.Buffer)] = c.bufferArgument(arg, pass.Buffers)
+			pass.Buffers[slices.Index(entry.Buffers, param.Buffer)] = c.bufferArgument(arg, param.Buffer, pass.Buffers)
 		default:
 			pass.Uniforms = append(pass.Uniforms, c.uniformArgument(arg, param.Uniform.Type))
 		}
@@ -79,7 +79,7 @@ func exampleArgument(param ir.Param) string {
 	return "0"
 }
 
-func (c *checker) bufferArgument(arg *node, passed []*plan.Buffer) *plan.Buffer {
+func (c *checker) bufferArgument(arg *node, param *ir.Buffer, passed []*plan.Buffer) *plan.Buffer {
 	if arg.kind != unstable.String {
 		c.faults.Errorf(arg.pos, "%s is a buffer, but is given %s", arg.key, arg.kindName()).
 			Suggest("name one of [demo.buffers], in quotes")
@@ -89,6 +89,10 @@ func (c *checker) bufferArgument(arg *node, passed []*plan.Buffer) *plan.Buffer 
 	if buffer != nil && slices.Contains(passed, buffer) {
 		c.faults.Errorf(arg.pos, "buffer %s is passed twice, which WebGPU refuses", buffer.Name).
 			Suggest("declare a second buffer, and swap the two between frames")
+	}
+	if sized(buffer) && buffer.Words%2 != 0 && param.Doubled && (param.Atomic || !param.Worded) {
+		c.faults.Errorf(arg.pos, "%s has elements of 8 bytes, but buffer %s has %d words, an odd number", arg.key, buffer.Name, buffer.Words).
+			Suggest("give it two words for each element")
 	}
 	return buffer
 }

@@ -14,6 +14,10 @@ func (s *speller) load(l *ir.Load) jen.Code {
 	switch {
 	case l.Unit == ir.Half:
 		return s.access("cxLoadHalf", l.Buffer, l)
+	case l.Unit == ir.Double && l.Buffer.Atomic:
+		return s.access("cxAtomicLoadDouble", l.Buffer, l)
+	case l.Unit == ir.Double:
+		return s.access("cxLoadDouble", l.Buffer, l)
 	case l.Buffer.Atomic:
 		return s.access("cxAtomicLoad", l.Buffer, l)
 	}
@@ -28,12 +32,18 @@ func (s *speller) store(st *ir.Store) jen.Code {
 		return s.access("cxStoreShared", st.Buffer, st)
 	case st.Unit == ir.Half:
 		return s.access("cxStoreHalf", st.Buffer, st)
+	case st.Unit == ir.Double:
+		return s.access("cxStoreDouble", st.Buffer, st)
 	}
 	return jen.Id(sized("cxStore", st.Value.ResultType())).Call(jen.Id(s.buffers[st.Buffer]), s.expr(st.Index).code, s.expr(st.Value).code)
 }
 
 func (s *speller) atomic(a *ir.Atomic) jen.Code {
-	return s.access(diag.Row(atomicFuncs, a.Op), a.Buffer, a)
+	name := diag.Row(atomicFuncs, a.Op)
+	if a.Unit == ir.Double {
+		name += "Double"
+	}
+	return s.access(name, a.Buffer, a)
 }
 
 // access spells the call of a support function that takes a buffer and then the operands of stmt, in either width.

@@ -69,13 +69,10 @@ func (e *entry) argsType() jen.Code {
 	return comment(summary).Type().Id(e.argsName()).StructFunc(func(fields *jen.Group) {
 		for _, p := range e.Params {
 			field := fields.Id(e.fields[p])
-			switch {
-			case p.Uniform != nil:
+			if p.Uniform != nil {
 				field.Id(goTypes[p.Uniform.Type])
-			case p.Buffer.Floats:
-				field.Index().Float32().Comment(access(p.Buffer))
-			default:
-				field.Index().Int32().Comment(access(p.Buffer))
+			} else {
+				field.Index().Id(goTypes[p.Buffer.Element()]).Comment(access(p.Buffer))
 			}
 		}
 		if e.grouped() {
@@ -137,6 +134,11 @@ func (e *entry) dispatch(body *jen.Group) {
 	} else {
 		body.Add(orFail(jen.Id("cxCheck").Call(name, jen.Id("threads"), e.namedBuffers())))
 	}
+	for _, b := range e.Buffers {
+		if b.Atomic && b.Doubled {
+			body.Add(orFail(jen.Id("cxCheckAligned").Call(name, jen.Lit(e.fields[ir.Param{Buffer: b}]), e.words(b))))
+		}
+	}
 	body.Add(e.record())
 	if e.kernel == nil {
 		body.Return(e.dispatchPlain())
@@ -195,7 +197,7 @@ func (e *entry) words(b *ir.Buffer) jen.Code {
 		return jen.Id("shared")
 	}
 	field := jen.Id("args").Dot(e.fields[ir.Param{Buffer: b}])
-	if b.Floats {
+	if b.Element() != ir.I32 {
 		return jen.Id("cxWords").Call(field)
 	}
 	return field

@@ -92,6 +92,8 @@ func (d *demo) arguments(p pass) []jen.Code {
 		words := d.buffer(p.Buffers[i])
 		if b.Floats {
 			words = jen.Id("cxFloats").Call(words)
+		} else if b.Element() != ir.I32 {
+			words = jen.Id("cxPairs").Types(jen.Id(goTypes[b.Element()])).Call(words)
 		}
 		set(p.entry.fields[ir.Param{Buffer: b}], words)
 	}

@@ -9,16 +9,22 @@ import (
 	"github.com/codexgen/codexgen/internal/typed"
 )
 
-// widths holds the types that Integer and Real become.
-type widths struct{ integer, real ir.Type }
+// widths holds the types that Integer and Real become, and what an atomic acts on.
+type widths struct {
+	integer, real ir.Type
+	atomicUnit    ir.Unit
+}
 
 func widthsOf(program *typed.Program) widths {
-	w := widths{ir.I32, ir.F32}
+	w := widths{ir.I32, ir.F32, ir.Word}
 	if program.WideIntegers {
 		w.integer = ir.I64
 	}
 	if program.WideReals {
 		w.real = ir.F64
+	}
+	if program.WideAtomics {
+		w.atomicUnit = ir.Double
 	}
 	return w
 }

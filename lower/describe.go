@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/codexgen/codexgen/codex"
+	"github.com/codexgen/codexgen/internal/diag"
 	"github.com/codexgen/codexgen/internal/ir"
 )
 
@@ -40,11 +41,13 @@ type Type string
 
 // The types. A buffer holds 32-bit words, and any other parameter is a uniform.
 const (
-	Buffer     Type = "buffer"
-	RealBuffer Type = "buffer of Reals" // every access takes a word for a binary32
-	Integer    Type = "Integer"
-	Real       Type = "Real"
-	Boolean    Type = "Boolean"
+	Buffer         Type = "buffer"
+	RealBuffer     Type = "buffer of Reals"           // every access takes a word for a binary32
+	WideBuffer     Type = "buffer of 64-bit Integers" // every access takes two words, and some is an atomic
+	WideRealBuffer Type = "buffer of 64-bit Reals"    // every access takes two words for a binary64
+	Integer        Type = "Integer"
+	Real           Type = "Real"
+	Boolean        Type = "Boolean"
 )
 
 // uniformBytes is what each uniform takes in WGSL.
@@ -79,12 +82,12 @@ func describe(e *ir.Entry) Entry {
 	return entry
 }
 
+var bufferTypes = map[ir.Type]Type{ir.I32: Buffer, ir.F32: RealBuffer, ir.I64: WideBuffer, ir.F64: WideRealBuffer}
+
 func paramType(p ir.Param) Type {
 	switch {
-	case p.Buffer != nil && p.Buffer.Floats:
-		return RealBuffer
 	case p.Buffer != nil:
-		return Buffer
+		return diag.Row(bufferTypes, p.Buffer.Element())
 	case p.Uniform.Type.IsInt():
 		return Integer
 	case p.Uniform.Type.IsReal():

@@ -30,6 +30,8 @@ var accessors = map[typed.Prim]accessor{
 	typed.Store:           {indexed: true},
 	typed.LoadHalf:        {indexed: true, unit: ir.Half},
 	typed.StoreHalf:       {indexed: true, unit: ir.Half},
+	typed.LoadDouble:      {indexed: true, unit: ir.Double},
+	typed.StoreDouble:     {indexed: true, unit: ir.Double},
 	typed.SharedLoad:      {shared: true},
 	typed.SharedStore:     {shared: true},
 	typed.SharedStoreHalf: {shared: true, unit: ir.Half},
@@ -97,12 +99,16 @@ func (f *function) touch(b *ir.Buffer) {
 }
 
 func (f *function) access(e *typed.Op, how accessor, s *scope, u use) ir.Expr {
+	if how.atomic != 0 {
+		how.unit = f.atomicUnit
+	}
 	b, index := f.locate(e, how, s)
 	defer f.touch(b) // after the buffers of its operands
 	b.Floats = b.Floats && isAccessor(s.def) && slices.Contains(floatAccessors, s.def.Name)
+	b.Doubled, b.Worded = b.Doubled || how.unit == ir.Double, b.Worded || how.unit != ir.Double
 	switch {
 	case how.atomic != 0:
-		return f.atomic(&ir.Atomic{Buffer: b, Op: how.atomic, Index: index, Pos: s.pos(e)}, e.Args[1:], s)
+		return f.atomic(&ir.Atomic{Buffer: b, Op: how.atomic, Unit: how.unit, Index: index, Pos: s.pos(e)}, e.Args[1:], s)
 	case e.Prim.Stores():
 		return f.store(&ir.Store{Buffer: b, Unit: how.unit, Index: index, Value: f.scalar(e.Args[len(e.Args)-1], s), Pos: s.pos(e)}, u)
 	}

@@ -45,7 +45,7 @@ func findInPlace(e *ir.Entry) {
 	t := &tracker{entry: e, pairs: map[[2]*ir.Buffer]bool{}}
 	for _, in := range e.Buffers {
 		for _, out := range e.Buffers {
-			if !in.Stored && out.Stored && !out.Atomic && !out.Halved && in.Floats == out.Floats {
+			if !in.Stored && out.Stored && !out.Atomic && !out.Halved && in.Element() == out.Element() && !isMixed(in) && !isMixed(out) {
 				t.pairs[[2]*ir.Buffer{in, out}] = true
 			}
 		}
@@ -64,6 +64,9 @@ func findInPlace(e *ir.Entry) {
 		}
 	}
 }
+
+// isMixed reports whether some indices of b count doubles, and others words.
+func isMixed(b *ir.Buffer) bool { return b.Doubled && b.Worded }
 
 func (t *tracker) done() bool { return len(t.pairs) == 0 || t.spent() || len(t.sites) > maxSites }
 
@@ -158,7 +161,7 @@ func (t *tracker) load(load *ir.Load, path *trail) {
 	if t.symbols[load.Result] = t.any(load.Result.Type); load.Buffer.Stored || load.Buffer == t.entry.Shared {
 		return
 	}
-	if load.Unit != ir.Word {
+	if load.Unit == ir.Half {
 		maps.DeleteFunc(t.pairs, func(pair [2]*ir.Buffer, _ bool) bool { return pair[0] == load.Buffer })
 	}
 	s := t.site(load.Buffer, load.Index, path)

@@ -10,7 +10,7 @@ import (
 func (f *function) intLit(e *typed.IntLit) value {
 	if f.integer == ir.I32 && !fitsWord(e) {
 		f.faults.Errorf(e.Pos, "%d does not fit in 32 bits, which is all that an Integer has on a GPU", e.Value).
-			Suggest("keep it within %d, or use a Real", uint32(math.MaxUint32))
+			Suggest("keep it within %d, use a Real, or for Go alone pass -width 64", uint32(math.MaxUint32))
 		return nil
 	}
 	return scalar{expr: ir.Literal{Type: f.integer, Value: f.integer.Int(e.Value), Hex: e.Hex && e.Value >= 0}}

@@ -141,13 +141,14 @@ type Store struct {
 	Pos          diag.Pos
 }
 
-// An Atomic changes a word of a buffer in one step for all the threads of the dispatch, and gives
+// An Atomic changes a word or a [Double] of a buffer in one step for all the threads of the dispatch, and gives
 // what it held. It orders no other access. Outside the buffer it gives zero, and does nothing.
 type Atomic struct {
 	Next, Result *Var
 	Device       *Var
 	Buffer       *Buffer
 	Op           AtomicOp
+	Unit         Unit
 	Index        Expr
 	Expected     Expr // nil but for an [AtomicSwap]
 	Value        Expr

@@ -132,7 +132,7 @@ func (p *printer) entry(e *Entry) {
 	p.line("workgroup %d%s", e.Workgroup, flag(e.Barrier, "barrier")+flag(e.Axes, "axes")+flag(e.Shared != nil, fmt.Sprint("shared ", e.SharedWords))+flag(e.SharedProven, "proven"))
 	for i, b := range e.Buffers {
 		inPlace := flag(b.InPlace != nil, "may be "+join(b.InPlace, " or ", func(out *Buffer) string { return out.Name }))
-		p.line("buffer %d %s%s", i, b.Name, flag(b.Loaded, "loaded")+flag(b.Stored, "stored")+flag(b.Atomic, "atomic")+flag(b.Halved, "halved")+flag(b.Floats, "floats")+inPlace)
+		p.line("buffer %d %s%s", i, b.Name, flag(b.Loaded, "loaded")+flag(b.Stored, "stored")+flag(b.Atomic, "atomic")+flag(b.Halved, "halved")+flag(b.Doubled, "doubled")+flag(b.Element().IsReal(), "floats")+inPlace)
 	}
 	for _, u := range e.Uniforms() {
 		p.line("uniform %s %s", u.Name, u.Type)
@@ -182,7 +182,7 @@ func (p *printer) stmt(s Stmt) {
 	case *Store:
 		p.line("%s = store%s %s %s %s %s", p.local(s.Next), unitSuffix(s.Unit), p.local(s.Device), s.Buffer.Name, p.operand(s.Index), p.operand(s.Value))
 	case *Atomic:
-		p.line("%s = atomic-%s %s %s", p.vars(s.Next, s.Result), s.Op, p.local(s.Device), p.applied(s.Buffer.Name, Operands(s)))
+		p.line("%s = atomic-%s%s %s %s", p.vars(s.Next, s.Result), s.Op, unitSuffix(s.Unit), p.local(s.Device), p.applied(s.Buffer.Name, Operands(s)))
 	case *Barrier:
 		p.line("%s = barrier %s", p.local(s.Next), p.local(s.Device))
 	default:

@@ -146,15 +146,29 @@ const (
 
 // A Buffer is an array of 32-bit words that belongs to one entry.
 type Buffer struct {
-	Name           string
-	Pos            diag.Pos
-	Entry          *Entry
-	Loaded, Stored bool
-	Atomic         bool // an [Atomic] acts on it, so other threads may change a word between two loads; it is loaded and stored too
-	Halved         bool // a [Store] writes a [Half] of it
-	Floats         bool // every access reads or writes the word as a binary32
+	Name            string
+	Pos             diag.Pos
+	Entry           *Entry
+	Loaded, Stored  bool
+	Atomic          bool // an [Atomic] acts on it, so other threads may change a word between two loads; it is loaded and stored too
+	Halved          bool // a [Store] writes a [Half] of it
+	Doubled, Worded bool // some access is of a [Double], and some of a word or less
+	Floats          bool // every access reads or writes the word as a binary32
 
 	// InPlace lists the outputs that may be the very memory of this buffer, to which nothing stores.
 	// No load of it can follow a store to the same word of theirs, by any thread, so the result is the same.
 	InPlace []*Buffer
+}
+
+// Element returns the type that every access takes b for an array of, or else I32.
+func (b *Buffer) Element() Type {
+	switch {
+	case b.Floats:
+		return F32
+	case b.Worded || !b.Doubled:
+		return I32
+	case b.Atomic:
+		return I64
+	}
+	return F64
 }

@@ -210,6 +210,7 @@ func (v *verifier) stmt(s Stmt) {
 		v.access(s.Buffer, s.Index)
 		v.require(s.Buffer.Loaded, "buffer %s is not marked as loaded", s.Buffer.Name)
 		v.require(s.Result.Type.IsInt(), "a load gives %s", s.Result.Type)
+		v.double(s.Buffer, s.Unit, s.Result)
 		v.effect(s.Device, s.Next)
 		v.define(s.Result)
 	case *Store:
@@ -217,6 +218,7 @@ func (v *verifier) stmt(s Stmt) {
 		v.require(s.Buffer.Stored, "buffer %s is not marked as stored", s.Buffer.Name)
 		v.require(s.Unit != Half || s.Buffer.Halved, "buffer %s is not marked as halved", s.Buffer.Name)
 		v.integer("a stored value", s.Value)
+		v.double(s.Buffer, s.Unit, s.Value)
 		v.effect(s.Device, s.Next)
 	case *Atomic:
 		v.atomic(s)
@@ -225,6 +227,13 @@ func (v *verifier) stmt(s Stmt) {
 		v.effect(s.Device, s.Next)
 	default:
 		panic(diag.Unhandled(s))
+	}
+}
+
+func (v *verifier) double(b *Buffer, unit Unit, value Expr) {
+	if unit == Double {
+		v.require(b.Doubled, "buffer %s is not marked as doubled", b.Name)
+		v.require(value.ResultType() == I64, "a double is taken for %s", value.ResultType())
 	}
 }
 
@@ -238,6 +247,8 @@ func (v *verifier) atomic(a *Atomic) {
 		v.integer("an operand of an atomic", operand)
 	}
 	v.require(a.Result.Type.IsInt(), "an atomic gives %s", a.Result.Type)
+	v.require(a.Unit != Half, "an atomic acts on a half")
+	v.double(b, a.Unit, a.Result)
 	v.effect(a.Device, a.Next)
 	v.define(a.Result)
 }

@@ -59,9 +59,11 @@ const (
 	// The rest have the Device effect. A store gives back its value.
 	Load            // address, index
 	LoadHalf        // address, index of halves
+	LoadDouble      // address, index of 8 bytes
 	SharedLoad      // address in bytes
 	Store           // address, index, value
 	StoreHalf       // address, index of halves, value
+	StoreDouble     // address, index of 8 bytes, value
 	SharedStore     // address in bytes, value
 	SharedStoreHalf // address in bytes, value
 	AtomicAdd       // address, value; each atomic gives the old word

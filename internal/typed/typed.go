@@ -26,8 +26,8 @@ type Program struct {
 	Read   []string // the paths of all chapters that were read, cited or faulty ones too
 	Missed []string // paths at which a cited chapter that was not found may yet appear
 
-	WideIntegers, WideReals bool // they have 64 bits
-	Watches                 Watches
+	WideIntegers, WideReals, WideAtomics bool // they have 64 bits
+	Watches                              Watches
 }
 
 // Watches says what lowering leaves for the evaluator to show. With any, the program is for no other back end.

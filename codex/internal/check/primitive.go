@@ -21,6 +21,7 @@ var primitives = map[string]typed.Prim{
 
 	"device-load": typed.Load, "device-store": typed.Store, "sync-threads": typed.Barrier,
 	"load-half": typed.LoadHalf, "store-half": typed.StoreHalf, "unsigned-word": typed.Unsigned,
+	"load-double": typed.LoadDouble, "store-double": typed.StoreDouble,
 	"shared-load-u32": typed.SharedLoad, "shared-store-u32": typed.SharedStore, "shared-store-u16": typed.SharedStoreHalf,
 	"device-atomic-add": typed.AtomicAdd, "block-atomic-add": typed.AtomicAdd,
 	"device-atomic-exchange": typed.AtomicExchange, "device-atomic-cas": typed.AtomicSwap,

@@ -11,29 +11,29 @@ func cxAtomicLoad[I cxInt](buffer []int32, i I) I {
 	return 0
 }
 
-func cxAtomicAdd[I cxInt](buffer []int32, i, n I) I {
+func cxAtomicAdd(buffer []int32, i, n int32) int32 {
 	if uint64(i) < uint64(len(buffer)) {
-		return I(atomic.AddInt32(&buffer[i], int32(n)) - int32(n))
+		return atomic.AddInt32(&buffer[i], n) - n
 	}
 	return 0
 }
 
-func cxAtomicExchange[I cxInt](buffer []int32, i, word I) I {
+func cxAtomicExchange(buffer []int32, i, word int32) int32 {
 	if uint64(i) < uint64(len(buffer)) {
-		return I(atomic.SwapInt32(&buffer[i], int32(word)))
+		return atomic.SwapInt32(&buffer[i], word)
 	}
 	return 0
 }
 
 // cxAtomicSwap stores the word if the one there is as expected.
-func cxAtomicSwap[I cxInt](buffer []int32, i, expected, word I) I {
+func cxAtomicSwap(buffer []int32, i, expected, word int32) int32 {
 	if uint64(i) >= uint64(len(buffer)) {
 		return 0
 	}
 	for {
 		old := atomic.LoadInt32(&buffer[i])
-		if old != int32(expected) || atomic.CompareAndSwapInt32(&buffer[i], old, int32(word)) {
-			return I(old)
+		if old != expected || atomic.CompareAndSwapInt32(&buffer[i], old, word) {
+			return old
 		}
 	}
 }

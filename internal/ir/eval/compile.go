@@ -204,7 +204,7 @@ func (c *compiler) stmt(s ir.Stmt) {
 	case *ir.Atomic:
 		operands := c.values(ir.Operands(s))
 		c.emit(Instr{
-			Kind: Atomic, Atomic: s.Op, Dst: c.define(s.Result)[0], To: c.buffer(s.Buffer),
+			Kind: Atomic, Atomic: s.Op, Unit: s.Unit, Dst: c.define(s.Result)[0], To: c.buffer(s.Buffer),
 			A: operands[0], Cond: operands[1], B: operands[len(operands)-1], Pos: s.Pos,
 		})
 	case *ir.Barrier:

@@ -63,13 +63,13 @@ func (k *Kernel) Entry() *ir.Entry { return k.entry }
 // with a diagnostic if a thread passes [MaxSteps] or stores outside shared memory.
 func (k *Kernel) Run(ctx context.Context, d Dispatch) error {
 	var taken atomic.Int64
-	groups := d.Groups()
+	groups, pairs := d.Groups(), lockOfPairs(k.entry)
 	workers, ctx := errgroup.WithContext(ctx)
 	for range min(cmp.Or(d.Workers, runtime.GOMAXPROCS(0)), groups) {
 		workers.Go(func() (err error) {
 			defer diag.Recover(&err, k.entry.Pos)
 			shared := make([]int32, k.entry.SharedSize(d.Shared))
-			memory := &words{buffers: append(slices.Clip(d.Buffers), shared)}
+			memory := &words{buffers: append(slices.Clip(d.Buffers), shared), pairs: pairs}
 			w := k.NewWorker(d, memory)
 			for group := int(taken.Add(1)) - 1; group < groups; group = int(taken.Add(1)) - 1 {
 				clear(shared)

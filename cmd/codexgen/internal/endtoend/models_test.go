@@ -45,7 +45,7 @@ func TestRealModelsConvertWith64Bits(t *testing.T) {
 	testenv.Must(t, err)
 	testenv.Must(t, ir.Verify(&ir.Program{Chapters: batch.Chapters}))
 	program, planned := batch.ForEmitters()
-	files, err := emitgo.Emit(program, planned, emitgo.Options{Package: "models", Warn: func(w *codex.Diagnostic) { t.Error(w) }})
+	files, err := emitgo.Emit(program, planned, emitgo.Options{Package: "models", Warn: func(warning error) { t.Error(warning) }})
 	testenv.Must(t, err)
 	files["go.mod"] = []byte("module models\n\ngo 1.26\n")
 	dir := t.TempDir()

@@ -29,7 +29,7 @@ type picture struct {
 // and stores to just one buffer, which it never loads.
 func findPicture(entry *ir.Entry, constants map[string]int) (picture, error) {
 	stored := slices.DeleteFunc(slices.Clone(entry.Buffers), func(b *ir.Buffer) bool { return !b.Stored })
-	if len(stored) != 1 || stored[0].Loaded || stored[0].Floats || stored[0].Halved {
+	if len(stored) != 1 || stored[0].Loaded || stored[0].Floats || stored[0].Halved || stored[0].Doubled {
 		return picture{}, nil
 	}
 	rows, err := emitgo.RowWidth(&lower.Program{Chapters: []*ir.Chapter{entry.Chapter}}, entry.FullName())

@@ -44,6 +44,8 @@ type event struct {
 	instr  *eval.Instr
 	call   *call
 	values []ir.Value // the scalars of the watch's form, or an index and what is there, for an atomic before and after
+
+	outside bool // the access misses its buffer
 }
 
 // A fold keeps the two ends of a list.
@@ -97,18 +99,22 @@ func (l *log) follow(k *eval.Kernel, t *eval.Thread, in *eval.Instr) {
 		}
 		l.add(event{watch: w, values: appendScalars(nil, w.Form, k, t)})
 	case eval.Load:
-		l.add(event{instr: in, values: []ir.Value{t.Frame[in.A], t.Frame[in.Dst]}})
+		l.add(l.access(t, in, t.Frame[in.Dst]))
 	case eval.Store:
-		l.add(event{instr: in, values: []ir.Value{t.Frame[in.A], t.Frame[in.B]}})
+		l.add(l.access(t, in, t.Frame[in.B]))
 	case eval.Atomic:
 		old := t.Frame[in.Dst]
-		l.add(event{instr: in, values: []ir.Value{t.Frame[in.A], old, ir.Value(t.Stored(in, int32(old)))}})
+		l.add(l.access(t, in, old, ir.Value(t.Stored(in, in.Fit(old.Int())))))
 	case eval.Barrier:
 		l.add(event{instr: in})
 	case eval.Apply, eval.Move, eval.Choose, eval.Lookup, eval.Jump, eval.JumpUnless, eval.Again, eval.Halt:
 	default:
 		panic(diag.Unhandled(in.Kind))
 	}
+}
+
+func (l *log) access(t *eval.Thread, in *eval.Instr, values ...ir.Value) event {
+	return event{instr: in, values: append([]ir.Value{t.Frame[in.A]}, values...), outside: !t.Inside(in, l.memory.buffers[in.To])}
 }
 
 // appendScalars appends the values that are needed to spell a form, in order.

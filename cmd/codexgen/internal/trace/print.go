@@ -86,7 +86,7 @@ func (p *printer) events(events []event, depth int) {
 		case e.watch != nil:
 			p.line(e.watch.Pos, depth, e.spell())
 		case e.instr != nil:
-			p.line(e.instr.Pos, depth, p.access(e))
+			p.line(e.instr.Pos, depth, p.spellAccess(e))
 		case p.within != "" || e.call.isBare():
 			p.line(e.call.pos, depth, e.call.summary())
 		default:
@@ -112,37 +112,44 @@ func (c *call) summary() string {
 
 func (e event) isResult() bool { return e.watch != nil && e.watch.Kind == ir.WatchResult }
 
-func (p *printer) access(e event) string {
+func (p *printer) spellAccess(e event) string {
 	if e.instr.Kind == eval.Barrier {
 		return "sync-threads"
 	}
-	in, index := e.instr, e.values[0].Int()
-	buffer, word := p.buffers[in.To], index
-	verb, value := "load", spellWord(buffer, int32(e.values[1]))
+	in, buffer, verb := e.instr, p.buffers[e.instr.To], "load"
 	if in.Kind == eval.Store {
 		verb = "store"
 	} else if in.Kind == eval.Atomic {
 		verb = "atomic " + in.Atomic.String()
 	}
-	if in.Unit == ir.Half {
-		verb, word, value = verb+" half", index>>1, fmt.Sprintf("%d (#%04[1]X)", uint16(e.values[1]))
+	if in.Unit != ir.Word {
+		verb += " " + in.Unit.String()
 	}
-	if !p.memory.has(cell{in.To, ir.Value(word)}) {
+	value := spellUnit(in, buffer, e.values[1])
+	if e.outside {
 		value += fmt.Sprintf(", outside its %d words", len(p.memory.buffers[in.To]))
 	} else if in.Kind == eval.Atomic {
-		value += ", and then " + spellWord(buffer, int32(e.values[2]))
+		value += ", and then " + spellUnit(in, buffer, e.values[2])
 	}
-	return fmt.Sprintf("%s %s[%d] = %s", verb, buffer.Name, index, value)
+	return fmt.Sprintf("%s %s[%d] = %s", verb, buffer.Name, e.values[0].Int(), value)
 }
 
-func spellWord(of *ir.Buffer, word int32) string {
-	switch {
+// spellUnit spells what an access loads or stores.
+func spellUnit(in *eval.Instr, of *ir.Buffer, value ir.Value) string {
+	switch word := int32(value); {
+	case in.Unit == ir.Half:
+		return fmt.Sprintf("%d (#%04[1]X)", uint16(value))
+	case in.Unit == ir.Double && in.Kind == eval.Atomic:
+		return fmt.Sprint(value.Int())
+	case in.Unit == ir.Double:
+		return literal(ir.F64, value)
 	case of.Floats:
 		return literal(ir.F32, ir.Value(uint32(word)))
 	case word != int32(int16(word)): // It may well be a colour.
 		return fmt.Sprintf("%d (#%06X)", word, uint32(word))
+	default:
+		return fmt.Sprint(word)
 	}
-	return fmt.Sprint(word)
 }
 
 // spell returns the text of a watch.

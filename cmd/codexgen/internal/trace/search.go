@@ -39,8 +39,8 @@ type spy struct {
 }
 
 // Store implements [eval.Memory].
-func (s *spy) Store(t *eval.Thread, in *eval.Instr) int32 {
-	if cellOf(t, in) == s.wanted {
+func (s *spy) Store(t *eval.Thread, in *eval.Instr) int64 {
+	if c := cellOf(t, in); c == s.wanted || in.Unit == ir.Double && c.next() == s.wanted {
 		s.storer = t.Number
 	}
 	return s.overlay.Store(t, in)
@@ -57,28 +57,40 @@ type cell struct {
 	index  ir.Value
 }
 
+func (c cell) next() cell { return cell{c.buffer, c.index + 1} }
+
 func cellOf(t *eval.Thread, in *eval.Instr) cell { return cell{in.To, t.Word(in)} }
 
 func newOverlay(entry *ir.Entry, d eval.Dispatch) overlay {
 	return overlay{append(d.Buffers[:len(d.Buffers):len(d.Buffers)], make([]int32, entry.SharedSize(d.Shared))), map[cell]int32{}}
 }
 
-func (o overlay) has(c cell) bool { return c.index < ir.Value(len(o.buffers[c.buffer])) }
-
-// Load implements [eval.Memory].
-func (o overlay) Load(t *eval.Thread, in *eval.Instr) int32 {
-	c := cellOf(t, in)
-	if word, ok := o.stored[c]; ok || !o.has(c) {
+func (o overlay) word(c cell) int32 {
+	if word, ok := o.stored[c]; ok {
 		return word
 	}
 	return o.buffers[c.buffer][c.index]
 }
 
+// Load implements [eval.Memory].
+func (o overlay) Load(t *eval.Thread, in *eval.Instr) int64 {
+	switch c := cellOf(t, in); {
+	case !t.Inside(in, o.buffers[c.buffer]):
+		return 0
+	case in.Unit == ir.Double:
+		return eval.Pair(o.word(c), o.word(c.next()))
+	default:
+		return int64(o.word(c))
+	}
+}
+
 // Store implements [eval.Memory].
-func (o overlay) Store(t *eval.Thread, in *eval.Instr) int32 {
+func (o overlay) Store(t *eval.Thread, in *eval.Instr) int64 {
 	old := o.Load(t, in)
-	if c := cellOf(t, in); o.has(c) {
-		o.stored[c] = t.Stored(in, old)
+	if c, stored := cellOf(t, in), t.Stored(in, old); t.Inside(in, o.buffers[c.buffer]) {
+		if o.stored[c] = int32(stored); in.Unit == ir.Double {
+			o.stored[c.next()] = int32(stored >> 32)
+		}
 	}
 	return old
 }

@@ -44,7 +44,7 @@ func (h hazards) steered(_ *eval.Thread, by *taint) {
 
 func (h hazards) stored(t *eval.Thread, in *eval.Instr, value *taint) {
 	if h.found.isNew(value.kind, value.origin.pos) {
-		h.found.add(value.kind, value.origin.thread, h.describe(value).Note(in.Pos, "it reaches this store, of %d in %s", int32(t.Frame[in.B]), h.word(target(t, in))))
+		h.found.add(value.kind, value.origin.thread, h.describe(value).Note(in.Pos, "it reaches this store, of %d in %s", in.Fit(t.Frame[in.B].Int()), h.word(target(t, in))))
 	}
 }
 

@@ -12,6 +12,8 @@ import (
 // A word is a place in one of the buffers of a pass.
 type word struct{ buffer, index int32 }
 
+func (w word) next() word { return word{w.buffer, w.index + 1} }
+
 // An access is a thread's load, store or atomic. The zero access is none.
 type access struct {
 	*eval.Instr
@@ -136,32 +138,50 @@ func (j *journal) value(w word) int32 {
 }
 
 // Load implements [eval.Memory].
-func (j *journal) Load(t *eval.Thread, in *eval.Instr) int32 {
-	w, inside := j.locate(t, in)
-	switch b := &j.buffers[w.buffer]; {
+func (j *journal) Load(t *eval.Thread, in *eval.Instr) int64 {
+	switch w, inside := j.locate(t, in); {
 	case !inside:
 		return 0
-	case !b.Stored:
+	case in.Unit == ir.Double:
+		return eval.Pair(j.read(t, in, w), j.read(t, in, w.next()))
+	default:
+		return int64(j.read(t, in, w))
+	}
+}
+
+func (j *journal) read(t *eval.Thread, in *eval.Instr, w word) int32 {
+	if b := &j.buffers[w.buffer]; !b.Stored {
 		return b.before[w.index]
 	}
 	return j.touch(t, in, w).value
 }
 
 // Store implements [eval.Memory].
-func (j *journal) Store(t *eval.Thread, in *eval.Instr) (old int32) {
-	if w, inside := j.locate(t, in); inside {
+func (j *journal) Store(t *eval.Thread, in *eval.Instr) (old int64) {
+	w, inside := j.locate(t, in)
+	if !inside {
+		return 0
+	}
+	if old = int64(j.value(w)); in.Unit == ir.Double {
+		old = eval.Pair(j.value(w), j.value(w.next()))
+	}
+	stored := t.Stored(in, old)
+	for range in.Words() {
 		c := j.touch(t, in, w)
-		old = c.value
-		c.value, c.changed, c.last = t.Stored(in, old), c.changed|t.Mask(in), access{in, t.Number}
+		c.value, c.changed, c.last = int32(stored), c.changed|t.Mask(in), access{in, t.Number}
+		w, stored = w.next(), stored>>32
 	}
 	return old
 }
 
-// locate returns the word that an access names, and whether it is inside its buffer.
+// locate returns the first word that an access names, and whether all are inside its buffer.
 func (j *journal) locate(t *eval.Thread, in *eval.Instr) (word, bool) {
 	b, index := &j.buffers[in.To], t.Word(in)
-	inside := index < ir.Value(len(b.before))
+	inside := t.Inside(in, b.before)
 	if !inside && j.found.isNew(outOfBounds, in.Pos) {
+		if index < ir.Value(len(b.before)) { // It is the second word of a pair that is missing.
+			index++
+		}
 		remedy := "test or clamp the index, or make the buffer larger"
 		if b.Buffer == j.entry.Shared && in.Kind == eval.Store {
 			remedy = eval.SharedRemedy(index.Int())

@@ -149,7 +149,7 @@ func (in *inliner) stmt(stmt ir.Stmt) {
 		if s.Unit == ir.Half {
 			in.err = cmp.Or(in.err, ErrIndivisible)
 		}
-		in.Device, in.wrote = in.Store(in.buffers[s.Buffer], in.index(s.Index), in.Low(in.expr(s.Value)), in.Device, in.guard), true
+		in.Device, in.wrote = in.Store(in.buffers[s.Buffer], in.index(s.Index), in.stored(s.Unit, s.Value), in.Device, in.guard), true
 	case *ir.Barrier:
 		in.ending, in.wrote = true, true
 	default:
@@ -160,6 +160,14 @@ func (in *inliner) stmt(stmt ir.Stmt) {
 // index returns an index, which has 32 bits in every kernel.
 func (in *inliner) index(e ir.Expr) *graph.Node { return in.Clamp(in.expr(e)) }
 
+// stored returns as much of a value as it takes to fill a unit.
+func (in *inliner) stored(unit ir.Unit, value ir.Expr) *graph.Node {
+	if unit == ir.Double {
+		return in.expr(value)
+	}
+	return in.Low(in.expr(value))
+}
+
 // as returns an integer in a type that is at least as wide.
 func (in *inliner) as(t ir.Type, n *graph.Node) *graph.Node {
 	if t == ir.I64 {
@@ -169,11 +177,11 @@ func (in *inliner) as(t ir.Type, n *graph.Node) *graph.Node {
 }
 
 // load treats a buffer that nothing stores to as a pure function of the index.
-func (in *inliner) load(b *ir.Buffer, index *graph.Node) *graph.Node {
+func (in *inliner) load(t ir.Type, b *ir.Buffer, index *graph.Node) *graph.Node {
 	if !b.Stored && b != in.Entry.Shared {
-		return in.Load(in.buffers[b], index, nil)
+		return in.LoadAs(t, in.buffers[b], index, nil)
 	}
-	word := in.Load(in.buffers[b], index, in.Device)
+	word := in.LoadAs(t, in.buffers[b], index, in.Device)
 	in.Device = in.Wait(word, in.Device)
 	return word
 }
@@ -181,10 +189,13 @@ func (in *inliner) load(b *ir.Buffer, index *graph.Node) *graph.Node {
 // loadUnit takes a half out of its word.
 func (in *inliner) loadUnit(b *ir.Buffer, unit ir.Unit, index *graph.Node) *graph.Node {
 	if unit == ir.Word {
-		return in.load(b, index)
+		return in.load(ir.I32, b, index)
+	}
+	if unit == ir.Double {
+		return in.load(ir.I64, b, index)
 	}
 	with := func(op ir.Op, a *graph.Node, n int64) *graph.Node { return in.Apply(op, a, in.Int(n)) }
-	word := in.load(b, with(ir.Shr, index, 1))
+	word := in.load(ir.I32, b, with(ir.Shr, index, 1))
 	return with(ir.And, in.Apply(ir.ShrU, word, with(ir.Shl, with(ir.And, index, 1), 4)), 0xffff)
 }
 
