@@ -32,18 +32,24 @@ type chapter struct {
 	consts  map[*ir.Const]string
 	tables  map[*ir.Table]string
 	paces   pacer
+
+	shaped    *ir.Chapter // the copy with records, which the plain functions spell
+	structs   map[ir.Type]structure
+	variables map[*ir.Const]bool // the constants that Go can hold only in a variable
 }
 
 func newChapter(source *ir.Chapter) *chapter {
 	c := &chapter{
-		Chapter: source,
-		ident:   namer.Pascal(source.Name),
-		methods: namer.New(slices.Concat(keywords, vettedMethods)...),
-		globals: namer.New(),
-		funcs:   map[*ir.Func]string{},
-		consts:  map[*ir.Const]string{},
-		tables:  map[*ir.Table]string{},
-		paces:   pacer{},
+		Chapter:   source,
+		ident:     namer.Pascal(source.Name),
+		methods:   namer.New(slices.Concat(keywords, vettedMethods)...),
+		globals:   namer.New(),
+		funcs:     map[*ir.Func]string{},
+		consts:    map[*ir.Const]string{},
+		tables:    map[*ir.Table]string{},
+		paces:     pacer{},
+		structs:   map[ir.Type]structure{},
+		variables: map[*ir.Const]bool{},
 	}
 	for _, e := range source.Entries {
 		c.entries = append(c.entries, newEntry(c, e))
@@ -63,6 +69,7 @@ func (c *chapter) global(name string) string {
 }
 
 func (c *chapter) generate(options Options, faults *diag.List) files {
+	c.regroup()
 	f, plain := newFile(options.Package, "chapter", c.Name), c.plainForms(cmp.Or(options.partSize, partSize))
 	summary := fmt.Sprintf("%s holds the entries of the chapter %s.", c.ident, c.Name)
 	f.Add(comment(summary, c.Doc, c.Omissions())).Var().Id(c.ident).Id(c.typeName()).Line()
@@ -73,14 +80,15 @@ func (c *chapter) generate(options Options, faults *diag.List) files {
 	for _, e := range c.entries {
 		faults.Guard(e.Pos, func() { e.declare(f, options, faults) })
 	}
-	if constants := c.constants(); len(constants) > 0 {
-		f.Const().Defs(constants...).Line()
+	for _, r := range c.usedRecords(plain) {
+		f.Add(c.structure(r)).Line()
 	}
-	for _, table := range c.Tables {
+	c.constants(f)
+	for _, table := range c.shaped.Tables {
 		f.Add(c.table(table)).Line()
 	}
-	owners := c.Owners()
-	for _, fn := range c.Funcs {
+	owners := c.shaped.Owners()
+	for _, fn := range c.shaped.Funcs {
 		for _, part := range plain[fn] {
 			faults.Guard(owners[fn].Pos, func() { f.Add(c.function(part)).Line() })
 		}
@@ -96,7 +104,7 @@ func (c *chapter) generate(options Options, faults *diag.List) files {
 // plainForms returns what each function becomes in plain Go: itself, or its parts, or nothing if it reaches a barrier.
 func (c *chapter) plainForms(most int) map[*ir.Func][]*ir.Func {
 	plain := map[*ir.Func][]*ir.Func{}
-	for _, fn := range c.Funcs {
+	for _, fn := range c.shaped.Funcs {
 		waits := false
 		for n := range fn.Body.Nodes() {
 			_, isBarrier := n.(*ir.Barrier)
@@ -133,32 +141,47 @@ func (c *chapter) funcName(fn *ir.Func) string {
 	return c.funcs[fn]
 }
 
-// constants declares the chapter's constants, but for those that Go cannot hold.
-func (c *chapter) constants() []jen.Code {
-	var specs []jen.Code
-	for _, k := range c.Consts {
+// constants declares the chapter's constants. A record, and what is computed from one, is a variable.
+func (c *chapter) constants(f *jen.File) {
+	var constants, variables []jen.Code
+	for _, k := range c.shaped.Consts {
 		value := (&speller{chapter: c}).expr(k.Expr)
-		if !value.constant || !literal(ir.Literal{Type: value.typ, Value: k.Value}).constant {
+		if !value.typ.IsRecord() && !literal(ir.Literal{Type: value.typ, Value: k.Value}).constant {
 			continue
 		}
-		c.consts[k] = c.global(k.Name)
-		specs = append(specs, comment(k.Doc).Id(c.consts[k]).Id(goTypes[value.typ]).Op("=").Add(value.code))
+		c.consts[k], c.variables[k] = c.global(k.Name), !value.constant
+		if spec := comment(k.Doc).Id(c.consts[k]); value.constant {
+			constants = append(constants, spec.Id(goTypes[value.typ]).Op("=").Add(value.code))
+		} else {
+			variables = append(variables, spec.Op("=").Add(value.code))
+		}
 	}
-	return specs
+	if len(constants) > 0 {
+		f.Const().Defs(constants...).Line()
+	}
+	if len(variables) > 0 {
+		f.Var().Defs(variables...).Line()
+	}
 }
 
 func (c *chapter) table(t *ir.Table) jen.Code {
-	const valuesPerLine = 8
 	c.tables[t] = c.global(t.Name)
-	var lines []jen.Code
-	for values := range slices.Chunk(t.Values, valuesPerLine) {
-		lines = append(lines, jen.ListFunc(func(line *jen.Group) {
-			for _, v := range values {
-				line.Add(literal(ir.Literal{Type: t.Elem, Value: v}).code)
-			}
-		}))
+	perLine, outside := 8, &speller{chapter: c}
+	var rows, lines []jen.Code
+	for _, row := range t.Rows {
+		if made, ok := row.(*ir.Make); ok {
+			perLine, rows = 1, append(rows, outside.fields(made))
+		} else {
+			rows = append(rows, outside.expr(row).code)
+		}
 	}
-	return comment(t.Doc).Var().Id(c.tables[t]).Op("=").Index(jen.Op("...")).Id(goTypes[t.Elem]).Add(composite(lines...))
+	for _, v := range t.Values {
+		rows = append(rows, literal(ir.Literal{Type: t.Elem, Value: v}).code)
+	}
+	for line := range slices.Chunk(rows, perLine) {
+		lines = append(lines, jen.List(line...))
+	}
+	return comment(t.Doc).Var().Id(c.tables[t]).Op("=").Index(jen.Op("...")).Id(c.goType(t.Elem)).Add(composite(lines...))
 }
 
 // composite spells the braces of a composite literal, an element to a line.

@@ -49,7 +49,7 @@ func (s *speller) exit(exit ir.Exit, at place) []jen.Code {
 // mayRunOff reports whether a block needs no return statement, since it ends a
 // function that has no results.
 func (s *speller) mayRunOff(at place) bool {
-	return at.nest == nil && at.loop == nil && at.last && len(resultTypes(s.fn)) == 0
+	return at.nest == nil && at.loop == nil && at.last && len(s.chapter.resultTypes(s.fn)) == 0
 }
 
 func (s *speller) yield(y *ir.Yield, at place) []jen.Code {
@@ -71,17 +71,25 @@ func (s *speller) yield(y *ir.Yield, at place) []jen.Code {
 }
 
 // assign sets all at once those vars that are live and that change.
-func (s *speller) assign(vars []*ir.Var, values []ir.Expr) []jen.Code {
-	var left, right []jen.Code
+func (s *speller) assign(vars []*ir.Var, values []ir.Expr) (code []jen.Code) {
+	var (
+		set []*ir.Var
+		to  []ir.Expr
+	)
 	for i, v := range vars {
 		if v.Type != ir.Device && s.live(v) && !isVar(v, values[i]) {
-			left, right = append(left, jen.Id(s.vars[v])), append(right, s.expr(values[i]).code)
+			set, to = append(set, v), append(to, values[i])
 		}
 	}
-	if len(left) == 0 {
-		return nil
+	var left, right []jen.Code
+	ends := s.cuts(set, to)
+	for i, v := range set {
+		left, right = append(left, jen.Id(s.vars[v])), append(right, s.expr(to[i]).code)
+		if slices.Contains(ends, i+1) {
+			code, left, right = append(code, jen.List(left...).Op("=").List(right...)), nil, nil
+		}
 	}
-	return []jen.Code{jen.List(left...).Op("=").List(right...)}
+	return code
 }
 
 // guard spells an if whose arms both jump away, so that it needs no else.

@@ -27,8 +27,9 @@ type entry struct {
 	chapter     *chapter
 	ident       string
 	fields      map[ir.Param]string
-	sharedField string  // the argument that states the size of shared memory
-	kernel      *kernel // nil if it cannot be optimised
+	sharedField string   // the argument that states the size of shared memory
+	plain       *ir.Func // the regrouped copy of Func
+	kernel      *kernel  // nil if it cannot be optimised
 }
 
 func newEntry(c *chapter, source *ir.Entry) *entry {
@@ -155,7 +156,7 @@ func (e *entry) dispatch(body *jen.Group) {
 // dispatchPlain spells the call that runs the entry's own function for each thread.
 func (e *entry) dispatchPlain() jen.Code {
 	grain := straightGrain
-	if e.chapter.paces.function(e.Func).counts {
+	if e.chapter.paces.function(e.plain).counts {
 		grain = loopingGrain
 	}
 	if e.grouped() {
@@ -222,7 +223,7 @@ func (e *entry) chunk() jen.Code {
 	each := func(n string) *jen.Statement {
 		return jen.For(jen.Id(n).Op(":=").Id("lo"), jen.Id(n).Op("<").Id("hi"), jen.Id(n).Op("++"))
 	}
-	thread := []jen.Code{e.chapter.paces.call(e.Func).spend(), e.thread()}
+	thread := []jen.Code{e.chapter.paces.call(e.plain).spend(), e.thread()}
 	if !e.grouped() {
 		return each("gid").Block(thread...)
 	}
@@ -248,8 +249,8 @@ func differsByThread(in ir.Input) bool {
 
 // thread spells the call that is one thread.
 func (e *entry) thread() jen.Code {
-	return jen.Id(e.chapter.ident).Dot(e.chapter.funcName(e.Func)).CallFunc(func(args *jen.Group) {
-		if e.chapter.paces.function(e.Func).counts {
+	return jen.Id(e.chapter.ident).Dot(e.chapter.funcName(e.plain)).CallFunc(func(args *jen.Group) {
+		if e.chapter.paces.function(e.plain).counts {
 			args.Op("&").Id(workerName)
 		}
 		for _, b := range e.Func.Buffers {

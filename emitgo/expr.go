@@ -45,6 +45,9 @@ func (s *speller) unrounded(e ir.Expr) term {
 	t := e.ResultType()
 	switch e := e.(type) {
 	case ir.Literal:
+		if t.IsRecord() {
+			return primary(t, jen.Id(s.chapter.goType(t)).Values())
+		}
 		return literal(e)
 	case *ir.Var:
 		return primary(t, jen.Id(s.vars[e]))
@@ -53,12 +56,16 @@ func (s *speller) unrounded(e ir.Expr) term {
 		if !declared {
 			return literal(ir.Literal{Type: t, Value: e.Value})
 		}
-		return term{code: jen.Id(name), typ: t, prec: token.HighestPrec, constant: true}
+		return term{code: jen.Id(name), typ: t, prec: token.HighestPrec, constant: !s.chapter.variables[e]}
 	case *ir.Invoke:
 		return primary(t, s.call(e.Func, e.Args))
 	case *ir.Lookup:
 		table := jen.Id(s.chapter.tables[e.Table]).Index(jen.Op(":"))
 		return primary(t, jen.Id("cxAt").Call(table, s.expr(e.Index).typed()))
+	case *ir.Make:
+		return primary(t, jen.Id(s.chapter.goType(t)).Add(s.fields(e)))
+	case *ir.Member:
+		return primary(t, jen.Add(s.expr(e.Of).code).Dot(s.chapter.structs[e.Record.Type].fields[e.Field]))
 	case *ir.Apply:
 		return s.apply(e)
 	default:
@@ -75,6 +82,7 @@ func (s *speller) apply(apply *ir.Apply) term {
 	for i, arg := range apply.Args {
 		args[i] = operand(arg)
 	}
+	_, args[len(args)-1].newLine = s.lastLine(apply)
 	return operation(apply.Op, apply.Type, args)
 }
 

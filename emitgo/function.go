@@ -31,7 +31,7 @@ func (c *chapter) function(fn *ir.Func) jen.Code {
 		body = slices.Insert(body, 0, p.spend())
 	}
 	return comment(fn.Doc).Func().Params(jen.Id(receiver).Id(c.typeName())).Id(c.funcName(fn)).
-		Params(params...).Params(resultTypes(fn)...).
+		Params(params...).Params(c.resultTypes(fn)...).
 		Block(body...)
 }
 
@@ -45,7 +45,7 @@ func (s *speller) params(scope *namer.Scope) []jen.Code {
 		names, types = append(names, s.buffers[b]), append(types, "[]int32")
 	}
 	for _, v := range ir.Data(s.fn.Params) {
-		names, types = append(names, s.declare(v, scope)), append(types, goTypes[v.Type])
+		names, types = append(names, s.declare(v, scope)), append(types, s.chapter.goType(v.Type))
 	}
 	params := make([]jen.Code, len(names))
 	for i, name := range names {
@@ -58,11 +58,11 @@ func (s *speller) params(scope *namer.Scope) []jen.Code {
 	return params
 }
 
-func resultTypes(fn *ir.Func) []jen.Code {
+func (c *chapter) resultTypes(fn *ir.Func) []jen.Code {
 	var types []jen.Code
 	for _, r := range fn.Results {
 		if r.Type != ir.Device {
-			types = append(types, jen.Id(goTypes[r.Type]))
+			types = append(types, jen.Id(c.goType(r.Type)))
 		}
 	}
 	return types
@@ -156,22 +156,22 @@ func (s *speller) nest(n *ir.Nest, scope *namer.Scope) []jen.Code {
 	var code []jen.Code
 	for _, v := range ir.Data(n.Results) {
 		if s.live(v) {
-			code = append(code, jen.Var().Id(s.declare(v, scope)).Id(goTypes[v.Type]))
+			code = append(code, jen.Var().Id(s.declare(v, scope)).Id(s.chapter.goType(v.Type)))
 		}
 	}
 	return append(code, s.block(n.Body, place{scope: scope, nest: n, last: true})...)
 }
 
 func (s *speller) call(fn *ir.Func, args []ir.Expr) jen.Code {
-	return jen.Id(receiver).Dot(s.chapter.funcName(fn)).CallFunc(func(list *jen.Group) {
-		if s.chapter.paces.function(fn).counts {
-			list.Id(workerName)
-		}
-		for _, b := range fn.Buffers {
-			list.Id(s.buffers[b])
-		}
-		for _, arg := range ir.Data(args) {
-			list.Add(s.expr(arg).code)
-		}
-	})
+	var list []jen.Code
+	if s.chapter.paces.function(fn).counts {
+		list = append(list, jen.Id(workerName))
+	}
+	for _, b := range fn.Buffers {
+		list = append(list, jen.Id(s.buffers[b]))
+	}
+	for _, arg := range ir.Data(args) {
+		list = append(list, s.expr(arg).code)
+	}
+	return jen.Id(receiver).Dot(s.chapter.funcName(fn)).Add(s.bracketed("(", ")", ir.Data(args), list))
 }

@@ -55,7 +55,7 @@ func (p *pace) add(q pace) { p.operations, p.counts = p.operations+q.operations,
 func (known pacer) block(b *ir.Block) (p pace) {
 	for n := range b.Nodes() {
 		switch n := n.(type) {
-		case ir.Literal, *ir.Var, *ir.Const:
+		case ir.Literal, *ir.Var, *ir.Const, *ir.Make, *ir.Member:
 		case *ir.Invoke:
 			p.add(known.call(n.Func))
 		case *ir.Call:

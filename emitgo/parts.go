@@ -42,11 +42,21 @@ func nodes(stmts []ir.Stmt, exit ir.Exit, visit func(ir.Node)) {
 
 func size(stmts []ir.Stmt, exit ir.Exit) (operations int) {
 	nodes(stmts, exit, func(n ir.Node) {
-		if _, passes := n.(*ir.Yield); !passes && len(ir.Operands(n)) > 0 {
+		if isOperation(n) {
 			operations++
 		}
 	})
 	return operations
+}
+
+// isOperation reports whether n does more than hand values on.
+func isOperation(n ir.Node) bool {
+	switch n.(type) {
+	case *ir.Yield, *ir.Member:
+		return false
+	default:
+		return len(ir.Operands(n)) > 0
+	}
 }
 
 // block returns the copy of b, and its size.
@@ -83,29 +93,11 @@ func (d *divider) block(b *ir.Block) (*ir.Block, int) {
 
 func (d *divider) stmt(stmt ir.Stmt) (ir.Stmt, int) {
 	operands, n := d.exprs(ir.Operands(stmt))
-	switch stmt := stmt.(type) {
-	case *ir.Let:
-		return &ir.Let{Var: stmt.Var, Value: operands[0]}, n + 1
-	case *ir.Call:
-		return &ir.Call{Results: stmt.Results, Func: stmt.Func, Args: operands}, n + 1
-	case *ir.Load:
-		return &ir.Load{Next: stmt.Next, Result: stmt.Result, Buffer: stmt.Buffer, Unit: stmt.Unit, Index: operands[0]}, n + 1
-	case *ir.Store:
-		return &ir.Store{Next: stmt.Next, Buffer: stmt.Buffer, Unit: stmt.Unit, Index: operands[0], Value: operands[1]}, n + 1
-	case *ir.Atomic:
-		a := *stmt
-		if a.Index, a.Value = operands[0], operands[len(operands)-1]; a.Expected != nil {
-			a.Expected = operands[1]
-		}
-		return &a, n + 1
-	case *ir.Nest:
-		body, n := d.block(stmt.Body)
-		return &ir.Nest{Results: stmt.Results, Body: body}, n
-	case *ir.Barrier:
-		panic("emitgo: a barrier has no plain form")
-	default:
-		panic(diag.Unhandled(stmt))
+	if nest, ok := stmt.(*ir.Nest); ok {
+		body, n := d.block(nest.Body)
+		return &ir.Nest{Results: nest.Results, Body: body}, n
 	}
+	return ir.WithOperands(stmt, operands), n + 1
 }
 
 func (d *divider) exit(exit ir.Exit) (ir.Exit, int) {
@@ -130,16 +122,8 @@ func (d *divider) exit(exit ir.Exit) (ir.Exit, int) {
 func (d *divider) exprs(exprs []ir.Expr) (copies []ir.Expr, total int) {
 	for _, e := range exprs {
 		operands, n := d.exprs(ir.Operands(e))
-		switch original := e.(type) {
-		case *ir.Apply:
-			e, n = &ir.Apply{Op: original.Op, Type: original.Type, Args: operands}, n+1
-		case *ir.Invoke:
-			e, n = &ir.Invoke{Func: original.Func, Args: operands}, n+1
-		case *ir.Lookup:
-			e, n = &ir.Lookup{Table: original.Table, Index: operands[0]}, n+1
-		case ir.Literal, *ir.Var, *ir.Const:
-		default:
-			panic(diag.Unhandled(e))
+		if e = ir.WithOperands(e, operands); isOperation(e) {
+			n++
 		}
 		if n > d.most && reads(e) {
 			call := d.cut(&ir.Block{Exit: &ir.Yield{Values: []ir.Expr{e}}}, []*ir.Var{{Type: e.ResultType()}})

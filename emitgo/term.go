@@ -20,6 +20,7 @@ type term struct {
 	typ      ir.Type
 	prec     int  // of its outermost operator, as package token counts
 	constant bool // Go computes it while compiling
+	newLine  bool // as a right operand, it starts a line
 	untyped  bool // it is a bare number, which takes its type from its surroundings
 }
 
@@ -59,8 +60,11 @@ func infix(t ir.Type, a term, op token.Token, b term) term {
 	if prec == token.EQL.Precedence() { // A chain of comparisons would be legal, but misread.
 		left = a.within(prec + 1)
 	}
-	code := jen.Add(left).Op(op.String()).Add(b.within(prec + 1))
-	return term{code: code, typ: t, prec: prec, constant: a.constant && b.constant}
+	code := jen.Add(left).Op(op.String())
+	if b.newLine {
+		code.Line()
+	}
+	return term{code: code.Add(b.within(prec + 1)), typ: t, prec: prec, constant: a.constant && b.constant}
 }
 
 // literal spells a value so that Go reads back the same bits.

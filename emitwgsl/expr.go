@@ -44,6 +44,10 @@ func (f *function) expr(e ir.Expr) phrase {
 		return f.invoke(e.Func, e.Args)
 	case *ir.Lookup:
 		return call(f.globals[e.Table].load, f.expr(e.Index))
+	case *ir.Make:
+		return f.make(e)
+	case *ir.Member:
+		return f.member(e)
 	case *ir.Var:
 		return phrase{text: f.locals[e]}
 	default:

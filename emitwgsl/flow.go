@@ -1,7 +1,6 @@
 package emitwgsl
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/codexgen/codexgen/internal/diag"
@@ -150,10 +149,7 @@ func (f *function) jumpingIf(cond phrase, pos diag.Pos, body func()) {
 // leave returns values from the function, whose end this is if atEnd is set.
 func (f *function) leave(values []ir.Expr, atEnd bool) {
 	switch {
-	case len(values) > 1:
-		built := call(f.globals[f.source].result, f.phrases(values...)...).text
-		f.line("return ", cmp.Or(f.wholes[built], built), ";")
-	case len(values) == 1:
+	case len(values) > 0:
 		f.line("return ", f.expr(values[0]).text, ";")
 	case !atEnd:
 		f.line("return;")

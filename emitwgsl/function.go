@@ -19,7 +19,6 @@ type function struct {
 	scope   *namer.Scope
 	locals  map[*ir.Var]string
 	heights map[*ir.Block]int
-	wholes  map[string]string // the variable that holds each struct, by how it would be built again
 
 	jumpDepth int  // the ifs with a jump that stand around or before this point
 	refused   bool // it nests too deeply, and that has been said
@@ -32,33 +31,15 @@ func (m *module) function(fn *ir.Func) {
 		scope:   m.localScope(append(m.mentions[fn], fn)),
 		locals:  map[*ir.Var]string{},
 		heights: map[*ir.Block]int{},
-		wholes:  map[string]string{},
 	}
-	arrow := f.resultType()
+	arrow := ""
+	if t, ok := resultOf(fn); ok {
+		arrow = " -> " + m.typeName(t)
+	}
 	f.blank()
 	f.within("fn "+m.globals[fn].name+"("+commas(f.params())+")"+arrow, fn.Pos, func() {
 		f.region(fn.Body, region{returns: true})
 	})
-}
-
-// resultType returns the end of the signature, having written the struct that it names, if any.
-func (f *function) resultType() string {
-	var types []ir.Type
-	for _, r := range dataResults(f.source) {
-		types = append(types, r.Type)
-	}
-	switch len(types) {
-	case 0:
-		return ""
-	case 1:
-		return " -> " + types[0].String()
-	}
-	g := f.globals[f.source]
-	if !f.declared[g.result] {
-		f.declared[g.result] = true
-		f.structure(g.result, g.members, types)
-	}
-	return " -> " + g.result
 }
 
 // params declares the parameters. One that starts a loop variable of the same
@@ -77,7 +58,7 @@ func (f *function) params() []string {
 			want += "-start"
 		}
 		f.locals[p] = f.scope.Name(plugName(want))
-		params = append(params, f.locals[p]+": "+p.Type.String())
+		params = append(params, f.locals[p]+": "+f.typeName(p.Type))
 	}
 	return params
 }
@@ -148,39 +129,19 @@ func (f *function) stmts(b *ir.Block) {
 
 func (f *function) define(v *ir.Var, value phrase) { f.let(f.declare(v), value) }
 
-// call writes a call. Of several results, only those that the source names get variables.
 func (f *function) call(c *ir.Call) {
-	value, results := f.invoke(c.Func, ir.Data(c.Args)), ir.Data(c.Results)
-	switch {
-	case !f.readsAny(results):
-		f.line(value.text, ";")
-	case len(results) == 1:
+	if value, results := f.invoke(c.Func, ir.Data(c.Args)), ir.Data(c.Results); f.readsAny(results) {
 		f.define(results[0], value)
-	default:
-		all := f.scope.Name(plugName(c.Func.Name + "-result"))
-		f.let(all, value)
-		f.unpack(all, c.Func, results)
+	} else {
+		f.line(value.text, ";")
 	}
-}
-
-// unpack spells the results of callee as members of the struct in whole.
-func (f *function) unpack(whole string, callee *ir.Func, results []*ir.Var) {
-	var members []phrase
-	for i, r := range results {
-		f.locals[r] = whole + "." + f.globals[callee].members[i]
-		members = append(members, phrase{text: f.locals[r]})
-		if named := r.Name != callee.Name+"-"+dataResults(callee)[i].Name; named && f.read[r] {
-			f.define(r, members[i])
-		}
-	}
-	f.wholes[call(f.globals[callee].result, members...).text] = whole
 }
 
 func (f *function) nest(n *ir.Nest) {
 	results := ir.Data(n.Results)
 	for _, r := range results {
 		if f.read[r] {
-			f.line("var ", f.declare(r), ": ", r.Type.String(), ";")
+			f.line("var ", f.declare(r), ": ", f.typeName(r.Type), ";")
 		}
 	}
 	f.region(n.Body, region{results: results})

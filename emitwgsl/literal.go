@@ -15,6 +15,8 @@ import (
 func (m *module) literal(l ir.Literal) phrase {
 	p := phrase{constant: true}
 	switch {
+	case l.Type.IsRecord():
+		p.text = m.typeName(l.Type) + "()"
 	case l.Type == ir.Bool:
 		p.text = strconv.FormatBool(l.Value.Bool())
 	case l.Type == ir.F32 && notFinite(l.Value):

@@ -22,16 +22,9 @@ func (f *function) loop(l *ir.Loop, r region) {
 	})
 	if after != nil {
 		f.region(after, r)
-	} else if results := dataResults(f.source); r.returns && len(results) > 0 {
-		f.line("return ", f.zero(results), "; // Not reached.")
+	} else if t, gives := resultOf(f.source); r.returns && gives {
+		f.line("return ", f.literal(ir.Literal{Type: t}).text, "; // Not reached.")
 	}
-}
-
-func (f *function) zero(results []ir.Result) string {
-	if len(results) > 1 {
-		return f.globals[f.source].result + "()"
-	}
-	return f.literal(ir.Literal{Type: results[0].Type}).text
 }
 
 // advance sets a loop's variables as if all at once. One that a later value

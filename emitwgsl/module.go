@@ -10,10 +10,9 @@ type module struct {
 	printer
 	*reach
 	*names
-	fenced   map[*ir.Func]bool // the functions whose barriers order buffers too
-	support  map[string]bool   // the support functions called so far
-	declared map[string]bool   // the structs written so far
-	faults   diag.List
+	fenced  map[*ir.Func]bool // the functions whose barriers order buffers too
+	support map[string]bool   // the support functions called so far
+	faults  diag.List
 }
 
 func (m *module) constants() {
@@ -22,7 +21,11 @@ func (m *module) constants() {
 	}
 	outside := &function{module: m} // A constant has no variables.
 	for _, k := range m.Consts {
-		m.line("const ", m.globals[k].name, ": ", k.ResultType().String(), " = ", outside.expr(k.Expr).text, ";")
+		heading := "const " + m.globals[k].name
+		if t := k.ResultType(); !t.IsRecord() { // A record's value says its type.
+			heading += ": " + t.String()
+		}
+		m.line(heading, " = ", outside.expr(k.Expr).text, ";")
 	}
 }
 
@@ -31,7 +34,7 @@ func (m *module) structure(name string, members []string, types []ir.Type) {
 	m.blank()
 	m.open("struct " + name)
 	for i, member := range members {
-		m.line(member, ": ", types[i].String(), ",")
+		m.line(member, ": ", m.typeName(types[i]), ",")
 	}
 	m.close()
 }

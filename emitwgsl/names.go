@@ -1,8 +1,6 @@
 package emitwgsl
 
 import (
-	"cmp"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -16,8 +14,10 @@ import (
 type names struct {
 	scope   *namer.Scope
 	entries map[*ir.Entry]*shader.Entry
-	globals map[any]global    // by constant, table, function or buffer
-	structs map[string]string // by name in the source and members
+	globals map[any]global // by constant, table, function or buffer
+	structs map[ir.Type]structure
+
+	aroundLocals *namer.Scope // holds the names that no variable may hide
 }
 
 // A global is the names that belong to one declaration. Those it has no use for are empty.
@@ -25,17 +25,17 @@ type global struct {
 	name      string
 	load      string            // the guarded reader of a table
 	accessors map[access]string // of a buffer
-	result    string            // the struct of a function with several results
-	members   []string          // of that struct
 }
 
 // nameAll names what hosts know first, so that a chapter's own names give way to them.
 func nameAll(c *ir.Chapter, r *reach) *names {
-	n := &names{scope: universe.Nested(), entries: map[*ir.Entry]*shader.Entry{}, globals: map[any]global{}, structs: map[string]string{}}
+	n := &names{scope: universe.Nested(), entries: map[*ir.Entry]*shader.Entry{}, globals: map[any]global{}, structs: map[ir.Type]structure{}}
+	n.aroundLocals = universe.Nested()
 	for _, e := range c.Entries {
 		n.nameEntry(e, r)
 	}
 	n.claimNatives(r)
+	n.nameRecords(r)
 	for _, k := range r.Consts {
 		n.globals[k] = global{name: n.scope.Name(plugName(k.Name))}
 	}
@@ -46,11 +46,11 @@ func nameAll(c *ir.Chapter, r *reach) *names {
 	first := map[string]*ir.Func{}
 	for _, f := range r.Funcs {
 		if original, ok := first[f.Name]; ok {
-			n.nameFunc(f, copyName(f, original))
+			n.globals[f] = global{name: n.scope.Name(copyName(f, original))}
 			continue
 		}
 		first[f.Name] = f
-		n.nameFunc(f, plugName(f.Name))
+		n.globals[f] = global{name: n.scope.Name(plugName(f.Name))}
 	}
 	return n
 }
@@ -115,31 +115,14 @@ func (n *names) nameBuffer(b *ir.Buffer, stem, ending string, r *reach) string {
 	return g.name
 }
 
-func (n *names) nameFunc(f *ir.Func, want string) {
-	g := global{name: n.scope.Name(want)}
-	if results := dataResults(f); len(results) > 1 {
-		want := cmp.Or(plugName(f.Record), namer.Pascal(g.name)+"Result")
-		key := fmt.Sprint(want, results)
-		if n.structs[key] == "" {
-			n.structs[key] = n.scope.Name(want)
-		}
-		g.result = n.structs[key]
-		members := memberUniverse.Nested()
-		for _, r := range results {
-			g.members = append(g.members, members.Name(plugName(r.Name)))
-		}
-	}
-	n.globals[f] = g
-}
-
 // localScope returns the scope of a function that mentions decls. Its variables
 // may hide any other declaration, so that a new definition renames none of them.
 func (n *names) localScope(decls []any) *namer.Scope {
-	scope := universe.Nested()
+	scope := n.aroundLocals.Nested()
 	claimed := map[string]bool{"": true}
 	for _, decl := range decls {
 		g := n.globals[decl]
-		for _, name := range slices.AppendSeq([]string{g.name, g.load, g.result}, maps.Values(g.accessors)) {
+		for _, name := range slices.AppendSeq([]string{g.name, g.load}, maps.Values(g.accessors)) {
 			if !claimed[name] {
 				claimed[name] = true
 				scope.Name(name)
@@ -161,10 +144,11 @@ func plugName(source string) string {
 	return name
 }
 
-// dataResults returns the results of f without the device.
-func dataResults(f *ir.Func) []ir.Result {
-	if len(f.Results) > 0 && f.Results[0].Type == ir.Device {
-		return f.Results[1:]
+// resultOf returns the type of what f gives besides the device, if it gives anything.
+func resultOf(f *ir.Func) (ir.Type, bool) {
+	if len(f.Results) == 0 {
+		return 0, false
 	}
-	return f.Results
+	t := f.Results[len(f.Results)-1].Type
+	return t, t != ir.Device
 }

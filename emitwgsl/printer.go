@@ -8,14 +8,12 @@ type printer struct {
 	indent int
 }
 
+// line writes a line of code, as several if it is long.
 func (p *printer) line(pieces ...string) {
-	for range p.indent {
-		p.text.WriteString("  ")
+	for _, line := range wrap(strings.Repeat(step, p.indent), strings.Join(pieces, "")) {
+		p.text.WriteString(line)
+		p.text.WriteByte('\n')
 	}
-	for _, piece := range pieces {
-		p.text.WriteString(piece)
-	}
-	p.text.WriteByte('\n')
 }
 
 func (p *printer) blank() { p.text.WriteByte('\n') }

@@ -8,9 +8,8 @@ import (
 	"github.com/codexgen/codexgen/internal/namer"
 )
 
-// prefixed holds the names to which the plug gives the prefix cdx_: WGSL's
-// keywords, its reserved words, and some of its functions and types.
-var prefixed = slices.Sorted(strings.FieldsSeq(`
+// keywords holds WGSL's keywords and reserved words, and its commonest types.
+var keywords = strings.Fields(`
 	alias break case const const_assert continue continuing default diagnostic discard else enable
 	false fn for if let loop override requires return struct switch true var while
 
@@ -28,7 +27,11 @@ var prefixed = slices.Sorted(strings.FieldsSeq(`
 	typeof union unless unorm unsafe unsized use using varying virtual volatile wgsl where with
 	writeonly yield
 
-	sin cos tan sqrt abs min max floor ceil f32 i32 u32 bool select bitcast array ptr arrayLength`))
+	f32 i32 u32 bool bitcast array ptr`)
+
+// prefixed holds the names to which the plug gives the prefix cdx_: the keywords, and some of WGSL's functions.
+var prefixed = slices.Sorted(slices.Values(slices.Concat(keywords, strings.Fields(`
+	sin cos tan sqrt abs min max floor ceil select arrayLength`))))
 
 // substituted holds the words that pngine replaces by numbers before it reads a shader.
 var substituted = []string{"PI", "TAU", "E"}
@@ -52,8 +55,9 @@ var relied = strings.Fields(`
 	read_write storage uniform workgroup
 	cx_gid cx_id cx_lid cx_wid cx_groups`)
 
-// The scopes around every module and function, and around every struct.
+// The scopes around every module and function, around the uniforms of an entry, and around the fields of a record.
 var (
 	universe       = namer.New(slices.Concat(prefixed, substituted, nagaTypes, relied, slices.Collect(maps.Keys(supportFuncs)))...)
 	memberUniverse = namer.New(slices.Concat(prefixed, substituted, nagaTypes)...)
+	fieldUniverse  = namer.New(slices.Concat(keywords, substituted, nagaTypes)...)
 )

@@ -9,7 +9,7 @@ import (
 )
 
 const (
-	tableRow = 8    // how many of a table's values stand on a line
+	tableRow = 8    // how many of a table's numbers stand on a line
 	maxArray = 2047 // how many elements WGSL lets an array be written with
 
 	// maxTable bounds a list. Drivers copy it into each thread: Chrome takes no
@@ -21,20 +21,21 @@ const (
 func (m *module) table(t *ir.Table) {
 	g := m.globals[t]
 	index := m.localScope([]any{t}).Name("i")
-	if len(t.Values) > maxTable {
-		m.faults.Errorf(t.Pos, "this list has %d elements, and a shader can hold at most %d", len(t.Values), maxTable).
+	elem, rows := m.rows(t)
+	if len(rows) > maxTable {
+		m.faults.Errorf(t.Pos, "this list has %d elements, and a shader can hold at most %d", len(rows), maxTable).
 			Suggest("pass it as a buffer, which a plan can fill from a file")
 		return
 	}
-	if len(t.Values) <= maxArray {
-		m.array(g, index, t.Elem, t.Values)
+	if len(rows) <= maxArray {
+		m.array(g, index, t.Elem, elem, rows)
 		return
 	}
 	var readers []string
-	for values := range slices.Chunk(t.Values, maxArray) {
+	for rows := range slices.Chunk(rows, maxArray) {
 		name := m.scope.Name(fmt.Sprintf("%s_part%d", g.name, len(readers)))
 		part := global{name: name, load: m.scope.Name(name + "_at")}
-		m.array(part, index, t.Elem, values)
+		m.array(part, index, t.Elem, elem, rows)
 		readers = append(readers, part.load)
 	}
 	m.openReader(g, index, t.Elem)
@@ -49,38 +50,65 @@ func (m *module) table(t *ir.Table) {
 	m.closeReader(t.Elem)
 }
 
-// array writes a constant array and its reader. WGSL has no empty array, and
-// none that holds an infinity or a NaN, which go in as bits.
-func (m *module) array(g global, index string, t ir.Type, values []ir.Value) {
-	elem, element := t.String(), g.name+"["+index+"]"
-	text := func(v ir.Value) string { return m.literal(ir.Literal{Type: t, Value: v}).text }
-	if t == ir.F32 && slices.ContainsFunc(values, notFinite) {
-		elem, element, text = "u32", "bitcast<f32>("+element+")", bitPattern
+// rows spells the elements of t, and the type that an array holds them as.
+// None holds an infinity or a NaN, so a table with one goes in as bits.
+func (m *module) rows(t *ir.Table) (elem string, rows []string) {
+	outside := &function{module: m}
+	for _, row := range t.Rows {
+		rows = append(rows, outside.expr(row).text)
 	}
-	length := strconv.Itoa(len(values))
-	if len(values) > 0 {
+	if t.Elem == ir.F32 && slices.ContainsFunc(t.Values, notFinite) {
+		for _, v := range t.Values {
+			rows = append(rows, bitPattern(v))
+		}
+		return "u32", rows
+	}
+	for _, v := range t.Values {
+		rows = append(rows, m.literal(ir.Literal{Type: t.Elem, Value: v}).text)
+	}
+	return m.typeName(t.Elem), rows
+}
+
+// array writes a constant array of elem, and the reader that gives a t from it. WGSL has no empty array.
+func (m *module) array(g global, index string, t ir.Type, elem string, rows []string) {
+	element, length, perLine := g.name+"["+index+"]", strconv.Itoa(len(rows)), tableRow
+	if elem != m.typeName(t) {
+		element = "bitcast<f32>(" + element + ")"
+	}
+	if t.IsRecord() {
+		perLine = 1
+	}
+	if len(rows) > 0 {
 		m.blank()
 		m.line("const ", g.name, " = array<", elem, ", ", length, ">(")
-		for row := range slices.Chunk(values, tableRow) {
-			texts := make([]string, len(row))
-			for i, v := range row {
-				texts[i] = text(v)
-			}
-			m.line("  ", commas(texts), ",")
+		m.indent++
+		for line := range slices.Chunk(rows, perLine) {
+			m.elements(line)
 		}
+		m.indent--
 		m.line(");")
 	}
 	m.openReader(g, index, t)
-	if len(values) > 0 {
+	if len(rows) > 0 {
 		m.returnIfInside(element, index, length)
 	}
 	m.closeReader(t)
 }
 
+// elements writes a line of an array. One that is too long is halved, so that no other line changes with it.
+func (m *module) elements(texts []string) {
+	if line := commas(texts) + ","; len(texts) == 1 || fits(step, line) {
+		m.line(line)
+		return
+	}
+	m.elements(texts[:len(texts)/2])
+	m.elements(texts[len(texts)/2:])
+}
+
 // openReader starts a function that gives an element of g.
 func (m *module) openReader(g global, index string, t ir.Type) {
 	m.blank()
-	m.open("fn " + g.load + "(" + index + ": i32) -> " + t.String())
+	m.open("fn " + g.load + "(" + index + ": i32) -> " + m.typeName(t))
 }
 
 // returnIfInside must branch. A select would make the stray access all the same, and WGSL

@@ -59,7 +59,9 @@ fn sky(dx: f32, dy: f32, dz: f32) -> i32 {
 fn ground(x: f32, z: f32, light: f32) -> i32 {
   let radius = norm(x, z);
   let rings = ease(0.8, 1.0, cos(radius * 7.0)) * ease(7.0, 1.0, radius);
-  let lit = blend(0x2a2460, blend(0xe9a9a4, 0xfff0dc, rings * 0.6), 0.15 + 0.85 * ease(0.0, 1.0, light));
+  let lit = blend(
+    0x2a2460, blend(0xe9a9a4, 0xfff0dc, rings * 0.6), 0.15 + 0.85 * ease(0.0, 1.0, light),
+  );
   return blend(lit, 0xffd9b8, 1.0 - 1.0 / (1.0 + radius * radius * 0.01));
 }
 

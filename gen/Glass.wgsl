@@ -83,7 +83,10 @@ fn draw(gid: i32) {
   }
   let ripple = noise(x * 0.06 + y * 0.04, y * 0.2 - x * 0.1 + f32(pane));
   let lit = blend(0x100820, tint, 0.5 + 0.4 * ease(0.0, 13.0, edge) + 0.16 * ripple);
-  draw_pixels_store(gid, blend(0xc0a12, shine(lit, 0xfff0d0, 0.16 * ease(22.0, 0.0, from_site(own, x, y))), edge - 1.0));
+  draw_pixels_store(
+    gid,
+    blend(0xc0a12, shine(lit, 0xfff0d0, 0.16 * ease(22.0, 0.0, from_site(own, x, y))), edge - 1.0),
+  );
 }
 
 fn saturate(x: f32) -> f32 {
@@ -139,7 +142,11 @@ fn blend(under: i32, over: i32, cover: f32) -> i32 {
 }
 
 fn shine(under: i32, light: i32, power: f32) -> i32 {
-  return rgb(red(under) + red(light) * power, green(under) + green(light) * power, blue(under) + blue(light) * power);
+  return rgb(
+    red(under) + red(light) * power,
+    green(under) + green(light) * power,
+    blue(under) + blue(light) * power,
+  );
 }
 
 fn gradient(a: i32, b: i32, c: i32, d: i32, t: f32) -> i32 {
@@ -167,7 +174,9 @@ fn noise(x: f32, y: f32) -> f32 {
   let j = whole(y);
   let u = ease(0.0, 1.0, x - f32(i));
   let v = ease(0.0, 1.0, y - f32(j));
-  return mix(mix(chance(i, j), chance(i + 1, j), u), mix(chance(i, j + 1), chance(i + 1, j + 1), u), v);
+  return mix(
+    mix(chance(i, j), chance(i + 1, j), u), mix(chance(i, j + 1), chance(i + 1, j + 1), u), v,
+  );
 }
 
 struct U_place {

@@ -48,7 +48,10 @@ fn draw(frame: i32, gid: i32) {
   let y = gid / width;
   let time = f32(frame) * 0.003;
   let colour = gas(f32(x) / 190.0, f32(y) / 190.0, time);
-  draw_pixels_store(gid, shine(colour, 0xe8f0ff, stars(x, y, 13, time) + stars(x, y, 29, time) + stars(x, y, 83, time)));
+  draw_pixels_store(
+    gid,
+    shine(colour, 0xe8f0ff, stars(x, y, 13, time) + stars(x, y, 29, time) + stars(x, y, 83, time)),
+  );
 }
 
 fn saturate(x: f32) -> f32 {
@@ -104,7 +107,11 @@ fn blend(under: i32, over: i32, cover: f32) -> i32 {
 }
 
 fn shine(under: i32, light: i32, power: f32) -> i32 {
-  return rgb(red(under) + red(light) * power, green(under) + green(light) * power, blue(under) + blue(light) * power);
+  return rgb(
+    red(under) + red(light) * power,
+    green(under) + green(light) * power,
+    blue(under) + blue(light) * power,
+  );
 }
 
 fn gradient(a: i32, b: i32, c: i32, d: i32, t: f32) -> i32 {
@@ -132,7 +139,9 @@ fn noise(x: f32, y: f32) -> f32 {
   let j = whole(y);
   let u = ease(0.0, 1.0, x - f32(i));
   let v = ease(0.0, 1.0, y - f32(j));
-  return mix(mix(chance(i, j), chance(i + 1, j), u), mix(chance(i, j + 1), chance(i + 1, j + 1), u), v);
+  return mix(
+    mix(chance(i, j), chance(i + 1, j), u), mix(chance(i, j + 1), chance(i + 1, j + 1), u), v,
+  );
 }
 
 struct U_draw {

@@ -45,7 +45,9 @@ fn blur(centre: i32, stride: i32, n_start: i32, r_start: i32, g_start: i32, b_st
   return r / all_weights * 65536 + g / all_weights * 256 + b / all_weights;
 }
 
-fn blur__blur_down(centre: i32, stride: i32, n_start: i32, r_start: i32, g_start: i32, b_start: i32) -> i32 {
+fn blur__blur_down(
+  centre: i32, stride: i32, n_start: i32, r_start: i32, g_start: i32, b_start: i32,
+) -> i32 {
   var n = n_start;
   var r = r_start;
   var g = g_start;
@@ -73,7 +75,9 @@ fn blur_down(gid: i32) {
   let glow = blur__blur_down(gid, 2 * width, 1 - reach, 0, 0, 0);
   let tube = blur_down_sharp_load(gid);
   let heat = max(red(tube), blue(tube));
-  blur_down_pixels_store(gid, shine(shine(shine(0x70512, glow, 3.4), tube, 0.7), 0xffffff, heat * heat * 0.4));
+  blur_down_pixels_store(
+    gid, shine(shine(shine(0x70512, glow, 3.4), tube, 0.7), 0xffffff, heat * heat * 0.4),
+  );
 }
 
 fn saturate(x: f32) -> f32 {
@@ -117,7 +121,11 @@ fn blend(under: i32, over: i32, cover: f32) -> i32 {
 }
 
 fn shine(under: i32, light: i32, power: f32) -> i32 {
-  return rgb(red(under) + red(light) * power, green(under) + green(light) * power, blue(under) + blue(light) * power);
+  return rgb(
+    red(under) + red(light) * power,
+    green(under) + green(light) * power,
+    blue(under) + blue(light) * power,
+  );
 }
 
 fn gradient(a: i32, b: i32, c: i32, d: i32, t: f32) -> i32 {

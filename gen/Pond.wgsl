@@ -140,7 +140,11 @@ fn blend(under: i32, over: i32, cover: f32) -> i32 {
 }
 
 fn shine(under: i32, light: i32, power: f32) -> i32 {
-  return rgb(red(under) + red(light) * power, green(under) + green(light) * power, blue(under) + blue(light) * power);
+  return rgb(
+    red(under) + red(light) * power,
+    green(under) + green(light) * power,
+    blue(under) + blue(light) * power,
+  );
 }
 
 fn gradient(a: i32, b: i32, c: i32, d: i32, t: f32) -> i32 {
@@ -168,7 +172,9 @@ fn noise(x: f32, y: f32) -> f32 {
   let j = whole(y);
   let u = ease(0.0, 1.0, x - f32(i));
   let v = ease(0.0, 1.0, y - f32(j));
-  return mix(mix(chance(i, j), chance(i + 1, j), u), mix(chance(i, j + 1), chance(i + 1, j + 1), u), v);
+  return mix(
+    mix(chance(i, j), chance(i + 1, j), u), mix(chance(i, j + 1), chance(i + 1, j + 1), u), v,
+  );
 }
 
 @group(0) @binding(0) var<storage, read_write> seed_water_buf: array<i32>;

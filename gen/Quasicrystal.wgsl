@@ -36,7 +36,8 @@ fn ramp(a: i32, b: i32, c: i32, d: i32, t: i32) -> i32 {
 }
 
 fn enamel(t: i32) -> i32 {
-  return ramp(6, 14, 226, 255, t) * 65536 + ramp(8, 92, 120, 244, t) * 256 + ramp(34, 138, 52, 196, t);
+  return ramp(6, 14, 226, 255, t) * 65536 + ramp(8, 92, 120, 244, t) * 256 +
+      ramp(34, 138, 52, 196, t);
 }
 
 fn draw(width: i32, height: i32, frame: i32, gid: i32) {

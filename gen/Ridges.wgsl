@@ -38,7 +38,11 @@ fn land(x: f32, y: f32, time: f32, n_start: i32, colour_start: i32) -> i32 {
 fn sky(x: f32, y: f32, time: f32) -> i32 {
   let from_sun = norm(x - 420.0, y - 188.0);
   let dusk = gradient(0x1c1c54, 0x74408c, 0xf0787c, 0xffcc88, y / 260.0);
-  let sun = blend(shine(dusk, 0xffa850, 2600.0 / (2600.0 + from_sun * from_sun)), 0xfffbe6, ease(37.0, 34.0, from_sun));
+  let sun = blend(
+    shine(dusk, 0xffa850, 2600.0 / (2600.0 + from_sun * from_sun)),
+    0xfffbe6,
+    ease(37.0, 34.0, from_sun),
+  );
   let wind = x + time * 0.1;
   let cloud = 0.65 * noise(wind * 0.005, y * 0.04) + 0.35 * noise(wind * 0.018, y * 0.13);
   return blend(sun, 0xffb498, ease(0.5, 0.9, cloud) * y / 230.0);
@@ -104,7 +108,11 @@ fn blend(under: i32, over: i32, cover: f32) -> i32 {
 }
 
 fn shine(under: i32, light: i32, power: f32) -> i32 {
-  return rgb(red(under) + red(light) * power, green(under) + green(light) * power, blue(under) + blue(light) * power);
+  return rgb(
+    red(under) + red(light) * power,
+    green(under) + green(light) * power,
+    blue(under) + blue(light) * power,
+  );
 }
 
 fn gradient(a: i32, b: i32, c: i32, d: i32, t: f32) -> i32 {
@@ -132,7 +140,9 @@ fn noise(x: f32, y: f32) -> f32 {
   let j = whole(y);
   let u = ease(0.0, 1.0, x - f32(i));
   let v = ease(0.0, 1.0, y - f32(j));
-  return mix(mix(chance(i, j), chance(i + 1, j), u), mix(chance(i, j + 1), chance(i + 1, j + 1), u), v);
+  return mix(
+    mix(chance(i, j), chance(i + 1, j), u), mix(chance(i, j + 1), chance(i + 1, j + 1), u), v,
+  );
 }
 
 struct U_draw {

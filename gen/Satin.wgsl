@@ -36,7 +36,9 @@ fn sheen(h: f32, dx: f32, dy: f32) -> i32 {
   let lit = saturate((0.5 * dx + 0.62 * dy + 0.6) / real_sqrt(dx * dx + dy * dy + 1.0));
   let soft = lit * lit * lit * lit;
   let dye = gradient(0xa7896, 0x4a2aa8, 0xd02870, 0xff9838, 0.5 + h / 3.0);
-  return shine(blend(0xc0620, dye, 0.28 + 0.45 * lit + 0.4 * soft), 0xffe8d0, 0.6 * soft * soft * soft * soft);
+  return shine(
+    blend(0xc0620, dye, 0.28 + 0.45 * lit + 0.4 * soft), 0xffe8d0, 0.6 * soft * soft * soft * soft,
+  );
 }
 
 fn draw(frame: i32, thread_idx_x: i32, thread_idx_y: i32, block_idx_x: i32, block_idx_y: i32) {
@@ -52,7 +54,9 @@ fn draw(frame: i32, thread_idx_x: i32, thread_idx_y: i32, block_idx_x: i32, bloc
   let height_result_4 = height(cell - side);
   let dy = height_result_3 - height_result_4;
   let height_result_5 = height(cell);
-  draw_pixels_store((top + thread_idx_y) * 640 + left + thread_idx_x, sheen(height_result_5, dx * 22.0, dy * 22.0));
+  draw_pixels_store(
+    (top + thread_idx_y) * 640 + left + thread_idx_x, sheen(height_result_5, dx * 22.0, dy * 22.0),
+  );
 }
 
 fn real_approx_to_bits(x: f32) -> i32 {
@@ -95,7 +99,11 @@ fn blend(under: i32, over: i32, cover: f32) -> i32 {
 }
 
 fn shine(under: i32, light: i32, power: f32) -> i32 {
-  return rgb(red(under) + red(light) * power, green(under) + green(light) * power, blue(under) + blue(light) * power);
+  return rgb(
+    red(under) + red(light) * power,
+    green(under) + green(light) * power,
+    blue(under) + blue(light) * power,
+  );
 }
 
 fn gradient(a: i32, b: i32, c: i32, d: i32, t: f32) -> i32 {

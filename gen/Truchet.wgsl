@@ -14,11 +14,16 @@ fn from_cord(column: i32, row: i32, x: f32, y: f32) -> f32 {
 }
 
 fn glaze(gap: f32, x: f32, y: f32, time: f32) -> i32 {
-  let tide = 0.5 + 0.3 * sin(x * 0.008 + y * 0.005 - time) + 0.2 * sin(y * 0.012 - x * 0.004 + time * 0.7);
+  let tide = 0.5 + 0.3 * sin(x * 0.008 + y * 0.005 - time) +
+      0.2 * sin(y * 0.012 - x * 0.004 + time * 0.7);
   let shore = gap + 3.0 * sin(x * 0.006 - y * 0.009 + time * 1.3);
   let warm = gradient(0x7a1c5c, 0xe0405c, 0xff9848, 0xffe8a0, tide + shore * 0.014);
-  let cool = blend(gradient(0xa1238, 0x10306c, 0xc6890, 0x20b0b0, tide), 0x40616, 0.8 * ease(-9.0, 0.0, shore));
-  return blend(blend(cool, warm, ease(-0.7, 0.7, shore)), 0xfff6dc, 0.75 * ease(1.4, 0.2, abs(shore - 0.6)));
+  let cool = blend(
+    gradient(0xa1238, 0x10306c, 0xc6890, 0x20b0b0, tide), 0x40616, 0.8 * ease(-9.0, 0.0, shore),
+  );
+  return blend(
+    blend(cool, warm, ease(-0.7, 0.7, shore)), 0xfff6dc, 0.75 * ease(1.4, 0.2, abs(shore - 0.6)),
+  );
 }
 
 fn draw(frame: i32, thread_idx_x: i32, block_idx_x: i32) {

@@ -181,14 +181,22 @@ func (kern Droplets_Chapter) ease(start, finish, x float32) float32 {
 // What a ray sees of the sky: dusk, and one soft lamp.
 func (kern Droplets_Chapter) sky(dx, dy, dz float32) int32 {
 	dusk := kern.gradient(0xFFD9B8, 0xF0808C, 0x5A4AA8, 0x141A4A, float32(cxSqrt(cxMax(0.0, dy))*1.25))
-	return kern.blend(dusk, 0xFFFFFF, kern.ease(0.9, 0.97, float32(0.85*dy)-float32(0.45*dx)-float32(0.27*dz)))
+	return kern.blend(
+		dusk,
+		0xFFFFFF,
+		kern.ease(0.9, 0.97, float32(0.85*dy)-float32(0.45*dx)-float32(0.27*dz)),
+	)
 }
 
 // The floor at (x, z): faint rings that fade into the haze.
 func (kern Droplets_Chapter) ground(x, z, light float32) int32 {
 	radius := kern.norm(x, z)
 	rings := float32(kern.ease(0.8, 1.0, kern.realCos(float32(radius*7.0))) * kern.ease(7.0, 1.0, radius))
-	lit := kern.blend(0x2A2460, kern.blend(0xE9A9A4, 0xFFF0DC, float32(rings*0.6)), 0.15+float32(0.85*kern.ease(0.0, 1.0, light)))
+	lit := kern.blend(
+		0x2A2460,
+		kern.blend(0xE9A9A4, 0xFFF0DC, float32(rings*0.6)),
+		0.15+float32(0.85*kern.ease(0.0, 1.0, light)),
+	)
 	return kern.blend(lit, 0xFFD9B8, 1.0-float32(1.0/(1.0+float32(radius*radius*0.01))))
 }
 
@@ -222,7 +230,13 @@ func (kern Droplets_Chapter) mirror(dx, dy, dz, s, c, reach float32) int32 {
 func (kern Droplets_Chapter) sunlight(worker *cxWorker, x, z, s, c, reach, light float32) float32 {
 	for {
 		worker.spend(104)
-		gap := kern.metal(x-float32(0.45*reach), droplets_floorY+float32(0.85*reach), z-float32(0.27*reach), s, c)
+		gap := kern.metal(
+			x-float32(0.45*reach),
+			droplets_floorY+float32(0.85*reach),
+			z-float32(0.27*reach),
+			s,
+			c,
+		)
 		if reach > 3.0 {
 			return light
 		}

@@ -160,7 +160,8 @@ func (kern Galaxy_Chapter) chance(i, j int32) float32 {
 // The long radius of a star's orbit, from 0 to about 1. Stars thin out towards the rim.
 func (kern Galaxy_Chapter) reach(star int32) float32 {
 	r := float32(float32(kern.rank(star)) / 65536.0)
-	return 0.01 + float32(r*(0.55+float32(0.35*r))) + float32(0.15*kern.chance(star, 2)*r)
+	return 0.01 + float32(r*(0.55+float32(0.35*r))) +
+		float32(0.15*kern.chance(star, 2)*r)
 }
 
 // Holds x between 0 and 1.
@@ -234,7 +235,13 @@ func (kern Galaxy_Chapter) seed(stars []int32, gid int32) {
 	phase := float32(kern.chance(gid, 4) * galaxy_dmTwoPi)
 	pace := float32(1.0 / float32(kern.slowness(gid)))
 	kern.storeTurned(stars, 4*gid, turn, float32(long*kern.realCos(phase)), float32(short*kern.realSin(phase)))
-	kern.storeTurned(stars, 4*gid+2, turn, float32(-long*pace*kern.realSin(phase)), float32(short*pace*kern.realCos(phase)))
+	kern.storeTurned(
+		stars,
+		4*gid+2,
+		turn,
+		float32(-long*pace*kern.realSin(phase)),
+		float32(short*pace*kern.realCos(phase)),
+	)
 }
 
 // The spring along one axis. Changing the speed first, and then the place, keeps the orbit from growing.
@@ -276,7 +283,13 @@ func (kern Galaxy_Chapter) gradient(a, b, c, d int32, t float32) int32 {
 
 // Old stars make a golden core, and young ones blue arms.
 func (kern Galaxy_Chapter) starlight(star int32) int32 {
-	return kern.gradient(0xFFA850, 0xD8A8D0, 0x6088FF, 0x4070FF, float32(kern.reach(star)*1.5)+float32(0.2*kern.chance(star, 5))-0.1)
+	return kern.gradient(
+		0xFFA850,
+		0xD8A8D0,
+		0x6088FF,
+		0x4070FF,
+		float32(kern.reach(star)*1.5)+float32(0.2*kern.chance(star, 5))-0.1,
+	)
 }
 
 func (kern Galaxy_Chapter) red(colour int32) float32 {
@@ -302,7 +315,11 @@ func (kern Galaxy_Chapter) rgb(r, g, b float32) int32 {
 
 // Adds coloured light to a pixel.
 func (kern Galaxy_Chapter) shine(under, light int32, power float32) int32 {
-	return kern.rgb(kern.red(under)+float32(kern.red(light)*power), kern.green(under)+float32(kern.green(light)*power), kern.blue(under)+float32(kern.blue(light)*power))
+	return kern.rgb(
+		kern.red(under)+float32(kern.red(light)*power),
+		kern.green(under)+float32(kern.green(light)*power),
+		kern.blue(under)+float32(kern.blue(light)*power),
+	)
 }
 
 // The radius of a star's glow in sixteenths of a pixel, and its colour. Most are points of light.
@@ -316,7 +333,11 @@ func (kern Galaxy_Chapter) look(star int32) (int32, int32) {
 	if star%128 == 1 && kern.reach(star) > 0.3 {
 		return 24 + cxTrunc(float32(50.0*bright)), 0xC03868
 	}
-	return 15 + cxTrunc(float32(8.0*bright)), kern.blend(0, kern.shine(kern.starlight(star), 0xFFFFFF, float32(0.5*bright)), 0.1+float32(0.55*bright))
+	return 15 + cxTrunc(float32(8.0*bright)), kern.blend(
+		0,
+		kern.shine(kern.starlight(star), 0xFFFFFF, float32(0.5*bright)),
+		0.1+float32(0.55*bright),
+	)
 }
 
 // Views the disc at a slant, with a glowing sprite for each star.

@@ -154,8 +154,10 @@ func (kern Glass_Chapter) realSin(angle float32) float32 {
 // Moves each of 18 by 14 sites round its own square. A site is x and y in sixteenths of a pixel.
 func (kern Glass_Chapter) place(sites []int32, frame, gid int32) {
 	time := float32(float32(frame) * 0.02)
-	x := float32(gid%glass_columns) + 0.5 + float32(0.36*kern.realSin(time+float32(40.0*kern.chance(gid, 1))))
-	y := float32(gid/glass_columns) + 0.5 + float32(0.36*kern.realSin(float32(time*0.8)+float32(40.0*kern.chance(gid, 2))))
+	x := float32(gid%glass_columns) + 0.5 +
+		float32(0.36*kern.realSin(time+float32(40.0*kern.chance(gid, 1))))
+	y := float32(gid/glass_columns) + 0.5 +
+		float32(0.36*kern.realSin(float32(time*0.8)+float32(40.0*kern.chance(gid, 2))))
 	scale := float32(glass_side * 16)
 	cxStore(sites, gid, cxTrunc(float32(x*scale))*65536+cxTrunc(float32(y*scale)))
 }
@@ -268,7 +270,11 @@ func (kern Glass_Chapter) noise(x, y float32) float32 {
 	j := kern.whole(y)
 	u := kern.ease(0.0, 1.0, x-float32(i))
 	v := kern.ease(0.0, 1.0, y-float32(j))
-	return kern.mix(kern.mix(kern.chance(i, j), kern.chance(i+1, j), u), kern.mix(kern.chance(i, j+1), kern.chance(i+1, j+1), u), v)
+	return kern.mix(
+		kern.mix(kern.chance(i, j), kern.chance(i+1, j), u),
+		kern.mix(kern.chance(i, j+1), kern.chance(i+1, j+1), u),
+		v,
+	)
 }
 
 func (kern Glass_Chapter) red(colour int32) float32 {
@@ -294,7 +300,11 @@ func (kern Glass_Chapter) rgb(r, g, b float32) int32 {
 
 // Adds coloured light to a pixel.
 func (kern Glass_Chapter) shine(under, light int32, power float32) int32 {
-	return kern.rgb(kern.red(under)+float32(kern.red(light)*power), kern.green(under)+float32(kern.green(light)*power), kern.blue(under)+float32(kern.blue(light)*power))
+	return kern.rgb(
+		kern.red(under)+float32(kern.red(light)*power),
+		kern.green(under)+float32(kern.green(light)*power),
+		kern.blue(under)+float32(kern.blue(light)*power),
+	)
 }
 
 // Draws 640 by 480 pixels. The panes are warm near the sun behind the window, and cool far from it.
@@ -305,7 +315,8 @@ func (kern Glass_Chapter) draw(worker *cxWorker, sites, pixels []int32, gid int3
 	pane := kern.nearest(worker, sites, corner, x, y, 0, 0, 1000.0)
 	own := cxLoad(sites, pane)
 	edge := kern.fromEdge(worker, sites, corner, x, y, 0, own, 1000.0)
-	hue := float32(kern.fromSite(own, 290.0, 240.0)/400.0) + float32(0.24*(kern.chance(pane, 3)-0.5))
+	hue := float32(kern.fromSite(own, 290.0, 240.0)/400.0) +
+		float32(0.24*(kern.chance(pane, 3)-0.5))
 	var tint int32
 	if hue < 0.5 {
 		tint = kern.gradient(0xFFF4B8, 0xFFB428, 0xF0502C, 0xB01C64, float32(hue*2.0))
@@ -314,5 +325,9 @@ func (kern Glass_Chapter) draw(worker *cxWorker, sites, pixels []int32, gid int3
 	}
 	ripple := kern.noise(float32(x*0.06)+float32(y*0.04), float32(y*0.2)-float32(x*0.1)+float32(pane))
 	lit := kern.blend(0x100820, tint, 0.5+float32(0.4*kern.ease(0.0, 13.0, edge))+float32(0.16*ripple))
-	cxStore(pixels, gid, kern.blend(0xC0A12, kern.shine(lit, 0xFFF0D0, float32(0.16*kern.ease(22.0, 0.0, kern.fromSite(own, x, y)))), edge-1.0))
+	cxStore(pixels, gid, kern.blend(
+		0xC0A12,
+		kern.shine(lit, 0xFFF0D0, float32(0.16*kern.ease(22.0, 0.0, kern.fromSite(own, x, y)))),
+		edge-1.0,
+	))
 }

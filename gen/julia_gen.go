@@ -159,7 +159,14 @@ func (kern Julia_Chapter) draw(worker *cxWorker, pixels []int32, width, height, 
 	x := float32(float32(cxRem(gid, width)-width/2) * scale)
 	y := float32(float32(cxDiv(gid, width)-height/2) * scale)
 	time := float32(float32(frame) * 0.01)
-	turns := kern.escape(worker, x, y, -0.772+float32(0.012*kern.realSin(time)), 0.15+float32(0.016*kern.realCos(float32(time*1.3))), 0)
+	turns := kern.escape(
+		worker,
+		x,
+		y,
+		-0.772+float32(0.012*kern.realSin(time)),
+		0.15+float32(0.016*kern.realCos(float32(time*1.3))),
+		0,
+	)
 	t := float32(turns / float32(julia_mostTurns))
 	var colour int32
 	if t < 0.4 {

@@ -48,50 +48,77 @@ func (Marbles_Chapter) Draw(ctx context.Context, threads int, args Marbles_DrawA
 func (args Marbles_DrawArgs) run(worker cxWorker, lo, hi int) (err error) {
 	defer cxCatch(&err)
 	for gid := lo; gid < hi; gid++ {
-		worker.spend(664)
+		worker.spend(615)
 		Marbles.draw(&worker, args.Pixels, args.Frame, int32(gid))
 	}
 	return nil
 }
 
+type marbles_Vec struct {
+	x float32
+	y float32
+	z float32
+}
+
+type marbles_Ray struct {
+	from  marbles_Vec
+	along marbles_Vec
+}
+
+type marbles_Ball struct {
+	centre marbles_Vec
+	radius float32
+}
+
+type marbles_Finish struct {
+	colour marbles_Vec
+	mirror float32
+}
+
+// What a ray meets first: how far away it is, and which of the marbles.
+type marbles_Hit struct {
+	tag     int32
+	floor   float32
+	marble0 float32
+	marble1 int32
+}
+
+type marbles_Surface struct {
+	at     marbles_Vec
+	normal marbles_Vec
+	finish marbles_Finish
+}
+
 const (
-	marbles_sunX float32 = -0.8
-	marbles_sunY float32 = 0.36
-	marbles_sunZ float32 = 0.48
+	marbles_hitSky    int32 = 0
+	marbles_hitFloor  int32 = 1
+	marbles_hitMarble int32 = 2
 	// A sum with this has no fraction, so adding it rounds a number to k, and leaves k in the lowest bits.
 	marbles_rounder float32 = 1.2582912e+07
 )
 
-var marbles_ballsCentreX = [...]float32{
-	0.0, -1.75, 1.5, 1.7, -0.45, -1.3, 0.55,
+var (
+	marbles_sun = marbles_Vec{-0.8, 0.36, 0.48}
+)
+
+var marbles_balls = [...]marbles_Ball{
+	{centre: marbles_Vec{0.0, 1.0, 0.0}, radius: 1.0},
+	{centre: marbles_Vec{-1.75, 0.62, -0.55}, radius: 0.62},
+	{centre: marbles_Vec{1.5, 0.5, -0.95}, radius: 0.5},
+	{centre: marbles_Vec{1.7, 0.75, 1.3}, radius: 0.75},
+	{centre: marbles_Vec{-0.45, 0.32, -1.75}, radius: 0.32},
+	{centre: marbles_Vec{-1.3, 0.45, 1.6}, radius: 0.45},
+	{centre: marbles_Vec{0.55, 0.2, -2.05}, radius: 0.2},
 }
 
-var marbles_ballsCentreY = [...]float32{
-	1.0, 0.62, 0.5, 0.75, 0.32, 0.45, 0.2,
-}
-
-var marbles_ballsCentreZ = [...]float32{
-	0.0, -0.55, -0.95, 1.3, -1.75, 1.6, -2.05,
-}
-
-var marbles_ballsRadius = [...]float32{
-	1.0, 0.62, 0.5, 0.75, 0.32, 0.45, 0.2,
-}
-
-var marbles_finishesColourX = [...]float32{
-	0.9, 0.9, 0.0, 0.08, 1.0, 0.5, 1.0,
-}
-
-var marbles_finishesColourY = [...]float32{
-	0.6, 0.03, 0.5, 0.12, 0.55, 0.08, 0.95,
-}
-
-var marbles_finishesColourZ = [...]float32{
-	0.3, 0.06, 0.55, 0.9, 0.03, 0.8, 0.9,
-}
-
-var marbles_finishesMirror = [...]float32{
-	0.8, 0.08, 0.1, 0.1, 0.1, 0.1, 0.1,
+var marbles_finishes = [...]marbles_Finish{
+	{colour: marbles_Vec{0.9, 0.6, 0.3}, mirror: 0.8},
+	{colour: marbles_Vec{0.9, 0.03, 0.06}, mirror: 0.08},
+	{colour: marbles_Vec{0.0, 0.5, 0.55}, mirror: 0.1},
+	{colour: marbles_Vec{0.08, 0.12, 0.9}, mirror: 0.1},
+	{colour: marbles_Vec{1.0, 0.55, 0.03}, mirror: 0.1},
+	{colour: marbles_Vec{0.5, 0.08, 0.8}, mirror: 0.1},
+	{colour: marbles_Vec{1.0, 0.95, 0.9}, mirror: 0.1},
 }
 
 // From 2^17 on, less-pi-times is no longer exact, so whole turns are taken off such an angle first.
@@ -134,87 +161,89 @@ func (kern Marbles_Chapter) realCos(angle float32) float32 {
 	return kern.sineSigned(kern.lessPiTimes(x, rounded-marbles_rounder-0.5), rounded)
 }
 
-func (kern Marbles_Chapter) dot(aX, aY, aZ, bX, bY, bZ float32) float32 {
-	return float32(aX*bX) + float32(aY*bY) + float32(aZ*bZ)
+func (kern Marbles_Chapter) dot(a, b marbles_Vec) float32 {
+	return float32(a.x*b.x) + float32(a.y*b.y) + float32(a.z*b.z)
 }
 
-func (kern Marbles_Chapter) scale(k, vX, vY, vZ float32) (float32, float32, float32) {
-	return float32(k * vX), float32(k * vY), float32(k * vZ)
+func (kern Marbles_Chapter) scale(k float32, v marbles_Vec) marbles_Vec {
+	return marbles_Vec{float32(k * v.x), float32(k * v.y), float32(k * v.z)}
 }
 
 // The ray through the point (u, v) of the picture, for a camera that has gone round by an angle.
-func (kern Marbles_Chapter) camera(angle, u, v float32) (float32, float32, float32, float32, float32, float32) {
+func (kern Marbles_Chapter) camera(angle, u, v float32) marbles_Ray {
 	s := kern.realSin(angle)
 	c := kern.realCos(angle)
-	alongX := float32(u*c) - s
-	alongY := v - 0.17
-	alongZ := float32(u*s) + c
-	scaleX, scaleY, scaleZ := kern.scale(float32(1.0/cxSqrt(kern.dot(alongX, alongY, alongZ, alongX, alongY, alongZ))), alongX, alongY, alongZ)
-	return float32(5.8 * s), 1.7, float32(-5.8 * c), scaleX, scaleY, scaleZ
+	along := marbles_Vec{float32(u*c) - s, v - 0.17, float32(u*s) + c}
+	return marbles_Ray{
+		from:  marbles_Vec{float32(5.8 * s), 1.7, float32(-5.8 * c)},
+		along: kern.scale(float32(1.0/cxSqrt(kern.dot(along, along))), along),
+	}
 }
 
-func (kern Marbles_Chapter) distanceOf(hitTag int32, hitFloor, hitMarble0 float32, hitMarble1 int32) float32 {
-	if hitTag == 0 {
+func (kern Marbles_Chapter) distanceOf(hit marbles_Hit) float32 {
+	if hit.tag == marbles_hitSky {
 		return 10000.0
 	}
-	if hitTag == 1 {
-		return hitFloor
+	if hit.tag == marbles_hitFloor {
+		return hit.floor
 	}
-	return hitMarble0
+	return hit.marble0
 }
 
-func (kern Marbles_Chapter) minus(aX, aY, aZ, bX, bY, bZ float32) (float32, float32, float32) {
-	return aX - bX, aY - bY, aZ - bZ
+func (kern Marbles_Chapter) minus(a, b marbles_Vec) marbles_Vec {
+	return marbles_Vec{a.x - b.x, a.y - b.y, a.z - b.z}
 }
 
 // The distance to a ball, which is negative if the ray misses.
-func (kern Marbles_Chapter) reach(rayFromX, rayFromY, rayFromZ, rayAlongX, rayAlongY, rayAlongZ, ballCentreX, ballCentreY, ballCentreZ, ballRadius float32) float32 {
-	offsetX, offsetY, offsetZ := kern.minus(ballCentreX, ballCentreY, ballCentreZ, rayFromX, rayFromY, rayFromZ)
-	ahead := kern.dot(offsetX, offsetY, offsetZ, rayAlongX, rayAlongY, rayAlongZ)
-	inside := float32(ahead*ahead) - kern.dot(offsetX, offsetY, offsetZ, offsetX, offsetY, offsetZ) + float32(ballRadius*ballRadius)
+func (kern Marbles_Chapter) reach(ray marbles_Ray, ball marbles_Ball) float32 {
+	offset := kern.minus(ball.centre, ray.from)
+	ahead := kern.dot(offset, ray.along)
+	inside := float32(ahead*ahead) - kern.dot(offset, offset) + float32(ball.radius*ball.radius)
 	if inside > 0.0 {
 		return ahead - cxSqrt(inside)
 	}
 	return -1.0
 }
 
-func (kern Marbles_Chapter) nearest(worker *cxWorker, rayFromX, rayFromY, rayFromZ, rayAlongX, rayAlongY, rayAlongZ float32, i, hitTag int32, hitFloor, hitMarble0 float32, hitMarble1 int32, least float32) (int32, float32, float32, int32) {
+func (kern Marbles_Chapter) nearest(worker *cxWorker, ray marbles_Ray, i int32, hit marbles_Hit, least float32) marbles_Hit {
 	for i != 7 {
-		worker.spend(45)
-		distance := kern.reach(rayFromX, rayFromY, rayFromZ, rayAlongX, rayAlongY, rayAlongZ, cxAt(marbles_ballsCentreX[:], i), cxAt(marbles_ballsCentreY[:], i), cxAt(marbles_ballsCentreZ[:], i), cxAt(marbles_ballsRadius[:], i))
+		worker.spend(42)
+		distance := kern.reach(ray, cxAt(marbles_balls[:], i))
 		if distance > 0.001 && distance < least {
-			i, hitTag, hitFloor, hitMarble0, hitMarble1, least = i+1, 2, 0.0, distance, i, distance
+			i, hit, least = i+1, marbles_Hit{tag: marbles_hitMarble, marble0: distance, marble1: i}, distance
 			continue
 		}
 		i = i + 1
 	}
-	return hitTag, hitFloor, hitMarble0, hitMarble1
+	return hit
 }
 
-func (kern Marbles_Chapter) cast(worker *cxWorker, rayFromX, rayFromY, rayFromZ, rayAlongX, rayAlongY, rayAlongZ float32) (int32, float32, float32, int32) {
-	beyondTest := rayAlongY > -0.001
-	beyondTag := cxSelect(beyondTest, int32(0), 1)
-	beyondFloor := cxSelect(beyondTest, 0.0, float32(-rayFromY/rayAlongY))
-	return kern.nearest(worker, rayFromX, rayFromY, rayFromZ, rayAlongX, rayAlongY, rayAlongZ, 0, beyondTag, beyondFloor, 0.0, 0, kern.distanceOf(beyondTag, beyondFloor, 0.0, 0))
+func (kern Marbles_Chapter) cast(worker *cxWorker, ray marbles_Ray) marbles_Hit {
+	var beyond marbles_Hit
+	if ray.along.y > -0.001 {
+		beyond = marbles_Hit{tag: marbles_hitSky}
+	} else {
+		beyond = marbles_Hit{tag: marbles_hitFloor, floor: float32(-ray.from.y / ray.along.y)}
+	}
+	return kern.nearest(worker, ray, 0, beyond, kern.distanceOf(beyond))
 }
 
-func (kern Marbles_Chapter) plus(aX, aY, aZ, bX, bY, bZ float32) (float32, float32, float32) {
-	return aX + bX, aY + bY, aZ + bZ
+func (kern Marbles_Chapter) plus(a, b marbles_Vec) marbles_Vec {
+	return marbles_Vec{a.x + b.x, a.y + b.y, a.z + b.z}
 }
 
-func (kern Marbles_Chapter) towards(aX, aY, aZ, bX, bY, bZ, t float32) (float32, float32, float32) {
-	minusX, minusY, minusZ := kern.minus(bX, bY, bZ, aX, aY, aZ)
-	scaleX, scaleY, scaleZ := kern.scale(t, minusX, minusY, minusZ)
-	return kern.plus(aX, aY, aZ, scaleX, scaleY, scaleZ)
+func (kern Marbles_Chapter) towards(a, b marbles_Vec, t float32) marbles_Vec {
+	return kern.plus(a, kern.scale(t, kern.minus(b, a)))
 }
 
-func (kern Marbles_Chapter) sky(alongX, alongY, alongZ float32) (float32, float32, float32) {
-	near := cxMax(0.0, kern.dot(alongX, alongY, alongZ, marbles_sunX, marbles_sunY, marbles_sunZ))
-	haze := float32(1.0 / (1.0 + float32(5.0*cxAbs(alongY))))
+func (kern Marbles_Chapter) sky(along marbles_Vec) marbles_Vec {
+	near := cxMax(0.0, kern.dot(along, marbles_sun))
+	haze := float32(1.0 / (1.0 + float32(5.0*cxAbs(along.y))))
 	glow := float32(0.3*near*near*near) + float32(0.012/(1.002-near))
-	towardsX, towardsY, towardsZ := kern.towards(0.01, 0.05, 0.26, 1.0, 0.42, 0.26, float32(haze*haze))
-	scaleX, scaleY, scaleZ := kern.scale(glow, 1.0, 0.62, 0.3)
-	return kern.plus(scaleX, scaleY, scaleZ, towardsX, towardsY, towardsZ)
+	return kern.plus(
+		kern.scale(glow, marbles_Vec{1.0, 0.62, 0.3}),
+		kern.towards(marbles_Vec{0.01, 0.05, 0.26}, marbles_Vec{1.0, 0.42, 0.26}, float32(haze*haze)),
+	)
 }
 
 // Holds x between 0 and 1.
@@ -229,40 +258,34 @@ func (kern Marbles_Chapter) ease(start, finish, x float32) float32 {
 }
 
 // Tiles whose edges blur with distance, so that they do not shimmer.
-func (kern Marbles_Chapter) tiles(atX, atY, atZ, distance float32) (float32, float32, float32, float32) {
+func (kern Marbles_Chapter) tiles(at marbles_Vec, distance float32) marbles_Finish {
 	blur := float32(0.003 * distance * distance)
-	pale := kern.ease(-blur, blur, kern.realSin(float32(atX*5.0))+kern.realSin(float32(atZ*5.0)))
-	towardsX, towardsY, towardsZ := kern.towards(0.015, 0.02, 0.04, 0.5, 0.46, 0.44, pale)
-	return towardsX, towardsY, towardsZ, 0.14
+	pale := kern.ease(-blur, blur, kern.realSin(float32(at.x*5.0))+kern.realSin(float32(at.z*5.0)))
+	return marbles_Finish{colour: kern.towards(marbles_Vec{0.015, 0.02, 0.04}, marbles_Vec{0.5, 0.46, 0.44}, pale), mirror: 0.14}
 }
 
-func (kern Marbles_Chapter) surface(rayFromX, rayFromY, rayFromZ, rayAlongX, rayAlongY, rayAlongZ float32, hitTag int32, hitFloor, hitMarble0 float32, hitMarble1 int32) (float32, float32, float32, float32, float32, float32, float32, float32, float32, float32) {
-	scaleX, scaleY, scaleZ := kern.scale(kern.distanceOf(hitTag, hitFloor, hitMarble0, hitMarble1), rayAlongX, rayAlongY, rayAlongZ)
-	atX, atY, atZ := kern.plus(rayFromX, rayFromY, rayFromZ, scaleX, scaleY, scaleZ)
-	if hitTag == 2 {
-		ballCentreX := cxAt(marbles_ballsCentreX[:], hitMarble1)
-		ballCentreY := cxAt(marbles_ballsCentreY[:], hitMarble1)
-		ballCentreZ := cxAt(marbles_ballsCentreZ[:], hitMarble1)
-		ballRadius := cxAt(marbles_ballsRadius[:], hitMarble1)
-		minusX, minusY, minusZ := kern.minus(atX, atY, atZ, ballCentreX, ballCentreY, ballCentreZ)
-		scaleX_2, scaleY_2, scaleZ_2 := kern.scale(float32(1.0/ballRadius), minusX, minusY, minusZ)
-		return atX, atY, atZ, scaleX_2, scaleY_2, scaleZ_2, cxAt(marbles_finishesColourX[:], hitMarble1), cxAt(marbles_finishesColourY[:], hitMarble1), cxAt(marbles_finishesColourZ[:], hitMarble1), cxAt(marbles_finishesMirror[:], hitMarble1)
+func (kern Marbles_Chapter) surface(ray marbles_Ray, hit marbles_Hit) marbles_Surface {
+	at := kern.plus(ray.from, kern.scale(kern.distanceOf(hit), ray.along))
+	if hit.tag == marbles_hitMarble {
+		i := hit.marble1
+		ball := cxAt(marbles_balls[:], i)
+		return marbles_Surface{
+			at:     at,
+			normal: kern.scale(float32(1.0/ball.radius), kern.minus(at, ball.centre)),
+			finish: cxAt(marbles_finishes[:], i),
+		}
 	}
-	tilesColourX, tilesColourY, tilesColourZ, tilesMirror := kern.tiles(atX, atY, atZ, kern.distanceOf(hitTag, hitFloor, hitMarble0, hitMarble1))
-	return atX, atY, atZ, 0.0, 1.0, 0.0, tilesColourX, tilesColourY, tilesColourZ, tilesMirror
+	return marbles_Surface{at: at, normal: marbles_Vec{0.0, 1.0, 0.0}, finish: kern.tiles(at, kern.distanceOf(hit))}
 }
 
 // How much of the sun a point sees. A shadow's edge softens with its distance from the marble.
-func (kern Marbles_Chapter) sunlight(worker *cxWorker, atX, atY, atZ float32, i int32, light float32) float32 {
+func (kern Marbles_Chapter) sunlight(worker *cxWorker, at marbles_Vec, i int32, light float32) float32 {
 	for i != 7 {
-		worker.spend(55)
-		ballCentreX := cxAt(marbles_ballsCentreX[:], i)
-		ballCentreY := cxAt(marbles_ballsCentreY[:], i)
-		ballCentreZ := cxAt(marbles_ballsCentreZ[:], i)
-		ballRadius := cxAt(marbles_ballsRadius[:], i)
-		offsetX, offsetY, offsetZ := kern.minus(ballCentreX, ballCentreY, ballCentreZ, atX, atY, atZ)
-		ahead := kern.dot(offsetX, offsetY, offsetZ, marbles_sunX, marbles_sunY, marbles_sunZ)
-		clear_ := cxSqrt(kern.dot(offsetX, offsetY, offsetZ, offsetX, offsetY, offsetZ)-float32(ahead*ahead)) - ballRadius
+		worker.spend(49)
+		ball := cxAt(marbles_balls[:], i)
+		offset := kern.minus(ball.centre, at)
+		ahead := kern.dot(offset, marbles_sun)
+		clear_ := cxSqrt(kern.dot(offset, offset)-float32(ahead*ahead)) - ball.radius
 		var sunlightChoice float32
 		if ahead > 0.0 {
 			sunlightChoice = float32(light * kern.ease(-0.07, 0.07, float32(clear_/ahead)))
@@ -274,48 +297,43 @@ func (kern Marbles_Chapter) sunlight(worker *cxWorker, atX, atY, atZ float32, i 
 	return light
 }
 
-func (kern Marbles_Chapter) times(aX, aY, aZ, bX, bY, bZ float32) (float32, float32, float32) {
-	return float32(aX * bX), float32(aY * bY), float32(aZ * bZ)
+func (kern Marbles_Chapter) times(a, b marbles_Vec) marbles_Vec {
+	return marbles_Vec{float32(a.x * b.x), float32(a.y * b.y), float32(a.z * b.z)}
 }
 
-func (kern Marbles_Chapter) matte(worker *cxWorker, sAtX, sAtY, sAtZ, sNormalX, sNormalY, sNormalZ, sFinishColourX, sFinishColourY, sFinishColourZ, sFinishMirror float32) (float32, float32, float32) {
-	direct := float32(cxMax(0.0, kern.dot(sNormalX, sNormalY, sNormalZ, marbles_sunX, marbles_sunY, marbles_sunZ)) * kern.sunlight(worker, sAtX, sAtY, sAtZ, 0, 1.0))
-	scaleX, scaleY, scaleZ := kern.scale(direct, 1.9, 1.3, 0.8)
-	scaleX_2, scaleY_2, scaleZ_2 := kern.scale(0.7+float32(0.3*sNormalY), 0.2, 0.2, 0.32)
-	plusX, plusY, plusZ := kern.plus(scaleX_2, scaleY_2, scaleZ_2, scaleX, scaleY, scaleZ)
-	return kern.times(sFinishColourX, sFinishColourY, sFinishColourZ, plusX, plusY, plusZ)
+func (kern Marbles_Chapter) matte(worker *cxWorker, s marbles_Surface) marbles_Vec {
+	direct := float32(cxMax(0.0, kern.dot(s.normal, marbles_sun)) * kern.sunlight(worker, s.at, 0, 1.0))
+	return kern.times(
+		s.finish.colour,
+		kern.plus(
+			kern.scale(0.7+float32(0.3*s.normal.y), marbles_Vec{0.2, 0.2, 0.32}),
+			kern.scale(direct, marbles_Vec{1.9, 1.3, 0.8}),
+		),
+	)
 }
 
 // Follows a ray from mirror to mirror. Share is how much of what it finds reaches the eye.
 // Any surface is a mirror when it is seen edge on.
-func (kern Marbles_Chapter) trace(worker *cxWorker, rayFromX, rayFromY, rayFromZ, rayAlongX, rayAlongY, rayAlongZ float32, bounces int32, share, seenX, seenY, seenZ float32) (float32, float32, float32) {
+func (kern Marbles_Chapter) trace(worker *cxWorker, ray marbles_Ray, bounces int32, share float32, seen marbles_Vec) marbles_Vec {
 	for {
-		worker.spend(466)
-		var hitTag int32
-		var hitFloor float32
-		var hitMarble0 float32
-		var hitMarble1 int32
+		worker.spend(421)
+		var hit marbles_Hit
 		if bounces == 0 {
-			hitTag, hitFloor, hitMarble0, hitMarble1 = 0, 0.0, 0.0, 0
+			hit = marbles_Hit{tag: marbles_hitSky}
 		} else {
-			castTag, castFloor, castMarble0, castMarble1 := kern.cast(worker, rayFromX, rayFromY, rayFromZ, rayAlongX, rayAlongY, rayAlongZ)
-			hitTag, hitFloor, hitMarble0, hitMarble1 = castTag, castFloor, castMarble0, castMarble1
+			hit = kern.cast(worker, ray)
 		}
-		if hitTag == 0 {
-			skyX, skyY, skyZ := kern.sky(rayAlongX, rayAlongY, rayAlongZ)
-			scaleX, scaleY, scaleZ := kern.scale(share, skyX, skyY, skyZ)
-			return kern.plus(seenX, seenY, seenZ, scaleX, scaleY, scaleZ)
+		if hit.tag == marbles_hitSky {
+			return kern.plus(seen, kern.scale(share, kern.sky(ray.along)))
 		}
-		sAtX, sAtY, sAtZ, sNormalX, sNormalY, sNormalZ, sFinishColourX, sFinishColourY, sFinishColourZ, sFinishMirror := kern.surface(rayFromX, rayFromY, rayFromZ, rayAlongX, rayAlongY, rayAlongZ, hitTag, hitFloor, hitMarble0, hitMarble1)
-		facing := kern.dot(rayAlongX, rayAlongY, rayAlongZ, sNormalX, sNormalY, sNormalZ)
+		s := kern.surface(ray, hit)
+		facing := kern.dot(ray.along, s.normal)
 		edge := float32((1.0 + facing) * (1.0 + facing))
-		mirror := sFinishMirror + float32((1.0-sFinishMirror)*edge*edge)
-		scaleX, scaleY, scaleZ := kern.scale(float32(2.0*facing), sNormalX, sNormalY, sNormalZ)
-		onwardAlongX, onwardAlongY, onwardAlongZ := kern.minus(rayAlongX, rayAlongY, rayAlongZ, scaleX, scaleY, scaleZ)
-		matteX, matteY, matteZ := kern.matte(worker, sAtX, sAtY, sAtZ, sNormalX, sNormalY, sNormalZ, sFinishColourX, sFinishColourY, sFinishColourZ, sFinishMirror)
-		scaleX_2, scaleY_2, scaleZ_2 := kern.scale(share-float32(share*mirror), matteX, matteY, matteZ)
-		plusX, plusY, plusZ := kern.plus(seenX, seenY, seenZ, scaleX_2, scaleY_2, scaleZ_2)
-		rayFromX, rayFromY, rayFromZ, rayAlongX, rayAlongY, rayAlongZ, bounces, share, seenX, seenY, seenZ = sAtX, sAtY, sAtZ, onwardAlongX, onwardAlongY, onwardAlongZ, bounces-1, float32(share*mirror), plusX, plusY, plusZ
+		mirror := s.finish.mirror + float32((1.0-s.finish.mirror)*edge*edge)
+		onward := marbles_Ray{from: s.at, along: kern.minus(ray.along, kern.scale(float32(2.0*facing), s.normal))}
+		ray = onward
+		bounces = bounces - 1
+		share, seen = float32(share*mirror), kern.plus(seen, kern.scale(share-float32(share*mirror), kern.matte(worker, s)))
 	}
 }
 
@@ -336,7 +354,12 @@ func (kern Marbles_Chapter) rgb(r, g, b float32) int32 {
 func (kern Marbles_Chapter) draw(worker *cxWorker, pixels []int32, frame, gid int32) {
 	u := float32(float32(gid%640-320) / 640.0)
 	v := float32(float32(240-gid/640) / 640.0)
-	cameraFromX, cameraFromY, cameraFromZ, cameraAlongX, cameraAlongY, cameraAlongZ := kern.camera(float32(float32(frame)*0.008), u, v)
-	lightX, lightY, lightZ := kern.trace(worker, cameraFromX, cameraFromY, cameraFromZ, cameraAlongX, cameraAlongY, cameraAlongZ, 4, 1.0, 0.0, 0.0, 0.0)
-	cxStore(pixels, gid, kern.rgb(kern.expose(lightX), kern.expose(lightY), kern.expose(lightZ)))
+	light := kern.trace(
+		worker,
+		kern.camera(float32(float32(frame)*0.008), u, v),
+		4,
+		1.0,
+		marbles_Vec{0.0, 0.0, 0.0},
+	)
+	cxStore(pixels, gid, kern.rgb(kern.expose(light.x), kern.expose(light.y), kern.expose(light.z)))
 }

@@ -107,7 +107,11 @@ func (kern Nebula_Chapter) noise(x, y float32) float32 {
 	j := kern.whole(y)
 	u := kern.ease(0.0, 1.0, x-float32(i))
 	v := kern.ease(0.0, 1.0, y-float32(j))
-	return kern.mix(kern.mix(kern.chance(i, j), kern.chance(i+1, j), u), kern.mix(kern.chance(i, j+1), kern.chance(i+1, j+1), u), v)
+	return kern.mix(
+		kern.mix(kern.chance(i, j), kern.chance(i+1, j), u),
+		kern.mix(kern.chance(i, j+1), kern.chance(i+1, j+1), u),
+		v,
+	)
 }
 
 // Octaves of noise. Each is finer and fainter than the last, and turned so that no grid shows.
@@ -223,7 +227,11 @@ func (kern Nebula_Chapter) rgb(r, g, b float32) int32 {
 
 // Adds coloured light to a pixel.
 func (kern Nebula_Chapter) shine(under, light int32, power float32) int32 {
-	return kern.rgb(kern.red(under)+float32(kern.red(light)*power), kern.green(under)+float32(kern.green(light)*power), kern.blue(under)+float32(kern.blue(light)*power))
+	return kern.rgb(
+		kern.red(under)+float32(kern.red(light)*power),
+		kern.green(under)+float32(kern.green(light)*power),
+		kern.blue(under)+float32(kern.blue(light)*power),
+	)
 }
 
 // Draws 640 by 480 pixels.
@@ -232,5 +240,9 @@ func (kern Nebula_Chapter) draw(worker *cxWorker, pixels []int32, frame, gid int
 	y := gid / nebula_width
 	time := float32(float32(frame) * 0.003)
 	colour := kern.gas(worker, float32(float32(x)/190.0), float32(float32(y)/190.0), time)
-	cxStore(pixels, gid, kern.shine(colour, 0xE8F0FF, kern.stars(x, y, 13, time)+kern.stars(x, y, 29, time)+kern.stars(x, y, 83, time)))
+	cxStore(pixels, gid, kern.shine(
+		colour,
+		0xE8F0FF,
+		kern.stars(x, y, 13, time)+kern.stars(x, y, 29, time)+kern.stars(x, y, 83, time),
+	))
 }

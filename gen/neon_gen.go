@@ -347,7 +347,11 @@ func (kern Neon_Chapter) rgb(r, g, b float32) int32 {
 
 // Adds coloured light to a pixel.
 func (kern Neon_Chapter) shine(under, light int32, power float32) int32 {
-	return kern.rgb(kern.red(under)+float32(kern.red(light)*power), kern.green(under)+float32(kern.green(light)*power), kern.blue(under)+float32(kern.blue(light)*power))
+	return kern.rgb(
+		kern.red(under)+float32(kern.red(light)*power),
+		kern.green(under)+float32(kern.green(light)*power),
+		kern.blue(under)+float32(kern.blue(light)*power),
+	)
 }
 
 // Blurs each column, and lays the white-hot tubes over the glow.
@@ -355,5 +359,9 @@ func (kern Neon_Chapter) blurDown(worker *cxWorker, smeared, sharp, pixels []int
 	glow := kern.blur_2(worker, smeared, gid, 2*neon_width, 1-neon_reach, 0, 0, 0)
 	tube := cxLoad(sharp, gid)
 	heat := cxMax(kern.red(tube), kern.blue(tube))
-	cxStore(pixels, gid, kern.shine(kern.shine(kern.shine(0x70512, glow, 3.4), tube, 0.7), 0xFFFFFF, float32(heat*heat*0.4)))
+	cxStore(pixels, gid, kern.shine(
+		kern.shine(kern.shine(0x70512, glow, 3.4), tube, 0.7),
+		0xFFFFFF,
+		float32(heat*heat*0.4),
+	))
 }

@@ -292,7 +292,11 @@ func (kern Pond_Chapter) noise(x, y float32) float32 {
 	j := kern.whole(y)
 	u := kern.ease(0.0, 1.0, x-float32(i))
 	v := kern.ease(0.0, 1.0, y-float32(j))
-	return kern.mix(kern.mix(kern.chance(i, j), kern.chance(i+1, j), u), kern.mix(kern.chance(i, j+1), kern.chance(i+1, j+1), u), v)
+	return kern.mix(
+		kern.mix(kern.chance(i, j), kern.chance(i+1, j), u),
+		kern.mix(kern.chance(i, j+1), kern.chance(i+1, j+1), u),
+		v,
+	)
 }
 
 // Lays one colour over another. Red and blue lie far enough apart to share a multiplication.
@@ -317,7 +321,8 @@ func (kern Pond_Chapter) gradient(a, b, c, d int32, t float32) int32 {
 
 // The bed of the pond, which shelves unevenly from the shallows into the deep.
 func (kern Pond_Chapter) bed(x, y float32) int32 {
-	depth := float32(0.3*kern.noise(float32(x*0.006)+float32(y*0.004), float32(y*0.006)-float32(x*0.004))) + float32((640.0-x+y)*0.00065)
+	depth := float32(0.3*kern.noise(float32(x*0.006)+float32(y*0.004), float32(y*0.006)-float32(x*0.004))) +
+		float32((640.0-x+y)*0.00065)
 	return kern.gradient(0x31C38, 0x7567A, 0x17A5A8, 0xB9ECC8, float32(depth*1.05)-0.1)
 }
 
@@ -344,7 +349,11 @@ func (kern Pond_Chapter) rgb(r, g, b float32) int32 {
 
 // Adds coloured light to a pixel.
 func (kern Pond_Chapter) shine(under, light int32, power float32) int32 {
-	return kern.rgb(kern.red(under)+float32(kern.red(light)*power), kern.green(under)+float32(kern.green(light)*power), kern.blue(under)+float32(kern.blue(light)*power))
+	return kern.rgb(
+		kern.red(under)+float32(kern.red(light)*power),
+		kern.green(under)+float32(kern.green(light)*power),
+		kern.blue(under)+float32(kern.blue(light)*power),
+	)
 }
 
 // Looks down through the water. A slope bends the view of the bed and catches the sun, and a crest
@@ -355,7 +364,10 @@ func (kern Pond_Chapter) draw(water, pixels []int32, gid int32) {
 	south := kern.riseAt_2(water, gid%pond_width, gid/pond_width+1)
 	slopeX := float32(float32(east-here) / 600.0)
 	slopeY := float32(float32(south-here) / 600.0)
-	seen := kern.bed(float32(gid%pond_width)+float32(40.0*slopeX), float32(gid/pond_width)+float32(40.0*slopeY))
+	seen := kern.bed(
+		float32(gid%pond_width)+float32(40.0*slopeX),
+		float32(gid/pond_width)+float32(40.0*slopeY),
+	)
 	tilt := float32(0.6*slopeX) + float32(0.8*slopeY)
 	lit := kern.shine(kern.blend(seen, 0x2122C, float32(-0.8*tilt)), 0x60D8D0, float32(float32(here)/7000.0))
 	cxStore(pixels, gid, kern.shine(lit, 0xFFF4D8, float32(0.9*kern.ease(0.0, 1.0, tilt))))

@@ -96,7 +96,8 @@ func (kern Quasicrystal_Chapter) ramp(a, b, c, d, t int32) int32 {
 
 // From ink through lapis and copper to gold leaf.
 func (kern Quasicrystal_Chapter) enamel(t int32) int32 {
-	return kern.ramp(6, 14, 226, 255, t)*65536 + kern.ramp(8, 92, 120, 244, t)*256 + kern.ramp(34, 138, 52, 196, t)
+	return kern.ramp(6, 14, 226, 255, t)*65536 + kern.ramp(8, 92, 120, 244, t)*256 +
+		kern.ramp(34, 138, 52, 196, t)
 }
 
 // Draws a picture of any size, with the centre of symmetry in the middle.

@@ -115,7 +115,11 @@ func (kern Ridges_Chapter) rgb(r, g, b float32) int32 {
 
 // Adds coloured light to a pixel.
 func (kern Ridges_Chapter) shine(under, light int32, power float32) int32 {
-	return kern.rgb(kern.red(under)+float32(kern.red(light)*power), kern.green(under)+float32(kern.green(light)*power), kern.blue(under)+float32(kern.blue(light)*power))
+	return kern.rgb(
+		kern.red(under)+float32(kern.red(light)*power),
+		kern.green(under)+float32(kern.green(light)*power),
+		kern.blue(under)+float32(kern.blue(light)*power),
+	)
 }
 
 // Rises gently from 0, where x is at start, to 1, where x is at finish.
@@ -155,16 +159,25 @@ func (kern Ridges_Chapter) noise(x, y float32) float32 {
 	j := kern.whole(y)
 	u := kern.ease(0.0, 1.0, x-float32(i))
 	v := kern.ease(0.0, 1.0, y-float32(j))
-	return kern.mix(kern.mix(kern.chance(i, j), kern.chance(i+1, j), u), kern.mix(kern.chance(i, j+1), kern.chance(i+1, j+1), u), v)
+	return kern.mix(
+		kern.mix(kern.chance(i, j), kern.chance(i+1, j), u),
+		kern.mix(kern.chance(i, j+1), kern.chance(i+1, j+1), u),
+		v,
+	)
 }
 
 // The sun behind long, thin clouds.
 func (kern Ridges_Chapter) sky(x, y, time float32) int32 {
 	fromSun := kern.norm(x-420.0, y-188.0)
 	dusk := kern.gradient(0x1C1C54, 0x74408C, 0xF0787C, 0xFFCC88, float32(y/260.0))
-	sun := kern.blend(kern.shine(dusk, 0xFFA850, float32(2600.0/(2600.0+float32(fromSun*fromSun)))), 0xFFFBE6, kern.ease(37.0, 34.0, fromSun))
+	sun := kern.blend(
+		kern.shine(dusk, 0xFFA850, float32(2600.0/(2600.0+float32(fromSun*fromSun)))),
+		0xFFFBE6,
+		kern.ease(37.0, 34.0, fromSun),
+	)
 	wind := x + float32(time*0.1)
-	cloud := float32(0.65*kern.noise(float32(wind*0.005), float32(y*0.04))) + float32(0.35*kern.noise(float32(wind*0.018), float32(y*0.13)))
+	cloud := float32(0.65*kern.noise(float32(wind*0.005), float32(y*0.04))) +
+		float32(0.35*kern.noise(float32(wind*0.018), float32(y*0.13)))
 	return kern.blend(sun, 0xFFB498, float32(kern.ease(0.5, 0.9, cloud)*y/230.0))
 }
 

@@ -106,7 +106,9 @@ func (kern Satin_Chapter) folds(worker *cxWorker, x, y, time float32, n int32) f
 		worker.spend(253)
 		k := float32(n)
 		bent := x + float32(0.9/k*kern.realSin(float32(k*y)+time+float32(1.3*k)))
-		x, y, n = bent, y+float32(0.7/k*kern.realCos(float32(k*bent)-time+float32(0.4*k))), n+1
+		x = bent
+		y = y + float32(0.7/k*kern.realCos(float32(k*bent)-time+float32(0.4*k)))
+		n = n + 1
 	}
 	return kern.realSin(x+y) + float32(0.5*kern.realSin(float32(1.7*y)-x))
 }
@@ -185,7 +187,11 @@ func (kern Satin_Chapter) rgb(r, g, b float32) int32 {
 
 // Adds coloured light to a pixel.
 func (kern Satin_Chapter) shine(under, light int32, power float32) int32 {
-	return kern.rgb(kern.red(under)+float32(kern.red(light)*power), kern.green(under)+float32(kern.green(light)*power), kern.blue(under)+float32(kern.blue(light)*power))
+	return kern.rgb(
+		kern.red(under)+float32(kern.red(light)*power),
+		kern.green(under)+float32(kern.green(light)*power),
+		kern.blue(under)+float32(kern.blue(light)*power),
+	)
 }
 
 // The colour of cloth at a height, where it slopes by dx and dy.
@@ -193,5 +199,9 @@ func (kern Satin_Chapter) sheen(h, dx, dy float32) int32 {
 	lit := kern.saturate(float32((float32(0.5*dx) + float32(0.62*dy) + 0.6) / cxSqrt(float32(dx*dx)+float32(dy*dy)+1.0)))
 	soft := float32(lit * lit * lit * lit)
 	dye := kern.gradient(0xA7896, 0x4A2AA8, 0xD02870, 0xFF9838, 0.5+float32(h/3.0))
-	return kern.shine(kern.blend(0xC0620, dye, 0.28+float32(0.45*lit)+float32(0.4*soft)), 0xFFE8D0, float32(0.6*soft*soft*soft*soft))
+	return kern.shine(
+		kern.blend(0xC0620, dye, 0.28+float32(0.45*lit)+float32(0.4*soft)),
+		0xFFE8D0,
+		float32(0.6*soft*soft*soft*soft),
+	)
 }

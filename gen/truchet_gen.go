@@ -167,11 +167,20 @@ func (kern Truchet_Chapter) ease(start, finish, x float32) float32 {
 
 // Warm glaze on one side of the cords and deep water on the other, under a drifting light.
 func (kern Truchet_Chapter) glaze(gap, x, y, time float32) int32 {
-	tide := 0.5 + float32(0.3*kern.realSin(float32(x*0.008)+float32(y*0.005)-time)) + float32(0.2*kern.realSin(float32(y*0.012)-float32(x*0.004)+float32(time*0.7)))
+	tide := 0.5 + float32(0.3*kern.realSin(float32(x*0.008)+float32(y*0.005)-time)) +
+		float32(0.2*kern.realSin(float32(y*0.012)-float32(x*0.004)+float32(time*0.7)))
 	shore := gap + float32(3.0*kern.realSin(float32(x*0.006)-float32(y*0.009)+float32(time*1.3)))
 	warm := kern.gradient(0x7A1C5C, 0xE0405C, 0xFF9848, 0xFFE8A0, tide+float32(shore*0.014))
-	cool := kern.blend(kern.gradient(0xA1238, 0x10306C, 0xC6890, 0x20B0B0, tide), 0x40616, float32(0.8*kern.ease(-9.0, 0.0, shore)))
-	return kern.blend(kern.blend(cool, warm, kern.ease(-0.7, 0.7, shore)), 0xFFF6DC, float32(0.75*kern.ease(1.4, 0.2, cxAbs(shore-0.6))))
+	cool := kern.blend(
+		kern.gradient(0xA1238, 0x10306C, 0xC6890, 0x20B0B0, tide),
+		0x40616,
+		float32(0.8*kern.ease(-9.0, 0.0, shore)),
+	)
+	return kern.blend(
+		kern.blend(cool, warm, kern.ease(-0.7, 0.7, shore)),
+		0xFFF6DC,
+		float32(0.75*kern.ease(1.4, 0.2, cxAbs(shore-0.6))),
+	)
 }
 
 // Draws 640 by 480 pixels, in blocks of 256 threads.

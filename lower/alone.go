@@ -55,7 +55,7 @@ func (k *kernel) ownCall() call {
 
 // fold returns the value of the kernel's definition, or nil if that is refused or not constant.
 func (k *kernel) fold() value {
-	f := &function{kernel: k, def: k.def, fn: &ir.Func{}, block: &ir.Block{}, unnamed: map[*ir.Var]bool{}, folding: true}
+	f := &function{kernel: k, def: k.def, fn: &ir.Func{}, block: &ir.Block{}, folding: true}
 	if v := f.inlineDef(k.ownCall(), use{}); v != nil && k.allConstant(v) && k.faults.Err() == nil {
 		return v
 	}

@@ -51,6 +51,7 @@ func (u *uniformity) function(fn *ir.Func, varies []bool) {
 		inner.mark(varies[i], param)
 	}
 	inner.block(fn.Body, nil, nil)
+	inner.keepApart(fn)
 }
 
 func (u *uniformity) mark(varies bool, vars ...*ir.Var) {

@@ -22,6 +22,7 @@ type chapter struct {
 	widths
 	usage
 	unsignedWords
+	shapes
 	watches  typed.Watches
 	faults   diag.List
 	helpers  map[signature]*helper // those that touch no buffer
@@ -40,6 +41,7 @@ func newChapter(w widths, watches typed.Watches) *chapter {
 		statics:       map[*typed.Def]value{},
 		tables:        map[tableKey]*ir.Table{},
 		barriers:      map[*ir.Func]bool{},
+		shapes:        newShapes(),
 	}
 }
 
@@ -64,6 +66,7 @@ func lowerChapter(source *typed.Chapter, entries []*typed.Def, w widths, watches
 		sizeSharedMemory(entry)
 		findInPlace(entry)
 	}
+	lowered.Records = c.records
 	collect(lowered)
 	return lowered, nil
 }

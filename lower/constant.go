@@ -125,13 +125,20 @@ func nameConstants(fn *ir.Func) (consts []ir.Expr) {
 		return nil
 	}
 	doc := fn.Doc
+	var whole *ir.Whole
+	if fn.Record != nil {
+		whole = &ir.Whole{Name: fn.Name, Type: fn.Record.Type}
+	}
 	for i, e := range yield.Values {
 		v, _ := constant(e)
 		if !ir.IsArithmetic(e) || !isOrdinary(e.ResultType(), v) {
 			return nil
 		}
-		consts = append(consts, &ir.Const{Name: joinName(fn.Name, fn.Results[i].Name), Doc: doc, Pos: fn.Pos, Expr: e, Value: v})
+		consts = append(consts, &ir.Const{Name: joinName(fn.Name, fn.Results[i].Name), Doc: doc, Pos: fn.Pos, Expr: e, Value: v, Whole: whole})
 		doc = ""
+	}
+	if whole != nil {
+		whole.Parts = consts
 	}
 	return consts
 }

@@ -83,7 +83,10 @@ func (k *kernel) layout(t *typed.Data, pos diag.Pos) value {
 	var r record
 	variant := len(t.Decl.Ctors) > 1
 	if variant {
-		r = record{[]string{"tag"}, []value{scalar{expr: k.intLiteral(0)}}}
+		r = record{labels: []string{"tag"}, parts: []value{scalar{expr: k.tag(t.Decl.Ctors[0])}}}
+		if !hasFields(t.Decl) {
+			r.labels[0] = ""
+		}
 	}
 	for _, ctor := range t.Decl.Ctors {
 		for i, field := range ctor.Fields {
@@ -96,6 +99,7 @@ func (k *kernel) layout(t *typed.Data, pos diag.Pos) value {
 			r.labels, r.parts = append(r.labels, label), append(r.parts, k.zero(t.FieldType(ctor, i), pos))
 		}
 	}
+	r.shape = k.shapeOf(t, r)
 	return r
 }
 
@@ -115,7 +119,7 @@ func (f *function) construct(e *typed.Make, s *scope) value {
 		return nil
 	}
 	if e.Ctor.Index > 0 {
-		r.parts[0] = scalar{expr: f.intLiteral(e.Ctor.Index)}
+		r.parts[0] = scalar{expr: f.tag(e.Ctor)}
 	}
 	copy(r.parts[firstPart(e.Ctor):], fields)
 	return r
@@ -130,7 +134,7 @@ func (f *function) part(of typed.Expr, place int, s *scope) value {
 
 func (f *function) is(e *typed.Is, s *scope) value {
 	if tag, ok := f.part(e.Of, 0, s).(scalar); ok {
-		return scalar{expr: apply(ir.Eq, ir.Bool, e.Pos, tag.expr, f.intLiteral(e.Ctor.Index))}
+		return scalar{expr: apply(ir.Eq, ir.Bool, e.Pos, tag.expr, f.tag(e.Ctor))}
 	}
 	return nil
 }

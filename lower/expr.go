@@ -92,17 +92,10 @@ func (f *function) value(e typed.Expr, s *scope) value {
 	if a, ok := v.(address); ok {
 		tree.expr = a.offset
 	}
-	if tree.expr != nil && height(tree.expr) >= maxHeight {
+	if tree.expr != nil && ir.Height(tree.expr) >= maxHeight {
 		return f.hold(v, f.subject+"-part")
 	}
 	return v
-}
-
-func height(e ir.Expr) (h int) {
-	for _, operand := range ir.Operands(e) {
-		h = max(h, 1+height(operand))
-	}
-	return h
 }
 
 func (f *function) values(exprs []typed.Expr, s *scope) []value {
@@ -141,7 +134,7 @@ func capture(e *typed.Lambda, s *scope) closure {
 		}
 		if captured, outer := s.locals[v.Local]; outer {
 			c.locals = append(c.locals, v.Local)
-			c.captured = record{append(c.captured.labels, v.Local.Name), append(c.captured.parts, captured)}
+			c.captured = record{labels: append(c.captured.labels, v.Local.Name), parts: append(c.captured.parts, captured)}
 		}
 	})
 	return c

@@ -28,9 +28,8 @@ type function struct {
 	effects bool
 	indices map[ir.Input]*ir.Var
 
-	subject string           // what is being computed, which temporaries are named after
-	unnamed map[*ir.Var]bool // the temporaries
-	folding bool             // calls and ifs on constants are being worked out, for a table
+	subject string // what is being computed, which temporaries are named after
+	folding bool   // calls and ifs on constants are being worked out, for a table
 }
 
 func (f *function) emit(s ir.Stmt) { f.block.Stmts = append(f.block.Stmts, s) }
@@ -43,14 +42,13 @@ func (k *kernel) lowerFunction(c call, isEntry bool) *helper {
 	f := &function{
 		kernel: k, def: c.def, fn: fn,
 		device: newDevice(), effects: isEntry, indices: map[ir.Input]*ir.Var{},
-		subject: c.def.Name, unnamed: map[*ir.Var]bool{},
+		subject: c.def.Name,
 	}
 	r := &region{loop: &loop{}}
 	if !isEntry {
-		result := c.resolve(c.def.Result)
-		r.result = k.zero(result, c.pos)
-		if data, ok := result.(*typed.Data); ok {
-			fn.Record = data.Decl.Name
+		r.result = k.zero(c.resolve(c.def.Result), c.pos)
+		if result, ok := r.result.(record); ok {
+			fn.Record = result.shape
 		}
 	}
 	f.lowerStates(c, r)

@@ -25,14 +25,14 @@ func (f *function) fold(subject string) (stop func()) {
 
 func (f *function) listLit(e *typed.ListLit, s *scope) value {
 	defer f.fold(f.subject)()
-	l := list{length: len(e.Elems), zero: f.zero(s.resolve(e.Type).(*typed.List).Elem, e.Pos)}
+	l := list{name: f.subject, length: len(e.Elems), zero: f.zero(s.resolve(e.Type).(*typed.List).Elem, e.Pos)}
 	if isStatic(l.zero) {
 		f.faults.Errorf(e.Pos, "a list of lists or of functions cannot be translated").
 			Suggest("write one list of numbers or records, and compute the index")
 		return nil
 	}
 	f.mapScalars(l.zero, f.subject, func(name string, zero scalar) scalar {
-		l.tables = append(l.tables, &ir.Table{Name: name, Pos: e.Pos, Elem: zero.expr.ResultType()})
+		l.tables = append(l.tables, &ir.Table{Name: name, Pos: e.Pos, Elem: zero.expr.ResultType(), Variant: zero.expr.(ir.Literal).Variant})
 		return zero
 	})
 	for _, elem := range e.Elems {
@@ -62,7 +62,7 @@ func (c *chapter) intern(table *ir.Table, column int) *ir.Table {
 func (l list) row(n int) []ir.Expr {
 	row := make([]ir.Expr, len(l.tables))
 	for i, table := range l.tables {
-		row[i] = ir.Literal{Type: table.Elem, Value: table.Values[n]}
+		row[i] = ir.Literal{Type: table.Elem, Value: table.Values[n], Variant: table.Variant}
 	}
 	return row
 }
@@ -115,9 +115,9 @@ func (f *function) listAt(e *typed.Op, s *scope) value {
 	if len(l.tables) > 1 {
 		index = f.atom(index, f.subject+"-index")
 	}
-	row := make([]ir.Expr, len(l.tables))
+	row, shape := make([]ir.Expr, len(l.tables)), f.listOf(l)
 	for i, table := range l.tables {
-		row[i] = &ir.Lookup{Table: table, Index: index, Pos: e.Pos}
+		row[i] = &ir.Lookup{Table: table, Index: index, Pos: e.Pos, List: shape}
 	}
 	return f.fill(l.zero, row)
 }

@@ -60,10 +60,14 @@ func (f *function) state(c call, l *loop) int {
 	}
 	st := &state{signature: sig, scope: newScope(c.instance)}
 	for i, param := range c.def.Params {
+		old := len(l.slots) - len(st.params)
 		st.scope.locals[param] = f.mapScalars(c.args[i], param.Name, func(name string, s scalar) scalar {
 			s.expr = l.claim(st, &ir.Var{Name: name, Type: s.expr.ResultType(), Pos: param.Pos})
 			return s
 		})
+		if len(l.slots)-len(st.params) == old { // It has taken no slot of an earlier state.
+			f.noteWholes(st.scope.locals[param], param.Name)
+		}
 	}
 	l.states = append(l.states, st)
 	return len(l.states) - 1

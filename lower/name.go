@@ -8,9 +8,7 @@ import (
 
 // temporary returns a variable that goes by name unless a let of the source gives it a better one.
 func (f *function) temporary(name string, t ir.Type, pos diag.Pos) *ir.Var {
-	v := &ir.Var{Name: name, Type: t, Pos: pos}
-	f.unnamed[v] = true
-	return v
+	return &ir.Var{Name: name, Type: t, Pos: pos, Unnamed: true}
 }
 
 // temporaries returns a value shaped like another, and the new variables that it is made of.
@@ -20,6 +18,7 @@ func (f *function) temporaries(like value, name string, pos diag.Pos) (value, []
 		vars = append(vars, f.temporary(name, s.expr.ResultType(), pos))
 		return scalar{expr: vars[len(vars)-1]}
 	})
+	f.noteWholes(v, name)
 	return v, vars
 }
 
@@ -52,21 +51,23 @@ func (f *function) share(v value, local *typed.Local) value {
 	if f.reads[local] <= 1 {
 		return v
 	}
-	return f.hold(v, local.Name)
+	held := f.hold(v, local.Name)
+	f.noteNaming(local, v, held, false)
+	return held
 }
 
 // christen returns the value for a let of the source, whose name is kept wherever it takes no copy.
 func (f *function) christen(v value, local *typed.Local) value {
-	if f.reads[local] > 0 {
+	if given := v; f.reads[local] > 0 {
 		if s, ok := v.(scalar); ok && isConstant(s.expr) && !f.folding {
 			v = scalar{expr: f.define(s.expr, local.Name)}
 		}
 		v = f.hold(v, local.Name)
+		f.noteNaming(local, given, v, true)
 	}
 	return f.mapScalars(v, local.Name, func(name string, s scalar) scalar {
-		if x, ok := s.expr.(*ir.Var); ok && f.unnamed[x] {
-			x.Name, x.Pos = name, local.Pos
-			delete(f.unnamed, x)
+		if x, ok := s.expr.(*ir.Var); ok && x.Unnamed {
+			x.Name, x.Pos, x.Unnamed = name, local.Pos, false
 		}
 		return s
 	})

@@ -21,6 +21,7 @@ type scalar struct{ expr ir.Expr }
 type record struct {
 	labels []string
 	parts  []value
+	shape  *ir.Record // of its type, if that has one
 }
 
 // A closure is a definition, or a lambda inside one.
@@ -34,6 +35,7 @@ type closure struct {
 
 // A list is a constant list, with a table for each scalar of an element.
 type list struct {
+	name   string
 	length int
 	zero   value // what lies outside it
 	tables []*ir.Table
@@ -66,7 +68,8 @@ func (k *kernel) mapScalars(v value, name string, replace func(name string, s sc
 		for i, part := range v.parts {
 			parts[i] = k.mapScalars(part, joinName(name, v.labels[i]), replace)
 		}
-		return record{v.labels, parts}
+		v.parts = parts
+		return v
 	case closure:
 		v.captured = k.mapScalars(v.captured, name, replace).(record)
 		return v

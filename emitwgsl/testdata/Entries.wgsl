@@ -119,7 +119,9 @@ fn mirror_main(
 ) {
   let cx_gid = cx_id.x + cx_id.y * cx_groups.x * mirror_workgroup;
   if mirror_groups == 0xffffffff || cx_wid.x + cx_wid.y * cx_groups.x < mirror_groups {
-    mirror(i32(cx_gid), i32(cx_lid.x), i32(cx_wid.x + cx_wid.y * cx_groups.x), i32(mirror_workgroup));
+    mirror(
+      i32(cx_gid), i32(cx_lid.x), i32(cx_wid.x + cx_wid.y * cx_groups.x), i32(mirror_workgroup),
+    );
   }
 }
 

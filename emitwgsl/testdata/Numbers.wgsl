@@ -29,18 +29,23 @@ fn compare(x: i32, y: i32) -> i32 {
 
 fn edges(a: f32) -> i32 {
   var nought = 0.0;
-  return real_to_int(min(a, largest)) + real_to_int(min(a, bits_to_real(0x7f800000u))) + real_to_int(min(a, 1.0 / nought)) + real_to_int(min(5.0, real_exp2(200.0)));
+  return real_to_int(min(a, largest)) + real_to_int(min(a, bits_to_real(0x7f800000u))) +
+      real_to_int(min(a, 1.0 / nought)) + real_to_int(min(5.0, real_exp2(200.0)));
 }
 
 fn angles(a: f32) -> i32 {
-  return real_to_int(sin(a) * sin(a) + cos(a) * cos(a) + real_atan2(0.0, 0.0 - a) + real_sqrt(0.0 - a));
+  return real_to_int(
+    sin(a) * sin(a) + cos(a) * cos(a) + real_atan2(0.0, 0.0 - a) + real_sqrt(0.0 - a),
+  );
 }
 
 fn probe(gid: i32) {
   let x = probe_inb_load(gid);
   let y = probe_inb_load(99 - gid);
   let a = f32(gid + 1);
-  probe_outb_store(gid, extremes(x) + shifts(x, y) + quotients(x, y) + compare(x, y) + edges(a) + angles(a));
+  probe_outb_store(
+    gid, extremes(x) + shifts(x, y) + quotients(x, y) + compare(x, y) + edges(a) + angles(a),
+  );
 }
 
 fn int_mod(a: i32, b: i32) -> i32 {

@@ -5,14 +5,17 @@ import "github.com/codexgen/codexgen/internal/diag"
 // Copy returns a function like f, with variables of its own. Edit is shown each [Apply], [Invoke] and [Call]
 // beside its copy, whose operands are done. It returns what takes the place of the copy, which it may change.
 func (f *Func) Copy(edit func(original, copied Node) Node) *Func {
-	c, fn := &copier{edit: edit, copies: map[*Var]*Var{}}, *f
+	c, fn := &copier{edit: edit, copies: map[*Var]*Var{}, wholes: map[*Whole]*Whole{}, blocks: map[*Block]*Block{}}, *f
 	fn.Params, fn.Body = each(f.Params, c.variable), c.block(f.Body)
+	fn.Namings = each(f.Namings, c.naming)
 	return &fn
 }
 
 type copier struct {
 	edit   func(original, copied Node) Node
 	copies map[*Var]*Var
+	wholes map[*Whole]*Whole
+	blocks map[*Block]*Block
 }
 
 func each[T any](items []T, copyOne func(T) T) (copies []T) {
@@ -25,11 +28,29 @@ func each[T any](items []T, copyOne func(T) T) (copies []T) {
 func (c *copier) variable(v *Var) *Var {
 	if c.copies[v] == nil {
 		c.copies[v] = new(*v)
+		c.copies[v].Whole = c.whole(v.Whole)
 	}
 	return c.copies[v]
 }
 
-func (c *copier) block(b *Block) *Block { return &Block{each(b.Stmts, c.stmt), c.exit(b.Exit)} }
+func (c *copier) whole(w *Whole) *Whole {
+	if w != nil && c.wholes[w] == nil {
+		c.wholes[w] = new(*w)
+		c.wholes[w].Parts = each(w.Parts, c.expr)
+	}
+	return c.wholes[w]
+}
+
+func (c *copier) naming(n *Naming) *Naming {
+	copied := *n
+	copied.Parts, copied.Own, copied.Block = each(n.Parts, c.expr), each(n.Own, c.variable), c.blocks[n.Block]
+	return &copied
+}
+
+func (c *copier) block(b *Block) *Block {
+	c.blocks[b] = &Block{each(b.Stmts, c.stmt), c.exit(b.Exit)}
+	return c.blocks[b]
+}
 
 func (c *copier) stmt(s Stmt) Stmt {
 	switch s := s.(type) {
@@ -94,7 +115,7 @@ func (c *copier) expr(e Expr) Expr {
 	case *Invoke:
 		return c.edit(e, &Invoke{e.Func, each(e.Args, c.expr), e.Pos}).(Expr)
 	case *Lookup:
-		return &Lookup{e.Table, c.expr(e.Index), e.Pos}
+		return &Lookup{e.Table, c.expr(e.Index), e.Pos, e.List}
 	default:
 		panic(diag.Unhandled(e))
 	}

@@ -23,6 +23,12 @@
 // [Walk], [Operands] and [Reach] serve all that only looks for something. What gives
 // each node a meaning switches on them all, and ends in a default that panics.
 //
+// # Records
+//
+// A [Whole], a [Naming] and a [List] note which scalars are a [Record] in the
+// source. They change no meaning, and what runs or optimises a function ignores
+// them. Package regroup follows them to a copy for spelling, whose values are records.
+//
 // # The device
 //
 // A function with effects takes the device as its first parameter and yields it

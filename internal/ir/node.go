@@ -23,6 +23,8 @@ type Literal struct {
 	Type  Type
 	Value Value
 	Hex   bool // the source wrote it as a bit pattern
+
+	Variant *Variant // that it is a tag of, if any
 }
 
 // A Var is defined once, as a parameter or by a statement or loop. It is known
@@ -31,6 +33,9 @@ type Var struct {
 	Name string
 	Type Type
 	Pos  diag.Pos
+
+	Unnamed bool   // the source has no name for it
+	Whole   *Whole // the record that it is defined as a part of, if any
 }
 
 // A Const is a named constant. Its expression holds only literals, other
@@ -41,6 +46,7 @@ type Const struct {
 	Pos   diag.Pos
 	Expr  Expr
 	Value Value
+	Whole *Whole // the record that it is a part of, if any
 }
 
 // An Apply is a primitive operation.
@@ -63,6 +69,7 @@ type Lookup struct {
 	Table *Table
 	Index Expr
 	Pos   diag.Pos
+	List  *List // that the table is a column of, if any
 }
 
 // ResultType implements [Expr].

@@ -53,9 +53,10 @@ func (c *Chapter) prune() {
 	for _, e := range c.Entries {
 		r.AddFunc(e.Func)
 	}
-	c.Consts, c.Tables, c.Funcs = reached(&r, c.Consts), reached(&r, c.Tables), reached(&r, c.Funcs)
+	c.Consts, c.Tables, c.Funcs = Reached(&r, c.Consts), Reached(&r, c.Tables), Reached(&r, c.Funcs)
 }
 
-func reached[D any](r *Reach, decls []D) []D {
+// Reached returns those of decls that r has, in their own order.
+func Reached[D any](r *Reach, decls []D) []D {
 	return slices.DeleteFunc(slices.Clone(decls), func(decl D) bool { return !r.seen[decl] })
 }

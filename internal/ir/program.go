@@ -13,7 +13,8 @@ type Chapter struct {
 	Name    string
 	Doc     string
 	Pos     diag.Pos
-	Wide    bool     // it holds numbers of 64 bits, which only the evaluator and scalar Go have
+	Wide    bool // it holds numbers of 64 bits, which only the evaluator and scalar Go have
+	Records Records
 	Consts  []*Const // each after those it names
 	Tables  []*Table
 	Funcs   []*Func // each after those it calls
@@ -41,8 +42,9 @@ type Func struct {
 	Buffers []*Buffer // those that it or its callees touch, all of one entry
 	Params  []*Var
 	Results []Result
-	Record  string // the record or variant that the results make up, if any
+	Record  *Record // that the results make up, if any
 	Body    *Block
+	Namings []*Naming
 }
 
 // A Result is one of the values that a function yields.
@@ -58,6 +60,9 @@ type Table struct {
 	Pos    diag.Pos
 	Elem   Type
 	Values []Value
+
+	Variant *Variant // that its values are tags of, if any
+	Rows    []Expr   // in a regrouped chapter, a table of records or tags has these, and no Values
 }
 
 // An Entry is a function that a host can dispatch. What it yields is discarded.

@@ -28,10 +28,16 @@ func (r *Reach) AddFunc(f *Func) {
 // AddConst adds k and the constants that it names.
 func (r *Reach) AddConst(k *Const) {
 	if r.isNew(k) {
-		for n := range Walk(k.Expr) {
+		r.addAll(k.Expr)
+		r.Consts = append(r.Consts, k)
+	}
+}
+
+func (r *Reach) addAll(exprs ...Expr) {
+	for _, e := range exprs {
+		for n := range Walk(e) {
 			r.add(n)
 		}
-		r.Consts = append(r.Consts, k)
 	}
 }
 
@@ -41,6 +47,7 @@ func (r *Reach) add(n Node) {
 		r.AddConst(n)
 	case *Lookup:
 		if r.isNew(n.Table) {
+			r.addAll(n.Table.Rows...)
 			r.Tables = append(r.Tables, n.Table)
 		}
 	default:

@@ -1,6 +1,28 @@
 package ir
 
-import "github.com/codexgen/codexgen/internal/diag"
+import (
+	"cmp"
+	"path/filepath"
+
+	"github.com/codexgen/codexgen/internal/diag"
+)
+
+// ComparePlaces orders declarations as the source has them: first the chapter's own, then
+// cited ones by file, and last those that have no position.
+func (c *Chapter) ComparePlaces(p, q diag.Pos) int {
+	file := func(p diag.Pos) (rank int, name string) {
+		switch p.File {
+		case nil:
+			return 2, ""
+		case c.Pos.File:
+			return 0, ""
+		}
+		return 1, filepath.Base(p.File.Path)
+	}
+	pRank, pName := file(p)
+	qRank, qName := file(q)
+	return cmp.Or(cmp.Compare(pRank, qRank), cmp.Compare(pName, qName), cmp.Compare(p.Start, q.Start))
+}
 
 // Opposite returns the comparison of integers that holds just when op does not.
 // Reals have none, because of NaN.

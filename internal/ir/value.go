@@ -2,8 +2,8 @@ package ir
 
 import "math"
 
-// A Type is the type of a scalar.
-type Type uint8
+// A Type is the type of a scalar, or of one of a chapter's [Records].
+type Type uint32
 
 // The types. The two of 64 bits appear only when Codex's own width is asked for.
 const (

@@ -18,6 +18,10 @@ func parts(n Node) (operands []Expr, blocks []*Block) {
 		return n.Args, nil
 	case *Lookup:
 		return []Expr{n.Index}, nil
+	case *Make:
+		return n.Args, nil
+	case *Member:
+		return []Expr{n.Of}, nil
 	case *Let:
 		return []Expr{n.Value}, nil
 	case *Call:

@@ -3,6 +3,8 @@ package typed
 import (
 	"fmt"
 	"strings"
+
+	"github.com/codexgen/codexgen/internal/diag"
 )
 
 // A Type is a Basic, *List, *Func, *Data or *TypeParam. String spells it as Codex does.
@@ -49,7 +51,9 @@ type Range struct {
 
 // A DataDecl declares a variant, or a record or tuple, which has one constructor.
 type DataDecl struct {
-	Name      string // empty for a tuple
+	Name      string   // empty for a tuple
+	Pos       diag.Pos // of the name
+	Prose     string   // the lines just above it, joined by newlines
 	Params    []*TypeParam
 	Ctors     []*Ctor
 	Recursive bool // it contains itself, so it has no translation

@@ -17,7 +17,7 @@ func (ch *Chapter) declareNames() {
 		case decl.Value != nil:
 			ch.declareValue(decl)
 		case decl.Type != nil:
-			ch.declareType(decl.Type)
+			ch.declareType(decl.Type, decl.Prose)
 		case decl.Effect != nil:
 			for _, op := range decl.Effect.Ops {
 				sym := ch.declare(values, op.Name)
@@ -93,7 +93,7 @@ func (ch *Chapter) declareValue(decl *syntax.Decl) {
 	}
 }
 
-func (ch *Chapter) declareType(decl *syntax.TypeDecl) {
+func (ch *Chapter) declareType(decl *syntax.TypeDecl, prose string) {
 	sym := ch.declare(types, decl.Name)
 	sym.decl = decl
 	ch.typeDecls = append(ch.typeDecls, sym)
@@ -101,7 +101,7 @@ func (ch *Chapter) declareType(decl *syntax.TypeDecl) {
 		ch.declareUnit(sym)
 		return
 	}
-	data := &typed.Data{Decl: &typed.DataDecl{Name: sym.name}}
+	data := &typed.Data{Decl: &typed.DataDecl{Name: sym.name, Pos: sym.pos, Prose: strings.TrimSpace(prose)}}
 	for _, word := range decl.Params {
 		param := &typed.TypeParam{Name: word.Token.Value}
 		ch.mention(ch.At(word.Token), param)

@@ -63,6 +63,31 @@ func LongTable(n int) string {
 		"\n  long : List Integer = [" + list.String()[2:] + "]\n"
 }
 
+// ListOfRecords returns a chapter that reads a list of n records, with this Real in each, and outside it.
+func ListOfRecords(n int, weight string) string {
+	return Kernel("let row = list-at rows (x * 3 - 20) in if row.weight > 0.0 then row.count else -1") +
+		"\n  Row = record { count : Integer, weight : Real }\n" +
+		"\n  rows : List Row = [" + strings.TrimSuffix(Repeat(n, "Row { count = %d, weight = "+weight+" }, "), ", ") + "]\n"
+}
+
+// NestedRecords returns a chapter that passes and returns records n deep, each level of which has copies of the one below.
+func NestedRecords(n, copies int) string {
+	var b strings.Builder
+	b.WriteString("\n  R0 = record { a : Integer, b : Integer }\n  make0 : Integer -> R0\n  make0 (x) = R0 { a = x, b = x * x }\n")
+	for i := 1; i <= n; i++ {
+		fields := strings.TrimSuffix(Repeat(copies, fmt.Sprintf("f%%d : R%d, ", i-1)), ", ")
+		values := strings.TrimSuffix(Repeat(copies, fmt.Sprintf("f%%[1]d = make%d (x + %%[1]d), ", i-1)), ", ")
+		fmt.Fprintf(&b, "  R%[1]d = record { %[2]s }\n  make%[1]d : Integer -> R%[1]d\n  make%[1]d (x) = R%[1]d { %[3]s }\n", i, fields, values)
+	}
+	return Kernel(fmt.Sprintf("let r = make%d x in r%s.a + r%s.b", n, strings.Repeat(".f1", n), strings.Repeat(fmt.Sprint(".f", copies), n))) + b.String()
+}
+
+// ChoicesBetweenArms is a long chain whose every test chooses between two tuples.
+func ChoicesBetweenArms(n int) string {
+	return Kernel(Repeat(n, "if sum (if x > 9 then (x, 1) else (2, x)) == %[1]d then x * %[1]d else ")+"0") +
+		"\n  sum : (Integer, Integer) -> Integer\n  sum (pair) = let (a, b) = pair in a + b\n"
+}
+
 // Exchange is a chapter whose threads hand each other words of a buffer.
 const Exchange = `Chapter: K
   cites Gpu chapter DeviceEffect
