@@ -481,7 +481,7 @@ func droplets_drawKernel_Scalar(t *cxTile) {
 //line Droplets.gradient:1
 					third7 := float32(dusk_5 * 3)
 					var dusk int32
-					if third7 < 1 {
+					if dusk_1 < 0.07111111 {
 //line Droplets.blend:1
 						share_1 := third7
 						if 1 < third7 {
@@ -501,7 +501,7 @@ func droplets_drawKernel_Scalar(t *cxTile) {
 						dusk = blend_5
 					} else {
 						var gradient_3 int32
-						if third7 < 2 {
+						if dusk_1 < 0.28444445 {
 							gradient_4 := third7 - 1
 //line Droplets.blend:1
 							share2_1 := gradient_4
@@ -791,7 +791,7 @@ func droplets_drawKernel_Scalar(t *cxTile) {
 //line Droplets.gradient:1
 					third9 := float32(dusk2_5 * 3)
 					var dusk2 int32
-					if third9 < 1 {
+					if dusk2_1 < 0.07111111 {
 //line Droplets.blend:1
 						share12_1 := third9
 						if 1 < third9 {

@@ -8,7 +8,7 @@ func (galaxy_seedKernel_vectors) code(path int) cxCode {
 	if path == cxAVX2 {
 		return cxCode{run: galaxy_seedKernel_AVX2, frame: 16320, tabledColumns: true}
 	}
-	return cxCode{run: galaxy_seedKernel_AVX512, frame: 16000, tabledColumns: true}
+	return cxCode{run: galaxy_seedKernel_AVX512, frame: 15808, tabledColumns: true}
 }
 
 func galaxy_seedKernel_AVX2(t *cxTile)
@@ -28,9 +28,9 @@ func galaxy_stepKernel_AVX512(t *cxTile)
 
 func (galaxy_drawKernel_vectors) code(path int) cxCode {
 	if path == cxAVX2 {
-		return cxCode{run: galaxy_drawKernel_AVX2, frame: 4096, tabledColumns: true}
+		return cxCode{run: galaxy_drawKernel_AVX2, frame: 4032, tabledColumns: true}
 	}
-	return cxCode{run: galaxy_drawKernel_AVX512, frame: 3392, tabledColumns: true}
+	return cxCode{run: galaxy_drawKernel_AVX512, frame: 5120, tabledColumns: true}
 }
 
 func galaxy_drawKernel_AVX2(t *cxTile)

@@ -5,7 +5,7 @@
 package gen
 
 func (galaxy_seedKernel_vectors) code(path int) cxCode {
-	return cxCode{run: galaxy_seedKernel_NEON, frame: 14080, tabledColumns: true}
+	return cxCode{run: galaxy_seedKernel_NEON, frame: 14016, tabledColumns: true}
 }
 
 func galaxy_seedKernel_NEON(t *cxTile)
@@ -17,7 +17,7 @@ func (galaxy_stepKernel_vectors) code(path int) cxCode {
 func galaxy_stepKernel_NEON(t *cxTile)
 
 func (galaxy_drawKernel_vectors) code(path int) cxCode {
-	return cxCode{run: galaxy_drawKernel_NEON, frame: 1728, tabledColumns: true}
+	return cxCode{run: galaxy_drawKernel_NEON, frame: 1664, tabledColumns: true}
 }
 
 func galaxy_drawKernel_NEON(t *cxTile)

@@ -6,7 +6,7 @@ package gen
 
 func (julia_drawKernel_vectors) code(path int) cxCode {
 	if path == cxAVX2 {
-		return cxCode{run: julia_drawKernel_AVX2, frame: 7488, tabledColumns: true}
+		return cxCode{run: julia_drawKernel_AVX2, frame: 7552, tabledColumns: true}
 	}
 	return cxCode{run: julia_drawKernel_AVX512, frame: 6976, tabledColumns: true}
 }

@@ -133,14 +133,31 @@ func julia_drawKernel_Scalar(t *cxTile) {
 				turns_94 = escape_9
 			}
 //line Julia.draw:1
-			t_1 := float32(turns_94 / 160)
-			var colour int32
-			if t_1 < 0.4 {
-				draw_4 := float32(t_1 / 0.4)
+			draw_3 := turns_94 < 64
 //line Julia.gradient:1
-				third := float32(draw_4 * 3)
-				var gradient_2 int32
-				if third < 1 {
+			gradient_1 := turns_94 < 21.333334
+			gradient2_1 := turns_94 < 96
+//line Julia.draw:1
+			colour_1 := gradient2_1
+			if draw_3 {
+				colour_1 = gradient_1
+			}
+			t_1 := float32(turns_94 / 160)
+			draw_4 := float32(t_1 / 0.4)
+//line Julia.gradient:1
+			third := float32(draw_4 * 3)
+//line Julia.draw:1
+			draw_6 := float32((t_1 - 0.4) / 0.6)
+//line Julia.gradient:1
+			third2 := float32(draw_6 * 3)
+//line Julia.draw:1
+			var colour int32
+			if colour_1 {
+				var colour_2 int32
+				var colour_3 int32
+				var colour_4 int32
+				var colour_5 int32
+				if draw_3 {
 //line Julia.blend:1
 					share_1 := third
 					if 0 > third {
@@ -157,70 +174,16 @@ func julia_drawKernel_Scalar(t *cxTile) {
 					}
 					share := int32(share_4)
 					outer_1 := 128 - share
-					outer := (outer_1 * 262159) + (share * 1769557)
-					inner := (outer_1 * 768) + (share * 6656)
-					blend_5 := ((outer >> 7) & 16711935) | ((inner >> 7) & 65280)
-//line Julia.gradient:1
-					gradient_2 = blend_5
-				} else {
-					var gradient_4 int32
-					if third < 2 {
-						gradient_5 := third - 1
-//line Julia.blend:1
-						share2_1 := gradient_5
-						if 0 > gradient_5 {
-							share2_1 = 0
-						}
-						share2_2 := share2_1
-						if 1 < share2_1 {
-							share2_2 = 1
-						}
-						share2_3 := float32(share2_2 * 128)
-						share2_4 := float32(0)
-						if share2_3 > 0 {
-							share2_4 = share2_3
-						}
-						share2 := int32(share2_4)
-						outer2_1 := 128 - share2
-						outer2 := (outer2_1 * 1769557) + (share2 * 10485876)
-						inner2 := (outer2_1 * 6656) + (share2 * 11264)
-						blend2_5 := ((outer2 >> 7) & 16711935) | ((inner2 >> 7) & 65280)
-//line Julia.gradient:1
-						gradient_4 = blend2_5
-					} else {
-						gradient_6 := third - 2
-//line Julia.blend:1
-						share3_1 := gradient_6
-						if 0 > gradient_6 {
-							share3_1 = 0
-						}
-						share3_2 := share3_1
-						if 1 < share3_1 {
-							share3_2 = 1
-						}
-						share3_3 := float32(share3_2 * 128)
-						share3_4 := float32(0)
-						if share3_3 > 0 {
-							share3_4 = share3_3
-						}
-						share3 := int32(share3_4)
-						outer3_1 := 128 - share3
-						outer3 := (outer3_1 * 10485876) + (share3 * 16711740)
-						inner3 := (outer3_1 * 11264) + (share3 * 39424)
-						blend3_5 := ((outer3 >> 7) & 16711935) | ((inner3 >> 7) & 65280)
-//line Julia.gradient:1
-						gradient_4 = blend3_5
-					}
-					gradient_2 = gradient_4
-				}
+					outer_2 := outer_1 * 262159
+					outer_3 := share * 1769557
+					inner_1 := outer_1 * 768
+					inner_2 := share * 6656
 //line Julia.draw:1
-				colour = gradient_2
-			} else {
-				draw_6 := float32((t_1 - 0.4) / 0.6)
-//line Julia.gradient:1
-				third2 := float32(draw_6 * 3)
-				var gradient2_2 int32
-				if third2 < 1 {
+					colour_2 = outer_2
+					colour_3 = outer_3
+					colour_4 = inner_1
+					colour_5 = inner_2
+				} else {
 //line Julia.blend:1
 					share4_1 := third2
 					if 0 > third2 {
@@ -237,18 +200,67 @@ func julia_drawKernel_Scalar(t *cxTile) {
 					}
 					share4 := int32(share4_4)
 					outer4_1 := 128 - share4
-					outer4 := (outer4_1 * 16711740) + (share4 * 16711876)
-					inner4 := (outer4_1 * 39424) + (share4 * 62208)
-					blend4_5 := ((outer4 >> 7) & 16711935) | ((inner4 >> 7) & 65280)
+					outer4_2 := outer4_1 * 16711740
+					outer4_3 := share4 * 16711876
+					inner4_1 := outer4_1 * 39424
+					inner4_2 := share4 * 62208
+//line Julia.draw:1
+					colour_2 = outer4_2
+					colour_3 = outer4_3
+					colour_4 = inner4_1
+					colour_5 = inner4_2
+				}
+				colour_12 := (((colour_2 + colour_3) >> 7) & 16711935) | (((colour_4 + colour_5) >> 7) & 65280)
+				colour = colour_12
+			} else {
 //line Julia.gradient:1
-					gradient2_2 = blend4_5
-				} else {
-					var gradient2_4 int32
-					if third2 < 2 {
-						gradient2_5 := third2 - 1
+				gradient_2 := turns_94 < 42.666668
+				gradient2_2 := turns_94 < 128.00002
+//line Julia.draw:1
+				colour_13 := gradient2_2
+				if draw_3 {
+					colour_13 = gradient_2
+				}
+				var colour_14 int32
+				if colour_13 {
+					var colour_15 int32
+					var colour_16 int32
+					var colour_17 int32
+					var colour_18 int32
+					if draw_3 {
+//line Julia.gradient:1
+						gradient_3 := third - 1
 //line Julia.blend:1
-						share5_1 := gradient2_5
-						if 0 > gradient2_5 {
+						share2_1 := gradient_3
+						if 0 > gradient_3 {
+							share2_1 = 0
+						}
+						share2_2 := share2_1
+						if 1 < share2_1 {
+							share2_2 = 1
+						}
+						share2_3 := float32(share2_2 * 128)
+						share2_4 := float32(0)
+						if share2_3 > 0 {
+							share2_4 = share2_3
+						}
+						share2 := int32(share2_4)
+						outer2_1 := 128 - share2
+						outer2_2 := outer2_1 * 1769557
+						outer2_3 := share2 * 10485876
+						inner2_1 := outer2_1 * 6656
+						inner2_2 := share2 * 11264
+//line Julia.draw:1
+						colour_15 = outer2_2
+						colour_16 = outer2_3
+						colour_17 = inner2_1
+						colour_18 = inner2_2
+					} else {
+//line Julia.gradient:1
+						gradient2_3 := third2 - 1
+//line Julia.blend:1
+						share5_1 := gradient2_3
+						if 0 > gradient2_3 {
 							share5_1 = 0
 						}
 						share5_2 := share5_1
@@ -262,16 +274,57 @@ func julia_drawKernel_Scalar(t *cxTile) {
 						}
 						share5 := int32(share5_4)
 						outer5_1 := 128 - share5
-						outer5 := (outer5_1 * 16711876) + (share5 * 5177561)
-						inner5 := (outer5_1 * 62208) + (share5 * 49920)
-						blend5_5 := ((outer5 >> 7) & 16711935) | ((inner5 >> 7) & 65280)
+						outer5_2 := outer5_1 * 16711876
+						outer5_3 := share5 * 5177561
+						inner5_1 := outer5_1 * 62208
+						inner5_2 := share5 * 49920
+//line Julia.draw:1
+						colour_15 = outer5_2
+						colour_16 = outer5_3
+						colour_17 = inner5_1
+						colour_18 = inner5_2
+					}
+					colour_25 := (((colour_15 + colour_16) >> 7) & 16711935) | (((colour_17 + colour_18) >> 7) & 65280)
+					colour_14 = colour_25
+				} else {
+					var colour_26 int32
+					var colour_27 int32
+					var colour_28 int32
+					var colour_29 int32
+					if draw_3 {
 //line Julia.gradient:1
-						gradient2_4 = blend5_5
-					} else {
-						gradient2_6 := third2 - 2
+						gradient_4 := third - 2
 //line Julia.blend:1
-						share6_1 := gradient2_6
-						if 0 > gradient2_6 {
+						share3_1 := gradient_4
+						if 0 > gradient_4 {
+							share3_1 = 0
+						}
+						share3_2 := share3_1
+						if 1 < share3_1 {
+							share3_2 = 1
+						}
+						share3_3 := float32(share3_2 * 128)
+						share3_4 := float32(0)
+						if share3_3 > 0 {
+							share3_4 = share3_3
+						}
+						share3 := int32(share3_4)
+						outer3_1 := 128 - share3
+						outer3_2 := outer3_1 * 10485876
+						outer3_3 := share3 * 16711740
+						inner3_1 := outer3_1 * 11264
+						inner3_2 := share3 * 39424
+//line Julia.draw:1
+						colour_26 = outer3_2
+						colour_27 = outer3_3
+						colour_28 = inner3_1
+						colour_29 = inner3_2
+					} else {
+//line Julia.gradient:1
+						gradient2_4 := third2 - 2
+//line Julia.blend:1
+						share6_1 := gradient2_4
+						if 0 > gradient2_4 {
 							share6_1 = 0
 						}
 						share6_2 := share6_1
@@ -285,16 +338,20 @@ func julia_drawKernel_Scalar(t *cxTile) {
 						}
 						share6 := int32(share6_4)
 						outer6_1 := 128 - share6
-						outer6 := (outer6_1 * 5177561) + (share6 * 786504)
-						inner6 := (outer6_1 * 49920) + (share6 * 7168)
-						blend6_5 := ((outer6 >> 7) & 16711935) | ((inner6 >> 7) & 65280)
-//line Julia.gradient:1
-						gradient2_4 = blend6_5
-					}
-					gradient2_2 = gradient2_4
-				}
+						outer6_2 := outer6_1 * 5177561
+						outer6_3 := share6 * 786504
+						inner6_1 := outer6_1 * 49920
+						inner6_2 := share6 * 7168
 //line Julia.draw:1
-				colour = gradient2_2
+						colour_26 = outer6_2
+						colour_27 = outer6_3
+						colour_28 = inner6_1
+						colour_29 = inner6_2
+					}
+					colour_36 := (((colour_26 + colour_27) >> 7) & 16711935) | (((colour_28 + colour_29) >> 7) & 65280)
+					colour_14 = colour_36
+				}
+				colour = colour_14
 			}
 			if at := uint(uint32(draw_2)); at < uint(len(pixels)) {
 				pixels[at] = colour

@@ -5,7 +5,7 @@
 package gen
 
 func (neon_drawKernel_vectors) code(path int) cxCode {
-	return cxCode{run: neon_drawKernel_NEON, frame: 13952, tabledColumns: true}
+	return cxCode{run: neon_drawKernel_NEON, frame: 13888, tabledColumns: true}
 }
 
 func neon_drawKernel_NEON(t *cxTile)

@@ -85,11 +85,12 @@ func neon_drawKernel_Scalar(t *cxTile) {
 		phaseTable[turn4] = float32(size_1 * phase_45)
 		size := float32(size_1 * 27)
 		sizeTable[turn4] = size
-		gas_3 := float32(float32(draw_8+6) / 6)
+		gas_2 := float32(draw_8 + 6)
+		gas_3 := float32(gas_2 / 6)
 //line Neon.gradient:1
 		third := float32(gas_3 * 3)
 		var gas int32
-		if third < 1 {
+		if gas_2 < 2 {
 //line Neon.blend:1
 			share_1 := third
 			if 1 < third {
@@ -104,7 +105,7 @@ func neon_drawKernel_Scalar(t *cxTile) {
 			gas = blend_5
 		} else {
 			var gradient_3 int32
-			if third < 2 {
+			if gas_2 < 4 {
 				gradient_4 := third - 1
 //line Neon.blend:1
 				share2_1 := gradient_4

@@ -6,9 +6,9 @@ package gen
 
 func (pond_seedKernel_vectors) code(path int) cxCode {
 	if path == cxAVX2 {
-		return cxCode{run: pond_seedKernel_AVX2, frame: 4608}
+		return cxCode{run: pond_seedKernel_AVX2, frame: 4544}
 	}
-	return cxCode{run: pond_seedKernel_AVX512, frame: 4928}
+	return cxCode{run: pond_seedKernel_AVX512, frame: 4672}
 }
 
 func pond_seedKernel_AVX2(t *cxTile)
@@ -19,7 +19,7 @@ func (pond_stepKernel_vectors) code(path int) cxCode {
 	if path == cxAVX2 {
 		return cxCode{run: pond_stepKernel_AVX2, frame: 11456, tabledColumns: true}
 	}
-	return cxCode{run: pond_stepKernel_AVX512, frame: 11584, tabledColumns: true}
+	return cxCode{run: pond_stepKernel_AVX512, frame: 11200, tabledColumns: true}
 }
 
 func pond_stepKernel_AVX2(t *cxTile)

@@ -291,16 +291,16 @@ func pond_stepKernel_Scalar(t *cxTile) {
 			fromDrop_3 := fromDropTable[column]
 			fromDrop_5 := float32(fromDrop_3 + fromDrop_2)
 //line Pond.step:1
-			step_11 := float32(fromDrop_5 / 150)
-			step_12 := step_11 < 1
-			step_13 := false
+			step_11 := fromDrop_5 < 150
+			step_12 := false
 			if step_5 {
-				step_13 = step_12
+				step_12 = step_11
 			}
 			var dent float32
-			if step_13 {
-				step_14 := 1 - step_11
-				dent = float32(step_14 * float32(step_14*(float32(step_11*4)-1)))
+			if step_12 {
+				step_13 := float32(fromDrop_5 / 150)
+				step_14 := 1 - step_13
+				dent = float32(step_14 * float32(step_14*(float32(step_13*4)-1)))
 			} else {
 				dent = 0
 			}

@@ -8,7 +8,7 @@ func (quasicrystal_drawKernel_vectors) code(path int) cxCode {
 	if path == cxAVX2 {
 		return cxCode{run: quasicrystal_drawKernel_AVX2, frame: 11840, tabledColumns: true}
 	}
-	return cxCode{run: quasicrystal_drawKernel_AVX512, frame: 11392, tabledColumns: true}
+	return cxCode{run: quasicrystal_drawKernel_AVX512, frame: 11328, tabledColumns: true}
 }
 
 func quasicrystal_drawKernel_AVX2(t *cxTile)

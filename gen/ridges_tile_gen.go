@@ -850,7 +850,7 @@ func ridges_drawKernel_Scalar(t *cxTile) {
 //line Ridges.gradient:1
 		third := float32(dusk_1 * 3)
 		var dusk int32
-		if third < 1 {
+		if y < 86.66667 {
 //line Ridges.blend:1
 			share_1 := third
 			if 1 < third {
@@ -865,7 +865,7 @@ func ridges_drawKernel_Scalar(t *cxTile) {
 			dusk = blend_5
 		} else {
 			var gradient_3 int32
-			if third < 2 {
+			if y < 173.33334 {
 				gradient_4 := third - 1
 //line Ridges.blend:1
 				share2_1 := gradient_4

@@ -8,7 +8,7 @@ func (satin_drawKernel_vectors) code(path int) cxCode {
 	if path == cxAVX2 {
 		return cxCode{run: satin_drawKernel_AVX2, frame: 5440, rowsInside: true}
 	}
-	return cxCode{run: satin_drawKernel_AVX512, frame: 5824, rowsInside: true}
+	return cxCode{run: satin_drawKernel_AVX512, frame: 5312, rowsInside: true}
 }
 
 func satin_drawKernel_AVX2(t *cxTile)

@@ -441,7 +441,7 @@ func satin_drawKernel_Scalar(t *cxTile) {
 //line Satin.gradient:1
 				third := float32(dye_2 * 3)
 				var dye int32
-				if third < 1 {
+				if draw_53 < -0.49999997 {
 //line Satin.blend:1
 					share_1 := third
 					if 0 > third {
@@ -465,7 +465,7 @@ func satin_drawKernel_Scalar(t *cxTile) {
 					dye = blend_5
 				} else {
 					var gradient_3 int32
-					if third < 2 {
+					if draw_53 < 0.5 {
 						gradient_4 := third - 1
 //line Satin.blend:1
 						share2_1 := gradient_4

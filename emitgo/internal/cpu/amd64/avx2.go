@@ -42,7 +42,7 @@ var avx2 = assembly.Table{
 	vector.AndMask:    commuting("VANDPS"),
 	vector.AndNotMask: "VANDNPS {a?}, {b}, {d}",
 	vector.OrMask:     commuting("VORPS"),
-	vector.XorMask:    commuting("VXORPS"),
+	vector.NotMask:    commuting("VXORPS"),
 	vector.ToWords:    unary("VMOVUPS"),
 	vector.ToMask:     unary("VMOVUPS"),
 	vector.Blend:      "VBLENDVPS {a}, {b?}, {c}, {d}",

@@ -46,7 +46,7 @@ var avx512 = assembly.Table{
 	vector.AndMask:    "KANDW {b}, {a}, {d}",
 	vector.AndNotMask: "KANDNW {a}, {b}, {d}",
 	vector.OrMask:     "KORW {b}, {a}, {d}",
-	vector.XorMask:    "KXORW {b}, {a}, {d}",
+	vector.NotMask:    "KNOTW {a}, {d}",
 	vector.ToWords:    "VPMOVM2D {a}, {d}",
 	vector.ToMask:     "VPMOVD2M {a}, {d}",
 	vector.Blend:      "VPBLENDMD {b?}, {c}, {a}, {d}",
@@ -60,7 +60,7 @@ var avx512 = assembly.Table{
 	vector.StoreMasked: words("VMOVDQU32 {c}, {e}, ", ""),
 	vector.Scatter:     routine("Scatter", "KMOVW {c?}, K7\nVMOVUPS {b?}, {spare2}"),
 
-	vector.JumpIfNone:   "KORTESTW {a}, {a}\nJEQ block{label}",
+	vector.JumpIfNone:   "KORTESTW {a}, {b}\nJEQ block{label}\nor\nKORTESTW {a}, {a}\nJEQ block{label}",
 	vector.JumpIfAll:    "KORTESTW {a}, {a}\nJCS block{label}",
 	vector.JumpIfNotAll: "KORTESTW {a}, {a}\nJCC block{label}",
 	vector.JumpIfBits:   "VPTESTMD {b?}, {a}, K7\nKORTESTW K7, K7\nJNE block{label}",

@@ -58,7 +58,7 @@ var table = assembly.Table{
 	vector.AndMask:    onTwo("AND4"),
 	vector.AndNotMask: onTwo("BIC4"),
 	vector.OrMask:     onTwo("ORR4"),
-	vector.XorMask:    onTwo("EOR4"),
+	vector.NotMask:    onTwo("EOR4"),
 	vector.ToWords:    onOne("MOV4"),
 	vector.ToMask:     onOne("MOV4"),
 	vector.Blend:      "{d.a}BSL4({c},{b},{d}) | {d.b}BIF4({a},{c},{d}) | {d.c}BIT4({a},{b},{d}) | MOV4({c},{d}); BIT4({a},{b},{d})",

@@ -77,7 +77,7 @@ func TestEdgesOfRealsAreSpelledOut(t *testing.T) {
 				continue
 			}
 			word := g.Word("", 0, ir.F32, r)
-			for op, n := range map[ir.Op]*graph.Node{ir.Sqrt: root(g, word), ir.Convert: truncate(g, word), ir.Abs: magnitude(g, word, Vector)} {
+			for op, n := range map[ir.Op]*graph.Node{ir.Sqrt: root(g, word), ir.Convert: truncate(g, word, Scalar), ir.Abs: magnitude(g, word, Vector)} {
 				got, want := valueOf(t, n, v), op.Fold(ir.F32, n.Type, v)
 				if got != want && (n.Type != ir.F32 || !math.IsNaN(got.Real(ir.F32)) || !math.IsNaN(x)) {
 					t.Errorf("%v of %v within %v is %#x, want %#x", op, x, r, got, want)

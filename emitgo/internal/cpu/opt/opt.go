@@ -57,10 +57,12 @@ var (
 		{"countLoops", Kernel.countLoops},
 		{"splitRows", Kernel.splitRows},
 		{"foldKnown", Kernel.foldKnown},
+		{"moveThresholds", Kernel.moveThresholds},
 		{"hoistLoops", Kernel.hoistLoops},
 		{"fuseLoops", Kernel.fuseLoops},
 		{"unrollToShare", Kernel.unrollToShare},
 		{"mergeArms", Kernel.mergeArms},
+		{"orderTests", Kernel.orderTests},
 	}
 	stylePasses = [...][]pass{
 		Scalar: {
@@ -102,7 +104,7 @@ func Check(entry *ir.Entry) error {
 
 // For runs the passes that depend on the style, and leaves k fit for another.
 // Afterwards no root is taken of a negative or of -0. No integer of 32 bits is divided by zero
-// or made from a real that does not fit, so each operation on those is the processor's own.
+// or made from a real that the processor would convert otherwise, so each operation on those is its own.
 func (k Kernel) For(style Style) Kernel { return k.apply(stylePasses[style]) }
 
 func (k Kernel) apply(passes []pass) Kernel {

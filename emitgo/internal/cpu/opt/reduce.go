@@ -29,7 +29,7 @@ func (k Kernel) reduce(style Style) Kernel {
 		case n.Type != ir.I32:
 			return nil
 		case n.Op == ir.Convert:
-			return truncate(r.Graph, r.New(last))
+			return truncate(r.Graph, r.New(last), style)
 		case n.Op == ir.Div:
 			return divide(r.Graph, r.New(n.Args[0]), r.New(last), style)
 		case n.Op == ir.Mul && isPowerOfTwo(last):
@@ -81,7 +81,7 @@ func magnitude(g *graph.Graph, x *graph.Node, style Style) *graph.Node {
 	return g.By("a magnitude clears a bit", g.Apply(ir.FromBits, g.Apply(ir.And, g.Apply(ir.Bits, x), g.Int(math.MaxInt32))))
 }
 
-func truncate(g *graph.Graph, x *graph.Node) *graph.Node {
+func truncate(g *graph.Graph, x *graph.Node, style Style) *graph.Node {
 	r, zero := x.Range, g.Real(0)
 	switch {
 	case r.NaN && r.Lo > -1:
@@ -92,7 +92,7 @@ func truncate(g *graph.Graph, x *graph.Node) *graph.Node {
 	if r.Hi > ir.MaxRealI32 {
 		x = g.Apply(ir.Min, x, g.Real(ir.MaxRealI32))
 	}
-	if r.Lo < math.MinInt32 {
+	if r.Lo < math.MinInt32 && style == Scalar { // Vector code gives the lowest integer by itself.
 		x = g.Apply(ir.Max, x, g.Real(math.MinInt32))
 	}
 	return g.Apply(ir.Convert, x)

@@ -81,8 +81,12 @@ type allocator struct {
 	Allocation
 	lives []life
 	loops []loop
+	files [banks]*file
 	in    []int32 // for each instruction, the innermost loop around it, or -1
 }
+
+// loanWeight is for a vector that a loop only reads. In memory that costs no store, and nothing waits for it.
+const loanWeight = 0.25
 
 // Allocate places the values of p. It may take copies out of p, and add some before its loops.
 func Allocate(p *vector.Program, m *Machine) Allocation {
@@ -94,15 +98,19 @@ func Allocate(p *vector.Program, m *Machine) Allocation {
 	a.measure()
 	for _, l := range loans { // If it gets no register, the loop reads the value itself.
 		a.lives[l.from].last = max(a.lives[l.from].last, a.lives[l.to].last)
+		if a.Regs[l.to].Class == vector.Vector {
+			a.lives[l.to].weight *= loanWeight
+		}
 	}
 	a.choose()
 	a.recall(loans)
 	a.giveSlots()
+	a.lodge()
 	return a.Allocation
 }
 
 func (a *allocator) choose() {
-	var files [banks]*file
+	files := &a.files
 	for bank := range files {
 		files[bank] = newFile(a.Registers[bank], 2*len(a.Code)+4)
 	}

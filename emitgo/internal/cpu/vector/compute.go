@@ -185,20 +185,20 @@ func (v *vectoriser) choose(t ir.Type, cond, a, b value) value {
 	switch {
 	case t != ir.F32 && !cond.byLane && !a.byLane && !b.byLane:
 		return v.onScalars(SelectScalar, t, cond, a, b)
-	case t != ir.Bool && falseB:
+	case t != ir.Bool && falseB && v.opposites[cond.parts[0].vec] == 0:
 		return v.apply(Keep, cond, a)
 	case t != ir.Bool:
-		return v.apply(Blend, cond, a, b)
+		return v.each(func(cond, a, b part) part { return part{vec: v.blend(cond.vec, a.vec, b.vec)} }, cond, a, b)
 	case falseB:
-		return v.apply(AndMask, a, cond)
+		return v.where(a, cond, true)
 	case falseA:
-		return v.apply(AndNotMask, b, cond)
+		return v.where(b, cond, false)
 	case trueA:
-		return v.apply(OrMask, cond, b)
+		return v.onMasks(v.emitter.or, cond, b)
 	case trueB:
-		return v.apply(OrMask, v.where(everywhere, cond, false), a)
+		return v.onMasks(v.emitter.or, v.where(everywhere, cond, false), a)
 	}
-	return v.apply(OrMask, v.apply(AndMask, a, cond), v.apply(AndNotMask, b, cond))
+	return v.onMasks(v.emitter.or, v.where(a, cond, true), v.where(b, cond, false))
 }
 
 // where returns the lanes of mask in which cond is want.
@@ -209,11 +209,9 @@ func (v *vectoriser) where(mask, cond value, want bool) value {
 	case mask.isEverywhere() && want:
 		return cond
 	case mask.isEverywhere():
-		return v.apply(XorMask, cond, v.literal(ir.Bool, 1))
-	case want:
-		return v.apply(AndMask, mask, cond)
+		return v.each(func(cond, _, _ part) part { return part{vec: v.not(cond.vec)} }, cond)
 	}
-	return v.apply(AndNotMask, mask, cond)
+	return v.onMasks(func(a, b Reg) Reg { return v.and(a, b, want) }, mask, cond)
 }
 
 // running returns exactly the lanes whose threads are here and pass guard.

@@ -17,6 +17,9 @@ type emitter struct {
 	// What has been computed on every path to here, and the order in which to forget it.
 	computed map[any]Reg
 	recent   []any
+
+	opposites map[Reg]Reg  // of the masks that are negations
+	variables map[Reg]bool // the masks that are set more than once
 }
 
 func instr(op Op, args ...Reg) (in Instr) {

@@ -48,14 +48,14 @@ const (
 	EqReal
 	LtReal
 	LeReal
-	ToInt
+	ToInt // of a real that is no NaN, and not above the highest integer
 
 	// Operations on masks.
 
 	AndMask
 	AndNotMask // a and not b
 	OrMask
-	XorMask
+	NotMask // b holds in every lane
 	ToWords // all ones where a holds
 	ToMask  // the reverse
 	Blend   // b where a holds, otherwise c
@@ -134,7 +134,7 @@ const (
 	Label
 	Loop // the label at the top of a loop, which is entered by falling into it
 	Jump
-	JumpIfNone // if the mask a holds in no lane
+	JumpIfNone // if the mask a holds in no lane, and nor does b, which only a machine with QuickMasks is given
 	JumpIfAll
 	JumpIfNotAll
 	JumpIfBits  // if the vectors a and b have any bit in common
@@ -162,7 +162,7 @@ var opNames = [endOfOps]string{
 	AddReal: "add.real", SubReal: "sub.real", MulReal: "mul.real", DivReal: "div.real", MinReal: "min.real",
 	MaxReal: "max.real", Sqrt: "sqrt", Floor: "floor", Ceil: "ceil", EqReal: "eq.real",
 	LtReal: "lt.real", LeReal: "le.real", ToInt: "toint",
-	AndMask: "and.mask", AndNotMask: "andnot.mask", OrMask: "or.mask", XorMask: "xor.mask", ToWords: "towords",
+	AndMask: "and.mask", AndNotMask: "andnot.mask", OrMask: "or.mask", NotMask: "not.mask", ToWords: "towords",
 	ToMask: "tomask", Blend: "blend", Keep: "keep",
 	AddScalar: "add.scalar", SubScalar: "sub.scalar", MulScalar: "mul.scalar", MulHighScalar: "mulhigh.scalar", DivScalar: "div.scalar",
 	MinScalar: "min.scalar", MaxScalar: "max.scalar", AbsScalar: "abs.scalar", AndScalar: "and.scalar", OrScalar: "or.scalar",
@@ -210,7 +210,7 @@ func (m Machine) has(op Op) bool {
 // gives returns the class of what op sets, if that does not depend on its arguments.
 func (op Op) gives() Class {
 	switch {
-	case op == Eq, op == Lt, EqReal <= op && op <= LeReal, AndMask <= op && op <= XorMask, op == ToMask, op == SpreadMask:
+	case op == Eq, op == Lt, EqReal <= op && op <= LeReal, AndMask <= op && op <= NotMask, op == ToMask, op == SpreadMask:
 		return Mask
 	case AddScalar <= op && op <= Reciprocal, op == First, op == FirstMask, op == Word, op == Uniform, op == Length, op == LoadScalar:
 		return Scalar

@@ -17,7 +17,7 @@ import (
 type Machine struct {
 	Lanes      int  // in a register; it divides 16
 	Registers  int  // for vectors
-	QuickMasks bool // a masked store is as quick as a plain one
+	QuickMasks bool // masks have registers of their own, and a masked store is as quick as a plain one
 
 	// Lanewise says that it has no gather and no masked store, but moves single lanes and short records.
 	Lanewise bool

@@ -185,7 +185,13 @@ func (v *vectoriser) newVariable(t ir.Type, varies variance) variable {
 	} else if t == ir.Bool {
 		class = Mask
 	}
-	x.value = v.build(varies, func(_, _ int) part { return part{vec: v.NewReg(Register{Class: class})} })
+	x.value = v.build(varies, func(_, _ int) part {
+		r := v.NewReg(Register{Class: class})
+		if class == Mask {
+			v.variables[r] = true
+		}
+		return part{vec: r}
+	})
 	return x
 }
 

@@ -41,6 +41,9 @@ func Vectorise(p *schedule.Program, machine Machine) *Program {
 			Machine:  machine,
 			consts:   map[Register]Reg{},
 			computed: map[any]Reg{},
+
+			opposites: map[Reg]Reg{},
+			variables: map[Reg]bool{},
 		},
 		kernel:   p,
 		algebra:  graph.Algebra{},

@@ -15,7 +15,6 @@ const (
 	minStrip   = 8    // the same, in a workgroup that may be no wider
 	maxSums    = 8    // registers of running values in a loop: enough to hide an addition's latency
 	maxWritten = 1600 // statements in a sweep, times its ways
-	maxLight   = 120  // statements in a sweep that is written twice, to take more registers at once
 	lightWays  = 4
 )
 
@@ -27,6 +26,10 @@ func (v *vectoriser) waysFor(s *schedule.Sweep, count Reg) ways {
 	}
 	if _, stores := v.walksIn(s); stores && !k.RowsInside() {
 		return ways{1, strip / v.Lanes}
+	}
+	if v.isLong(s) {
+		k.Fire("long arithmetic takes more threads at once")
+		return ways{1, lightWays}
 	}
 	if s.Fills != nil || !k.RowsInside() {
 		return ways{1, 2}
@@ -69,40 +72,4 @@ func (v *vectoriser) walksIn(s *schedule.Sweep) (loads, stores bool) {
 		}
 	}
 	return loads, stores
-}
-
-// isLight reports whether a sweep is a chain of arithmetic so short and thin that two registers of threads
-// leave the processor waiting, and that more will fit. Threads that part ways would gain less than they lose.
-func (v *vectoriser) isLight(s *schedule.Sweep) bool {
-	if s.Fills != nil || v.kernel.RowsInside() || s.Limit != nil || schedule.Count[schedule.Stmt](s.Body) > maxLight {
-		return false
-	}
-	if loads, stores := v.walksIn(s); loads || stores {
-		return false
-	}
-	var computed []*graph.Node
-	parts, carried := false, 0
-	schedule.Walk(s.Body, func(stmt schedule.Stmt) {
-		switch s := stmt.(type) {
-		case *schedule.Compute:
-			computed = append(computed, s.Node)
-		case *schedule.Repeat:
-			carried = max(carried, len(s.Vars))
-			parts = parts || s.Counter == nil
-		case *schedule.Branch:
-			parts = parts || s.Cond.Depth() >= v.kernel.Inner
-		default:
-		}
-	})
-	alive, most := map[*graph.Node]bool{}, 0
-	for _, n := range slices.Backward(computed) {
-		delete(alive, n)
-		for _, arg := range n.Args {
-			if arg.Deps.On(v.kernel.Inner) && arg.Type != ir.Device && !arg.Kind.Has(graph.Given|graph.Nests) && (!n.IsAccess() || arg != n.Args[0]) && slices.Contains(computed, arg) {
-				alive[arg] = true
-			}
-		}
-		most = max(most, len(alive))
-	}
-	return !parts && (most+carried)*lightWays <= v.Registers
 }
