@@ -2753,9 +2753,13 @@ resume3:
 	CMPW R13, R9; BLO block3
 	RET
 block31:
+	FMOVQ 176(R22), F28
+	FMOVQ 160(R22), F29
+	ORR4(28,29,1)
+	UMAXV4(1,0); FIRSTS(0,0); CBZW R0, block33
 	DUP4(5,0)
-	FMOVQ lanesbaed642339816aff(R24), F28
-	ADD4(28,0,0)
+	FMOVQ lanesbaed642339816aff(R24), F30
+	ADD4(30,0,0)
 	MOV4(0,28)
 	FMOVQ 320(R22), F29
 	FMOVQ 160(R22), F30
@@ -2770,6 +2774,7 @@ block31:
 	FMOVQ 176(R22), F30
 	LDP 0(R26), (R0, R1)
 	CALL ·cxScatterNEON(SB)
+block33:
 	B block32
 resume:
 	CALL ·cxResumeNEON(SB)

@@ -529,6 +529,8 @@ resume1:
 	CMPW R7, R5; BLO block1
 	RET
 block4:
+	ORR4(24,23,1)
+	UMAXV4(1,0); FIRSTS(0,0); CBZW R0, block6
 	DUP4(6,0)
 	FMOVQ lanesbaed642339816aff(R24), F28
 	ADD4(28,0,0)
@@ -546,6 +548,7 @@ block4:
 	MOV4(24,30)
 	LDP 0(R26), (R0, R1)
 	CALL ·cxScatterNEON(SB)
+block6:
 	B block5
 resume:
 	CALL ·cxResumeNEON(SB)
@@ -2973,6 +2976,14 @@ resume1:
 	CMPW R16, R4; BLO block1
 	RET
 block26:
+	FMOVQ 32(R22), F28
+	FMOVQ 16(R22), F29
+	ORR4(28,29,0)
+	FMOVQ 48(R22), F30
+	ORR4(30,0,0)
+	FMOVQ 64(R22), F31
+	ORR4(31,0,1)
+	UMAXV4(1,0); FIRSTS(0,0); CBZW R0, block28
 	DUP4(7,0)
 	FMOVQ lanesbaed642339816aff(R24), F28
 	ADD4(28,0,0)
@@ -3008,6 +3019,7 @@ block26:
 	FMOVQ 64(R22), F30
 	LDP 24(R26), (R0, R1)
 	CALL ·cxScatterNEON(SB)
+block28:
 	B block27
 resume:
 	CALL ·cxResumeNEON(SB)

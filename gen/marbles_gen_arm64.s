@@ -1833,10 +1833,14 @@ block101:
 	FMOVQ F7, 784(R22)
 	B block102
 block104:
+	FMOVQ 80(R22), F28
+	FMOVQ 64(R22), F29
+	ORR4(28,29,1)
+	UMAXV4(1,0); FIRSTS(0,0); CBZW R0, block106
 	MOVD 896(R22), R16
 	DUP4(16,0)
-	FMOVQ lanesbaed642339816aff(R24), F28
-	ADD4(28,0,0)
+	FMOVQ lanesbaed642339816aff(R24), F30
+	ADD4(30,0,0)
 	MOV4(0,28)
 	MOV4(2,29)
 	FMOVQ 64(R22), F30
@@ -1852,6 +1856,7 @@ block104:
 	FMOVQ 80(R22), F30
 	LDP 0(R26), (R0, R1)
 	CALL ·cxScatterNEON(SB)
+block106:
 	B block105
 resume:
 	CALL ·cxResumeNEON(SB)

@@ -2517,9 +2517,13 @@ resume2:
 	CMPW R14, R13; BLO block2
 	RET
 block29:
+	FMOVQ 336(R22), F28
+	FMOVQ 320(R22), F29
+	ORR4(28,29,1)
+	UMAXV4(1,0); FIRSTS(0,0); CBZW R0, block31
 	DUP4(7,0)
-	FMOVQ lanesbaed642339816aff(R24), F28
-	ADD4(28,0,0)
+	FMOVQ lanesbaed642339816aff(R24), F30
+	ADD4(30,0,0)
 	MOV4(0,28)
 	MOV4(2,29)
 	FMOVQ 320(R22), F30
@@ -2534,6 +2538,7 @@ block29:
 	FMOVQ 336(R22), F30
 	LDP 0(R26), (R0, R1)
 	CALL ·cxScatterNEON(SB)
+block31:
 	B block30
 resume:
 	CALL ·cxResumeNEON(SB)

@@ -908,9 +908,13 @@ resume7:
 	CMPW R15, R14; BLO block7
 	RET
 block16:
+	FMOVQ 96(R22), F28
+	FMOVQ 80(R22), F29
+	ORR4(28,29,1)
+	UMAXV4(1,0); FIRSTS(0,0); CBZW R0, block18
 	DUP4(8,0)
-	FMOVQ lanesbaed642339816aff(R24), F28
-	ADD4(28,0,0)
+	FMOVQ lanesbaed642339816aff(R24), F30
+	ADD4(30,0,0)
 	MOV4(0,28)
 	MOV4(18,29)
 	FMOVQ 80(R22), F30
@@ -925,6 +929,7 @@ block16:
 	FMOVQ 96(R22), F30
 	LDP 0(R26), (R0, R1)
 	CALL ·cxScatterNEON(SB)
+block18:
 	B block17
 resume:
 	CALL ·cxResumeNEON(SB)
@@ -1357,6 +1362,8 @@ block7:
 	CALL ·cxScatterNEON(SB)
 	B block8
 block14:
+	ORR4(17,16,1)
+	UMAXV4(1,0); FIRSTS(0,0); CBZW R0, block16
 	DUP4(7,0)
 	FMOVQ lanesbaed642339816aff(R24), F28
 	ADD4(28,0,0)
@@ -1374,6 +1381,7 @@ block14:
 	MOV4(17,30)
 	LDP 0(R26), (R0, R1)
 	CALL ·cxScatterNEON(SB)
+block16:
 	B block15
 resume:
 	CALL ·cxResumeNEON(SB)
@@ -1823,6 +1831,8 @@ block3:
 	MOV4(28,19)
 	B block4
 block8:
+	ORR4(27,26,1)
+	UMAXV4(1,0); FIRSTS(0,0); CBZW R0, block10
 	DUP4(6,0)
 	FMOVQ lanesbaed642339816aff(R24), F28
 	ADD4(28,0,0)
@@ -1840,6 +1850,7 @@ block8:
 	MOV4(27,30)
 	LDP 24(R26), (R0, R1)
 	CALL ·cxScatterNEON(SB)
+block10:
 	B block9
 resume:
 	CALL ·cxResumeNEON(SB)

@@ -808,9 +808,13 @@ block9:
 	CALL ·cxScatterNEON(SB)
 	B block10
 block16:
+	FMOVQ 16(R22), F28
+	FMOVQ 0(R22), F29
+	ORR4(28,29,1)
+	UMAXV4(1,0); FIRSTS(0,0); CBZW R0, block18
 	DUP4(8,0)
-	FMOVQ lanesbaed642339816aff(R24), F28
-	ADD4(28,0,0)
+	FMOVQ lanesbaed642339816aff(R24), F30
+	ADD4(30,0,0)
 	MOV4(0,28)
 	MOV4(2,29)
 	FMOVQ 0(R22), F30
@@ -825,6 +829,7 @@ block16:
 	FMOVQ 16(R22), F30
 	LDP 0(R26), (R0, R1)
 	CALL ·cxScatterNEON(SB)
+block18:
 	B block17
 resume:
 	CALL ·cxResumeNEON(SB)
@@ -1236,6 +1241,8 @@ block8:
 	MOV4(28,1)
 	B block9
 block11:
+	ORR4(18,17,1)
+	UMAXV4(1,0); FIRSTS(0,0); CBZW R0, block13
 	DUP4(8,0)
 	FMOVQ lanesbaed642339816aff(R24), F28
 	ADD4(28,0,0)
@@ -1253,6 +1260,7 @@ block11:
 	MOV4(18,30)
 	LDP 24(R26), (R0, R1)
 	CALL ·cxScatterNEON(SB)
+block13:
 	B block12
 resume:
 	CALL ·cxResumeNEON(SB)
@@ -2122,9 +2130,13 @@ block6:
 	MOV4(28,1)
 	B block7
 block12:
+	FMOVQ 48(R22), F28
+	FMOVQ 32(R22), F29
+	ORR4(28,29,1)
+	UMAXV4(1,0); FIRSTS(0,0); CBZW R0, block14
 	DUP4(8,0)
-	FMOVQ lanesbaed642339816aff(R24), F28
-	ADD4(28,0,0)
+	FMOVQ lanesbaed642339816aff(R24), F30
+	ADD4(30,0,0)
 	MOV4(0,28)
 	MOV4(2,29)
 	FMOVQ 32(R22), F30
@@ -2139,6 +2151,7 @@ block12:
 	FMOVQ 48(R22), F30
 	LDP 0(R26), (R0, R1)
 	CALL ·cxScatterNEON(SB)
+block14:
 	B block13
 resume:
 	CALL ·cxResumeNEON(SB)

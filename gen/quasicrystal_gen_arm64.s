@@ -505,6 +505,8 @@ resume2:
 	CMPW R16, R13; BLO block2
 	RET
 block13:
+	ORR4(26,24,1)
+	UMAXV4(1,0); FIRSTS(0,0); CBZW R0, block15
 	DUP4(7,0)
 	FMOVQ lanesbaed642339816aff(R24), F28
 	ADD4(28,0,0)
@@ -522,6 +524,7 @@ block13:
 	MOV4(26,30)
 	LDP 0(R26), (R0, R1)
 	CALL ·cxScatterNEON(SB)
+block15:
 	B block14
 resume:
 	CALL ·cxResumeNEON(SB)

@@ -29,6 +29,7 @@
 #define SHL4(i, n, d) WORD $(0x4f205400|i<<16|n<<5|d) // shl Vd.4s, Vn.4s, #i
 #define SSHR4(i, n, d) WORD $(0x4f200400|(32-i)<<16|n<<5|d) // sshr Vd.4s, Vn.4s, #i
 #define SUB4(m, n, d) WORD $(0x6ea08400|m<<16|n<<5|d) // sub Vd.4s, Vn.4s, Vm.4s
+#define UMAXV4(n, d) WORD $(0x6eb0a800|n<<5|d) // umaxv Sd, Vn.4s
 #define UMINV4(n, d) WORD $(0x6eb1a800|n<<5|d) // uminv Sd, Vn.4s
 
 #define x3e19999a 0
@@ -5786,9 +5787,13 @@ resume2:
 	CMPW R21, R13; BLO block2
 	RET
 block8:
+	FMOVQ 176(R22), F28
+	FMOVQ 160(R22), F29
+	ORR4(28,29,1)
+	UMAXV4(1,0); FIRSTS(0,0); CBZW R0, block10
 	DUP4(5,0)
-	FMOVQ lanesbaed642339816aff(R24), F28
-	ADD4(28,0,0)
+	FMOVQ lanesbaed642339816aff(R24), F30
+	ADD4(30,0,0)
 	MOV4(0,28)
 	MOV4(2,29)
 	FMOVQ 160(R22), F30
@@ -5803,6 +5808,7 @@ block8:
 	FMOVQ 176(R22), F30
 	LDP 0(R26), (R0, R1)
 	CALL ·cxScatterNEON(SB)
+block10:
 	B block9
 resume:
 	CALL ·cxResumeNEON(SB)

@@ -1396,13 +1396,13 @@ block16:
 	FMOVQ 288(R22), F28
 	FMOVQ 272(R22), F29
 	AND4(28,29,1)
-	UMINV4(1,0); FIRSTS(0,0); CBZW R0, block17
+	UMINV4(1,0); FIRSTS(0,0); CBZW R0, block18
 	ADDW $16, R8, R4
-	CMPW R10, R4; BHS block17
+	CMPW R10, R4; BHS block18
 	ADD R4<<2, R11, R4
 	FMOVQ F4, 0(R4)
 	FMOVQ F5, 16(R4)
-block18:
+block19:
 	ADDW $1, R7, R7
 	SUBS $2048, R25; BLO pause7
 resume7:
@@ -1440,7 +1440,7 @@ resume3:
 	ADD R4<<2, R16, R12
 	MOVD R5, 352(R22)
 	MOVD $0, R13
-block19:
+block21:
 	MOVD 344(R22), R16
 	SUBW R13, R16, R4
 	DUP4(4,0)
@@ -1460,7 +1460,7 @@ block19:
 	MOVD 368(R22), R19
 	MOVD 360(R22), R15
 	MOVD R21, R14
-block20:
+block22:
 	MOVD $640, R16
 	MULW R16, R9, R4
 	ADDW R20, R4, R6
@@ -1468,17 +1468,17 @@ block20:
 	MULW R17, R9, R4
 	ADDW R13, R4, R5
 	ADDW $20, R5, R4
-	CMPW R8, R4; BHS block21
+	CMPW R8, R4; BHS block23
 	ADD R4<<2, R7, R4
 	FMOVQ 0(R4), F2
 	FMOVQ 16(R4), F3
-block22:
+block24:
 	ADDW $18, R5, R4
-	CMPW R8, R4; BHS block23
+	CMPW R8, R4; BHS block25
 	ADD R4<<2, R7, R4
 	FMOVQ 0(R4), F0
 	FMOVQ 16(R4), F1
-block24:
+block26:
 	FSUB4(0,2,0)
 	FSUB4(1,3,1)
 	FMOVQ x41b00000(R24), F28
@@ -1488,17 +1488,17 @@ block24:
 	FMUL4(29,2,6)
 	FMUL4(29,3,7)
 	ADDW $37, R5, R4
-	CMPW R8, R4; BHS block25
+	CMPW R8, R4; BHS block27
 	ADD R4<<2, R7, R4
 	FMOVQ 0(R4), F4
 	FMOVQ 16(R4), F5
-block26:
+block28:
 	ADDW $1, R5, R4
-	CMPW R8, R4; BHS block27
+	CMPW R8, R4; BHS block29
 	ADD R4<<2, R7, R4
 	FMOVQ 0(R4), F0
 	FMOVQ 16(R4), F1
-block28:
+block30:
 	FSUB4(0,4,0)
 	FSUB4(1,5,1)
 	FMOVQ x41b00000(R24), F28
@@ -1569,11 +1569,11 @@ block28:
 	MUL4(28,20,25)
 	MUL4(28,21,26)
 	ADDW $19, R5, R4
-	CMPW R8, R4; BHS block29
+	CMPW R8, R4; BHS block31
 	ADD R4<<2, R7, R4
 	FMOVQ 0(R4), F2
 	FMOVQ 16(R4), F3
-block30:
+block32:
 	FMOVQ xbeffffff(R24), F28
 	FCMGT4(2,28,14)
 	FCMGT4(3,28,15)
@@ -1586,13 +1586,13 @@ block30:
 	FMUL4(29,0,16)
 	FMUL4(29,1,17)
 	AND4(15,14,1)
-	UMINV4(1,0); FIRSTS(0,0); CBNZW R0, block33
+	UMINV4(1,0); FIRSTS(0,0); CBNZW R0, block35
 	FCMGT4(2,30,12)
 	FCMGT4(3,30,13)
 	ORR4(12,14,1)
 	ORR4(13,15,0)
 	AND4(0,1,1)
-	UMINV4(1,0); FIRSTS(0,0); CBNZW R0, block31
+	UMINV4(1,0); FIRSTS(0,0); CBNZW R0, block33
 	FMOVQ x40000000(R24), F31
 	FSUB4(31,16,0)
 	FSUB4(31,17,1)
@@ -1638,11 +1638,11 @@ block30:
 	AND4(31,1,1)
 	ORR4(0,8,10)
 	ORR4(1,9,11)
-block31:
+block33:
 	BIC4(14,12,1)
 	BIC4(15,13,0)
 	ORR4(1,0,1)
-	UMAXV4(1,0); FIRSTS(0,0); CBZW R0, block32
+	UMAXV4(1,0); FIRSTS(0,0); CBZW R0, block34
 	FSUB4(27,16,0)
 	FSUB4(27,17,1)
 	FMAX4(0,24,0)
@@ -1689,10 +1689,10 @@ block31:
 	ORR4(1,9,1)
 	BIT4(12,0,10)
 	BIT4(13,1,11)
-block32:
-block33:
+block34:
+block35:
 	ORR4(14,15,1)
-	UMAXV4(1,0); FIRSTS(0,0); CBZW R0, block34
+	UMAXV4(1,0); FIRSTS(0,0); CBZW R0, block36
 	FCMGT4(16,24,1); BSL4(16,24,1)
 	FCMGT4(17,24,2); BSL4(17,24,2)
 	FMIN4(1,27,0)
@@ -1737,7 +1737,7 @@ block33:
 	ORR4(1,9,1)
 	BIT4(14,0,10)
 	BIT4(15,1,11)
-block34:
+block36:
 	FMOVQ xff00ff(R24), F28
 	AND4(28,10,0)
 	AND4(28,11,1)
@@ -1848,21 +1848,21 @@ block34:
 	FMOVQ 32(R22), F29
 	FMOVQ 16(R22), F30
 	AND4(29,30,1)
-	UMINV4(1,0); FIRSTS(0,0); CBZW R0, block35
-	CMPW R19, R6; BHS block35
+	UMINV4(1,0); FIRSTS(0,0); CBZW R0, block37
+	CMPW R19, R6; BHS block37
 	ADD R6<<2, R15, R4
 	FMOVQ F2, 0(R4)
 	FMOVQ F3, 16(R4)
-block36:
+block38:
 	ADDW $1, R9, R9
-	SUBS $512, R25; BLO pause20
-resume20:
-	CMPW R14, R9; BLO block20
+	SUBS $512, R25; BLO pause22
+resume22:
+	CMPW R14, R9; BLO block22
 	ADDW $8, R13, R13
-	SUBS $32, R25; BLO pause19
-resume19:
+	SUBS $32, R25; BLO pause21
+resume21:
 	MOVD 344(R22), R16
-	CMPW R16, R13; BLO block19
+	CMPW R16, R13; BLO block21
 	MOVD 400(R22), R17
 	ADDW $1, R17, R4
 	MOVD R4, 400(R22)
@@ -1872,9 +1872,13 @@ resume1:
 	CMPW R16, R4; BLO block1
 	RET
 block15:
+	FMOVQ 256(R22), F28
+	FMOVQ 240(R22), F29
+	ORR4(28,29,1)
+	UMAXV4(1,0); FIRSTS(0,0); CBZW R0, block17
 	DUP4(8,0)
-	FMOVQ lanesbaed642339816aff(R24), F28
-	ADD4(28,0,0)
+	FMOVQ lanesbaed642339816aff(R24), F30
+	ADD4(30,0,0)
 	MOV4(0,28)
 	MOV4(2,29)
 	FMOVQ 240(R22), F30
@@ -1889,12 +1893,17 @@ block15:
 	FMOVQ 256(R22), F30
 	LDP 24(R26), (R0, R1)
 	CALL ·cxScatterNEON(SB)
-	B block16
 block17:
+	B block16
+block18:
+	FMOVQ 288(R22), F28
+	FMOVQ 272(R22), F29
+	ORR4(28,29,1)
+	UMAXV4(1,0); FIRSTS(0,0); CBZW R0, block20
 	ADDW $16, R8, R4
 	DUP4(4,0)
-	FMOVQ lanesbaed642339816aff(R24), F28
-	ADD4(28,0,0)
+	FMOVQ lanesbaed642339816aff(R24), F30
+	ADD4(30,0,0)
 	MOV4(0,28)
 	MOV4(4,29)
 	FMOVQ 272(R22), F30
@@ -1909,8 +1918,9 @@ block17:
 	FMOVQ 288(R22), F30
 	LDP 24(R26), (R0, R1)
 	CALL ·cxScatterNEON(SB)
-	B block18
-block21:
+block20:
+	B block19
+block23:
 	ADDW $20, R5, R4
 	MOVD R4, R2
 	LDP 24(R26), (R0, R1)
@@ -1921,8 +1931,8 @@ block21:
 	LDP 24(R26), (R0, R1)
 	CALL ·cxLoadEdgeNEON(SB)
 	MOV4(28,3)
-	B block22
-block23:
+	B block24
+block25:
 	ADDW $18, R5, R4
 	MOVD R4, R2
 	LDP 24(R26), (R0, R1)
@@ -1933,8 +1943,8 @@ block23:
 	LDP 24(R26), (R0, R1)
 	CALL ·cxLoadEdgeNEON(SB)
 	MOV4(28,1)
-	B block24
-block25:
+	B block26
+block27:
 	ADDW $37, R5, R4
 	MOVD R4, R2
 	LDP 24(R26), (R0, R1)
@@ -1945,8 +1955,8 @@ block25:
 	LDP 24(R26), (R0, R1)
 	CALL ·cxLoadEdgeNEON(SB)
 	MOV4(28,5)
-	B block26
-block27:
+	B block28
+block29:
 	ADDW $1, R5, R4
 	MOVD R4, R2
 	LDP 24(R26), (R0, R1)
@@ -1957,8 +1967,8 @@ block27:
 	LDP 24(R26), (R0, R1)
 	CALL ·cxLoadEdgeNEON(SB)
 	MOV4(28,1)
-	B block28
-block29:
+	B block30
+block31:
 	ADDW $19, R5, R4
 	MOVD R4, R2
 	LDP 24(R26), (R0, R1)
@@ -1969,11 +1979,15 @@ block29:
 	LDP 24(R26), (R0, R1)
 	CALL ·cxLoadEdgeNEON(SB)
 	MOV4(28,3)
-	B block30
-block35:
+	B block32
+block37:
+	FMOVQ 32(R22), F28
+	FMOVQ 16(R22), F29
+	ORR4(28,29,1)
+	UMAXV4(1,0); FIRSTS(0,0); CBZW R0, block39
 	DUP4(6,0)
-	FMOVQ lanesbaed642339816aff(R24), F28
-	ADD4(28,0,0)
+	FMOVQ lanesbaed642339816aff(R24), F30
+	ADD4(30,0,0)
 	MOV4(0,28)
 	MOV4(2,29)
 	FMOVQ 16(R22), F30
@@ -1987,15 +2001,16 @@ block35:
 	FMOVQ 32(R22), F30
 	LDP 0(R26), (R0, R1)
 	CALL ·cxScatterNEON(SB)
-	B block36
+block39:
+	B block38
 resume:
 	CALL ·cxResumeNEON(SB)
 	CMPW $2, R1; BEQ resume2
 	CMPW $7, R1; BEQ resume7
 	CMPW $4, R1; BEQ resume4
 	CMPW $3, R1; BEQ resume3
-	CMPW $20, R1; BEQ resume20
-	CMPW $19, R1; BEQ resume19
+	CMPW $22, R1; BEQ resume22
+	CMPW $21, R1; BEQ resume21
 	CMPW $1, R1; BEQ resume1
 pause2:
 	MOVD $2, R1; B pause
@@ -2005,10 +2020,10 @@ pause4:
 	MOVD $4, R1; B pause
 pause3:
 	MOVD $3, R1; B pause
-pause20:
-	MOVD $20, R1; B pause
-pause19:
-	MOVD $19, R1; B pause
+pause22:
+	MOVD $22, R1; B pause
+pause21:
+	MOVD $21, R1; B pause
 pause1:
 	MOVD $1, R1; B pause
 pause:

@@ -20,8 +20,9 @@ type spare struct {
 
 type writer struct {
 	assembly.Writer
-	spares [len(spares)][4]spare
-	lines  int // counts those begun
+	spares  [len(spares)][4]spare
+	lines   int  // counts those begun
+	members bool // the spares hold those of records
 }
 
 func (w *writer) needs(in *vector.Instr) regalloc.Needs {
@@ -67,7 +68,7 @@ func (w *writer) take(r vector.Reg) int8 {
 			oldest = i
 		}
 	}
-	all[oldest] = spare{r, w.lines}
+	all[oldest], w.members = spare{r, w.lines}, w.members && bank != regalloc.Vectors
 	return spares[bank][oldest]
 }
 
@@ -172,8 +173,10 @@ func (w *writer) fill(hole string) {
 	case isSpare:
 		w.Number("", firstSpare+int(n[0]-'1'), "")
 	case hole == "member":
+		w.useMembers(w.In.Op == vector.SetMember && w.In.Imm == 0)
 		w.Number("", firstSpare+int(w.In.Imm), "")
 	case hole == "members":
+		w.useMembers(w.In.Op == vector.LoadRecords)
 		w.Text(registerList(firstSpare, int(w.In.Imm)))
 	default:
 		if w.Fill(hole); hole != "target" {
@@ -181,6 +184,13 @@ func (w *writer) fill(hole string) {
 		}
 	}
 	w.forgetAll()
+}
+
+// useMembers stops the compiler if a pass has put something between the operations on one lot of records.
+func (w *writer) useMembers(first bool) {
+	if w.members = w.members || first; !w.members {
+		panic("a spare was taken while it held a member")
+	}
 }
 
 // Copy moves a value, through a spare if neither has a register.

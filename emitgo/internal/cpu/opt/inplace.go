@@ -71,7 +71,9 @@ func (k Kernel) findWaits(waits map[*graph.Node][]*graph.Node, in, out int) {
 
 // accesses reports whether n is an access of some kind to one of the entry's buffers, or a loop that has one.
 func accesses(n *graph.Node, buffer int, kind graph.Kind) bool {
-	is := func(m *graph.Node) bool { return m.Kind == kind && m.Buffer.Owner == graph.Dispatch && m.Buffer.Index == buffer }
+	is := func(m *graph.Node) bool {
+		return m.Kind == kind && m.Buffer.Owner == graph.Dispatch && m.Buffer.Index == buffer
+	}
 	return is(n) || isRun(n) && slices.ContainsFunc(graph.Reach(n, n.Loop.Depth), is)
 }
 

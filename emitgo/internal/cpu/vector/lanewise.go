@@ -39,16 +39,22 @@ func (v *vectoriser) insideSpaced(a access, index part, giveUp func(Instr)) Reg 
 	return v.inside(a, index, min(last, 0), max(last, -last)+1, giveUp)
 }
 
-// wholly gives up unless each of the masks holds in every lane. Any may be none.
+// wholly gives up unless each of the masks holds in every lane. They may all be none.
 func (v *vectoriser) wholly(giveUp func(Instr), masks ...Reg) {
-	if masks = slices.Compact(masks); masks[0] == 0 {
-		return
+	if masks[0] != 0 {
+		giveUp(instr(JumpIfNotAll, v.fold(AndMask, masks)))
 	}
+}
+
+// fold joins masks by op.
+func (v *vectoriser) fold(op Op, masks []Reg) Reg {
 	all := masks[0]
 	for _, mask := range masks[1:] {
-		all = v.op(AndMask, all, mask)
+		if mask != masks[0] {
+			all = v.op(op, all, mask)
+		}
 	}
-	giveUp(instr(JumpIfNotAll, all))
+	return all
 }
 
 func (v *vectoriser) loadSpaced(a access, index part, memory *graph.Node) (words Reg) {
@@ -156,14 +162,21 @@ func (v *vectoriser) storeJoined(varies variance, words, mask value,
 			masks[column] = v.in(mask, row, column).vec
 		}
 		v.mostly(func(giveUp func(Instr)) {
-			v.wholly(giveUp, slices.Clone(masks)...)
+			v.wholly(giveUp, masks...)
 			pointer, offset := place(row, giveUp)
 			for column := range v.columns {
 				v.emit(instr(StoreRun, pointer, 0, v.in(words, row, column).vec).with(offset + int32(column*v.Lanes)))
 			}
 		}, func() {
-			for column, mask := range masks {
-				slow(row, column, v.in(words, row, column).vec, mask)
+			eachColumn := func() {
+				for column, mask := range masks {
+					slow(row, column, v.in(words, row, column).vec, mask)
+				}
+			}
+			if masks[0] == 0 {
+				eachColumn()
+			} else { // A row that has no thread is common.
+				v.unless(instr(JumpIfNone, v.fold(OrMask, masks)), eachColumn)
 			}
 		})
 	})
