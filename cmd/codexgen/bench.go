@@ -28,7 +28,7 @@ best time of one frame's passes. Building and seeding are not counted.`,
 }
 
 func setupBench(flags *flag.FlagSet) action {
-	chosen := newDemoFlags(flags, dialectFlags(flags))
+	chosen := newDemoFlags(flags)
 	on := backendFlag(flags, "; may be repeated\n(default each Go path this processor has, or with -json the best)")
 	asJSON := flags.Bool("json", false, `print a line {"demo": NAME, "ms": TIME} for each demo`)
 

@@ -14,6 +14,7 @@ import (
 	"github.com/codexgen/codexgen/cmd/codexgen/internal/output"
 	"github.com/codexgen/codexgen/cmd/codexgen/internal/runner"
 	"github.com/codexgen/codexgen/cmd/codexgen/internal/workspace"
+	"github.com/codexgen/codexgen/internal/diag"
 	"github.com/codexgen/codexgen/internal/plan"
 )
 
@@ -23,14 +24,9 @@ func planFlag(flags *flag.FlagSet) *string {
 
 // dialectFlags declares -width and -math.
 func dialectFlags(flags *flag.FlagSet) *workspace.Loader {
-	loader := mathFlag(flags)
-	eitherFlag(flags, &loader.Wide, "width", "32", "64", "the `bits` of Integer and Real: 32 as on a GPU, or 64 as in Codex itself")
-	return loader
-}
-
-func mathFlag(flags *flag.FlagSet) *workspace.Loader {
 	var loader workspace.Loader
 	eitherFlag(flags, &loader.SourceMath, "math", "builtin", "source", "the `kind` of DeviceMath: builtin, or source for the checkout's own")
+	eitherFlag(flags, &loader.Wide, "width", "32", "64", "the `bits` of Integer and Real: 32 as on a GPU, or 64 as in Codex itself")
 	return &loader
 }
 
@@ -55,8 +51,9 @@ type demoFlags struct {
 	inputs  output.Inputs    // its files
 }
 
-func newDemoFlags(flags *flag.FlagSet, loader *workspace.Loader) *demoFlags {
-	d := &demoFlags{loader: loader, plan: planFlag(flags)}
+func newDemoFlags(flags *flag.FlagSet) *demoFlags {
+	d := &demoFlags{loader: dialectFlags(flags), plan: planFlag(flags)}
+	flags.BoolVar(&d.loader.Partial, "partial", false, "pass over each entry that cannot be translated, and with a warning each demo that runs one")
 	d.options.Warn = func(warning string) { fmt.Fprintln(os.Stderr, warning) }
 	flags.Func("demo", "run only the demo of this `name`; may be repeated", func(name string) error {
 		d.names = append(d.names, name)
@@ -81,9 +78,18 @@ func newDemoFlags(flags *flag.FlagSet, loader *workspace.Loader) *demoFlags {
 	return d
 }
 
+func (d *demoFlags) read(paths []string) (*workspace.Batch, error) {
+	batch, err := d.loader.Load(paths, *d.plan)
+	var faults diag.List
+	if faults.Add(err); faults.HasRefusal() && !d.loader.Partial {
+		err = fmt.Errorf("%w\nto run the demos that need no such entry, add -partial", err)
+	}
+	return batch, err
+}
+
 // load returns the demos that the flags choose.
 func (d *demoFlags) load(paths []string) ([]*plan.Demo, error) {
-	batch, err := d.loader.Load(paths, *d.plan)
+	batch, err := d.read(paths)
 	if err != nil {
 		return nil, err
 	}

@@ -27,7 +27,7 @@ simulation runs from frame 0 up to N.`,
 		"codexgen run -on eval -dump out kernels",
 	},
 	setup: func(flags *flag.FlagSet) action {
-		r := &runFlags{demoFlags: newDemoFlags(flags, dialectFlags(flags))}
+		r := &runFlags{demoFlags: newDemoFlags(flags)}
 		r.on = backendFlag(flags, "\n(default go, the best path this processor has)")
 		flags.StringVar(&r.dump, "dump", "", "write each buffer after the last frame to `folder`/<demo>-<buffer>.bin")
 		flags.StringVar(&r.picture, "o", "", "draw the last frame into a .png `file`, or every frame into a .gif; several demos make a contact sheet")

@@ -40,7 +40,7 @@ type traceFlags struct {
 }
 
 func setupTrace(flags *flag.FlagSet) action {
-	t := &traceFlags{demoFlags: newDemoFlags(flags, dialectFlags(flags))}
+	t := &traceFlags{demoFlags: newDemoFlags(flags)}
 	t.on = backendFlag(flags, "\nthat runs the frames and passes before the thread's (default go)")
 	flags.StringVar(&t.pass, "pass", "", "the `pass`, by its entry's name or its number from 1 (default the last that stores the word or the picture)")
 	flags.Func("thread", "trace the thread of this `number`, or at X,Y or X,Y,Z", func(text string) (err error) {

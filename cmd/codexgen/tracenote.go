@@ -22,6 +22,9 @@ func (d *demoFlags) noteTrace(paths []string, finding *diag.Diagnostic, target t
 	if d.loader.Wide {
 		common = append(common, "-width", "64")
 	}
+	if d.loader.Partial {
+		common = append(common, "-partial")
+	}
 	if d.loader.SourceMath {
 		common = append(common, "-math", "source")
 	}

@@ -26,7 +26,7 @@ It prints a table. On a difference it names the first word and its pass, and exi
 		"codexgen verify -demo orbits -frames 0:20 -on chrome -diff out kernels",
 	},
 	setup: func(flags *flag.FlagSet) action {
-		v := &verifyFlags{demoFlags: newDemoFlags(flags, dialectFlags(flags))}
+		v := &verifyFlags{demoFlags: newDemoFlags(flags)}
 		v.on = backendFlag(flags, "; may be repeated\n(default chrome and deno, or whichever is installed)")
 		flags.StringVar(&v.diff, "diff", "", "draw each difference into `folder`/<demo>-<backend>.png")
 		return v.run

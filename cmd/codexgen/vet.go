@@ -16,21 +16,21 @@ var vetCommand = &command{
 	args:    "[-plan P] [-demo NAME] [-frames N|A:B] PATH...",
 	summary: "find bugs in kernels, such as races, overflows and pixels never stored",
 	details: `Vet runs each demo under the evaluator, and reports accesses outside a buffer, races,
-values outside their bounds, misaligned shared addresses, results that differ from Codex's
-own 64 bits, zero divisors, NaNs and infinities that are stored, pixels that no thread
-stores, and values that are returned instead of stored.
+values outside their bounds, misaligned shared addresses, Integers that overflow and Reals
+that drift for want of Codex's own 64 bits, zero divisors, NaNs and infinities that are
+stored, pixels that no thread stores, and values that are returned instead of stored.
 It prints nothing if it finds nothing, and otherwise exits 1.`,
 	examples: []string{
 		"codexgen vet kernels",
 		"codexgen vet -demo orbits -frames 0:10 kernels",
 	},
-	setup: func(flags *flag.FlagSet) action { return vetFlags{newDemoFlags(flags, mathFlag(flags))}.run },
+	setup: func(flags *flag.FlagSet) action { return vetFlags{newDemoFlags(flags)}.run },
 }
 
 type vetFlags struct{ *demoFlags }
 
 func (v vetFlags) run(ctx context.Context, paths []string) error {
-	batch, err := v.loader.Load(paths, *v.plan)
+	batch, err := v.read(paths)
 	if err != nil {
 		return err
 	}
@@ -39,7 +39,7 @@ func (v vetFlags) run(ctx context.Context, paths []string) error {
 	if err != nil {
 		return err
 	}
-	checker, err := vet.NewChecker(batch.Source)
+	checker, err := vet.NewChecker(batch)
 	if err != nil {
 		return err
 	}

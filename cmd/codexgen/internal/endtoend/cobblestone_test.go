@@ -68,7 +68,7 @@ func TestPlasmaHasItsPublishedChecksums(t *testing.T) {
 
 func TestVetFindsTheLostSkies(t *testing.T) {
 	batch := loadRealChapters(t)
-	checker, err := vet.NewChecker(batch.Source)
+	checker, err := vet.NewChecker(batch)
 	testenv.Must(t, err)
 	for _, chapter := range batch.Chapters {
 		checker.Inspect(chapter.Entries...)

@@ -14,6 +14,7 @@ import (
 	"testing"
 
 	"github.com/codexgen/codexgen/cmd/codexgen/internal/runner"
+	"github.com/codexgen/codexgen/cmd/codexgen/internal/vet"
 	"github.com/codexgen/codexgen/cmd/codexgen/internal/workspace"
 	"github.com/codexgen/codexgen/codex"
 	"github.com/codexgen/codexgen/emitgo"
@@ -56,6 +57,25 @@ func TestRealModelsConvertWith64Bits(t *testing.T) {
 		command := exec.CommandContext(t.Context(), "go", verb)
 		command.Dir, command.Stderr, command.Env = dir, t.Output(), append(command.Environ(), "GOWORK=off")
 		testenv.Must(t, command.Run())
+	}
+}
+
+func TestVetFindsWhat32BitsSpoilInRealModels(t *testing.T) {
+	batch, err := workspace.Loader{Partial: true}.LoadChapters(realModels(t))
+	testenv.Must(t, err)
+	const count = 512
+	s := &script{T: t, batch: batch}
+	_, words := reals(count, -4, 4)
+	given, result := s.buffer("given", words), s.buffer("result", zeros(count))
+	for _, entry := range []string{"LayerKernels.kernel-silu", "LayerKernels.kernel-quick-gelu"} { // Only the second has the chapter's own exponential.
+		s.call(entry, count, 64, given, result, count)
+	}
+	checker, err := vet.NewChecker(batch)
+	testenv.Must(t, err)
+	testenv.Must(t, checker.Play(t.Context(), &s.demo, runner.Frames{}, runner.Options{}))
+	found := checker.Findings()
+	if len(found) != 1 || !strings.HasPrefix(found[0].Message, "precision: ") || found[0].Pos.Line() > 20 {
+		t.Errorf("want one finding of precision, in the exponential; got:\n%v", found)
 	}
 }
 

@@ -14,7 +14,7 @@ func BenchmarkFrame(b *testing.B) {
 	if err != nil {
 		b.Fatal(err)
 	}
-	checker, err := vet.NewChecker(batch.Source)
+	checker, err := vet.NewChecker(batch)
 	if err != nil {
 		b.Fatal(err)
 	}

@@ -11,6 +11,7 @@ const (
 	misaligned
 	race
 	overflow
+	imprecise
 	zeroDivisor
 	notFinite
 	unstoredPixels

@@ -3,6 +3,7 @@ package vet
 import (
 	"context"
 	"iter"
+	"slices"
 
 	"github.com/codexgen/codexgen/internal/diag"
 	"github.com/codexgen/codexgen/internal/ir"
@@ -106,9 +107,17 @@ type cell struct {
 
 func (c *cell) isStored() bool { return c.last.Instr != nil }
 
+// newJournal takes the kernel in any of its widths.
 func (p *pass) newJournal(kernel *eval.Kernel, found *findings) *journal {
 	j := &journal{pass: p, found: found, where: map[word]int{}}
-	j.worker = kernel.NewWorker(p.Dispatch, j)
+	d := p.Dispatch
+	d.Uniforms = slices.Clone(d.Uniforms)
+	for i, given := range p.entry.Uniforms() {
+		if taken := kernel.Entry().Uniforms()[i].Type; taken.IsReal() {
+			d.Uniforms[i] = taken.Real(d.Uniforms[i].Real(given.Type))
+		}
+	}
+	j.worker = kernel.NewWorker(d, j)
 	return j
 }
 

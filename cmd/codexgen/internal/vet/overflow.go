@@ -79,7 +79,7 @@ func (*overflows) derive(s step, a, b *taint) *taint {
 	if inherited := cmp.Or(inWord(a, s.a), inWord(b, s.b), a, b); inherited != nil {
 		origin = inherited.origin
 	}
-	return &taint{overflow, origin, narrow}
+	return &taint{kind: overflow, origin: origin, narrow: narrow}
 }
 
 // inWord returns t if it changes the low 32 bits of wide, which are all that a store keeps.

@@ -24,6 +24,8 @@ type pass struct {
 	eval.Dispatch
 	entry        *ir.Entry
 	narrow, wide *eval.Kernel // wide is nil for a host chapter of the built-in plan
+	precise      *eval.Kernel // with 64-bit Reals too; nil if there is nothing to compare
+	results      []result     // the binary32s that it has stored, if there is
 	buffers      []buffer     // as an [eval.Memory] numbers them
 	wave         int          // how many workgroups run before their journals are merged
 	findings     findings
@@ -43,10 +45,13 @@ type buffer struct {
 	history []history // for each part of each word
 }
 
-func newPass(entry, wide *ir.Entry, d eval.Dispatch, stored storedWords) *pass {
+func newPass(entry, wide, precise *ir.Entry, d eval.Dispatch, stored storedWords) *pass {
 	p := &pass{Dispatch: d, entry: entry, narrow: eval.Compile(entry), wave: waveGroups}
-	if wide != nil {
+	if takeAlike(entry, wide) {
 		p.wide = eval.Compile(wide)
+	}
+	if p.wide != nil && takeAlike(entry, precise) && storesFloats(entry) {
+		p.precise = eval.Compile(precise)
 	}
 	for i, words := range d.Buffers {
 		b := buffer{Buffer: entry.Buffers[i], before: words}
@@ -63,6 +68,12 @@ func newPass(entry, wide *ir.Entry, d eval.Dispatch, stored storedWords) *pass {
 	}
 	p.buffers = append(p.buffers, buffer{Buffer: entry.Shared, before: make([]int32, entry.SharedSize(d.Shared))})
 	return p
+}
+
+// takeAlike reports whether there is a twin with the entry's parameters. A constant that differs with
+// the width may remove an arm, and with it the only use of a buffer.
+func takeAlike(entry, twin *ir.Entry) bool {
+	return twin != nil && slices.EqualFunc(entry.Buffers, twin.Buffers, func(a, b *ir.Buffer) bool { return a.Name == b.Name })
 }
 
 func (p *pass) run(ctx context.Context) error {
@@ -82,6 +93,9 @@ func (p *pass) run(ctx context.Context) error {
 		}
 		for _, b := range wave {
 			p.findings.take(&b.findings)
+			if b.precise != nil {
+				b.gather()
+			}
 			p.merge(b.narrow)
 		}
 	}
@@ -119,8 +133,8 @@ func (p *pass) word(w word) string {
 // A bench is where one workgroup after another is examined.
 type bench struct {
 	*pass
-	narrow, wide *journal
-	findings     findings
+	narrow, wide, precise *journal
+	findings              findings
 }
 
 func (p *pass) newBench() *bench {
@@ -129,6 +143,9 @@ func (p *pass) newBench() *bench {
 	if p.wide != nil {
 		b.wide = p.newJournal(p.wide, &findings{}) // What only 64 bits get wrong shows as a difference.
 		b.wide.worker.Watch = b.checkWatch
+	}
+	if p.precise != nil {
+		b.precise = p.newJournal(p.precise, &findings{})
 	}
 	return b
 }
@@ -148,6 +165,13 @@ func (b *bench) run(ctx context.Context, group int) (err error) {
 	err = b.compareWidths(ctx, group)
 	if endless, ok := errors.AsType[*diag.Diagnostic](err); ok {
 		endless.Suggest("do not rely on an overflow to end it: it ends with 32-bit Integers, but not with Codex's own 64")
+	}
+	if err != nil || b.precise == nil {
+		return err
+	}
+	err = b.precise.run(ctx, group)
+	if endless, ok := errors.AsType[*diag.Diagnostic](err); ok {
+		endless.Suggest("do not rely on rounding to end it: it ends with 32-bit Reals, but not with Codex's own 64")
 	}
 	return err
 }

@@ -39,7 +39,8 @@ func (s step) String() string {
 type taint struct {
 	kind   kind
 	origin step
-	narrow ir.Value // after an overflow, what the value is with 32 bits
+	narrow ir.Value // after an overflow or a rounding, what the value is with 32 bits
+	first  ir.Value // after a rounding, what the origin's result is with them
 }
 
 // A rule says how the taints of some kinds start and spread, and what comes of them.

@@ -9,6 +9,8 @@
 //  2. It runs with 64-bit Integers and the same Reals, so the two journals differ
 //     only if an Integer overflowed. Then it is traced to find the operation to blame.
 //     Bounds and addresses are checked in this run, where Integers are Codex's own.
+//  3. If it stores binary32s, it runs with 64-bit Reals too. Those that drift are judged
+//     when the pass has ended, and the workgroup of the worst is traced.
 //
 // Workgroups run in parallel, but their journals are merged in order. The thread
 // that a finding names is therefore the same on every run. Those of an entry with
@@ -21,6 +23,7 @@ import (
 
 	"github.com/codexgen/codexgen/cmd/codexgen/internal/runner"
 	"github.com/codexgen/codexgen/cmd/codexgen/internal/trace"
+	"github.com/codexgen/codexgen/cmd/codexgen/internal/workspace"
 	"github.com/codexgen/codexgen/codex"
 	"github.com/codexgen/codexgen/internal/diag"
 	"github.com/codexgen/codexgen/internal/ir"
@@ -36,22 +39,35 @@ type Checker struct {
 	NoteTrace func(*diag.Diagnostic, trace.Target)
 
 	source   *typed.Program
-	wide     map[diag.Pos]*ir.Entry // the entries with 64-bit Integers
+	wide     map[string]*ir.Entry // the entries with 64-bit Integers, by full name
+	precise  map[string]*ir.Entry // and with 64-bit Reals too, unless the source has those
 	findings findings
 }
 
-// NewChecker returns a Checker for what was lowered from source.
-func NewChecker(source *typed.Program) (*Checker, error) {
-	twin := *source
+// NewChecker returns a Checker for the chapters of a batch.
+func NewChecker(batch *workspace.Batch) (c *Checker, err error) {
+	c = &Checker{source: batch.Source}
+	twin := codex.Program(*batch.Source)
 	twin.WideIntegers, twin.Watches.Checks = true, true
-	lowered, err := lower.Lower((*codex.Program)(&twin))
-	c := &Checker{source: source, wide: map[diag.Pos]*ir.Entry{}}
-	for _, chapter := range lowered.Chapters {
-		for _, entry := range chapter.Entries {
-			c.wide[entry.Pos] = entry
-		}
+	if c.wide, err = entriesOf(batch.Lower(&twin)); err != nil || twin.WideReals {
+		return c, err
+	}
+	precise, err := batch.Widened()
+	if err == nil {
+		precise.WideAtomics = false // It runs on the same buffers.
+		c.precise, err = entriesOf(batch.Lower(precise))
 	}
 	return c, err
+}
+
+func entriesOf(lowered *lower.Program, err error) (map[string]*ir.Entry, error) {
+	entries := map[string]*ir.Entry{}
+	for _, chapter := range lowered.Chapters {
+		for _, entry := range chapter.Entries {
+			entries[entry.FullName()] = entry
+		}
+	}
+	return entries, err
 }
 
 // Findings returns what has been found so far, in source order.
@@ -70,12 +86,15 @@ func (c *Checker) Play(ctx context.Context, demo *plan.Demo, frames runner.Frame
 	}
 	job, stored := runner.NewJob(demo, frames), storedWords{}
 	dispatch := func(ctx context.Context, planned *plan.Pass, frame int, d eval.Dispatch) error {
-		p := newPass(planned.Entry, c.wide[planned.Entry.Pos], d, stored)
+		p := newPass(planned.Entry, c.wide[planned.Entry.FullName()], c.precise[planned.Entry.FullName()], d, stored)
 		p.locate = func(found *diag.Diagnostic, thread int) {
 			found.Note(planned.Pos, "in this pass of demo %s, at frame %d", demo.Name, frame)
 			c.noteTrace(found, trace.Target{Demo: demo, Frames: runner.Frames{First: frames.First, Last: frame}, Pass: planned, Place: d.Place(thread)})
 		}
 		err := p.run(ctx)
+		if err == nil {
+			err = p.checkPrecision(ctx, planned.Buffers)
+		}
 		for _, f := range p.findings.list {
 			p.locate(f.Diagnostic, f.thread)
 		}

@@ -18,7 +18,7 @@ import (
 // findings vets two frames of each demo of a batch.
 func findings(t *testing.T, batch *workspace.Batch, workers int) diag.List {
 	t.Helper()
-	checker, err := vet.NewChecker(batch.Source)
+	checker, err := vet.NewChecker(batch)
 	if err != nil {
 		t.Fatal(err)
 	}

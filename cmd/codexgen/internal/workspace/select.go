@@ -7,11 +7,12 @@ import (
 
 	"github.com/codexgen/codexgen/cmd/codexgen/internal/guess"
 	"github.com/codexgen/codexgen/internal/diag"
+	"github.com/codexgen/codexgen/internal/ir"
 	"github.com/codexgen/codexgen/internal/plan"
 )
 
 // Select returns the demos with the given names, or all if there are no names.
-// It is a fault if that leaves nothing to run.
+// It is a fault if that leaves nothing to run. A demo that needs an omitted entry is a fault if it is named, and otherwise a warning.
 //
 // If no plan gives a demo, each pixel kernel becomes one, and Warnings gains what was guessed.
 func (b *Batch) Select(names []string) ([]*plan.Demo, error) {
@@ -31,9 +32,21 @@ func (b *Batch) Select(names []string) ([]*plan.Demo, error) {
 	)
 	for _, demo := range b.Demos {
 		known = append(known, demo.Name)
-		if len(names) == 0 || slices.Contains(names, demo.Name) {
+		switch omission := b.omissionIn(demo); {
+		case len(names) > 0 && !slices.Contains(names, demo.Name):
+		case omission == nil:
 			chosen = append(chosen, demo)
+		default:
+			why := *omission.Why
+			why.Message = fmt.Sprintf("demo %s cannot run, since %s is left out: %s", demo.Name, omission.Entry.FullName(), why.Message)
+			faults = append(faults, &why)
 		}
+	}
+	if len(names) == 0 && len(chosen) > 0 {
+		for _, fault := range faults {
+			fault.Warning = true
+		}
+		b.Warnings, faults = append(b.Warnings, faults...), nil
 	}
 	for _, name := range names {
 		if !slices.Contains(known, name) {
@@ -43,6 +56,18 @@ func (b *Batch) Select(names []string) ([]*plan.Demo, error) {
 		}
 	}
 	return chosen, faults.Err()
+}
+
+// omissionIn returns the first entry of a demo that a partial batch has left out, or nil.
+func (b *Batch) omissionIn(demo *plan.Demo) *ir.Omission {
+	for _, pass := range demo.Passes {
+		for _, chapter := range b.Chapters {
+			if i := slices.IndexFunc(chapter.Omitted, func(o ir.Omission) bool { return o.Entry == pass.Entry }); i >= 0 {
+				return &chapter.Omitted[i]
+			}
+		}
+	}
+	return nil
 }
 
 // Guess returns a demo for each entry, made up without a plan.

@@ -49,7 +49,7 @@ type Loader struct {
 	PerFolder bool
 
 	// Partial has a chapter list as omitted the entries that cannot be translated.
-	// A demo may then name one, so such a batch cannot be run as it is.
+	// A demo may then name one, and [Batch.Select] gives no such demo.
 	Partial bool
 
 	fsys fs.FS // nil for the disk
@@ -125,6 +125,17 @@ func (b *Batch) Reload(chapters []string, demos map[string][]string) (*Batch, er
 	return batch, batch.settle(faults)
 }
 
+// Widened reads the batch's chapters again, with 64 bits. Their positions are in files of their own.
+func (b *Batch) Widened() (*codex.Program, error) {
+	var paths []string
+	for _, chapter := range b.Source.Chapters {
+		paths = append(paths, chapter.Pos.File.Path)
+	}
+	l := b.loader
+	l.Wide = true
+	return l.check(paths)
+}
+
 // settle returns the faults, or keeps them as the batch's warnings if that is all they are.
 func (b *Batch) settle(faults diag.List) error {
 	err := faults.Err()
@@ -157,6 +168,9 @@ func (l Loader) lower(checked *codex.Program) (*lower.Program, error) {
 	}
 	return lower.Lower(checked)
 }
+
+// Lower lowers another form of the batch's source, as the batch was.
+func (b *Batch) Lower(source *codex.Program) (*lower.Program, error) { return b.loader.lower(source) }
 
 // IsPartial reports whether the batch was read with [Loader.Partial].
 func (b *Batch) IsPartial() bool { return b.loader.Partial }
