@@ -17,7 +17,7 @@ func (galaxy_stepKernel_vectors) code(path int) cxCode {
 func galaxy_stepKernel_NEON(t *cxTile)
 
 func (galaxy_drawKernel_vectors) code(path int) cxCode {
-	return cxCode{run: galaxy_drawKernel_NEON, frame: 1664, tabledColumns: true}
+	return cxCode{run: galaxy_drawKernel_NEON, frame: 2176, tabledColumns: true}
 }
 
 func galaxy_drawKernel_NEON(t *cxTile)

@@ -5,7 +5,7 @@
 package gen
 
 func (glass_placeKernel_vectors) code(path int) cxCode {
-	return cxCode{run: glass_placeKernel_NEON, frame: 640}
+	return cxCode{run: glass_placeKernel_NEON, frame: 960}
 }
 
 func glass_placeKernel_NEON(t *cxTile)

@@ -12,10 +12,11 @@ import (
 // values fit, and if threads seldom part ways: each test needs a mask for every register, and is less often alike in all.
 
 const (
-	maxLight = 120 // statements in a sweep that is written twice, to take more registers at once
-	maxLong  = 250 // in one that is written once, but for more registers
-	maxTests = 8   // in that
-	maxAlive = 13  // values, in that
+	maxLight  = 120 // statements in a sweep that is written twice, to take more registers at once
+	maxLong   = 250 // in one that is written once, but for more registers
+	maxTests  = 8   // in that
+	maxAlive  = 13  // values, in that
+	leastRoom = 32  // registers that a machine needs for that
 )
 
 // A heft is what a sweep asks of the processor.
@@ -68,8 +69,8 @@ func (v *vectoriser) isLight(s *schedule.Sweep) bool {
 	return h != nil && !h.parts && h.alive*lightWays <= v.Registers
 }
 
-// isLong reports whether a sweep is a long chain with few tests. Some of its values may go to memory, where they are free to read.
+// isLong reports whether a sweep is a long chain with few tests. Some of its values may go to memory, which costs less than waiting.
 func (v *vectoriser) isLong(s *schedule.Sweep) bool {
 	h := v.heftOf(s, maxLight+1, maxLong)
-	return h != nil && v.QuickMasks && h.tests <= maxTests && h.alive <= maxAlive
+	return h != nil && v.Registers >= leastRoom && h.tests <= maxTests && h.alive <= maxAlive
 }

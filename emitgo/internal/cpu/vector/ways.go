@@ -24,7 +24,7 @@ func (v *vectoriser) waysFor(s *schedule.Sweep, count Reg) ways {
 	if n, fixed := v.known(count); s.Fills != nil && (fixed && int(n) <= v.Lanes || k.Arrangement == opt.Groups && v.Lanes == strip) {
 		return ways{1, 1}
 	}
-	if _, stores := v.walksIn(s); stores && !k.RowsInside() {
+	if loads, stores := v.walksIn(s); (stores || loads && v.Lanewise) && !k.RowsInside() {
 		return ways{1, strip / v.Lanes}
 	}
 	if v.isLong(s) {
