@@ -6,12 +6,13 @@ import (
 	"maps"
 	"math/bits"
 	"slices"
+	"strconv"
 	"strings"
 )
 
 const poolMacros = `
 #define HALVES(name, low, high) DATA pool<>+name(SB)/8, $low; DATA pool<>+(name+8)(SB)/8, $high
-#define SPLAT(name, pair) HALVES(name, pair, pair)
+#define SPLAT(name, word) HALVES(name, (word<<32|word), (word<<32|word))
 
 `
 
@@ -31,9 +32,9 @@ func pool(constants map[string][]uint32) (names, data string) {
 		if name == "" {
 			continue
 		}
-		fmt.Fprintf(&defined, "#define %s %d\n", name, vectorBytes*place)
+		defined.WriteString("#define " + name + " " + strconv.Itoa(vectorBytes*place) + "\n")
 		if words := constants[name]; len(words) == 1 {
-			fmt.Fprintf(&declared, "SPLAT(%s, 0x%08[2]x%08[2]x)\n", name, words[0])
+			declared.WriteString("SPLAT(" + name + ", 0x" + strconv.FormatUint(uint64(words[0]), 16) + ")\n")
 		} else {
 			fmt.Fprintf(&declared, "HALVES(%s, 0x%08x%08x, 0x%08x%08x)\n", name, words[1], words[0], words[3], words[2])
 		}
