@@ -16,13 +16,14 @@ import (
 
 // These are cases, so that every back end runs them too.
 func TestRecordsKeepTheirShape(t *testing.T) {
-	checked, err := codex.Load("../testdata/cases/language/Shapes.codex", "../testdata/cases/language/Steering.codex")
+	const cases = "../testdata/cases/"
+	checked, err := codex.Load(cases+"language/Shapes.codex", cases+"language/Steering.codex", cases+"device/Cursors.codex")
 	testenv.Must(t, err)
 	program, err := lower.Lower(checked)
 	testenv.Must(t, err)
 	files, err := emitwgsl.Emit(program, nil, emitwgsl.Options{NoSJON: true})
 	testenv.Must(t, err)
-	for _, name := range []string{"Shapes.wgsl", "Steering.wgsl"} {
+	for _, name := range []string{"Shapes.wgsl", "Steering.wgsl", "Cursors.wgsl"} {
 		if *update {
 			testenv.Must(t, os.WriteFile("testdata/"+name, files[name], 0o666))
 		}

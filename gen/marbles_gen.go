@@ -12,7 +12,7 @@ import (
 // Marbles holds the entries of the chapter Marbles.
 //
 // A ray tracer: marbles on a polished floor at sunset, seen by a camera that circles them. Its
-// vectors, rays and hits are records and variants, none of which is left when it runs.
+// vectors, rays and hits are records and variants, which cost nothing once it is optimised.
 var Marbles Marbles_Chapter
 
 // Marbles_Chapter is the type of [Marbles].

@@ -158,10 +158,13 @@ func (k *kernel) wholes(v value, name string) (wholes []ir.Whole) {
 	return wholes
 }
 
-// isData reports whether v is made of scalars alone. An Integer in a record may be a buffer.
+// isData reports whether each field of v is a scalar, or an address that has an offset to stand for it.
 func isData(v value) bool {
-	if r, ok := v.(record); ok {
-		return !slices.ContainsFunc(r.parts, func(part value) bool { return !isData(part) })
+	switch v := v.(type) {
+	case record:
+		return !slices.ContainsFunc(v.parts, func(part value) bool { return !isData(part) })
+	case address:
+		return v.offset != nil
 	}
 	_, ok := v.(scalar)
 	return ok
