@@ -120,7 +120,7 @@ func nesting(c byte) int {
 	return 0
 }
 
-// isCall reports whether the bracket that ends head holds a list, which may end in a comma.
+// isCall reports whether the bracket that ends head holds a list, which may end in a comma. In naga an attribute's may not.
 func isCall(head string) bool {
-	return len(head) > 1 && !strings.ContainsRune(" (-!~&", rune(head[len(head)-2]))
+	return len(head) > 1 && head[0] != '@' && !strings.ContainsRune(" (-!~&", rune(head[len(head)-2]))
 }

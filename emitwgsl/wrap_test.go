@@ -18,6 +18,7 @@ func TestWrap(t *testing.T) {
 		"x = bitcast<f32>(A | B | C);": "x = bitcast<f32>(\n  A | B |\n      C,\n);",
 		"fn f(A: i32, B: i32) -> C {":  "fn f(\n  A: i32, B: i32,\n) -> C {",
 		"let A = B.C;":                 "let A =\n    B.C;",
+		"@workgroup_size(A, B, C)":     "@workgroup_size(\n  A, B, C\n)",
 		"// A + f(B, C)":               "// A + f(B, C)",
 		"@binding(1) var AB: C;":       "@binding(1) var AB: C;",
 	} {
