@@ -14,6 +14,9 @@ var floatAccessors = []string{
 	"device-store-f32", "device-store-approx", "shared-store-approx",
 }
 
+// halfFloatAccessors holds those that take a half for a binary16.
+var halfFloatAccessors = []string{"device-load-f16-approx", "device-store-f16"}
+
 // isAccessor reports whether def is an operation of the device that is written in Codex.
 func isAccessor(def *typed.Def) bool { return def.Chapter.Builtin && def.Device }
 
@@ -106,6 +109,7 @@ func (f *function) access(e *typed.Op, how accessor, s *scope, u use) ir.Expr {
 	defer f.touch(b) // after the buffers of its operands
 	b.Floats = b.Floats && isAccessor(s.def) && slices.Contains(floatAccessors, s.def.Name)
 	b.Doubled, b.Worded = b.Doubled || how.unit == ir.Double, b.Worded || how.unit != ir.Double
+	b.HalfFloats = b.HalfFloats && isAccessor(s.def) && slices.Contains(halfFloatAccessors, s.def.Name)
 	switch {
 	case how.atomic != 0:
 		return f.atomic(&ir.Atomic{Buffer: b, Op: how.atomic, Unit: how.unit, Index: index, Pos: s.pos(e)}, e.Args[1:], s)

@@ -111,7 +111,7 @@ func (k *kernel) attempt() (again bool, overrun *diag.Diagnostic) {
 	for i, param := range k.def.Params {
 		t, _ := k.scalarType(param.Type)
 		if access, ok := k.params.buffers[param]; ok {
-			buffers[param] = &ir.Buffer{Name: param.Name, Pos: param.Pos, Entry: k.entry, Floats: true}
+			buffers[param] = &ir.Buffer{Name: param.Name, Pos: param.Pos, Entry: k.entry, HalfFloats: true, Floats: true}
 			args[i] = address{Buffer: buffers[param], access: access}
 		} else {
 			args[i] = scalar{expr: ir.Literal{Type: t}}

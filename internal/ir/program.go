@@ -158,6 +158,7 @@ type Buffer struct {
 	Atomic          bool // an [Atomic] acts on it, so other threads may change a word between two loads; it is loaded and stored too
 	Halved          bool // a [Store] writes a [Half] of it
 	Doubled, Worded bool // some access is of a [Double], and some of a word or less
+	HalfFloats      bool // every access reads or writes a half as a binary16
 	Floats          bool // every access reads or writes the word as a binary32
 
 	// InPlace lists the outputs that may be the very memory of this buffer, to which nothing stores.

@@ -31,6 +31,7 @@ type Dispatch struct {
 	Buffers   [][]int32  // one for each of the entry's Buffers
 	Uniforms  []ir.Value // one for each of the entry's Uniforms
 	Workers   int        // 0 for every core; 1 runs the threads in order
+	Mix       Mix        // if not nil, it decides the order instead, and there must be one worker
 }
 
 func (d Dispatch) grid() (grid point) {
@@ -64,6 +65,11 @@ func (k *Kernel) Entry() *ir.Entry { return k.entry }
 func (k *Kernel) Run(ctx context.Context, d Dispatch) error {
 	var taken atomic.Int64
 	groups, pairs := d.Groups(), lockOfPairs(k.entry)
+	nth := func(n int) int { return n }
+	if d.Mix != nil {
+		order := d.Mix.order(groups)
+		nth = func(n int) int { return order[n] }
+	}
 	workers, ctx := errgroup.WithContext(ctx)
 	for range min(cmp.Or(d.Workers, runtime.GOMAXPROCS(0)), groups) {
 		workers.Go(func() (err error) {
@@ -73,7 +79,7 @@ func (k *Kernel) Run(ctx context.Context, d Dispatch) error {
 			w := k.NewWorker(d, memory)
 			for group := int(taken.Add(1)) - 1; group < groups; group = int(taken.Add(1)) - 1 {
 				clear(shared)
-				if err := w.RunGroup(ctx, group); err != nil || memory.stray != nil {
+				if err := w.RunGroup(ctx, nth(group)); err != nil || memory.stray != nil {
 					return cmp.Or(memory.stray, err)
 				}
 			}

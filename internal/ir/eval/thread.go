@@ -74,7 +74,7 @@ type Thread struct {
 	done  bool
 }
 
-// resume runs t until it halts or reaches a barrier.
+// resume runs t until it halts or reaches a barrier or, if the threads are mixed, has read memory.
 func (w *Worker) resume(ctx context.Context, t *Thread) (err error) {
 	code, frame, next := w.code, t.Frame, t.next
 	w.Latest = t.Number
@@ -96,10 +96,12 @@ func (w *Worker) resume(ctx context.Context, t *Thread) (err error) {
 			frame[in.Dst] = element(w.tables[in.To], frame[in.A])
 		case Load:
 			frame[in.Dst] = t.loaded(in, w.memory.Load(t, in))
+			t.next, running = next, w.mix == nil
 		case Store:
 			w.memory.Store(t, in)
 		case Atomic:
 			frame[in.Dst] = t.found(in, w.memory.Store(t, in))
+			t.next, running = next, w.mix == nil
 		case Jump:
 			next = in.To
 		case JumpUnless:

@@ -26,18 +26,19 @@ type Worker struct {
 
 	*Kernel
 	memory             Memory
+	mix                Mix
 	extent, size, grid point    // of the dispatch and of a workgroup in threads, and of the dispatch in workgroups
 	places             []point  // of each thread in a workgroup
-	threads            []Thread // a workgroup's if they meet at barriers, and otherwise one
+	threads            []Thread // a workgroup's if they meet at barriers or are mixed, and otherwise one
 }
 
 // NewWorker returns a worker that uses memory in place of the buffers of d.
 func (k *Kernel) NewWorker(d Dispatch, memory Memory) *Worker {
-	w := &Worker{Kernel: k, memory: memory, extent: d.Threads, size: d.Workgroup, grid: d.grid(), threads: make([]Thread, 1)}
+	w := &Worker{Kernel: k, memory: memory, mix: d.Mix, extent: d.Threads, size: d.Workgroup, grid: d.grid(), threads: make([]Thread, 1)}
 	for n := range d.GroupSize() {
 		w.places = append(w.places, w.size.at(n))
 	}
-	if k.entry.Barrier {
+	if k.entry.Barrier || d.Mix != nil {
 		w.threads = make([]Thread, d.GroupSize())
 	}
 	for i := range w.threads {
@@ -56,16 +57,14 @@ func (w *Worker) RunGroup(ctx context.Context, group int) error {
 		return err
 	}
 	w.Irregular = false
-	if w.entry.Barrier {
+	if w.mix != nil {
+		return w.runMixed(ctx, group)
+	} else if w.entry.Barrier {
 		return w.runTogether(ctx, group)
 	}
 	t, block := &w.threads[0], w.grid.at(group)
-	var left point // the last workgroup on an axis may be cut short
-	for axis := range left {
-		left[axis] = w.extent[axis] - block[axis]*w.size[axis]
-	}
 	for n, local := range w.places {
-		if local[0] >= left[0] || local[1] >= left[1] || local[2] >= left[2] {
+		if !w.dispatches(&block, &local) {
 			continue
 		}
 		w.start(t, group, block, n)
@@ -74,6 +73,16 @@ func (w *Worker) RunGroup(ctx context.Context, group int) error {
 		}
 	}
 	return nil
+}
+
+// dispatches reports whether a workgroup has a thread at that place. The last on an axis may be cut short.
+func (w *Worker) dispatches(block, local *point) bool {
+	for axis := range block {
+		if block[axis]*w.size[axis]+local[axis] >= w.extent[axis] {
+			return false
+		}
+	}
+	return true
 }
 
 // RunThread runs the thread of that number: alone, unless it meets its workgroup at barriers.

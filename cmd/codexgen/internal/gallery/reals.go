@@ -7,8 +7,8 @@ import (
 	"github.com/codexgen/codexgen/internal/plan"
 )
 
-// reachedByReals returns the buffers whose words can depend on a Real, through any number
-// of passes and frames. In the others, Go and WebGPU have no excuse to differ.
+// reachedByReals returns the buffers whose words can depend on a Real or on the order of atomics, through
+// any number of passes and frames. In the others, Go and WebGPU have no excuse to differ.
 func reachedByReals(demo *plan.Demo) (reached []*plan.Buffer) {
 	reach := func(b *plan.Buffer) {
 		if !slices.Contains(reached, b) {
@@ -18,7 +18,7 @@ func reachedByReals(demo *plan.Demo) (reached []*plan.Buffer) {
 	for known := -1; known < len(reached); {
 		known = len(reached)
 		for _, pass := range demo.Passes {
-			sources := influence.Sources{Reals: true}
+			sources := influence.Sources{Reals: true, Order: true}
 			for i, param := range pass.Entry.Buffers {
 				if slices.Contains(reached, pass.Buffers[i]) {
 					sources.Buffers = append(sources.Buffers, param)

@@ -22,6 +22,7 @@ const (
 // Sources are what the analysis follows.
 type Sources struct {
 	Reals    bool // every Real
+	Order    bool // of the threads, which only atomics let show
 	Uniforms []*ir.Var
 	Buffers  []*ir.Buffer // their words when the entry starts
 }
@@ -35,7 +36,7 @@ type Effect struct {
 
 // Of returns the effect of the sources on each buffer of an entry.
 func Of(entry *ir.Entry, sources Sources) map[*ir.Buffer]Effect {
-	a := &analysis{reals: sources.Reals, buffers: map[*ir.Buffer]Degree{}}
+	a := &analysis{reals: sources.Reals, order: sources.Order, buffers: map[*ir.Buffer]Degree{}}
 	for _, b := range sources.Buffers {
 		a.buffers[b] = Feeds
 	}
@@ -63,10 +64,10 @@ func Of(entry *ir.Entry, sources Sources) map[*ir.Buffer]Effect {
 
 // An analysis goes over an entry until the degrees of its buffers settle.
 type analysis struct {
-	reals   bool
-	buffers map[*ir.Buffer]Degree
-	changed bool
-	calls   map[callKey]outcome
+	reals, order bool
+	buffers      map[*ir.Buffer]Degree
+	changed      bool
+	calls        map[callKey]outcome
 }
 
 type callKey struct {
@@ -212,7 +213,7 @@ func (f *frame) stmt(s ir.Stmt, steered bool, stores footprint) {
 		f.raise(s.Results, out.values)
 		stores.add(out.stores)
 	case *ir.Load:
-		f.raise([]*ir.Var{s.Result}, []Degree{max(f.buffers[s.Buffer], f.choice(s.Index))})
+		f.raise([]*ir.Var{s.Result}, []Degree{max(f.loaded(s.Buffer), f.choice(s.Index))})
 	case *ir.Store:
 		f.store(s.Buffer, f.expr(s.Value), s.Index, steered)
 		switch {
@@ -231,6 +232,11 @@ func (f *frame) stmt(s ir.Stmt, steered bool, stores footprint) {
 	}
 }
 
+// loaded returns the degree of a word that is read from b.
+func (a *analysis) loaded(b *ir.Buffer) Degree {
+	return max(a.buffers[b], decidesIf(a.order && b.Atomic))
+}
+
 func (f *frame) store(b *ir.Buffer, value Degree, index ir.Expr, steered bool) {
 	if degree := max(value, f.choice(index), decidesIf(steered)); degree > f.buffers[b] {
 		f.buffers[b], f.changed = degree, true
@@ -241,8 +247,8 @@ func (f *frame) atomic(a *ir.Atomic, steered bool, stores footprint) {
 	if a.Op == ir.AtomicSwap {
 		steered = steered || f.expr(a.Expected) != None || f.buffers[a.Buffer] != None
 	}
-	f.store(a.Buffer, f.expr(a.Value), a.Index, steered)
-	f.raise([]*ir.Var{a.Result}, []Degree{f.buffers[a.Buffer]})
+	f.store(a.Buffer, f.expr(a.Value), a.Index, steered || f.order && a.Op != ir.AtomicAdd) // Only sums are the same in any order.
+	f.raise([]*ir.Var{a.Result}, []Degree{f.loaded(a.Buffer)})
 	if f.expr(a.Index) == None {
 		stores.add(footprint{{buffer: a.Buffer}: sometimes})
 	} else {

@@ -9,10 +9,13 @@ import (
 
 // A check is how one buffer is compared after one pass.
 type check struct {
-	pass   *plan.Pass
-	buffer *plan.Buffer
-	stored bool
-	floats bool // the pass takes its words as Reals
+	pass       *plan.Pass
+	buffer     *plan.Buffer
+	stored     bool
+	floats     bool // the pass takes its words as Reals
+	halves     bool // it stores halves, so each is a number of its own
+	halfFloats bool // and takes them as Reals
+	ordered    bool // atomics may let the order of the threads reach it
 	tolerance
 }
 
@@ -27,10 +30,18 @@ const (
 
 // distance judges word i of the buffer.
 func (c check) distance(i int, want, got int32) distance {
+	if c.halves {
+		return max(c.apart(i, want&0xffff, got&0xffff), c.apart(i, want>>16&0xffff, got>>16&0xffff))
+	}
+	return c.apart(i, want, got)
+}
+
+// apart judges that word, or a half of it.
+func (c check) apart(i int, want, got int32) distance {
 	x, y := c.number(want), c.number(got)
 	levels, within := c.levels, c.within
 	switch {
-	case c.floats:
+	case c.floats, c.halfFloats:
 		within *= max(1, min(math.Abs(x), math.Abs(y)))
 	case c.sprites && i%raster.SpriteWords == raster.SpriteWords-1:
 		within = 0
@@ -50,7 +61,20 @@ func (c check) number(word int32) float64 {
 	if c.floats {
 		return float64(math.Float32frombits(uint32(word)))
 	}
+	if c.halfFloats {
+		return widenHalf(word)
+	}
 	return float64(word)
+}
+
+// widenHalf returns the binary16 in the low bits. Its fields are moved to where a binary32 has them, and that is scaled.
+func widenHalf(half int32) float64 {
+	const exponent = 0x7C00
+	bits := uint32(half&0x8000)<<16 | uint32(half&0x7FFF)<<13
+	if half&exponent == exponent {
+		bits |= 0x7F800000
+	}
+	return math.Ldexp(float64(math.Float32frombits(bits)), 127-15)
 }
 
 func levelsApart(a, b int32) (levels int) {
@@ -66,6 +90,7 @@ type tally struct {
 	near, far int
 	first     int // the index of the first that is far
 	failed    bool
+	order     effect // what was put down to the order of the threads
 }
 
 func (c check) compare(want, got []int32) (t tally) {

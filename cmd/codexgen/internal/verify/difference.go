@@ -34,6 +34,9 @@ func (d *Difference) Fault() *diag.Diagnostic {
 	fault := diag.Errorf(d.pass.Pos, "demo %s, frame %d: after %s, %s is %s on %s but %s on go",
 		d.demo.Name, d.frames.Last, entry.FullName(), word, d.spell(d.got[d.first]), d.subject, d.spell(d.want[d.first])).
 		Note(entry.Pos, "%d of %d words differ (tolerance: %s)", d.far, len(d.want), d.rule())
+	if d.order == reordered {
+		fault.Note(entry.Pos, "the order of the threads moves words about, but no order gives %s so many of this one", d.buffer.Name)
+	}
 	if d.tolerance == (tolerance{}) {
 		return fault.Suggest("run codexgen vet to look for threads that touch one word")
 	}
@@ -53,7 +56,7 @@ const mostSuggestedLevels = 16
 
 // asColours returns the levels with which a buffer that is compared as numbers would pass, if a few do.
 func (d *Difference) asColours() (levels int, ok bool) {
-	if d.floats || d.levels > 0 {
+	if d.floats || d.halves || d.levels > 0 {
 		return 0, false
 	}
 	c := d.check

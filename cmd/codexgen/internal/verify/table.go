@@ -65,6 +65,10 @@ func (t tally) verdict(words int) string {
 		return "FAIL " + share
 	case t.far > 0:
 		return share
+	case t.order == decided:
+		return "order decides"
+	case t.order == reordered:
+		return "reordered"
 	case t.near > 0:
 		return "close"
 	}

@@ -22,6 +22,7 @@ var (
 	pixelTolerance   = tolerance{levels: 2}
 	spriteTolerance  = tolerance{levels: 2, within: 2, sprites: true}
 	integerTolerance = tolerance{within: 2}
+	halfTolerance    = tolerance{within: 0.002}
 	floatTolerance   = tolerance{within: 0.001}
 )
 
@@ -38,6 +39,8 @@ func (c check) allow(demo *plan.Demo, reals influence.Degree) (t tolerance) {
 		t = tolerance{levels: planned.Levels, within: planned.Within}
 	case c.floats:
 		t = floatTolerance
+	case c.halfFloats:
+		t = halfTolerance
 	case shown && demo.Show.Sprites:
 		t = spriteTolerance
 	case shown:

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"sync"
 
 	"github.com/codexgen/codexgen/cmd/codexgen/internal/influence"
 	"github.com/codexgen/codexgen/cmd/codexgen/internal/runner"
@@ -70,8 +71,10 @@ func newTrial(demo *plan.Demo) *Trial {
 
 func checksOf(pass *plan.Pass, demo *plan.Demo) (checks []check) {
 	reals := influence.Of(pass.Entry, influence.Sources{Reals: true})
+	order := influence.Of(pass.Entry, influence.Sources{Order: true})
 	for i, param := range pass.Entry.Buffers {
 		c := check{pass: pass, buffer: pass.Buffers[i], stored: param.Stored, floats: param.Floats}
+		c.halves, c.halfFloats, c.ordered = param.Halved, param.Halved && param.HalfFloats, order[param].Words != influence.None
 		c.tolerance = c.allow(demo, reals[param].Words)
 		checks = append(checks, c)
 	}
@@ -127,13 +130,17 @@ func (r run) passes(ctx context.Context, frame int, once bool, compared []*Outco
 		if err != nil {
 			return err
 		}
+		mixed := sync.OnceValues(func() ([]runner.Buffers, error) { return r.playMixed(ctx, alone, frame) })
 		for _, outcome := range compared {
 			got, err := r.play(ctx, outcome, alone, frame)
 			if err != nil {
 				return err
 			}
 			for _, c := range r.checks[i] {
-				outcome.record(&Difference{demo: r.Demo, frames: runner.Frames{First: r.first, Last: frame}, check: c, want: want[c.buffer], got: got[c.buffer]})
+				d := &Difference{demo: r.Demo, frames: runner.Frames{First: r.first, Last: frame}, check: c, want: want[c.buffer], got: got[c.buffer]}
+				if err := outcome.record(d, mixed); err != nil {
+					return err
+				}
 			}
 		}
 		maps.Copy(r.buffers, want)
@@ -150,16 +157,29 @@ func (r run) play(ctx context.Context, player Player, alone *plan.Demo, frame in
 	return job.Buffers, player.Play(ctx, job)
 }
 
-func (o *Outcome) record(d *Difference) {
+// record judges d. Mixed gives the buffers as other orders of the threads leave them.
+func (o *Outcome) record(d *Difference, mixed func() ([]runner.Buffers, error)) error {
 	row := d.check
 	if o.Exact {
 		d.tolerance = tolerance{}
 	}
 	d.subject, d.tally = o.Name, d.compare(d.want, d.got)
-	if worst := o.worst[row]; cmp.Or(d.far-worst.far, d.near-worst.near) > 0 {
+	if d.failed && d.ordered {
+		others, err := mixed()
+		if err != nil {
+			return err
+		}
+		if effect := d.effectOn(d.want, others); effect == reordered {
+			d.tally = d.compareUnordered(d.want, d.got)
+		} else if effect == decided {
+			d.tally = tally{order: decided}
+		}
+	}
+	if worst := o.worst[row]; !worst.failed && d.failed || worst.failed == d.failed && cmp.Or(cmp.Compare(d.order, worst.order), d.far-worst.far, d.near-worst.near) > 0 {
 		o.worst[row] = d.tally
 	}
 	if d.failed && o.First == nil {
 		o.First = d
 	}
+	return nil
 }

@@ -22,7 +22,7 @@ import { download } from "./download.js";
  * @typedef {object} Buffer
  * @property {string} name
  * @property {number} words
- * @property {boolean} reals its words can depend on a Real
+ * @property {boolean} reals its words can depend on a Real, or on the order of atomics
  * @property {string} [seed] the file of those that it starts with
  */
 

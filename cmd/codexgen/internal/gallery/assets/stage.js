@@ -150,5 +150,5 @@ function compare({ show, buffers }, a, b) {
 function explain(differing) {
   const exact = differing.filter(({ reals }) => !reals).map(({ name }) => name);
   if (exact.length > 0) return `No Real reaches ${exact.join(" or ")}, so the two should agree. Threads may race: run codexgen vet.`;
-  return differing.length > 0 ? "With Reals, a GPU is close but not exact: codexgen verify tells whether that is all." : "";
+  return differing.length > 0 ? "With Reals, a GPU is close but not exact, and it takes atomics in another order: codexgen verify tells whether that is all." : "";
 }
