@@ -205,7 +205,7 @@ func TestSimulationsAreToldApart(t *testing.T) {
 		got[e.Name] = e.Simulation
 	}
 	// Neon's passes load only what they have stored in the same frame, and the galaxy has no swap.
-	for name, want := range map[string]bool{"julia": false, "neon": false, "pond": true, "galaxy": true} {
+	for name, want := range map[string]bool{"julia": false, "neon": false, "fern": false, "pond": true, "galaxy": true} {
 		if simulation, ok := got[name]; !ok || simulation != want {
 			t.Errorf("%s: simulation is %v, want %v", name, simulation, want)
 		}
