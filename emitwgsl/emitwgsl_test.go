@@ -58,7 +58,7 @@ func read(t *testing.T, name string) string {
 }
 
 func TestGolden(t *testing.T) {
-	for _, name := range []string{"Entries.wgsl", "Flow.wgsl", "Numbers.wgsl", "Values.wgsl", "Values.sjon"} {
+	for _, name := range []string{"Entries.wgsl", "Flow.wgsl", "Memory.wgsl", "Numbers.wgsl", "Values.wgsl", "Values.sjon"} {
 		t.Run(name, func(t *testing.T) {
 			files, err := emit(t, read(t, strings.TrimSuffix(name, filepath.Ext(name))+".codex"), emitwgsl.Options{})
 			if err != nil {

@@ -73,6 +73,9 @@ func cxRem[I cxInt](a, b I) I {
 	return a % b
 }
 
+// cxShrU shifts a right by n modulo 32, filling with zeros.
+func cxShrU(a, n int32) int32 { return int32(uint32(a) >> (n & 31)) }
+
 // cxSelect is a if holds, and otherwise b.
 func cxSelect[T any](holds bool, a, b T) T {
 	if holds {
@@ -130,6 +133,13 @@ func cxTrunc[F cxReal](a F) int32 {
 
 // cxFromBits is the real whose bits are the low 32 of word.
 func cxFromBits[I cxInt](word I) float32 { return math.Float32frombits(uint32(word)) }
+
+func cxAtomicAdd(buffer []int32, i, n int32) int32 {
+	if uint64(i) < uint64(len(buffer)) {
+		return atomic.AddInt32(&buffer[i], n) - n
+	}
+	return 0
+}
 
 // cxCover cuts the numbers from lo to hi into boxes, in order. A box has so many values of each digit, from the first on.
 func cxCover(lo, hi int, radix [3]int, visit func(first, count [4]int) error) error {
