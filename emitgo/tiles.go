@@ -131,7 +131,7 @@ func (c *chapter) tileFiles(options Options) files {
 		portable = append(portable, tile.Code{Text: k.declaration()}, tile.Code{Text: k.Shape}, k.Paths[0].Code)
 	}
 	out := files{stem + "_tile_gen.go": sourceOf(cpu.Targets[0].File(portable), "math").bytes(top, options.Package)}
-	if c.Wide {
+	if kernels = slices.DeleteFunc(kernels, func(k *kernel) bool { return len(k.Paths) == 1 }); len(kernels) == 0 {
 		return out
 	}
 	for arch, targets := range options.assemblies() {
@@ -162,14 +162,14 @@ func setFields(fields ...any) string {
 }
 
 func codeOf(p cpu.Path) string {
-	return "cxCode" + setFields("run", p.Function, "frame", p.Frame, "tabledRows", p.TabledRows, "tabledColumns", p.TabledColumns, "rowsInside", p.RowsInside)
+	return "cxCode" + setFields("run", p.Function, "frame", p.Frame, "tabledRows", p.TabledRows, "tabledColumns", p.TabledColumns, "rowsInside", p.RowsInside, "addressed", p.Addressed)
 }
 
 // declaration declares the kernel, and its tables as bits.
 func (k *kernel) declaration() []byte {
 	out := fmt.Appendf(nil, "\n// %s is %s, inlined and optimised.\nvar %[1]s = cxKernel%[3]s\n\ntype %[1]s_vectors struct{}\n", k.ident, k.entry.Name, setFields(
 		"shape", k.ident+"_shape", "scalar", codeOf(k.Paths[0]), "vectors", k.ident+"_vectors{}",
-		"work", k.Work, "cooperative", k.Cooperative, "waits", k.entry.Barrier, "wide", k.entry.Chapter.Wide, "tables", len(k.Tables)))
+		"work", k.Work, "cooperative", k.Cooperative, "waits", k.entry.Barrier, "wide", k.entry.Chapter.Wide, "tables", len(k.Tables), "tallies", int(k.Tallies)))
 	for i, table := range k.Tables {
 		words := make([]string, len(table.Values))
 		for j, v := range table.Values {

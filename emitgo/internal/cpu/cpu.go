@@ -6,6 +6,8 @@
 package cpu
 
 import (
+	"errors"
+
 	"github.com/codexgen/codexgen/emitgo/internal/cpu/amd64"
 	"github.com/codexgen/codexgen/emitgo/internal/cpu/arm64"
 	"github.com/codexgen/codexgen/emitgo/internal/cpu/graph"
@@ -47,6 +49,7 @@ type Kernel struct {
 	Tables      []*ir.Table // to be passed as buffers, after the entry's own and its shared memory
 	Work        int         // roughly, the operations of one thread
 	Cooperative bool        // a plane is a workgroup
+	Tallies     uint32      // a bit for each buffer to which it only adds
 }
 
 // A Path is a kernel's code for one target. Type cxCode of package support says what its numbers mean.
@@ -55,17 +58,17 @@ type Path struct {
 	tile.Code
 	Function                  string
 	TabledRows, TabledColumns bool
-	RowsInside                bool
+	RowsInside, Addressed     bool
 }
 
-// Compile returns the code of an entry for the targets, or with 64 bits for the first alone. Its functions have the name and an ending.
+// Compile returns the code of an entry for the targets, or for the first alone if vectors cannot run it. Its functions have the name and an ending.
 func Compile(entry *ir.Entry, name string, targets []Target) (*Kernel, error) {
 	optimised, err := opt.Optimise(entry, nil)
 	if err != nil {
 		return nil, err
 	}
 	k := &Kernel{Shape: scalar.Shape(name+"_shape", optimised), Tables: optimised.Tables, Cooperative: optimised.Arrangement == opt.Groups}
-	if entry.Chapter.Wide {
+	if k.Tallies = optimised.Tallies(); scalarOnly(optimised) != nil {
 		targets = targets[:1]
 	}
 	programs := map[opt.Style]*schedule.Program{}
@@ -75,7 +78,7 @@ func Compile(entry *ir.Entry, name string, targets []Target) (*Kernel, error) {
 			programs[style] = schedule.New(optimised.For(style), style)
 		}
 		p := programs[style]
-		path := Path{Target: target, Function: name + "_" + target.Name(), RowsInside: p.RowsInside()}
+		path := Path{Target: target, Function: name + "_" + target.Name(), RowsInside: p.RowsInside(), Addressed: style == opt.Vector && p.Addressed()}
 		for _, array := range p.Arrays {
 			path.TabledRows = path.TabledRows || array.Counter == p.Row
 			path.TabledColumns = path.TabledColumns || array.Counter == p.Column
@@ -85,6 +88,17 @@ func Compile(entry *ir.Entry, name string, targets []Target) (*Kernel, error) {
 	}
 	k.Work = programs[targets[0].Style()].Work()
 	return k, nil
+}
+
+// scalarOnly returns the reason why a kernel has no vector code, or nil.
+func scalarOnly(k opt.Kernel) error {
+	switch {
+	case k.Entry.Chapter.Wide:
+		return errors.New("it computes in 64 bits, which only scalar code has")
+	case k.Waits():
+		return errors.New("its threads wait for each other, which only scalar code can")
+	}
+	return nil
 }
 
 // Check returns the error that [Compile] would, in a small part of its time.

@@ -1,7 +1,6 @@
 package cpu
 
 import (
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -22,8 +21,6 @@ import (
 // comes from. With 64 bits the first two are scalar code's.
 var Forms = []string{"graph", "schedule", "vector", "rules", "operations", "names"}
 
-var errWide = errors.New("it computes in 64 bits, which only scalar code has")
-
 // Explain prints an entry in one of the [Forms]. On the way it checks the graph after
 // every pass, and each schedule; a fault in those is the compiler's own, so it panics.
 func Explain(entry *ir.Entry, form string) (string, error) {
@@ -40,7 +37,8 @@ func Explain(entry *ir.Entry, form string) (string, error) {
 	var p *schedule.Program
 	origins := map[graph.Origin]bool{}
 	styles := []opt.Style{opt.Scalar, opt.Vector}
-	if entry.Chapter.Wide {
+	noVectors := scalarOnly(k)
+	if k.Tallies(); noVectors != nil {
 		styles = styles[:1]
 	}
 	for _, style := range styles {
@@ -54,10 +52,10 @@ func Explain(entry *ir.Entry, form string) (string, error) {
 		}
 	}
 	var code *vector.Program
-	if !entry.Chapter.Wide {
+	if noVectors == nil {
 		code = vector.Vectorise(p, amd64.AVX512.Machine())
 	} else if form == "vector" || form == "operations" {
-		return "", errWide
+		return "", noVectors
 	}
 	switch form {
 	case "graph":

@@ -1,6 +1,9 @@
 package support
 
-import "context"
+import (
+	"context"
+	"math"
+)
 
 // cxCover cuts the numbers from lo to hi into boxes, in order. A box has so many values of each digit, from the first on.
 func cxCover(lo, hi int, radix [3]int, visit func(first, count [4]int) error) error {
@@ -35,6 +38,9 @@ type cxBox struct {
 	shared, sharedAt   int
 	first, count, unit [3]int
 	units              [2]int // across the columns, and down the rows
+	tallied            uint32 // a bit for each buffer to which the kernel only adds
+	tallies            cxTallies
+	sole               uint32
 }
 
 func (b cxBox) dispatch(ctx context.Context, work int) error {
@@ -43,7 +49,14 @@ func (b cxBox) dispatch(ctx context.Context, work int) error {
 	if across := b.units[0]; !b.code.rowsInside && b.count[0] <= cxMaxTabled && b.count[1] > 1 {
 		grain = (grain + across - 1) / across * across // What is done once a row wants whole rows.
 	}
-	return cxDispatch(ctx, b.units[0]*b.units[1]*b.count[2], grain, b)
+	units := b.units[0] * b.units[1] * b.count[2]
+	workers := cxWorkers(ctx, units, grain)
+	if b.sole = math.MaxUint32; workers > 1 {
+		b.tallies = cxCopyTallies(b.model, b.tallied, workers, float64(work)*float64(b.count[0])*float64(b.count[1])*float64(b.count[2]))
+		b.sole = b.tallies.copied
+	}
+	defer b.tallies.merge(b.model.buffers)
+	return cxDispatchOn(ctx, workers, units, grain, b)
 }
 
 func (b cxBox) run(w cxWorker, lo, hi int) error {
@@ -51,6 +64,9 @@ func (b cxBox) run(w cxWorker, lo, hi int) error {
 	defer t.release()
 	t.worker, t.workgroup, t.groups, t.threads = w, b.model.workgroup, b.model.groups, b.model.threads
 	t.uniforms, t.buffers = append(t.uniforms, b.model.uniforms...), append(t.buffers, b.model.buffers...)
+	if t.sole = b.sole; w.seat > 0 {
+		b.tallies.copies(w.seat-1, b.model.buffers, func(i int, copied []int32) { t.buffers[i] = copied })
+	}
 	frame := (b.code.frame/4/cxAlignment + 1) * cxAlignment
 	scratch := t.borrow(frame + b.shared + cxSharedPadding)
 	if t.frame = &scratch[0]; b.shared > 0 {

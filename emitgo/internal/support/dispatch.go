@@ -35,6 +35,23 @@ type cxJob interface {
 //
 // It is generic so that a dispatch of one grain allocates nothing.
 func cxDispatch[J cxJob](ctx context.Context, n, grain int, job J) error {
+	return cxDispatchOn(ctx, cxWorkers(ctx, n, grain), n, grain, job)
+}
+
+// cxWorkers returns how many workers a dispatch should have.
+func cxWorkers(ctx context.Context, n, grain int) int {
+	if n <= grain {
+		return 1
+	}
+	workers := min(runtime.GOMAXPROCS(0), (n-1)/grain+1)
+	if limit, _ := ctx.Value(cxLimitKey{}).(int); limit > 0 {
+		return min(workers, limit)
+	}
+	return workers
+}
+
+// cxDispatchOn is cxDispatch with at most so many workers.
+func cxDispatchOn[J cxJob](ctx context.Context, workers, n, grain int, job J) error {
 	if runtime.GOARCH == "wasm" {
 		runtime.Gosched() // or a loop of short dispatches would keep a deadline's timer from firing
 	}
@@ -44,11 +61,7 @@ func cxDispatch[J cxJob](ctx context.Context, n, grain int, job J) error {
 	if n <= grain {
 		return job.run(cxWorker{ctx: ctx}, 0, n)
 	}
-	t := &cxTask{ctx: ctx, job: job, n: int64(n), grain: int64(grain), processors: int64(runtime.GOMAXPROCS(0))}
-	t.workers = min(t.processors, (t.n+t.grain-1)/t.grain)
-	if limit, _ := ctx.Value(cxLimitKey{}).(int); limit > 0 {
-		t.workers = min(t.workers, int64(limit))
-	}
+	t := &cxTask{ctx: ctx, job: job, n: int64(n), grain: int64(grain), workers: int64(workers), processors: int64(runtime.GOMAXPROCS(0))}
 	t.lead()
 	if err := t.failure.Load(); err != nil {
 		return *err
@@ -71,7 +84,7 @@ type cxTask struct {
 // lead works on t in the goroutine that dispatched it.
 func (t *cxTask) lead() {
 	defer t.close()
-	t.work(cxWorker{ctx: t.ctx, task: t, leads: true})
+	t.work(cxWorker{ctx: t.ctx, task: t})
 }
 
 // work runs chunks until there is no more to do.
@@ -135,11 +148,15 @@ func cxHelp() {
 	defer cxIdle.Add(-1)
 	for idle := time.Now(); time.Since(idle) < cxPatience; {
 		t := cxPosted.Load()
-		if t == nil || t.vacancies() <= 0 || t.joined.Add(1) >= t.workers || !t.busy.TryRLock() {
+		if t == nil || t.vacancies() <= 0 {
+			continue
+		}
+		seat := t.joined.Add(1)
+		if seat >= t.workers || !t.busy.TryRLock() {
 			continue
 		}
 		cxIdle.Add(-1)
-		t.work(cxWorker{ctx: t.ctx, task: t})
+		t.work(cxWorker{ctx: t.ctx, task: t, seat: int(seat)})
 		cxIdle.Add(1)
 		t.busy.RUnlock()
 		idle = time.Now()

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"math"
+	"slices"
 )
 
 const (
@@ -18,12 +19,13 @@ const (
 type cxKernel struct {
 	shape       func(*cxTile) cxShape
 	scalar      cxCode
-	vectors     any  // it is a cxVectors where there is assembly. No init sets it, so the linker can drop what is not called
-	work        int  // roughly, the operations of one thread
-	cooperative bool // a plane is a workgroup
-	waits       bool // it has a barrier, and so no plain form
-	wide        bool // its indices have 64 bits, but the code reaches only as far as 32 do
-	tables      int  // among its buffers
+	vectors     any    // it is a cxVectors where there is assembly. No init sets it, so the linker can drop what is not called
+	work        int    // roughly, the operations of one thread
+	cooperative bool   // a plane is a workgroup
+	waits       bool   // it has a barrier, and so no plain form
+	wide        bool   // its indices have 64 bits, but the code reaches only as far as 32 do
+	tables      int    // among its buffers
+	tallies     uint32 // a bit for each buffer to which it only adds
 }
 
 type cxVectors interface{ code(path int) cxCode }
@@ -34,6 +36,7 @@ type cxCode struct {
 	frame                     int  // its size, in bytes
 	tabledRows, tabledColumns bool // it keeps a table of them
 	rowsInside                bool // it takes a few columns at a time down all the rows
+	addressed                 bool // it takes no buffer that is longer than byte addresses reach
 }
 
 // A cxShape lays out the threads of a dispatch.
@@ -81,13 +84,15 @@ func (k *cxKernel) dispatch(ctx context.Context, g cxGrid, buffers [][]int32, un
 		t.buffers = append(t.buffers, b[:min(len(b), math.MaxInt32)])
 	}
 
-	shape, job := k.shape(t), cxBox{model: t, code: k.scalar, shared: g.shared, sharedAt: len(buffers) - k.tables - 1}
+	shape, job := k.shape(t), cxBox{model: t, code: k.scalar, shared: g.shared, sharedAt: len(buffers) - k.tables - 1, tallied: k.tallies}
 	if vectors, ok := k.vectors.(cxVectors); ok && cxPath > cxScalar && shape.fits && (k.cooperative || shape.columns == 0 || shape.columns >= cxMinColumns) {
 		path := cxPath
 		if path == cxAVX512 && k.cooperative && shape.columns <= cxNarrow {
 			path = cxAVX2
 		}
-		job.code = vectors.code(path)
+		if code := vectors.code(path); !code.addressed || !slices.ContainsFunc(buffers, cxIsVast) {
+			job.code = code
+		}
 	}
 	switch threads := int(shape.threads); {
 	case k.cooperative:
@@ -111,6 +116,9 @@ func (k *cxKernel) dispatch(ctx context.Context, g cxGrid, buffers [][]int32, un
 		})
 	}
 }
+
+// cxIsVast reports whether a buffer has as many words as a byte address can reach.
+func cxIsVast(buffer []int32) bool { return len(buffer) >= 1<<29 }
 
 // unit returns the columns, rows and planes that are best left to one worker.
 func (c cxCode) unit() [3]int {

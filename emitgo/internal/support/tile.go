@@ -21,6 +21,7 @@ type cxTile struct {
 	workgroup, groups, threads [3]int32
 	uniforms                   []uint32
 	buffers                    [][]int32 // the entry's own, its shared memory if it has any, and its tables
+	sole                       uint32    // a bit for each buffer that no other worker has; the last is for all the rest
 
 	// Assembly keeps all that it has in the frame. When it has spent its budget it sets
 	// paused and returns, and when it is called again it goes on from there.

@@ -31,7 +31,7 @@ func Codexgen_WithWorkers(ctx context.Context, n int) context.Context { //nolint
 type cxWorker struct {
 	ctx   context.Context
 	task  *cxTask       // nil if the dispatch is too small to share
-	leads bool          // it made the dispatch
+	seat  int           // 0 if it made the dispatch, and otherwise its number among the helpers, from 1
 	began time.Duration // when its turn began, or 0 before its first pause
 	spent int           // operations since its last pause
 }
@@ -53,7 +53,7 @@ func (w *cxWorker) pause() error {
 		if err := w.task.failure.Load(); err != nil {
 			return *err
 		}
-		if w.leads {
+		if w.seat == 0 {
 			w.task.recruit()
 		}
 	}

@@ -23,11 +23,6 @@ const mostExplained = 1500
 // wideEvery is how many seeds there are to each that also gives a kernel of 64 bits.
 const wideEvery = 8
 
-// needless holds the operations that a target has no use for.
-var needless = []string{
-	"AVX512 jump.notall", // Its masked stores are quick.
-}
-
 // Explaining a kernel is cheap, and runs the verifiers. Only a few, which do all that any does, are built.
 func TestEveryRuleAndOperationGivesTheSameBits(t *testing.T) {
 	wanted, does := declaredRules(t), map[*trial][]string{}
@@ -43,7 +38,8 @@ func TestEveryRuleAndOperationGivesTheSameBits(t *testing.T) {
 		}
 		for _, tr := range drawn {
 			for feature, used := range explain(t, tr) {
-				if wanted[feature] = !slices.Contains(needless, feature); used {
+				wanted[feature] = true
+				if used {
 					does[tr], seen[feature] = append(does[tr], feature), true
 				}
 			}
@@ -100,6 +96,9 @@ func explain(t *testing.T, tr *trial) map[string]bool {
 	features := map[string]bool{}
 	program := &lower.Program{Chapters: []*ir.Chapter{tr.demo.Passes[len(tr.demo.Passes)-1].Entry.Chapter}}
 	for _, form := range []string{"rules", "operations"} {
+		if features["a thread that waits for another runs alone"] {
+			break
+		}
 		text, err := emitgo.Explain(program, form)
 		if err != nil {
 			t.Errorf("seed %d breaks the optimiser: %v\n\n%s", tr.seed, err, tr.source)

@@ -52,7 +52,7 @@ func TestNoLineNeedsAThirdSpare(t *testing.T) {
 							needed++
 						}
 					}
-					if mixed := op == vector.StoreRun || op == vector.StoreMasked; needed > 2 && !mixed {
+					if mixed := op == vector.StoreRun || op == vector.StoreMasked || op == vector.StoreHalves; needed > 2 && !mixed {
 						t.Errorf("%s: a line of %s needs %d registers", target.name, op, needed)
 					}
 				}

@@ -39,6 +39,10 @@ var avx2 = assembly.Table{
 	vector.Floor: unary("VROUNDPS $9,"),
 	vector.Ceil:  unary("VROUNDPS $10,"),
 
+	vector.FromHalf:    "VEXTRACTI128 $1, {a}, {t.x}\nVPACKUSDW {t.x}, {a.x}, {t.x}\nVCVTPH2PS {t.x}, {d}",
+	vector.ToHalf:      "VCVTPS2PH $0, {a}, {t.x}\nVPMOVZXWD {t.x}, {d}",
+	vector.StoreHalves: "VPSLLD $16, {c}, {t}\nVPSRLD $16, {t}, {t}\nVEXTRACTI128 $1, {t}, {u.x}\nVPACKUSDW {u.x}, {t.x}, {t.x}\nVMOVUPS {t.x}, ({a})({b}*2)",
+
 	vector.AndMask:    commuting("VANDPS"),
 	vector.AndNotMask: "VANDNPS {a?}, {b}, {d}",
 	vector.OrMask:     commuting("VORPS"),

@@ -43,6 +43,10 @@ var avx512 = assembly.Table{
 	vector.Floor: unary("VRNDSCALEPS $9,"),
 	vector.Ceil:  unary("VRNDSCALEPS $10,"),
 
+	vector.FromHalf:    "VPMOVDW {a}, {t.y}\nVCVTPH2PS {t.y}, {d}",
+	vector.ToHalf:      "VCVTPS2PH $0, {a}, {t.y}\nVPMOVZXWD {t.y}, {d}",
+	vector.StoreHalves: "VPMOVDW {c}, ({a})({b}*2)",
+
 	vector.AndMask:    "KANDW {b}, {a}, {d}",
 	vector.AndNotMask: "KANDNW {a}, {b}, {d}",
 	vector.OrMask:     "KORW {b}, {a}, {d}",

@@ -84,6 +84,15 @@ var common = assembly.Table{
 	vector.Prefetch:   words("PREFETCHT0 ", ""),
 	vector.StoreRun:   words("VMOVUPS {c}, ", ""),
 
+	vector.StoreScalar: ofScalar("MOVL"),
+	vector.AddTo:       ofScalar("ADDL"),
+	vector.LoadHalves:  "VPMOVZXWD ({a})({b}*2), {d}",
+	vector.StoreHalf:   "MOVL {c?}, AX\nMOVW AX, ({a})({b}*2)",
+
+	vector.LockedAdd:      "MOVL {b?}, AX\nLOCK; XADDL AX, ({a})\nMOVL AX, {d?}",
+	vector.LockedExchange: "MOVL {b?}, AX\nXCHGL AX, ({a})\nMOVL AX, {d?}",
+	vector.LockedSwap:     "MOVL {c?}, AX\nLOCK; CMPXCHGL {b}, ({a})\nMOVL AX, {d?}",
+
 	vector.Gather:     routine("Gather", "") + "\nVMOVUPS {spare2}, {d}",
 	vector.LoadEdge:   "MOVL {a?}, DX\nMOVL ${slice}, AX\nCALL ·cxLoadEdge{target}(SB)\nVMOVUPS {spare2}, {d}",
 	vector.LoadBlock:  routine("LoadBlock", "MOVQ {b?}, DX"),
@@ -134,6 +143,11 @@ func compare(jump string) string { return "CMPL {a}, {b?}\n" + jump + " block{la
 // words spells an operation on memory, with an index and without.
 func words(before, after string) string {
 	return before + "{bytes}({a})({b}*4)" + after + "\nor\n" + before + "{bytes}({a})" + after
+}
+
+// ofScalar spells an operation on memory by the scalar c. Unless that is a constant it goes through AX, since the spares may hold a and b.
+func ofScalar(name string) string {
+	return words(name+" ${c#}, ", "") + "\nor\n" + words("MOVL {c?}, AX\n"+name+" AX, ", "")
 }
 
 // routine spells a call to one of those in routines.go, after lines that set its other arguments.

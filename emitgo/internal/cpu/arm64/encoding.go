@@ -84,6 +84,11 @@ var encodings = map[string]encoding{
 	"MOV4": {"n, d", "0x4ea01c00|n<<16|n<<5|d", "mov Vd.16b, Vn.16b"},
 	"DUP4": two(0x4e040c00, "dup Vd.4s, Wn"),
 
+	"XTN4":   two(0x0e612800, "xtn Vd.4h, Vn.4s"),
+	"UXTL4":  two(0x2f10a400, "uxtl Vd.4s, Vn.4h"),
+	"FCVTN4": two(0x0e216800, "fcvtn Vd.4h, Vn.4s"),
+	"FCVTL4": two(0x0e217800, "fcvtl Vd.4s, Vn.4h"),
+
 	"UMAXV4": two(0x6eb0a800, "umaxv Sd, Vn.4s"),
 	"UMINV4": two(0x6eb1a800, "uminv Sd, Vn.4s"),
 

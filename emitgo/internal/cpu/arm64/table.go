@@ -103,6 +103,23 @@ var table = assembly.Table{
 	vector.Prefetch:    "ADD ${bytes}, R{a}, R0; PRFM (R0), PLDL1KEEP",
 	vector.StoreMasked: "ADD ${bytes}, R{a}, R0\n" + toSpare("c", "spare1") + toSpare("e", "spare2") + call("StoreMasked"),
 
+	vector.StoreScalar: "MOVW R{c}, {bytes}(R{a})",
+	vector.AddTo:       "MOVWU {bytes}(R{a}), R0; ADDW R{c}, R0; MOVW R0, {bytes}(R{a})",
+
+	vector.FromHalf:    "XTN4({a},{t})\nFCVTL4({t},{d})",
+	vector.ToHalf:      "FCVTN4({a},{t})\nUXTL4({t},{d})",
+	vector.LoadHalves:  "ADD R{b}<<1, R{a}, R0\nFMOVD (R0), F{t}\nUXTL4({t},{d})",
+	vector.StoreHalves: "ADD R{b}<<1, R{a}, R0\nXTN4({c},{t})\nFMOVD F{t}, (R0)",
+	vector.StoreHalf:   "ADD R{b}<<1, R{a}, R0\nMOVH R{c}, (R0)",
+
+	// Each tries again until nothing has come between its load and its store, which needs no more than Armv8.0.
+	vector.LockedAdd:      "LDAXRW (R{a}), R0; ADDW R{b}, R0, R1; STLXRW R1, (R{a}), R2; CBNZW R2, -3(PC)\nMOVWU R0, R{d}",
+	vector.LockedExchange: "LDAXRW (R{a}), R0; STLXRW R{b}, (R{a}), R2; CBNZW R2, -2(PC)\nMOVWU R0, R{d}",
+	vector.LockedSwap: `
+		MOVWU R{c}, R1
+		LDAXRW (R{a}), R0; CMPW R1, R0; BNE 3(PC); STLXRW R{b}, (R{a}), R2; CBNZW R2, -4(PC)
+		MOVWU R0, R{d}`,
+
 	vector.LoadRecords:  "VLD{imm} (R{a}), [{members}]",
 	vector.StoreRecords: "VST{imm} [{members}], (R{a})",
 	vector.Member:       fromSpare("member"),

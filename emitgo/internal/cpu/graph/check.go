@@ -94,6 +94,18 @@ func (c *checker) wellTyped(n *Node) bool {
 		return takes(n, n.Args[0].Type, device) && (n.Args[0].Kind == Load || n.Args[0].Kind == Run)
 	case Store:
 		return n.Element().IsInt() && takes(n, word, n.Element(), device) && n.Depth() >= c.Inner
+	case Atomic:
+		operands := []ir.Type{word, n.Element(), device}
+		if n.Update == ir.AtomicSwap {
+			operands = append(operands, n.Element())
+		}
+		return takes(n, operands...) && n.Buffer.Atomic && n.Depth() >= c.Inner
+	case Old:
+		return takes(n, device) && n.Args[0].Kind == Atomic
+	case FromHalf:
+		return takes(n, word) || takes(n, word, n.Type)
+	case ToHalf:
+		return takes(n, ir.F32) || takes(n, word, n.Type)
 	case Sweep:
 		return (takes(n, device, device, device) || takes(n, device, device, device, word)) && n.Args[1].Kind == Start
 	default:

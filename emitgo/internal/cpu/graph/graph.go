@@ -147,11 +147,7 @@ func (g *Graph) Load(b *Buffer, index, device *Node) *Node { return g.LoadAs(ir.
 
 // LoadAs is [Graph.Load] for an integer of either width.
 func (g *Graph) LoadAs(t ir.Type, b *Buffer, index, device *Node) *Node {
-	n, which := Node{Kind: Load, Type: t, Buffer: b, Range: Any(t)}, uint64(b.Index)<<8|uint64(b.Owner)
-	if device == nil {
-		return g.intern(n, which, index)
-	}
-	return g.intern(n, which, index, device)
+	return g.load(Node{Type: t, Buffer: b, Range: Any(t)}, index, device)
 }
 
 // Wait returns the device once load is done.

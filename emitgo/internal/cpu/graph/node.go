@@ -42,6 +42,8 @@ const (
 	Log2                   // (x): the place of the highest bit of x, which has one and is the same in all threads
 	Reciprocal             // (d, s): the low half of 2^(32+s) / d, with d likewise, and unsigned
 	Resize                 // (x): an integer in the other width: the nearest if Op is Convert, and the low bits if it is Bits
+	FromHalf               // (bits): the real that a binary16 is. Until a style is chosen, it and the next take the same value, spelled otherwise
+	ToHalf                 // (x): the nearest binary16 to a real, or before then to its bits
 	Counter                // the plane, row or column, as Name says, or else the turn of a loop, from 0
 	Var                    // variable number Index of Loop, at the start of a turn
 	Run                    // runs Loop
@@ -51,6 +53,8 @@ const (
 	Load                   // (index) of a Buffer that nothing stores to, or (index, device) as the device has it
 	Wait                   // (load, device): the device once the load, or a run that loads, is done
 	Store                  // (index, value, device), under Guard
+	Atomic                 // (index, value, device), or for a swap (index, value, device, expected), under Guard
+	Old                    // (atomic): the word that it found, or 0
 	Sweep                  // (device, start, end) or (device, start, end, columns): takes each thread from start to end, under Guard
 )
 
@@ -76,6 +80,8 @@ var kinds = [...]struct {
 	Log2:       {"log2", 0, 1},
 	Reciprocal: {"reciprocal", 0, 10},
 	Resize:     {"resize", 0, 0},
+	FromHalf:   {"fromhalf", 0, 1},
+	ToHalf:     {"tohalf", 0, 1},
 	Counter:    {"counter", Given, 0},
 	Var:        {"var", Given, 0},
 	Run:        {"run", Nests, 50},
@@ -85,6 +91,8 @@ var kinds = [...]struct {
 	Load:       {"load", 0, 5},
 	Wait:       {"wait", 0, 0},
 	Store:      {"store", Writes, 50},
+	Atomic:     {"atomic", Writes, 50},
+	Old:        {"old", 0, 0},
 	Sweep:      {"sweep", Writes | Nests, 50},
 }
 
@@ -98,6 +106,8 @@ type Node struct {
 	ID     int32 // dense, and above those of its Args
 	Kind   Kind
 	Op     ir.Op
+	Update ir.AtomicOp
+	Half   bool // of an access: it takes its buffer for an array of 16 bits
 	Type   ir.Type
 	Index  int32
 	Name   string
@@ -119,6 +129,8 @@ type Buffer struct {
 	Index int // among the buffers that the host passes, or among the private ones
 	Owner Owner
 	Name  string // in the source; a private one has none
+
+	Atomic bool // other threads may change it at any time
 }
 
 // An Owner says whose memory a buffer is.
@@ -182,12 +194,12 @@ func (n *Node) Is(op ir.Op) bool { return n.Kind == Apply && n.Op == op }
 // IsZero reports whether n is the constant with no bit set.
 func (n *Node) IsZero() bool { return n.Kind == Const && n.Value == 0 }
 
-// IsAccess reports whether n is a load or a store, whose first argument is an index.
+// IsAccess reports whether n is a load, a store or an atomic, whose first argument is an index.
 func (n *Node) IsAccess() bool { return n.Buffer != nil }
 
 // Element returns the type of what an access loads or stores.
 func (n *Node) Element() ir.Type {
-	if n.Kind == Store {
+	if n.Kind == Store || n.Kind == Atomic {
 		return n.Args[1].Type
 	}
 	return n.Type

@@ -83,7 +83,7 @@ func (names Names) Operation(n *Node) string {
 			return fmt.Sprintf("%s.%s %s", n.Op, n.Type, names.Of(n.Args[0]))
 		}
 		return n.Op.String() + " " + names.List(n.Args)
-	case MulHigh, Log2, Reciprocal, Wait, Sweep:
+	case MulHigh, Log2, Reciprocal, FromHalf, ToHalf, Old, Wait, Sweep:
 		return n.Kind.String() + " " + names.List(n.Args)
 	case Var, Start:
 		return n.Kind.String()
@@ -93,14 +93,25 @@ func (names Names) Operation(n *Node) string {
 		return "final " + names.Of(n.Args[0].Loop.Vars[n.Index]) + " of " + names.Of(n.Args[0])
 	case Fetch:
 		return fmt.Sprintf("fetch %s.%d", names.Of(n.Args[0]), n.Index)
-	case Load, Store:
-		if n.Element() == ir.I64 {
-			return fmt.Sprintf("%s.%s %s %s", n.Kind, ir.I64, n.Buffer, names.List(n.Args))
-		}
-		return fmt.Sprintf("%s %s %s", n.Kind, n.Buffer, names.List(n.Args))
+	case Load, Store, Atomic:
+		return names.Access(n, n.Args...)
 	default:
 		panic(diag.Unhandled(n.Kind))
 	}
+}
+
+// Access spells a load, a store or an atomic, with some of its arguments.
+func (names Names) Access(n *Node, args ...*Node) string {
+	name := n.Kind.String()
+	if n.Kind == Atomic {
+		name += "." + n.Update.String()
+	}
+	if n.Half {
+		name += ".half"
+	} else if n.Element() == ir.I64 {
+		name += "." + ir.I64.String()
+	}
+	return fmt.Sprintf("%s %s %s", name, n.Buffer, names.List(args))
 }
 
 func (b *Buffer) String() string {

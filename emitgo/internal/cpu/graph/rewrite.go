@@ -177,12 +177,14 @@ func (r *Rewriter) Remake(old *Node) *Node {
 		return r.Final(args[0], r.Var(old.Args[0].Loop.Vars[old.Index]))
 	case Fetch:
 		return r.Fetch(args[0], int(old.Index))
-	case Load:
-		return r.LoadAs(old.Type, old.Buffer, args[0], space[1])
+	case Load, Store, Atomic:
+		return r.AccessLike(old, r.Conds(old.Guard), args...)
+	case Old:
+		return r.Old(args[0])
+	case FromHalf, ToHalf:
+		return r.Conversion(old.Kind, args[0], space[1])
 	case Wait:
 		return r.Wait(args[0], args[1])
-	case Store:
-		return r.Store(old.Buffer, args[0], args[1], args[2], r.Conds(old.Guard))
 	case Sweep:
 		return r.Sweep(args[0], args[1], args[2], space[3], r.Conds(old.Guard))
 	default:

@@ -14,11 +14,11 @@ func (g *Graph) Select(cond, a, b *Node) *Node {
 // Join is [Graph.Select] for the devices that two arms yield. If both arms end
 // by storing to one buffer, they become one store, which then needs no mask.
 func (g *Graph) Join(cond, a, b *Node) *Node {
-	if a.Kind == Store && b.Kind == Store && a.Buffer == b.Buffer && a.Element() == b.Element() && a.Args[2] == b.Args[2] && len(a.Guard) > 0 {
+	if a.Kind == Store && b.Kind == Store && a.Buffer == b.Buffer && a.Half == b.Half && a.Element() == b.Element() && a.Args[2] == b.Args[2] && len(a.Guard) > 0 {
 		outer := a.Guard[:len(a.Guard)-1]
 		if slices.Equal(a.Guard, Assume(outer, cond, true)) && slices.Equal(b.Guard, Assume(outer, cond, false)) {
 			index, value := g.Select(cond, a.Args[0], b.Args[0]), g.Select(cond, a.Args[1], b.Args[1])
-			return g.By("the stores of two arms join", g.Store(a.Buffer, index, value, a.Args[2], outer))
+			return g.By("the stores of two arms join", g.AccessLike(a, outer, index, value, a.Args[2]))
 		}
 	}
 	return g.choose(ir.Device, cond, a, b)

@@ -206,23 +206,3 @@ func (g *Graph) Build(s Sum, atomOf func(*Node) *Node) *Node {
 	}
 	return g.Apply(ir.Add, g.Apply(ir.Mul, deepest, g.Build(factor, atomOf)), g.Build(rest, atomOf))
 }
-
-// Unscaled returns x if index is x * 4 >> 2, as for a byte address, and otherwise index.
-// The two are equal wherever the result lies in a workgroup's memory.
-func Unscaled(index *Node) *Node {
-	is := func(n *Node, op ir.Op, operand int64) bool {
-		return n.Is(op) && n.Args[1].Kind == Const && n.Args[1].Value.Int() == operand
-	}
-	if is(index, ir.Shr, 2) && (is(index.Args[0], ir.Shl, 2) || is(index.Args[0], ir.Mul, 4)) {
-		return index.Args[0].Args[0]
-	}
-	return index
-}
-
-// Address returns the index of a load or a store. For a workgroup's memory only its low 30 bits count.
-func (n *Node) Address() *Node {
-	if n.Buffer.Owner == Workgroup {
-		return Unscaled(n.Args[0])
-	}
-	return n.Args[0]
-}

@@ -144,7 +144,7 @@ func (c *counting) indexes(l *graph.Loop, body []*graph.Node) bool {
 	return slices.ContainsFunc(body, func(n *graph.Node) bool {
 		for i, v := range l.Vars {
 			if step := c.steps[l][i]; n.IsAccess() && step != nil && !step.IsZero() {
-				if factor, _ := indexOf(c.algebra, n).Split(v); len(factor) > 0 {
+				if factor, _ := c.indexOf(c.algebra, n).Split(v); len(factor) > 0 {
 					return true
 				}
 			}

@@ -2,7 +2,6 @@ package opt
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -18,9 +17,6 @@ const (
 	maxSteps = 4 * MaxInlined // of inlining, most of which make no node
 	maxGuard = 1000           // conditions on one path, which each branch copies
 )
-
-// ErrIndivisible is why an entry with an atomic, or with a store of half a word, is left as it is.
-var ErrIndivisible = errors.New("it has an atomic, or stores half a word")
 
 // An inliner runs an entry on nodes in place of values, taking both arms of each if.
 // The kernel's Device is that of a thread until it has ended.
@@ -64,7 +60,7 @@ func inline(entry *ir.Entry, watcher *Watcher) (Kernel, error) {
 	in.Root = in.newOrigin(entry.Name, entry.Pos, in.definition(entry.Func))
 	in.At = in.Root
 	for i, b := range entry.Buffers {
-		in.buffers[b] = &graph.Buffer{Index: i, Name: b.Name}
+		in.buffers[b] = &graph.Buffer{Index: i, Name: b.Name, Atomic: b.Atomic}
 	}
 	if entry.Shared != nil {
 		in.buffers[entry.Shared] = &graph.Buffer{Index: len(in.buffers), Owner: graph.Workgroup, Name: "shared"}
@@ -141,15 +137,15 @@ func (in *inliner) stmt(stmt ir.Stmt) {
 		}
 		in.results(s.Results, func() []*graph.Node { return in.region(s.Body, types) })
 	case *ir.Load:
-		in.let(s.Result, func() *graph.Node { return in.as(s.Result.Type, in.loadUnit(s.Buffer, s.Unit, in.index(s.Index))) })
+		in.let(s.Result, func() *graph.Node { return in.as(s.Result.Type, in.load(s.Buffer, s.Unit, in.index(s.Index))) })
 	case *ir.Atomic:
-		in.err = cmp.Or(in.err, ErrIndivisible)
-		in.define(s.Result, in.zero(s.Result.Type))
+		in.let(s.Result, func() *graph.Node { return in.atomic(s) })
 	case *ir.Store:
+		store := in.Store
 		if s.Unit == ir.Half {
-			in.err = cmp.Or(in.err, ErrIndivisible)
+			store = in.StoreHalf
 		}
-		in.Device, in.wrote = in.Store(in.buffers[s.Buffer], in.index(s.Index), in.stored(s.Unit, s.Value), in.Device, in.guard), true
+		in.Device, in.wrote = store(in.buffers[s.Buffer], in.index(s.Index), in.stored(s.Unit, s.Value), in.Device, in.guard), true
 	case *ir.Barrier:
 		in.ending, in.wrote = true, true
 	default:
@@ -177,26 +173,13 @@ func (in *inliner) as(t ir.Type, n *graph.Node) *graph.Node {
 }
 
 // load treats a buffer that nothing stores to as a pure function of the index.
-func (in *inliner) load(t ir.Type, b *ir.Buffer, index *graph.Node) *graph.Node {
+func (in *inliner) load(b *ir.Buffer, unit ir.Unit, index *graph.Node) *graph.Node {
 	if !b.Stored && b != in.Entry.Shared {
-		return in.LoadAs(t, in.buffers[b], index, nil)
+		return in.LoadUnit(unit, in.buffers[b], index, nil)
 	}
-	word := in.LoadAs(t, in.buffers[b], index, in.Device)
-	in.Device = in.Wait(word, in.Device)
+	word := in.LoadUnit(unit, in.buffers[b], index, in.Device)
+	in.Device, in.wrote = in.Wait(word, in.Device), in.wrote || b.Atomic // Made again, it might find another word.
 	return word
-}
-
-// loadUnit takes a half out of its word.
-func (in *inliner) loadUnit(b *ir.Buffer, unit ir.Unit, index *graph.Node) *graph.Node {
-	if unit == ir.Word {
-		return in.load(ir.I32, b, index)
-	}
-	if unit == ir.Double {
-		return in.load(ir.I64, b, index)
-	}
-	with := func(op ir.Op, a *graph.Node, n int64) *graph.Node { return in.Apply(op, a, in.Int(n)) }
-	word := in.load(ir.I32, b, with(ir.Shr, index, 1))
-	return with(ir.And, in.Apply(ir.ShrU, word, with(ir.Shl, with(ir.And, index, 1), 4)), 0xffff)
 }
 
 func (in *inliner) exprs(exprs []ir.Expr) []*graph.Node {
@@ -235,7 +218,8 @@ func (in *inliner) expr(expr ir.Expr) *graph.Node {
 func (in *inliner) invoke(e *ir.Invoke) *graph.Node {
 	ending, defined := in.ending, len(in.defined)
 	in.ending = false
-	result := in.call(e.Func, in.exprs(e.Args))[0]
+	args := in.exprs(e.Args)
+	result := in.converted(e.Func, args, in.call(e.Func, args)[0])
 	in.ending, in.defined = ending, in.defined[:defined]
 	return result
 }

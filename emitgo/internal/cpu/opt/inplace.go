@@ -32,7 +32,7 @@ func (k Kernel) loadFirst() Kernel {
 			return device
 		}
 		if n.Kind == graph.Store {
-			return r.By("a store waits for an input that may be its memory", r.Store(n.Buffer, r.New(n.Args[0]), r.New(n.Args[1]), after(r.New(n.Args[2])), r.Conds(n.Guard)))
+			return r.By("a store waits for an input that may be its memory", r.AccessLike(n, r.Conds(n.Guard), r.New(n.Args[0]), r.New(n.Args[1]), after(r.New(n.Args[2]))))
 		}
 		l := r.Loop(n.Loop)
 		device := slices.IndexFunc(l.Vars, isDevice)

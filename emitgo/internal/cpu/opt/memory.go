@@ -44,14 +44,15 @@ func (k Kernel) freeLoads() Kernel {
 	}
 	before := map[*graph.Node]*graph.Node{}
 	for _, sweep := range k.all(graph.Sweep) {
-		body, stored := graph.Reach(sweep, k.Outer), map[*graph.Buffer]bool{}
+		body, stored, locks := graph.Reach(sweep, k.Outer), map[*graph.Buffer]bool{}, false
 		for _, n := range body {
 			if n.Kind.Has(graph.Writes) {
 				stored[n.Buffer] = true
 			}
+			locks = locks || n.IsAccess() && n.Buffer.Atomic // Then other workgroups may hand it words.
 		}
 		for _, n := range body {
-			if n.Kind == graph.Load && len(n.Args) > 1 && n.Buffer.Owner != graph.Private && !stored[n.Buffer] {
+			if n.Kind == graph.Load && len(n.Args) > 1 && n.Buffer.Owner != graph.Private && !stored[n.Buffer] && (!locks || n.Buffer.Owner == graph.Workgroup) {
 				before[n] = sweep.Args[0]
 			}
 		}
@@ -59,7 +60,7 @@ func (k Kernel) freeLoads() Kernel {
 	return k.rewrite(func(r *graph.Rewriter, n *graph.Node) *graph.Node {
 		switch {
 		case before[n] != nil:
-			return r.By("a load is free of its thread's order", r.LoadAs(n.Type, n.Buffer, r.New(n.Args[0]), r.New(before[n])))
+			return r.By("a load is free of its thread's order", r.AccessLike(n, nil, r.New(n.Args[0]), r.New(before[n])))
 		case n.Kind == graph.Wait && before[n.Args[0]] != nil:
 			return r.New(n.Args[1])
 		}
@@ -76,38 +77,40 @@ func (k Kernel) orderIndices() Kernel {
 			return nil
 		}
 		index := r.Build(algebra.Of(n.Args[0]), r.New)
-		if words, ok := inWords(algebra, n); ok {
-			index = r.By("an address is a multiple of a word", r.Apply(ir.Shr, r.Apply(ir.Shl, r.Build(words, r.New), r.Int(2)), r.Int(2)))
+		if units, rest, ok := k.inUnits(algebra, n); ok {
+			shift := r.Int(n.AddressShift())
+			index = r.Build(units, r.New)
+			if len(rest) > 0 {
+				r.Fire("an address has a steady part that may not be aligned")
+				index = r.Build(algebra.Of(r.Apply(ir.Add, index, r.Apply(ir.Shr, r.Build(rest, r.New), shift))), nil)
+			}
+			index = r.By("an address is a multiple of a word", r.Apply(ir.Shr, r.Apply(ir.Shl, index, shift), shift))
 		}
-		switch {
-		case n.Kind == graph.Store:
-			return r.Store(n.Buffer, index, r.New(n.Args[1]), r.New(n.Args[2]), r.Conds(n.Guard))
-		case len(n.Args) > 1:
-			return r.LoadAs(n.Type, n.Buffer, index, r.New(n.Args[1]))
-		}
-		return r.LoadAs(n.Type, n.Buffer, index, nil)
+		return r.AccessLike(n, r.Conds(n.Guard), append([]*graph.Node{index}, r.Each(n.Args[1:])...)...)
 	})
 }
 
-// inWords returns a quarter of the byte address of an access to shared memory, if each of its terms has one.
-func inWords(algebra graph.Algebra, access *graph.Node) (words graph.Sum, ok bool) {
-	index := access.Args[0]
-	if access.Buffer.Owner != graph.Workgroup || !index.Is(ir.Shr) || index.Args[1].Kind != graph.Const || index.Args[1].Value != 2 {
-		return nil, false
+// inUnits takes apart the byte address of an access: into so many of the words or halves that it
+// moves, and a rest of bytes. It fails unless the rest is the same for all the threads of a row, and at every turn.
+func (k Kernel) inUnits(algebra graph.Algebra, access *graph.Node) (units, rest graph.Sum, ok bool) {
+	index, shift := access.Args[0], access.AddressShift()
+	if !index.Is(ir.Shr) || index.Args[1] != k.Int(shift) || access.Buffer.Owner == graph.Private || access.Element() != ir.I32 {
+		return nil, nil, false
 	}
 	for _, t := range algebra.Of(index.Args[0]) {
-		if t, ok = t.Over(graph.Term{Factor: 4}); !ok {
-			return nil, false
+		if unit, ok := t.Over(graph.Term{Factor: 1 << shift}); ok {
+			units = append(units, unit)
+		} else {
+			rest = append(rest, t)
 		}
-		words = append(words, t)
 	}
-	return words, true
+	return units, rest, len(rest) == 0 || len(units) > 0 && rest.Deps().From(k.Inner+1) == 0 && !rest.Deps().On(k.Column.Depth())
 }
 
-// indexOf returns the index of an access as a sum, seeing through a byte address.
-func indexOf(algebra graph.Algebra, access *graph.Node) graph.Sum {
-	if words, ok := inWords(algebra, access); ok {
-		return words
+// indexOf returns the index of an access as a sum, or of a byte address the part that moves.
+func (k Kernel) indexOf(algebra graph.Algebra, access *graph.Node) graph.Sum {
+	if units, _, ok := k.inUnits(algebra, access); ok {
+		return units
 	}
 	return algebra.Of(access.Args[0])
 }

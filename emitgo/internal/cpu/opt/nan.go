@@ -41,7 +41,7 @@ func (k Kernel) spareNaNs() Kernel {
 	if !tests {
 		return k
 	}
-	blind := k.Entry.Shared != nil && !seesSharedNaNs(live)
+	blind := k.Entry.Shared != nil && !k.Entry.Shared.Halved && !seesSharedNaNs(live)
 	return k.rewrite(func(r *graph.Rewriter, n *graph.Node) *graph.Node {
 		if word := testedForNaN(n); word != nil && (word.Is(ir.Bits) || word.Kind == graph.Load) {
 			x := r.Apply(ir.FromBits, r.New(word))

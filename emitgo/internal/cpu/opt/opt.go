@@ -22,8 +22,9 @@ type Kernel struct {
 	Device             *graph.Node // when the plane is done
 	Tables             []*ir.Table // the host passes these as buffers, after the entry's own and its shared memory
 
-	watcher *Watcher
-	assumed map[*graph.Node]*graph.Node // what vector code may take some values to be, since the layout fits
+	watcher  *Watcher
+	converts bool                        // it may have a conversion of a half
+	assumed  map[*graph.Node]*graph.Node // what vector code may take some values to be, since the layout fits
 }
 
 // A Watcher follows the optimiser at work.
@@ -66,6 +67,7 @@ var (
 	}
 	stylePasses = [...][]pass{
 		Scalar: {
+			{"convertHalves", func(k Kernel) Kernel { return k.convertHalves(Scalar) }},
 			{"endRows", Kernel.endRows},
 			{"stopEarly", Kernel.stopEarly},
 			{"unroll", func(k Kernel) Kernel { return k.unroll(maxUnrolledScalar, maxUnrolled) }},
@@ -75,6 +77,7 @@ var (
 			{"loadFirst", Kernel.loadFirst},
 		},
 		Vector: {
+			{"convertHalves", func(k Kernel) Kernel { return k.convertHalves(Vector) }},
 			{"flatten", Kernel.flatten},
 			{"stopEarly", Kernel.stopEarly},
 			{"turnRowsInside", Kernel.turnRowsInside},

@@ -23,9 +23,9 @@ func (k Kernel) turnRowsInside() Kernel {
 		case n.Depth() > k.Inner:
 			return !n.Deps.On(k.Outer)
 		}
-		down, steady := algebra.Of(n.Args[0]).Slope(k.Row)
+		down, steady := k.indexOf(algebra, n).Slope(k.Row)
 		step, fixed := down.Int()
-		across, even := algebra.Of(n.Args[0]).Slope(k.Column)
+		across, even := k.indexOf(algebra, n).Slope(k.Column)
 		stride, short := across.Int()
 		return steady && fixed && step == 1 && even && (!short || max(stride, -stride) > MaxShuffled)
 	}

@@ -58,7 +58,7 @@ func (in *inliner) recomputing(n *graph.Node, limit int) int {
 	switch {
 	case n.Depth() < in.Outer, n.Kind == graph.Load && n.Buffer.Owner == graph.Private:
 		return 0
-	case n.Kind == graph.Final, n.Kind == graph.Load && len(n.Args) > 1:
+	case n.Kind == graph.Final, n.Kind == graph.Old, n.Kind == graph.Load && len(n.Args) > 1:
 		return limit + 1
 	}
 	cost := n.Cost()
@@ -128,7 +128,7 @@ func (in *inliner) alike(n *graph.Node, seen map[*graph.Node]bool) (same bool) {
 	seen[n], same = true, true
 	needs := func(m *graph.Node) { same = same && in.alike(m, seen) }
 	switch n.Kind {
-	case graph.Apply, graph.Resize:
+	case graph.Apply, graph.Resize, graph.FromHalf, graph.ToHalf:
 		n.Operands(needs)
 	case graph.Var:
 		needs(n.Loop.Init[n.Index])

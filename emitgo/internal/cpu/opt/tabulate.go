@@ -100,7 +100,7 @@ func (t *tabulation) wide(n *graph.Node) bool {
 
 // consider adds n to a table if it is at least so much work. An index that has a stride would lose it there.
 func (t *tabulation) consider(n, counter *graph.Node, least int) {
-	if index := graph.Unscaled(n); t.indices[index] {
+	if index := graph.Unscaled(graph.Unscaled(n, 2), 1); t.indices[index] {
 		if _, steady := t.algebra.Of(index).Slope(counter); steady {
 			return
 		}

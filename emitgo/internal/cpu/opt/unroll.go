@@ -34,7 +34,7 @@ func (k Kernel) unrollToShare() Kernel {
 func (k Kernel) unroll(limit, room int) Kernel {
 	var runs []*graph.Node
 	for _, run := range k.all(graph.Run) {
-		if size, ok := unrolledSize(run); ok && size <= min(limit, room) && (limit == maxUnrolledToShare || !walksMemory(run)) {
+		if size, ok := unrolledSize(run); ok && size <= min(limit, room) && (limit == maxUnrolledToShare || !k.walksMemory(run)) {
 			runs, room = append(runs, run), room-size
 		}
 	}
@@ -65,12 +65,12 @@ func unrolledSize(run *graph.Node) (size int, ok bool) {
 }
 
 // walksMemory reports whether most of a loop's work is loads whose indices have strides. As a loop it can test their bounds once.
-func walksMemory(run *graph.Node) bool {
+func (k Kernel) walksMemory(run *graph.Node) bool {
 	const workPerLoad = 12
 	algebra, work, loads := graph.Algebra{}, 0, 0
 	for _, n := range graph.Reach(run, run.Loop.Depth) {
 		if work += min(n.Cost(), 1); n.Kind == graph.Load {
-			if _, steady := indexOf(algebra, n).Slope(run.Loop.Counter); steady {
+			if _, steady := k.indexOf(algebra, n).Slope(run.Loop.Counter); steady {
 				loads++
 			}
 		}

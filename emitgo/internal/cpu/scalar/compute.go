@@ -84,9 +84,9 @@ func (p *printer) compute(n *graph.Node) {
 		p.apply(n)
 	case graph.Resize:
 		p.resize(n)
-	case graph.MulHigh, graph.Log2, graph.Reciprocal:
+	case graph.MulHigh, graph.Log2, graph.Reciprocal, graph.FromHalf, graph.ToHalf:
 		panic("a " + n.Kind.String() + " is for vector code")
-	case graph.Const, graph.Counter, graph.Var, graph.Run, graph.Fetch, graph.Start, graph.Wait, graph.Sweep:
+	case graph.Const, graph.Counter, graph.Var, graph.Run, graph.Fetch, graph.Start, graph.Wait, graph.Atomic, graph.Old, graph.Sweep:
 		panic("a " + n.Kind.String() + " is not computed")
 	default:
 		panic(diag.Unhandled(n.Kind))

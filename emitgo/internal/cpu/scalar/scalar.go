@@ -33,6 +33,7 @@ type printer struct {
 	variables map[*graph.Node]*variable
 	top       []line // the declarations of memory
 	memories  map[memory]string
+	soles     map[*graph.Buffer]string
 	tables    map[*schedule.Array]string
 	reals     map[*graph.Node]bool
 	windowed  map[*graph.Node]string // the words that need no check in this loop
@@ -109,6 +110,7 @@ func newPrinter(entry *graph.Origin, program *schedule.Program) *printer {
 		parts:     graph.Parts{},
 		variables: map[*graph.Node]*variable{},
 		memories:  map[memory]string{},
+		soles:     map[*graph.Buffer]string{},
 		tables:    map[*schedule.Array]string{},
 		algebra:   graph.Algebra{},
 	}
@@ -199,7 +201,11 @@ func (p *printer) stmts(stmts []schedule.Stmt) {
 		}
 		switch s := stmt.(type) {
 		case *schedule.Compute:
-			p.guarded(s.Guard, func() { p.compute(s.Node) })
+			if s.Node.Kind == graph.Atomic {
+				p.atomic(s)
+			} else {
+				p.guarded(s.Guard, func() { p.compute(s.Node) })
+			}
 		case *schedule.Branch:
 			p.branch(s)
 		case *schedule.Repeat:

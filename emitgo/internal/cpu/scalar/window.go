@@ -40,7 +40,7 @@ func (p *printer) findWindows(s *schedule.Repeat) (windows []*window) {
 	for _, n := range schedule.Accesses(turn) {
 		index := p.algebra.Of(n.Address())
 		step, steady := index.Slope(s.Counter)
-		if fixed, known := step.Int(); !steady || n.Buffer.Owner == graph.Private || known && fixed < 0 {
+		if fixed, known := step.Int(); !steady || n.Buffer.Owner == graph.Private || !n.IsOrdinary() || known && fixed < 0 {
 			continue
 		}
 		_, start := index.Split(s.Counter)

@@ -10,10 +10,10 @@ import (
 
 // Check reports a value that is read where no statement has given it, or a store that has no statement.
 func (p *Program) Check() error {
-	c := &checker{given: map[any]int{}, stores: map[*graph.Node]int{}}
+	c := &checker{given: map[any]int{}, stores: map[*graph.Node]int{}, olds: p.Olds}
 	c.scope(func() { c.stmts(p.Body) })
 	for _, n := range p.Live(p.Device) {
-		if n.Kind == graph.Store && c.stores[n] != 1 && c.err == nil {
+		if n.IsAccess() && n.Kind.Has(graph.Writes) && c.stores[n] != 1 && c.err == nil {
 			c.err = fmt.Errorf("%s has %d statements", graph.Names{}.Operation(n), c.stores[n])
 		}
 	}
@@ -24,6 +24,7 @@ type checker struct {
 	given  map[any]int // nodes and arrays, and how many scopes around give each
 	order  []any
 	stores map[*graph.Node]int
+	olds   map[*graph.Node]*graph.Node
 	err    error
 }
 
@@ -73,7 +74,7 @@ func (c *checker) stmts(stmts []Stmt) {
 			} else {
 				c.read(s.Node.Args...)
 			}
-			give(c, s.Node)
+			give(c, s.Node, c.olds[s.Node])
 			c.stores[s.Node]++
 		case *Branch:
 			c.read(s.Cond)

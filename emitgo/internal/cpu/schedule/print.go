@@ -2,6 +2,7 @@ package schedule
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/codexgen/codexgen/emitgo/internal/cpu/graph"
@@ -9,7 +10,7 @@ import (
 )
 
 func (p *Program) String() string {
-	pr := &printer{names: graph.Names{}}
+	pr := &printer{names: graph.Names{}, olds: p.Olds}
 	pr.stmts(p.Body)
 	return pr.out.String()
 }
@@ -17,6 +18,7 @@ func (p *Program) String() string {
 type printer struct {
 	out   strings.Builder
 	names graph.Names
+	olds  map[*graph.Node]*graph.Node
 	depth int
 }
 
@@ -83,9 +85,13 @@ func (p *printer) compute(s *Compute) {
 	case graph.Final:
 		p.names[n] = p.names.Of(n.Args[0].Loop.Vars[n.Index])
 	case graph.Load:
-		p.line("%s = load %s %s", p.names.Of(n), n.Buffer, p.names.Of(n.Args[0]))
-	case graph.Store:
-		p.line("store %s %s%s", n.Buffer, p.names.List(n.Args[:2]), p.names.Conds("if", s.Guard))
+		p.line("%s = %s", p.names.Of(n), p.names.Access(n, n.Args[0]))
+	case graph.Store, graph.Atomic:
+		result := ""
+		if old := p.olds[n]; old != nil {
+			result = p.names.Of(old) + " = "
+		}
+		p.line("%s%s%s", result, p.names.Access(n, slices.Concat(n.Args[:2], n.Args[3:])...), p.names.Conds("if", s.Guard))
 	default:
 		p.line("%s = %s", p.names.Of(n), p.names.Operation(n))
 	}

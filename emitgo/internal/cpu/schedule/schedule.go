@@ -61,7 +61,7 @@ func Values(k opt.Kernel, nodes ...*graph.Node) []Stmt {
 
 func newScheduler(k opt.Kernel, style opt.Style, roots ...*graph.Node) *scheduler {
 	s := &scheduler{
-		Program: Program{Kernel: k},
+		Program: Program{Kernel: k, Olds: map[*graph.Node]*graph.Node{}},
 		style:   style,
 		nodes:   make([]nodeState, k.Len()),
 		inputs:  map[*graph.Node][]*graph.Node{},
@@ -78,6 +78,8 @@ func (s *scheduler) survey(n *graph.Node, rank int) {
 	switch {
 	case n.Kind == graph.Final:
 		s.nodes[n.Args[0].Loop.Vars[n.Index].ID].kept = true
+	case n.Kind == graph.Old:
+		s.Olds[n.Args[0]] = n
 	case n.Kind == graph.Run:
 		for _, record := range n.Loop.Records {
 			s.tables[n.Loop] = append(s.tables[n.Loop], s.array(record.Type, n.Loop.Counter))
@@ -86,7 +88,7 @@ func (s *scheduler) survey(n *graph.Node, rank int) {
 		if s.clear == nil {
 			s.clear = &Clear{Buffer: n.Buffer, Words: 1, Seats: true}
 		}
-		s.clear.Seats = s.clear.Seats && n.Address() == s.Column
+		s.clear.Seats = s.clear.Seats && n.Address() == s.Column // Halves so stored lie within the words.
 		s.clear.Words = max(s.clear.Words, int32(min(n.Args[0].Range.Hi+1, math.MaxInt32)))
 	}
 }
@@ -191,7 +193,7 @@ func (s *scheduler) stmt(n *graph.Node, known []graph.Cond) Stmt {
 		return guarded(s.sweep(n, graph.Knowing(known, n.Guard...)), unknown(n.Guard, known))
 	case n.Kind == graph.Fetch:
 		return &Get{n, s.tables[n.Args[0].Loop][n.Index]}
-	case n.Type == ir.Device && !n.Kind.Has(graph.Writes):
+	case n.Kind == graph.Old, n.Type == ir.Device && !n.Kind.Has(graph.Writes):
 		return nil
 	}
 	return &Compute{n, unknown(n.Guard, known)}

@@ -17,6 +17,7 @@ type Program struct {
 	opt.Kernel
 	Body   []Stmt
 	Arrays []*Array
+	Olds   map[*graph.Node]*graph.Node // the word that an atomic finds, if that is read; its statement gives both
 }
 
 // An Array is scratch memory with an element for each value of a counter.
@@ -32,7 +33,7 @@ type Array struct {
 //sumtype:decl
 type Stmt interface{ stmt() }
 
-// A Compute computes a node. A store happens only where Guard holds, which is
+// A Compute computes a node. A store or an atomic happens only where Guard holds, which is
 // what the branches around it leave of its own.
 type Compute struct {
 	Node  *graph.Node

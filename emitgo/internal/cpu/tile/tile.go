@@ -24,11 +24,21 @@ const (
 	Rows      = "rows"
 	Column    = "column"
 	Columns   = "columns"
+	Sole      = "sole"
 	Workgroup = "workgroup"
 	Groups    = "groups"
 	Threads   = "threads"
 	Uniforms  = "uniforms"
 )
+
+// LastSoleBit stands for all the buffers that have no bit of their own in the field [Sole].
+const LastSoleBit = 1 << 31
+
+// SoleBit returns the bit of the field [Sole] that says whether no other worker has a buffer.
+func SoleBit(buffer int) uint32 { return 1 << min(buffer, 31) }
+
+// MaxAddressed is how many words a byte address can reach.
+const MaxAddressed = 1 << 29
 
 // Extent returns the field that counts the planes, rows or columns of a tile, given the one that holds the first.
 func Extent(first string) string { return first + "s" }

@@ -25,7 +25,7 @@ func (v *vectoriser) lookAhead(stmts []schedule.Stmt) map[*graph.Node]Reg {
 			deps := graph.Sum{t}.Deps()
 			return deps == 0 || deps.From(k.Outer) != 0
 		})
-		if stride, fixed := slope.Int(); !even || !fixed || stride != 1 || n.Buffer.Owner != graph.Dispatch || n.Depth() > k.Inner || !leaps(moving) {
+		if stride, fixed := slope.Int(); !even || !fixed || stride != 1 || n.Buffer.Owner != graph.Dispatch || !n.IsOrdinary() || n.Depth() > k.Inner || !leaps(moving) {
 			continue
 		}
 		k.Fire("a run is fetched ahead")

@@ -25,7 +25,7 @@ type chase struct {
 
 // findChase returns nil if n is not one.
 func (v *vectoriser) findChase(n, counter *graph.Node) *chase {
-	if n.Kind != graph.Load || n.Buffer.Owner == graph.Private || n.Depth() != counter.Depth() {
+	if n.Kind != graph.Load || !n.IsOrdinary() || n.Buffer.Owner == graph.Private || n.Depth() != counter.Depth() {
 		return nil
 	}
 	c := &chase{}

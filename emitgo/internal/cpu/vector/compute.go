@@ -45,9 +45,15 @@ func (v *vectoriser) compute(s *schedule.Compute) {
 		v.define(n, v.load(n))
 	case graph.Store:
 		v.store(s)
+	case graph.Atomic:
+		v.atomic(s)
+	case graph.FromHalf:
+		v.define(n, v.apply(FromHalf, v.operands(n)...))
+	case graph.ToHalf:
+		v.define(n, v.apply(ToHalf, v.operands(n)...))
 	case graph.Resize:
 		panic("a resize is for scalar code")
-	case graph.Const, graph.Counter, graph.Var, graph.Run, graph.Fetch, graph.Start, graph.Wait, graph.Sweep:
+	case graph.Const, graph.Counter, graph.Var, graph.Run, graph.Fetch, graph.Start, graph.Wait, graph.Old, graph.Sweep:
 		panic("a " + n.Kind.String() + " is not computed")
 	default:
 		panic(diag.Unhandled(n.Kind))

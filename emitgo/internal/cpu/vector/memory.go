@@ -34,15 +34,28 @@ func (v *vectoriser) limit(b *graph.Buffer, words int32) Reg {
 // An access is a load or a store, as far as the index does not matter.
 type access struct {
 	*graph.Buffer
-	narrow bool // only the low 30 bits of the index count
+	narrow bool // the index comes from a byte address, so its top bits do not count
+	half   bool
 }
 
-func accessOf(n *graph.Node) access { return access{n.Buffer, n.Address() != n.Args[0]} }
+func accessOf(n *graph.Node) access { return access{n.Buffer, n.Address() != n.Args[0], n.Half} }
 
-// indices returns the lanes of an index, for an operation that checks them itself.
+// narrowed returns the lanes of an index without the bits that do not count.
+func (v *vectoriser) narrowed(a access, lanes Reg) Reg {
+	if !a.narrow {
+		return lanes
+	}
+	shift := int32(2)
+	if a.half {
+		shift = 1
+	}
+	return v.result(instr(ShrBy, v.result(instr(ShlBy, lanes).with(shift))).with(shift))
+}
+
+// indices returns the words that the lanes of an index lie in, for an operation that checks them itself.
 func (v *vectoriser) indices(a access, lanes Reg) Reg {
-	if a.narrow {
-		return v.result(instr(ShrBy, v.result(instr(ShlBy, lanes).with(2))).with(2))
+	if lanes = v.narrowed(a, lanes); a.half {
+		return v.result(instr(ShrBy, lanes).with(1))
 	}
 	return lanes
 }
@@ -65,21 +78,33 @@ func (v *vectoriser) load(n *graph.Node) value {
 	return v.loadDirectly(n)
 }
 
-func (v *vectoriser) loadDirectly(n *graph.Node) value {
-	memory := n.Args[len(n.Args)-1]
+// lastStored returns the device that was last stored to before a load, or nil if nothing stores to its buffer.
+func lastStored(load *graph.Node) *graph.Node {
+	if len(load.Args) == 1 {
+		return nil
+	}
+	memory := load.Args[1]
 	for memory.Kind == graph.Wait {
 		memory = memory.Args[1]
 	}
-	if len(n.Args) == 1 {
-		memory = nil
+	return memory
+}
+
+func (v *vectoriser) loadDirectly(n *graph.Node) value {
+	if n.Half {
+		return v.loadHalves(n)
 	}
 	index := v.index(n)
 	v.fetchAhead(n, index)
-	if v.joined(accessOf(n), index) {
-		v.loadJoined(accessOf(n), index, memory)
+	return v.loadWords(accessOf(n), index, lastStored(n))
+}
+
+func (v *vectoriser) loadWords(a access, index value, memory *graph.Node) value {
+	if v.joined(a, index) {
+		v.loadJoined(a, index, memory)
 	}
 	return v.each(func(p, _, _ part) part {
-		loaded := v.loadPart(accessOf(n), p, memory)
+		loaded := v.loadPart(a, p, memory)
 		if index.byLane {
 			loaded.base = 0
 		}
@@ -176,6 +201,10 @@ func (v *vectoriser) loadNear(a access, lanes Reg) (words Reg) {
 
 func (v *vectoriser) store(s *schedule.Compute) {
 	n := s.Node
+	if n.Half {
+		v.storeHalves(s)
+		return
+	}
 	words, mask := v.value(n.Args[1]), v.running(s.Guard)
 	if r := v.routes[n]; r != nil {
 		r.store(v, n, words, mask)

@@ -29,6 +29,7 @@ const (
 	Eq
 	Lt
 	ToReal
+	FromHalf // a is below 2^16
 
 	// Operations on vectors of reals.
 
@@ -48,7 +49,8 @@ const (
 	EqReal
 	LtReal
 	LeReal
-	ToInt // of a real that is no NaN, and not above the highest integer
+	ToInt  // of a real that is no NaN, and not above the highest integer
+	ToHalf // the nearest, and of two the even one
 
 	// Operations on masks.
 
@@ -108,7 +110,21 @@ const (
 	LoadRun     // a word for each lane
 	StoreRun    // of c
 	StoreMasked // of c where e holds
+	StoreScalar // of c
+	AddTo       // of the scalar c
 	Prefetch    // a hint, for any address at all
+
+	// Operations on the halves at the pointer a, plus the scalar b of them. They check nothing.
+
+	LoadHalves  // one for each lane
+	StoreHalves // the low bits of each lane of c
+	StoreHalf   // those of the scalar c
+
+	// Operations on the word at the pointer a, by the scalar b, which are one step for all processors. Each gives what it found.
+
+	LockedAdd
+	LockedExchange
+	LockedSwap // if it is the scalar c
 
 	// Operations on the words at the pointer a alone, which check nothing either. A record has Imm members, which pass
 	// through registers of the machine's own, so nothing comes between those operations and the ones on the members.
@@ -177,6 +193,8 @@ var opNames = [endOfOps]string{
 	Minimum: "minimum", Maximum: "maximum", MinNumber: "min.number", MaxNumber: "max.number", PickBytes: "pick.bytes",
 	LoadSpaced: "load.spaced", StoreSpaced: "store.spaced", LoadRecords: "load.records", StoreRecords: "store.records",
 	Member: "member", SetMember: "set.member",
+	FromHalf: "fromhalf", ToHalf: "tohalf", LoadHalves: "load.halves", StoreHalves: "store.halves", StoreHalf: "store.half",
+	StoreScalar: "store.scalar", AddTo: "addto", LockedAdd: "locked.add", LockedExchange: "locked.exchange", LockedSwap: "locked.swap",
 	Label: "label", Loop: "loop", Jump: "jump", JumpIfNone: "jump.none",
 	JumpIfAll: "jump.all", JumpIfNotAll: "jump.notall", JumpIfBits: "jump.bits", JumpIfEqual: "jump.equal", JumpIfUnequal: "jump.unequal",
 	JumpIfLess: "jump.less", JumpIfNotLess: "jump.notless", JumpIfBelow: "jump.below", JumpIfNotBelow: "jump.notbelow", JumpIfBeyond: "jump.beyond",
@@ -212,7 +230,7 @@ func (op Op) gives() Class {
 	switch {
 	case op == Eq, op == Lt, EqReal <= op && op <= LeReal, AndMask <= op && op <= NotMask, op == ToMask, op == SpreadMask:
 		return Mask
-	case AddScalar <= op && op <= Reciprocal, op == First, op == FirstMask, op == Word, op == Uniform, op == Length, op == LoadScalar:
+	case AddScalar <= op && op <= Reciprocal, op == First, op == FirstMask, op == Word, op == Uniform, op == Length, op == LoadScalar, op.locks():
 		return Scalar
 	case op == Base, op == Address:
 		return Pointer
@@ -220,10 +238,13 @@ func (op Op) gives() Class {
 	return Vector
 }
 
+// locks reports whether op has an effect besides what it gives.
+func (op Op) locks() bool { return LockedAdd <= op && op <= LockedSwap }
+
 // cost estimates the time that op takes, for pausing.
 func (op Op) cost() int {
 	switch op {
-	case LoadBlock, StoreBlock:
+	case LoadBlock, StoreBlock, LockedAdd, LockedExchange, LockedSwap:
 		return 100
 	case Gather, Scatter, Div, DivScalar, DivReal, Sqrt:
 		return 20

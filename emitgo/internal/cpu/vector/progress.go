@@ -49,10 +49,10 @@ func (p *progress) follow(n *graph.Node) *[2]value {
 	return nil
 }
 
-// own returns the accesses that the loop makes itself, to memory that needs checks, and not those of the loops inside it.
+// own returns the accesses that the loop makes itself, and not those of the loops inside it, to memory that needs checks and has no atomics.
 func (p *progress) own(accesses []*graph.Node) (own []*graph.Node) {
 	for _, n := range accesses {
-		if n.Buffer.Owner != graph.Private && n.Depth() == p.counter.Depth() && p.of(n.Address()) != nil {
+		if n.Buffer.Owner != graph.Private && !n.Buffer.Atomic && n.Depth() == p.counter.Depth() && p.of(n.Address()) != nil {
 			own = append(own, n)
 		}
 	}

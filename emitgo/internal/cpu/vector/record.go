@@ -67,7 +67,7 @@ type record struct {
 // holdStore takes stmt if it is a store to a field. Before that it carries out the stores which stmt must come after.
 func (v *vectoriser) holdStore(held []*record, stmt schedule.Stmt) (still []*record, taken bool) {
 	s, _ := stmt.(*schedule.Compute)
-	isField := s != nil && s.Node.Kind == graph.Store && v.routes[s.Node] == nil && v.recordSize(s) > 1
+	isField := s != nil && s.Node.Kind == graph.Store && s.Node.IsOrdinary() && v.routes[s.Node] == nil && v.recordSize(s) > 1
 	if len(held) == 0 && !isField {
 		return held, false
 	}

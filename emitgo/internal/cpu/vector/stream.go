@@ -48,7 +48,7 @@ func (v *vectoriser) findStreams(l *looping) (streams []*stream) {
 	for _, n := range p.own(schedule.Accesses(turn)) {
 		start, step := p.of(n.Address())[0], p.of(n.Address())[1]
 		first := start.parts[0]
-		if k, fixed := v.constantOf(step); !step.uniform() || fixed && k < 0 ||
+		if k, fixed := v.constantOf(step); !step.uniform() || fixed && k < 0 || n.Half ||
 			!first.isRun() && (n.Kind == graph.Store || !first.isOne() && first.near == 0) {
 			continue
 		}

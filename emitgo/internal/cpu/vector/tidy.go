@@ -46,7 +46,8 @@ func (p *Program) dropDead() {
 	needed[0] = true
 	for i := range p.Code {
 		in := &p.Code[i]
-		if earlier[i+1], last[in.Dst] = last[in.Dst], int32(i+1); in.Dst == 0 {
+		if earlier[i+1], last[in.Dst] = last[in.Dst], int32(i+1); in.Dst == 0 || in.Op.locks() {
+			needed[in.Dst] = true
 			need(in)
 		}
 	}

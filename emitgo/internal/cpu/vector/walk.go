@@ -53,7 +53,7 @@ func (v *vectoriser) findWalks(counter *graph.Node, stmts []schedule.Stmt, first
 	walking := slices.DeleteFunc(p.own(accesses), func(n *graph.Node) bool {
 		start := p.of(n.Address())[0].parts[0]
 		step, fixed := v.constantOf(p.of(n.Address())[1])
-		return !fixed || step < 1 || step > 1 && n.Kind == graph.Store || int32(v.Lanes)%(2*step) != 0 ||
+		return !fixed || step < 1 || step > 1 && n.Kind == graph.Store || n.Half && (step > 1 || n.Kind == graph.Store) || int32(v.Lanes)%(2*step) != 0 ||
 			!p.of(n.Address())[0].byLane || isShuffled(start)
 	})
 	walking = slices.DeleteFunc(slices.Clone(walking), func(n *graph.Node) bool { return !v.mayWalk(n, accesses, walking, counter) })
@@ -93,7 +93,7 @@ func (v *vectoriser) mayWalk(n *graph.Node, accesses, walking []*graph.Node, cou
 	switch firstStore := slices.IndexFunc(same, isStore); {
 	case firstStore < 0:
 		return true
-	case slices.ContainsFunc(same, func(m *graph.Node) bool { return !slices.Contains(walking, m) }):
+	case slices.ContainsFunc(same, func(m *graph.Node) bool { return m.Half || !slices.Contains(walking, m) }):
 		return false
 	case counter == v.kernel.Row && firstStore == 0: // Each turn is other threads, and a thread's stores keep their order.
 		return !slices.ContainsFunc(same, func(m *graph.Node) bool { return !isStore(m) })
@@ -122,7 +122,7 @@ func (v *vectoriser) prepare(w *walk, count Reg) {
 		v.kernel.Fire("a walk is loaded by blocks")
 	}
 	w.blocks = v.build(varies, func(_, _ int) part { return part{offset: v.reserve(v.Lanes * v.Lanes)} })
-	if first := w.start.parts[0]; !w.isStore() && first.base == 0 {
+	if first := w.start.parts[0]; !w.isStore() && !w.half && first.base == 0 {
 		// The lanes may turn out to be near each other, or the loop short.
 		w.worth = v.counter()
 		skip := v.newLabel()
@@ -197,6 +197,9 @@ func (v *vectoriser) refillWalks(ws *walks, turn Reg) map[*graph.Node]route {
 }
 
 func (w *walk) load(v *vectoriser, n *graph.Node) value {
+	if w.half {
+		return w.loadHalf(v)
+	}
 	distance, _ := v.place(w, n)
 	at := v.scalar(MulScalar, v.inBlock(w), v.number(int32(v.Lanes)))
 	words := v.newVariable(ir.I32, w.blocks.variance)
