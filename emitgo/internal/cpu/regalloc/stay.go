@@ -1,6 +1,7 @@
 package regalloc
 
 import (
+	"maps"
 	"slices"
 
 	"github.com/codexgen/codexgen/emitgo/internal/cpu/vector"
@@ -22,7 +23,14 @@ type stay struct {
 func (a *allocator) findStays() (stays []*stay) {
 	open := map[vector.Reg]*stay{}
 	inMemory := func(r vector.Reg) bool { return a.needsPlace(r) && a.Places[r].Register == InMemory }
+	left := map[int32]int{} // where the first jump to each local label is
 	for i, in := range a.Code {
+		switch from, found := left[in.Label]; {
+		case in.Local && in.Op == vector.Label && found: // The slow way has missed what the quick one began after that.
+			maps.DeleteFunc(open, func(_ vector.Reg, s *stay) bool { return s.at[0] > from })
+		case in.Local && in.Op.Jumps() && !found:
+			left[in.Label] = i
+		}
 		if in.Cold || in.Op == vector.Declare {
 			delete(open, in.Dst)
 			continue
