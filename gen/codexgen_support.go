@@ -174,6 +174,9 @@ type cxBox struct {
 	shared, sharedAt   int
 	first, count, unit [3]int
 	units              [2]int // across the columns, and down the rows
+	tallied            uint32 // a bit for each buffer to which the kernel only adds
+	tallies            cxTallies
+	sole               uint32
 }
 
 func (b cxBox) dispatch(ctx context.Context, work int) error {
@@ -182,7 +185,14 @@ func (b cxBox) dispatch(ctx context.Context, work int) error {
 	if across := b.units[0]; !b.code.rowsInside && b.count[0] <= cxMaxTabled && b.count[1] > 1 {
 		grain = (grain + across - 1) / across * across // What is done once a row wants whole rows.
 	}
-	return cxDispatch(ctx, b.units[0]*b.units[1]*b.count[2], grain, b)
+	units := b.units[0] * b.units[1] * b.count[2]
+	workers := cxWorkers(ctx, units, grain)
+	if b.sole = math.MaxUint32; workers > 1 {
+		b.tallies = cxCopyTallies(b.model, b.tallied, workers, float64(work)*float64(b.count[0])*float64(b.count[1])*float64(b.count[2]))
+		b.sole = b.tallies.copied
+	}
+	defer b.tallies.merge(b.model.buffers)
+	return cxDispatchOn(ctx, workers, units, grain, b)
 }
 
 func (b cxBox) run(w cxWorker, lo, hi int) error {
@@ -190,6 +200,9 @@ func (b cxBox) run(w cxWorker, lo, hi int) error {
 	defer t.release()
 	t.worker, t.workgroup, t.groups, t.threads = w, b.model.workgroup, b.model.groups, b.model.threads
 	t.uniforms, t.buffers = append(t.uniforms, b.model.uniforms...), append(t.buffers, b.model.buffers...)
+	if t.sole = b.sole; w.seat > 0 {
+		b.tallies.copies(w.seat-1, b.model.buffers, func(i int, copied []int32) { t.buffers[i] = copied })
+	}
 	frame := (b.code.frame/4/cxAlignment + 1) * cxAlignment
 	scratch := t.borrow(frame + b.shared + cxSharedPadding)
 	if t.frame = &scratch[0]; b.shared > 0 {
@@ -452,6 +465,23 @@ type cxJob interface {
 //
 // It is generic so that a dispatch of one grain allocates nothing.
 func cxDispatch[J cxJob](ctx context.Context, n, grain int, job J) error {
+	return cxDispatchOn(ctx, cxWorkers(ctx, n, grain), n, grain, job)
+}
+
+// cxWorkers returns how many workers a dispatch should have.
+func cxWorkers(ctx context.Context, n, grain int) int {
+	if n <= grain {
+		return 1
+	}
+	workers := min(runtime.GOMAXPROCS(0), (n-1)/grain+1)
+	if limit, _ := ctx.Value(cxLimitKey{}).(int); limit > 0 {
+		return min(workers, limit)
+	}
+	return workers
+}
+
+// cxDispatchOn is cxDispatch with at most so many workers.
+func cxDispatchOn[J cxJob](ctx context.Context, workers, n, grain int, job J) error {
 	if runtime.GOARCH == "wasm" {
 		runtime.Gosched() // or a loop of short dispatches would keep a deadline's timer from firing
 	}
@@ -461,11 +491,7 @@ func cxDispatch[J cxJob](ctx context.Context, n, grain int, job J) error {
 	if n <= grain {
 		return job.run(cxWorker{ctx: ctx}, 0, n)
 	}
-	t := &cxTask{ctx: ctx, job: job, n: int64(n), grain: int64(grain), processors: int64(runtime.GOMAXPROCS(0))}
-	t.workers = min(t.processors, (t.n+t.grain-1)/t.grain)
-	if limit, _ := ctx.Value(cxLimitKey{}).(int); limit > 0 {
-		t.workers = min(t.workers, int64(limit))
-	}
+	t := &cxTask{ctx: ctx, job: job, n: int64(n), grain: int64(grain), workers: int64(workers), processors: int64(runtime.GOMAXPROCS(0))}
 	t.lead()
 	if err := t.failure.Load(); err != nil {
 		return *err
@@ -488,7 +514,7 @@ type cxTask struct {
 // lead works on t in the goroutine that dispatched it.
 func (t *cxTask) lead() {
 	defer t.close()
-	t.work(cxWorker{ctx: t.ctx, task: t, leads: true})
+	t.work(cxWorker{ctx: t.ctx, task: t})
 }
 
 // work runs chunks until there is no more to do.
@@ -552,11 +578,15 @@ func cxHelp() {
 	defer cxIdle.Add(-1)
 	for idle := time.Now(); time.Since(idle) < cxPatience; {
 		t := cxPosted.Load()
-		if t == nil || t.vacancies() <= 0 || t.joined.Add(1) >= t.workers || !t.busy.TryRLock() {
+		if t == nil || t.vacancies() <= 0 {
+			continue
+		}
+		seat := t.joined.Add(1)
+		if seat >= t.workers || !t.busy.TryRLock() {
 			continue
 		}
 		cxIdle.Add(-1)
-		t.work(cxWorker{ctx: t.ctx, task: t})
+		t.work(cxWorker{ctx: t.ctx, task: t, seat: int(seat)})
 		cxIdle.Add(1)
 		t.busy.RUnlock()
 		idle = time.Now()
@@ -675,12 +705,13 @@ const (
 type cxKernel struct {
 	shape       func(*cxTile) cxShape
 	scalar      cxCode
-	vectors     any  // it is a cxVectors where there is assembly. No init sets it, so the linker can drop what is not called
-	work        int  // roughly, the operations of one thread
-	cooperative bool // a plane is a workgroup
-	waits       bool // it has a barrier, and so no plain form
-	wide        bool // its indices have 64 bits, but the code reaches only as far as 32 do
-	tables      int  // among its buffers
+	vectors     any    // it is a cxVectors where there is assembly. No init sets it, so the linker can drop what is not called
+	work        int    // roughly, the operations of one thread
+	cooperative bool   // a plane is a workgroup
+	waits       bool   // it has a barrier, and so no plain form
+	wide        bool   // its indices have 64 bits, but the code reaches only as far as 32 do
+	tables      int    // among its buffers
+	tallies     uint32 // a bit for each buffer to which it only adds
 }
 
 type cxVectors interface{ code(path int) cxCode }
@@ -691,6 +722,7 @@ type cxCode struct {
 	frame                     int  // its size, in bytes
 	tabledRows, tabledColumns bool // it keeps a table of them
 	rowsInside                bool // it takes a few columns at a time down all the rows
+	addressed                 bool // it takes no buffer that is longer than byte addresses reach
 }
 
 // A cxShape lays out the threads of a dispatch.
@@ -735,13 +767,15 @@ func (k *cxKernel) dispatch(ctx context.Context, g cxGrid, buffers [][]int32, un
 		t.buffers = append(t.buffers, b[:min(len(b), math.MaxInt32)])
 	}
 
-	shape, job := k.shape(t), cxBox{model: t, code: k.scalar, shared: g.shared, sharedAt: len(buffers) - k.tables - 1}
+	shape, job := k.shape(t), cxBox{model: t, code: k.scalar, shared: g.shared, sharedAt: len(buffers) - k.tables - 1, tallied: k.tallies}
 	if vectors, ok := k.vectors.(cxVectors); ok && cxPath > cxScalar && shape.fits && (k.cooperative || shape.columns == 0 || shape.columns >= cxMinColumns) {
 		path := cxPath
 		if path == cxAVX512 && k.cooperative && shape.columns <= cxNarrow {
 			path = cxAVX2
 		}
-		job.code = vectors.code(path)
+		if code := vectors.code(path); !code.addressed || !slices.ContainsFunc(buffers, cxIsVast) {
+			job.code = code
+		}
 	}
 	switch threads := int(shape.threads); {
 	case k.cooperative:
@@ -765,6 +799,9 @@ func (k *cxKernel) dispatch(ctx context.Context, g cxGrid, buffers [][]int32, un
 		})
 	}
 }
+
+// cxIsVast reports whether a buffer has as many words as a byte address can reach.
+func cxIsVast(buffer []int32) bool { return len(buffer) >= 1<<29 }
 
 // unit returns the columns, rows and planes that are best left to one worker.
 func (c cxCode) unit() [3]int {
@@ -1042,6 +1079,67 @@ func cxStoreShared[I cxInt](shared []int32, i, word I) {
 	shared[i] = int32(word)
 }
 
+func cxAddWord(word *int32, n int32, sole bool) int32 {
+	if sole {
+		*word += n
+		return *word - n
+	}
+	return atomic.AddInt32(word, n) - n
+}
+
+// cxMaxCopied is the most words that the copies of a dispatch's tallies come to.
+const cxMaxCopied = 1 << 22
+
+// A cxTallies is the helpers' copies of the buffers to which a kernel only adds, as for
+// a histogram. The worker that leads has the buffers themselves.
+type cxTallies struct {
+	copied uint32 // a bit for each such buffer
+	each   int    // the words of one helper's copies
+	words  []int32
+}
+
+// cxCopyTallies copies, as zeros, those of the buffers for which that takes a small part of a worker's operations.
+func cxCopyTallies(t *cxTile, buffers uint32, workers int, operations float64) (c cxTallies) {
+	room := int(min(operations/float64(workers), cxMaxCopied)) / (workers - 1)
+	for ; buffers != 0; buffers &= buffers - 1 {
+		if i := bits.TrailingZeros32(buffers); c.each+cxPadded(t.buffers[i]) <= room {
+			c.copied, c.each = c.copied|1<<i, c.each+cxPadded(t.buffers[i])
+		}
+	}
+	if c.each > 0 {
+		c.words = t.borrow(c.each * (workers - 1))
+	}
+	clear(c.words)
+	return c
+}
+
+// cxPadded returns the words that keep a copy of a buffer out of the next one's lines of the cache, and of the line that is fetched with them.
+func cxPadded(buffer []int32) int {
+	return (min(len(buffer), cxMaxCopied)/cxAlignment + 3) * cxAlignment
+}
+
+// copies calls visit with the number of each buffer, and one helper's copy of it.
+func (c cxTallies) copies(helper int, buffers [][]int32, visit func(i int, copied []int32)) {
+	words := c.words[helper*c.each:]
+	for rest := c.copied; rest != 0; rest &= rest - 1 {
+		i := bits.TrailingZeros32(rest)
+		visit(i, words[:len(buffers[i])])
+		words = words[cxPadded(buffers[i]):]
+	}
+}
+
+// merge adds the copies to the buffers, once the helpers are done.
+func (c cxTallies) merge(buffers [][]int32) {
+	for helper := 0; helper*c.each < len(c.words); helper++ {
+		c.copies(helper, buffers, func(i int, copied []int32) {
+			sums := buffers[i][:len(copied)]
+			for at, n := range copied {
+				sums[at] += n
+			}
+		})
+	}
+}
+
 const (
 	cxBudget        = 1 << 18 // operations between two pauses of a tile
 	cxSharedPadding = 64      // zeros after shared memory, which a tile may read and clear along with it
@@ -1058,6 +1156,7 @@ type cxTile struct {
 	workgroup, groups, threads [3]int32
 	uniforms                   []uint32
 	buffers                    [][]int32 // the entry's own, its shared memory if it has any, and its tables
+	sole                       uint32    // a bit for each buffer that no other worker has; the last is for all the rest
 
 	// Assembly keeps all that it has in the frame. When it has spent its budget it sets
 	// paused and returns, and when it is called again it goes on from there.
@@ -1156,7 +1255,7 @@ func Codexgen_WithWorkers(ctx context.Context, n int) context.Context { //nolint
 type cxWorker struct {
 	ctx   context.Context
 	task  *cxTask       // nil if the dispatch is too small to share
-	leads bool          // it made the dispatch
+	seat  int           // 0 if it made the dispatch, and otherwise its number among the helpers, from 1
 	began time.Duration // when its turn began, or 0 before its first pause
 	spent int           // operations since its last pause
 }
@@ -1178,7 +1277,7 @@ func (w *cxWorker) pause() error {
 		if err := w.task.failure.Load(); err != nil {
 			return *err
 		}
-		if w.leads {
+		if w.seat == 0 {
 			w.task.recruit()
 		}
 	}

@@ -16,7 +16,7 @@ func cxXCR0() uint32
 // A path needs both the processor's instructions and an operating system that saves its registers.
 func init() {
 	const (
-		avx      = 1<<27 | 1<<28                 // OSXSAVE and AVX
+		avx      = 1<<27 | 1<<28 | 1<<29         // OSXSAVE, AVX and F16C
 		avx2     = 1 << 5                        // in leaf 7, like the next
 		avx512   = 1<<16 | 1<<17 | 1<<30 | 1<<31 // F, DQ, BW and VL
 		savesYMM = 0x06

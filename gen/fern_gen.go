@@ -74,6 +74,9 @@ func (Fern_Chapter) Scatter(ctx context.Context, threads int, args Fern_ScatterA
 			args:  []cxArg{{"visits", args.Visits}, {"frame", args.Frame}},
 		})
 	}
+	if err := fern_scatterKernel.dispatch(ctx, cxLine(threads), [][]int32{args.Visits}, uint32(args.Frame)); err != cxErrPlain {
+		return err
+	}
 	return cxDispatch(ctx, threads, 64, args)
 }
 

@@ -15,6 +15,17 @@ func fern_clearKernel_AVX2(t *cxTile)
 
 func fern_clearKernel_AVX512(t *cxTile)
 
+func (fern_scatterKernel_vectors) code(path int) cxCode {
+	if path == cxAVX2 {
+		return cxCode{run: fern_scatterKernel_AVX2, frame: 3264}
+	}
+	return cxCode{run: fern_scatterKernel_AVX512, frame: 2880}
+}
+
+func fern_scatterKernel_AVX2(t *cxTile)
+
+func fern_scatterKernel_AVX512(t *cxTile)
+
 func (fern_drawKernel_vectors) code(path int) cxCode {
 	if path == cxAVX2 {
 		return cxCode{run: fern_drawKernel_AVX2, frame: 2752}

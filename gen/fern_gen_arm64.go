@@ -10,6 +10,12 @@ func (fern_clearKernel_vectors) code(path int) cxCode {
 
 func fern_clearKernel_NEON(t *cxTile)
 
+func (fern_scatterKernel_vectors) code(path int) cxCode {
+	return cxCode{run: fern_scatterKernel_NEON, frame: 960}
+}
+
+func fern_scatterKernel_NEON(t *cxTile)
+
 func (fern_drawKernel_vectors) code(path int) cxCode {
 	return cxCode{run: fern_drawKernel_NEON, frame: 704}
 }

@@ -8,11 +8,13 @@
 #define ADD4(m, n, d) WORD $(0x4ea08400|m<<16|n<<5|d) // add Vd.4s, Vn.4s, Vm.4s
 #define AND4(m, n, d) WORD $(0x4e201c00|m<<16|n<<5|d) // and Vd.16b, Vn.16b, Vm.16b
 #define BIC4(m, n, d) WORD $(0x4e601c00|m<<16|n<<5|d) // bic Vd.16b, Vn.16b, Vm.16b
+#define BIF4(m, n, d) WORD $(0x6ee01c00|m<<16|n<<5|d) // bif Vd.16b, Vn.16b, Vm.16b
 #define BIT4(m, n, d) WORD $(0x6ea01c00|m<<16|n<<5|d) // bit Vd.16b, Vn.16b, Vm.16b
 #define BSL4(m, n, d) WORD $(0x6e601c00|m<<16|n<<5|d) // bsl Vd.16b, Vn.16b, Vm.16b
 #define CMGT4(m, n, d) WORD $(0x4ea03400|m<<16|n<<5|d) // cmgt Vd.4s, Vn.4s, Vm.4s
 #define CMHI4(m, n, d) WORD $(0x6ea03400|m<<16|n<<5|d) // cmhi Vd.4s, Vn.4s, Vm.4s
 #define DUP4(n, d) WORD $(0x4e040c00|n<<5|d) // dup Vd.4s, Wn
+#define EOR4(m, n, d) WORD $(0x6e201c00|m<<16|n<<5|d) // eor Vd.16b, Vn.16b, Vm.16b
 #define FADD4(m, n, d) WORD $(0x4e20d400|m<<16|n<<5|d) // fadd Vd.4s, Vn.4s, Vm.4s
 #define FCMGE4(m, n, d) WORD $(0x6e20e400|m<<16|n<<5|d) // fcmge Vd.4s, Vn.4s, Vm.4s
 #define FCMGT4(m, n, d) WORD $(0x6ea0e400|m<<16|n<<5|d) // fcmgt Vd.4s, Vn.4s, Vm.4s
@@ -30,11 +32,13 @@
 #define MUL4(m, n, d) WORD $(0x4ea09c00|m<<16|n<<5|d) // mul Vd.4s, Vn.4s, Vm.4s
 #define ORR4(m, n, d) WORD $(0x4ea01c00|m<<16|n<<5|d) // orr Vd.16b, Vn.16b, Vm.16b
 #define SCVTF4(n, d) WORD $(0x4e21d800|n<<5|d) // scvtf Vd.4s, Vn.4s
+#define SHL4(i, n, d) WORD $(0x4f205400|i<<16|n<<5|d) // shl Vd.4s, Vn.4s, #i
 #define SSHR4(i, n, d) WORD $(0x4f200400|(32-i)<<16|n<<5|d) // sshr Vd.4s, Vn.4s, #i
 #define SUB4(m, n, d) WORD $(0x6ea08400|m<<16|n<<5|d) // sub Vd.4s, Vn.4s, Vm.4s
 #define UMAXV4(n, d) WORD $(0x6eb0a800|n<<5|d) // umaxv Sd, Vn.4s
 #define UMINV4(n, d) WORD $(0x6eb1a800|n<<5|d) // uminv Sd, Vn.4s
 #define UMOVD(i, n, d) WORD $(0x4e083c00|i<<20|n<<5|d) // umov Xd, Vn.d[i]
+#define USHR4(i, n, d) WORD $(0x6f200400|(32-i)<<16|n<<5|d) // ushr Vd.4s, Vn.4s, #i
 
 #define GATHER(slice, a, t, u, d) \
 	LDP slice(R26), (R0, R1); DUP4(1, t); CMHI4(a, t, t); AND4(t, a, u); CBZ R1, 12(PC); \
@@ -44,39 +48,71 @@
 	LSR $32, R2; ADD R2<<2, R0, R2; LD1S(3, 2, u); \
 	AND4(t, u, d)
 
-#define x3fb8aa3b 16
-#define xff00 32
-#define xc0cafb0d 48
+#define x333 0
+#define x2 16
+#define x3fb8aa3b 32
+#define xff00 48
 #define x43f00000 64
-#define x7fc00000 80
+#define x1e0 96
+#define x28f 112
 #define xd000 128
-#define x3f800000 160
-#define x7fffff 176
-#define x1c0040 208
-#define x3f3504f3 224
-#define xff00c8 304
+#define x3d7 160
+#define x3f800000 176
+#define x3f3504f3 208
+#define x21f0aaad 288
+#define x3ae 368
+#define x800 384
+#define xfffffbd7 400
 #define lanesbaed642339816aff 416
 #define x800000 432
-#define lanesce18f5c9b62e24ec 448
-#define x42700000 544
+#define x19660d 512
+#define x168 560
 #define x5d800000 576
-#define x40400000 592
-#define xff00ff 608
+#define x20 624
 #define x3eccbe17 640
 #define lanesd338c7cfbd24e874 656
+#define x3c6ef372 672
 #define xffffffff 688
 #define x0 720
-#define x43000000 736
-#define x80 752
-#define x7f800000 768
-#define x3e977328 800
-#define x40000000 816
+#define x80 736
 #define x3f2aaaae 912
-#define x3e000000 928
 #define x1 944
-#define x7800 960
-#define x900050 976
+#define x199a 960
+#define x80000000 976
 #define xf800 992
+#define x19 1024
+#define x3ce38e3a 1040
+#define xc0cafb0d 1072
+#define x7fc00000 1088
+#define x3c6ef35f 1104
+#define x280 1120
+#define x17 1136
+#define x70a 1152
+#define x735a2d97 1168
+#define x500 1200
+#define x70840 1216
+#define x1c0040 1232
+#define x7fffff 1248
+#define xff00c8 1328
+#define x429 1440
+#define lanesce18f5c9b62e24ec 1472
+#define x42700000 1568
+#define x47b 1584
+#define x40400000 1616
+#define x30 1632
+#define xd9a 1648
+#define xff00ff 1664
+#define x43000000 1760
+#define x7f800000 1792
+#define x3e977328 1824
+#define x40000000 1840
+#define x7fffffff 1856
+#define x3e000000 1952
+#define x900050 1968
+#define x7800 1984
+#define xfffffd9a 2000
+#define x385 2016
+#define x34 2032
 
 TEXT ·fern_clearKernel_NEON(SB), 0, $0-8
 	MOVD t+0(FP), R0
@@ -206,6 +242,388 @@ pause2:
 	MOVD $2, R1; B pause
 pause6:
 	MOVD $6, R1; B pause
+pause:
+	CALL ·cxPauseNEON(SB)
+	RET
+
+TEXT ·fern_scatterKernel_NEON(SB), 0, $0-8
+	MOVD t+0(FP), R0
+	MOVD cxTile_frame(R0), R22
+	ADD $640, R22
+	MOVD R0, -8(R22)
+	ADD $64, R22, R23
+	MOVD $pool<>(SB), R24
+	MOVD $const_cxBudget, R25
+	MOVD cxTile_buffers(R0), R26
+	MOVWU cxTile_paused(R0), R1
+	CBNZW R1, resume
+	MOVD -8(R22), R0
+	MOVD cxTile_uniforms(R0), R0
+	MOVWU 0(R0), R5
+	MOVD -8(R22), R0
+	MOVWU cxTile_column(R0), R15
+	MOVD -8(R22), R0
+	MOVWU cxTile_columns(R0), R14
+	MOVD 0(R26), R12
+	MOVWU 0+8(R26), R11
+	MOVD -8(R22), R0
+	MOVWU cxTile_sole(R0), R4
+	ANDW $1, R4, R10
+	ASRW $31, R5, R4
+	ANDW $255, R4, R4
+	ADDW R4, R5, R4
+	ASRW $8, R4, R4
+	MOVD $256, R16
+	MULW R16, R4, R4
+	SUBW R4, R5, R5
+	CMPW $0, R5; CSETW LT, R6
+	ADDW $256, R5, R4
+	CMPW $0, R6
+	CSELW NE, R4, R5, R4
+	ADDW $-128, R4, R5
+	CMPW $0, R5
+	CNEGW LT, R5, R4
+	MOVD $0, R17
+	SUBW R4, R17, R4
+	ADDW $128, R4, R4
+	MULW R4, R5, R4
+	DUP4(4,0)
+	SCVTF4(0,0)
+	FMOVQ x3ce38e3a(R24), F28
+	FMUL4(28,0,0)
+	FCVTZS4(0,0)
+	FIRSTS(0,5)
+	ADDW $60, R5, R4
+	DUP4(4,27)
+	SUBW R5, R17, R4
+	ADDW $-60, R4, R4
+	DUP4(4,26)
+	MOVD R17, R13
+block1:
+	ADDW R13, R15, R4
+	DUP4(4,0)
+	FMOVQ lanesbaed642339816aff(R24), F28
+	ADD4(28,0,1)
+	FMOVQ lanesd338c7cfbd24e874(R24), F29
+	ADD4(29,0,2)
+	SUBW R13, R14, R4
+	DUP4(4,0)
+	CMGT4(28,0,30)
+	FMOVQ F30, 0(R22)
+	CMGT4(29,0,31)
+	FMOVQ F31, 16(R22)
+	FMOVQ x3c6ef372(R24), F28
+	EOR4(28,1,0)
+	EOR4(28,2,1)
+	FMOVQ xffffffff(R24), F30
+	AND4(30,0,2)
+	AND4(30,1,3)
+	USHR4(16,2,0)
+	USHR4(16,3,1)
+	EOR4(0,2,0)
+	EOR4(1,3,1)
+	FMOVQ x21f0aaad(R24), F29
+	MUL4(29,0,0)
+	MUL4(29,1,1)
+	AND4(30,0,2)
+	AND4(30,1,3)
+	USHR4(15,2,0)
+	USHR4(15,3,1)
+	EOR4(0,2,0)
+	EOR4(1,3,1)
+	FMOVQ x735a2d97(R24), F31
+	MUL4(31,0,0)
+	MUL4(31,1,1)
+	AND4(30,0,2)
+	AND4(30,1,3)
+	USHR4(15,2,0)
+	USHR4(15,3,1)
+	EOR4(0,2,0)
+	EOR4(1,3,1)
+	FMOVQ x80000000(R24), F28
+	EOR4(28,0,0)
+	EOR4(28,1,1)
+	ADD4(28,0,25)
+	ADD4(28,1,24)
+	FMOVQ x0(R24), F19
+	FMOVQ x0(R24), F18
+	FMOVQ x0(R24), F17
+	FMOVQ x0(R24), F16
+	MOVD $0, R9
+block22:
+	FMOVQ x19660d(R24), F28
+	MUL4(28,25,0)
+	MUL4(28,24,1)
+	FMOVQ x3c6ef35f(R24), F29
+	ADD4(29,0,0)
+	ADD4(29,1,1)
+	FMOVQ x7fffffff(R24), F30
+	AND4(30,0,25)
+	AND4(30,1,24)
+	SSHR4(23,25,2)
+	SSHR4(23,24,3)
+	FMOVQ x2(R24), F31
+	CMGT4(2,31,14)
+	CMGT4(3,31,15)
+	FMOVQ x28f(R24), F28
+	MUL4(28,17,0)
+	MUL4(28,16,1)
+	FMOVQ x800(R24), F29
+	ADD4(29,0,0)
+	ADD4(29,1,1)
+	SSHR4(12,0,20)
+	SSHR4(12,1,21)
+	FMOVQ x0(R24), F22
+	FMOVQ x0(R24), F23
+	AND4(15,14,1)
+	UMINV4(1,0); FIRSTS(0,0); CBNZW R0, block27
+	FMOVQ x19(R24), F30
+	CMGT4(2,30,12)
+	CMGT4(3,30,13)
+	ORR4(12,14,1)
+	ORR4(13,15,0)
+	AND4(0,1,1)
+	UMINV4(1,0); FIRSTS(0,0); CBNZW R0, block25
+	FMOVQ x30(R24), F31
+	CMGT4(2,31,6)
+	CMGT4(3,31,7)
+	AND4(7,6,1)
+	UMINV4(1,0); FIRSTS(0,0); CBNZW R0, block23
+	MUL4(26,19,2)
+	MUL4(26,18,3)
+	FMOVQ xd9a(R24), F28
+	MUL4(28,17,0)
+	MUL4(28,16,1)
+	ADD4(0,2,0)
+	ADD4(1,3,1)
+	ADD4(29,0,0)
+	ADD4(29,1,1)
+	SSHR4(12,0,0)
+	SSHR4(12,1,1)
+	FMOVQ x199a(R24), F30
+	ADD4(30,0,8)
+	ADD4(30,1,9)
+	MUL4(28,19,2)
+	MUL4(28,18,3)
+	MUL4(27,17,0)
+	MUL4(27,16,1)
+	ADD4(0,2,0)
+	ADD4(1,3,1)
+	ADD4(29,0,0)
+	ADD4(29,1,1)
+	SSHR4(12,0,10)
+	SSHR4(12,1,11)
+block23:
+	ORR4(6,7,1)
+	UMAXV4(1,0); FIRSTS(0,0); CBZW R0, block24
+	FMOVQ x429(R24), F28
+	MUL4(28,19,2)
+	MUL4(28,18,3)
+	FMOVQ x3d7(R24), F29
+	MUL4(29,17,0)
+	MUL4(29,16,1)
+	ADD4(0,2,0)
+	ADD4(1,3,1)
+	FMOVQ x800(R24), F30
+	ADD4(30,0,0)
+	ADD4(30,1,1)
+	SSHR4(12,0,0)
+	SSHR4(12,1,1)
+	FMOVQ x70a(R24), F31
+	ADD4(31,0,4)
+	ADD4(31,1,5)
+	FMOVQ xfffffd9a(R24), F28
+	MUL4(28,19,2)
+	MUL4(28,18,3)
+	FMOVQ x47b(R24), F29
+	MUL4(29,17,0)
+	MUL4(29,16,1)
+	ADD4(0,2,0)
+	ADD4(1,3,1)
+	ADD4(30,0,0)
+	ADD4(30,1,1)
+	SSHR4(12,0,0)
+	SSHR4(12,1,1)
+	BIT4(6,4,8)
+	BIT4(7,5,9)
+	BIT4(6,0,10)
+	BIT4(7,1,11)
+block24:
+block25:
+	ORR4(12,13,1)
+	UMAXV4(1,0); FIRSTS(0,0); CBZW R0, block26
+	FMOVQ x3ae(R24), F28
+	MUL4(28,19,2)
+	MUL4(28,18,3)
+	FMOVQ x385(R24), F29
+	MUL4(29,17,0)
+	MUL4(29,16,1)
+	ADD4(0,2,0)
+	ADD4(1,3,1)
+	FMOVQ x800(R24), F30
+	ADD4(30,0,0)
+	ADD4(30,1,1)
+	SSHR4(12,0,0)
+	SSHR4(12,1,1)
+	FMOVQ x199a(R24), F31
+	ADD4(31,0,4)
+	ADD4(31,1,5)
+	FMOVQ x333(R24), F28
+	MUL4(28,19,2)
+	MUL4(28,18,3)
+	FMOVQ xfffffbd7(R24), F29
+	MUL4(29,17,0)
+	MUL4(29,16,1)
+	ADD4(0,2,0)
+	ADD4(1,3,1)
+	ADD4(30,0,0)
+	ADD4(30,1,1)
+	SSHR4(12,0,0)
+	SSHR4(12,1,1)
+	BIT4(12,4,8)
+	BIT4(13,5,9)
+	BIT4(12,0,10)
+	BIT4(13,1,11)
+block26:
+	BIF4(14,8,20)
+	BIF4(15,9,21)
+	FMOVQ x0(R24), F28
+	MOV4(10,22); BIT4(14,28,22)
+	MOV4(11,23); BIT4(15,28,23)
+block27:
+	FMOVQ x34(R24), F28
+	MUL4(28,20,2)
+	MUL4(28,21,3)
+	FMOVQ x17(R24), F29
+	MUL4(29,22,0)
+	MUL4(29,23,1)
+	ADD4(0,2,0)
+	ADD4(1,3,1)
+	SSHR4(12,0,8)
+	SSHR4(12,1,9)
+	MUL4(28,22,2)
+	MUL4(28,23,3)
+	MUL4(29,20,0)
+	MUL4(29,21,1)
+	SUB4(0,2,0)
+	SUB4(1,3,1)
+	SSHR4(12,0,6)
+	SSHR4(12,1,7)
+	FMOVQ x20(R24), F30
+	ADD4(30,8,0)
+	ADD4(30,9,1)
+	FMOVQ x0(R24), F31
+	CMGT4(0,31,2)
+	CMGT4(1,31,3)
+	FMOVQ x280(R24), F28
+	CMGT4(0,28,0)
+	CMGT4(1,28,1)
+	BIC4(2,0,4)
+	BIC4(3,1,5)
+	FMOVQ x168(R24), F29
+	ADD4(29,6,2)
+	ADD4(29,7,3)
+	CMGT4(2,31,0)
+	CMGT4(3,31,1)
+	BIC4(0,4,4)
+	BIC4(1,5,5)
+	FMOVQ x1e0(R24), F30
+	CMGT4(2,30,0)
+	CMGT4(3,30,1)
+	AND4(0,4,4)
+	AND4(1,5,5)
+	ORR4(4,5,1)
+	UMAXV4(1,0); FIRSTS(0,0); CBZW R0, block37
+	SHL4(1,8,2)
+	SHL4(1,9,3)
+	FMOVQ x500(R24), F28
+	MUL4(28,6,0)
+	MUL4(28,7,1)
+	ADD4(0,2,0)
+	ADD4(1,3,1)
+	FMOVQ x70840(R24), F29
+	ADD4(29,0,2)
+	ADD4(29,1,3)
+	FMOVQ 0(R22), F31
+	AND4(31,4,0)
+	FMOVQ 16(R22), F30
+	AND4(30,5,1)
+	FMOVQ xffffffff(R24), F28
+	BSL4(28,2,0)
+	BSL4(28,3,1)
+	FMOVQ F0, 128(R23)
+	FMOVQ F1, 144(R23)
+	CBZW R10, block28
+	MOVD $0, R8
+	MOVD R11, R7
+	MOVD R12, R6
+block29:
+	ADD R8<<2, R23, R5
+	MOVWU 128(R5), R4
+	CMPW R7, R4; BHS block30
+	ADD R4<<2, R6, R4
+	MOVD $1, R16
+	MOVWU 0(R4), R0; ADDW R16, R0; MOVW R0, 0(R4)
+block30:
+	MOVWU 132(R5), R4
+	CMPW R7, R4; BHS block31
+	ADD R4<<2, R6, R4
+	MOVD $1, R16
+	MOVWU 0(R4), R0; ADDW R16, R0; MOVW R0, 0(R4)
+block31:
+	MOVWU 136(R5), R4
+	CMPW R7, R4; BHS block32
+	ADD R4<<2, R6, R4
+	MOVD $1, R16
+	MOVWU 0(R4), R0; ADDW R16, R0; MOVW R0, 0(R4)
+block32:
+	MOVWU 140(R5), R4
+	CMPW R7, R4; BHS block33
+	ADD R4<<2, R6, R4
+	MOVD $1, R16
+	MOVWU 0(R4), R0; ADDW R16, R0; MOVW R0, 0(R4)
+block33:
+	ADDW $4, R8, R8
+	CMPW $8, R8; BLO block29
+block28:
+	CBNZW R10, block34
+	MOVD $0, R5
+	MOVD R11, R7
+	MOVD R12, R6
+block35:
+	ADD R5<<2, R23, R4
+	MOVWU 128(R4), R4
+	CMPW R7, R4; BHS block36
+	ADD R4<<2, R6, R4
+	MOVD $1, R16
+	LDAXRW (R4), R0; ADDW R16, R0, R1; STLXRW R1, (R4), R2; CBNZW R2, -3(PC)
+	MOVWU R0, R4
+block36:
+	ADDW $1, R5, R5
+	CMPW $8, R5; BLO block35
+block34:
+block37:
+	MOV4(22,19)
+	MOV4(23,18)
+	MOV4(20,17)
+	MOV4(21,16)
+	ADDW $1, R9, R9
+	SUBS $1024, R25; BLO pause22
+resume22:
+	CMPW $128, R9; BLO block22
+	ADDW $8, R13, R13
+	SUBS $32, R25; BLO pause1
+resume1:
+	CMPW R14, R13; BLO block1
+	RET
+resume:
+	CALL ·cxResumeNEON(SB)
+	CMPW $22, R1; BEQ resume22
+	CMPW $1, R1; BEQ resume1
+pause22:
+	MOVD $22, R1; B pause
+pause1:
+	MOVD $1, R1; B pause
 pause:
 	CALL ·cxPauseNEON(SB)
 	RET
@@ -604,37 +1022,69 @@ pause:
 #define HALVES(name, low, high) DATA pool<>+name(SB)/8, $low; DATA pool<>+(name+8)(SB)/8, $high
 #define SPLAT(name, word) HALVES(name, (word<<32|word), (word<<32|word))
 
+SPLAT(x333, 0x333)
+SPLAT(x2, 0x2)
 SPLAT(x3fb8aa3b, 0x3fb8aa3b)
 SPLAT(xff00, 0xff00)
-SPLAT(xc0cafb0d, 0xc0cafb0d)
 SPLAT(x43f00000, 0x43f00000)
-SPLAT(x7fc00000, 0x7fc00000)
+SPLAT(x1e0, 0x1e0)
+SPLAT(x28f, 0x28f)
 SPLAT(xd000, 0xd000)
+SPLAT(x3d7, 0x3d7)
 SPLAT(x3f800000, 0x3f800000)
-SPLAT(x7fffff, 0x7fffff)
-SPLAT(x1c0040, 0x1c0040)
 SPLAT(x3f3504f3, 0x3f3504f3)
-SPLAT(xff00c8, 0xff00c8)
+SPLAT(x21f0aaad, 0x21f0aaad)
+SPLAT(x3ae, 0x3ae)
+SPLAT(x800, 0x800)
+SPLAT(xfffffbd7, 0xfffffbd7)
 HALVES(lanesbaed642339816aff, 0x0000000100000000, 0x0000000300000002)
 SPLAT(x800000, 0x800000)
-HALVES(lanesce18f5c9b62e24ec, 0x0000000200000000, 0x0000000600000004)
-SPLAT(x42700000, 0x42700000)
+SPLAT(x19660d, 0x19660d)
+SPLAT(x168, 0x168)
 SPLAT(x5d800000, 0x5d800000)
-SPLAT(x40400000, 0x40400000)
-SPLAT(xff00ff, 0xff00ff)
+SPLAT(x20, 0x20)
 SPLAT(x3eccbe17, 0x3eccbe17)
 HALVES(lanesd338c7cfbd24e874, 0x0000000500000004, 0x0000000700000006)
+SPLAT(x3c6ef372, 0x3c6ef372)
 SPLAT(xffffffff, 0xffffffff)
 SPLAT(x0, 0x0)
-SPLAT(x43000000, 0x43000000)
 SPLAT(x80, 0x80)
+SPLAT(x3f2aaaae, 0x3f2aaaae)
+SPLAT(x1, 0x1)
+SPLAT(x199a, 0x199a)
+SPLAT(x80000000, 0x80000000)
+SPLAT(xf800, 0xf800)
+SPLAT(x19, 0x19)
+SPLAT(x3ce38e3a, 0x3ce38e3a)
+SPLAT(xc0cafb0d, 0xc0cafb0d)
+SPLAT(x7fc00000, 0x7fc00000)
+SPLAT(x3c6ef35f, 0x3c6ef35f)
+SPLAT(x280, 0x280)
+SPLAT(x17, 0x17)
+SPLAT(x70a, 0x70a)
+SPLAT(x735a2d97, 0x735a2d97)
+SPLAT(x500, 0x500)
+SPLAT(x70840, 0x70840)
+SPLAT(x1c0040, 0x1c0040)
+SPLAT(x7fffff, 0x7fffff)
+SPLAT(xff00c8, 0xff00c8)
+SPLAT(x429, 0x429)
+HALVES(lanesce18f5c9b62e24ec, 0x0000000200000000, 0x0000000600000004)
+SPLAT(x42700000, 0x42700000)
+SPLAT(x47b, 0x47b)
+SPLAT(x40400000, 0x40400000)
+SPLAT(x30, 0x30)
+SPLAT(xd9a, 0xd9a)
+SPLAT(xff00ff, 0xff00ff)
+SPLAT(x43000000, 0x43000000)
 SPLAT(x7f800000, 0x7f800000)
 SPLAT(x3e977328, 0x3e977328)
 SPLAT(x40000000, 0x40000000)
-SPLAT(x3f2aaaae, 0x3f2aaaae)
+SPLAT(x7fffffff, 0x7fffffff)
 SPLAT(x3e000000, 0x3e000000)
-SPLAT(x1, 0x1)
-SPLAT(x7800, 0x7800)
 SPLAT(x900050, 0x900050)
-SPLAT(xf800, 0xf800)
-GLOBL pool<>(SB), RODATA|NOPTR, $1024
+SPLAT(x7800, 0x7800)
+SPLAT(xfffffd9a, 0xfffffd9a)
+SPLAT(x385, 0x385)
+SPLAT(x34, 0x34)
+GLOBL pool<>(SB), RODATA|NOPTR, $2048

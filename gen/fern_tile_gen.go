@@ -41,6 +41,128 @@ func fern_clearKernel_Scalar(t *cxTile) {
 	}
 }
 
+// fern_scatterKernel is scatter, inlined and optimised.
+var fern_scatterKernel = cxKernel{shape: fern_scatterKernel_shape, scalar: cxCode{run: fern_scatterKernel_Scalar}, vectors: fern_scatterKernel_vectors{}, work: 6144, tallies: 1}
+
+type fern_scatterKernel_vectors struct{}
+
+//line Fern.scatter:1
+func fern_scatterKernel_shape(t *cxTile) cxShape {
+	threads := t.threads[0]
+	return cxShape{true, threads, 0, 1, 0}
+}
+
+//line Fern.scatter:1
+func fern_scatterKernel_Scalar(t *cxTile) {
+	budget := cxBudget
+	_ = budget
+	visits := t.buffers[0]
+	visitsIsOurs := t.sole&0x1 != 0
+	frame := int32(t.uniforms[0])
+	scatter_3 := frame - ((frame / 256) << 8)
+	scatter_5 := scatter_3 + 256
+	scatter_6 := scatter_3
+	if scatter_3 < 0 {
+		scatter_6 = scatter_5
+	}
+	scatter_7 := scatter_6 + -128
+	scatter_12 := ((scatter_7 * (128 - max(scatter_7, -scatter_7))) / 36) + 60
+//line Fern.hop:1
+	hop_1 := 0 - scatter_12
+//line Fern.scatter:1
+	plane_1 := int32(0)
+	_ = plane_1
+	row_1 := int32(0)
+	_ = row_1
+	for column := range int(t.columns) {
+		gid := t.column + int32(column)
+		scatter_14 := (gid ^ 1013904242) & -1
+		scatter_18 := ((scatter_14 ^ int32(uint32(scatter_14)>>16)) * 569420461) & -1
+		scatter_22 := ((scatter_18 ^ int32(uint32(scatter_18)>>15)) * 1935289751) & -1
+		scatter_26 := ((scatter_22 ^ int32(uint32(scatter_22)>>15)) ^ -2147483648) + -2147483648
+//line Fern.walk:1
+		fromX := int32(0)
+		fromY := int32(0)
+		seed := scatter_26
+		for turn4 := range uint(128) {
+			walkTurn := int32(turn4)
+			_ = walkTurn
+			next := ((seed * 1664525) + 1013904223) & 2147483647
+			walk_1 := next >> 23
+//line Fern.hop:1
+			var atY int32
+			var atX int32
+			if walk_1 < 2 {
+				carryY := ((fromY * 655) + 2048) >> 12
+				atY = carryY
+				atX = 0
+			} else {
+				var hop_6 int32
+				var hop_7 int32
+				if walk_1 < 25 {
+					carryY2 := (((fromX * 942) + (fromY * 901) + 2048) >> 12) + 6554
+					carryX2 := ((fromX * 819) + (fromY * -1065) + 2048) >> 12
+					hop_6 = carryY2
+					hop_7 = carryX2
+				} else {
+					var hop_18 int32
+					var hop_19 int32
+					if walk_1 < 48 {
+						carryY3 := (((fromX * 1065) + (fromY * 983) + 2048) >> 12) + 1802
+						carryX3 := ((fromX * -614) + (fromY * 1147) + 2048) >> 12
+						hop_18 = carryY3
+						hop_19 = carryX3
+					} else {
+						carryY4 := (((fromX * hop_1) + (fromY * 3482) + 2048) >> 12) + 6554
+						carryX4 := ((fromX * 3482) + (fromY * scatter_12) + 2048) >> 12
+						hop_18 = carryY4
+						hop_19 = carryX4
+					}
+					hop_6 = hop_18
+					hop_7 = hop_19
+				}
+				atY = hop_6
+				atX = hop_7
+			}
+//line Fern.visit:1
+			column_4 := ((atY * 52) + (atX * 23)) >> 12
+			row_5 := ((atX * 52) - (atY * 23)) >> 12
+			column_5 := column_4 + 32
+			var visit_2 bool
+			if column_5 < 0 {
+				visit_2 = true
+			} else {
+				visit_2 = !(column_5 < 640)
+			}
+			row_6 := row_5 + 360
+			visit_6 := row_6 < 0
+			if visit_2 {
+				visit_6 = true
+			}
+			var visit_7 bool
+			if visit_6 {
+				visit_7 = true
+			} else {
+				visit_7 = !(row_6 < 480)
+			}
+			if !visit_7 {
+				visitsOld_4 := (column_4 << 1) + (row_5 * 1280) + 460864
+				if at := uint(uint32(visitsOld_4)); at < uint(len(visits)) {
+					cxAddWord(&visits[at], 1, visitsIsOurs)
+				}
+			}
+//line Fern.walk:1
+			fromX, fromY, seed = atX, atY, next
+		}
+//line Fern.scatter:1
+		if budget -= 8192; budget < 0 {
+			if budget = t.rest(); budget < 0 {
+				return
+			}
+		}
+	}
+}
+
 // fern_drawKernel is draw, inlined and optimised.
 var fern_drawKernel = cxKernel{shape: fern_drawKernel_shape, scalar: cxCode{run: fern_drawKernel_Scalar}, vectors: fern_drawKernel_vectors{}, work: 64}
 
