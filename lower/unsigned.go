@@ -197,7 +197,7 @@ func appliedToWord(e *ir.Apply, a, b *span) *span {
 		return applied(e.Op, e.Type, a, b)
 	}
 	s := applied(e.Op, ir.I64, a, b)
-	s.word = true
+	s.word = !s.within(anyOf(ir.I32))
 	return s
 }
 

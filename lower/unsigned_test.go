@@ -77,6 +77,7 @@ func TestUnsignedWordsGiveCodexsAnswer(t *testing.T) {
 		"field w 100 + 10 * field n 100", "digits w 1 + 100 * digits n 1", "least (a + gid * 4) 30 #FFFFFFFF / 3", "until 0 w",
 		"f32-mul-bits w #BF800000 / 65536", "f32-max-bits w v / 3", "f32-to-f16-bits (w + v)", "flag (w == real-approx-to-bits (bits-to-real-approx v))",
 		"w / bit-shl 1 (bit-and n 31)", "int-rem w (bit-shl 1 (bit-and n 31))", "w / (if n > 3 then 256 else 2)", "w / (if n > 3 then 256 else 3)",
+		"flag ((if n > 3 then bit-and w 255 else top) * 2 == 510)",
 		"device-load a (w / #10000000)", "device-load-u16 (a + bit-and w 62) / 3",
 	}
 	for _, operands := range [][]any{{"w", "v"}, {"w", "n"}, {"n", "w"}} {

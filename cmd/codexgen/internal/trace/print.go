@@ -119,7 +119,8 @@ func (p *printer) spellAccess(e event) string {
 	in, buffer, verb := e.instr, p.buffers[e.instr.To], "load"
 	if in.Kind == eval.Store {
 		verb = "store"
-	} else if in.Kind == eval.Atomic {
+	}
+	if in.Kind == eval.Atomic {
 		verb = "atomic " + in.Atomic.String()
 	}
 	if in.Unit != ir.Word {
