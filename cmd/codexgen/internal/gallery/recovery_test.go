@@ -36,6 +36,12 @@ func testEndlessWasm(_ *testing.T, b tab) {
 	b.click("#reset")
 	b.shows(p.run("spin", 0, 0), "wasm")
 	b.await("#wait", "", equal)
+
+	p.edit("Trouble.codex", "walk 0 stride", "walk 1 stride")
+	b.stalls("Go wasm")
+	p.edit("Trouble.codex", "walk 1 stride", "walk 4 stride")
+	b.shows(p.run("spin", 0, 0), "wasm")
+	b.await("#wait", "", equal)
 }
 
 // resetGPU does what a driver or Chrome's watchdog does about a kernel that never ends.

@@ -59,6 +59,19 @@ func testDemosComeAndGo(_ *testing.T, b tab) {
 	b.expect(`document.querySelector(".cards a").pathname === "/demos/slope.html"`)
 	p.edit("codexgen.toml", `"slope"`, `"ramp"`)
 	b.shows(p.run("ramp", 3, 3), "webgpu")
+
+	const first = "[[demo]]"
+	const added = first + `
+name = "added"
+buffers.out.words = 4
+pass = [{ entry = "Ramp.paint", threads = 4, args = { out = "out", gain = 1, frame = 0, lift = 0.0, invert = false } }]
+` + first
+	p.edit("codexgen.toml", first, added)
+	b.await("a[rel=prev]", "← added", equal)
+	b.click("a.brand")
+	b.await(".cards h2", "added", equal)
+	p.edit("codexgen.toml", added, first)
+	b.await(".cards h2", "ramp", equal)
 }
 
 func testServerStops(t *testing.T, b tab) {
