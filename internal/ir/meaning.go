@@ -33,12 +33,20 @@ func (op Op) Meaning(operand, result Type) Meaning {
 	return meanings[operand][op]
 }
 
-// Fold returns op applied to args, the last of which has type operand.
+// quietNaNs holds the bits that a chapter sees of any NaN.
+var quietNaNs = [...]Value{F32: 0x7FC00000, F64: 0x7FF8000000000000}
+
+// Fold returns op applied to args, the last of which has type operand. The result is written
+// into generated files, so a NaN that it computes is the same on every processor.
 func (op Op) Fold(operand, result Type, args ...Value) Value {
-	if op != Select {
-		return op.Meaning(operand, result)(args[0], args[len(args)-1])
+	if op == Select {
+		return choose(args[0].Bool(), args[1], args[2])
 	}
-	return choose(args[0].Bool(), args[1], args[2])
+	v := op.Meaning(operand, result)(args[0], args[len(args)-1])
+	if op != FromBits && result.IsReal() && math.IsNaN(v.Real(result)) {
+		return quietNaNs[result]
+	}
+	return v
 }
 
 type meaningTable [lastOp + 1]Meaning

@@ -30,8 +30,9 @@ func Any(t ir.Type) Range {
 	}
 }
 
-// Magnitude returns the greatest absolute value in r.
-func (r Range) Magnitude() float64 { return max(-r.Lo, r.Hi) }
+// Magnitude returns the greatest absolute value in r, or 0 if r is empty, as it may be in code that never runs.
+// Processors differ in the unsigned integer that they make of a negative real.
+func (r Range) Magnitude() float64 { return max(-r.Lo, r.Hi, 0) }
 
 // HasZero reports whether r includes zero.
 func (r Range) HasZero() bool { return r.Lo <= 0 && 0 <= r.Hi }
@@ -182,7 +183,7 @@ func rangeOfBitwise(op ir.Op, a, b Range) Range {
 	case op == ir.And && b.Lo >= 0:
 		return Range{Hi: b.Hi}
 	case a.Lo >= 0 && b.Lo >= 0:
-		return Between(0, 1<<bits.Len32(uint32(max(a.Hi, b.Hi)))-1)
+		return Between(0, 1<<bits.Len32(uint32(a.union(b).Magnitude()))-1)
 	}
 	return Any(ir.I32)
 }

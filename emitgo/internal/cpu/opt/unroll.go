@@ -111,7 +111,8 @@ func (k Kernel) workAt(root *graph.Node, depth int) (total float64) {
 		switch {
 		case n.Depth() > depth || k.repeated(n):
 		case n.Kind == graph.Run:
-			total += float64(graph.LikelyTurns(n.Loop.Counter)) * k.workAt(n, n.Loop.Depth)
+			turns := float64(graph.LikelyTurns(n.Loop.Counter))
+			total += float64(turns * k.workAt(n, n.Loop.Depth)) // The conversion keeps Arm from fusing them.
 		default:
 			total += float64(n.Cost())
 		}
