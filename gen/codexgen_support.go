@@ -175,6 +175,7 @@ type cxBox struct {
 	first, count, unit [3]int
 	units              [2]int // across the columns, and down the rows
 	tallied            uint32 // a bit for each buffer to which the kernel only adds
+	wide               bool   // it adds 8 bytes at a time
 	tallies            cxTallies
 	sole               uint32
 }
@@ -191,7 +192,7 @@ func (b cxBox) dispatch(ctx context.Context, work int) error {
 		b.tallies = cxCopyTallies(b.model, b.tallied, workers, float64(work)*float64(b.count[0])*float64(b.count[1])*float64(b.count[2]))
 		b.sole = b.tallies.copied
 	}
-	defer b.tallies.merge(b.model.buffers)
+	defer b.tallies.merge(b.model.buffers, b.wide)
 	return cxDispatchOn(ctx, workers, units, grain, b)
 }
 
@@ -298,6 +299,14 @@ func cxOverlap(a, b []int32) bool {
 	return len(a) > 0 && len(b) > 0 &&
 		uintptr(unsafe.Pointer(&a[0])) <= uintptr(unsafe.Pointer(&b[len(b)-1])) &&
 		uintptr(unsafe.Pointer(&b[0])) <= uintptr(unsafe.Pointer(&a[len(a)-1]))
+}
+
+// cxPairs returns the memory of words as numbers of 8 bytes. An odd word at the end is left out.
+func cxPairs[T int64 | float64](words []int32) []T {
+	if len(words) < 2 {
+		return []T{}
+	}
+	return unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(words))), len(words)/2)
 }
 
 // cxFloats returns the memory of words as floats.
@@ -767,7 +776,7 @@ func (k *cxKernel) dispatch(ctx context.Context, g cxGrid, buffers [][]int32, un
 		t.buffers = append(t.buffers, b[:min(len(b), math.MaxInt32)])
 	}
 
-	shape, job := k.shape(t), cxBox{model: t, code: k.scalar, shared: g.shared, sharedAt: len(buffers) - k.tables - 1, tallied: k.tallies}
+	shape, job := k.shape(t), cxBox{model: t, code: k.scalar, shared: g.shared, sharedAt: len(buffers) - k.tables - 1, tallied: k.tallies, wide: k.wide}
 	if vectors, ok := k.vectors.(cxVectors); ok && cxPath > cxScalar && shape.fits && (k.cooperative || shape.columns == 0 || shape.columns >= cxMinColumns) {
 		path := cxPath
 		if path == cxAVX512 && k.cooperative && shape.columns <= cxNarrow {
@@ -1128,15 +1137,23 @@ func (c cxTallies) copies(helper int, buffers [][]int32, visit func(i int, copie
 	}
 }
 
-// merge adds the copies to the buffers, once the helpers are done.
-func (c cxTallies) merge(buffers [][]int32) {
+// merge adds the copies to the buffers, once the helpers are done. If wide, their atomics are of 8 bytes.
+func (c cxTallies) merge(buffers [][]int32, wide bool) {
 	for helper := 0; helper*c.each < len(c.words); helper++ {
 		c.copies(helper, buffers, func(i int, copied []int32) {
-			sums := buffers[i][:len(copied)]
-			for at, n := range copied {
-				sums[at] += n
+			if wide {
+				cxAddAll(cxPairs[int64](buffers[i]), cxPairs[int64](copied))
+			} else {
+				cxAddAll(buffers[i], copied)
 			}
 		})
+	}
+}
+
+func cxAddAll[I cxInt](sums, terms []I) {
+	sums = sums[:len(terms)]
+	for at, n := range terms {
+		sums[at] += n
 	}
 }
 

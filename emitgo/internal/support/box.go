@@ -39,6 +39,7 @@ type cxBox struct {
 	first, count, unit [3]int
 	units              [2]int // across the columns, and down the rows
 	tallied            uint32 // a bit for each buffer to which the kernel only adds
+	wide               bool   // it adds 8 bytes at a time
 	tallies            cxTallies
 	sole               uint32
 }
@@ -55,7 +56,7 @@ func (b cxBox) dispatch(ctx context.Context, work int) error {
 		b.tallies = cxCopyTallies(b.model, b.tallied, workers, float64(work)*float64(b.count[0])*float64(b.count[1])*float64(b.count[2]))
 		b.sole = b.tallies.copied
 	}
-	defer b.tallies.merge(b.model.buffers)
+	defer b.tallies.merge(b.model.buffers, b.wide)
 	return cxDispatchOn(ctx, workers, units, grain, b)
 }
 

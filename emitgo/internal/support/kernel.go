@@ -84,7 +84,7 @@ func (k *cxKernel) dispatch(ctx context.Context, g cxGrid, buffers [][]int32, un
 		t.buffers = append(t.buffers, b[:min(len(b), math.MaxInt32)])
 	}
 
-	shape, job := k.shape(t), cxBox{model: t, code: k.scalar, shared: g.shared, sharedAt: len(buffers) - k.tables - 1, tallied: k.tallies}
+	shape, job := k.shape(t), cxBox{model: t, code: k.scalar, shared: g.shared, sharedAt: len(buffers) - k.tables - 1, tallied: k.tallies, wide: k.wide}
 	if vectors, ok := k.vectors.(cxVectors); ok && cxPath > cxScalar && shape.fits && (k.cooperative || shape.columns == 0 || shape.columns >= cxMinColumns) {
 		path := cxPath
 		if path == cxAVX512 && k.cooperative && shape.columns <= cxNarrow {

@@ -80,14 +80,22 @@ func (c cxTallies) copies(helper int, buffers [][]int32, visit func(i int, copie
 	}
 }
 
-// merge adds the copies to the buffers, once the helpers are done.
-func (c cxTallies) merge(buffers [][]int32) {
+// merge adds the copies to the buffers, once the helpers are done. If wide, their atomics are of 8 bytes.
+func (c cxTallies) merge(buffers [][]int32, wide bool) {
 	for helper := 0; helper*c.each < len(c.words); helper++ {
 		c.copies(helper, buffers, func(i int, copied []int32) {
-			sums := buffers[i][:len(copied)]
-			for at, n := range copied {
-				sums[at] += n
+			if wide {
+				cxAddAll(cxPairs[int64](buffers[i]), cxPairs[int64](copied))
+			} else {
+				cxAddAll(buffers[i], copied)
 			}
 		})
+	}
+}
+
+func cxAddAll[I cxInt](sums, terms []I) {
+	sums = sums[:len(terms)]
+	for at, n := range terms {
+		sums[at] += n
 	}
 }

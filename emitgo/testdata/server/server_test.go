@@ -32,6 +32,9 @@ var endless = map[string]func(context.Context, []int32) error{
 	"64 bits": func(ctx context.Context, dst []int32) error {
 		return Wide.Spin(ctx, len(dst), Wide_SpinArgs{Dst: dst})
 	},
+	"64 bits and a barrier": func(ctx context.Context, dst []int32) error {
+		return Wide.Gather(ctx, len(dst), Wide_GatherArgs{Dst: dst})
+	},
 	"too large": func(ctx context.Context, dst []int32) error {
 		return Probe.Probe(ctx, len(dst), Probe_ProbeArgs{Dst: dst})
 	},
@@ -141,6 +144,29 @@ func TestSharedMemoryPastTheDefault(t *testing.T) {
 			if err == nil || !strings.Contains(err.Error(), has) || !strings.Contains(err.Error(), "SharedWords") {
 				t.Errorf("with SharedWords %d: error %v", words, err)
 			}
+		}
+	})
+}
+
+func TestBuffersOf8Bytes(t *testing.T) {
+	onEachPath(t, func(t *testing.T) {
+		const threads, step = 1 << 20, 1<<32 - 1
+		ctx, values, bins := context.Background(), []float64{0.1, 1e300, -0.7}, make([]int64, 4)
+		err := errors.Join(
+			Wide.Scale(ctx, 9, Wide_ScaleArgs{Src: values, Dst: values, Factor: 0x1p-200}),
+			Wide.Tally(ctx, threads, Wide_TallyArgs{Bins: bins, Step: step}),
+		)
+		if err != nil || !slices.Equal(values, []float64{0.1 * 0x1p-200, 1e300 * 0x1p-200, -0.7 * 0x1p-200}) ||
+			!slices.Equal(bins, slices.Repeat([]int64{threads / 4 * step}, 4)) {
+			t.Errorf("error %v, values %v, bins %v", err, values, bins)
+		}
+		words := cxWords(make([]int64, 3))
+		words[2] = -1
+		if err := Wide.Mark(ctx, 1, Wide_MarkArgs{Words: words}); err != nil || words[0] != -1 || words[1] != -1 {
+			t.Errorf("error %v, words %v", err, words)
+		}
+		if err := Wide.Mark(ctx, 1, Wide_MarkArgs{Words: words[1:5]}); err == nil || !strings.Contains(err.Error(), "a multiple of 8 bytes") {
+			t.Errorf("with a buffer out of line: error %v", err)
 		}
 	})
 }

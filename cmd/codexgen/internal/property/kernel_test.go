@@ -22,6 +22,7 @@ var (
 		{"matrix", "Buffer"}, {"turned", "Buffer"}, {"lines", "Buffer"}, {"shuffled", "Buffer"},
 		{"pairs", "Buffer"}, {"triples", "Buffer"}, {"fives", "Buffer"}, {"sixes", "Buffer"}, {"sevens", "Buffer"}, {"octets", "Buffer"},
 		{"before", "Buffer"}, {"after", "Buffer"}, {"halves", "Buffer"}, {"counts", "Buffer"}, {"cells", "Buffer"}, {"tickets", "Buffer"},
+		{"samples", "Buffer"}, {"doubles", "Buffer"},
 		{"long", "Uniform"},
 		{"n", "Uniform"}, {"w", "Uniform"}, {"k", "Uniform"}, {"r", "Real"}, {"on", "Bool"},
 	}
@@ -31,6 +32,7 @@ var (
 		"matrix": 9001, "turned": 5003, "lines": 8011, "shuffled": 6007,
 		"pairs": 701, "triples": 1001, "fives": 1503, "sixes": 1207, "sevens": 1500, "octets": 2405,
 		"before": 4003, "after": 4003, "halves": 2201, "counts": 38, "cells": 700, "tickets": 6,
+		"samples": 1022, "doubles": 602,
 	}
 )
 

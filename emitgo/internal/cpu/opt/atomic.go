@@ -33,7 +33,7 @@ func (k Kernel) Tallies() (tallies uint32) {
 		switch {
 		case n.Kind == graph.Old:
 			others |= tile.SoleBit(n.Args[0].Buffer.Index)
-		case n.Kind == graph.Atomic && n.Update == ir.AtomicAdd && n.Element() == ir.I32:
+		case n.Kind == graph.Atomic && n.Update == ir.AtomicAdd:
 			tallies |= tile.SoleBit(n.Buffer.Index)
 		case n.IsAccess() && n.Buffer.Atomic:
 			others |= tile.SoleBit(n.Buffer.Index)
