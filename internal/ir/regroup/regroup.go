@@ -64,8 +64,8 @@ func Chapter(c *ir.Chapter, results Results) *ir.Chapter {
 	for _, k := range c.Consts {
 		reach.AddConst(root(r.constant(k)).(*ir.Const))
 	}
-	for _, fn := range c.Funcs {
-		reach.AddFunc(r.funcs[fn])
+	for _, e := range c.Entries { // A function goes if only a field that nothing reads has called it.
+		reach.AddFunc(r.funcs[e.Func])
 	}
 	regrouped := *c
 	regrouped.Records, regrouped.Consts, regrouped.Tables, regrouped.Funcs = r.records, reach.Consts, reach.Tables, reach.Funcs
