@@ -40,15 +40,17 @@ func photoJobs(width, height int) []job {
 		"src": src, "dst": dst, "weights": weightWords, "bins": bins, "total": zeros(256),
 		"width": width, "height": height, "radius": radius, "chunk": chunk, "n": n, "parts": parts, "low": 16.0, "gain": 1.2,
 	}
+	histogram := func() {
+		for _, p := range src {
+			bins[(77*(p&255)+150*(p>>8&255)+29*(p>>16&255))/256]++
+		}
+	}
 	counts := map[string]any{"bins": src[:min(n, parts*256)], "total": zeros(256), "parts": parts}
 	return []job{
 		{entry: "Photo.blur-x", threads: line(n), args: args, loop: blur(1, 0)},
 		{entry: "Photo.blur-y", threads: line(n), args: args, loop: blur(0, 1)},
-		{entry: "Photo.histogram", threads: line(parts), args: args, loop: func() {
-			for _, p := range src {
-				bins[(77*(p&255)+150*(p>>8&255)+29*(p>>16&255))/256]++
-			}
-		}},
+		{entry: "Photo.tally", threads: line(n), args: args, loop: histogram},
+		{entry: "Photo.histogram", threads: line(parts), args: args, loop: histogram},
 		{entry: "Photo.merge", threads: line(256), args: counts, loop: func() {
 			for part := range parts {
 				for i, count := range bins[part*256:][:256] {
@@ -103,6 +105,47 @@ func reduceJobs(n, chunk int) []job {
 		{entry: "Reduce.add-offsets", threads: line(n), args: args, loop: func() {
 			for i := range dst {
 				dst[i] += src[i/256]
+			}
+		}},
+	}
+}
+
+// halfJobs has rows of k halves. Its loops take the short cuts that are right for normal numbers.
+func halfJobs(rows, k int) []job {
+	n := rows * k
+	x, words := reals(n, 1, 2)
+	y, halves, packed, flipped := make([]float32, n), make([]uint16, n), zeros(n/2), zeros(n/2)
+	for i, word := range words {
+		halves[i] = uint16((word - 0x38000000) >> 13)
+		packed[i/2] |= int32(halves[i]) << (i % 2 * 16)
+	}
+	widened := func(half uint16) float32 {
+		return math.Float32frombits(uint32(half&0x8000)<<16 | uint32(half&0x7fff)<<13 + 0x38000000)
+	}
+	args := map[string]any{"x": words, "halves": packed, "y": zeros(n), "flipped": flipped, "k": k}
+	return []job{
+		{entry: "Halves.narrow", threads: line(n), args: args, loop: func() {
+			for i, word := range words {
+				halves[i] = uint16(word>>16&0x8000 | (word&0x7fffffff-0x38000000+0xfff+word>>13&1)>>13)
+			}
+		}},
+		{entry: "Halves.widen", threads: line(n), args: args, loop: func() {
+			for i, half := range halves {
+				y[i] = widened(half)
+			}
+		}},
+		{entry: "Halves.project", threads: line(rows), args: args, loop: func() {
+			for row := range rows {
+				sum := float32(0)
+				for i, half := range halves[row*k:][:k] {
+					sum += widened(half) * x[i]
+				}
+				y[row] = sum
+			}
+		}},
+		{entry: "Halves.flip", threads: line(n / 2), args: args, loop: func() {
+			for i, word := range packed {
+				flipped[i] = word ^ -0x7fff8000
 			}
 		}},
 	}

@@ -80,7 +80,7 @@ func realWords(n int) []int32 {
 func zeros(n int) []int32 { return make([]int32, n) }
 
 func TestSamplesAgree(t *testing.T) {
-	demos := demosOfJobs(t, slices.Concat(photoJobs(75, 21), reduceJobs(5003, 70), optionJobs(301), layerJobs(19, 43, 36)))
+	demos := demosOfJobs(t, slices.Concat(photoJobs(75, 21), reduceJobs(5003, 70), optionJobs(301), halfJobs(38, 53), layerJobs(19, 43, 36)))
 	runners := open(t, demos...)
 	for _, demo := range demos {
 		want := play(t, runners[0], demo, 0, 0)
@@ -100,10 +100,21 @@ func TestSamplesAgree(t *testing.T) {
 
 // BenchmarkSamples reports the speed of each optimised path, on one worker, as a multiple of a plain loop's.
 func BenchmarkSamples(b *testing.B) {
-	jobs := slices.Concat(photoJobs(1920, 1080), reduceJobs(1<<22, 1024), optionJobs(1<<18), layerJobs(250, 330, 324))
-	jobs = slices.DeleteFunc(jobs, func(j job) bool { return j.loop == nil })
+	jobs := slices.Concat(photoJobs(1920, 1080), reduceJobs(1<<22, 1024), optionJobs(1<<18), halfJobs(1024, 1001), layerJobs(250, 330, 324))
+	benchmarkJobs(b, slices.DeleteFunc(jobs, func(j job) bool { return j.loop == nil }), 1)
+}
+
+// BenchmarkHistogram is the same for atomic adds over 6 megapixels, on one worker and on two. The loop has one.
+func BenchmarkHistogram(b *testing.B) {
+	jobs := slices.DeleteFunc(photoJobs(3000, 2000), func(j job) bool { return j.entry != "Photo.tally" })
+	for _, workers := range []int{1, 2} {
+		b.Run(fmt.Sprint("workers=", workers), func(b *testing.B) { benchmarkJobs(b, jobs, workers) })
+	}
+}
+
+func benchmarkJobs(b *testing.B, jobs []job, workers int) {
 	demos := demosOfJobs(b, jobs)
-	paths, err := runner.OpenAll(b.Context(), nil, demos, runner.Options{Workers: 1})
+	paths, err := runner.OpenAll(b.Context(), nil, demos, runner.Options{Workers: workers})
 	testenv.Must(b, err)
 	defer runner.CloseAll(paths)
 	for i, j := range jobs {
