@@ -5,11 +5,16 @@ import (
 	"unsafe"
 )
 
-// cxHalf points at a half that is inside the buffer. An even index is a word's low bits, wherever the processor keeps those.
-func cxHalf[I cxInt](buffer []int32, i I) *uint16 {
-	highFirst := I(binary.NativeEndian.Uint16([]byte{0, 1}))
-	return &(*[2]uint16)(unsafe.Pointer(&buffer[i>>1]))[(i^highFirst)&1]
+// cxHalves returns the memory of words as halves.
+func cxHalves(words []int32) []uint16 {
+	return unsafe.Slice((*uint16)(unsafe.Pointer(unsafe.SliceData(words))), 2*len(words))
 }
+
+// cxHalfAt returns where among those a half is. An even index is a word's low bits, wherever the processor keeps them.
+func cxHalfAt(i uint64) uint64 { return i ^ uint64(binary.NativeEndian.Uint16([]byte{0, 1})&1) }
+
+// cxHalf points at a half that is inside the buffer.
+func cxHalf[I cxInt](buffer []int32, i I) *uint16 { return &cxHalves(buffer)[cxHalfAt(uint64(i))] }
 
 // cxLoadHalf reads 16 bits, which have no sign. Outside the buffer it gives zero.
 func cxLoadHalf[I cxInt](buffer []int32, i I) I {

@@ -27,11 +27,14 @@ func (p *printer) atomic(s *schedule.Compute) {
 	p.work += lockedWork
 	p.guarded(s.Guard, func() {
 		p.block(p.inside(n), func() {
-			operands := p.operand(n.Args[1])
+			operands, sole := p.operand(n.Args[1]), p.sole(n.Buffer)
+			if p.windowed != nil {
+				sole = "true"
+			}
 			if n.Update == ir.AtomicSwap {
 				operands = p.operand(n.Args[3]) + ", " + operands
 			}
-			p.line(fmt.Sprintf("%s%s(&%s[at], %s, %s)", assign, diag.Row(atomicFuncs, n.Update)+atomicEndings[n.Element()], p.memory(n), operands, p.sole(n.Buffer)))
+			p.line(fmt.Sprintf("%s%s(&%s[at], %s, %s)", assign, diag.Row(atomicFuncs, n.Update)+atomicEndings[n.Element()], p.memory(n), operands, sole))
 		})
 	})
 }

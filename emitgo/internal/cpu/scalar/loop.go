@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/codexgen/codexgen/emitgo/internal/cpu/graph"
+	"github.com/codexgen/codexgen/emitgo/internal/cpu/opt"
 	"github.com/codexgen/codexgen/emitgo/internal/cpu/schedule"
 	"github.com/codexgen/codexgen/emitgo/internal/cpu/tile"
 )
@@ -63,10 +64,19 @@ func (p *printer) sweep(s *schedule.Sweep) {
 		if s.Limit != nil {
 			turns = "min(" + turns + ", " + p.operand(s.Limit) + ")"
 		}
-		p.loop(fmt.Sprintf("for %s := range int(%s)", turnOf(counter), turns), mostTurns(counter), func() {
-			p.define(counter, atom(fmt.Sprintf("t.%s + int32(%s)", counter.Name, turnOf(counter))))
-			p.stmts(s.Body)
-		})
+		c := course{counter: counter, stmts: s.Body, first: "t." + counter.Name, body: func() { p.stmts(s.Body) }}
+		c.turns = func() string { return "uint(" + turns + ")" }
+		c.checked = func() {
+			p.loop(fmt.Sprintf("for %s := range int(%s)", turnOf(counter), turns), mostTurns(counter), func() {
+				p.define(counter, atom(fmt.Sprintf("%s + int32(%s)", c.first, turnOf(counter))))
+				c.body()
+			})
+		}
+		if counter == p.kernel.Column && s.Fills == nil && p.kernel.Arrangement != opt.Groups { // A workgroup's rows are too short.
+			p.run(c)
+		} else {
+			c.checked()
+		}
 	}
 }
 
@@ -117,11 +127,12 @@ func (p *printer) repeat(s *schedule.Repeat) {
 		}
 	}
 	p.guarded(slices.Concat(s.Guard, s.Entry), func() {
-		if windows := p.findWindows(s); windows != nil {
-			p.kernel.Fire("a loop of scalar code works on slices")
-			p.block("", func() { p.versions(s, windows, turn) })
-		} else {
-			p.counted(s.Counter, turn)
+		checked := func() { p.counted(s.Counter, turn) }
+		if s.Counter == nil || s.Counter.Turns == nil {
+			checked()
+			return
 		}
+		turns := func() string { return p.turns(s.Counter) }
+		p.run(course{counter: s.Counter, stmts: s.Turn(), breaks: len(s.Tests) > 0, turns: turns, body: turn, checked: checked})
 	})
 }

@@ -37,12 +37,13 @@ type memory struct {
 	*graph.Buffer
 	element ir.Type
 	reals   bool
+	halves  bool
 	short   bool // it ends where byte addresses do
 }
 
 // memory returns the name of the slice that an access uses, which is declared at the top of the function.
 func (p *printer) memory(n *graph.Node) string {
-	m := memory{n.Buffer, n.Element(), p.reals[n], n.Buffer.Owner == graph.Dispatch && !n.Half && n.Address() != n.Args[0]}
+	m := memory{n.Buffer, n.Element(), p.reals[n], n.Half, n.Buffer.Owner == graph.Dispatch && !n.Half && n.Address() != n.Args[0]}
 	if p.memories[m] != "" {
 		return p.memories[m]
 	}
@@ -53,6 +54,8 @@ func (p *printer) memory(n *graph.Node) string {
 	switch {
 	case m.Owner == graph.Private:
 		ident, value = n.Origin.Ident()+"Kept", fmt.Sprintf("[%d]%s{}", ir.MaxWorkgroup, typeNames[m.element])
+	case m.halves:
+		value = "cxHalves(" + value + ")"
 	case m.reals && m.element == ir.I64:
 		value = "cxPairs[float64](" + value + ")"
 	case m.element == ir.I64:
@@ -70,6 +73,9 @@ func (p *printer) inside(n *graph.Node) string {
 	if long := graph.Unclamped(n.Args[0]); long.Type == ir.I64 {
 		return fmt.Sprintf("if at := %s; at < uint64(len(%s))", p.unsignedOperand(long), p.memory(n))
 	}
+	if at := n.Args[0]; n.Half { // There may be more than 32 bits count, so a negative index must keep its sign.
+		return fmt.Sprintf("if at := uint64(%s); at < uint64(len(%s))", p.indexOfHalf(at), p.memory(n))
+	}
 	index := p.unsignedOperand(n.Address())
 	if n.Address() != n.Args[0] {
 		index += " & 0x3fffffff"
@@ -85,28 +91,30 @@ func (p *printer) unchecked(n *graph.Node) string {
 	return p.windowed[n]
 }
 
-// half spells the buffer and the index of an access of a half.
-func (p *printer) half(n *graph.Node) (buffer, index string) {
-	at := graph.Unclamped(n.Args[0])
-	if index = p.operand(at); at.Kind == graph.Const {
-		index = "int32(" + index + ")"
+func (p *printer) indexOfHalf(index *graph.Node) string {
+	if i, known := index.Int(); known {
+		return strconv.FormatUint(uint64(i), 10)
 	}
-	return p.memory(n), index
+	return p.operand(index)
+}
+
+// checked spells the word or half of an access, under the if that [printer.inside] heads.
+func (p *printer) checked(n *graph.Node) string {
+	if n.Half {
+		return p.memory(n) + "[cxHalfAt(at)]"
+	}
+	return p.memory(n) + "[at]"
 }
 
 func (p *printer) load(n *graph.Node) {
-	if n.Half {
-		buffer, index := p.half(n)
-		p.define(n, atom(fmt.Sprintf("int32(cxLoadHalf(%s, %s))", buffer, index)))
-		return
-	}
 	if word := p.unchecked(n); word != "" {
 		p.define(n, atom(word))
 		return
 	}
-	name := p.declare(n)
-	word := p.memory(n) + "[at]"
-	if n.Buffer.Atomic {
+	name, word := p.declare(n), p.checked(n)
+	if n.Half {
+		word = "int32(" + word + ")"
+	} else if n.Buffer.Atomic {
 		word = "cxLoad" + atomicEndings[n.Type] + "(&" + word + ")"
 	}
 	p.block(p.inside(n), func() { p.line(name + " = " + word) })
@@ -117,31 +125,15 @@ func (p *printer) store(n *graph.Node) {
 		p.assign(word, n.Args[1])
 		return
 	}
-	if n.Half {
-		buffer, index := p.half(n)
-		p.storeIf(n, fmt.Sprintf("if at := %s >> 1; uint64(at) < uint64(len(%s))", index, buffer), fmt.Sprintf("*cxHalf(%s, %s)", buffer, index))
-		return
-	}
-	p.storeIf(n, p.inside(n), p.memory(n)+"[at]")
-}
-
-// storeIf stores to a place under the head of an if, which tests that it is there.
-func (p *printer) storeIf(n *graph.Node, head, place string) {
-	p.block(head, func() {
-		switch value := n.Args[1]; {
-		case !n.Half:
-			p.line(place + " = " + p.operand(value))
-		case value.Kind == graph.Const:
-			p.line(fmt.Sprintf("%s = %d", place, uint16(value.Value)))
-		default:
-			p.line(place + " = uint16(" + p.operand(value) + ")")
+	p.block(p.inside(n), func() {
+		value, shift := p.operand(n.Args[1]), ""
+		if n.Half {
+			value, shift = "uint16("+value+" & 0xffff)", " >> 1"
 		}
+		p.line(p.checked(n) + " = " + value)
 		if n.Buffer.Owner == graph.Workgroup && !p.kernel.Entry.SharedProven {
-			stray := p.operand(n.Args[0])
-			if p.otherwise(); n.Half {
-				stray += " >> 1"
-			}
-			p.line("t.strays[0] = " + stray)
+			p.otherwise()
+			p.line("t.strays[0] = " + p.operand(n.Args[0]) + shift)
 			p.line("return")
 		}
 	})

@@ -30,20 +30,50 @@ type window struct {
 	low, high   int32
 }
 
+// A course is a loop that may be written twice: one of the source's, or a sweep across the columns.
+type course struct {
+	counter *graph.Node
+	stmts   []schedule.Stmt // of a turn
+	first   string          // the counter's first value, unless that is 0
+	breaks  bool
+	turns   func() string
+	body    func()
+	checked func() // writes the second version
+}
+
+func (c course) work() int { return schedule.Work(c.stmts) + 1 }
+
+// run writes a loop, in two versions if that is worth it.
+func (p *printer) run(c course) {
+	windows := p.findWindows(c)
+	switch {
+	case windows == nil:
+		c.checked()
+		return
+	case c.first == "":
+		p.kernel.Fire("a loop of scalar code works on slices")
+	default:
+		p.kernel.Fire("a sweep of scalar code works on slices")
+	}
+	p.block("", func() { p.versions(c, windows) })
+}
+
 // findWindows returns nil if the loop is not worth a second version.
-func (p *printer) findWindows(s *schedule.Repeat) (windows []*window) {
-	turn := s.Turn()
-	if s.Counter == nil || s.Counter.Turns == nil || schedule.Count[*schedule.Repeat](turn) > 0 || schedule.Count[schedule.Stmt](turn) > maxWindowed {
+func (p *printer) findWindows(c course) (windows []*window) {
+	if schedule.Count[*schedule.Repeat](c.stmts)+schedule.Count[*schedule.Sweep](c.stmts) > 0 || schedule.Count[schedule.Stmt](c.stmts) > maxWindowed {
 		return nil
 	}
 	accesses := 0
-	for _, n := range schedule.Accesses(turn) {
+	for _, n := range schedule.Accesses(c.stmts) {
+		if n.Kind == graph.Atomic {
+			accesses++ // It need not ask whether to lock.
+		}
 		index := p.algebra.Of(n.Address())
-		step, steady := index.Slope(s.Counter)
+		step, steady := index.Slope(c.counter)
 		if fixed, known := step.Int(); !steady || n.Buffer.Owner == graph.Private || !n.IsOrdinary() || known && fixed < 0 {
 			continue
 		}
-		_, start := index.Split(s.Counter)
+		_, start := index.Split(c.counter)
 		distance := int32(0)
 		i := slices.IndexFunc(windows, func(w *window) (near bool) {
 			distance, near = start.Plus(w.start, -1).Int()
@@ -56,7 +86,7 @@ func (p *printer) findWindows(s *schedule.Repeat) (windows []*window) {
 		w.members[n], w.low, w.high = distance, min(w.low, distance), max(w.high, distance)
 		accesses++
 	}
-	if accesses*workPerWindow < s.TurnWork() {
+	if accesses*workPerWindow < c.work() {
 		return nil
 	}
 	return windows
@@ -83,17 +113,25 @@ func (p *printer) sum(s graph.Sum) string {
 	return strings.Join(terms, " + ")
 }
 
-// versions writes both versions of a loop, whose turn body writes.
-func (p *printer) versions(s *schedule.Repeat, windows []*window, body func()) {
-	turn := turnOf(s.Counter)
-	p.line("turns := " + p.turns(s.Counter))
-	tests := []string{fmt.Sprintf("turns <= %d", maxQuickWork/roundWork(s.TurnWork()))}
+// versions writes both versions of a loop. The first takes no lock, and so no longer than its work says.
+func (p *printer) versions(c course, windows []*window) {
+	turn := turnOf(c.counter)
+	p.line("turns := " + c.turns())
+	tests := []string{fmt.Sprintf("turns <= %d", maxQuickWork/roundWork(c.work()))}
+	for _, n := range schedule.Accesses(c.stmts) {
+		if n.Kind == graph.Atomic && !slices.Contains(tests, p.sole(n.Buffer)) {
+			tests = append(tests, p.sole(n.Buffer))
+		}
+	}
 	p.windowed = map[*graph.Node]string{}
 	for _, w := range windows {
 		w.name = p.name(strings.ReplaceAll(w.memory, "_", "") + "Window")
 		name, span := w.name, w.high-w.low+1
 		p.line(fmt.Sprintf("%s_first := %s", name, p.sum(w.start.Plus(graph.Number(w.low), 1))))
 		p.line(fmt.Sprintf("%s_step := %s", name, p.sum(w.step)))
+		if c.first != "" {
+			p.line(fmt.Sprintf("%s_first += %[1]s_step * %s", name, c.first))
+		}
 		p.line(fmt.Sprintf("%s := cxWindow(%s, %[1]s_first, %[1]s_step, turns, %[3]d)", name, w.memory, span))
 		tests = append(tests, name+" != nil")
 		at := fmt.Sprintf("%s*uint(%s_step)", turn, name)
@@ -111,10 +149,10 @@ func (p *printer) versions(s *schedule.Repeat, windows []*window, body func()) {
 		}
 		work := p.work
 		each := func() {
-			p.define(s.Counter, atom("int32("+turn+")"))
-			body()
+			p.define(c.counter, atom(strings.TrimPrefix(c.first+" + int32("+turn+")", " + ")))
+			c.body()
 		}
-		if n, fixed := graph.FixedTurns(s.Counter); fixed && len(s.Tests) == 0 && n <= maxWrittenOut/int64(s.TurnWork()) {
+		if n, fixed := graph.FixedTurns(c.counter); fixed && !c.breaks && n <= maxWrittenOut/int64(c.work()) {
 			for i := range n {
 				p.block("", func() {
 					p.line(fmt.Sprintf("const %s = uint(%d)", turn, i))
@@ -124,9 +162,9 @@ func (p *printer) versions(s *schedule.Repeat, windows []*window, body func()) {
 		} else {
 			p.block("for "+turn+" := range turns", each)
 		}
-		p.line(fmt.Sprintf("budget -= int(turns) * %d", roundWork(s.TurnWork())))
+		p.line(fmt.Sprintf("budget -= int(turns) * %d", roundWork(c.work())))
 		p.work, p.owes, p.windowed = work, true, nil
 		p.otherwise()
-		p.counted(s.Counter, body)
+		c.checked()
 	})
 }
