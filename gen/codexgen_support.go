@@ -1244,7 +1244,7 @@ func cxWindow[T any](buffer []T, first, step int32, turns uint, span uint64) []T
 	if uint64(uint32(first))+length > uint64(len(buffer)) || step < 0 {
 		return nil
 	}
-	return buffer[first:][:length]
+	return unsafe.Slice(&buffer[first], length) // To slice it would keep its capacity in a register.
 }
 
 const (

@@ -28,14 +28,31 @@ func fern_clearKernel_Scalar(t *cxTile) {
 	_ = plane_1
 	row_1 := int32(0)
 	_ = row_1
-	for column := range int(t.columns) {
-		gid := t.column + int32(column)
-		if at := uint(uint32(gid)); at < uint(len(visits)) {
-			visits[at] = 0
-		}
-		if budget -= 2; budget < 0 {
-			if budget = t.rest(); budget < 0 {
-				return
+	{
+		turns := uint(t.columns)
+		visitsWindow_first := int32(0)
+		visitsWindow_step := int32(1)
+		visitsWindow_first += visitsWindow_step * t.column
+		visitsWindow := cxWindow(visits, visitsWindow_first, visitsWindow_step, turns, 1)
+		if turns <= 4194304 && visitsWindow != nil {
+			visitsWindow = visitsWindow[:turns]
+			for column := range turns {
+				gid := t.column + int32(column)
+				_ = gid
+				visitsWindow[column*uint(visitsWindow_step)] = 0
+			}
+			budget -= int(turns) * 2
+		} else {
+			for column := range int(t.columns) {
+				gid_1 := t.column + int32(column)
+				if at := uint(uint32(gid_1)); at < uint(len(visits)) {
+					visits[at] = 0
+				}
+				if budget -= 2; budget < 0 {
+					if budget = t.rest(); budget < 0 {
+						return
+					}
+				}
 			}
 		}
 	}

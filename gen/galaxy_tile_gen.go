@@ -261,50 +261,91 @@ func galaxy_stepKernel_Scalar(t *cxTile) {
 		step_5 := step_4 + 2
 		step_6 := step_4 + 1
 		step_7 := step_4 + 3
-		for column := range int(t.columns) {
-			column_2 := t.column + int32(column)
-			step_8 := column_2 << 2
-			step_9 := step_8 + step_4
-			var step_10 int32
-			if at := uint(uint32(step_9)); at < uint(len(stars)) {
-				step_10 = stars[at]
-			}
-			step_11 := step_8 + step_5
-			var step_12 int32
-			if at := uint(uint32(step_11)); at < uint(len(stars)) {
-				step_12 = stars[at]
-			}
-			step_13 := stepTable[column]
-			step_15 := step_12 - (step_10 / step_13)
-			if at := uint(uint32(step_11)); at < uint(len(stars)) {
-				stars[at] = step_15
-			}
-			swingResult := step_10 + step_15
-			if at := uint(uint32(step_9)); at < uint(len(stars)) {
-				stars[at] = swingResult
-			}
-			step_16 := step_8 + step_6
-			var step_17 int32
-			if at := uint(uint32(step_16)); at < uint(len(stars)) {
-				step_17 = stars[at]
-			}
-			step_18 := step_8 + step_7
-			var step_19 int32
-			if at := uint(uint32(step_18)); at < uint(len(stars)) {
-				step_19 = stars[at]
-			}
-			step_21 := step_19 - (step_17 / step_13)
-			if at := uint(uint32(step_18)); at < uint(len(stars)) {
-				stars[at] = step_21
-			}
-			swingResult2 := step_17 + step_21
-			if at := uint(uint32(step_16)); at < uint(len(stars)) {
-				stars[at] = swingResult2
-			}
-			if budget -= 16; budget < 0 {
-				if budget = t.rest(); budget < 0 {
-					return
+		{
+			turns := uint(t.columns)
+			starsWindow_first := row_1 * 262144
+			starsWindow_step := int32(4)
+			starsWindow_first += starsWindow_step * t.column
+			starsWindow := cxWindow(stars, starsWindow_first, starsWindow_step, turns, 4)
+			if turns <= 524288 && starsWindow != nil {
+				for column := range turns {
+					column_2 := t.column + int32(column)
+					step_8 := column_2 << 2
+					step_9 := step_8 + step_4
+					_ = step_9
+					step_10 := starsWindow[column*uint(starsWindow_step)]
+					step_11 := step_8 + step_5
+					_ = step_11
+					step_12 := starsWindow[column*uint(starsWindow_step)+2]
+					step_13 := stepTable[column]
+					step_15 := step_12 - (step_10 / step_13)
+					starsWindow[column*uint(starsWindow_step)+2] = step_15
+					swingResult := step_10 + step_15
+					starsWindow[column*uint(starsWindow_step)] = swingResult
+					step_16 := step_8 + step_6
+					_ = step_16
+					step_17 := starsWindow[column*uint(starsWindow_step)+1]
+					step_18 := step_8 + step_7
+					_ = step_18
+					step_19 := starsWindow[column*uint(starsWindow_step)+3]
+					step_21 := step_19 - (step_17 / step_13)
+					starsWindow[column*uint(starsWindow_step)+3] = step_21
+					swingResult2 := step_17 + step_21
+					starsWindow[column*uint(starsWindow_step)+1] = swingResult2
 				}
+				budget -= int(turns) * 16
+			} else {
+				for column := range int(t.columns) {
+					column_3 := t.column + int32(column)
+					step_22 := column_3 << 2
+					step_23 := step_22 + step_4
+					var step_24 int32
+					if at := uint(uint32(step_23)); at < uint(len(stars)) {
+						step_24 = stars[at]
+					}
+					step_25 := step_22 + step_5
+					var step_26 int32
+					if at := uint(uint32(step_25)); at < uint(len(stars)) {
+						step_26 = stars[at]
+					}
+					step_27 := stepTable[column]
+					step_29 := step_26 - (step_24 / step_27)
+					if at := uint(uint32(step_25)); at < uint(len(stars)) {
+						stars[at] = step_29
+					}
+					swingResult_1 := step_24 + step_29
+					if at := uint(uint32(step_23)); at < uint(len(stars)) {
+						stars[at] = swingResult_1
+					}
+					step_30 := step_22 + step_6
+					var step_31 int32
+					if at := uint(uint32(step_30)); at < uint(len(stars)) {
+						step_31 = stars[at]
+					}
+					step_32 := step_22 + step_7
+					var step_33 int32
+					if at := uint(uint32(step_32)); at < uint(len(stars)) {
+						step_33 = stars[at]
+					}
+					step_35 := step_33 - (step_31 / step_27)
+					if at := uint(uint32(step_32)); at < uint(len(stars)) {
+						stars[at] = step_35
+					}
+					swingResult2_1 := step_31 + step_35
+					if at := uint(uint32(step_30)); at < uint(len(stars)) {
+						stars[at] = swingResult2_1
+					}
+					if budget -= 16; budget < 0 {
+						if budget = t.rest(); budget < 0 {
+							return
+						}
+					}
+				}
+			}
+		}
+		if budget -= 4; budget < 0 {
+			if budget = t.rest(); budget < 0 {
+				return
 			}
 		}
 	}

@@ -222,7 +222,8 @@ func pond_stepKernel_Scalar(t *cxTile) {
 		step_6 := row_1 * 640
 		step_7 := row_1 + 1
 //line Pond.rise-at:1
-		word5_4 := step_6 + (int32(uint32(step_7)/uint32(480)) * -307200) + 640
+		word5_1 := int32(uint32(step_7) / uint32(480))
+		word5_4 := step_6 + (word5_1 * -307200) + 640
 //line Pond.step:1
 		step_8 := row_1 + -1
 //line Pond.rise-at:1
@@ -248,75 +249,164 @@ func pond_stepKernel_Scalar(t *cxTile) {
 		dy := dy_9 + -240
 		fromDrop_2 := dy * dy
 //line Pond.step:1
-		for column := range int(t.columns) {
-			column_2 := t.column + int32(column)
-			step_10 := column_2 + step_6
-			var word int32
-			if at := uint(uint32(step_10)); at < uint(len(before)) {
-				word = before[at]
-			}
+		{
+			turns := uint(t.columns)
+			beforeWindow_first := row_1 * 640
+			beforeWindow_step := int32(1)
+			beforeWindow_first += beforeWindow_step * t.column
+			beforeWindow := cxWindow(before, beforeWindow_first, beforeWindow_step, turns, 1)
+			beforeWindow_1_first := 640 + row_1*640 + word5_1*-307200
+			beforeWindow_1_step := int32(1)
+			beforeWindow_1_first += beforeWindow_1_step * t.column
+			beforeWindow_1 := cxWindow(before, beforeWindow_1_first, beforeWindow_1_step, turns, 1)
+			beforeWindow_2_first := word4_6 * 640
+			beforeWindow_2_step := int32(1)
+			beforeWindow_2_first += beforeWindow_2_step * t.column
+			beforeWindow_2 := cxWindow(before, beforeWindow_2_first, beforeWindow_2_step, turns, 1)
+			afterWindow_first := row_1 * 640
+			afterWindow_step := int32(1)
+			afterWindow_first += afterWindow_step * t.column
+			afterWindow := cxWindow(after, afterWindow_first, afterWindow_step, turns, 1)
+			if turns <= 262144 && beforeWindow != nil && beforeWindow_1 != nil && beforeWindow_2 != nil && afterWindow != nil {
+				beforeWindow = beforeWindow[:turns]
+				beforeWindow_1 = beforeWindow_1[:turns]
+				beforeWindow_2 = beforeWindow_2[:turns]
+				afterWindow = afterWindow[:turns]
+				for column := range turns {
+					column_2 := t.column + int32(column)
+					step_10 := column_2 + step_6
+					_ = step_10
+					word := beforeWindow[column*uint(beforeWindow_step)]
 //line Pond.rise-at:1
-			word5_5 := column_2 + word5_4
-			var word5 int32
-			if at := uint(uint32(word5_5)); at < uint(len(before)) {
-				word5 = before[at]
-			}
-			south := word5 >> 16
-			word4_8 := column_2 + word4_7
-			var word4 int32
-			if at := uint(uint32(word4_8)); at < uint(len(before)) {
-				word4 = before[at]
-			}
-			north := word4 >> 16
-			word2_6 := word2Table[column]
-			word2_7 := word2_6 + word2_5
-			var word2 int32
-			if at := uint(uint32(word2_7)); at < uint(len(before)) {
-				word2 = before[at]
-			}
-			west := word2 >> 16
-			word3_3 := word3Table[column]
-			word3_6 := word3_3 + word2_5 + column_2 + 1
-			var word3 int32
-			if at := uint(uint32(word3_6)); at < uint(len(before)) {
-				word3 = before[at]
-			}
-			east := word3 >> 16
+					word5_5 := column_2 + word5_4
+					_ = word5_5
+					word5 := beforeWindow_1[column*uint(beforeWindow_1_step)]
+					south := word5 >> 16
+					word4_8 := column_2 + word4_7
+					_ = word4_8
+					word4 := beforeWindow_2[column*uint(beforeWindow_2_step)]
+					north := word4 >> 16
+					word2_6 := word2Table[column]
+					word2_7 := word2_6 + word2_5
+					var word2 int32
+					if at := uint(uint32(word2_7)); at < uint(len(before)) {
+						word2 = before[at]
+					}
+					west := word2 >> 16
+					word3_3 := word3Table[column]
+					word3_6 := word3_3 + word2_5 + column_2 + 1
+					var word3 int32
+					if at := uint(uint32(word3_6)); at < uint(len(before)) {
+						word3 = before[at]
+					}
+					east := word3 >> 16
 //line Pond.step:1
-			rise := word >> 16
-			pulled_8 := (south + (north + (west + east)) - (rise << 2)) * 7
-			pulled := (word & 65535) + -32768 + (pulled_8 / 16)
-			speed := pulled - (pulled / 96)
+					rise := word >> 16
+					pulled_8 := (south + (north + (west + east)) - (rise << 2)) * 7
+					pulled := (word & 65535) + -32768 + (pulled_8 / 16)
+					speed := pulled - (pulled / 96)
 //line Pond.from-drop:1
-			fromDrop_3 := fromDropTable[column]
-			fromDrop_5 := float32(fromDrop_3 + fromDrop_2)
+					fromDrop_3 := fromDropTable[column]
+					fromDrop_5 := float32(fromDrop_3 + fromDrop_2)
 //line Pond.step:1
-			step_11 := fromDrop_5 < 150
-			step_12 := false
-			if step_5 {
-				step_12 = step_11
-			}
-			var dent float32
-			if step_12 {
-				step_13 := float32(fromDrop_5 / 150)
-				step_14 := 1 - step_13
-				dent = float32(step_14 * float32(step_14*(float32(step_13*4)-1)))
+					step_11 := fromDrop_5 < 150
+					step_12 := false
+					if step_5 {
+						step_12 = step_11
+					}
+					var dent float32
+					if step_12 {
+						step_13 := float32(fromDrop_5 / 150)
+						step_14 := 1 - step_13
+						dent = float32(step_14 * float32(step_14*(float32(step_13*4)-1)))
+					} else {
+						dent = 0
+					}
+					step_19 := float32(dent * 16000)
+					step_20 := float32(2.1474835e+09)
+					if step_19 < 2.1474835e+09 {
+						step_20 = step_19
+					}
+					step_21 := float32(-2.1474836e+09)
+					if step_20 > -2.1474836e+09 {
+						step_21 = step_20
+					}
+					step_28 := speed + ((int32(step_21) + (rise - (rise / 256) + speed)) << 16)
+					afterWindow[column*uint(afterWindow_step)] = step_28 + 32768
+				}
+				budget -= int(turns) * 32
 			} else {
-				dent = 0
-			}
-			step_19 := float32(dent * 16000)
-			step_20 := float32(2.1474835e+09)
-			if step_19 < 2.1474835e+09 {
-				step_20 = step_19
-			}
-			step_21 := float32(-2.1474836e+09)
-			if step_20 > -2.1474836e+09 {
-				step_21 = step_20
-			}
-			step_28 := speed + ((int32(step_21) + (rise - (rise / 256) + speed)) << 16)
-			step_29 := step_28 + 32768
-			if at := uint(uint32(step_10)); at < uint(len(after)) {
-				after[at] = step_29
+				for column := range int(t.columns) {
+					column_3 := t.column + int32(column)
+					step_30 := column_3 + step_6
+					var word_1 int32
+					if at := uint(uint32(step_30)); at < uint(len(before)) {
+						word_1 = before[at]
+					}
+//line Pond.rise-at:1
+					word5_6 := column_3 + word5_4
+					var word5_7 int32
+					if at := uint(uint32(word5_6)); at < uint(len(before)) {
+						word5_7 = before[at]
+					}
+					south_1 := word5_7 >> 16
+					word4_9 := column_3 + word4_7
+					var word4_10 int32
+					if at := uint(uint32(word4_9)); at < uint(len(before)) {
+						word4_10 = before[at]
+					}
+					north_1 := word4_10 >> 16
+					word2_8 := word2Table[column]
+					word2_9 := word2_8 + word2_5
+					var word2_10 int32
+					if at := uint(uint32(word2_9)); at < uint(len(before)) {
+						word2_10 = before[at]
+					}
+					west_1 := word2_10 >> 16
+					word3_7 := word3Table[column]
+					word3_10 := word3_7 + word2_5 + column_3 + 1
+					var word3_11 int32
+					if at := uint(uint32(word3_10)); at < uint(len(before)) {
+						word3_11 = before[at]
+					}
+					east_1 := word3_11 >> 16
+//line Pond.step:1
+					rise_1 := word_1 >> 16
+					pulled_17 := (south_1 + (north_1 + (west_1 + east_1)) - (rise_1 << 2)) * 7
+					pulled_19 := (word_1 & 65535) + -32768 + (pulled_17 / 16)
+					speed_3 := pulled_19 - (pulled_19 / 96)
+//line Pond.from-drop:1
+					fromDrop_6 := fromDropTable[column]
+					fromDrop_8 := float32(fromDrop_6 + fromDrop_2)
+//line Pond.step:1
+					step_31 := fromDrop_8 < 150
+					step_32 := false
+					if step_5 {
+						step_32 = step_31
+					}
+					var dent_1 float32
+					if step_32 {
+						step_33 := float32(fromDrop_8 / 150)
+						step_34 := 1 - step_33
+						dent_1 = float32(step_34 * float32(step_34*(float32(step_33*4)-1)))
+					} else {
+						dent_1 = 0
+					}
+					step_39 := float32(dent_1 * 16000)
+					step_40 := float32(2.1474835e+09)
+					if step_39 < 2.1474835e+09 {
+						step_40 = step_39
+					}
+					step_41 := float32(-2.1474836e+09)
+					if step_40 > -2.1474836e+09 {
+						step_41 = step_40
+					}
+					step_48 := speed_3 + ((int32(step_41) + (rise_1 - (rise_1 / 256) + speed_3)) << 16)
+					step_49 := step_48 + 32768
+					if at := uint(uint32(step_30)); at < uint(len(after)) {
+						after[at] = step_49
+					}
+				}
 			}
 		}
 		if budget -= 32768; budget < 0 {
