@@ -96,7 +96,8 @@ func (k *cxKernel) dispatch(ctx context.Context, g cxGrid, buffers [][]int32, un
 	}
 	switch threads := int(shape.threads); {
 	case k.cooperative:
-		job.count = [3]int{int(shape.columns), int(shape.rows), g.groups(0) * g.groups(1) * g.groups(2)}
+		columns := min(int(shape.columns), g.workgroup[0]) // or a table would be filled for threads that are not there
+		job.count = [3]int{columns, int(shape.rows), g.groups(0) * g.groups(1) * g.groups(2)}
 		job.unit = [3]int{job.count[0], job.count[1], 1}
 		return job.dispatch(ctx, k.work)
 	case !shape.fits:

@@ -51,15 +51,20 @@ func (k Kernel) stopEarly() Kernel {
 		if test == nil {
 			return nil
 		}
-		holds := r.Bool(true)
-		thread := r.Copy(k.Outer, func(_ *graph.Rewriter, m *graph.Node) *graph.Node {
-			if m == test {
-				return holds
+		columns = r.New(columns)
+		some := r.Apply(ir.Lt, r.Int(0), columns)
+		thread := r.Copy(k.Outer, func(inside *graph.Rewriter, m *graph.Node) *graph.Node {
+			switch {
+			case m == test:
+				return r.Bool(true)
+			case isRun(m): // Without the test it may leave the sweep, and so the sweep's guard.
+				l := inside.Loop(m.Loop)
+				l.Guard = graph.Assume(l.Guard, some, true)
+				return r.Run(l)
 			}
 			return nil
 		})
-		columns = r.New(columns)
-		guard := graph.Assume(r.Conds(n.Guard), r.Apply(ir.Lt, r.Int(0), columns), true)
+		guard := graph.Assume(r.Conds(n.Guard), some, true)
 		return r.By("a sweep stops early", r.Sweep(r.New(n.Args[0]), n.Args[1], thread.New(n.Args[2]), columns, guard))
 	})
 }

@@ -54,7 +54,7 @@ func (k Kernel) packing(run *graph.Node) *tabulation {
 	if len(body) > maxPackedLoop || slices.ContainsFunc(l.Vars, isDevice) {
 		return nil
 	}
-	t := k.newTabulation(body)
+	t := k.newTabulation(append(body, run))
 	for _, user := range body {
 		user.Operands(func(n *graph.Node) {
 			switch {

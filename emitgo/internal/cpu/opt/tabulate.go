@@ -59,6 +59,7 @@ type tabulation struct {
 	Kernel
 	algebra graph.Algebra
 	indices map[*graph.Node]bool // the sums and products that indices are made of
+	tested  map[*graph.Node]bool // the counters of the loops that a test may end early
 	tables  map[tableKey]*table
 	tableOf map[*graph.Node]*table
 	nests   map[*graph.Node]int32
@@ -77,7 +78,10 @@ type table struct {
 }
 
 func (k Kernel) newTabulation(nodes []*graph.Node) *tabulation {
-	t := &tabulation{k, graph.Algebra{}, map[*graph.Node]bool{}, map[tableKey]*table{}, map[*graph.Node]*table{}, map[*graph.Node]int32{}}
+	t := &tabulation{
+		Kernel: k, algebra: graph.Algebra{}, indices: map[*graph.Node]bool{}, tested: map[*graph.Node]bool{},
+		tables: map[tableKey]*table{}, tableOf: map[*graph.Node]*table{}, nests: map[*graph.Node]int32{},
+	}
 	var mark func(n *graph.Node)
 	mark = func(n *graph.Node) {
 		if !t.indices[n] && (n.Is(ir.Add) || n.Is(ir.Sub) || n.Is(ir.Mul) || n.Is(ir.Shl)) {
@@ -88,6 +92,8 @@ func (k Kernel) newTabulation(nodes []*graph.Node) *tabulation {
 	for _, n := range nodes {
 		if n.IsAccess() {
 			mark(n.Address())
+		} else if isRun(n) && len(n.Loop.While) > 0 {
+			t.tested[n.Loop.Counter] = true
 		}
 	}
 	return t
@@ -105,6 +111,10 @@ func (t *tabulation) consider(n, counter *graph.Node, least int) {
 			return
 		}
 	}
+	// A table has turns that its loop may never reach, and what lies past the end of a list may be any count at all.
+	if t.tested[counter] && slices.ContainsFunc(graph.Reach(n, n.Depth()), isOpenEnded) {
+		return
+	}
 	room := maxRecords
 	if t.wide(n) {
 		room = min(room, maxWideRecord/int(min(counter.Range.Hi+1, maxTurns)))
@@ -112,6 +122,15 @@ func (t *tabulation) consider(n, counter *graph.Node, least int) {
 	if t.work(n, counter, least) >= least {
 		t.add(n, counter, room)
 	}
+}
+
+// isOpenEnded reports whether n runs a loop of which only running tells the length.
+func isOpenEnded(n *graph.Node) bool {
+	if !isRun(n) {
+		return false
+	}
+	_, fixed := graph.FixedTurns(n.Loop.Counter)
+	return !fixed
 }
 
 func (t *tabulation) add(n, counter *graph.Node, room int) {

@@ -129,6 +129,8 @@ func (v *vectoriser) integer(op ir.Op, operands ...value) value {
 	switch {
 	case known && op == ir.Mul:
 		return v.each(func(a, b, _ part) part { return v.scaled(a, k, instr(Mul, a.vec, b.vec)) }, a, b)
+	case known && k == 0 && constantShifts[op] != 0: // Not every machine can spell it.
+		return a
 	case known && op == ir.Shl:
 		return v.each(func(a, _, _ part) part { return v.scaled(a, 1<<k, instr(ShlBy, a.vec).with(k)) }, a)
 	case known && a.byLane && constantShifts[op] != 0:

@@ -19,6 +19,7 @@ func (p *Program) tidy() {
 		switch from := in.Args[0]; {
 		case in.Op == Copy && (from == in.Dst || writes[from] == 1 && p.retarget(i, reads[from])):
 			p.Code[i] = Instr{}
+			reads[in.Dst] += reads[from] - 1
 		case (in.Op == JumpIfEqual || in.Op == JumpIfUnequal) && reads[from] == 1 && writes[from] == 1:
 			p.fuseTest(i)
 		}

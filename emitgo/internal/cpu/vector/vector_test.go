@@ -56,3 +56,15 @@ func TestTidy(t *testing.T) {
 		t.Errorf("got\n%v", p)
 	}
 }
+
+// The first copy leaves 5 with the readers of 4 as well as its own.
+func TestTidyKeepsWhatIsReadAfterTwoCopies(t *testing.T) {
+	store := func(r Reg) Instr { return instr(StoreRun, 0, 0, r) }
+	p := &Program{Regs: make([]Register, 7), Code: []Instr{
+		instr(Add, 2, 3).into(4), store(4), instr(Copy, 4).into(5), instr(Copy, 5).into(6), store(6), store(5),
+	}}
+	want := []Instr{instr(Add, 2, 3).into(5), store(5), instr(Copy, 5).into(6), store(6), store(5)}
+	if p.tidy(); !slices.Equal(p.Code, want) {
+		t.Errorf("got\n%v", p)
+	}
+}
