@@ -6,9 +6,9 @@ package gen
 
 func (droplets_drawKernel_vectors) code(path int) cxCode {
 	if path == cxAVX2 {
-		return cxCode{run: droplets_drawKernel_AVX2, frame: 9856, tabledColumns: true}
+		return cxCode{run: droplets_drawKernel_AVX2, frame: 12288, tabledColumns: true}
 	}
-	return cxCode{run: droplets_drawKernel_AVX512, frame: 10368, tabledColumns: true}
+	return cxCode{run: droplets_drawKernel_AVX512, frame: 12288, tabledColumns: true}
 }
 
 func droplets_drawKernel_AVX2(t *cxTile)

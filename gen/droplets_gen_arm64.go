@@ -5,7 +5,7 @@
 package gen
 
 func (droplets_drawKernel_vectors) code(path int) cxCode {
-	return cxCode{run: droplets_drawKernel_NEON, frame: 7040, tabledColumns: true}
+	return cxCode{run: droplets_drawKernel_NEON, frame: 8832, tabledColumns: true}
 }
 
 func droplets_drawKernel_NEON(t *cxTile)

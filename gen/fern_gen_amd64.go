@@ -6,9 +6,9 @@ package gen
 
 func (fern_clearKernel_vectors) code(path int) cxCode {
 	if path == cxAVX2 {
-		return cxCode{run: fern_clearKernel_AVX2, frame: 2496}
+		return cxCode{run: fern_clearKernel_AVX2, frame: 3072}
 	}
-	return cxCode{run: fern_clearKernel_AVX512, frame: 2496}
+	return cxCode{run: fern_clearKernel_AVX512, frame: 3072}
 }
 
 func fern_clearKernel_AVX2(t *cxTile)
@@ -17,9 +17,9 @@ func fern_clearKernel_AVX512(t *cxTile)
 
 func (fern_scatterKernel_vectors) code(path int) cxCode {
 	if path == cxAVX2 {
-		return cxCode{run: fern_scatterKernel_AVX2, frame: 3264}
+		return cxCode{run: fern_scatterKernel_AVX2, frame: 4096}
 	}
-	return cxCode{run: fern_scatterKernel_AVX512, frame: 2880}
+	return cxCode{run: fern_scatterKernel_AVX512, frame: 3072}
 }
 
 func fern_scatterKernel_AVX2(t *cxTile)
@@ -28,9 +28,9 @@ func fern_scatterKernel_AVX512(t *cxTile)
 
 func (fern_drawKernel_vectors) code(path int) cxCode {
 	if path == cxAVX2 {
-		return cxCode{run: fern_drawKernel_AVX2, frame: 2752}
+		return cxCode{run: fern_drawKernel_AVX2, frame: 3072}
 	}
-	return cxCode{run: fern_drawKernel_AVX512, frame: 2560}
+	return cxCode{run: fern_drawKernel_AVX512, frame: 3072}
 }
 
 func fern_drawKernel_AVX2(t *cxTile)

@@ -5,6 +5,12 @@
 #include "go_asm.h"
 #include "textflag.h"
 
+#define EDGE_AVX2(slice, a, d) MOVL a, DX; MOVL $slice, AX; CALL ·cxLoadEdgeAVX2(SB); VMOVUPS Y15, d
+#define SCATTER_AVX2(slice, a, b) VMOVUPS b, Y15; VMOVUPS a, Y14; MOVL $slice, AX; CALL ·cxScatterAVX2(SB)
+#define EDGE_AVX512(slice, a, d) MOVL a, DX; MOVL $slice, AX; CALL ·cxLoadEdgeAVX512(SB); VMOVUPS Z15, d
+#define SCATTER_AVX512(slice, a, b) VMOVUPS b, Z15; VMOVUPS a, Z14; MOVL $slice, AX; CALL ·cxScatterAVX512(SB)
+
+#line 1 "Fern.clear"
 TEXT ·fern_clearKernel_AVX2(SB), 0, $0-8
 	MOVQ t+0(FP), AX
 	MOVQ cxTile_frame(AX), BX
@@ -16,66 +22,63 @@ TEXT ·fern_clearKernel_AVX2(SB), 0, $0-8
 	MOVQ (BX), AX
 	MOVL cxTile_column(AX), CX
 	MOVL CX, -8(BX)
-	MOVQ (BX), AX
 	MOVL cxTile_columns(AX), DI
 	MOVL DI, -16(BX)
 	MOVQ (BX), AX
 	MOVQ cxTile_buffers(AX), AX
+	MOVQ 0(AX), R11
 	MOVL 0+8(AX), SI
 	LEAL -7(SI), SI
 	MOVL SI, AX
 	MOVL $0, CX
 	CMPL AX, CX
 	CMOVLLT CX, AX
-	MOVL AX, R11
-	MOVQ (BX), AX
-	MOVQ cxTile_buffers(AX), AX
-	MOVQ 0(AX), R10
+	MOVL AX, R10
 	MOVL DI, R9
 	ANDL $-32, R9
 	CMPL R9, $0
-	JEQ block1
+	JEQ clear_10
 	MOVL $0, R8
 	VMOVUPS x0<>(SB), Y0
-block2:
+clear_1:
 	MOVL -8(BX), CX
 	LEAL (CX)(R8*1), DI
-	CMPL DI, R11
-	JCC block3
-	VMOVUPS Y0, 0(R10)(DI*4)
-block4:
+	CMPL DI, R10
+	JCC clear_2
+	VMOVUPS Y0, 0(R11)(DI*4)
+clear_3:
 	LEAL 8(DI), SI
-	CMPL SI, R11
-	JCC block5
-	VMOVUPS Y0, 0(R10)(SI*4)
-block6:
+	CMPL SI, R10
+	JCC clear_4
+	VMOVUPS Y0, 0(R11)(SI*4)
+clear_5:
 	LEAL 16(DI), SI
-	CMPL SI, R11
-	JCC block7
-	VMOVUPS Y0, 0(R10)(SI*4)
-block8:
+	CMPL SI, R10
+	JCC clear_6
+	VMOVUPS Y0, 0(R11)(SI*4)
+clear_7:
 	LEAL 24(DI), SI
-	CMPL SI, R11
-	JCC block9
-	VMOVUPS Y0, 0(R10)(SI*4)
-block10:
+	CMPL SI, R10
+	JCC clear_8
+	VMOVUPS Y0, 0(R11)(SI*4)
+clear_9:
 	LEAL 32(R8), R8
 	SUBL $16, R14
-	JCS pause2
-resume2:
+	JCS clear_1_pause
+clear_1_resume:
 	CMPL R8, R9
-	JCS block2
-block1:
+	JCS clear_1
+clear_10:
 	CMPL R9, -16(BX)
-	JEQ block11
+	JEQ clear_16
 	MOVL R9, R8
 	MOVL -8(BX), R15
 	MOVL -16(BX), R9
-	VMOVUPS lanesff1f6ee5d67458cf<>(SB), Y2
-	MOVL R11, R13
-	MOVQ R10, R12
+	VMOVUPS x0by1<>(SB), Y2
+	MOVL R10, R13
+	MOVQ R11, R12
 	VMOVUPS x0<>(SB), Y1
-block12:
+clear_11:
 	LEAL (R15)(R8*1), DI
 	MOVL R9, AX
 	SUBL R8, AX
@@ -84,98 +87,84 @@ block12:
 	VPBROADCASTD X14, Y0
 	VPCMPGTD Y2, Y0, Y0
 	CMPL DI, R13
-	JCC block13
+	JCC clear_14
 	VMOVMSKPS Y0, AX
 	CMPB AX, $-1
-	JNE block15
+	JNE clear_12
 	VMOVUPS Y1, 0(R12)(DI*4)
-block16:
-block14:
+clear_13:
+clear_15:
 	LEAL 8(R8), R8
 	SUBL $8, R14
-	JCS pause12
-resume12:
+	JCS clear_11_pause
+clear_11_resume:
 	CMPL R8, R9
-	JCS block12
-block11:
+	JCS clear_11
+clear_16:
 	VZEROUPPER
 	RET
-block3:
+clear_2:
 	VMOVD DI, X14
 	VPBROADCASTD X14, Y1
-	VPADDD lanesff1f6ee5d67458cf<>(SB), Y1, Y1
+	VPADDD x0by1<>(SB), Y1, Y1
 	VMOVUPS xffffffff<>(SB), Y14
 	VMOVMSKPS Y14, DX
-	VMOVUPS Y0, Y15
-	VMOVUPS Y1, Y14
-	MOVL $0, AX
-	CALL ·cxScatterAVX2(SB)
-	JMP block4
-block5:
+	SCATTER_AVX2(0, Y1, Y0)
+	JMP clear_3
+clear_4:
 	LEAL 8(DI), SI
 	VMOVD SI, X14
 	VPBROADCASTD X14, Y1
-	VPADDD lanesff1f6ee5d67458cf<>(SB), Y1, Y1
+	VPADDD x0by1<>(SB), Y1, Y1
 	VMOVUPS xffffffff<>(SB), Y14
 	VMOVMSKPS Y14, DX
-	VMOVUPS Y0, Y15
-	VMOVUPS Y1, Y14
-	MOVL $0, AX
-	CALL ·cxScatterAVX2(SB)
-	JMP block6
-block7:
+	SCATTER_AVX2(0, Y1, Y0)
+	JMP clear_5
+clear_6:
 	LEAL 16(DI), SI
 	VMOVD SI, X14
 	VPBROADCASTD X14, Y1
-	VPADDD lanesff1f6ee5d67458cf<>(SB), Y1, Y1
+	VPADDD x0by1<>(SB), Y1, Y1
 	VMOVUPS xffffffff<>(SB), Y14
 	VMOVMSKPS Y14, DX
-	VMOVUPS Y0, Y15
-	VMOVUPS Y1, Y14
-	MOVL $0, AX
-	CALL ·cxScatterAVX2(SB)
-	JMP block8
-block9:
+	SCATTER_AVX2(0, Y1, Y0)
+	JMP clear_7
+clear_8:
 	LEAL 24(DI), SI
 	VMOVD SI, X14
 	VPBROADCASTD X14, Y1
-	VPADDD lanesff1f6ee5d67458cf<>(SB), Y1, Y1
+	VPADDD x0by1<>(SB), Y1, Y1
 	VMOVUPS xffffffff<>(SB), Y14
 	VMOVMSKPS Y14, DX
-	VMOVUPS Y0, Y15
-	VMOVUPS Y1, Y14
-	MOVL $0, AX
-	CALL ·cxScatterAVX2(SB)
-	JMP block10
-block15:
+	SCATTER_AVX2(0, Y1, Y0)
+	JMP clear_9
+clear_12:
 	VMASKMOVPS Y1, Y0, 0(R12)(DI*4)
-	JMP block16
-block13:
+	JMP clear_13
+clear_14:
 	VMOVD DI, X14
 	VPBROADCASTD X14, Y3
 	VPADDD Y2, Y3, Y3
 	VMOVMSKPS Y0, DX
-	VMOVUPS Y1, Y15
-	VMOVUPS Y3, Y14
-	MOVL $0, AX
-	CALL ·cxScatterAVX2(SB)
-	JMP block14
+	SCATTER_AVX2(0, Y3, Y1)
+	JMP clear_15
 resume:
 	CALL ·cxResumeAVX2(SB)
+	CMPL AX, $1
+	JEQ clear_1_resume
 	CMPL AX, $2
-	JEQ resume2
-	CMPL AX, $12
-	JEQ resume12
-pause2:
-	MOVL $2, AX
+	JEQ clear_11_resume
+clear_1_pause:
+	MOVL $1, AX
 	JMP pause
-pause12:
-	MOVL $12, AX
+clear_11_pause:
+	MOVL $2, AX
 	JMP pause
 pause:
 	CALL ·cxPauseAVX2(SB)
 	RET
 
+#line 1 "Fern.clear"
 TEXT ·fern_clearKernel_AVX512(SB), 0, $0-8
 	MOVQ t+0(FP), AX
 	MOVQ cxTile_frame(AX), BX
@@ -187,66 +176,63 @@ TEXT ·fern_clearKernel_AVX512(SB), 0, $0-8
 	MOVQ (BX), AX
 	MOVL cxTile_column(AX), CX
 	MOVL CX, -8(BX)
-	MOVQ (BX), AX
 	MOVL cxTile_columns(AX), DI
 	MOVL DI, -16(BX)
 	MOVQ (BX), AX
 	MOVQ cxTile_buffers(AX), AX
+	MOVQ 0(AX), R13
 	MOVL 0+8(AX), SI
 	LEAL -15(SI), SI
 	MOVL SI, AX
 	MOVL $0, CX
 	CMPL AX, CX
 	CMOVLLT CX, AX
-	MOVL AX, R13
-	MOVQ (BX), AX
-	MOVQ cxTile_buffers(AX), AX
-	MOVQ 0(AX), R12
+	MOVL AX, R12
 	MOVL DI, R9
 	ANDL $-64, R9
 	CMPL R9, $0
-	JEQ block1
+	JEQ clear_10
 	MOVL $0, R8
 	VPBROADCASTD x0<>(SB), Z0
-block2:
+clear_1:
 	MOVL -8(BX), CX
 	LEAL (CX)(R8*1), DI
-	CMPL DI, R13
-	JCC block3
-	VMOVUPS Z0, 0(R12)(DI*4)
-block4:
+	CMPL DI, R12
+	JCC clear_2
+	VMOVUPS Z0, 0(R13)(DI*4)
+clear_3:
 	LEAL 16(DI), SI
-	CMPL SI, R13
-	JCC block5
-	VMOVUPS Z0, 0(R12)(SI*4)
-block6:
+	CMPL SI, R12
+	JCC clear_4
+	VMOVUPS Z0, 0(R13)(SI*4)
+clear_5:
 	LEAL 32(DI), SI
-	CMPL SI, R13
-	JCC block7
-	VMOVUPS Z0, 0(R12)(SI*4)
-block8:
+	CMPL SI, R12
+	JCC clear_6
+	VMOVUPS Z0, 0(R13)(SI*4)
+clear_7:
 	LEAL 48(DI), SI
-	CMPL SI, R13
-	JCC block9
-	VMOVUPS Z0, 0(R12)(SI*4)
-block10:
+	CMPL SI, R12
+	JCC clear_8
+	VMOVUPS Z0, 0(R13)(SI*4)
+clear_9:
 	LEAL 64(R8), R8
 	SUBL $16, R14
-	JCS pause2
-resume2:
+	JCS clear_1_pause
+clear_1_resume:
 	CMPL R8, R9
-	JCS block2
-block1:
+	JCS clear_1
+clear_10:
 	CMPL R9, -16(BX)
-	JEQ block11
+	JEQ clear_14
 	MOVL R9, R8
 	MOVL -8(BX), R15
 	MOVL -16(BX), R9
-	VMOVUPS lanes5d85718ec594b982<>(SB), Z2
-	MOVL R13, R11
-	MOVQ R12, R10
+	VMOVUPS x0by1<>(SB), Z2
+	MOVL R12, R11
+	MOVQ R13, R10
 	VPBROADCASTD x0<>(SB), Z1
-block12:
+clear_11:
 	LEAL (R15)(R8*1), DI
 	MOVL R9, AX
 	SUBL R8, AX
@@ -254,82 +240,68 @@ block12:
 	VPBROADCASTD SI, Z0
 	VPCMPD $1, Z0, Z2, K1
 	CMPL DI, R11
-	JCC block13
+	JCC clear_12
 	VMOVDQU32 Z1, K1, 0(R10)(DI*4)
-block14:
+clear_13:
 	LEAL 16(R8), R8
 	SUBL $8, R14
-	JCS pause12
-resume12:
+	JCS clear_11_pause
+clear_11_resume:
 	CMPL R8, R9
-	JCS block12
-block11:
+	JCS clear_11
+clear_14:
 	VZEROUPPER
 	RET
-block3:
+clear_2:
 	VPBROADCASTD DI, Z1
-	VPADDD lanes5d85718ec594b982<>(SB), Z1, Z1
+	VPADDD x0by1<>(SB), Z1, Z1
 	KMOVW xffffffff<>(SB), K7
-	VMOVUPS Z0, Z15
-	VMOVUPS Z1, Z14
-	MOVL $0, AX
-	CALL ·cxScatterAVX512(SB)
-	JMP block4
-block5:
+	SCATTER_AVX512(0, Z1, Z0)
+	JMP clear_3
+clear_4:
 	LEAL 16(DI), SI
 	VPBROADCASTD SI, Z1
-	VPADDD lanes5d85718ec594b982<>(SB), Z1, Z1
+	VPADDD x0by1<>(SB), Z1, Z1
 	KMOVW xffffffff<>(SB), K7
-	VMOVUPS Z0, Z15
-	VMOVUPS Z1, Z14
-	MOVL $0, AX
-	CALL ·cxScatterAVX512(SB)
-	JMP block6
-block7:
+	SCATTER_AVX512(0, Z1, Z0)
+	JMP clear_5
+clear_6:
 	LEAL 32(DI), SI
 	VPBROADCASTD SI, Z1
-	VPADDD lanes5d85718ec594b982<>(SB), Z1, Z1
+	VPADDD x0by1<>(SB), Z1, Z1
 	KMOVW xffffffff<>(SB), K7
-	VMOVUPS Z0, Z15
-	VMOVUPS Z1, Z14
-	MOVL $0, AX
-	CALL ·cxScatterAVX512(SB)
-	JMP block8
-block9:
+	SCATTER_AVX512(0, Z1, Z0)
+	JMP clear_7
+clear_8:
 	LEAL 48(DI), SI
 	VPBROADCASTD SI, Z1
-	VPADDD lanes5d85718ec594b982<>(SB), Z1, Z1
+	VPADDD x0by1<>(SB), Z1, Z1
 	KMOVW xffffffff<>(SB), K7
-	VMOVUPS Z0, Z15
-	VMOVUPS Z1, Z14
-	MOVL $0, AX
-	CALL ·cxScatterAVX512(SB)
-	JMP block10
-block13:
+	SCATTER_AVX512(0, Z1, Z0)
+	JMP clear_9
+clear_12:
 	VPBROADCASTD DI, Z0
 	VPADDD Z2, Z0, Z0
 	KMOVW K1, K7
-	VMOVUPS Z1, Z15
-	VMOVUPS Z0, Z14
-	MOVL $0, AX
-	CALL ·cxScatterAVX512(SB)
-	JMP block14
+	SCATTER_AVX512(0, Z0, Z1)
+	JMP clear_13
 resume:
 	CALL ·cxResumeAVX512(SB)
+	CMPL AX, $1
+	JEQ clear_1_resume
 	CMPL AX, $2
-	JEQ resume2
-	CMPL AX, $12
-	JEQ resume12
-pause2:
-	MOVL $2, AX
+	JEQ clear_11_resume
+clear_1_pause:
+	MOVL $1, AX
 	JMP pause
-pause12:
-	MOVL $12, AX
+clear_11_pause:
+	MOVL $2, AX
 	JMP pause
 pause:
 	CALL ·cxPauseAVX512(SB)
 	RET
 
+#line 1 "Fern.scatter"
 TEXT ·fern_scatterKernel_AVX2(SB), 0, $0-8
 	MOVQ t+0(FP), AX
 	MOVQ cxTile_frame(AX), BX
@@ -339,22 +311,18 @@ TEXT ·fern_scatterKernel_AVX2(SB), 0, $0-8
 	CMPL cxTile_paused(AX), $0
 	JNE resume
 	MOVQ (BX), AX
+	MOVL cxTile_column(AX), CX
+	MOVL CX, -8(BX)
+	MOVL cxTile_columns(AX), CX
+	MOVL CX, -16(BX)
+	MOVL cxTile_sole(AX), SI
+	MOVQ (BX), AX
 	MOVQ cxTile_uniforms(AX), AX
 	MOVL 0(AX), DI
 	MOVQ (BX), AX
-	MOVL cxTile_column(AX), CX
-	MOVL CX, -520(BX)
-	MOVQ (BX), AX
-	MOVL cxTile_columns(AX), CX
-	MOVL CX, -528(BX)
-	MOVQ (BX), AX
 	MOVQ cxTile_buffers(AX), AX
 	MOVQ 0(AX), R13
-	MOVQ (BX), AX
-	MOVQ cxTile_buffers(AX), AX
 	MOVL 0+8(AX), R12
-	MOVQ (BX), AX
-	MOVL cxTile_sole(AX), SI
 	MOVL SI, R11
 	ANDL $1, R11
 	MOVL DI, SI
@@ -399,31 +367,33 @@ TEXT ·fern_scatterKernel_AVX2(SB), 0, $0-8
 	LEAL 60(DI), SI
 	VMOVD SI, X14
 	VPBROADCASTD X14, Y14
-	VMOVUPS Y14, -32(BX)
+	VMOVUPS Y14, -64(BX)
+#line 1 "Fern.hop"
 	MOVL $0, AX
 	SUBL DI, AX
 	MOVL AX, SI
 	LEAL -60(SI), SI
 	VMOVD SI, X14
 	VPBROADCASTD X14, Y14
-	VMOVUPS Y14, -64(BX)
+	VMOVUPS Y14, -96(BX)
 	MOVL $0, R15
-block1:
-	MOVL -520(BX), CX
+#line 1 "Fern.scatter"
+scatter_1:
+	MOVL -8(BX), CX
 	LEAL (CX)(R15*1), SI
 	VMOVD SI, X14
 	VPBROADCASTD X14, Y0
-	VPADDD lanesff1f6ee5d67458cf<>(SB), Y0, Y1
-	VPADDD lanes5f2249a7437dba45<>(SB), Y0, Y2
-	MOVL -528(BX), AX
+	VPADDD x0by1<>(SB), Y0, Y1
+	VPADDD x8by1<>(SB), Y0, Y2
+	MOVL -16(BX), AX
 	SUBL R15, AX
 	MOVL AX, SI
 	VMOVD SI, X14
 	VPBROADCASTD X14, Y0
-	VPCMPGTD lanesff1f6ee5d67458cf<>(SB), Y0, Y14
-	VMOVUPS Y14, -96(BX)
-	VPCMPGTD lanes5f2249a7437dba45<>(SB), Y0, Y14
+	VPCMPGTD x0by1<>(SB), Y0, Y14
 	VMOVUPS Y14, -128(BX)
+	VPCMPGTD x8by1<>(SB), Y0, Y14
+	VMOVUPS Y14, -160(BX)
 	VXORPS x3c6ef372<>(SB), Y1, Y0
 	VXORPS x3c6ef372<>(SB), Y2, Y1
 	VANDPS xffffffff<>(SB), Y0, Y2
@@ -451,80 +421,75 @@ block1:
 	VXORPS x80000000<>(SB), Y0, Y0
 	VXORPS x80000000<>(SB), Y1, Y1
 	VPADDD x80000000<>(SB), Y0, Y14
-	VMOVUPS Y14, -160(BX)
-	VPADDD x80000000<>(SB), Y1, Y14
 	VMOVUPS Y14, -192(BX)
-	VMOVUPS x0<>(SB), Y14
+	VPADDD x80000000<>(SB), Y1, Y14
 	VMOVUPS Y14, -224(BX)
 	VMOVUPS x0<>(SB), Y14
 	VMOVUPS Y14, -256(BX)
-	VMOVUPS x0<>(SB), Y14
 	VMOVUPS Y14, -288(BX)
-	VMOVUPS x0<>(SB), Y14
 	VMOVUPS Y14, -320(BX)
+	VMOVUPS Y14, -352(BX)
 	MOVL $0, R10
-block26:
-	VMOVUPS -160(BX), Y14
-	VPMULLD x19660d<>(SB), Y14, Y0
+#line 1 "Fern.walk"
+walk_1:
 	VMOVUPS -192(BX), Y14
+	VPMULLD x19660d<>(SB), Y14, Y0
+	VMOVUPS -224(BX), Y14
 	VPMULLD x19660d<>(SB), Y14, Y1
 	VPADDD x3c6ef35f<>(SB), Y0, Y0
 	VPADDD x3c6ef35f<>(SB), Y1, Y1
 	VANDPS x7fffffff<>(SB), Y0, Y0
-	VMOVUPS Y0, -160(BX)
+	VMOVUPS Y0, -192(BX)
 	VANDPS x7fffffff<>(SB), Y1, Y1
-	VMOVUPS Y1, -192(BX)
+	VMOVUPS Y1, -224(BX)
 	VPSRAD $23, Y0, Y2
 	VPSRAD $23, Y1, Y3
+#line 1 "Fern.hop"
 	VMOVUPS x2<>(SB), Y14
 	VPCMPGTD Y2, Y14, Y4
-	VMOVUPS Y4, -352(BX)
-	VMOVUPS x2<>(SB), Y14
+	VMOVUPS Y4, -384(BX)
 	VPCMPGTD Y3, Y14, Y5
-	VMOVUPS Y5, -384(BX)
-	VMOVUPS -288(BX), Y14
-	VPMULLD x28f<>(SB), Y14, Y0
+	VMOVUPS Y5, -416(BX)
 	VMOVUPS -320(BX), Y14
+	VPMULLD x28f<>(SB), Y14, Y0
+	VMOVUPS -352(BX), Y14
 	VPMULLD x28f<>(SB), Y14, Y1
 	VPADDD x800<>(SB), Y0, Y0
 	VPADDD x800<>(SB), Y1, Y1
 	VPSRAD $12, Y0, Y14
-	VMOVUPS Y14, -416(BX)
-	VPSRAD $12, Y1, Y14
 	VMOVUPS Y14, -448(BX)
-	VMOVUPS x0<>(SB), Y14
+	VPSRAD $12, Y1, Y14
 	VMOVUPS Y14, -480(BX)
 	VMOVUPS x0<>(SB), Y14
 	VMOVUPS Y14, -512(BX)
+	VMOVUPS Y14, -544(BX)
 	VANDPS Y5, Y4, Y0
 	VMOVMSKPS Y0, AX
 	CMPB AX, $-1
-	JEQ block31
+	JEQ atY_1
 	VMOVUPS x19<>(SB), Y14
 	VPCMPGTD Y2, Y14, Y12
-	VMOVUPS x19<>(SB), Y14
 	VPCMPGTD Y3, Y14, Y13
 	VORPS Y12, Y4, Y1
 	VORPS Y13, Y5, Y0
 	VANDPS Y0, Y1, Y0
 	VMOVMSKPS Y0, AX
 	CMPB AX, $-1
-	JEQ block29
+	JEQ hop_3
 	VMOVUPS x30<>(SB), Y14
 	VPCMPGTD Y2, Y14, Y6
-	VMOVUPS x30<>(SB), Y14
 	VPCMPGTD Y3, Y14, Y7
 	VANDPS Y7, Y6, Y0
 	VMOVMSKPS Y0, AX
 	CMPB AX, $-1
-	JEQ block27
-	VMOVUPS -224(BX), Y14
-	VPMULLD -64(BX), Y14, Y2
+	JEQ hop_1
 	VMOVUPS -256(BX), Y14
-	VPMULLD -64(BX), Y14, Y3
+	VPMULLD -96(BX), Y14, Y2
 	VMOVUPS -288(BX), Y14
-	VPMULLD xd9a<>(SB), Y14, Y0
+	VPMULLD -96(BX), Y14, Y3
 	VMOVUPS -320(BX), Y14
+	VPMULLD xd9a<>(SB), Y14, Y0
+	VMOVUPS -352(BX), Y14
 	VPMULLD xd9a<>(SB), Y14, Y1
 	VPADDD Y0, Y2, Y0
 	VPADDD Y1, Y3, Y1
@@ -534,32 +499,32 @@ block26:
 	VPSRAD $12, Y1, Y1
 	VPADDD x199a<>(SB), Y0, Y8
 	VPADDD x199a<>(SB), Y1, Y9
-	VMOVUPS -224(BX), Y14
-	VPMULLD xd9a<>(SB), Y14, Y2
 	VMOVUPS -256(BX), Y14
-	VPMULLD xd9a<>(SB), Y14, Y3
+	VPMULLD xd9a<>(SB), Y14, Y2
 	VMOVUPS -288(BX), Y14
-	VPMULLD -32(BX), Y14, Y0
+	VPMULLD xd9a<>(SB), Y14, Y3
 	VMOVUPS -320(BX), Y14
-	VPMULLD -32(BX), Y14, Y1
+	VPMULLD -64(BX), Y14, Y0
+	VMOVUPS -352(BX), Y14
+	VPMULLD -64(BX), Y14, Y1
 	VPADDD Y0, Y2, Y0
 	VPADDD Y1, Y3, Y1
 	VPADDD x800<>(SB), Y0, Y0
 	VPADDD x800<>(SB), Y1, Y1
 	VPSRAD $12, Y0, Y10
 	VPSRAD $12, Y1, Y11
-block27:
+hop_1:
 	VORPS Y6, Y7, Y0
 	VMOVMSKPS Y0, AX
 	TESTL AX, AX
-	JEQ block28
-	VMOVUPS -224(BX), Y14
-	VPMULLD x429<>(SB), Y14, Y2
+	JEQ hop_2
 	VMOVUPS -256(BX), Y14
-	VPMULLD x429<>(SB), Y14, Y3
+	VPMULLD x429<>(SB), Y14, Y2
 	VMOVUPS -288(BX), Y14
-	VPMULLD x3d7<>(SB), Y14, Y0
+	VPMULLD x429<>(SB), Y14, Y3
 	VMOVUPS -320(BX), Y14
+	VPMULLD x3d7<>(SB), Y14, Y0
+	VMOVUPS -352(BX), Y14
 	VPMULLD x3d7<>(SB), Y14, Y1
 	VPADDD Y0, Y2, Y0
 	VPADDD Y1, Y3, Y1
@@ -569,13 +534,13 @@ block27:
 	VPSRAD $12, Y1, Y1
 	VPADDD x70a<>(SB), Y0, Y4
 	VPADDD x70a<>(SB), Y1, Y5
-	VMOVUPS -224(BX), Y14
-	VPMULLD xfffffd9a<>(SB), Y14, Y2
 	VMOVUPS -256(BX), Y14
-	VPMULLD xfffffd9a<>(SB), Y14, Y3
+	VPMULLD xfffffd9a<>(SB), Y14, Y2
 	VMOVUPS -288(BX), Y14
-	VPMULLD x47b<>(SB), Y14, Y0
+	VPMULLD xfffffd9a<>(SB), Y14, Y3
 	VMOVUPS -320(BX), Y14
+	VPMULLD x47b<>(SB), Y14, Y0
+	VMOVUPS -352(BX), Y14
 	VPMULLD x47b<>(SB), Y14, Y1
 	VPADDD Y0, Y2, Y0
 	VPADDD Y1, Y3, Y1
@@ -587,19 +552,19 @@ block27:
 	VBLENDVPS Y7, Y5, Y9, Y9
 	VBLENDVPS Y6, Y0, Y10, Y10
 	VBLENDVPS Y7, Y1, Y11, Y11
-block28:
-block29:
+hop_2:
+hop_3:
 	VORPS Y12, Y13, Y0
 	VMOVMSKPS Y0, AX
 	TESTL AX, AX
-	JEQ block30
-	VMOVUPS -224(BX), Y14
-	VPMULLD x3ae<>(SB), Y14, Y2
+	JEQ hop_4
 	VMOVUPS -256(BX), Y14
-	VPMULLD x3ae<>(SB), Y14, Y3
+	VPMULLD x3ae<>(SB), Y14, Y2
 	VMOVUPS -288(BX), Y14
-	VPMULLD x385<>(SB), Y14, Y0
+	VPMULLD x3ae<>(SB), Y14, Y3
 	VMOVUPS -320(BX), Y14
+	VPMULLD x385<>(SB), Y14, Y0
+	VMOVUPS -352(BX), Y14
 	VPMULLD x385<>(SB), Y14, Y1
 	VPADDD Y0, Y2, Y0
 	VPADDD Y1, Y3, Y1
@@ -609,13 +574,13 @@ block29:
 	VPSRAD $12, Y1, Y1
 	VPADDD x199a<>(SB), Y0, Y4
 	VPADDD x199a<>(SB), Y1, Y5
-	VMOVUPS -224(BX), Y14
-	VPMULLD x333<>(SB), Y14, Y2
 	VMOVUPS -256(BX), Y14
-	VPMULLD x333<>(SB), Y14, Y3
+	VPMULLD x333<>(SB), Y14, Y2
 	VMOVUPS -288(BX), Y14
-	VPMULLD xfffffbd7<>(SB), Y14, Y0
+	VPMULLD x333<>(SB), Y14, Y3
 	VMOVUPS -320(BX), Y14
+	VPMULLD xfffffbd7<>(SB), Y14, Y0
+	VMOVUPS -352(BX), Y14
 	VPMULLD xfffffbd7<>(SB), Y14, Y1
 	VPADDD Y0, Y2, Y0
 	VPADDD Y1, Y3, Y1
@@ -627,37 +592,38 @@ block29:
 	VBLENDVPS Y13, Y5, Y9, Y9
 	VBLENDVPS Y12, Y0, Y10, Y10
 	VBLENDVPS Y13, Y1, Y11, Y11
-block30:
-	VMOVUPS -352(BX), Y0
-	VBLENDVPS Y0, -416(BX), Y8, Y14
-	VMOVUPS Y14, -416(BX)
-	VMOVUPS -384(BX), Y1
-	VBLENDVPS Y1, -448(BX), Y9, Y14
+hop_4:
+	VMOVUPS -384(BX), Y0
+	VBLENDVPS Y0, -448(BX), Y8, Y14
 	VMOVUPS Y14, -448(BX)
-	VBLENDVPS Y0, x0<>(SB), Y10, Y14
+	VMOVUPS -416(BX), Y1
+	VBLENDVPS Y1, -480(BX), Y9, Y14
 	VMOVUPS Y14, -480(BX)
-	VBLENDVPS Y1, x0<>(SB), Y11, Y14
+	VBLENDVPS Y0, x0<>(SB), Y10, Y14
 	VMOVUPS Y14, -512(BX)
-block31:
-	VMOVUPS -416(BX), Y14
-	VPMULLD x34<>(SB), Y14, Y2
+	VBLENDVPS Y1, x0<>(SB), Y11, Y14
+	VMOVUPS Y14, -544(BX)
+atY_1:
+#line 1 "Fern.visit"
 	VMOVUPS -448(BX), Y14
-	VPMULLD x34<>(SB), Y14, Y3
+	VPMULLD x34<>(SB), Y14, Y2
 	VMOVUPS -480(BX), Y14
-	VPMULLD x17<>(SB), Y14, Y0
+	VPMULLD x34<>(SB), Y14, Y3
 	VMOVUPS -512(BX), Y14
+	VPMULLD x17<>(SB), Y14, Y0
+	VMOVUPS -544(BX), Y14
 	VPMULLD x17<>(SB), Y14, Y1
 	VPADDD Y0, Y2, Y0
 	VPADDD Y1, Y3, Y1
 	VPSRAD $12, Y0, Y8
 	VPSRAD $12, Y1, Y9
-	VMOVUPS -480(BX), Y14
-	VPMULLD x34<>(SB), Y14, Y2
 	VMOVUPS -512(BX), Y14
+	VPMULLD x34<>(SB), Y14, Y2
+	VMOVUPS -544(BX), Y14
 	VPMULLD x34<>(SB), Y14, Y3
-	VMOVUPS -416(BX), Y14
-	VPMULLD x17<>(SB), Y14, Y0
 	VMOVUPS -448(BX), Y14
+	VPMULLD x17<>(SB), Y14, Y0
+	VMOVUPS -480(BX), Y14
 	VPMULLD x17<>(SB), Y14, Y1
 	VPSUBD Y0, Y2, Y0
 	VPSUBD Y1, Y3, Y1
@@ -667,11 +633,9 @@ block31:
 	VPADDD x20<>(SB), Y9, Y1
 	VMOVUPS x0<>(SB), Y14
 	VPCMPGTD Y0, Y14, Y2
-	VMOVUPS x0<>(SB), Y14
 	VPCMPGTD Y1, Y14, Y3
 	VMOVUPS x280<>(SB), Y14
 	VPCMPGTD Y0, Y14, Y0
-	VMOVUPS x280<>(SB), Y14
 	VPCMPGTD Y1, Y14, Y1
 	VANDNPS Y0, Y2, Y4
 	VANDNPS Y1, Y3, Y5
@@ -679,20 +643,18 @@ block31:
 	VPADDD x168<>(SB), Y7, Y3
 	VMOVUPS x0<>(SB), Y14
 	VPCMPGTD Y2, Y14, Y0
-	VMOVUPS x0<>(SB), Y14
 	VPCMPGTD Y3, Y14, Y1
 	VANDNPS Y4, Y0, Y4
 	VANDNPS Y5, Y1, Y5
 	VMOVUPS x1e0<>(SB), Y14
 	VPCMPGTD Y2, Y14, Y0
-	VMOVUPS x1e0<>(SB), Y14
 	VPCMPGTD Y3, Y14, Y1
 	VANDPS Y0, Y4, Y4
 	VANDPS Y1, Y5, Y5
 	VORPS Y4, Y5, Y0
 	VMOVMSKPS Y0, AX
 	TESTL AX, AX
-	JEQ block45
+	JEQ visit_1
 	VPSLLD $1, Y8, Y2
 	VPSLLD $1, Y9, Y3
 	VPMULLD x500<>(SB), Y6, Y0
@@ -701,121 +663,123 @@ block31:
 	VPADDD Y1, Y3, Y1
 	VPADDD x70840<>(SB), Y0, Y2
 	VPADDD x70840<>(SB), Y1, Y3
-	VANDPS -96(BX), Y4, Y0
-	VANDPS -128(BX), Y5, Y1
+	VANDPS -128(BX), Y4, Y0
+	VANDPS -160(BX), Y5, Y1
 	VMOVUPS xffffffff<>(SB), Y14
 	VBLENDVPS Y0, Y2, Y14, Y0
-	VMOVUPS xffffffff<>(SB), Y14
 	VBLENDVPS Y1, Y3, Y14, Y1
 	VMOVUPS Y0, 2560(BX)
 	VMOVUPS Y1, 2592(BX)
 	CMPL R11, $0
-	JEQ block32
+	JEQ visitsOld_10
 	MOVL $0, DI
 	MOVL R12, R9
 	MOVQ R13, R8
-block33:
+visitsOld_1:
 	MOVL 2560(BX)(DI*4), SI
 	CMPL SI, R9
-	JCC block34
+	JCC visitsOld_2
 	ADDL $1, 0(R8)(SI*4)
-block34:
+visitsOld_2:
 	MOVL 2564(BX)(DI*4), SI
 	CMPL SI, R9
-	JCC block35
+	JCC visitsOld_3
 	ADDL $1, 0(R8)(SI*4)
-block35:
+visitsOld_3:
 	MOVL 2568(BX)(DI*4), SI
 	CMPL SI, R9
-	JCC block36
+	JCC visitsOld_4
 	ADDL $1, 0(R8)(SI*4)
-block36:
+visitsOld_4:
 	MOVL 2572(BX)(DI*4), SI
 	CMPL SI, R9
-	JCC block37
+	JCC visitsOld_5
 	ADDL $1, 0(R8)(SI*4)
-block37:
+visitsOld_5:
 	MOVL 2576(BX)(DI*4), SI
 	CMPL SI, R9
-	JCC block38
+	JCC visitsOld_6
 	ADDL $1, 0(R8)(SI*4)
-block38:
+visitsOld_6:
 	MOVL 2580(BX)(DI*4), SI
 	CMPL SI, R9
-	JCC block39
+	JCC visitsOld_7
 	ADDL $1, 0(R8)(SI*4)
-block39:
+visitsOld_7:
 	MOVL 2584(BX)(DI*4), SI
 	CMPL SI, R9
-	JCC block40
+	JCC visitsOld_8
 	ADDL $1, 0(R8)(SI*4)
-block40:
+visitsOld_8:
 	MOVL 2588(BX)(DI*4), SI
 	CMPL SI, R9
-	JCC block41
+	JCC visitsOld_9
 	ADDL $1, 0(R8)(SI*4)
-block41:
+visitsOld_9:
 	LEAL 8(DI), DI
 	CMPL DI, $16
-	JCS block33
-block32:
+	JCS visitsOld_1
+visitsOld_10:
 	CMPL R11, $0
-	JNE block42
+	JNE visitsOld_13
 	MOVL $0, DI
 	MOVL R12, R9
 	MOVQ R13, R8
-block43:
+visitsOld_11:
 	MOVL 2560(BX)(DI*4), SI
 	CMPL SI, R9
-	JCC block44
+	JCC visitsOld_12
 	LEAQ 0(R8)(SI*4), SI
 	MOVL $1, AX
 	LOCK; XADDL AX, (SI)
 	MOVL AX, SI
-block44:
+visitsOld_12:
 	LEAL 1(DI), DI
 	CMPL DI, $16
-	JCS block43
-block42:
-block45:
-	VMOVUPS -480(BX), Y14
-	VMOVUPS Y14, -224(BX)
+	JCS visitsOld_11
+visitsOld_13:
+visit_1:
 	VMOVUPS -512(BX), Y14
 	VMOVUPS Y14, -256(BX)
-	VMOVUPS -416(BX), Y14
+	VMOVUPS -544(BX), Y14
 	VMOVUPS Y14, -288(BX)
 	VMOVUPS -448(BX), Y14
 	VMOVUPS Y14, -320(BX)
+	VMOVUPS -480(BX), Y14
+	VMOVUPS Y14, -352(BX)
+#line 1 "Fern.walk"
 	LEAL 1(R10), R10
 	SUBL $1024, R14
-	JCS pause26
-resume26:
+	JCS walk_1_pause
+walk_1_resume:
 	CMPL R10, $128
-	JCS block26
+	JCS walk_1
+#line 1 "Fern.scatter"
 	LEAL 16(R15), R15
 	SUBL $32, R14
-	JCS pause1
-resume1:
-	CMPL R15, -528(BX)
-	JCS block1
+	JCS scatter_1_pause
+scatter_1_resume:
+	CMPL R15, -16(BX)
+	JCS scatter_1
 	VZEROUPPER
 	RET
 resume:
 	CALL ·cxResumeAVX2(SB)
-	CMPL AX, $26
-	JEQ resume26
 	CMPL AX, $1
-	JEQ resume1
-pause26:
-	MOVL $26, AX
-	JMP pause
-pause1:
+	JEQ walk_1_resume
+	CMPL AX, $2
+	JEQ scatter_1_resume
+walk_1_pause:
 	MOVL $1, AX
+	JMP pause
+scatter_1_pause:
+	MOVL $2, AX
 	JMP pause
 pause:
 	CALL ·cxPauseAVX2(SB)
 	RET
 
+#line 1 "Fern.scatter"
 TEXT ·fern_scatterKernel_AVX512(SB), 0, $0-8
 	MOVQ t+0(FP), AX
 	MOVQ cxTile_frame(AX), BX
@@ -825,22 +789,18 @@ TEXT ·fern_scatterKernel_AVX512(SB), 0, $0-8
 	CMPL cxTile_paused(AX), $0
 	JNE resume
 	MOVQ (BX), AX
+	MOVL cxTile_column(AX), CX
+	MOVL CX, -8(BX)
+	MOVL cxTile_columns(AX), CX
+	MOVL CX, -16(BX)
+	MOVL cxTile_sole(AX), SI
+	MOVQ (BX), AX
 	MOVQ cxTile_uniforms(AX), AX
 	MOVL 0(AX), DI
 	MOVQ (BX), AX
-	MOVL cxTile_column(AX), CX
-	MOVL CX, -8(BX)
-	MOVQ (BX), AX
-	MOVL cxTile_columns(AX), CX
-	MOVL CX, -16(BX)
-	MOVQ (BX), AX
 	MOVQ cxTile_buffers(AX), AX
 	MOVQ 0(AX), R13
-	MOVQ (BX), AX
-	MOVQ cxTile_buffers(AX), AX
 	MOVL 0+8(AX), R12
-	MOVQ (BX), AX
-	MOVL cxTile_sole(AX), SI
 	MOVL SI, R11
 	ANDL $1, R11
 	MOVL DI, SI
@@ -883,25 +843,27 @@ TEXT ·fern_scatterKernel_AVX512(SB), 0, $0-8
 	VMOVD X0, DI
 	LEAL 60(DI), SI
 	VPBROADCASTD SI, Z23
+#line 1 "Fern.hop"
 	MOVL $0, AX
 	SUBL DI, AX
 	MOVL AX, SI
 	LEAL -60(SI), SI
 	VPBROADCASTD SI, Z22
 	MOVL $0, R15
-block1:
+#line 1 "Fern.scatter"
+scatter_1:
 	MOVL -8(BX), CX
 	LEAL (CX)(R15*1), SI
 	VPBROADCASTD SI, Z0
-	VPADDD lanes5d85718ec594b982<>(SB), Z0, Z1
-	VPADDD lanese9512b567a9e967b<>(SB), Z0, Z2
+	VPADDD x0by1<>(SB), Z0, Z1
+	VPADDD x10by1<>(SB), Z0, Z2
 	MOVL -16(BX), AX
 	SUBL R15, AX
 	MOVL AX, SI
 	VPBROADCASTD SI, Z0
-	VPCMPGTD lanes5d85718ec594b982<>(SB), Z0, K7
+	VPCMPGTD x0by1<>(SB), Z0, K7
 	KMOVW K7, -24(BX)
-	VPCMPGTD lanese9512b567a9e967b<>(SB), Z0, K7
+	VPCMPGTD x10by1<>(SB), Z0, K7
 	KMOVW K7, -32(BX)
 	VXORPS.BCST x3c6ef372<>(SB), Z1, Z0
 	VXORPS.BCST x3c6ef372<>(SB), Z2, Z1
@@ -936,7 +898,8 @@ block1:
 	VPBROADCASTD x0<>(SB), Z11
 	VPBROADCASTD x0<>(SB), Z10
 	MOVL $0, R10
-block26:
+#line 1 "Fern.walk"
+walk_1:
 	VPMULLD.BCST x19660d<>(SB), Z21, Z0
 	VPMULLD.BCST x19660d<>(SB), Z20, Z1
 	VPADDD.BCST x3c6ef35f<>(SB), Z0, Z0
@@ -945,6 +908,7 @@ block26:
 	VANDPS.BCST x7fffffff<>(SB), Z1, Z20
 	VPSRAD $23, Z21, Z2
 	VPSRAD $23, Z20, Z3
+#line 1 "Fern.hop"
 	VPCMPD.BCST $1, x2<>(SB), Z2, K6
 	VPCMPD.BCST $1, x2<>(SB), Z3, K3
 	KMOVW K3, -40(BX)
@@ -958,19 +922,19 @@ block26:
 	VPBROADCASTD x0<>(SB), Z19
 	KANDW K3, K6, K1
 	KORTESTW K1, K1
-	JCS block31
+	JCS atY_1
 	VPCMPD.BCST $1, x19<>(SB), Z2, K4
 	VPCMPD.BCST $1, x19<>(SB), Z3, K5
 	KORW K4, K6, K2
 	KORW K5, K3, K1
 	KANDW K1, K2, K1
 	KORTESTW K1, K1
-	JCS block29
+	JCS hop_3
 	VPCMPD.BCST $1, x30<>(SB), Z2, K2
 	VPCMPD.BCST $1, x30<>(SB), Z3, K3
 	KANDW K3, K2, K1
 	KORTESTW K1, K1
-	JCS block27
+	JCS hop_1
 	VPMULLD Z22, Z13, Z2
 	VPMULLD Z22, Z12, Z3
 	VPMULLD.BCST xd9a<>(SB), Z11, Z0
@@ -993,9 +957,9 @@ block26:
 	VPADDD.BCST x800<>(SB), Z1, Z1
 	VPSRAD $12, Z0, Z8
 	VPSRAD $12, Z1, Z9
-block27:
+hop_1:
 	KORTESTW K2, K3
-	JEQ block28
+	JEQ hop_2
 	VPMULLD.BCST x429<>(SB), Z13, Z2
 	VPMULLD.BCST x429<>(SB), Z12, Z3
 	VPMULLD.BCST x3d7<>(SB), Z11, Z0
@@ -1022,10 +986,10 @@ block27:
 	VPBLENDMD Z5, Z7, K3, Z7
 	VPBLENDMD Z0, Z8, K2, Z8
 	VPBLENDMD Z1, Z9, K3, Z9
-block28:
-block29:
+hop_2:
+hop_3:
 	KORTESTW K4, K5
-	JEQ block30
+	JEQ hop_4
 	VPMULLD.BCST x3ae<>(SB), Z13, Z2
 	VPMULLD.BCST x3ae<>(SB), Z12, Z3
 	VPMULLD.BCST x385<>(SB), Z11, Z0
@@ -1052,13 +1016,14 @@ block29:
 	VPBLENDMD Z5, Z7, K5, Z7
 	VPBLENDMD Z0, Z8, K4, Z8
 	VPBLENDMD Z1, Z9, K5, Z9
-block30:
+hop_4:
 	VPBLENDMD Z16, Z6, K6, Z16
 	KMOVW -40(BX), K1
 	VPBLENDMD Z17, Z7, K1, Z17
 	VPBLENDMD.BCST x0<>(SB), Z8, K6, Z18
 	VPBLENDMD.BCST x0<>(SB), Z9, K1, Z19
-block31:
+atY_1:
+#line 1 "Fern.visit"
 	VPMULLD.BCST x34<>(SB), Z16, Z2
 	VPMULLD.BCST x34<>(SB), Z17, Z3
 	VPMULLD.BCST x17<>(SB), Z18, Z0
@@ -1094,7 +1059,7 @@ block31:
 	KANDW K1, K3, K1
 	KANDW K2, K4, K2
 	KORTESTW K1, K2
-	JEQ block45
+	JEQ visit_1
 	VPSLLD $1, Z6, Z2
 	VPSLLD $1, Z7, Z3
 	VPMULLD.BCST x500<>(SB), Z4, Z0
@@ -1109,113 +1074,115 @@ block31:
 	KANDW K7, K2, K2
 	VPBROADCASTD xffffffff<>(SB), Z14
 	VPBLENDMD Z0, Z14, K1, Z0
-	VPBROADCASTD xffffffff<>(SB), Z14
 	VPBLENDMD Z1, Z14, K2, Z1
 	VMOVUPS Z0, 2624(BX)
 	VMOVUPS Z1, 2688(BX)
 	CMPL R11, $0
-	JEQ block32
+	JEQ visitsOld_10
 	MOVL $0, DI
 	MOVL R12, R9
 	MOVQ R13, R8
-block33:
+visitsOld_1:
 	MOVL 2624(BX)(DI*4), SI
 	CMPL SI, R9
-	JCC block34
+	JCC visitsOld_2
 	ADDL $1, 0(R8)(SI*4)
-block34:
+visitsOld_2:
 	MOVL 2628(BX)(DI*4), SI
 	CMPL SI, R9
-	JCC block35
+	JCC visitsOld_3
 	ADDL $1, 0(R8)(SI*4)
-block35:
+visitsOld_3:
 	MOVL 2632(BX)(DI*4), SI
 	CMPL SI, R9
-	JCC block36
+	JCC visitsOld_4
 	ADDL $1, 0(R8)(SI*4)
-block36:
+visitsOld_4:
 	MOVL 2636(BX)(DI*4), SI
 	CMPL SI, R9
-	JCC block37
+	JCC visitsOld_5
 	ADDL $1, 0(R8)(SI*4)
-block37:
+visitsOld_5:
 	MOVL 2640(BX)(DI*4), SI
 	CMPL SI, R9
-	JCC block38
+	JCC visitsOld_6
 	ADDL $1, 0(R8)(SI*4)
-block38:
+visitsOld_6:
 	MOVL 2644(BX)(DI*4), SI
 	CMPL SI, R9
-	JCC block39
+	JCC visitsOld_7
 	ADDL $1, 0(R8)(SI*4)
-block39:
+visitsOld_7:
 	MOVL 2648(BX)(DI*4), SI
 	CMPL SI, R9
-	JCC block40
+	JCC visitsOld_8
 	ADDL $1, 0(R8)(SI*4)
-block40:
+visitsOld_8:
 	MOVL 2652(BX)(DI*4), SI
 	CMPL SI, R9
-	JCC block41
+	JCC visitsOld_9
 	ADDL $1, 0(R8)(SI*4)
-block41:
+visitsOld_9:
 	LEAL 8(DI), DI
 	CMPL DI, $32
-	JCS block33
-block32:
+	JCS visitsOld_1
+visitsOld_10:
 	CMPL R11, $0
-	JNE block42
+	JNE visitsOld_13
 	MOVL $0, DI
 	MOVL R12, R9
 	MOVQ R13, R8
-block43:
+visitsOld_11:
 	MOVL 2624(BX)(DI*4), SI
 	CMPL SI, R9
-	JCC block44
+	JCC visitsOld_12
 	LEAQ 0(R8)(SI*4), SI
 	MOVL $1, AX
 	LOCK; XADDL AX, (SI)
 	MOVL AX, SI
-block44:
+visitsOld_12:
 	LEAL 1(DI), DI
 	CMPL DI, $32
-	JCS block43
-block42:
-block45:
+	JCS visitsOld_11
+visitsOld_13:
+visit_1:
 	VMOVUPS Z18, Z13
 	VMOVUPS Z19, Z12
 	VMOVUPS Z16, Z11
 	VMOVUPS Z17, Z10
+#line 1 "Fern.walk"
 	LEAL 1(R10), R10
 	SUBL $2048, R14
-	JCS pause26
-resume26:
+	JCS walk_1_pause
+walk_1_resume:
 	CMPL R10, $128
-	JCS block26
+	JCS walk_1
+#line 1 "Fern.scatter"
 	LEAL 32(R15), R15
 	SUBL $32, R14
-	JCS pause1
-resume1:
+	JCS scatter_1_pause
+scatter_1_resume:
 	CMPL R15, -16(BX)
-	JCS block1
+	JCS scatter_1
 	VZEROUPPER
 	RET
 resume:
 	CALL ·cxResumeAVX512(SB)
-	CMPL AX, $26
-	JEQ resume26
 	CMPL AX, $1
-	JEQ resume1
-pause26:
-	MOVL $26, AX
-	JMP pause
-pause1:
+	JEQ walk_1_resume
+	CMPL AX, $2
+	JEQ scatter_1_resume
+walk_1_pause:
 	MOVL $1, AX
+	JMP pause
+scatter_1_pause:
+	MOVL $2, AX
 	JMP pause
 pause:
 	CALL ·cxPauseAVX512(SB)
 	RET
 
+#line 1 "Fern.draw"
 TEXT ·fern_drawKernel_AVX2(SB), 0, $0-8
 	MOVQ t+0(FP), AX
 	MOVQ cxTile_frame(AX), BX
@@ -1226,54 +1193,45 @@ TEXT ·fern_drawKernel_AVX2(SB), 0, $0-8
 	JNE resume
 	MOVQ (BX), AX
 	MOVL cxTile_row(AX), CX
-	MOVL CX, -264(BX)
-	MOVQ (BX), AX
+	MOVL CX, -8(BX)
 	MOVL cxTile_rows(AX), CX
-	MOVL CX, -272(BX)
-	MOVQ (BX), AX
+	MOVL CX, -16(BX)
 	MOVL cxTile_column(AX), CX
-	MOVL CX, -280(BX)
-	MOVQ (BX), AX
+	MOVL CX, -24(BX)
 	MOVL cxTile_columns(AX), CX
-	MOVL CX, -288(BX)
+	MOVL CX, -32(BX)
 	MOVQ (BX), AX
 	MOVQ cxTile_buffers(AX), AX
+	MOVQ 0(AX), R12
+	MOVQ 24(AX), R15
 	MOVL 0+8(AX), SI
+	MOVL 24+8(AX), DI
 	LEAL -7(SI), SI
 	MOVL SI, AX
 	MOVL $0, CX
 	CMPL AX, CX
 	CMOVLLT CX, AX
-	MOVL AX, R12
-	MOVQ (BX), AX
-	MOVQ cxTile_buffers(AX), AX
-	MOVQ 0(AX), R11
-	MOVQ (BX), AX
-	MOVQ cxTile_buffers(AX), AX
-	MOVL 24+8(AX), SI
-	LEAL -7(SI), SI
+	MOVL AX, R11
+	LEAL -7(DI), SI
 	MOVL SI, AX
 	MOVL $0, CX
 	CMPL AX, CX
 	CMOVLLT CX, AX
-	MOVL AX, R15
-	MOVQ (BX), AX
-	MOVQ cxTile_buffers(AX), AX
-	MOVQ 24(AX), R13
-	MOVL $0, CX
-	MOVL CX, -296(BX)
-block1:
-	MOVL -264(BX), CX
-	MOVL -296(BX), DX
+	MOVL AX, R13
+	MOVL $0, -40(BX)
+draw_1:
+	MOVL -8(BX), CX
+	MOVL -40(BX), DX
 	LEAL (CX)(DX*1), SI
 	VMOVD SI, X14
 	VPBROADCASTD X14, Y0
 	IMUL3L $640, SI, CX
-	MOVL CX, -304(BX)
+	MOVL CX, -48(BX)
 	IMUL3L $1280, SI, CX
-	MOVL CX, -312(BX)
+	MOVL CX, -56(BX)
 	VCVTDQ2PS Y0, Y0
 	VDIVPS x43f00000<>(SB), Y0, Y0
+#line 1 "Fern.blend"
 	VMOVUPS x3f800000<>(SB), Y14
 	VMINPS Y0, Y14, Y0
 	VMULPS x43000000<>(SB), Y0, Y0
@@ -1305,54 +1263,55 @@ block1:
 	ANDL $16711935, SI
 	VMOVD SI, X14
 	VPBROADCASTD X14, Y14
-	VMOVUPS Y14, -32(BX)
+	VMOVUPS Y14, -96(BX)
 	MOVL DI, SI
 	ANDL $65280, SI
 	VMOVD SI, X14
 	VPBROADCASTD X14, Y14
-	VMOVUPS Y14, -64(BX)
+	VMOVUPS Y14, -128(BX)
 	MOVL $0, R8
-block2:
-	MOVL -280(BX), CX
+#line 1 "Fern.draw"
+draw_2:
+	MOVL -24(BX), CX
 	LEAL (CX)(R8*1), DI
-	MOVL -288(BX), AX
+	MOVL -32(BX), AX
 	SUBL R8, AX
 	MOVL AX, SI
 	VMOVD SI, X14
 	VPBROADCASTD X14, Y0
-	VPCMPGTD lanesff1f6ee5d67458cf<>(SB), Y0, Y14
-	VMOVUPS Y14, -96(BX)
-	VPCMPGTD lanes5f2249a7437dba45<>(SB), Y0, Y14
-	VMOVUPS Y14, -128(BX)
-	MOVL -304(BX), CX
+	VPCMPGTD x0by1<>(SB), Y0, Y14
+	VMOVUPS Y14, -160(BX)
+	VPCMPGTD x8by1<>(SB), Y0, Y14
+	VMOVUPS Y14, -192(BX)
+	MOVL -48(BX), CX
 	LEAL (DI)(CX*1), R9
 	IMUL3L $2, DI, SI
-	MOVL -312(BX), CX
+	MOVL -56(BX), CX
 	LEAL (SI)(CX*1), DI
-	CMPL DI, R12
-	JCC block3
-	VMOVUPS 0(R11)(DI*4), Y4
-block4:
+	CMPL DI, R11
+	JCC count_1
+	VMOVUPS 0(R12)(DI*4), Y4
+count_2:
 	LEAL 8(DI), SI
-	CMPL SI, R12
-	JCC block5
-	VMOVUPS 0(R11)(SI*4), Y3
-block6:
-	VMOVUPS lanes34a18e004ac175a4<>(SB), Y2
+	CMPL SI, R11
+	JCC count_3
+	VMOVUPS 0(R12)(SI*4), Y3
+count_4:
+	VMOVUPS lanes5b38d2fc0d<>(SB), Y2
 	VPERMD Y4, Y2, Y0
 	VPERMD Y3, Y2, Y1
 	VBLENDVPS Y2, Y1, Y0, Y5
 	LEAL 16(DI), SI
-	CMPL SI, R12
-	JCC block7
-	VMOVUPS 0(R11)(SI*4), Y4
-block8:
+	CMPL SI, R11
+	JCC count_5
+	VMOVUPS 0(R12)(SI*4), Y4
+count_6:
 	LEAL 24(DI), SI
-	CMPL SI, R12
-	JCC block9
-	VMOVUPS 0(R11)(SI*4), Y3
-block10:
-	VMOVUPS lanes34a18e004ac175a4<>(SB), Y2
+	CMPL SI, R11
+	JCC count_7
+	VMOVUPS 0(R12)(SI*4), Y3
+count_8:
+	VMOVUPS lanes5b38d2fc0d<>(SB), Y2
 	VPERMD Y4, Y2, Y0
 	VPERMD Y3, Y2, Y1
 	VBLENDVPS Y2, Y1, Y0, Y3
@@ -1366,14 +1325,13 @@ block10:
 	VCMPPS $0x1d, x0<>(SB), Y5, Y1
 	VMOVUPS x7fc00000<>(SB), Y14
 	VBLENDVPS Y0, x7f800000<>(SB), Y14, Y0
-	VMOVUPS x7fc00000<>(SB), Y14
 	VBLENDVPS Y1, x7f800000<>(SB), Y14, Y1
 	VSUBPS Y0, Y4, Y8
 	VSUBPS Y1, Y5, Y9
 	VORPS Y12, Y13, Y0
 	VMOVMSKPS Y0, AX
 	TESTL AX, AX
-	JEQ block11
+	JEQ glow_1
 	VCMPPS $0x11, x800000<>(SB), Y4, Y0
 	VCMPPS $0x11, x800000<>(SB), Y5, Y1
 	VMULPS x5d800000<>(SB), Y4, Y2
@@ -1424,19 +1382,20 @@ block10:
 	VADDPS Y1, Y11, Y1
 	VBLENDVPS Y12, Y0, Y8, Y8
 	VBLENDVPS Y13, Y1, Y9, Y9
-block11:
+glow_1:
 	VMULPS x3e000000<>(SB), Y8, Y0
 	VMULPS x3e000000<>(SB), Y9, Y1
+#line 1 "Fern.gradient"
 	VMULPS x40400000<>(SB), Y0, Y10
 	VMULPS x40400000<>(SB), Y1, Y11
 	VCMPPS $0x11, x3f800000<>(SB), Y10, Y1
-	VMOVUPS Y1, -160(BX)
+	VMOVUPS Y1, -224(BX)
 	VCMPPS $0x11, x3f800000<>(SB), Y11, Y2
-	VMOVUPS Y2, -192(BX)
+	VMOVUPS Y2, -256(BX)
 	VANDPS Y2, Y1, Y0
 	VMOVMSKPS Y0, AX
 	CMPB AX, $-1
-	JEQ block14
+	JEQ gradient_3
 	VCMPPS $0x11, x40000000<>(SB), Y10, Y12
 	VCMPPS $0x11, x40000000<>(SB), Y11, Y13
 	VORPS Y12, Y1, Y1
@@ -1444,16 +1403,15 @@ block11:
 	VANDPS Y0, Y1, Y0
 	VMOVMSKPS Y0, AX
 	CMPB AX, $-1
-	JEQ block12
+	JEQ gradient_1
 	VSUBPS x40000000<>(SB), Y10, Y0
 	VSUBPS x40000000<>(SB), Y11, Y1
+#line 1 "Fern.blend"
 	VMOVUPS x0<>(SB), Y14
 	VMAXPS Y0, Y14, Y0
-	VMOVUPS x0<>(SB), Y14
 	VMAXPS Y1, Y14, Y1
 	VMOVUPS x3f800000<>(SB), Y14
 	VMINPS Y0, Y14, Y0
-	VMOVUPS x3f800000<>(SB), Y14
 	VMINPS Y1, Y14, Y1
 	VMULPS x43000000<>(SB), Y0, Y0
 	VMULPS x43000000<>(SB), Y1, Y1
@@ -1463,7 +1421,6 @@ block11:
 	VCVTTPS2DQ Y1, Y5
 	VMOVUPS x80<>(SB), Y14
 	VPSUBD Y4, Y14, Y6
-	VMOVUPS x80<>(SB), Y14
 	VPSUBD Y5, Y14, Y7
 	VPMULLD x900050<>(SB), Y6, Y2
 	VPMULLD x900050<>(SB), Y7, Y3
@@ -1486,27 +1443,27 @@ block11:
 	VANDPS xff00<>(SB), Y0, Y0
 	VANDPS xff00<>(SB), Y1, Y1
 	VORPS Y0, Y8, Y14
-	VMOVUPS Y14, -224(BX)
+	VMOVUPS Y14, -288(BX)
 	VORPS Y1, Y9, Y14
-	VMOVUPS Y14, -256(BX)
-block12:
-	VMOVUPS -160(BX), Y14
+	VMOVUPS Y14, -320(BX)
+gradient_1:
+#line 1 "Fern.gradient"
+	VMOVUPS -224(BX), Y14
 	VANDNPS Y12, Y14, Y1
-	VMOVUPS -192(BX), Y14
+	VMOVUPS -256(BX), Y14
 	VANDNPS Y13, Y14, Y0
 	VORPS Y1, Y0, Y0
 	VMOVMSKPS Y0, AX
 	TESTL AX, AX
-	JEQ block13
+	JEQ gradient_2
 	VSUBPS x3f800000<>(SB), Y10, Y0
 	VSUBPS x3f800000<>(SB), Y11, Y1
+#line 1 "Fern.blend"
 	VMOVUPS x0<>(SB), Y14
 	VMAXPS Y0, Y14, Y0
-	VMOVUPS x0<>(SB), Y14
 	VMAXPS Y1, Y14, Y1
 	VMOVUPS x3f800000<>(SB), Y14
 	VMINPS Y0, Y14, Y0
-	VMOVUPS x3f800000<>(SB), Y14
 	VMINPS Y1, Y14, Y1
 	VMULPS x43000000<>(SB), Y0, Y0
 	VMULPS x43000000<>(SB), Y1, Y1
@@ -1516,7 +1473,6 @@ block12:
 	VCVTTPS2DQ Y1, Y5
 	VMOVUPS x80<>(SB), Y14
 	VPSUBD Y4, Y14, Y6
-	VMOVUPS x80<>(SB), Y14
 	VPSUBD Y5, Y14, Y7
 	VPMULLD x1c0040<>(SB), Y6, Y2
 	VPMULLD x1c0040<>(SB), Y7, Y3
@@ -1540,26 +1496,26 @@ block12:
 	VANDPS xff00<>(SB), Y1, Y1
 	VORPS Y0, Y8, Y0
 	VORPS Y1, Y9, Y1
-	VMOVUPS -224(BX), Y14
+#line 1 "Fern.gradient"
+	VMOVUPS -288(BX), Y14
 	VBLENDVPS Y12, Y0, Y14, Y14
-	VMOVUPS Y14, -224(BX)
-	VMOVUPS -256(BX), Y14
+	VMOVUPS Y14, -288(BX)
+	VMOVUPS -320(BX), Y14
 	VBLENDVPS Y13, Y1, Y14, Y14
-	VMOVUPS Y14, -256(BX)
-block13:
-block14:
-	VMOVUPS -192(BX), Y14
-	VORPS -160(BX), Y14, Y0
+	VMOVUPS Y14, -320(BX)
+gradient_2:
+gradient_3:
+	VMOVUPS -256(BX), Y14
+	VORPS -224(BX), Y14, Y0
 	VMOVMSKPS Y0, AX
 	TESTL AX, AX
-	JEQ block15
+	JEQ gradient_4
+#line 1 "Fern.blend"
 	VMOVUPS x0<>(SB), Y14
 	VMAXPS Y10, Y14, Y0
-	VMOVUPS x0<>(SB), Y14
 	VMAXPS Y11, Y14, Y1
 	VMOVUPS x3f800000<>(SB), Y14
 	VMINPS Y0, Y14, Y0
-	VMOVUPS x3f800000<>(SB), Y14
 	VMINPS Y1, Y14, Y1
 	VMULPS x43000000<>(SB), Y0, Y0
 	VMULPS x43000000<>(SB), Y1, Y1
@@ -1569,10 +1525,9 @@ block14:
 	VCVTTPS2DQ Y1, Y5
 	VMOVUPS x80<>(SB), Y14
 	VPSUBD Y4, Y14, Y6
-	VMOVUPS x80<>(SB), Y14
 	VPSUBD Y5, Y14, Y7
-	VPMULLD -32(BX), Y6, Y2
-	VPMULLD -32(BX), Y7, Y3
+	VPMULLD -96(BX), Y6, Y2
+	VPMULLD -96(BX), Y7, Y3
 	VPMULLD x1c0040<>(SB), Y4, Y0
 	VPMULLD x1c0040<>(SB), Y5, Y1
 	VPADDD Y0, Y2, Y0
@@ -1581,8 +1536,8 @@ block14:
 	VPSRAD $7, Y1, Y1
 	VANDPS xff00ff<>(SB), Y0, Y8
 	VANDPS xff00ff<>(SB), Y1, Y9
-	VPMULLD -64(BX), Y6, Y2
-	VPMULLD -64(BX), Y7, Y3
+	VPMULLD -128(BX), Y6, Y2
+	VPMULLD -128(BX), Y7, Y3
 	VPMULLD x7800<>(SB), Y4, Y0
 	VPMULLD x7800<>(SB), Y5, Y1
 	VPADDD Y0, Y2, Y0
@@ -1593,125 +1548,112 @@ block14:
 	VANDPS xff00<>(SB), Y1, Y1
 	VORPS Y0, Y8, Y0
 	VORPS Y1, Y9, Y1
-	VMOVUPS -160(BX), Y14
-	VMOVUPS -224(BX), Y15
-	VBLENDVPS Y14, Y0, Y15, Y14
-	VMOVUPS Y14, -224(BX)
-	VMOVUPS -192(BX), Y14
-	VMOVUPS -256(BX), Y15
-	VBLENDVPS Y14, Y1, Y15, Y14
-	VMOVUPS Y14, -256(BX)
-block15:
-	CMPL R9, R15
-	JCC block16
-	VMOVUPS -96(BX), Y14
-	VMOVMSKPS Y14, AX
-	CMPB AX, $-1
-	JNE block18
+#line 1 "Fern.gradient"
 	VMOVUPS -224(BX), Y14
-	VMOVUPS Y14, 0(R13)(R9*4)
-block19:
-block17:
-	LEAL 8(R9), SI
-	CMPL SI, R15
-	JCC block20
-	VMOVUPS -128(BX), Y14
+	VMOVUPS -288(BX), Y15
+	VBLENDVPS Y14, Y0, Y15, Y14
+	VMOVUPS Y14, -288(BX)
+	VMOVUPS -256(BX), Y14
+	VMOVUPS -320(BX), Y15
+	VBLENDVPS Y14, Y1, Y15, Y14
+	VMOVUPS Y14, -320(BX)
+gradient_4:
+#line 1 "Fern.draw"
+	CMPL R9, R13
+	JCC draw_5
+	VMOVUPS -160(BX), Y14
 	VMOVMSKPS Y14, AX
 	CMPB AX, $-1
-	JNE block22
-	VMOVUPS -256(BX), Y14
-	VMOVUPS Y14, 0(R13)(SI*4)
-block23:
-block21:
+	JNE draw_3
+	VMOVUPS -288(BX), Y14
+	VMOVUPS Y14, 0(R15)(R9*4)
+draw_4:
+draw_6:
+	LEAL 8(R9), SI
+	CMPL SI, R13
+	JCC draw_9
+	VMOVUPS -192(BX), Y14
+	VMOVMSKPS Y14, AX
+	CMPB AX, $-1
+	JNE draw_7
+	VMOVUPS -320(BX), Y14
+	VMOVUPS Y14, 0(R15)(SI*4)
+draw_8:
+draw_10:
 	LEAL 16(R8), R8
 	SUBL $256, R14
-	JCS pause2
-resume2:
-	CMPL R8, -288(BX)
-	JCS block2
-	MOVL -296(BX), CX
+	JCS draw_2_pause
+draw_2_resume:
+	CMPL R8, -32(BX)
+	JCS draw_2
+	MOVL -40(BX), CX
 	LEAL 1(CX), SI
-	MOVL SI, -296(BX)
+	MOVL SI, -40(BX)
 	SUBL $64, R14
-	JCS pause1
-resume1:
-	CMPL SI, -272(BX)
-	JCS block1
+	JCS draw_1_pause
+draw_1_resume:
+	CMPL SI, -16(BX)
+	JCS draw_1
 	VZEROUPPER
 	RET
-block3:
-	MOVL DI, DX
-	MOVL $0, AX
-	CALL ·cxLoadEdgeAVX2(SB)
-	VMOVUPS Y15, Y4
-	JMP block4
-block5:
-	MOVL SI, DX
-	MOVL $0, AX
-	CALL ·cxLoadEdgeAVX2(SB)
-	VMOVUPS Y15, Y3
-	JMP block6
-block7:
-	MOVL SI, DX
-	MOVL $0, AX
-	CALL ·cxLoadEdgeAVX2(SB)
-	VMOVUPS Y15, Y4
-	JMP block8
-block9:
-	MOVL SI, DX
-	MOVL $0, AX
-	CALL ·cxLoadEdgeAVX2(SB)
-	VMOVUPS Y15, Y3
-	JMP block10
-block18:
-	VMOVUPS -224(BX), Y14
-	VMOVUPS -96(BX), Y15
-	VMASKMOVPS Y14, Y15, 0(R13)(R9*4)
-	JMP block19
-block16:
+count_1:
+	EDGE_AVX2(0, DI, Y4)
+	JMP count_2
+count_3:
+	EDGE_AVX2(0, SI, Y3)
+	JMP count_4
+count_5:
+	EDGE_AVX2(0, SI, Y4)
+	JMP count_6
+count_7:
+	EDGE_AVX2(0, SI, Y3)
+	JMP count_8
+draw_3:
+	VMOVUPS -288(BX), Y14
+	VMOVUPS -160(BX), Y15
+	VMASKMOVPS Y14, Y15, 0(R15)(R9*4)
+	JMP draw_4
+draw_5:
 	VMOVD R9, X14
 	VPBROADCASTD X14, Y0
-	VPADDD lanesff1f6ee5d67458cf<>(SB), Y0, Y0
-	VMOVUPS -96(BX), Y14
+	VPADDD x0by1<>(SB), Y0, Y0
+	VMOVUPS -160(BX), Y14
 	VMOVMSKPS Y14, DX
-	VMOVUPS -224(BX), Y15
-	VMOVUPS Y0, Y14
-	MOVL $24, AX
-	CALL ·cxScatterAVX2(SB)
-	JMP block17
-block22:
-	VMOVUPS -256(BX), Y14
-	VMOVUPS -128(BX), Y15
-	VMASKMOVPS Y14, Y15, 0(R13)(SI*4)
-	JMP block23
-block20:
+	VMOVUPS -288(BX), Y14
+	SCATTER_AVX2(24, Y0, Y14)
+	JMP draw_6
+draw_7:
+	VMOVUPS -320(BX), Y14
+	VMOVUPS -192(BX), Y15
+	VMASKMOVPS Y14, Y15, 0(R15)(SI*4)
+	JMP draw_8
+draw_9:
 	LEAL 8(R9), SI
 	VMOVD SI, X14
 	VPBROADCASTD X14, Y0
-	VPADDD lanesff1f6ee5d67458cf<>(SB), Y0, Y0
-	VMOVUPS -128(BX), Y14
+	VPADDD x0by1<>(SB), Y0, Y0
+	VMOVUPS -192(BX), Y14
 	VMOVMSKPS Y14, DX
-	VMOVUPS -256(BX), Y15
-	VMOVUPS Y0, Y14
-	MOVL $24, AX
-	CALL ·cxScatterAVX2(SB)
-	JMP block21
+	VMOVUPS -320(BX), Y14
+	SCATTER_AVX2(24, Y0, Y14)
+	JMP draw_10
 resume:
 	CALL ·cxResumeAVX2(SB)
-	CMPL AX, $2
-	JEQ resume2
 	CMPL AX, $1
-	JEQ resume1
-pause2:
-	MOVL $2, AX
-	JMP pause
-pause1:
+	JEQ draw_2_resume
+	CMPL AX, $2
+	JEQ draw_1_resume
+draw_2_pause:
 	MOVL $1, AX
+	JMP pause
+draw_1_pause:
+	MOVL $2, AX
 	JMP pause
 pause:
 	CALL ·cxPauseAVX2(SB)
 	RET
 
+#line 1 "Fern.draw"
 TEXT ·fern_drawKernel_AVX512(SB), 0, $0-8
 	MOVQ t+0(FP), AX
 	MOVQ cxTile_frame(AX), BX
@@ -1723,42 +1665,32 @@ TEXT ·fern_drawKernel_AVX512(SB), 0, $0-8
 	MOVQ (BX), AX
 	MOVL cxTile_row(AX), CX
 	MOVL CX, -8(BX)
-	MOVQ (BX), AX
 	MOVL cxTile_rows(AX), CX
 	MOVL CX, -16(BX)
-	MOVQ (BX), AX
 	MOVL cxTile_column(AX), CX
 	MOVL CX, -24(BX)
-	MOVQ (BX), AX
 	MOVL cxTile_columns(AX), CX
 	MOVL CX, -32(BX)
 	MOVQ (BX), AX
 	MOVQ cxTile_buffers(AX), AX
+	MOVQ 0(AX), R12
+	MOVQ 24(AX), R15
 	MOVL 0+8(AX), SI
+	MOVL 24+8(AX), DI
 	LEAL -15(SI), SI
 	MOVL SI, AX
 	MOVL $0, CX
 	CMPL AX, CX
 	CMOVLLT CX, AX
-	MOVL AX, R12
-	MOVQ (BX), AX
-	MOVQ cxTile_buffers(AX), AX
-	MOVQ 0(AX), R11
-	MOVQ (BX), AX
-	MOVQ cxTile_buffers(AX), AX
-	MOVL 24+8(AX), SI
-	LEAL -15(SI), SI
+	MOVL AX, R11
+	LEAL -15(DI), SI
 	MOVL SI, AX
 	MOVL $0, CX
 	CMPL AX, CX
 	CMOVLLT CX, AX
-	MOVL AX, R15
-	MOVQ (BX), AX
-	MOVQ cxTile_buffers(AX), AX
-	MOVQ 24(AX), R13
-	MOVL $0, CX
-	MOVL CX, -40(BX)
-block1:
+	MOVL AX, R13
+	MOVL $0, -40(BX)
+draw_1:
 	MOVL -8(BX), CX
 	MOVL -40(BX), DX
 	LEAL (CX)(DX*1), SI
@@ -1769,6 +1701,7 @@ block1:
 	MOVL CX, -56(BX)
 	VCVTDQ2PS Z0, Z0
 	VDIVPS.BCST x43f00000<>(SB), Z0, Z0
+#line 1 "Fern.blend"
 	VPBROADCASTD x3f800000<>(SB), Z14
 	VMINPS Z0, Z14, Z0
 	VMULPS.BCST x43000000<>(SB), Z0, Z0
@@ -1817,45 +1750,46 @@ block1:
 	VPBROADCASTD xff00<>(SB), Z20
 	VPBROADCASTD x1c0040<>(SB), Z26
 	VPBROADCASTD x7800<>(SB), Z25
-block2:
+#line 1 "Fern.draw"
+draw_2:
 	MOVL -24(BX), CX
 	LEAL (CX)(R8*1), DI
 	MOVL -32(BX), AX
 	SUBL R8, AX
 	MOVL AX, SI
 	VPBROADCASTD SI, Z0
-	VPCMPGTD lanes5d85718ec594b982<>(SB), Z0, K7
+	VPCMPGTD x0by1<>(SB), Z0, K7
 	KMOVW K7, -64(BX)
-	VPCMPGTD lanese9512b567a9e967b<>(SB), Z0, K7
+	VPCMPGTD x10by1<>(SB), Z0, K7
 	KMOVW K7, -72(BX)
 	MOVL -48(BX), CX
 	LEAL (DI)(CX*1), R9
 	IMUL3L $2, DI, SI
 	MOVL -56(BX), CX
 	LEAL (SI)(CX*1), DI
-	CMPL DI, R12
-	JCC block3
-	VMOVUPS 0(R11)(DI*4), Z2
-block4:
+	CMPL DI, R11
+	JCC count_1
+	VMOVUPS 0(R12)(DI*4), Z2
+count_2:
 	LEAL 16(DI), SI
-	CMPL SI, R12
-	JCC block5
-	VMOVUPS 0(R11)(SI*4), Z1
-block6:
-	VMOVUPS lanes393fd8f2b7ab5960<>(SB), Z0
+	CMPL SI, R11
+	JCC count_3
+	VMOVUPS 0(R12)(SI*4), Z1
+count_4:
+	VMOVUPS lanes8dd19e10e8<>(SB), Z0
 	VPERMI2D Z1, Z2, Z0
 	VMOVUPS Z0, Z3
 	LEAL 32(DI), SI
-	CMPL SI, R12
-	JCC block7
-	VMOVUPS 0(R11)(SI*4), Z2
-block8:
+	CMPL SI, R11
+	JCC count_5
+	VMOVUPS 0(R12)(SI*4), Z2
+count_6:
 	LEAL 48(DI), SI
-	CMPL SI, R12
-	JCC block9
-	VMOVUPS 0(R11)(SI*4), Z1
-block10:
-	VMOVUPS lanes393fd8f2b7ab5960<>(SB), Z0
+	CMPL SI, R11
+	JCC count_7
+	VMOVUPS 0(R12)(SI*4), Z1
+count_8:
+	VMOVUPS lanes8dd19e10e8<>(SB), Z0
 	VPERMI2D Z1, Z2, Z0
 	VMOVUPS Z0, Z1
 	VPADDD.BCST x1<>(SB), Z3, Z0
@@ -1868,12 +1802,11 @@ block10:
 	VCMPPS $0x12, Z3, Z16, K2
 	VPBROADCASTD x7fc00000<>(SB), Z14
 	VPBLENDMD.BCST x7f800000<>(SB), Z14, K1, Z0
-	VPBROADCASTD x7fc00000<>(SB), Z14
 	VPBLENDMD.BCST x7f800000<>(SB), Z14, K2, Z1
 	VSUBPS Z0, Z2, Z8
 	VSUBPS Z1, Z3, Z9
 	KORTESTW K3, K4
-	JEQ block11
+	JEQ glow_1
 	VCMPPS.BCST $0x11, x800000<>(SB), Z2, K1
 	VCMPPS.BCST $0x11, x800000<>(SB), Z3, K2
 	VMULPS.BCST x5d800000<>(SB), Z2, Z0
@@ -1924,25 +1857,27 @@ block10:
 	VADDPS Z1, Z11, Z1
 	VPBLENDMD Z0, Z8, K3, Z8
 	VPBLENDMD Z1, Z9, K4, Z9
-block11:
+glow_1:
 	VMULPS.BCST x3e000000<>(SB), Z8, Z0
 	VMULPS.BCST x3e000000<>(SB), Z9, Z1
+#line 1 "Fern.gradient"
 	VMULPS Z31, Z0, Z10
 	VMULPS Z31, Z1, Z11
 	VCMPPS $0x11, Z17, Z10, K5
 	VCMPPS $0x11, Z17, Z11, K6
 	KANDW K6, K5, K1
 	KORTESTW K1, K1
-	JCS block14
+	JCS gradient_3
 	VCMPPS $0x11, Z24, Z10, K3
 	VCMPPS $0x11, Z24, Z11, K4
 	KORW K3, K5, K2
 	KORW K4, K6, K1
 	KANDW K1, K2, K1
 	KORTESTW K1, K1
-	JCS block12
+	JCS gradient_1
 	VSUBPS Z24, Z10, Z0
 	VSUBPS Z24, Z11, Z1
+#line 1 "Fern.blend"
 	VMAXPS Z0, Z16, Z0
 	VMAXPS Z1, Z16, Z1
 	VMINPS Z0, Z17, Z0
@@ -1977,13 +1912,15 @@ block11:
 	VANDPS Z20, Z1, Z1
 	VORPS Z0, Z8, Z12
 	VORPS Z1, Z9, Z13
-block12:
+gradient_1:
+#line 1 "Fern.gradient"
 	KANDNW K3, K5, K2
 	KANDNW K4, K6, K1
 	KORTESTW K2, K1
-	JEQ block13
+	JEQ gradient_2
 	VSUBPS Z17, Z10, Z0
 	VSUBPS Z17, Z11, Z1
+#line 1 "Fern.blend"
 	VMAXPS Z0, Z16, Z0
 	VMAXPS Z1, Z16, Z1
 	VMINPS Z0, Z17, Z0
@@ -2018,12 +1955,14 @@ block12:
 	VANDPS Z20, Z1, Z1
 	VORPS Z0, Z8, Z0
 	VORPS Z1, Z9, Z1
+#line 1 "Fern.gradient"
 	VPBLENDMD Z0, Z12, K3, Z12
 	VPBLENDMD Z1, Z13, K4, Z13
-block13:
-block14:
+gradient_2:
+gradient_3:
 	KORTESTW K5, K6
-	JEQ block15
+	JEQ gradient_4
+#line 1 "Fern.blend"
 	VMAXPS Z10, Z16, Z0
 	VMAXPS Z11, Z16, Z1
 	VMINPS Z0, Z17, Z0
@@ -2058,201 +1997,191 @@ block14:
 	VANDPS Z20, Z1, Z1
 	VORPS Z0, Z8, Z0
 	VORPS Z1, Z9, Z1
+#line 1 "Fern.gradient"
 	VPBLENDMD Z0, Z12, K5, Z12
 	VPBLENDMD Z1, Z13, K6, Z13
-block15:
-	CMPL R9, R15
-	JCC block16
+gradient_4:
+#line 1 "Fern.draw"
+	CMPL R9, R13
+	JCC draw_3
 	KMOVW -64(BX), K7
-	VMOVDQU32 Z12, K7, 0(R13)(R9*4)
-block17:
+	VMOVDQU32 Z12, K7, 0(R15)(R9*4)
+draw_4:
 	LEAL 16(R9), SI
-	CMPL SI, R15
-	JCC block18
+	CMPL SI, R13
+	JCC draw_5
 	KMOVW -72(BX), K7
-	VMOVDQU32 Z13, K7, 0(R13)(SI*4)
-block19:
+	VMOVDQU32 Z13, K7, 0(R15)(SI*4)
+draw_6:
 	LEAL 32(R8), R8
 	SUBL $256, R14
-	JCS pause2
-resume2:
+	JCS draw_2_pause
+draw_2_resume:
 	CMPL R8, -32(BX)
-	JCS block2
+	JCS draw_2
 	MOVL -40(BX), CX
 	LEAL 1(CX), SI
 	MOVL SI, -40(BX)
 	SUBL $64, R14
-	JCS pause1
-resume1:
+	JCS draw_1_pause
+draw_1_resume:
 	CMPL SI, -16(BX)
-	JCS block1
+	JCS draw_1
 	VZEROUPPER
 	RET
-block3:
-	MOVL DI, DX
-	MOVL $0, AX
-	CALL ·cxLoadEdgeAVX512(SB)
-	VMOVUPS Z15, Z2
-	JMP block4
-block5:
-	MOVL SI, DX
-	MOVL $0, AX
-	CALL ·cxLoadEdgeAVX512(SB)
-	VMOVUPS Z15, Z1
-	JMP block6
-block7:
-	MOVL SI, DX
-	MOVL $0, AX
-	CALL ·cxLoadEdgeAVX512(SB)
-	VMOVUPS Z15, Z2
-	JMP block8
-block9:
-	MOVL SI, DX
-	MOVL $0, AX
-	CALL ·cxLoadEdgeAVX512(SB)
-	VMOVUPS Z15, Z1
-	JMP block10
-block16:
+count_1:
+	EDGE_AVX512(0, DI, Z2)
+	JMP count_2
+count_3:
+	EDGE_AVX512(0, SI, Z1)
+	JMP count_4
+count_5:
+	EDGE_AVX512(0, SI, Z2)
+	JMP count_6
+count_7:
+	EDGE_AVX512(0, SI, Z1)
+	JMP count_8
+draw_3:
 	VPBROADCASTD R9, Z0
-	VPADDD lanes5d85718ec594b982<>(SB), Z0, Z0
+	VPADDD x0by1<>(SB), Z0, Z0
 	KMOVW -64(BX), K7
-	VMOVUPS Z12, Z15
-	VMOVUPS Z0, Z14
-	MOVL $24, AX
-	CALL ·cxScatterAVX512(SB)
-	JMP block17
-block18:
+	SCATTER_AVX512(24, Z0, Z12)
+	JMP draw_4
+draw_5:
 	LEAL 16(R9), SI
 	VPBROADCASTD SI, Z0
-	VPADDD lanes5d85718ec594b982<>(SB), Z0, Z0
+	VPADDD x0by1<>(SB), Z0, Z0
 	KMOVW -72(BX), K7
-	VMOVUPS Z13, Z15
-	VMOVUPS Z0, Z14
-	MOVL $24, AX
-	CALL ·cxScatterAVX512(SB)
-	JMP block19
+	SCATTER_AVX512(24, Z0, Z13)
+	JMP draw_6
 resume:
 	CALL ·cxResumeAVX512(SB)
-	CMPL AX, $2
-	JEQ resume2
 	CMPL AX, $1
-	JEQ resume1
-pause2:
-	MOVL $2, AX
-	JMP pause
-pause1:
+	JEQ draw_2_resume
+	CMPL AX, $2
+	JEQ draw_1_resume
+draw_2_pause:
 	MOVL $1, AX
+	JMP pause
+draw_1_pause:
+	MOVL $2, AX
 	JMP pause
 pause:
 	CALL ·cxPauseAVX512(SB)
 	RET
 
-#define SPLAT(name, pair) \
-	DATA name<>+0(SB)/8, $pair; DATA name<>+8(SB)/8, $pair; \
-	DATA name<>+16(SB)/8, $pair; DATA name<>+24(SB)/8, $pair; \
-	GLOBL name<>(SB), RODATA|NOPTR, $32
+#define TWO(x, i, a, b) DATA x<>+(4*(i))(SB)/4, $(a); DATA x<>+(4*(i)+4)(SB)/4, $(b)
+#define STEPS(x, i, a, d) TWO(x, i, a+i*d, a+i*d+d); TWO(x, i+2, a+i*d+2*d, a+i*d+3*d)
+#define SPLAT(x, a) STEPS(x, 0, a, 0); STEPS(x, 4, a, 0); GLOBL x<>(SB), RODATA|NOPTR, $32
+#define RAMP(x, a, d) STEPS(x, 0, a, d); STEPS(x, 4, a, d); STEPS(x, 8, a, d); STEPS(x, 12, a, d); GLOBL x<>(SB), RODATA|NOPTR, $64
+#define LANES(x, i, a, b, c, d, e, f, g, h) TWO(x, i, a, b); TWO(x, i+2, c, d); TWO(x, i+4, e, f); TWO(x, i+6, g, h)
 
-DATA lanes34a18e004ac175a4<>+0(SB)/8, $0x0000000200000000
-DATA lanes34a18e004ac175a4<>+8(SB)/8, $0x0000000600000004
-DATA lanes34a18e004ac175a4<>+16(SB)/8, $0x8000000a80000008
-DATA lanes34a18e004ac175a4<>+24(SB)/8, $0x8000000e8000000c
-GLOBL lanes34a18e004ac175a4<>(SB), RODATA|NOPTR, $32
-DATA lanes393fd8f2b7ab5960<>+0(SB)/8, $0x0000000200000000
-DATA lanes393fd8f2b7ab5960<>+8(SB)/8, $0x0000000600000004
-DATA lanes393fd8f2b7ab5960<>+16(SB)/8, $0x0000000a00000008
-DATA lanes393fd8f2b7ab5960<>+24(SB)/8, $0x0000000e0000000c
-DATA lanes393fd8f2b7ab5960<>+32(SB)/8, $0x8000001280000010
-DATA lanes393fd8f2b7ab5960<>+40(SB)/8, $0x8000001680000014
-DATA lanes393fd8f2b7ab5960<>+48(SB)/8, $0x8000001a80000018
-DATA lanes393fd8f2b7ab5960<>+56(SB)/8, $0x8000001e8000001c
-GLOBL lanes393fd8f2b7ab5960<>(SB), RODATA|NOPTR, $64
-DATA lanes5d85718ec594b982<>+0(SB)/8, $0x0000000100000000
-DATA lanes5d85718ec594b982<>+8(SB)/8, $0x0000000300000002
-DATA lanes5d85718ec594b982<>+16(SB)/8, $0x0000000500000004
-DATA lanes5d85718ec594b982<>+24(SB)/8, $0x0000000700000006
-DATA lanes5d85718ec594b982<>+32(SB)/8, $0x0000000900000008
-DATA lanes5d85718ec594b982<>+40(SB)/8, $0x0000000b0000000a
-DATA lanes5d85718ec594b982<>+48(SB)/8, $0x0000000d0000000c
-DATA lanes5d85718ec594b982<>+56(SB)/8, $0x0000000f0000000e
-GLOBL lanes5d85718ec594b982<>(SB), RODATA|NOPTR, $64
-DATA lanes5f2249a7437dba45<>+0(SB)/8, $0x0000000900000008
-DATA lanes5f2249a7437dba45<>+8(SB)/8, $0x0000000b0000000a
-DATA lanes5f2249a7437dba45<>+16(SB)/8, $0x0000000d0000000c
-DATA lanes5f2249a7437dba45<>+24(SB)/8, $0x0000000f0000000e
-GLOBL lanes5f2249a7437dba45<>(SB), RODATA|NOPTR, $32
-DATA lanese9512b567a9e967b<>+0(SB)/8, $0x0000001100000010
-DATA lanese9512b567a9e967b<>+8(SB)/8, $0x0000001300000012
-DATA lanese9512b567a9e967b<>+16(SB)/8, $0x0000001500000014
-DATA lanese9512b567a9e967b<>+24(SB)/8, $0x0000001700000016
-DATA lanese9512b567a9e967b<>+32(SB)/8, $0x0000001900000018
-DATA lanese9512b567a9e967b<>+40(SB)/8, $0x0000001b0000001a
-DATA lanese9512b567a9e967b<>+48(SB)/8, $0x0000001d0000001c
-DATA lanese9512b567a9e967b<>+56(SB)/8, $0x0000001f0000001e
-GLOBL lanese9512b567a9e967b<>(SB), RODATA|NOPTR, $64
-DATA lanesff1f6ee5d67458cf<>+0(SB)/8, $0x0000000100000000
-DATA lanesff1f6ee5d67458cf<>+8(SB)/8, $0x0000000300000002
-DATA lanesff1f6ee5d67458cf<>+16(SB)/8, $0x0000000500000004
-DATA lanesff1f6ee5d67458cf<>+24(SB)/8, $0x0000000700000006
-GLOBL lanesff1f6ee5d67458cf<>(SB), RODATA|NOPTR, $32
-SPLAT(x0, 0x0000000000000000)
-SPLAT(x1, 0x0000000100000001)
-SPLAT(x168, 0x0000016800000168)
-SPLAT(x17, 0x0000001700000017)
-SPLAT(x19, 0x0000001900000019)
-SPLAT(x19660d, 0x0019660d0019660d)
-SPLAT(x199a, 0x0000199a0000199a)
-SPLAT(x1c0040, 0x001c0040001c0040)
-SPLAT(x1e0, 0x000001e0000001e0)
-SPLAT(x2, 0x0000000200000002)
-SPLAT(x20, 0x0000002000000020)
-SPLAT(x21f0aaad, 0x21f0aaad21f0aaad)
-SPLAT(x280, 0x0000028000000280)
-SPLAT(x28f, 0x0000028f0000028f)
-SPLAT(x30, 0x0000003000000030)
-SPLAT(x333, 0x0000033300000333)
-SPLAT(x34, 0x0000003400000034)
-SPLAT(x385, 0x0000038500000385)
-SPLAT(x3ae, 0x000003ae000003ae)
-SPLAT(x3c6ef35f, 0x3c6ef35f3c6ef35f)
-SPLAT(x3c6ef372, 0x3c6ef3723c6ef372)
-SPLAT(x3ce38e3a, 0x3ce38e3a3ce38e3a)
-SPLAT(x3d7, 0x000003d7000003d7)
-SPLAT(x3e000000, 0x3e0000003e000000)
-SPLAT(x3e977328, 0x3e9773283e977328)
-SPLAT(x3eccbe17, 0x3eccbe173eccbe17)
-SPLAT(x3f2aaaae, 0x3f2aaaae3f2aaaae)
-SPLAT(x3f3504f3, 0x3f3504f33f3504f3)
-SPLAT(x3f800000, 0x3f8000003f800000)
-SPLAT(x3fb8aa3b, 0x3fb8aa3b3fb8aa3b)
-SPLAT(x40000000, 0x4000000040000000)
-SPLAT(x40400000, 0x4040000040400000)
-SPLAT(x42700000, 0x4270000042700000)
-SPLAT(x429, 0x0000042900000429)
-SPLAT(x43000000, 0x4300000043000000)
-SPLAT(x43f00000, 0x43f0000043f00000)
-SPLAT(x47b, 0x0000047b0000047b)
-SPLAT(x500, 0x0000050000000500)
-SPLAT(x5d800000, 0x5d8000005d800000)
-SPLAT(x70840, 0x0007084000070840)
-SPLAT(x70a, 0x0000070a0000070a)
-SPLAT(x735a2d97, 0x735a2d97735a2d97)
-SPLAT(x7800, 0x0000780000007800)
-SPLAT(x7f800000, 0x7f8000007f800000)
-SPLAT(x7fc00000, 0x7fc000007fc00000)
-SPLAT(x7fffff, 0x007fffff007fffff)
-SPLAT(x7fffffff, 0x7fffffff7fffffff)
-SPLAT(x80, 0x0000008000000080)
-SPLAT(x800, 0x0000080000000800)
-SPLAT(x800000, 0x0080000000800000)
-SPLAT(x80000000, 0x8000000080000000)
-SPLAT(x900050, 0x0090005000900050)
-SPLAT(xc0cafb0d, 0xc0cafb0dc0cafb0d)
-SPLAT(xd000, 0x0000d0000000d000)
-SPLAT(xd9a, 0x00000d9a00000d9a)
-SPLAT(xf800, 0x0000f8000000f800)
-SPLAT(xff00, 0x0000ff000000ff00)
-SPLAT(xff00c8, 0x00ff00c800ff00c8)
-SPLAT(xff00ff, 0x00ff00ff00ff00ff)
-SPLAT(xfffffbd7, 0xfffffbd7fffffbd7)
-SPLAT(xfffffd9a, 0xfffffd9afffffd9a)
-SPLAT(xffffffff, 0xffffffffffffffff)
+// blend4
+SPLAT(xff00ff, 0xff00ff)
+SPLAT(xff00, 0xff00)
+
+// carryY3
+SPLAT(x70a, 0x70a)
+
+// carryY4
+SPLAT(x199a, 0x199a)
+
+// clear
+SPLAT(x0, 0x0)
+RAMP(x0by1, 0, 1)
+SPLAT(xffffffff, 0xffffffff)
+
+// column
+SPLAT(x34, 0x34)
+SPLAT(x17, 0x17)
+SPLAT(x20, 0x20)
+
+// count
+LANES(lanes5b38d2fc0d, 0, 0, 2, 4, 6, 0x80000008, 0x8000000a, 0x8000000c, 0x8000000e)
+GLOBL lanes5b38d2fc0d<>(SB), RODATA|NOPTR, $32
+LANES(lanes8dd19e10e8, 0, 0, 2, 4, 6, 8, 10, 12, 14)
+LANES(lanes8dd19e10e8, 8, 0x80000010, 0x80000012, 0x80000014, 0x80000016, 0x80000018, 0x8000001a, 0x8000001c, 0x8000001e)
+GLOBL lanes8dd19e10e8<>(SB), RODATA|NOPTR, $64
+
+// glow
+SPLAT(x1, 0x1)
+SPLAT(x7fc00000, 0x7fc00000)
+SPLAT(x7f800000, 0x7f800000)
+SPLAT(x800000, 0x800000)
+SPLAT(x5d800000, 0x5d800000)
+SPLAT(x42700000, 0x42700000)
+SPLAT(xc0cafb0d, 0xc0cafb0d)
+SPLAT(x7fffff, 0x7fffff)
+SPLAT(x3f3504f3, 0x3f3504f3)
+SPLAT(x40000000, 0x40000000)
+SPLAT(x3e977328, 0x3e977328)
+SPLAT(x3eccbe17, 0x3eccbe17)
+SPLAT(x3f2aaaae, 0x3f2aaaae)
+SPLAT(x3fb8aa3b, 0x3fb8aa3b)
+SPLAT(x3e000000, 0x3e000000)
+
+// hop
+SPLAT(x2, 0x2)
+SPLAT(x28f, 0x28f)
+SPLAT(x800, 0x800)
+SPLAT(x19, 0x19)
+SPLAT(x30, 0x30)
+SPLAT(xd9a, 0xd9a)
+SPLAT(x429, 0x429)
+SPLAT(x3d7, 0x3d7)
+SPLAT(xfffffd9a, 0xfffffd9a)
+SPLAT(x47b, 0x47b)
+SPLAT(x3ae, 0x3ae)
+SPLAT(x385, 0x385)
+SPLAT(x333, 0x333)
+SPLAT(xfffffbd7, 0xfffffbd7)
+
+// inner3
+SPLAT(x7800, 0x7800)
+
+// inner4
+SPLAT(xd000, 0xd000)
+SPLAT(xf800, 0xf800)
+
+// next
+SPLAT(x19660d, 0x19660d)
+SPLAT(x3c6ef35f, 0x3c6ef35f)
+SPLAT(x7fffffff, 0x7fffffff)
+
+// night
+SPLAT(x43f00000, 0x43f00000)
+
+// outer3
+SPLAT(x1c0040, 0x1c0040)
+
+// outer4
+SPLAT(x80, 0x80)
+SPLAT(x900050, 0x900050)
+SPLAT(xff00c8, 0xff00c8)
+
+// row
+SPLAT(x168, 0x168)
+
+// scatter
+SPLAT(x3ce38e3a, 0x3ce38e3a)
+RAMP(x8by1, 8, 1)
+SPLAT(x3c6ef372, 0x3c6ef372)
+SPLAT(x21f0aaad, 0x21f0aaad)
+SPLAT(x735a2d97, 0x735a2d97)
+SPLAT(x80000000, 0x80000000)
+RAMP(x10by1, 16, 1)
+
+// share
+SPLAT(x3f800000, 0x3f800000)
+SPLAT(x43000000, 0x43000000)
+
+// third
+SPLAT(x40400000, 0x40400000)
+
+// visit
+SPLAT(x280, 0x280)
+SPLAT(x1e0, 0x1e0)
+
+// visitsOld
+SPLAT(x500, 0x500)
+SPLAT(x70840, 0x70840)

@@ -11,7 +11,7 @@ func (fern_clearKernel_vectors) code(path int) cxCode {
 func fern_clearKernel_NEON(t *cxTile)
 
 func (fern_scatterKernel_vectors) code(path int) cxCode {
-	return cxCode{run: fern_scatterKernel_NEON, frame: 960}
+	return cxCode{run: fern_scatterKernel_NEON, frame: 1024}
 }
 
 func fern_scatterKernel_NEON(t *cxTile)

@@ -48,72 +48,182 @@
 	LSR $32, R2; ADD R2<<2, R0, R2; LD1S(3, 2, u); \
 	AND4(t, u, d)
 
-#define x333 0
-#define x2 16
-#define x3fb8aa3b 32
-#define xff00 48
-#define x43f00000 64
-#define x1e0 96
-#define x28f 112
-#define xd000 128
-#define x3d7 160
-#define x3f800000 176
-#define x3f3504f3 208
-#define x21f0aaad 288
-#define x3ae 368
-#define x800 384
-#define xfffffbd7 400
-#define lanesbaed642339816aff 416
-#define x800000 432
-#define x19660d 512
-#define x168 560
-#define x5d800000 576
-#define x20 624
-#define x3eccbe17 640
-#define lanesd338c7cfbd24e874 656
-#define x3c6ef372 672
-#define xffffffff 688
-#define x0 720
-#define x80 736
-#define x3f2aaaae 912
-#define x1 944
-#define x199a 960
-#define x80000000 976
-#define xf800 992
-#define x19 1024
-#define x3ce38e3a 1040
-#define xc0cafb0d 1072
-#define x7fc00000 1088
-#define x3c6ef35f 1104
-#define x280 1120
-#define x17 1136
-#define x70a 1152
-#define x735a2d97 1168
-#define x500 1200
-#define x70840 1216
-#define x1c0040 1232
-#define x7fffff 1248
-#define xff00c8 1328
-#define x429 1440
-#define lanesce18f5c9b62e24ec 1472
-#define x42700000 1568
-#define x47b 1584
-#define x40400000 1616
-#define x30 1632
-#define xd9a 1648
-#define xff00ff 1664
-#define x43000000 1760
-#define x7f800000 1792
-#define x3e977328 1824
-#define x40000000 1840
-#define x7fffffff 1856
-#define x3e000000 1952
-#define x900050 1968
-#define x7800 1984
-#define xfffffd9a 2000
-#define x385 2016
-#define x34 2032
+#define HALVES(name, low, high) DATA pool<>+name(SB)/8, $low; DATA pool<>+(name+8)(SB)/8, $high
+#define SPLAT(name, word) HALVES(name, (word<<32|word), (word<<32|word))
 
+// inner3
+#define x7800 256
+SPLAT(x7800, 0x7800)
+
+// clear
+#define x0 384
+SPLAT(x0, 0x0)
+#define x0by1 400
+HALVES(x0by1, 0x100000000, 0x300000002)
+#define xffffffff 416
+SPLAT(xffffffff, 0xffffffff)
+
+// carryY3
+#define x70a 1344
+SPLAT(x70a, 0x70a)
+
+// glow
+#define x1 1408
+SPLAT(x1, 0x1)
+#define x7fc00000 1424
+SPLAT(x7fc00000, 0x7fc00000)
+#define x7f800000 1440
+SPLAT(x7f800000, 0x7f800000)
+#define x800000 1456
+SPLAT(x800000, 0x800000)
+#define x5d800000 1472
+SPLAT(x5d800000, 0x5d800000)
+#define x42700000 1488
+SPLAT(x42700000, 0x42700000)
+#define xc0cafb0d 1504
+SPLAT(xc0cafb0d, 0xc0cafb0d)
+#define x7fffff 1520
+SPLAT(x7fffff, 0x7fffff)
+#define x3f3504f3 1536
+SPLAT(x3f3504f3, 0x3f3504f3)
+#define x40000000 1552
+SPLAT(x40000000, 0x40000000)
+#define x3e977328 1568
+SPLAT(x3e977328, 0x3e977328)
+#define x3eccbe17 1584
+SPLAT(x3eccbe17, 0x3eccbe17)
+#define x3f2aaaae 1600
+SPLAT(x3f2aaaae, 0x3f2aaaae)
+#define x3fb8aa3b 1616
+SPLAT(x3fb8aa3b, 0x3fb8aa3b)
+#define x3e000000 1632
+SPLAT(x3e000000, 0x3e000000)
+
+// night
+#define x43f00000 1664
+SPLAT(x43f00000, 0x43f00000)
+
+// inner4
+#define xd000 2496
+SPLAT(xd000, 0xd000)
+#define xf800 2512
+SPLAT(xf800, 0xf800)
+
+// visitsOld
+#define x500 3008
+SPLAT(x500, 0x500)
+#define x70840 3024
+SPLAT(x70840, 0x70840)
+
+// blend4
+#define xff00ff 3264
+SPLAT(xff00ff, 0xff00ff)
+#define xff00 3280
+SPLAT(xff00, 0xff00)
+
+// carryY4
+#define x199a 3456
+SPLAT(x199a, 0x199a)
+
+// visit
+#define x280 3648
+SPLAT(x280, 0x280)
+#define x1e0 3664
+SPLAT(x1e0, 0x1e0)
+
+// next
+#define x19660d 3840
+SPLAT(x19660d, 0x19660d)
+#define x3c6ef35f 3856
+SPLAT(x3c6ef35f, 0x3c6ef35f)
+#define x7fffffff 3872
+SPLAT(x7fffffff, 0x7fffffff)
+
+// outer4
+#define x80 5248
+SPLAT(x80, 0x80)
+#define x900050 5264
+SPLAT(x900050, 0x900050)
+#define xff00c8 5280
+SPLAT(xff00c8, 0xff00c8)
+
+// share
+#define x3f800000 5760
+SPLAT(x3f800000, 0x3f800000)
+#define x43000000 5776
+SPLAT(x43000000, 0x43000000)
+
+// row
+#define x168 5824
+SPLAT(x168, 0x168)
+
+// hop
+#define x2 6016
+SPLAT(x2, 0x2)
+#define x28f 6032
+SPLAT(x28f, 0x28f)
+#define x800 6048
+SPLAT(x800, 0x800)
+#define x19 6064
+SPLAT(x19, 0x19)
+#define x30 6080
+SPLAT(x30, 0x30)
+#define xd9a 6096
+SPLAT(xd9a, 0xd9a)
+#define x429 6112
+SPLAT(x429, 0x429)
+#define x3d7 6128
+SPLAT(x3d7, 0x3d7)
+#define xfffffd9a 6144
+SPLAT(xfffffd9a, 0xfffffd9a)
+#define x47b 6160
+SPLAT(x47b, 0x47b)
+#define x3ae 6176
+SPLAT(x3ae, 0x3ae)
+#define x385 6192
+SPLAT(x385, 0x385)
+#define x333 6208
+SPLAT(x333, 0x333)
+#define xfffffbd7 6224
+SPLAT(xfffffbd7, 0xfffffbd7)
+
+// count
+#define x0by2 6272
+HALVES(x0by2, 0x200000000, 0x600000004)
+
+// third
+#define x40400000 6400
+SPLAT(x40400000, 0x40400000)
+
+// outer3
+#define x1c0040 7232
+SPLAT(x1c0040, 0x1c0040)
+
+// scatter
+#define x3ce38e3a 7424
+SPLAT(x3ce38e3a, 0x3ce38e3a)
+#define x4by1 7440
+HALVES(x4by1, 0x500000004, 0x700000006)
+#define x3c6ef372 7456
+SPLAT(x3c6ef372, 0x3c6ef372)
+#define x21f0aaad 7472
+SPLAT(x21f0aaad, 0x21f0aaad)
+#define x735a2d97 7488
+SPLAT(x735a2d97, 0x735a2d97)
+#define x80000000 7504
+SPLAT(x80000000, 0x80000000)
+
+// column
+#define x34 8064
+SPLAT(x34, 0x34)
+#define x17 8080
+SPLAT(x17, 0x17)
+#define x20 8096
+SPLAT(x20, 0x20)
+
+GLOBL pool<>(SB), RODATA|NOPTR, $12288
+
+#line 1 "Fern.clear"
 TEXT ·fern_clearKernel_NEON(SB), 0, $0-8
 	MOVD t+0(FP), R0
 	MOVD cxTile_frame(R0), R22
@@ -127,64 +237,64 @@ TEXT ·fern_clearKernel_NEON(SB), 0, $0-8
 	CBNZW R1, resume
 	MOVD -8(R22), R0
 	MOVWU cxTile_column(R0), R13
-	MOVD -8(R22), R0
-	MOVWU cxTile_columns(R0), R12
+	MOVWU cxTile_columns(R0), R11
+	MOVD 0(R26), R12
 	MOVWU 0+8(R26), R5
 	ADDW $-15, R5, R4
 	MOVD $0, R16
 	CMPW R16, R4
-	CSELW GT, R4, R16, R9
-	MOVD 0(R26), R11
+	CSELW GT, R4, R16, R10
 	ADDW $-3, R5, R4
 	CMPW R16, R4
 	CSELW GT, R4, R16, R14
-	ANDW $-16, R12, R7
-	CBZW R7, block1
+	ANDW $-16, R11, R7
+	CBZW R7, clear_4
 	MOVD R16, R6
-	MOVD R13, R8
+	MOVD R13, R9
+	MOVD R12, R8
 	FMOVQ x0(R24), F0
-block2:
-	ADDW R6, R8, R5
-	CMPW R9, R5; BHS block3
-	ADD R5<<2, R11, R4
+clear_1:
+	ADDW R6, R9, R5
+	CMPW R10, R5; BHS clear_2
+	ADD R5<<2, R8, R4
 	FMOVQ F0, 0(R4)
 	FMOVQ F0, 16(R4)
 	FMOVQ F0, 32(R4)
 	FMOVQ F0, 48(R4)
-block4:
+clear_3:
 	ADDW $16, R6, R6
-	SUBS $8, R25; BLO pause2
-resume2:
-	CMPW R7, R6; BLO block2
-block1:
-	CMPW R12, R7; BEQ block5
+	SUBS $8, R25; BLO clear_1_pause
+clear_1_resume:
+	CMPW R7, R6; BLO clear_1
+clear_4:
+	CMPW R11, R7; BEQ clear_10
 	MOVD R7, R6
 	MOVD R13, R10
-	MOVD R12, R7
-	FMOVQ lanesbaed642339816aff(R24), F3
+	MOVD R11, R7
+	FMOVQ x0by1(R24), F3
 	MOVD R14, R9
-	MOVD R11, R8
+	MOVD R12, R8
 	FMOVQ x0(R24), F2
-block6:
+clear_5:
 	ADDW R6, R10, R5
 	SUBW R6, R7, R4
 	DUP4(4,0)
 	CMGT4(3,0,1)
-	CMPW R9, R5; BHS block7
+	CMPW R9, R5; BHS clear_8
 	ADD R5<<2, R8, R4
-	UMINV4(1,0); FIRSTS(0,0); CBZW R0, block9
+	UMINV4(1,0); FIRSTS(0,0); CBZW R0, clear_6
 	FMOVQ F2, 0(R4)
-block10:
-block8:
+clear_7:
+clear_9:
 	ADDW $4, R6, R6
-	SUBS $8, R25; BLO pause6
-resume6:
-	CMPW R7, R6; BLO block6
-block5:
+	SUBS $8, R25; BLO clear_5_pause
+clear_5_resume:
+	CMPW R7, R6; BLO clear_5
+clear_10:
 	RET
-block3:
+clear_2:
 	DUP4(5,1)
-	FMOVQ lanesbaed642339816aff(R24), F28
+	FMOVQ x0by1(R24), F28
 	ADD4(28,1,1)
 	MOV4(1,28)
 	MOV4(0,29)
@@ -193,7 +303,7 @@ block3:
 	CALL ·cxScatterNEON(SB)
 	ADDW $4, R5, R4
 	DUP4(4,1)
-	FMOVQ lanesbaed642339816aff(R24), F28
+	FMOVQ x0by1(R24), F28
 	ADD4(28,1,1)
 	MOV4(1,28)
 	MOV4(0,29)
@@ -202,7 +312,7 @@ block3:
 	CALL ·cxScatterNEON(SB)
 	ADDW $8, R5, R4
 	DUP4(4,1)
-	FMOVQ lanesbaed642339816aff(R24), F28
+	FMOVQ x0by1(R24), F28
 	ADD4(28,1,1)
 	MOV4(1,28)
 	MOV4(0,29)
@@ -211,21 +321,21 @@ block3:
 	CALL ·cxScatterNEON(SB)
 	ADDW $12, R5, R4
 	DUP4(4,1)
-	FMOVQ lanesbaed642339816aff(R24), F28
+	FMOVQ x0by1(R24), F28
 	ADD4(28,1,1)
 	MOV4(1,28)
 	MOV4(0,29)
 	FMOVQ xffffffff(R24), F30
 	LDP 0(R26), (R0, R1)
 	CALL ·cxScatterNEON(SB)
-	B block4
-block9:
+	B clear_3
+clear_6:
 	ADD $0, R4, R0
 	MOV4(2,28)
 	MOV4(1,29)
 	CALL ·cxStoreMaskedNEON(SB)
-	B block10
-block7:
+	B clear_7
+clear_8:
 	DUP4(5,0)
 	ADD4(3,0,0)
 	MOV4(0,28)
@@ -233,19 +343,20 @@ block7:
 	MOV4(1,30)
 	LDP 0(R26), (R0, R1)
 	CALL ·cxScatterNEON(SB)
-	B block8
+	B clear_9
 resume:
 	CALL ·cxResumeNEON(SB)
-	CMPW $2, R1; BEQ resume2
-	CMPW $6, R1; BEQ resume6
-pause2:
+	CMPW $1, R1; BEQ clear_1_resume
+	CMPW $2, R1; BEQ clear_5_resume
+clear_1_pause:
+	MOVD $1, R1; B pause
+clear_5_pause:
 	MOVD $2, R1; B pause
-pause6:
-	MOVD $6, R1; B pause
 pause:
 	CALL ·cxPauseNEON(SB)
 	RET
 
+#line 1 "Fern.scatter"
 TEXT ·fern_scatterKernel_NEON(SB), 0, $0-8
 	MOVD t+0(FP), R0
 	MOVD cxTile_frame(R0), R22
@@ -258,16 +369,14 @@ TEXT ·fern_scatterKernel_NEON(SB), 0, $0-8
 	MOVWU cxTile_paused(R0), R1
 	CBNZW R1, resume
 	MOVD -8(R22), R0
+	MOVWU cxTile_column(R0), R15
+	MOVWU cxTile_columns(R0), R14
+	MOVWU cxTile_sole(R0), R4
+	MOVD -8(R22), R0
 	MOVD cxTile_uniforms(R0), R0
 	MOVWU 0(R0), R5
-	MOVD -8(R22), R0
-	MOVWU cxTile_column(R0), R15
-	MOVD -8(R22), R0
-	MOVWU cxTile_columns(R0), R14
 	MOVD 0(R26), R12
 	MOVWU 0+8(R26), R11
-	MOVD -8(R22), R0
-	MOVWU cxTile_sole(R0), R4
 	ANDW $1, R4, R10
 	ASRW $31, R5, R4
 	ANDW $255, R4, R4
@@ -283,8 +392,8 @@ TEXT ·fern_scatterKernel_NEON(SB), 0, $0-8
 	ADDW $-128, R4, R5
 	CMPW $0, R5
 	CNEGW LT, R5, R4
-	MOVD $0, R17
-	SUBW R4, R17, R4
+	MOVD $0, R16
+	SUBW R4, R16, R4
 	ADDW $128, R4, R4
 	MULW R4, R5, R4
 	DUP4(4,0)
@@ -295,29 +404,31 @@ TEXT ·fern_scatterKernel_NEON(SB), 0, $0-8
 	FIRSTS(0,5)
 	ADDW $60, R5, R4
 	DUP4(4,27)
-	SUBW R5, R17, R4
+#line 1 "Fern.hop"
+	SUBW R5, R16, R4
 	ADDW $-60, R4, R4
 	DUP4(4,26)
-	MOVD R17, R13
-block1:
+	MOVD R16, R13
+#line 1 "Fern.scatter"
+scatter_1:
 	ADDW R13, R15, R4
 	DUP4(4,0)
-	FMOVQ lanesbaed642339816aff(R24), F28
+	FMOVQ x0by1(R24), F28
 	ADD4(28,0,1)
-	FMOVQ lanesd338c7cfbd24e874(R24), F29
+	FMOVQ x4by1(R24), F29
 	ADD4(29,0,2)
 	SUBW R13, R14, R4
 	DUP4(4,0)
 	CMGT4(28,0,30)
 	FMOVQ F30, 0(R22)
-	CMGT4(29,0,31)
-	FMOVQ F31, 16(R22)
+	CMGT4(29,0,28)
+	FMOVQ F28, 16(R22)
 	FMOVQ x3c6ef372(R24), F28
 	EOR4(28,1,0)
 	EOR4(28,2,1)
-	FMOVQ xffffffff(R24), F30
-	AND4(30,0,2)
-	AND4(30,1,3)
+	FMOVQ xffffffff(R24), F28
+	AND4(28,0,2)
+	AND4(28,1,3)
 	USHR4(16,2,0)
 	USHR4(16,3,1)
 	EOR4(0,2,0)
@@ -325,17 +436,17 @@ block1:
 	FMOVQ x21f0aaad(R24), F29
 	MUL4(29,0,0)
 	MUL4(29,1,1)
-	AND4(30,0,2)
-	AND4(30,1,3)
+	AND4(28,0,2)
+	AND4(28,1,3)
 	USHR4(15,2,0)
 	USHR4(15,3,1)
 	EOR4(0,2,0)
 	EOR4(1,3,1)
-	FMOVQ x735a2d97(R24), F31
-	MUL4(31,0,0)
-	MUL4(31,1,1)
-	AND4(30,0,2)
-	AND4(30,1,3)
+	FMOVQ x735a2d97(R24), F29
+	MUL4(29,0,0)
+	MUL4(29,1,1)
+	AND4(28,0,2)
+	AND4(28,1,3)
 	USHR4(15,2,0)
 	USHR4(15,3,1)
 	EOR4(0,2,0)
@@ -350,45 +461,47 @@ block1:
 	FMOVQ x0(R24), F17
 	FMOVQ x0(R24), F16
 	MOVD $0, R9
-block22:
+#line 1 "Fern.walk"
+walk_1:
 	FMOVQ x19660d(R24), F28
 	MUL4(28,25,0)
 	MUL4(28,24,1)
-	FMOVQ x3c6ef35f(R24), F29
-	ADD4(29,0,0)
-	ADD4(29,1,1)
-	FMOVQ x7fffffff(R24), F30
-	AND4(30,0,25)
-	AND4(30,1,24)
+	FMOVQ x3c6ef35f(R24), F28
+	ADD4(28,0,0)
+	ADD4(28,1,1)
+	FMOVQ x7fffffff(R24), F28
+	AND4(28,0,25)
+	AND4(28,1,24)
 	SSHR4(23,25,2)
 	SSHR4(23,24,3)
-	FMOVQ x2(R24), F31
-	CMGT4(2,31,14)
-	CMGT4(3,31,15)
+#line 1 "Fern.hop"
+	FMOVQ x2(R24), F28
+	CMGT4(2,28,14)
+	CMGT4(3,28,15)
 	FMOVQ x28f(R24), F28
 	MUL4(28,17,0)
 	MUL4(28,16,1)
-	FMOVQ x800(R24), F29
-	ADD4(29,0,0)
-	ADD4(29,1,1)
+	FMOVQ x800(R24), F28
+	ADD4(28,0,0)
+	ADD4(28,1,1)
 	SSHR4(12,0,20)
 	SSHR4(12,1,21)
 	FMOVQ x0(R24), F22
 	FMOVQ x0(R24), F23
 	AND4(15,14,1)
-	UMINV4(1,0); FIRSTS(0,0); CBNZW R0, block27
-	FMOVQ x19(R24), F30
-	CMGT4(2,30,12)
-	CMGT4(3,30,13)
+	UMINV4(1,0); FIRSTS(0,0); CBNZW R0, atY_1
+	FMOVQ x19(R24), F28
+	CMGT4(2,28,12)
+	CMGT4(3,28,13)
 	ORR4(12,14,1)
 	ORR4(13,15,0)
 	AND4(0,1,1)
-	UMINV4(1,0); FIRSTS(0,0); CBNZW R0, block25
-	FMOVQ x30(R24), F31
-	CMGT4(2,31,6)
-	CMGT4(3,31,7)
+	UMINV4(1,0); FIRSTS(0,0); CBNZW R0, hop_3
+	FMOVQ x30(R24), F28
+	CMGT4(2,28,6)
+	CMGT4(3,28,7)
 	AND4(7,6,1)
-	UMINV4(1,0); FIRSTS(0,0); CBNZW R0, block23
+	UMINV4(1,0); FIRSTS(0,0); CBNZW R0, hop_1
 	MUL4(26,19,2)
 	MUL4(26,18,3)
 	FMOVQ xd9a(R24), F28
@@ -396,6 +509,7 @@ block22:
 	MUL4(28,16,1)
 	ADD4(0,2,0)
 	ADD4(1,3,1)
+	FMOVQ x800(R24), F29
 	ADD4(29,0,0)
 	ADD4(29,1,1)
 	SSHR4(12,0,0)
@@ -413,84 +527,85 @@ block22:
 	ADD4(29,1,1)
 	SSHR4(12,0,10)
 	SSHR4(12,1,11)
-block23:
+hop_1:
 	ORR4(6,7,1)
-	UMAXV4(1,0); FIRSTS(0,0); CBZW R0, block24
+	UMAXV4(1,0); FIRSTS(0,0); CBZW R0, hop_2
 	FMOVQ x429(R24), F28
 	MUL4(28,19,2)
 	MUL4(28,18,3)
-	FMOVQ x3d7(R24), F29
-	MUL4(29,17,0)
-	MUL4(29,16,1)
+	FMOVQ x3d7(R24), F28
+	MUL4(28,17,0)
+	MUL4(28,16,1)
 	ADD4(0,2,0)
 	ADD4(1,3,1)
-	FMOVQ x800(R24), F30
-	ADD4(30,0,0)
-	ADD4(30,1,1)
+	FMOVQ x800(R24), F28
+	ADD4(28,0,0)
+	ADD4(28,1,1)
 	SSHR4(12,0,0)
 	SSHR4(12,1,1)
-	FMOVQ x70a(R24), F31
-	ADD4(31,0,4)
-	ADD4(31,1,5)
-	FMOVQ xfffffd9a(R24), F28
-	MUL4(28,19,2)
-	MUL4(28,18,3)
+	FMOVQ x70a(R24), F29
+	ADD4(29,0,4)
+	ADD4(29,1,5)
+	FMOVQ xfffffd9a(R24), F29
+	MUL4(29,19,2)
+	MUL4(29,18,3)
 	FMOVQ x47b(R24), F29
 	MUL4(29,17,0)
 	MUL4(29,16,1)
 	ADD4(0,2,0)
 	ADD4(1,3,1)
-	ADD4(30,0,0)
-	ADD4(30,1,1)
+	ADD4(28,0,0)
+	ADD4(28,1,1)
 	SSHR4(12,0,0)
 	SSHR4(12,1,1)
 	BIT4(6,4,8)
 	BIT4(7,5,9)
 	BIT4(6,0,10)
 	BIT4(7,1,11)
-block24:
-block25:
+hop_2:
+hop_3:
 	ORR4(12,13,1)
-	UMAXV4(1,0); FIRSTS(0,0); CBZW R0, block26
+	UMAXV4(1,0); FIRSTS(0,0); CBZW R0, hop_4
 	FMOVQ x3ae(R24), F28
 	MUL4(28,19,2)
 	MUL4(28,18,3)
-	FMOVQ x385(R24), F29
-	MUL4(29,17,0)
-	MUL4(29,16,1)
+	FMOVQ x385(R24), F28
+	MUL4(28,17,0)
+	MUL4(28,16,1)
 	ADD4(0,2,0)
 	ADD4(1,3,1)
-	FMOVQ x800(R24), F30
-	ADD4(30,0,0)
-	ADD4(30,1,1)
+	FMOVQ x800(R24), F28
+	ADD4(28,0,0)
+	ADD4(28,1,1)
 	SSHR4(12,0,0)
 	SSHR4(12,1,1)
-	FMOVQ x199a(R24), F31
-	ADD4(31,0,4)
-	ADD4(31,1,5)
-	FMOVQ x333(R24), F28
-	MUL4(28,19,2)
-	MUL4(28,18,3)
+	FMOVQ x199a(R24), F29
+	ADD4(29,0,4)
+	ADD4(29,1,5)
+	FMOVQ x333(R24), F29
+	MUL4(29,19,2)
+	MUL4(29,18,3)
 	FMOVQ xfffffbd7(R24), F29
 	MUL4(29,17,0)
 	MUL4(29,16,1)
 	ADD4(0,2,0)
 	ADD4(1,3,1)
-	ADD4(30,0,0)
-	ADD4(30,1,1)
+	ADD4(28,0,0)
+	ADD4(28,1,1)
 	SSHR4(12,0,0)
 	SSHR4(12,1,1)
 	BIT4(12,4,8)
 	BIT4(13,5,9)
 	BIT4(12,0,10)
 	BIT4(13,1,11)
-block26:
+hop_4:
 	BIF4(14,8,20)
 	BIF4(15,9,21)
 	FMOVQ x0(R24), F28
 	MOV4(10,22); BIT4(14,28,22)
 	MOV4(11,23); BIT4(15,28,23)
-block27:
+atY_1:
+#line 1 "Fern.visit"
 	FMOVQ x34(R24), F28
 	MUL4(28,20,2)
 	MUL4(28,21,3)
@@ -509,31 +624,31 @@ block27:
 	SUB4(1,3,1)
 	SSHR4(12,0,6)
 	SSHR4(12,1,7)
-	FMOVQ x20(R24), F30
-	ADD4(30,8,0)
-	ADD4(30,9,1)
-	FMOVQ x0(R24), F31
-	CMGT4(0,31,2)
-	CMGT4(1,31,3)
-	FMOVQ x280(R24), F28
-	CMGT4(0,28,0)
-	CMGT4(1,28,1)
+	FMOVQ x20(R24), F28
+	ADD4(28,8,0)
+	ADD4(28,9,1)
+	FMOVQ x0(R24), F28
+	CMGT4(0,28,2)
+	CMGT4(1,28,3)
+	FMOVQ x280(R24), F29
+	CMGT4(0,29,0)
+	CMGT4(1,29,1)
 	BIC4(2,0,4)
 	BIC4(3,1,5)
 	FMOVQ x168(R24), F29
 	ADD4(29,6,2)
 	ADD4(29,7,3)
-	CMGT4(2,31,0)
-	CMGT4(3,31,1)
+	CMGT4(2,28,0)
+	CMGT4(3,28,1)
 	BIC4(0,4,4)
 	BIC4(1,5,5)
-	FMOVQ x1e0(R24), F30
-	CMGT4(2,30,0)
-	CMGT4(3,30,1)
+	FMOVQ x1e0(R24), F28
+	CMGT4(2,28,0)
+	CMGT4(3,28,1)
 	AND4(0,4,4)
 	AND4(1,5,5)
 	ORR4(4,5,1)
-	UMAXV4(1,0); FIRSTS(0,0); CBZW R0, block37
+	UMAXV4(1,0); FIRSTS(0,0); CBZW R0, visit_1
 	SHL4(1,8,2)
 	SHL4(1,9,3)
 	FMOVQ x500(R24), F28
@@ -541,93 +656,96 @@ block27:
 	MUL4(28,7,1)
 	ADD4(0,2,0)
 	ADD4(1,3,1)
-	FMOVQ x70840(R24), F29
-	ADD4(29,0,2)
-	ADD4(29,1,3)
-	FMOVQ 0(R22), F31
-	AND4(31,4,0)
-	FMOVQ 16(R22), F30
-	AND4(30,5,1)
+	FMOVQ x70840(R24), F28
+	ADD4(28,0,2)
+	ADD4(28,1,3)
+	FMOVQ 0(R22), F28
+	AND4(28,4,0)
+	FMOVQ 16(R22), F28
+	AND4(28,5,1)
 	FMOVQ xffffffff(R24), F28
 	BSL4(28,2,0)
 	BSL4(28,3,1)
 	FMOVQ F0, 128(R23)
 	FMOVQ F1, 144(R23)
-	CBZW R10, block28
+	CBZW R10, visitsOld_6
 	MOVD $0, R8
 	MOVD R11, R7
 	MOVD R12, R6
-block29:
+visitsOld_1:
 	ADD R8<<2, R23, R5
 	MOVWU 128(R5), R4
-	CMPW R7, R4; BHS block30
+	CMPW R7, R4; BHS visitsOld_2
 	ADD R4<<2, R6, R4
 	MOVD $1, R16
 	MOVWU 0(R4), R0; ADDW R16, R0; MOVW R0, 0(R4)
-block30:
+visitsOld_2:
 	MOVWU 132(R5), R4
-	CMPW R7, R4; BHS block31
+	CMPW R7, R4; BHS visitsOld_3
 	ADD R4<<2, R6, R4
 	MOVD $1, R16
 	MOVWU 0(R4), R0; ADDW R16, R0; MOVW R0, 0(R4)
-block31:
+visitsOld_3:
 	MOVWU 136(R5), R4
-	CMPW R7, R4; BHS block32
+	CMPW R7, R4; BHS visitsOld_4
 	ADD R4<<2, R6, R4
 	MOVD $1, R16
 	MOVWU 0(R4), R0; ADDW R16, R0; MOVW R0, 0(R4)
-block32:
+visitsOld_4:
 	MOVWU 140(R5), R4
-	CMPW R7, R4; BHS block33
+	CMPW R7, R4; BHS visitsOld_5
 	ADD R4<<2, R6, R4
 	MOVD $1, R16
 	MOVWU 0(R4), R0; ADDW R16, R0; MOVW R0, 0(R4)
-block33:
+visitsOld_5:
 	ADDW $4, R8, R8
-	CMPW $8, R8; BLO block29
-block28:
-	CBNZW R10, block34
+	CMPW $8, R8; BLO visitsOld_1
+visitsOld_6:
+	CBNZW R10, visitsOld_9
 	MOVD $0, R5
 	MOVD R11, R7
 	MOVD R12, R6
-block35:
+visitsOld_7:
 	ADD R5<<2, R23, R4
 	MOVWU 128(R4), R4
-	CMPW R7, R4; BHS block36
+	CMPW R7, R4; BHS visitsOld_8
 	ADD R4<<2, R6, R4
 	MOVD $1, R16
 	LDAXRW (R4), R0; ADDW R16, R0, R1; STLXRW R1, (R4), R2; CBNZW R2, -3(PC)
 	MOVWU R0, R4
-block36:
+visitsOld_8:
 	ADDW $1, R5, R5
-	CMPW $8, R5; BLO block35
-block34:
-block37:
+	CMPW $8, R5; BLO visitsOld_7
+visitsOld_9:
+visit_1:
 	MOV4(22,19)
 	MOV4(23,18)
 	MOV4(20,17)
 	MOV4(21,16)
+#line 1 "Fern.walk"
 	ADDW $1, R9, R9
-	SUBS $1024, R25; BLO pause22
-resume22:
-	CMPW $128, R9; BLO block22
+	SUBS $1024, R25; BLO walk_1_pause
+walk_1_resume:
+	CMPW $128, R9; BLO walk_1
+#line 1 "Fern.scatter"
 	ADDW $8, R13, R13
-	SUBS $32, R25; BLO pause1
-resume1:
-	CMPW R14, R13; BLO block1
+	SUBS $32, R25; BLO scatter_1_pause
+scatter_1_resume:
+	CMPW R14, R13; BLO scatter_1
 	RET
 resume:
 	CALL ·cxResumeNEON(SB)
-	CMPW $22, R1; BEQ resume22
-	CMPW $1, R1; BEQ resume1
-pause22:
-	MOVD $22, R1; B pause
-pause1:
+	CMPW $1, R1; BEQ walk_1_resume
+	CMPW $2, R1; BEQ scatter_1_resume
+walk_1_pause:
 	MOVD $1, R1; B pause
+scatter_1_pause:
+	MOVD $2, R1; B pause
 pause:
 	CALL ·cxPauseNEON(SB)
 	RET
 
+#line 1 "Fern.draw"
 TEXT ·fern_drawKernel_NEON(SB), 0, $0-8
 	MOVD t+0(FP), R0
 	MOVD cxTile_frame(R0), R22
@@ -642,55 +760,53 @@ TEXT ·fern_drawKernel_NEON(SB), 0, $0-8
 	MOVD -8(R22), R0
 	MOVWU cxTile_row(R0), R16
 	MOVD R16, 0(R22)
-	MOVD -8(R22), R0
 	MOVWU cxTile_rows(R0), R21
-	MOVD -8(R22), R0
 	MOVWU cxTile_column(R0), R19
-	MOVD -8(R22), R0
 	MOVWU cxTile_columns(R0), R11
+	MOVD 0(R26), R10
+	MOVD 24(R26), R15
 	MOVWU 0+8(R26), R4
+	MOVWU 24+8(R26), R5
 	ADDW $-7, R4, R4
 	MOVD $0, R17
 	CMPW R17, R4
-	CSELW GT, R4, R17, R10
-	MOVD 0(R26), R9
-	MOVWU 24+8(R26), R4
-	ADDW $-7, R4, R4
+	CSELW GT, R4, R17, R9
+	ADDW $-7, R5, R4
 	CMPW R17, R4
-	CSELW GT, R4, R17, R15
-	MOVD 24(R26), R14
+	CSELW GT, R4, R17, R14
 	MOVD R17, R20
-block1:
+draw_1:
 	MOVD 0(R22), R16
 	ADDW R20, R16, R4
 	DUP4(4,0)
-	MOVD $640, R17
-	MULW R17, R4, R13
+	MOVD $640, R16
+	MULW R16, R4, R13
 	MOVD $1280, R16
 	MULW R16, R4, R12
 	SCVTF4(0,0)
 	FMOVQ x43f00000(R24), F28
 	FDIV4(28,0,0)
-	FMOVQ x3f800000(R24), F29
-	FMIN4(0,29,0)
-	FMOVQ x43000000(R24), F30
-	FMUL4(30,0,0)
+#line 1 "Fern.blend"
+	FMOVQ x3f800000(R24), F28
+	FMIN4(0,28,0)
+	FMOVQ x43000000(R24), F28
+	FMUL4(28,0,0)
 	FCVTZS4(0,0)
 	FIRSTS(0,6)
-	MOVD $0, R17
-	SUBW R6, R17, R7
+	MOVD $0, R16
+	SUBW R6, R16, R7
 	MOVD $786468, R16
 	MULW R16, R7, R5
-	MOVD $262150, R17
-	MULW R17, R6, R4
+	MOVD $262150, R16
+	MULW R16, R6, R4
 	ADDW R4, R5, R4
 	ADDW $100667904, R4, R4
 	ASRW $7, R4, R4
 	ANDW $16711935, R4, R8
 	MOVD $5120, R16
 	MULW R16, R7, R5
-	MOVD $2048, R17
-	MULW R17, R6, R4
+	MOVD $2048, R16
+	MULW R16, R6, R4
 	ADDW R4, R5, R4
 	ADDW $655360, R4, R4
 	ASRW $7, R4, R4
@@ -702,34 +818,35 @@ block1:
 	DUP4(4,22)
 	MOVD $0, R6
 	FMOVQ x0(R24), F18
-	MOV4(29,19)
-	MOV4(30,27)
+	FMOVQ x3f800000(R24), F19
+	MOV4(28,27)
 	FMOVQ x80(R24), F26
 	FMOVQ xff00ff(R24), F25
 	FMOVQ xff00(R24), F24
-block2:
+#line 1 "Fern.draw"
+draw_2:
 	ADDW R6, R19, R5
 	SUBW R6, R11, R4
 	DUP4(4,0)
-	FMOVQ lanesbaed642339816aff(R24), F28
+	FMOVQ x0by1(R24), F28
 	CMGT4(28,0,20)
-	FMOVQ lanesd338c7cfbd24e874(R24), F29
-	CMGT4(29,0,21)
+	FMOVQ x4by1(R24), F28
+	CMGT4(28,0,21)
 	ADDW R13, R5, R7
 	MOVD $2, R16
 	MULW R16, R5, R4
 	ADDW R12, R4, R5
-	CMPW R10, R5; BHS block3
-	ADD R5<<2, R9, R4
+	CMPW R9, R5; BHS count_1
+	ADD R5<<2, R10, R4
 	VLD2 (R4), [V28.S4, V29.S4]
 	MOV4(28,3)
-block4:
+count_2:
 	ADDW $8, R5, R4
-	CMPW R10, R4; BHS block5
-	ADD R4<<2, R9, R4
+	CMPW R9, R4; BHS count_3
+	ADD R4<<2, R10, R4
 	VLD2 (R4), [V28.S4, V29.S4]
 	MOV4(28,2)
-block6:
+count_4:
 	FMOVQ x1(R24), F28
 	ADD4(28,3,0)
 	ADD4(28,2,1)
@@ -739,55 +856,55 @@ block6:
 	FCMGT4(18,5,13)
 	FCMGE4(18,4,0)
 	FCMGE4(18,5,1)
-	FMOVQ x7fc00000(R24), F29
-	FMOVQ x7f800000(R24), F30
-	BSL4(29,30,0)
-	BSL4(29,30,1)
+	FMOVQ x7fc00000(R24), F28
+	FMOVQ x7f800000(R24), F29
+	BSL4(28,29,0)
+	BSL4(28,29,1)
 	FSUB4(0,4,8)
 	FSUB4(1,5,9)
 	ORR4(12,13,1)
-	UMAXV4(1,0); FIRSTS(0,0); CBZW R0, block7
-	FMOVQ x800000(R24), F31
-	FCMGT4(4,31,0)
-	FCMGT4(5,31,1)
+	UMAXV4(1,0); FIRSTS(0,0); CBZW R0, glow_1
+	FMOVQ x800000(R24), F28
+	FCMGT4(4,28,0)
+	FCMGT4(5,28,1)
 	FMOVQ x5d800000(R24), F28
 	FMUL4(28,4,2)
 	FMUL4(28,5,3)
-	FMOVQ x42700000(R24), F29
-	AND4(29,0,6)
-	AND4(29,1,7)
+	FMOVQ x42700000(R24), F28
+	AND4(28,0,6)
+	AND4(28,1,7)
 	BSL4(4,2,0)
 	BSL4(5,3,1)
-	FMOVQ xc0cafb0d(R24), F30
-	ADD4(30,0,2)
-	ADD4(30,1,3)
+	FMOVQ xc0cafb0d(R24), F28
+	ADD4(28,0,2)
+	ADD4(28,1,3)
 	SSHR4(23,2,0)
 	SSHR4(23,3,1)
 	SCVTF4(0,0)
 	SCVTF4(1,1)
 	FSUB4(6,0,10)
 	FSUB4(7,1,11)
-	FMOVQ x7fffff(R24), F31
-	AND4(31,2,0)
-	AND4(31,3,1)
+	FMOVQ x7fffff(R24), F28
+	AND4(28,2,0)
+	AND4(28,3,1)
 	FMOVQ x3f3504f3(R24), F28
 	ADD4(28,0,0)
 	ADD4(28,1,1)
 	FSUB4(19,0,6)
 	FSUB4(19,1,7)
-	FMOVQ x40000000(R24), F29
-	FADD4(29,6,0)
-	FADD4(29,7,1)
+	FMOVQ x40000000(R24), F28
+	FADD4(28,6,0)
+	FADD4(28,7,1)
 	FDIV4(0,6,4)
 	FDIV4(1,7,5)
 	FMUL4(4,4,2)
 	FMUL4(5,5,3)
-	FMOVQ x3e977328(R24), F30
-	FMUL4(30,2,0)
-	FMUL4(30,3,1)
-	FMOVQ x3eccbe17(R24), F31
-	FADD4(31,0,0)
-	FADD4(31,1,1)
+	FMOVQ x3e977328(R24), F28
+	FMUL4(28,2,0)
+	FMUL4(28,3,1)
+	FMOVQ x3eccbe17(R24), F28
+	FADD4(28,0,0)
+	FADD4(28,1,1)
 	FMUL4(0,2,0)
 	FMUL4(1,3,1)
 	FMOVQ x3f2aaaae(R24), F28
@@ -801,33 +918,35 @@ block6:
 	FMUL4(1,5,1)
 	FSUB4(0,6,0)
 	FSUB4(1,7,1)
-	FMOVQ x3fb8aa3b(R24), F29
-	FMUL4(29,0,0)
-	FMUL4(29,1,1)
+	FMOVQ x3fb8aa3b(R24), F28
+	FMUL4(28,0,0)
+	FMUL4(28,1,1)
 	FADD4(0,10,0)
 	FADD4(1,11,1)
 	BIT4(12,0,8)
 	BIT4(13,1,9)
-block7:
+glow_1:
 	FMOVQ x3e000000(R24), F28
 	FMUL4(28,8,0)
 	FMUL4(28,9,1)
-	FMOVQ x40400000(R24), F29
-	FMUL4(29,0,10)
-	FMUL4(29,1,11)
+#line 1 "Fern.gradient"
+	FMOVQ x40400000(R24), F28
+	FMUL4(28,0,10)
+	FMUL4(28,1,11)
 	FCMGT4(10,19,14)
 	FCMGT4(11,19,15)
 	AND4(15,14,1)
-	UMINV4(1,0); FIRSTS(0,0); CBNZW R0, block10
-	FMOVQ x40000000(R24), F30
-	FCMGT4(10,30,12)
-	FCMGT4(11,30,13)
+	UMINV4(1,0); FIRSTS(0,0); CBNZW R0, gradient_3
+	FMOVQ x40000000(R24), F28
+	FCMGT4(10,28,12)
+	FCMGT4(11,28,13)
 	ORR4(12,14,1)
 	ORR4(13,15,0)
 	AND4(0,1,1)
-	UMINV4(1,0); FIRSTS(0,0); CBNZW R0, block8
-	FSUB4(30,10,0)
-	FSUB4(30,11,1)
+	UMINV4(1,0); FIRSTS(0,0); CBNZW R0, gradient_1
+	FSUB4(28,10,0)
+	FSUB4(28,11,1)
+#line 1 "Fern.blend"
 	FMAX4(0,18,0)
 	FMAX4(1,18,1)
 	FMIN4(0,19,0)
@@ -840,9 +959,9 @@ block7:
 	FCVTZS4(1,5)
 	SUB4(4,26,6)
 	SUB4(5,26,7)
-	FMOVQ x900050(R24), F31
-	MUL4(31,6,2)
-	MUL4(31,7,3)
+	FMOVQ x900050(R24), F28
+	MUL4(28,6,2)
+	MUL4(28,7,3)
 	FMOVQ xff00c8(R24), F28
 	MUL4(28,4,0)
 	MUL4(28,5,1)
@@ -852,12 +971,12 @@ block7:
 	SSHR4(7,1,1)
 	AND4(25,0,8)
 	AND4(25,1,9)
-	FMOVQ xd000(R24), F29
-	MUL4(29,6,2)
-	MUL4(29,7,3)
-	FMOVQ xf800(R24), F30
-	MUL4(30,4,0)
-	MUL4(30,5,1)
+	FMOVQ xd000(R24), F28
+	MUL4(28,6,2)
+	MUL4(28,7,3)
+	FMOVQ xf800(R24), F28
+	MUL4(28,4,0)
+	MUL4(28,5,1)
 	ADD4(0,2,0)
 	ADD4(1,3,1)
 	SSHR4(7,0,0)
@@ -866,13 +985,15 @@ block7:
 	AND4(24,1,1)
 	ORR4(0,8,16)
 	ORR4(1,9,17)
-block8:
+gradient_1:
+#line 1 "Fern.gradient"
 	BIC4(14,12,1)
 	BIC4(15,13,0)
 	ORR4(1,0,1)
-	UMAXV4(1,0); FIRSTS(0,0); CBZW R0, block9
+	UMAXV4(1,0); FIRSTS(0,0); CBZW R0, gradient_2
 	FSUB4(19,10,0)
 	FSUB4(19,11,1)
+#line 1 "Fern.blend"
 	FMAX4(0,18,0)
 	FMAX4(1,18,1)
 	FMIN4(0,19,0)
@@ -888,21 +1009,21 @@ block8:
 	FMOVQ x1c0040(R24), F28
 	MUL4(28,6,2)
 	MUL4(28,7,3)
-	FMOVQ x900050(R24), F29
-	MUL4(29,4,0)
-	MUL4(29,5,1)
+	FMOVQ x900050(R24), F28
+	MUL4(28,4,0)
+	MUL4(28,5,1)
 	ADD4(0,2,0)
 	ADD4(1,3,1)
 	SSHR4(7,0,0)
 	SSHR4(7,1,1)
 	AND4(25,0,8)
 	AND4(25,1,9)
-	FMOVQ x7800(R24), F30
-	MUL4(30,6,2)
-	MUL4(30,7,3)
-	FMOVQ xd000(R24), F31
-	MUL4(31,4,0)
-	MUL4(31,5,1)
+	FMOVQ x7800(R24), F28
+	MUL4(28,6,2)
+	MUL4(28,7,3)
+	FMOVQ xd000(R24), F28
+	MUL4(28,4,0)
+	MUL4(28,5,1)
 	ADD4(0,2,0)
 	ADD4(1,3,1)
 	SSHR4(7,0,0)
@@ -911,12 +1032,14 @@ block8:
 	AND4(24,1,1)
 	ORR4(0,8,0)
 	ORR4(1,9,1)
+#line 1 "Fern.gradient"
 	BIT4(12,0,16)
 	BIT4(13,1,17)
-block9:
-block10:
+gradient_2:
+gradient_3:
 	ORR4(14,15,1)
-	UMAXV4(1,0); FIRSTS(0,0); CBZW R0, block11
+	UMAXV4(1,0); FIRSTS(0,0); CBZW R0, gradient_4
+#line 1 "Fern.blend"
 	FCMGT4(10,18,1); BSL4(10,18,1)
 	FCMGT4(11,18,2); BSL4(11,18,2)
 	FMIN4(1,19,0)
@@ -942,9 +1065,9 @@ block10:
 	AND4(25,1,9)
 	MUL4(22,6,2)
 	MUL4(22,7,3)
-	FMOVQ x7800(R24), F29
-	MUL4(29,4,0)
-	MUL4(29,5,1)
+	FMOVQ x7800(R24), F28
+	MUL4(28,4,0)
+	MUL4(28,5,1)
 	ADD4(0,2,0)
 	ADD4(1,3,1)
 	SSHR4(7,0,0)
@@ -953,43 +1076,45 @@ block10:
 	AND4(24,1,1)
 	ORR4(0,8,0)
 	ORR4(1,9,1)
+#line 1 "Fern.gradient"
 	BIT4(14,0,16)
 	BIT4(15,1,17)
-block11:
+gradient_4:
+#line 1 "Fern.draw"
 	AND4(21,20,1)
-	UMINV4(1,0); FIRSTS(0,0); CBZW R0, block12
-	CMPW R15, R7; BHS block12
-	ADD R7<<2, R14, R4
+	UMINV4(1,0); FIRSTS(0,0); CBZW R0, draw_3
+	CMPW R14, R7; BHS draw_3
+	ADD R7<<2, R15, R4
 	FMOVQ F16, 0(R4)
 	FMOVQ F17, 16(R4)
-block13:
+draw_5:
 	ADDW $8, R6, R6
-	SUBS $256, R25; BLO pause2
-resume2:
-	CMPW R11, R6; BLO block2
+	SUBS $256, R25; BLO draw_2_pause
+draw_2_resume:
+	CMPW R11, R6; BLO draw_2
 	ADDW $1, R20, R20
-	SUBS $64, R25; BLO pause1
-resume1:
-	CMPW R21, R20; BLO block1
+	SUBS $64, R25; BLO draw_1_pause
+draw_1_resume:
+	CMPW R21, R20; BLO draw_1
 	RET
-block3:
+count_1:
 	DUP4(5,0)
-	FMOVQ lanesce18f5c9b62e24ec(R24), F28
+	FMOVQ x0by2(R24), F28
 	ADD4(28,0,2)
 	GATHER(0,2,0,1,3)
-	B block4
-block5:
+	B count_2
+count_3:
 	ADDW $8, R5, R4
 	DUP4(4,0)
-	FMOVQ lanesce18f5c9b62e24ec(R24), F28
+	FMOVQ x0by2(R24), F28
 	ADD4(28,0,4)
 	GATHER(0,4,0,1,2)
-	B block6
-block12:
+	B count_4
+draw_3:
 	ORR4(21,20,1)
-	UMAXV4(1,0); FIRSTS(0,0); CBZW R0, block14
+	UMAXV4(1,0); FIRSTS(0,0); CBZW R0, draw_4
 	DUP4(7,0)
-	FMOVQ lanesbaed642339816aff(R24), F28
+	FMOVQ x0by1(R24), F28
 	ADD4(28,0,0)
 	MOV4(0,28)
 	MOV4(16,29)
@@ -998,93 +1123,23 @@ block12:
 	CALL ·cxScatterNEON(SB)
 	ADDW $4, R7, R4
 	DUP4(4,0)
-	FMOVQ lanesbaed642339816aff(R24), F28
+	FMOVQ x0by1(R24), F28
 	ADD4(28,0,0)
 	MOV4(0,28)
 	MOV4(17,29)
 	MOV4(21,30)
 	LDP 24(R26), (R0, R1)
 	CALL ·cxScatterNEON(SB)
-block14:
-	B block13
+draw_4:
+	B draw_5
 resume:
 	CALL ·cxResumeNEON(SB)
-	CMPW $2, R1; BEQ resume2
-	CMPW $1, R1; BEQ resume1
-pause2:
-	MOVD $2, R1; B pause
-pause1:
+	CMPW $1, R1; BEQ draw_2_resume
+	CMPW $2, R1; BEQ draw_1_resume
+draw_2_pause:
 	MOVD $1, R1; B pause
+draw_1_pause:
+	MOVD $2, R1; B pause
 pause:
 	CALL ·cxPauseNEON(SB)
 	RET
-
-#define HALVES(name, low, high) DATA pool<>+name(SB)/8, $low; DATA pool<>+(name+8)(SB)/8, $high
-#define SPLAT(name, word) HALVES(name, (word<<32|word), (word<<32|word))
-
-SPLAT(x333, 0x333)
-SPLAT(x2, 0x2)
-SPLAT(x3fb8aa3b, 0x3fb8aa3b)
-SPLAT(xff00, 0xff00)
-SPLAT(x43f00000, 0x43f00000)
-SPLAT(x1e0, 0x1e0)
-SPLAT(x28f, 0x28f)
-SPLAT(xd000, 0xd000)
-SPLAT(x3d7, 0x3d7)
-SPLAT(x3f800000, 0x3f800000)
-SPLAT(x3f3504f3, 0x3f3504f3)
-SPLAT(x21f0aaad, 0x21f0aaad)
-SPLAT(x3ae, 0x3ae)
-SPLAT(x800, 0x800)
-SPLAT(xfffffbd7, 0xfffffbd7)
-HALVES(lanesbaed642339816aff, 0x0000000100000000, 0x0000000300000002)
-SPLAT(x800000, 0x800000)
-SPLAT(x19660d, 0x19660d)
-SPLAT(x168, 0x168)
-SPLAT(x5d800000, 0x5d800000)
-SPLAT(x20, 0x20)
-SPLAT(x3eccbe17, 0x3eccbe17)
-HALVES(lanesd338c7cfbd24e874, 0x0000000500000004, 0x0000000700000006)
-SPLAT(x3c6ef372, 0x3c6ef372)
-SPLAT(xffffffff, 0xffffffff)
-SPLAT(x0, 0x0)
-SPLAT(x80, 0x80)
-SPLAT(x3f2aaaae, 0x3f2aaaae)
-SPLAT(x1, 0x1)
-SPLAT(x199a, 0x199a)
-SPLAT(x80000000, 0x80000000)
-SPLAT(xf800, 0xf800)
-SPLAT(x19, 0x19)
-SPLAT(x3ce38e3a, 0x3ce38e3a)
-SPLAT(xc0cafb0d, 0xc0cafb0d)
-SPLAT(x7fc00000, 0x7fc00000)
-SPLAT(x3c6ef35f, 0x3c6ef35f)
-SPLAT(x280, 0x280)
-SPLAT(x17, 0x17)
-SPLAT(x70a, 0x70a)
-SPLAT(x735a2d97, 0x735a2d97)
-SPLAT(x500, 0x500)
-SPLAT(x70840, 0x70840)
-SPLAT(x1c0040, 0x1c0040)
-SPLAT(x7fffff, 0x7fffff)
-SPLAT(xff00c8, 0xff00c8)
-SPLAT(x429, 0x429)
-HALVES(lanesce18f5c9b62e24ec, 0x0000000200000000, 0x0000000600000004)
-SPLAT(x42700000, 0x42700000)
-SPLAT(x47b, 0x47b)
-SPLAT(x40400000, 0x40400000)
-SPLAT(x30, 0x30)
-SPLAT(xd9a, 0xd9a)
-SPLAT(xff00ff, 0xff00ff)
-SPLAT(x43000000, 0x43000000)
-SPLAT(x7f800000, 0x7f800000)
-SPLAT(x3e977328, 0x3e977328)
-SPLAT(x40000000, 0x40000000)
-SPLAT(x7fffffff, 0x7fffffff)
-SPLAT(x3e000000, 0x3e000000)
-SPLAT(x900050, 0x900050)
-SPLAT(x7800, 0x7800)
-SPLAT(xfffffd9a, 0xfffffd9a)
-SPLAT(x385, 0x385)
-SPLAT(x34, 0x34)
-GLOBL pool<>(SB), RODATA|NOPTR, $2048

@@ -6,9 +6,9 @@ package gen
 
 func (galaxy_seedKernel_vectors) code(path int) cxCode {
 	if path == cxAVX2 {
-		return cxCode{run: galaxy_seedKernel_AVX2, frame: 16320, tabledColumns: true}
+		return cxCode{run: galaxy_seedKernel_AVX2, frame: 24576, tabledColumns: true}
 	}
-	return cxCode{run: galaxy_seedKernel_AVX512, frame: 15808, tabledColumns: true}
+	return cxCode{run: galaxy_seedKernel_AVX512, frame: 16384, tabledColumns: true}
 }
 
 func galaxy_seedKernel_AVX2(t *cxTile)
@@ -17,9 +17,9 @@ func galaxy_seedKernel_AVX512(t *cxTile)
 
 func (galaxy_stepKernel_vectors) code(path int) cxCode {
 	if path == cxAVX2 {
-		return cxCode{run: galaxy_stepKernel_AVX2, frame: 7488, tabledColumns: true}
+		return cxCode{run: galaxy_stepKernel_AVX2, frame: 8192, tabledColumns: true}
 	}
-	return cxCode{run: galaxy_stepKernel_AVX512, frame: 7040, tabledColumns: true}
+	return cxCode{run: galaxy_stepKernel_AVX512, frame: 8192, tabledColumns: true}
 }
 
 func galaxy_stepKernel_AVX2(t *cxTile)
@@ -28,9 +28,9 @@ func galaxy_stepKernel_AVX512(t *cxTile)
 
 func (galaxy_drawKernel_vectors) code(path int) cxCode {
 	if path == cxAVX2 {
-		return cxCode{run: galaxy_drawKernel_AVX2, frame: 4032, tabledColumns: true}
+		return cxCode{run: galaxy_drawKernel_AVX2, frame: 6144, tabledColumns: true}
 	}
-	return cxCode{run: galaxy_drawKernel_AVX512, frame: 5120, tabledColumns: true}
+	return cxCode{run: galaxy_drawKernel_AVX512, frame: 6144, tabledColumns: true}
 }
 
 func galaxy_drawKernel_AVX2(t *cxTile)

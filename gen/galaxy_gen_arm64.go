@@ -5,19 +5,19 @@
 package gen
 
 func (galaxy_seedKernel_vectors) code(path int) cxCode {
-	return cxCode{run: galaxy_seedKernel_NEON, frame: 14016, tabledColumns: true}
+	return cxCode{run: galaxy_seedKernel_NEON, frame: 17024, tabledColumns: true}
 }
 
 func galaxy_seedKernel_NEON(t *cxTile)
 
 func (galaxy_stepKernel_vectors) code(path int) cxCode {
-	return cxCode{run: galaxy_stepKernel_NEON, frame: 5120, tabledColumns: true}
+	return cxCode{run: galaxy_stepKernel_NEON, frame: 6784, tabledColumns: true}
 }
 
 func galaxy_stepKernel_NEON(t *cxTile)
 
 func (galaxy_drawKernel_vectors) code(path int) cxCode {
-	return cxCode{run: galaxy_drawKernel_NEON, frame: 2176, tabledColumns: true}
+	return cxCode{run: galaxy_drawKernel_NEON, frame: 2688, tabledColumns: true}
 }
 
 func galaxy_drawKernel_NEON(t *cxTile)

@@ -58,81 +58,220 @@
 	LSR $32, R2; ADD R2<<2, R0, R2; LD1S(3, 2, u); \
 	AND4(t, u, d)
 
-#define x3e19999a 0
-#define x2 16
-#define x4b800000 32
-#define xa800 48
-#define xff00 64
-#define lanes51309c7077367709 96
-#define xd800d0 112
-#define x37800000 144
-#define x3c23d70a 160
-#define x3ea2f983 176
-#define x34222169 192
-#define x3f800000 208
-#define x104 224
-#define x42480000 240
-#define lanes058d97007c52cfbc 272
-#define xffff 288
-#define x40490000 320
-#define x3 368
-#define x3eb33333 384
-#define x6 400
-#define lanesbaed642339816aff 416
-#define x362e7c9a 432
-#define xc1000000 448
-#define x3a7da000 464
-#define xbe2aaaa4 480
-#define x1e 496
-#define x5 544
-#define x3f0ccccd 560
-#define xf00 576
-#define x61c9 592
-#define x3c088735 624
-#define x3e4ccccd 640
-#define lanesd338c7cfbd24e874 656
-#define x8800 672
-#define xffffffff 688
-#define x0 720
-#define x80 736
-#define xbe6147ae 816
-#define x4 832
-#define xff0050 848
-#define xff 864
-#define x1 944
-#define x80000000 960
-#define x437f0000 976
-#define x3fc00000 992
-#define x3ee66666 1072
-#define x1400 1088
-#define x4a 1104
-#define x7000 1120
-#define x41000000 1136
-#define x32 1184
-#define xc03868 1216
-#define x40c90fdb 1296
-#define xbf800000 1312
-#define x3dcccccd 1328
-#define x18 1376
-#define x10000 1392
-#define x3ffff 1408
-#define xfffffff8 1424
-#define x40400000 1616
-#define lanesd393dd458e753e7a 1632
-#define x3f000000 1648
-#define xff00ff 1664
-#define xb94faffa 1680
-#define x3e6147ae 1712
-#define xf 1728
-#define x3e99999a 1744
-#define x43000000 1760
-#define x4000ff 1824
-#define x40000000 1840
-#define x3f3d70a4 1904
-#define x6000ff 1936
-#define x4b400000 1968
-#define x14 2000
+#define HALVES(name, low, high) DATA pool<>+name(SB)/8, $low; DATA pool<>+(name+8)(SB)/8, $high
+#define SPLAT(name, word) HALVES(name, (word<<32|word), (word<<32|word))
 
+// look
+#define x3e99999a 128
+SPLAT(x3e99999a, 0x3e99999a)
+#define x42480000 144
+SPLAT(x42480000, 0x42480000)
+#define xc03868 160
+SPLAT(xc03868, 0xc03868)
+#define x41000000 176
+SPLAT(x41000000, 0x41000000)
+#define xf 192
+SPLAT(xf, 0xf)
+
+// inner3
+#define x8800 256
+SPLAT(x8800, 0x8800)
+#define x7000 272
+SPLAT(x7000, 0x7000)
+
+// seed
+#define x80000000 384
+SPLAT(x80000000, 0x80000000)
+
+// draw
+#define xfffffff8 960
+SPLAT(xfffffff8, 0xfffffff8)
+#define x8by1 976
+HALVES(x8by1, 0x900000008, 0xb0000000a)
+#define xcby1 992
+HALVES(xcby1, 0xd0000000c, 0xf0000000e)
+#define x4a 1008
+SPLAT(x4a, 0x4a)
+#define x14 1024
+SPLAT(x14, 0x14)
+#define x3ffff 1040
+SPLAT(x3ffff, 0x3ffff)
+#define x1400 1056
+SPLAT(x1400, 0x1400)
+#define x32 1072
+SPLAT(x32, 0x32)
+#define x1e 1088
+SPLAT(x1e, 0x1e)
+#define xf00 1104
+SPLAT(xf00, 0xf00)
+#define x10000 1120
+SPLAT(x10000, 0x10000)
+
+// blend3
+#define xff00ff 1152
+SPLAT(xff00ff, 0xff00ff)
+#define xff00 1168
+SPLAT(xff00, 0xff00)
+
+// inner2
+#define xa800 1216
+SPLAT(xa800, 0xa800)
+
+// reach
+#define x3eb33333 1664
+SPLAT(x3eb33333, 0x3eb33333)
+#define x3f0ccccd 1680
+SPLAT(x3f0ccccd, 0x3f0ccccd)
+#define x3c23d70a 1696
+SPLAT(x3c23d70a, 0x3c23d70a)
+#define x3e19999a 1712
+SPLAT(x3e19999a, 0x3e19999a)
+
+// r
+#define x37800000 1856
+SPLAT(x37800000, 0x37800000)
+
+// short
+#define x3f3d70a4 2176
+SPLAT(x3f3d70a4, 0x3f3d70a4)
+
+// chance
+#define x2 2304
+SPLAT(x2, 0x2)
+#define x6 2320
+SPLAT(x6, 0x6)
+
+// pace
+#define x0by1 2368
+HALVES(x0by1, 0x100000000, 0x300000002)
+#define x4by1 2384
+HALVES(x4by1, 0x500000004, 0x700000006)
+#define x18 2400
+SPLAT(x18, 0x18)
+#define x3f800000 2416
+SPLAT(x3f800000, 0x3f800000)
+
+// starlight
+#define x3fc00000 2432
+SPLAT(x3fc00000, 0x3fc00000)
+#define x3e4ccccd 2448
+SPLAT(x3e4ccccd, 0x3e4ccccd)
+#define x3dcccccd 2464
+SPLAT(x3dcccccd, 0x3dcccccd)
+
+// t
+#define x3e6147ae 2560
+SPLAT(x3e6147ae, 0x3e6147ae)
+#define xbe6147ae 2576
+SPLAT(xbe6147ae, 0xbe6147ae)
+#define x0 2592
+SPLAT(x0, 0x0)
+
+// step
+#define xffffffff 3840
+SPLAT(xffffffff, 0xffffffff)
+
+// shine
+#define x437f0000 4032
+SPLAT(x437f0000, 0x437f0000)
+#define xff 4048
+SPLAT(xff, 0xff)
+
+// chance5
+#define x4 4352
+SPLAT(x4, 0x4)
+
+// turn
+#define x3ee66666 4544
+SPLAT(x3ee66666, 0x3ee66666)
+#define xc1000000 4560
+SPLAT(xc1000000, 0xc1000000)
+
+// storeTurned2
+#define x0by4 4736
+HALVES(x0by4, 0x400000000, 0xc00000008)
+
+// phase
+#define x40c90fdb 4800
+SPLAT(x40c90fdb, 0x40c90fdb)
+
+// outer
+#define xff0050 5184
+SPLAT(xff0050, 0xff0050)
+
+// chance4
+#define x3 5248
+SPLAT(x3, 0x3)
+
+// ease
+#define x40000000 5632
+SPLAT(x40000000, 0x40000000)
+#define x40400000 5648
+SPLAT(x40400000, 0x40400000)
+
+// radius
+#define x104 5760
+SPLAT(x104, 0x104)
+
+// rank
+#define x61c9 6464
+SPLAT(x61c9, 0x61c9)
+#define xffff 6480
+SPLAT(xffff, 0xffff)
+#define x1 6496
+SPLAT(x1, 0x1)
+
+// storeTurned
+#define x3ea2f983 6528
+SPLAT(x3ea2f983, 0x3ea2f983)
+#define x3f000000 6544
+SPLAT(x3f000000, 0x3f000000)
+#define x4b400000 6560
+SPLAT(x4b400000, 0x4b400000)
+#define x40490000 6576
+SPLAT(x40490000, 0x40490000)
+#define x3a7da000 6592
+SPLAT(x3a7da000, 0x3a7da000)
+#define x34222169 6608
+SPLAT(x34222169, 0x34222169)
+#define x362e7c9a 6624
+SPLAT(x362e7c9a, 0x362e7c9a)
+#define xb94faffa 6640
+SPLAT(xb94faffa, 0xb94faffa)
+#define x3c088735 6656
+SPLAT(x3c088735, 0x3c088735)
+#define xbe2aaaa4 6672
+SPLAT(xbe2aaaa4, 0xbe2aaaa4)
+#define xbf800000 6688
+SPLAT(xbf800000, 0xbf800000)
+
+// outer2
+#define xd800d0 6720
+SPLAT(xd800d0, 0xd800d0)
+
+// long
+#define x4b800000 6784
+SPLAT(x4b800000, 0x4b800000)
+
+// share3
+#define x43000000 6912
+SPLAT(x43000000, 0x43000000)
+
+// chance3
+#define x5 7232
+SPLAT(x5, 0x5)
+
+// outer3
+#define x80 7296
+SPLAT(x80, 0x80)
+#define x6000ff 7312
+SPLAT(x6000ff, 0x6000ff)
+#define x4000ff 7328
+SPLAT(x4000ff, 0x4000ff)
+
+GLOBL pool<>(SB), RODATA|NOPTR, $12288
+
+#line 1 "Galaxy.seed"
 TEXT ·galaxy_seedKernel_NEON(SB), 0, $0-8
 	MOVD t+0(FP), R0
 	MOVD cxTile_frame(R0), R22
@@ -146,22 +285,19 @@ TEXT ·galaxy_seedKernel_NEON(SB), 0, $0-8
 	CBNZW R1, resume
 	MOVD -8(R22), R0
 	MOVWU cxTile_column(R0), R11
-	MOVD -8(R22), R0
-	MOVWU cxTile_columns(R0), R9
-	MOVD -8(R22), R0
+	MOVWU cxTile_columns(R0), R8
 	MOVWU cxTile_row(R0), R14
-	MOVD -8(R22), R0
 	MOVWU cxTile_rows(R0), R13
+	MOVD 0(R26), R9
 	MOVWU 0+8(R26), R4
 	ADDW $-15, R4, R4
 	MOVD $0, R16
 	CMPW R16, R4
-	CSELW GT, R4, R16, R8
-	MOVD 0(R26), R7
+	CSELW GT, R4, R16, R7
 	MOVD R16, R5
 	MOVD R11, R10
-	FMOVQ lanesbaed642339816aff(R24), F16
-	FMOVQ lanesd338c7cfbd24e874(R24), F15
+	FMOVQ x0by1(R24), F16
+	FMOVQ x4by1(R24), F15
 	FMOVQ x61c9(R24), F7
 	FMOVQ xffff(R24), F6
 	FMOVQ x1(R24), F14
@@ -171,12 +307,13 @@ TEXT ·galaxy_seedKernel_NEON(SB), 0, $0-8
 	FMOVQ x3c23d70a(R24), F10
 	FMOVQ x18(R24), F9
 	FMOVQ x3f800000(R24), F8
-	MOVD R9, R6
-block1:
+	MOVD R8, R6
+pace_1:
 	ADDW R5, R10, R4
 	DUP4(4,0)
 	ADD4(16,0,1)
 	ADD4(15,0,0)
+#line 1 "Galaxy.rank"
 	MUL4(7,1,2)
 	MUL4(7,0,3)
 	SSHR4(11,2,0)
@@ -205,6 +342,7 @@ block1:
 	EOR4(1,3,1)
 	AND4(6,0,4)
 	AND4(6,1,5)
+#line 1 "Galaxy.reach"
 	SCVTF4(4,0)
 	SCVTF4(5,1)
 	FMUL4(13,0,2)
@@ -222,6 +360,7 @@ block1:
 	FADD4(10,1,1)
 	FMOVQ F0, 4416(R4)
 	FMOVQ F1, 4432(R4)
+#line 1 "Galaxy.seed"
 	SSHR4(9,4,0)
 	SSHR4(9,5,1)
 	ADD4(9,0,0)
@@ -233,42 +372,48 @@ block1:
 	FMOVQ F0, 8832(R4)
 	FMOVQ F1, 8848(R4)
 	ADDW $8, R5, R5
-	SUBS $64, R25; BLO pause1
-resume1:
-	CMPW R6, R5; BLO block1
+	SUBS $64, R25; BLO pace_1_pause
+pace_1_resume:
+	CMPW R6, R5; BLO pace_1
 	MOVD $0, R12
-block2:
+seed_1:
 	ADDW R12, R14, R4
+#line 1 "Galaxy.store-turned"
 	MOVD $262144, R16
 	MULW R16, R4, R10
-	MOVD $65536, R17
-	MULW R17, R4, R4
+#line 1 "Galaxy.seed"
+	MOVD $65536, R16
+	MULW R16, R4, R4
+#line 1 "Galaxy.chance"
 	ADDW $4099, R4, R4
 	DUP4(4,28)
 	FMOVQ F28, 0(R22)
 	MOVD $0, R6
-block3:
+#line 1 "Galaxy.seed"
+seed_2:
 	ADDW R6, R11, R5
 	DUP4(5,0)
-	FMOVQ lanesbaed642339816aff(R24), F28
+	FMOVQ x0by1(R24), F28
 	ADD4(28,0,1)
-	FMOVQ lanesd338c7cfbd24e874(R24), F29
+	FMOVQ x4by1(R24), F29
 	ADD4(29,0,2)
-	SUBW R6, R9, R4
+	SUBW R6, R8, R4
 	DUP4(4,0)
 	CMGT4(28,0,30)
 	FMOVQ F30, 16(R22)
-	CMGT4(29,0,31)
-	FMOVQ F31, 32(R22)
+	CMGT4(29,0,28)
+	FMOVQ F28, 32(R22)
+#line 1 "Galaxy.store-turned"
 	MOVD $4, R16
 	MULW R16, R5, R4
 	ADDW R10, R4, R5
+#line 1 "Galaxy.chance"
 	FMOVQ 0(R22), F28
 	ADD4(28,1,0)
 	ADD4(28,2,1)
-	FMOVQ xffff(R24), F30
-	AND4(30,0,0)
-	AND4(30,1,1)
+	FMOVQ xffff(R24), F28
+	AND4(28,0,0)
+	AND4(28,1,1)
 	FMOVQ x61c9(R24), F29
 	MUL4(29,0,2)
 	MUL4(29,1,3)
@@ -276,67 +421,69 @@ block3:
 	SSHR4(11,3,1)
 	EOR4(0,2,0)
 	EOR4(1,3,1)
-	AND4(30,0,10)
-	AND4(30,1,11)
-	FMOVQ x3(R24), F31
-	ADD4(31,10,0)
-	ADD4(31,11,1)
-	AND4(30,0,0)
-	AND4(30,1,1)
+	AND4(28,0,10)
+	AND4(28,1,11)
+	FMOVQ x3(R24), F30
+	ADD4(30,10,0)
+	ADD4(30,11,1)
+	AND4(28,0,0)
+	AND4(28,1,1)
 	MUL4(29,0,2)
 	MUL4(29,1,3)
 	SSHR4(11,2,0)
 	SSHR4(11,3,1)
 	EOR4(0,2,0)
 	EOR4(1,3,1)
-	AND4(30,0,0)
-	AND4(30,1,1)
+	AND4(28,0,0)
+	AND4(28,1,1)
 	MUL4(29,0,2)
 	MUL4(29,1,3)
 	SSHR4(11,2,0)
 	SSHR4(11,3,1)
 	EOR4(0,2,0)
 	EOR4(1,3,1)
-	AND4(30,0,0)
-	AND4(30,1,1)
+	AND4(28,0,0)
+	AND4(28,1,1)
+	SCVTF4(0,0)
+	SCVTF4(1,1)
+	FMOVQ x37800000(R24), F30
+	FMUL4(30,0,0)
+	FMUL4(30,1,1)
+#line 1 "Galaxy.seed"
+	FMOVQ x3ee66666(R24), F30
+	FMUL4(30,0,4)
+	FMUL4(30,1,5)
+#line 1 "Galaxy.chance"
+	FMOVQ x2(R24), F30
+	ADD4(30,10,0)
+	ADD4(30,11,1)
+	AND4(28,0,0)
+	AND4(28,1,1)
+	MUL4(29,0,2)
+	MUL4(29,1,3)
+	SSHR4(11,2,0)
+	SSHR4(11,3,1)
+	EOR4(0,2,0)
+	EOR4(1,3,1)
+	AND4(28,0,0)
+	AND4(28,1,1)
+	MUL4(29,0,2)
+	MUL4(29,1,3)
+	SSHR4(11,2,0)
+	SSHR4(11,3,1)
+	EOR4(0,2,0)
+	EOR4(1,3,1)
+	AND4(28,0,0)
+	AND4(28,1,1)
 	SCVTF4(0,0)
 	SCVTF4(1,1)
 	FMOVQ x37800000(R24), F28
 	FMUL4(28,0,0)
 	FMUL4(28,1,1)
-	FMOVQ x3ee66666(R24), F31
-	FMUL4(31,0,4)
-	FMUL4(31,1,5)
-	FMOVQ x2(R24), F29
-	ADD4(29,10,0)
-	ADD4(29,11,1)
-	AND4(30,0,0)
-	AND4(30,1,1)
-	FMOVQ x61c9(R24), F28
-	MUL4(28,0,2)
-	MUL4(28,1,3)
-	SSHR4(11,2,0)
-	SSHR4(11,3,1)
-	EOR4(0,2,0)
-	EOR4(1,3,1)
-	AND4(30,0,0)
-	AND4(30,1,1)
-	MUL4(28,0,2)
-	MUL4(28,1,3)
-	SSHR4(11,2,0)
-	SSHR4(11,3,1)
-	EOR4(0,2,0)
-	EOR4(1,3,1)
-	AND4(30,0,0)
-	AND4(30,1,1)
-	SCVTF4(0,0)
-	SCVTF4(1,1)
-	FMOVQ x37800000(R24), F31
-	FMUL4(31,0,0)
-	FMUL4(31,1,1)
-	FMOVQ x3e19999a(R24), F29
-	FMUL4(29,0,2)
-	FMUL4(29,1,3)
+#line 1 "Galaxy.reach"
+	FMOVQ x3e19999a(R24), F28
+	FMUL4(28,0,2)
+	FMUL4(28,1,3)
 	ADD R6<<2, R23, R4
 	FMOVQ 0(R4), F0
 	FMOVQ 16(R4), F1
@@ -348,59 +495,61 @@ block3:
 	FMOVQ F0, 48(R22)
 	FADD4(1,3,1)
 	FMOVQ F1, 64(R22)
+#line 1 "Galaxy.seed"
 	FMOVQ xc1000000(R24), F28
 	FMUL4(28,0,0)
 	FMUL4(28,1,1)
 	FADD4(0,4,18)
 	FADD4(1,5,19)
-	FMOVQ x3ea2f983(R24), F30
-	FMUL4(30,18,22)
-	FMUL4(30,19,23)
-	FMOVQ x3f000000(R24), F31
-	FADD4(31,22,0)
-	FADD4(31,23,1)
+#line 1 "Galaxy.store-turned"
+	FMOVQ x3ea2f983(R24), F28
+	FMUL4(28,18,22)
+	FMUL4(28,19,23)
+	FMOVQ x3f000000(R24), F28
+	FADD4(28,22,0)
+	FADD4(28,23,1)
 	FMOVQ x4b400000(R24), F29
 	FADD4(29,0,8)
 	FADD4(29,1,9)
 	FSUB4(29,8,0)
 	FSUB4(29,9,1)
-	FSUB4(31,0,4)
-	FSUB4(31,1,5)
+	FSUB4(28,0,4)
+	FSUB4(28,1,5)
 	FMOVQ x40490000(R24), F28
 	FMUL4(28,4,0)
 	FMUL4(28,5,1)
 	FSUB4(0,18,2)
 	FSUB4(1,19,3)
-	FMOVQ x3a7da000(R24), F30
-	FMUL4(30,4,0)
-	FMUL4(30,5,1)
+	FMOVQ x3a7da000(R24), F28
+	FMUL4(28,4,0)
+	FMUL4(28,5,1)
 	FSUB4(0,2,2)
 	FSUB4(1,3,3)
-	FMOVQ x34222169(R24), F29
-	FMUL4(29,4,0)
-	FMUL4(29,5,1)
+	FMOVQ x34222169(R24), F28
+	FMUL4(28,4,0)
+	FMUL4(28,5,1)
 	FSUB4(0,2,4)
 	FSUB4(1,3,5)
 	FMUL4(4,4,2)
 	FMUL4(5,5,3)
 	FMUL4(2,4,6)
 	FMUL4(3,5,7)
-	FMOVQ x362e7c9a(R24), F31
-	FMUL4(31,2,0)
-	FMUL4(31,3,1)
+	FMOVQ x362e7c9a(R24), F28
+	FMUL4(28,2,0)
+	FMUL4(28,3,1)
 	FMOVQ xb94faffa(R24), F28
 	FADD4(28,0,0)
 	FADD4(28,1,1)
 	FMUL4(0,2,0)
 	FMUL4(1,3,1)
-	FMOVQ x3c088735(R24), F30
-	FADD4(30,0,0)
-	FADD4(30,1,1)
+	FMOVQ x3c088735(R24), F28
+	FADD4(28,0,0)
+	FADD4(28,1,1)
 	FMUL4(0,2,0)
 	FMUL4(1,3,1)
-	FMOVQ xbe2aaaa4(R24), F29
-	FADD4(29,0,0)
-	FADD4(29,1,1)
+	FMOVQ xbe2aaaa4(R24), F28
+	FADD4(28,0,0)
+	FADD4(28,1,1)
 	FMUL4(0,6,0)
 	FMUL4(1,7,1)
 	FADD4(0,4,2)
@@ -409,210 +558,93 @@ block3:
 	SHL4(31,9,1)
 	EOR4(0,2,0)
 	EOR4(1,3,1)
-	FMOVQ xbf800000(R24), F31
-	FMAX4(0,31,0)
-	FMAX4(1,31,1)
+	FMOVQ xbf800000(R24), F28
+	FMAX4(0,28,0)
+	FMAX4(1,28,1)
 	FMOVQ x3f800000(R24), F28
 	FMIN4(0,28,24)
 	FMIN4(1,28,25)
-	FMOVQ x4(R24), F30
-	ADD4(30,10,0)
-	ADD4(30,11,1)
-	FMOVQ xffff(R24), F29
-	AND4(29,0,0)
-	AND4(29,1,1)
-	FMOVQ x61c9(R24), F31
-	MUL4(31,0,2)
-	MUL4(31,1,3)
+#line 1 "Galaxy.chance"
+	FMOVQ x4(R24), F28
+	ADD4(28,10,0)
+	ADD4(28,11,1)
+	FMOVQ xffff(R24), F28
+	AND4(28,0,0)
+	AND4(28,1,1)
+	FMOVQ x61c9(R24), F29
+	MUL4(29,0,2)
+	MUL4(29,1,3)
 	SSHR4(11,2,0)
 	SSHR4(11,3,1)
 	EOR4(0,2,0)
 	EOR4(1,3,1)
-	AND4(29,0,0)
-	AND4(29,1,1)
-	MUL4(31,0,2)
-	MUL4(31,1,3)
+	AND4(28,0,0)
+	AND4(28,1,1)
+	MUL4(29,0,2)
+	MUL4(29,1,3)
 	SSHR4(11,2,0)
 	SSHR4(11,3,1)
 	EOR4(0,2,0)
 	EOR4(1,3,1)
-	AND4(29,0,0)
-	AND4(29,1,1)
+	AND4(28,0,0)
+	AND4(28,1,1)
 	SCVTF4(0,0)
 	SCVTF4(1,1)
 	FMOVQ x37800000(R24), F28
 	FMUL4(28,0,0)
 	FMUL4(28,1,1)
-	FMOVQ x40c90fdb(R24), F30
-	FMUL4(30,0,12)
-	FMUL4(30,1,13)
-	FMOVQ x3ea2f983(R24), F31
-	FMUL4(31,12,14)
-	FMUL4(31,13,15)
-	FMOVQ x3f000000(R24), F29
-	FADD4(29,14,0)
-	FADD4(29,15,1)
-	FMOVQ x4b400000(R24), F28
-	FADD4(28,0,8)
-	FADD4(28,1,9)
-	FSUB4(28,8,0)
-	FSUB4(28,9,1)
-	FSUB4(29,0,4)
-	FSUB4(29,1,5)
-	FMOVQ x40490000(R24), F30
-	FMUL4(30,4,0)
-	FMUL4(30,5,1)
-	FSUB4(0,12,2)
-	FSUB4(1,13,3)
-	FMOVQ x3a7da000(R24), F31
-	FMUL4(31,4,0)
-	FMUL4(31,5,1)
-	FSUB4(0,2,2)
-	FSUB4(1,3,3)
-	FMOVQ x34222169(R24), F28
-	FMUL4(28,4,0)
-	FMUL4(28,5,1)
-	FSUB4(0,2,4)
-	FSUB4(1,3,5)
-	FMUL4(4,4,2)
-	FMUL4(5,5,3)
-	FMUL4(2,4,6)
-	FMUL4(3,5,7)
-	FMOVQ x362e7c9a(R24), F29
-	FMUL4(29,2,0)
-	FMUL4(29,3,1)
-	FMOVQ xb94faffa(R24), F30
-	FADD4(30,0,0)
-	FADD4(30,1,1)
-	FMUL4(0,2,0)
-	FMUL4(1,3,1)
-	FMOVQ x3c088735(R24), F31
-	FADD4(31,0,0)
-	FADD4(31,1,1)
-	FMUL4(0,2,0)
-	FMUL4(1,3,1)
-	FMOVQ xbe2aaaa4(R24), F28
-	FADD4(28,0,0)
-	FADD4(28,1,1)
-	FMUL4(0,6,0)
-	FMUL4(1,7,1)
-	FADD4(0,4,2)
-	FADD4(1,5,3)
-	SHL4(31,8,0)
-	SHL4(31,9,1)
-	EOR4(0,2,0)
-	EOR4(1,3,1)
-	FMOVQ xbf800000(R24), F29
-	FMAX4(0,29,0)
-	FMAX4(1,29,1)
-	FMOVQ x3f800000(R24), F30
-	FMIN4(0,30,26)
-	FMIN4(1,30,27)
-	FMOVQ x4b800000(R24), F31
-	FMOVQ 48(R22), F28
-	FMUL4(31,28,16)
-	FMOVQ 64(R22), F29
-	FMUL4(31,29,17)
-	FMUL4(16,26,20)
-	FMUL4(17,27,21)
-	FMUL4(20,24,30)
-	FMOVQ F30, 80(R22)
-	FMUL4(21,25,28)
-	FMOVQ F28, 96(R22)
+#line 1 "Galaxy.seed"
+	FMOVQ x40c90fdb(R24), F28
+	FMUL4(28,0,12)
+	FMUL4(28,1,13)
+	FMOVQ x3ea2f983(R24), F28
+	FMUL4(28,12,14)
+	FMUL4(28,13,15)
+	FMOVQ x3f000000(R24), F28
+	FADD4(28,14,0)
+	FADD4(28,15,1)
 	FMOVQ x4b400000(R24), F29
-	FADD4(29,22,8)
-	FADD4(29,23,9)
-	FSUB4(29,8,4)
-	FSUB4(29,9,5)
-	FMOVQ x40490000(R24), F31
-	FMUL4(31,4,0)
-	FMUL4(31,5,1)
-	FSUB4(0,18,2)
-	FSUB4(1,19,3)
-	FMOVQ x3a7da000(R24), F30
-	FMUL4(30,4,0)
-	FMUL4(30,5,1)
-	FSUB4(0,2,2)
-	FSUB4(1,3,3)
-	FMOVQ x34222169(R24), F28
-	FMUL4(28,4,0)
-	FMUL4(28,5,1)
-	FSUB4(0,2,4)
-	FSUB4(1,3,5)
-	FMUL4(4,4,2)
-	FMUL4(5,5,3)
-	FMUL4(2,4,6)
-	FMUL4(3,5,7)
-	FMOVQ x362e7c9a(R24), F29
-	FMUL4(29,2,0)
-	FMUL4(29,3,1)
-	FMOVQ xb94faffa(R24), F31
-	FADD4(31,0,0)
-	FADD4(31,1,1)
-	FMUL4(0,2,0)
-	FMUL4(1,3,1)
-	FMOVQ x3c088735(R24), F30
-	FADD4(30,0,0)
-	FADD4(30,1,1)
-	FMUL4(0,2,0)
-	FMUL4(1,3,1)
-	FMOVQ xbe2aaaa4(R24), F28
-	FADD4(28,0,0)
-	FADD4(28,1,1)
-	FMUL4(0,6,0)
-	FMUL4(1,7,1)
-	FADD4(0,4,2)
-	FADD4(1,5,3)
-	SHL4(31,8,0)
-	SHL4(31,9,1)
-	EOR4(0,2,0)
-	EOR4(1,3,1)
-	FMOVQ xbf800000(R24), F29
-	FMAX4(0,29,0)
-	FMAX4(1,29,1)
-	FMOVQ x3f800000(R24), F31
-	FMIN4(0,31,10)
-	FMIN4(1,31,11)
-	FMOVQ x4b400000(R24), F30
-	FADD4(30,14,8)
-	FADD4(30,15,9)
-	FSUB4(30,8,4)
-	FSUB4(30,9,5)
+	FADD4(29,0,8)
+	FADD4(29,1,9)
+	FSUB4(29,8,0)
+	FSUB4(29,9,1)
+	FSUB4(28,0,4)
+	FSUB4(28,1,5)
 	FMOVQ x40490000(R24), F28
 	FMUL4(28,4,0)
 	FMUL4(28,5,1)
 	FSUB4(0,12,2)
 	FSUB4(1,13,3)
-	FMOVQ x3a7da000(R24), F29
-	FMUL4(29,4,0)
-	FMUL4(29,5,1)
+	FMOVQ x3a7da000(R24), F28
+	FMUL4(28,4,0)
+	FMUL4(28,5,1)
 	FSUB4(0,2,2)
 	FSUB4(1,3,3)
-	FMOVQ x34222169(R24), F31
-	FMUL4(31,4,0)
-	FMUL4(31,5,1)
+	FMOVQ x34222169(R24), F28
+	FMUL4(28,4,0)
+	FMUL4(28,5,1)
 	FSUB4(0,2,4)
 	FSUB4(1,3,5)
 	FMUL4(4,4,2)
 	FMUL4(5,5,3)
 	FMUL4(2,4,6)
 	FMUL4(3,5,7)
-	FMOVQ x362e7c9a(R24), F30
-	FMUL4(30,2,0)
-	FMUL4(30,3,1)
+	FMOVQ x362e7c9a(R24), F28
+	FMUL4(28,2,0)
+	FMUL4(28,3,1)
 	FMOVQ xb94faffa(R24), F28
 	FADD4(28,0,0)
 	FADD4(28,1,1)
 	FMUL4(0,2,0)
 	FMUL4(1,3,1)
-	FMOVQ x3c088735(R24), F29
-	FADD4(29,0,0)
-	FADD4(29,1,1)
+	FMOVQ x3c088735(R24), F28
+	FADD4(28,0,0)
+	FADD4(28,1,1)
 	FMUL4(0,2,0)
 	FMUL4(1,3,1)
-	FMOVQ xbe2aaaa4(R24), F31
-	FADD4(31,0,0)
-	FADD4(31,1,1)
+	FMOVQ xbe2aaaa4(R24), F28
+	FADD4(28,0,0)
+	FADD4(28,1,1)
 	FMUL4(0,6,0)
 	FMUL4(1,7,1)
 	FADD4(0,4,2)
@@ -621,49 +653,170 @@ block3:
 	SHL4(31,9,1)
 	EOR4(0,2,0)
 	EOR4(1,3,1)
-	FMOVQ xbf800000(R24), F30
-	FMAX4(0,30,0)
-	FMAX4(1,30,1)
+	FMOVQ xbf800000(R24), F28
+	FMAX4(0,28,0)
+	FMAX4(1,28,1)
+	FMOVQ x3f800000(R24), F28
+	FMIN4(0,28,26)
+	FMIN4(1,28,27)
+	FMOVQ x4b800000(R24), F28
+	FMOVQ 48(R22), F30
+	FMUL4(28,30,16)
+	FMOVQ 64(R22), F30
+	FMUL4(28,30,17)
+	FMUL4(16,26,20)
+	FMUL4(17,27,21)
+#line 1 "Galaxy.store-turned"
+	FMUL4(20,24,28)
+	FMOVQ F28, 80(R22)
+	FMUL4(21,25,28)
+	FMOVQ F28, 96(R22)
+	FADD4(29,22,8)
+	FADD4(29,23,9)
+	FSUB4(29,8,4)
+	FSUB4(29,9,5)
+	FMOVQ x40490000(R24), F28
+	FMUL4(28,4,0)
+	FMUL4(28,5,1)
+	FSUB4(0,18,2)
+	FSUB4(1,19,3)
+	FMOVQ x3a7da000(R24), F28
+	FMUL4(28,4,0)
+	FMUL4(28,5,1)
+	FSUB4(0,2,2)
+	FSUB4(1,3,3)
+	FMOVQ x34222169(R24), F28
+	FMUL4(28,4,0)
+	FMUL4(28,5,1)
+	FSUB4(0,2,4)
+	FSUB4(1,3,5)
+	FMUL4(4,4,2)
+	FMUL4(5,5,3)
+	FMUL4(2,4,6)
+	FMUL4(3,5,7)
+	FMOVQ x362e7c9a(R24), F28
+	FMUL4(28,2,0)
+	FMUL4(28,3,1)
+	FMOVQ xb94faffa(R24), F28
+	FADD4(28,0,0)
+	FADD4(28,1,1)
+	FMUL4(0,2,0)
+	FMUL4(1,3,1)
+	FMOVQ x3c088735(R24), F28
+	FADD4(28,0,0)
+	FADD4(28,1,1)
+	FMUL4(0,2,0)
+	FMUL4(1,3,1)
+	FMOVQ xbe2aaaa4(R24), F28
+	FADD4(28,0,0)
+	FADD4(28,1,1)
+	FMUL4(0,6,0)
+	FMUL4(1,7,1)
+	FADD4(0,4,2)
+	FADD4(1,5,3)
+	SHL4(31,8,0)
+	SHL4(31,9,1)
+	EOR4(0,2,0)
+	EOR4(1,3,1)
+	FMOVQ xbf800000(R24), F28
+	FMAX4(0,28,0)
+	FMAX4(1,28,1)
+	FMOVQ x3f800000(R24), F28
+	FMIN4(0,28,10)
+	FMIN4(1,28,11)
+#line 1 "Galaxy.seed"
+	FADD4(29,14,8)
+	FADD4(29,15,9)
+	FSUB4(29,8,4)
+	FSUB4(29,9,5)
+	FMOVQ x40490000(R24), F28
+	FMUL4(28,4,0)
+	FMUL4(28,5,1)
+	FSUB4(0,12,2)
+	FSUB4(1,13,3)
+	FMOVQ x3a7da000(R24), F28
+	FMUL4(28,4,0)
+	FMUL4(28,5,1)
+	FSUB4(0,2,2)
+	FSUB4(1,3,3)
+	FMOVQ x34222169(R24), F28
+	FMUL4(28,4,0)
+	FMUL4(28,5,1)
+	FSUB4(0,2,4)
+	FSUB4(1,3,5)
+	FMUL4(4,4,2)
+	FMUL4(5,5,3)
+	FMUL4(2,4,6)
+	FMUL4(3,5,7)
+	FMOVQ x362e7c9a(R24), F28
+	FMUL4(28,2,0)
+	FMUL4(28,3,1)
+	FMOVQ xb94faffa(R24), F28
+	FADD4(28,0,0)
+	FADD4(28,1,1)
+	FMUL4(0,2,0)
+	FMUL4(1,3,1)
+	FMOVQ x3c088735(R24), F28
+	FADD4(28,0,0)
+	FADD4(28,1,1)
+	FMUL4(0,2,0)
+	FMUL4(1,3,1)
+	FMOVQ xbe2aaaa4(R24), F28
+	FADD4(28,0,0)
+	FADD4(28,1,1)
+	FMUL4(0,6,0)
+	FMUL4(1,7,1)
+	FADD4(0,4,2)
+	FADD4(1,5,3)
+	SHL4(31,8,0)
+	SHL4(31,9,1)
+	EOR4(0,2,0)
+	EOR4(1,3,1)
+	FMOVQ xbf800000(R24), F28
+	FMAX4(0,28,0)
+	FMAX4(1,28,1)
 	FMOVQ x3f800000(R24), F28
 	FMIN4(0,28,8)
 	FMIN4(1,28,9)
-	FMOVQ x3e6147ae(R24), F29
-	FMOVQ 48(R22), F31
-	FSUB4(29,31,0)
-	FMOVQ 64(R22), F30
-	FSUB4(29,30,1)
+#line 1 "Galaxy.ease"
+	FMOVQ x3e6147ae(R24), F28
+	FMOVQ 48(R22), F29
+	FSUB4(28,29,0)
+	FSUB4(28,30,1)
 	FMOVQ xbe6147ae(R24), F28
 	FDIV4(28,0,2)
 	FDIV4(28,1,1)
-	FMOVQ x0(R24), F31
-	FCMGT4(2,31,0); BIT4(0,31,2)
-	FCMGT4(1,31,0); BIT4(0,31,1)
+	FMOVQ x0(R24), F28
+	FCMGT4(2,28,0); BIT4(0,28,2)
+	FCMGT4(1,28,0); BIT4(0,28,1)
 	FMUL4(2,2,3)
 	FMUL4(1,1,4)
-	FMOVQ x40000000(R24), F29
-	FMUL4(29,2,0)
-	FMUL4(29,1,1)
-	FMOVQ x40400000(R24), F30
-	FSUB4(0,30,0)
-	FSUB4(1,30,1)
+	FMOVQ x40000000(R24), F28
+	FMUL4(28,2,0)
+	FMUL4(28,1,1)
+	FMOVQ x40400000(R24), F28
+	FSUB4(0,28,0)
+	FSUB4(1,28,1)
 	FMUL4(0,3,0)
 	FMUL4(1,4,1)
+#line 1 "Galaxy.seed"
 	FMOVQ x3e6147ae(R24), F28
 	FMUL4(28,0,0)
 	FMUL4(28,1,1)
-	FMOVQ x3f3d70a4(R24), F31
-	FADD4(31,0,0)
-	FADD4(31,1,1)
+	FMOVQ x3f3d70a4(R24), F28
+	FADD4(28,0,0)
+	FADD4(28,1,1)
 	FMUL4(0,16,6)
 	FMUL4(1,17,7)
 	FMUL4(6,8,4)
 	FMUL4(7,9,5)
+#line 1 "Galaxy.store-turned"
 	FMUL4(4,10,0)
 	FMUL4(5,11,1)
-	FMOVQ 80(R22), F29
-	FSUB4(0,29,0)
-	FMOVQ 96(R22), F30
-	FSUB4(1,30,1)
+	FMOVQ 80(R22), F28
+	FSUB4(0,28,0)
+	FMOVQ 96(R22), F28
+	FSUB4(1,28,1)
 	FCMEQ4(0,0,2)
 	FCMEQ4(1,1,3)
 	AND4(0,2,0)
@@ -682,6 +835,7 @@ block3:
 	AND4(1,3,1)
 	FCVTZS4(0,12)
 	FCVTZS4(1,14)
+#line 1 "Galaxy.seed"
 	FMOVQ x80000000(R24), F28
 	EOR4(28,16,0)
 	EOR4(28,17,1)
@@ -691,12 +845,15 @@ block3:
 	FMUL4(3,1,1)
 	FMUL4(0,8,8)
 	FMUL4(1,9,9)
+#line 1 "Galaxy.store-turned"
 	FMUL4(24,8,4)
 	FMUL4(25,9,5)
+#line 1 "Galaxy.seed"
 	FMUL4(2,6,0)
 	FMUL4(3,7,1)
 	FMUL4(0,26,6)
 	FMUL4(1,27,7)
+#line 1 "Galaxy.store-turned"
 	FMUL4(6,10,0)
 	FMUL4(7,11,1)
 	FSUB4(0,4,0)
@@ -719,39 +876,41 @@ block3:
 	AND4(1,3,1)
 	FCVTZS4(0,2)
 	FCVTZS4(1,1)
-	FMOVQ 16(R22), F31
-	UMINV4(31,0); FIRSTS(0,0); CBZW R0, block4
-	CMPW R8, R5; BHS block4
-	ADD R5<<2, R7, R4
+	FMOVQ 16(R22), F28
+	UMINV4(28,0); FIRSTS(0,0); CBZW R0, storeTurned2_1
+	CMPW R7, R5; BHS storeTurned2_1
+	ADD R5<<2, R9, R4
 	MOV4(13,28)
 	MOV4(12,29)
 	MOV4(4,30)
 	MOV4(2,31)
 	VST4 [V28.S4, V29.S4, V30.S4, V31.S4], (R4)
-block5:
+storeTurned2_2:
 	FMOVQ 32(R22), F28
-	UMINV4(28,0); FIRSTS(0,0); CBZW R0, block6
+	UMINV4(28,0); FIRSTS(0,0); CBZW R0, storeTurned2_3
 	ADDW $16, R5, R4
-	CMPW R8, R4; BHS block6
-	ADD R4<<2, R7, R4
+	CMPW R7, R4; BHS storeTurned2_3
+	ADD R4<<2, R9, R4
 	MOV4(15,28)
 	MOV4(14,29)
 	MOV4(5,30)
 	MOV4(1,31)
 	VST4 [V28.S4, V29.S4, V30.S4, V31.S4], (R4)
-block7:
+storeTurned2_4:
+#line 1 "Galaxy.seed"
 	ADDW $8, R6, R6
-	SUBS $256, R25; BLO pause3
-resume3:
-	CMPW R9, R6; BLO block3
+	SUBS $256, R25; BLO seed_2_pause
+seed_2_resume:
+	CMPW R8, R6; BLO seed_2
 	ADDW $1, R12, R12
-	SUBS $16, R25; BLO pause2
-resume2:
-	CMPW R13, R12; BLO block2
+	SUBS $16, R25; BLO seed_1_pause
+seed_1_resume:
+	CMPW R13, R12; BLO seed_1
 	RET
-block4:
+storeTurned2_1:
+#line 1 "Galaxy.store-turned"
 	DUP4(5,0)
-	FMOVQ lanes51309c7077367709(R24), F28
+	FMOVQ x0by4(R24), F28
 	ADD4(28,0,0)
 	MOV4(0,28)
 	MOV4(13,29)
@@ -760,7 +919,7 @@ block4:
 	CALL ·cxScatterNEON(SB)
 	ADDW $1, R5, R4
 	DUP4(4,0)
-	FMOVQ lanes51309c7077367709(R24), F28
+	FMOVQ x0by4(R24), F28
 	ADD4(28,0,0)
 	MOV4(0,28)
 	MOV4(12,29)
@@ -769,7 +928,7 @@ block4:
 	CALL ·cxScatterNEON(SB)
 	ADDW $2, R5, R4
 	DUP4(4,0)
-	FMOVQ lanes51309c7077367709(R24), F28
+	FMOVQ x0by4(R24), F28
 	ADD4(28,0,0)
 	MOV4(0,28)
 	MOV4(4,29)
@@ -778,18 +937,18 @@ block4:
 	CALL ·cxScatterNEON(SB)
 	ADDW $3, R5, R4
 	DUP4(4,0)
-	FMOVQ lanes51309c7077367709(R24), F28
+	FMOVQ x0by4(R24), F28
 	ADD4(28,0,0)
 	MOV4(0,28)
 	MOV4(2,29)
 	FMOVQ 16(R22), F30
 	LDP 0(R26), (R0, R1)
 	CALL ·cxScatterNEON(SB)
-	B block5
-block6:
+	B storeTurned2_2
+storeTurned2_3:
 	ADDW $16, R5, R4
 	DUP4(4,0)
-	FMOVQ lanes51309c7077367709(R24), F28
+	FMOVQ x0by4(R24), F28
 	ADD4(28,0,0)
 	MOV4(0,28)
 	MOV4(15,29)
@@ -798,7 +957,7 @@ block6:
 	CALL ·cxScatterNEON(SB)
 	ADDW $17, R5, R4
 	DUP4(4,0)
-	FMOVQ lanes51309c7077367709(R24), F28
+	FMOVQ x0by4(R24), F28
 	ADD4(28,0,0)
 	MOV4(0,28)
 	MOV4(14,29)
@@ -807,7 +966,7 @@ block6:
 	CALL ·cxScatterNEON(SB)
 	ADDW $18, R5, R4
 	DUP4(4,0)
-	FMOVQ lanes51309c7077367709(R24), F28
+	FMOVQ x0by4(R24), F28
 	ADD4(28,0,0)
 	MOV4(0,28)
 	MOV4(5,29)
@@ -816,29 +975,31 @@ block6:
 	CALL ·cxScatterNEON(SB)
 	ADDW $19, R5, R4
 	DUP4(4,0)
-	FMOVQ lanes51309c7077367709(R24), F28
+	FMOVQ x0by4(R24), F28
 	ADD4(28,0,0)
 	MOV4(0,28)
 	MOV4(1,29)
 	FMOVQ 32(R22), F30
 	LDP 0(R26), (R0, R1)
 	CALL ·cxScatterNEON(SB)
-	B block7
+	B storeTurned2_4
+#line 1 "Galaxy.seed"
 resume:
 	CALL ·cxResumeNEON(SB)
-	CMPW $1, R1; BEQ resume1
-	CMPW $3, R1; BEQ resume3
-	CMPW $2, R1; BEQ resume2
-pause1:
+	CMPW $1, R1; BEQ pace_1_resume
+	CMPW $2, R1; BEQ seed_2_resume
+	CMPW $3, R1; BEQ seed_1_resume
+pace_1_pause:
 	MOVD $1, R1; B pause
-pause3:
-	MOVD $3, R1; B pause
-pause2:
+seed_2_pause:
 	MOVD $2, R1; B pause
+seed_1_pause:
+	MOVD $3, R1; B pause
 pause:
 	CALL ·cxPauseNEON(SB)
 	RET
 
+#line 1 "Galaxy.step"
 TEXT ·galaxy_stepKernel_NEON(SB), 0, $0-8
 	MOVD t+0(FP), R0
 	MOVD cxTile_frame(R0), R22
@@ -852,37 +1013,35 @@ TEXT ·galaxy_stepKernel_NEON(SB), 0, $0-8
 	CBNZW R1, resume
 	MOVD -8(R22), R0
 	MOVWU cxTile_column(R0), R20
-	MOVD -8(R22), R0
 	MOVWU cxTile_columns(R0), R6
 	MOVD R6, 0(R22)
-	MOVD -8(R22), R0
 	MOVWU cxTile_row(R0), R16
 	MOVD R16, 8(R22)
-	MOVD -8(R22), R0
-	MOVWU cxTile_rows(R0), R17
-	MOVD R17, 16(R22)
+	MOVWU cxTile_rows(R0), R16
+	MOVD R16, 16(R22)
+	MOVD 0(R26), R8
 	MOVWU 0+8(R26), R5
 	ADDW $-15, R5, R4
 	MOVD $0, R16
 	CMPW R16, R4
 	CSELW GT, R4, R16, R13
-	MOVD 0(R26), R8
 	ADDW $-12, R5, R4
 	CMPW R16, R4
 	CSELW GT, R4, R16, R10
 	MOVD R16, R5
 	MOVD R20, R7
-	FMOVQ lanesbaed642339816aff(R24), F9
-	FMOVQ lanesd338c7cfbd24e874(R24), F8
+	FMOVQ x0by1(R24), F9
+	FMOVQ x4by1(R24), F8
 	FMOVQ x61c9(R24), F5
 	FMOVQ xffff(R24), F4
 	FMOVQ x1(R24), F7
 	FMOVQ x18(R24), F6
-block1:
+step_1:
 	ADDW R5, R7, R4
 	DUP4(4,0)
 	ADD4(9,0,1)
 	ADD4(8,0,0)
+#line 1 "Galaxy.rank"
 	MUL4(5,1,2)
 	MUL4(5,0,3)
 	SSHR4(11,2,0)
@@ -911,6 +1070,7 @@ block1:
 	EOR4(1,3,1)
 	AND4(4,0,0)
 	AND4(4,1,1)
+#line 1 "Galaxy.step"
 	SSHR4(9,0,0)
 	SSHR4(9,1,1)
 	ADD4(6,0,0)
@@ -921,51 +1081,51 @@ block1:
 	FMOVQ F0, 0(R4)
 	FMOVQ F1, 16(R4)
 	ADDW $8, R5, R5
-	SUBS $32, R25; BLO pause1
-resume1:
-	CMPW R6, R5; BLO block1
+	SUBS $32, R25; BLO step_1_pause
+step_1_resume:
+	CMPW R6, R5; BLO step_1
 	MOVD $0, R21
-block2:
+step_2:
 	MOVD 8(R22), R16
 	ADDW R21, R16, R4
-	MOVD $262144, R17
-	MULW R17, R4, R19
+	MOVD $262144, R16
+	MULW R16, R4, R19
 	MOVD 0(R22), R16
 	ANDW $-16, R16, R7
-	CBZW R7, block3
+	CBZW R7, step_52
 	MOVD $0, R6
-block4:
+step_3:
 	ADDW R6, R20, R4
 	MOVD $4, R16
 	MULW R16, R4, R4
 	ADDW R19, R4, R5
-	CMPW R13, R5; BHS block5
+	CMPW R13, R5; BHS step_4
 	ADD R5<<2, R8, R4
 	VLD4 (R4), [V28.S4, V29.S4, V30.S4, V31.S4]
 	MOV4(28,12)
 	MOV4(30,14)
-block6:
+step_5:
 	ADDW $16, R5, R4
-	CMPW R13, R4; BHS block7
+	CMPW R13, R4; BHS step_6
 	ADD R4<<2, R8, R4
 	VLD4 (R4), [V28.S4, V29.S4, V30.S4, V31.S4]
 	MOV4(28,11)
 	MOV4(30,13)
-block8:
+step_7:
 	ADDW $32, R5, R4
-	CMPW R13, R4; BHS block9
+	CMPW R13, R4; BHS step_8
 	ADD R4<<2, R8, R4
 	VLD4 (R4), [V28.S4, V29.S4, V30.S4, V31.S4]
 	MOV4(28,9)
 	MOV4(30,10)
-block10:
+step_9:
 	ADDW $48, R5, R4
-	CMPW R13, R4; BHS block11
+	CMPW R13, R4; BHS step_10
 	ADD R4<<2, R8, R4
 	VLD4 (R4), [V28.S4, V29.S4, V30.S4, V31.S4]
 	MOV4(28,7)
 	MOV4(30,8)
-block12:
+step_11:
 	ADD R6<<2, R23, R4
 	FMOVQ 0(R4), F15
 	FMOVQ 16(R4), F16
@@ -984,79 +1144,79 @@ block12:
 	ADD4(2,9,6)
 	ADD4(3,7,7)
 	ADDW $2, R5, R4
-	CMPW R10, R4; BHS block13
+	CMPW R10, R4; BHS step_12
 	ADD R4<<2, R8, R4
 	ADD $(4*4), R4, R1; ADD $(8*4), R4, R2; ADD $(12*4), R4, R3
 	FMOVS F0, (R4); VST1 V0.S[1], (R1); VST1 V0.S[2], (R2); VST1 V0.S[3], (R3)
-block14:
+step_13:
 	ADDW $18, R5, R4
-	CMPW R10, R4; BHS block15
+	CMPW R10, R4; BHS step_14
 	ADD R4<<2, R8, R4
 	ADD $(4*4), R4, R1; ADD $(8*4), R4, R2; ADD $(12*4), R4, R3
 	FMOVS F1, (R4); VST1 V1.S[1], (R1); VST1 V1.S[2], (R2); VST1 V1.S[3], (R3)
-block16:
+step_15:
 	ADDW $34, R5, R4
-	CMPW R10, R4; BHS block17
+	CMPW R10, R4; BHS step_16
 	ADD R4<<2, R8, R4
 	ADD $(4*4), R4, R1; ADD $(8*4), R4, R2; ADD $(12*4), R4, R3
 	FMOVS F2, (R4); VST1 V2.S[1], (R1); VST1 V2.S[2], (R2); VST1 V2.S[3], (R3)
-block18:
+step_17:
 	ADDW $50, R5, R4
-	CMPW R10, R4; BHS block19
+	CMPW R10, R4; BHS step_18
 	ADD R4<<2, R8, R4
 	ADD $(4*4), R4, R1; ADD $(8*4), R4, R2; ADD $(12*4), R4, R3
 	FMOVS F3, (R4); VST1 V3.S[1], (R1); VST1 V3.S[2], (R2); VST1 V3.S[3], (R3)
-block20:
-	CMPW R10, R5; BHS block21
+step_19:
+	CMPW R10, R5; BHS step_20
 	ADD R5<<2, R8, R4
 	ADD $(4*4), R4, R1; ADD $(8*4), R4, R2; ADD $(12*4), R4, R3
 	FMOVS F4, (R4); VST1 V4.S[1], (R1); VST1 V4.S[2], (R2); VST1 V4.S[3], (R3)
-block22:
+step_21:
 	ADDW $16, R5, R4
-	CMPW R10, R4; BHS block23
+	CMPW R10, R4; BHS step_22
 	ADD R4<<2, R8, R4
 	ADD $(4*4), R4, R1; ADD $(8*4), R4, R2; ADD $(12*4), R4, R3
 	FMOVS F5, (R4); VST1 V5.S[1], (R1); VST1 V5.S[2], (R2); VST1 V5.S[3], (R3)
-block24:
+step_23:
 	ADDW $32, R5, R4
-	CMPW R10, R4; BHS block25
+	CMPW R10, R4; BHS step_24
 	ADD R4<<2, R8, R4
 	ADD $(4*4), R4, R1; ADD $(8*4), R4, R2; ADD $(12*4), R4, R3
 	FMOVS F6, (R4); VST1 V6.S[1], (R1); VST1 V6.S[2], (R2); VST1 V6.S[3], (R3)
-block26:
+step_25:
 	ADDW $48, R5, R4
-	CMPW R10, R4; BHS block27
+	CMPW R10, R4; BHS step_26
 	ADD R4<<2, R8, R4
 	ADD $(4*4), R4, R1; ADD $(8*4), R4, R2; ADD $(12*4), R4, R3
 	FMOVS F7, (R4); VST1 V7.S[1], (R1); VST1 V7.S[2], (R2); VST1 V7.S[3], (R3)
-block28:
-	CMPW R13, R5; BHS block29
+step_27:
+	CMPW R13, R5; BHS step_28
 	ADD R5<<2, R8, R4
 	VLD4 (R4), [V28.S4, V29.S4, V30.S4, V31.S4]
 	MOV4(29,12)
 	MOV4(31,14)
-block30:
+step_29:
 	ADDW $16, R5, R4
-	CMPW R13, R4; BHS block31
+	CMPW R13, R4; BHS step_30
 	ADD R4<<2, R8, R4
 	VLD4 (R4), [V28.S4, V29.S4, V30.S4, V31.S4]
 	MOV4(29,11)
 	MOV4(31,13)
-block32:
+step_31:
 	ADDW $32, R5, R4
-	CMPW R13, R4; BHS block33
+	CMPW R13, R4; BHS step_32
 	ADD R4<<2, R8, R4
 	VLD4 (R4), [V28.S4, V29.S4, V30.S4, V31.S4]
 	MOV4(29,9)
 	MOV4(31,10)
-block34:
+step_33:
 	ADDW $48, R5, R4
-	CMPW R13, R4; BHS block35
+	CMPW R13, R4; BHS step_34
 	ADD R4<<2, R8, R4
 	VLD4 (R4), [V28.S4, V29.S4, V30.S4, V31.S4]
 	MOV4(29,7)
 	MOV4(31,8)
-block36:
+step_35:
 	DIVIDE(15,12,0,1,2,3)
 	DIVIDE(16,11,0,1,2,4)
 	DIVIDE(17,9,0,1,2,5)
@@ -1070,68 +1230,68 @@ block36:
 	ADD4(2,9,6)
 	ADD4(3,7,7)
 	ADDW $3, R5, R4
-	CMPW R10, R4; BHS block37
+	CMPW R10, R4; BHS step_36
 	ADD R4<<2, R8, R4
 	ADD $(4*4), R4, R1; ADD $(8*4), R4, R2; ADD $(12*4), R4, R3
 	FMOVS F0, (R4); VST1 V0.S[1], (R1); VST1 V0.S[2], (R2); VST1 V0.S[3], (R3)
-block38:
+step_37:
 	ADDW $19, R5, R4
-	CMPW R10, R4; BHS block39
+	CMPW R10, R4; BHS step_38
 	ADD R4<<2, R8, R4
 	ADD $(4*4), R4, R1; ADD $(8*4), R4, R2; ADD $(12*4), R4, R3
 	FMOVS F1, (R4); VST1 V1.S[1], (R1); VST1 V1.S[2], (R2); VST1 V1.S[3], (R3)
-block40:
+step_39:
 	ADDW $35, R5, R4
-	CMPW R10, R4; BHS block41
+	CMPW R10, R4; BHS step_40
 	ADD R4<<2, R8, R4
 	ADD $(4*4), R4, R1; ADD $(8*4), R4, R2; ADD $(12*4), R4, R3
 	FMOVS F2, (R4); VST1 V2.S[1], (R1); VST1 V2.S[2], (R2); VST1 V2.S[3], (R3)
-block42:
+step_41:
 	ADDW $51, R5, R4
-	CMPW R10, R4; BHS block43
+	CMPW R10, R4; BHS step_42
 	ADD R4<<2, R8, R4
 	ADD $(4*4), R4, R1; ADD $(8*4), R4, R2; ADD $(12*4), R4, R3
 	FMOVS F3, (R4); VST1 V3.S[1], (R1); VST1 V3.S[2], (R2); VST1 V3.S[3], (R3)
-block44:
+step_43:
 	ADDW $1, R5, R4
-	CMPW R10, R4; BHS block45
+	CMPW R10, R4; BHS step_44
 	ADD R4<<2, R8, R4
 	ADD $(4*4), R4, R1; ADD $(8*4), R4, R2; ADD $(12*4), R4, R3
 	FMOVS F4, (R4); VST1 V4.S[1], (R1); VST1 V4.S[2], (R2); VST1 V4.S[3], (R3)
-block46:
+step_45:
 	ADDW $17, R5, R4
-	CMPW R10, R4; BHS block47
+	CMPW R10, R4; BHS step_46
 	ADD R4<<2, R8, R4
 	ADD $(4*4), R4, R1; ADD $(8*4), R4, R2; ADD $(12*4), R4, R3
 	FMOVS F5, (R4); VST1 V5.S[1], (R1); VST1 V5.S[2], (R2); VST1 V5.S[3], (R3)
-block48:
+step_47:
 	ADDW $33, R5, R4
-	CMPW R10, R4; BHS block49
+	CMPW R10, R4; BHS step_48
 	ADD R4<<2, R8, R4
 	ADD $(4*4), R4, R1; ADD $(8*4), R4, R2; ADD $(12*4), R4, R3
 	FMOVS F6, (R4); VST1 V6.S[1], (R1); VST1 V6.S[2], (R2); VST1 V6.S[3], (R3)
-block50:
+step_49:
 	ADDW $49, R5, R4
-	CMPW R10, R4; BHS block51
+	CMPW R10, R4; BHS step_50
 	ADD R4<<2, R8, R4
 	ADD $(4*4), R4, R1; ADD $(8*4), R4, R2; ADD $(12*4), R4, R3
 	FMOVS F7, (R4); VST1 V7.S[1], (R1); VST1 V7.S[2], (R2); VST1 V7.S[3], (R3)
-block52:
+step_51:
 	ADDW $16, R6, R6
-	SUBS $256, R25; BLO pause4
-resume4:
-	CMPW R7, R6; BLO block4
-block3:
+	SUBS $256, R25; BLO step_3_pause
+step_3_resume:
+	CMPW R7, R6; BLO step_3
+step_52:
 	MOVD 0(R22), R16
-	CMPW R16, R7; BEQ block53
+	CMPW R16, R7; BEQ step_66
 	MOVD R20, R15
 	MOVD R16, R12
-	FMOVQ lanesbaed642339816aff(R24), F8
+	FMOVQ x0by1(R24), F8
 	MOVD R19, R14
 	MOVD R13, R11
 	MOVD R8, R6
 	MOVD R10, R9
-block54:
+step_53:
 	ADDW R7, R15, R5
 	SUBW R7, R12, R4
 	DUP4(4,0)
@@ -1139,414 +1299,415 @@ block54:
 	MOVD $4, R16
 	MULW R16, R5, R4
 	ADDW R14, R4, R5
-	CMPW R11, R5; BHS block55
+	CMPW R11, R5; BHS step_54
 	ADD R5<<2, R6, R4
 	VLD4 (R4), [V28.S4, V29.S4, V30.S4, V31.S4]
 	MOV4(28,4)
 	MOV4(30,5)
-block56:
+step_55:
 	ADD R7<<2, R23, R4
 	FMOVQ 0(R4), F6
 	DIVIDE(6,4,0,1,2,3)
 	SUB4(3,5,1)
 	ADD4(1,4,2)
-	UMINV4(7,0); FIRSTS(0,0); CBZW R0, block57
+	UMINV4(7,0); FIRSTS(0,0); CBZW R0, step_56
 	ADDW $2, R5, R4
-	CMPW R9, R4; BHS block57
+	CMPW R9, R4; BHS step_56
 	ADD R4<<2, R6, R4
 	ADD $(4*4), R4, R1; ADD $(8*4), R4, R2; ADD $(12*4), R4, R3
 	FMOVS F1, (R4); VST1 V1.S[1], (R1); VST1 V1.S[2], (R2); VST1 V1.S[3], (R3)
-block58:
-	UMINV4(7,0); FIRSTS(0,0); CBZW R0, block59
-	CMPW R9, R5; BHS block59
+step_57:
+	UMINV4(7,0); FIRSTS(0,0); CBZW R0, step_58
+	CMPW R9, R5; BHS step_58
 	ADD R5<<2, R6, R4
 	ADD $(4*4), R4, R1; ADD $(8*4), R4, R2; ADD $(12*4), R4, R3
 	FMOVS F2, (R4); VST1 V2.S[1], (R1); VST1 V2.S[2], (R2); VST1 V2.S[3], (R3)
-block60:
-	CMPW R11, R5; BHS block61
+step_59:
+	CMPW R11, R5; BHS step_60
 	ADD R5<<2, R6, R4
 	VLD4 (R4), [V28.S4, V29.S4, V30.S4, V31.S4]
 	MOV4(29,4)
 	MOV4(31,5)
-block62:
+step_61:
 	DIVIDE(6,4,0,1,2,3)
 	SUB4(3,5,1)
 	ADD4(1,4,2)
-	UMINV4(7,0); FIRSTS(0,0); CBZW R0, block63
+	UMINV4(7,0); FIRSTS(0,0); CBZW R0, step_62
 	ADDW $3, R5, R4
-	CMPW R9, R4; BHS block63
+	CMPW R9, R4; BHS step_62
 	ADD R4<<2, R6, R4
 	ADD $(4*4), R4, R1; ADD $(8*4), R4, R2; ADD $(12*4), R4, R3
 	FMOVS F1, (R4); VST1 V1.S[1], (R1); VST1 V1.S[2], (R2); VST1 V1.S[3], (R3)
-block64:
-	UMINV4(7,0); FIRSTS(0,0); CBZW R0, block65
+step_63:
+	UMINV4(7,0); FIRSTS(0,0); CBZW R0, step_64
 	ADDW $1, R5, R4
-	CMPW R9, R4; BHS block65
+	CMPW R9, R4; BHS step_64
 	ADD R4<<2, R6, R4
 	ADD $(4*4), R4, R1; ADD $(8*4), R4, R2; ADD $(12*4), R4, R3
 	FMOVS F2, (R4); VST1 V2.S[1], (R1); VST1 V2.S[2], (R2); VST1 V2.S[3], (R3)
-block66:
+step_65:
 	ADDW $4, R7, R7
-	SUBS $64, R25; BLO pause54
-resume54:
-	CMPW R12, R7; BLO block54
-block53:
+	SUBS $64, R25; BLO step_53_pause
+step_53_resume:
+	CMPW R12, R7; BLO step_53
+step_66:
 	ADDW $1, R21, R21
-	SUBS $16, R25; BLO pause2
-resume2:
+	SUBS $16, R25; BLO step_2_pause
+step_2_resume:
 	MOVD 16(R22), R16
-	CMPW R16, R21; BLO block2
+	CMPW R16, R21; BLO step_2
 	RET
-block5:
+step_4:
 	DUP4(5,0)
-	FMOVQ lanes51309c7077367709(R24), F28
+	FMOVQ x0by4(R24), F28
 	ADD4(28,0,2)
 	GATHER(0,2,0,1,12)
 	ADDW $2, R5, R4
 	DUP4(4,0)
 	ADD4(28,0,2)
 	GATHER(0,2,0,1,14)
-	B block6
-block7:
+	B step_5
+step_6:
 	ADDW $16, R5, R4
 	DUP4(4,0)
-	FMOVQ lanes51309c7077367709(R24), F28
+	FMOVQ x0by4(R24), F28
 	ADD4(28,0,2)
 	GATHER(0,2,0,1,11)
 	ADDW $18, R5, R4
 	DUP4(4,0)
 	ADD4(28,0,2)
 	GATHER(0,2,0,1,13)
-	B block8
-block9:
+	B step_7
+step_8:
 	ADDW $32, R5, R4
 	DUP4(4,0)
-	FMOVQ lanes51309c7077367709(R24), F28
+	FMOVQ x0by4(R24), F28
 	ADD4(28,0,2)
 	GATHER(0,2,0,1,9)
 	ADDW $34, R5, R4
 	DUP4(4,0)
 	ADD4(28,0,2)
 	GATHER(0,2,0,1,10)
-	B block10
-block11:
+	B step_9
+step_10:
 	ADDW $48, R5, R4
 	DUP4(4,0)
-	FMOVQ lanes51309c7077367709(R24), F28
+	FMOVQ x0by4(R24), F28
 	ADD4(28,0,2)
 	GATHER(0,2,0,1,7)
 	ADDW $50, R5, R4
 	DUP4(4,0)
 	ADD4(28,0,2)
 	GATHER(0,2,0,1,8)
-	B block12
-block13:
+	B step_11
+step_12:
 	ADDW $2, R5, R4
 	DUP4(4,8)
-	FMOVQ lanes51309c7077367709(R24), F28
+	FMOVQ x0by4(R24), F28
 	ADD4(28,8,8)
 	MOV4(8,28)
 	MOV4(0,29)
 	FMOVQ xffffffff(R24), F30
 	LDP 0(R26), (R0, R1)
 	CALL ·cxScatterNEON(SB)
-	B block14
-block15:
+	B step_13
+step_14:
 	ADDW $18, R5, R4
 	DUP4(4,0)
-	FMOVQ lanes51309c7077367709(R24), F28
+	FMOVQ x0by4(R24), F28
 	ADD4(28,0,0)
 	MOV4(0,28)
 	MOV4(1,29)
 	FMOVQ xffffffff(R24), F30
 	LDP 0(R26), (R0, R1)
 	CALL ·cxScatterNEON(SB)
-	B block16
-block17:
+	B step_15
+step_16:
 	ADDW $34, R5, R4
 	DUP4(4,0)
-	FMOVQ lanes51309c7077367709(R24), F28
+	FMOVQ x0by4(R24), F28
 	ADD4(28,0,0)
 	MOV4(0,28)
 	MOV4(2,29)
 	FMOVQ xffffffff(R24), F30
 	LDP 0(R26), (R0, R1)
 	CALL ·cxScatterNEON(SB)
-	B block18
-block19:
+	B step_17
+step_18:
 	ADDW $50, R5, R4
 	DUP4(4,0)
-	FMOVQ lanes51309c7077367709(R24), F28
+	FMOVQ x0by4(R24), F28
 	ADD4(28,0,0)
 	MOV4(0,28)
 	MOV4(3,29)
 	FMOVQ xffffffff(R24), F30
 	LDP 0(R26), (R0, R1)
 	CALL ·cxScatterNEON(SB)
-	B block20
-block21:
+	B step_19
+step_20:
 	DUP4(5,0)
-	FMOVQ lanes51309c7077367709(R24), F28
+	FMOVQ x0by4(R24), F28
 	ADD4(28,0,0)
 	MOV4(0,28)
 	MOV4(4,29)
 	FMOVQ xffffffff(R24), F30
 	LDP 0(R26), (R0, R1)
 	CALL ·cxScatterNEON(SB)
-	B block22
-block23:
+	B step_21
+step_22:
 	ADDW $16, R5, R4
 	DUP4(4,0)
-	FMOVQ lanes51309c7077367709(R24), F28
+	FMOVQ x0by4(R24), F28
 	ADD4(28,0,0)
 	MOV4(0,28)
 	MOV4(5,29)
 	FMOVQ xffffffff(R24), F30
 	LDP 0(R26), (R0, R1)
 	CALL ·cxScatterNEON(SB)
-	B block24
-block25:
+	B step_23
+step_24:
 	ADDW $32, R5, R4
 	DUP4(4,0)
-	FMOVQ lanes51309c7077367709(R24), F28
+	FMOVQ x0by4(R24), F28
 	ADD4(28,0,0)
 	MOV4(0,28)
 	MOV4(6,29)
 	FMOVQ xffffffff(R24), F30
 	LDP 0(R26), (R0, R1)
 	CALL ·cxScatterNEON(SB)
-	B block26
-block27:
+	B step_25
+step_26:
 	ADDW $48, R5, R4
 	DUP4(4,0)
-	FMOVQ lanes51309c7077367709(R24), F28
+	FMOVQ x0by4(R24), F28
 	ADD4(28,0,0)
 	MOV4(0,28)
 	MOV4(7,29)
 	FMOVQ xffffffff(R24), F30
 	LDP 0(R26), (R0, R1)
 	CALL ·cxScatterNEON(SB)
-	B block28
-block29:
+	B step_27
+step_28:
 	ADDW $1, R5, R4
 	DUP4(4,0)
-	FMOVQ lanes51309c7077367709(R24), F28
+	FMOVQ x0by4(R24), F28
 	ADD4(28,0,2)
 	GATHER(0,2,0,1,12)
 	ADDW $3, R5, R4
 	DUP4(4,0)
 	ADD4(28,0,2)
 	GATHER(0,2,0,1,14)
-	B block30
-block31:
+	B step_29
+step_30:
 	ADDW $17, R5, R4
 	DUP4(4,0)
-	FMOVQ lanes51309c7077367709(R24), F28
+	FMOVQ x0by4(R24), F28
 	ADD4(28,0,2)
 	GATHER(0,2,0,1,11)
 	ADDW $19, R5, R4
 	DUP4(4,0)
 	ADD4(28,0,2)
 	GATHER(0,2,0,1,13)
-	B block32
-block33:
+	B step_31
+step_32:
 	ADDW $33, R5, R4
 	DUP4(4,0)
-	FMOVQ lanes51309c7077367709(R24), F28
+	FMOVQ x0by4(R24), F28
 	ADD4(28,0,2)
 	GATHER(0,2,0,1,9)
 	ADDW $35, R5, R4
 	DUP4(4,0)
 	ADD4(28,0,2)
 	GATHER(0,2,0,1,10)
-	B block34
-block35:
+	B step_33
+step_34:
 	ADDW $49, R5, R4
 	DUP4(4,0)
-	FMOVQ lanes51309c7077367709(R24), F28
+	FMOVQ x0by4(R24), F28
 	ADD4(28,0,2)
 	GATHER(0,2,0,1,7)
 	ADDW $51, R5, R4
 	DUP4(4,0)
 	ADD4(28,0,2)
 	GATHER(0,2,0,1,8)
-	B block36
-block37:
+	B step_35
+step_36:
 	ADDW $3, R5, R4
 	DUP4(4,8)
-	FMOVQ lanes51309c7077367709(R24), F28
+	FMOVQ x0by4(R24), F28
 	ADD4(28,8,8)
 	MOV4(8,28)
 	MOV4(0,29)
 	FMOVQ xffffffff(R24), F30
 	LDP 0(R26), (R0, R1)
 	CALL ·cxScatterNEON(SB)
-	B block38
-block39:
+	B step_37
+step_38:
 	ADDW $19, R5, R4
 	DUP4(4,0)
-	FMOVQ lanes51309c7077367709(R24), F28
+	FMOVQ x0by4(R24), F28
 	ADD4(28,0,0)
 	MOV4(0,28)
 	MOV4(1,29)
 	FMOVQ xffffffff(R24), F30
 	LDP 0(R26), (R0, R1)
 	CALL ·cxScatterNEON(SB)
-	B block40
-block41:
+	B step_39
+step_40:
 	ADDW $35, R5, R4
 	DUP4(4,0)
-	FMOVQ lanes51309c7077367709(R24), F28
+	FMOVQ x0by4(R24), F28
 	ADD4(28,0,0)
 	MOV4(0,28)
 	MOV4(2,29)
 	FMOVQ xffffffff(R24), F30
 	LDP 0(R26), (R0, R1)
 	CALL ·cxScatterNEON(SB)
-	B block42
-block43:
+	B step_41
+step_42:
 	ADDW $51, R5, R4
 	DUP4(4,0)
-	FMOVQ lanes51309c7077367709(R24), F28
+	FMOVQ x0by4(R24), F28
 	ADD4(28,0,0)
 	MOV4(0,28)
 	MOV4(3,29)
 	FMOVQ xffffffff(R24), F30
 	LDP 0(R26), (R0, R1)
 	CALL ·cxScatterNEON(SB)
-	B block44
-block45:
+	B step_43
+step_44:
 	ADDW $1, R5, R4
 	DUP4(4,0)
-	FMOVQ lanes51309c7077367709(R24), F28
+	FMOVQ x0by4(R24), F28
 	ADD4(28,0,0)
 	MOV4(0,28)
 	MOV4(4,29)
 	FMOVQ xffffffff(R24), F30
 	LDP 0(R26), (R0, R1)
 	CALL ·cxScatterNEON(SB)
-	B block46
-block47:
+	B step_45
+step_46:
 	ADDW $17, R5, R4
 	DUP4(4,0)
-	FMOVQ lanes51309c7077367709(R24), F28
+	FMOVQ x0by4(R24), F28
 	ADD4(28,0,0)
 	MOV4(0,28)
 	MOV4(5,29)
 	FMOVQ xffffffff(R24), F30
 	LDP 0(R26), (R0, R1)
 	CALL ·cxScatterNEON(SB)
-	B block48
-block49:
+	B step_47
+step_48:
 	ADDW $33, R5, R4
 	DUP4(4,0)
-	FMOVQ lanes51309c7077367709(R24), F28
+	FMOVQ x0by4(R24), F28
 	ADD4(28,0,0)
 	MOV4(0,28)
 	MOV4(6,29)
 	FMOVQ xffffffff(R24), F30
 	LDP 0(R26), (R0, R1)
 	CALL ·cxScatterNEON(SB)
-	B block50
-block51:
+	B step_49
+step_50:
 	ADDW $49, R5, R4
 	DUP4(4,0)
-	FMOVQ lanes51309c7077367709(R24), F28
+	FMOVQ x0by4(R24), F28
 	ADD4(28,0,0)
 	MOV4(0,28)
 	MOV4(7,29)
 	FMOVQ xffffffff(R24), F30
 	LDP 0(R26), (R0, R1)
 	CALL ·cxScatterNEON(SB)
-	B block52
-block55:
+	B step_51
+step_54:
 	DUP4(5,0)
-	FMOVQ lanes51309c7077367709(R24), F28
+	FMOVQ x0by4(R24), F28
 	ADD4(28,0,2)
 	GATHER(0,2,0,1,4)
 	ADDW $2, R5, R4
 	DUP4(4,0)
 	ADD4(28,0,2)
 	GATHER(0,2,0,1,5)
-	B block56
-block57:
+	B step_55
+step_56:
 	ADDW $2, R5, R4
 	DUP4(4,0)
-	FMOVQ lanes51309c7077367709(R24), F28
+	FMOVQ x0by4(R24), F28
 	ADD4(28,0,0)
 	MOV4(0,28)
 	MOV4(1,29)
 	MOV4(7,30)
 	LDP 0(R26), (R0, R1)
 	CALL ·cxScatterNEON(SB)
-	B block58
-block59:
+	B step_57
+step_58:
 	DUP4(5,0)
-	FMOVQ lanes51309c7077367709(R24), F28
+	FMOVQ x0by4(R24), F28
 	ADD4(28,0,0)
 	MOV4(0,28)
 	MOV4(2,29)
 	MOV4(7,30)
 	LDP 0(R26), (R0, R1)
 	CALL ·cxScatterNEON(SB)
-	B block60
-block61:
+	B step_59
+step_60:
 	ADDW $1, R5, R4
 	DUP4(4,0)
-	FMOVQ lanes51309c7077367709(R24), F28
+	FMOVQ x0by4(R24), F28
 	ADD4(28,0,2)
 	GATHER(0,2,0,1,4)
 	ADDW $3, R5, R4
 	DUP4(4,0)
 	ADD4(28,0,2)
 	GATHER(0,2,0,1,5)
-	B block62
-block63:
+	B step_61
+step_62:
 	ADDW $3, R5, R4
 	DUP4(4,0)
-	FMOVQ lanes51309c7077367709(R24), F28
+	FMOVQ x0by4(R24), F28
 	ADD4(28,0,0)
 	MOV4(0,28)
 	MOV4(1,29)
 	MOV4(7,30)
 	LDP 0(R26), (R0, R1)
 	CALL ·cxScatterNEON(SB)
-	B block64
-block65:
+	B step_63
+step_64:
 	ADDW $1, R5, R4
 	DUP4(4,0)
-	FMOVQ lanes51309c7077367709(R24), F28
+	FMOVQ x0by4(R24), F28
 	ADD4(28,0,0)
 	MOV4(0,28)
 	MOV4(2,29)
 	MOV4(7,30)
 	LDP 0(R26), (R0, R1)
 	CALL ·cxScatterNEON(SB)
-	B block66
+	B step_65
 resume:
 	CALL ·cxResumeNEON(SB)
-	CMPW $1, R1; BEQ resume1
-	CMPW $4, R1; BEQ resume4
-	CMPW $54, R1; BEQ resume54
-	CMPW $2, R1; BEQ resume2
-pause1:
+	CMPW $1, R1; BEQ step_1_resume
+	CMPW $2, R1; BEQ step_3_resume
+	CMPW $3, R1; BEQ step_53_resume
+	CMPW $4, R1; BEQ step_2_resume
+step_1_pause:
 	MOVD $1, R1; B pause
-pause4:
-	MOVD $4, R1; B pause
-pause54:
-	MOVD $54, R1; B pause
-pause2:
+step_3_pause:
 	MOVD $2, R1; B pause
+step_53_pause:
+	MOVD $3, R1; B pause
+step_2_pause:
+	MOVD $4, R1; B pause
 pause:
 	CALL ·cxPauseNEON(SB)
 	RET
 
+#line 1 "Galaxy.draw"
 TEXT ·galaxy_drawKernel_NEON(SB), 0, $0-8
 	MOVD t+0(FP), R0
 	MOVD cxTile_frame(R0), R22
 	ADD $640, R22
 	MOVD R0, -8(R22)
-	ADD $704, R22, R23
+	ADD $768, R22, R23
 	MOVD $pool<>(SB), R24
 	MOVD $const_cxBudget, R25
 	MOVD cxTile_buffers(R0), R26
@@ -1554,41 +1715,41 @@ TEXT ·galaxy_drawKernel_NEON(SB), 0, $0-8
 	CBNZW R1, resume
 	MOVD -8(R22), R0
 	MOVWU cxTile_column(R0), R13
-	MOVD -8(R22), R0
 	MOVWU cxTile_columns(R0), R12
-	MOVD -8(R22), R0
 	MOVWU cxTile_row(R0), R19
-	MOVD -8(R22), R0
 	MOVWU cxTile_rows(R0), R15
+	MOVD 0(R26), R11
+	MOVD 24(R26), R10
 	MOVWU 0+8(R26), R4
+	MOVWU 24+8(R26), R5
 	ADDW $-15, R4, R4
 	MOVD $0, R16
 	CMPW R16, R4
-	CSELW GT, R4, R16, R11
-	MOVD 0(R26), R10
-	MOVWU 24+8(R26), R4
-	ADDW $-15, R4, R4
-	CMPW R16, R4
 	CSELW GT, R4, R16, R9
-	MOVD 24(R26), R8
+	ADDW $-15, R5, R4
+	CMPW R16, R4
+	CSELW GT, R4, R16, R8
 	MOVD R16, R5
 	MOVD R13, R7
-	FMOVQ lanesbaed642339816aff(R24), F7
-	FMOVQ lanesd338c7cfbd24e874(R24), F6
+	FMOVQ x0by1(R24), F7
+	FMOVQ x4by1(R24), F6
 	FMOVQ xfffffff8(R24), F5
 	FMOVQ x0(R24), F4
 	MOVD R12, R6
-block1:
+#line 1 "Galaxy.look"
+look_1:
 	ADDW R5, R7, R4
 	DUP4(4,0)
 	ADD4(7,0,2)
 	ADD4(6,0,3)
+#line 1 "Galaxy.draw"
 	SSHR4(3,2,0)
 	SSHR4(3,3,1)
 	MUL4(5,0,0)
 	MUL4(5,1,1)
 	ADD4(0,2,0)
 	ADD4(1,3,1)
+#line 1 "Galaxy.look"
 	CMEQ4(4,0,0)
 	CMEQ4(4,1,1)
 	MOV4(0,0)
@@ -1597,95 +1758,95 @@ block1:
 	FMOVQ F0, 0(R4)
 	FMOVQ F1, 16(R4)
 	ADDW $8, R5, R5
-	SUBS $16, R25; BLO pause1
-resume1:
-	CMPW R6, R5; BLO block1
+	SUBS $16, R25; BLO look_1_pause
+look_1_resume:
+	CMPW R6, R5; BLO look_1
 	MOVD $0, R14
-block2:
+#line 1 "Galaxy.draw"
+draw_1:
 	ADDW R14, R19, R4
 	MOVD $512, R16
 	MULW R16, R4, R7
-	MOVD $128, R17
-	MULW R17, R4, R5
+	MOVD $128, R16
+	MULW R16, R4, R5
 	ASRW $9, R4, R4
 	MOVD $4294901760, R16
 	MULW R16, R4, R4
 	ADDW R4, R5, R4
 	DUP4(4,28)
 	FMOVQ F28, 0(R22)
+#line 1 "Galaxy.chance"
 	ADDW $4099, R5, R4
-	DUP4(4,29)
-	FMOVQ F29, 16(R22)
+	DUP4(4,28)
+	FMOVQ F28, 16(R22)
 	MOVD $0, R6
-block3:
+#line 1 "Galaxy.draw"
+draw_2:
 	ADDW R6, R13, R5
 	DUP4(5,0)
-	FMOVQ lanesbaed642339816aff(R24), F28
+	FMOVQ x0by1(R24), F28
 	ADD4(28,0,29)
 	FMOVQ F29, 32(R22)
-	FMOVQ lanesd338c7cfbd24e874(R24), F30
+	FMOVQ x4by1(R24), F29
+	ADD4(29,0,30)
+	FMOVQ F30, 48(R22)
+	FMOVQ x8by1(R24), F30
 	ADD4(30,0,31)
-	FMOVQ F31, 48(R22)
-	FMOVQ lanes058d97007c52cfbc(R24), F28
-	ADD4(28,0,29)
-	FMOVQ F29, 64(R22)
-	FMOVQ lanesd393dd458e753e7a(R24), F30
-	ADD4(30,0,31)
-	FMOVQ F31, 80(R22)
+	FMOVQ F31, 64(R22)
+	FMOVQ xcby1(R24), F31
+	ADD4(31,0,30)
+	FMOVQ F30, 80(R22)
 	SUBW R6, R12, R4
 	DUP4(4,0)
-	FMOVQ lanesbaed642339816aff(R24), F28
-	CMGT4(28,0,29)
-	FMOVQ F29, 96(R22)
-	FMOVQ lanesd338c7cfbd24e874(R24), F30
-	CMGT4(30,0,31)
-	FMOVQ F31, 112(R22)
-	FMOVQ lanes058d97007c52cfbc(R24), F28
+	CMGT4(28,0,30)
+	FMOVQ F30, 96(R22)
+	CMGT4(29,0,28)
+	FMOVQ F28, 112(R22)
+	FMOVQ x8by1(R24), F28
 	CMGT4(28,0,29)
 	FMOVQ F29, 128(R22)
-	FMOVQ lanesd393dd458e753e7a(R24), F30
-	CMGT4(30,0,31)
-	FMOVQ F31, 144(R22)
+	CMGT4(31,0,28)
+	FMOVQ F28, 144(R22)
 	MOVD $4, R16
 	MULW R16, R5, R4
 	ADDW R7, R4, R5
-	CMPW R11, R5; BHS block4
-	ADD R5<<2, R10, R4
+	CMPW R9, R5; BHS x_1
+	ADD R5<<2, R11, R4
 	VLD4 (R4), [V28.S4, V29.S4, V30.S4, V31.S4]
 	MOV4(28,15)
 	MOV4(29,14)
-block5:
+x_2:
 	ADDW $16, R5, R4
-	CMPW R11, R4; BHS block6
-	ADD R4<<2, R10, R4
+	CMPW R9, R4; BHS x_3
+	ADD R4<<2, R11, R4
 	VLD4 (R4), [V28.S4, V29.S4, V30.S4, V31.S4]
 	MOV4(28,13)
 	MOV4(29,12)
-block7:
+x_4:
 	ADDW $32, R5, R4
-	CMPW R11, R4; BHS block8
-	ADD R4<<2, R10, R4
+	CMPW R9, R4; BHS x_5
+	ADD R4<<2, R11, R4
 	VLD4 (R4), [V28.S4, V29.S4, V30.S4, V31.S4]
 	MOV4(28,11)
 	MOV4(29,10)
-block9:
+x_6:
 	ADDW $48, R5, R4
-	CMPW R11, R4; BHS block10
-	ADD R4<<2, R10, R4
+	CMPW R9, R4; BHS x_7
+	ADD R4<<2, R11, R4
 	VLD4 (R4), [V28.S4, V29.S4, V30.S4, V31.S4]
 	MOV4(28,9)
 	MOV4(29,8)
-block11:
+x_8:
 	FMOVQ x4a(R24), F28
 	MUL4(28,15,4)
 	MUL4(28,13,5)
 	MUL4(28,11,6)
 	MUL4(28,9,7)
-	FMOVQ x14(R24), F29
-	MUL4(29,14,0)
-	MUL4(29,12,1)
-	MUL4(29,10,2)
-	MUL4(29,8,3)
+	FMOVQ x14(R24), F28
+	MUL4(28,14,0)
+	MUL4(28,12,1)
+	MUL4(28,10,2)
+	MUL4(28,8,3)
 	ADD4(0,4,4)
 	ADD4(1,5,5)
 	ADD4(2,6,6)
@@ -1694,11 +1855,11 @@ block11:
 	SSHR4(31,5,1)
 	SSHR4(31,6,2)
 	SSHR4(31,7,3)
-	FMOVQ x3ffff(R24), F30
-	AND4(30,0,0)
-	AND4(30,1,1)
-	AND4(30,2,2)
-	AND4(30,3,3)
+	FMOVQ x3ffff(R24), F28
+	AND4(28,0,0)
+	AND4(28,1,1)
+	AND4(28,2,2)
+	AND4(28,3,3)
 	ADD4(0,4,0)
 	ADD4(1,5,1)
 	ADD4(2,6,2)
@@ -1707,25 +1868,25 @@ block11:
 	SSHR4(18,1,1)
 	SSHR4(18,2,2)
 	SSHR4(18,3,3)
-	FMOVQ x1400(R24), F31
-	ADD4(31,0,28)
-	FMOVQ F28, 160(R22)
-	ADD4(31,1,29)
+	FMOVQ x1400(R24), F28
+	ADD4(28,0,29)
+	FMOVQ F29, 160(R22)
+	ADD4(28,1,29)
 	FMOVQ F29, 176(R22)
-	ADD4(31,2,30)
-	FMOVQ F30, 192(R22)
-	ADD4(31,3,28)
-	FMOVQ F28, 208(R22)
-	FMOVQ x32(R24), F29
-	MUL4(29,14,4)
-	MUL4(29,12,5)
-	MUL4(29,10,6)
-	MUL4(29,8,7)
-	FMOVQ x1e(R24), F30
-	MUL4(30,15,0)
-	MUL4(30,13,1)
-	MUL4(30,11,2)
-	MUL4(30,9,3)
+	ADD4(28,2,29)
+	FMOVQ F29, 192(R22)
+	ADD4(28,3,29)
+	FMOVQ F29, 208(R22)
+	FMOVQ x32(R24), F28
+	MUL4(28,14,4)
+	MUL4(28,12,5)
+	MUL4(28,10,6)
+	MUL4(28,8,7)
+	FMOVQ x1e(R24), F28
+	MUL4(28,15,0)
+	MUL4(28,13,1)
+	MUL4(28,11,2)
+	MUL4(28,9,3)
 	SUB4(0,4,4)
 	SUB4(1,5,5)
 	SUB4(2,6,6)
@@ -1747,42 +1908,45 @@ block11:
 	SSHR4(18,1,1)
 	SSHR4(18,2,2)
 	SSHR4(18,3,3)
-	FMOVQ xf00(R24), F31
-	ADD4(31,0,29)
+	FMOVQ xf00(R24), F28
+	ADD4(28,0,29)
 	FMOVQ F29, 224(R22)
-	ADD4(31,1,30)
-	FMOVQ F30, 240(R22)
-	ADD4(31,2,28)
-	FMOVQ F28, 256(R22)
-	ADD4(31,3,29)
+	ADD4(28,1,29)
+	FMOVQ F29, 240(R22)
+	ADD4(28,2,29)
+	FMOVQ F29, 256(R22)
+	ADD4(28,3,29)
 	FMOVQ F29, 272(R22)
+#line 1 "Galaxy.look"
 	ADD R6<<2, R23, R4
 	FMOVQ 0(R4), F0
 	FMOVQ 16(R4), F1
 	FMOVQ 32(R4), F2
 	FMOVQ 48(R4), F3
-	MOV4(0,30)
-	FMOVQ F30, 288(R22)
+	MOV4(0,28)
+	FMOVQ F28, 288(R22)
 	MOV4(1,28)
 	FMOVQ F28, 304(R22)
-	MOV4(2,29)
-	FMOVQ F29, 320(R22)
-	MOV4(3,31)
-	FMOVQ F31, 336(R22)
-	FMOVQ 0(R22), F30
-	FMOVQ 32(R22), F28
-	ADD4(30,28,0)
+	MOV4(2,28)
+	FMOVQ F28, 320(R22)
+	MOV4(3,28)
+	FMOVQ F28, 336(R22)
+#line 1 "Galaxy.draw"
+	FMOVQ 0(R22), F28
+	FMOVQ 32(R22), F29
+	ADD4(28,29,0)
 	FMOVQ 48(R22), F29
-	ADD4(30,29,1)
-	FMOVQ 64(R22), F31
-	ADD4(30,31,2)
-	FMOVQ 80(R22), F28
-	ADD4(30,28,3)
-	FMOVQ x61c9(R24), F29
-	MUL4(29,0,4)
-	MUL4(29,1,5)
-	MUL4(29,2,6)
-	MUL4(29,3,7)
+	ADD4(28,29,1)
+	FMOVQ 64(R22), F29
+	ADD4(28,29,2)
+	FMOVQ 80(R22), F29
+	ADD4(28,29,3)
+#line 1 "Galaxy.rank"
+	FMOVQ x61c9(R24), F28
+	MUL4(28,0,4)
+	MUL4(28,1,5)
+	MUL4(28,2,6)
+	MUL4(28,3,7)
 	SSHR4(11,4,0)
 	SSHR4(11,5,1)
 	SSHR4(11,6,2)
@@ -1791,24 +1955,25 @@ block11:
 	EOR4(1,5,1)
 	EOR4(2,6,2)
 	EOR4(3,7,3)
-	FMOVQ xffff(R24), F31
-	AND4(31,0,0)
-	AND4(31,1,1)
-	AND4(31,2,2)
-	AND4(31,3,3)
-	FMOVQ x1(R24), F28
-	ADD4(28,0,0)
-	ADD4(28,1,1)
-	ADD4(28,2,2)
-	ADD4(28,3,3)
-	AND4(31,0,0)
-	AND4(31,1,1)
-	AND4(31,2,2)
-	AND4(31,3,3)
-	MUL4(29,0,4)
-	MUL4(29,1,5)
-	MUL4(29,2,6)
-	MUL4(29,3,7)
+	FMOVQ xffff(R24), F28
+	AND4(28,0,0)
+	AND4(28,1,1)
+	AND4(28,2,2)
+	AND4(28,3,3)
+	FMOVQ x1(R24), F29
+	ADD4(29,0,0)
+	ADD4(29,1,1)
+	ADD4(29,2,2)
+	ADD4(29,3,3)
+	AND4(28,0,0)
+	AND4(28,1,1)
+	AND4(28,2,2)
+	AND4(28,3,3)
+	FMOVQ x61c9(R24), F28
+	MUL4(28,0,4)
+	MUL4(28,1,5)
+	MUL4(28,2,6)
+	MUL4(28,3,7)
 	SSHR4(11,4,0)
 	SSHR4(11,5,1)
 	SSHR4(11,6,2)
@@ -1817,73 +1982,75 @@ block11:
 	EOR4(1,5,1)
 	EOR4(2,6,2)
 	EOR4(3,7,3)
-	AND4(31,0,0)
-	AND4(31,1,1)
-	AND4(31,2,2)
-	AND4(31,3,3)
-	MUL4(29,0,4)
-	MUL4(29,1,5)
-	MUL4(29,2,6)
-	MUL4(29,3,7)
-	SSHR4(11,4,0)
-	SSHR4(11,5,1)
-	SSHR4(11,6,2)
-	SSHR4(11,7,3)
-	EOR4(0,4,0)
-	EOR4(1,5,1)
-	EOR4(2,6,2)
-	EOR4(3,7,3)
-	AND4(31,0,0)
-	AND4(31,1,1)
-	AND4(31,2,2)
-	AND4(31,3,3)
-	SCVTF4(0,0)
-	SCVTF4(1,1)
-	SCVTF4(2,2)
-	SCVTF4(3,3)
-	FMOVQ x37800000(R24), F30
-	FMUL4(30,0,8)
-	FMUL4(30,1,9)
-	FMUL4(30,2,10)
-	FMUL4(30,3,11)
-	FMOVQ x3eb33333(R24), F28
-	FMUL4(28,8,0)
-	FMUL4(28,9,1)
-	FMUL4(28,10,2)
-	FMUL4(28,11,3)
-	FMOVQ x3f0ccccd(R24), F29
-	FADD4(29,0,0)
-	FADD4(29,1,1)
-	FADD4(29,2,2)
-	FADD4(29,3,3)
-	FMUL4(0,8,0)
-	FMUL4(1,9,1)
-	FMUL4(2,10,2)
-	FMUL4(3,11,3)
-	FMOVQ x3c23d70a(R24), F31
-	FADD4(31,0,12)
-	FADD4(31,1,13)
-	FADD4(31,2,14)
-	FADD4(31,3,15)
-	FMOVQ 16(R22), F30
-	FMOVQ 32(R22), F28
-	ADD4(30,28,0)
-	FMOVQ 48(R22), F29
-	ADD4(30,29,1)
-	FMOVQ 64(R22), F31
-	ADD4(30,31,2)
-	FMOVQ 80(R22), F28
-	ADD4(30,28,3)
 	FMOVQ xffff(R24), F29
 	AND4(29,0,0)
 	AND4(29,1,1)
 	AND4(29,2,2)
 	AND4(29,3,3)
-	FMOVQ x61c9(R24), F31
-	MUL4(31,0,4)
-	MUL4(31,1,5)
-	MUL4(31,2,6)
-	MUL4(31,3,7)
+	MUL4(28,0,4)
+	MUL4(28,1,5)
+	MUL4(28,2,6)
+	MUL4(28,3,7)
+	SSHR4(11,4,0)
+	SSHR4(11,5,1)
+	SSHR4(11,6,2)
+	SSHR4(11,7,3)
+	EOR4(0,4,0)
+	EOR4(1,5,1)
+	EOR4(2,6,2)
+	EOR4(3,7,3)
+	AND4(29,0,0)
+	AND4(29,1,1)
+	AND4(29,2,2)
+	AND4(29,3,3)
+#line 1 "Galaxy.reach"
+	SCVTF4(0,0)
+	SCVTF4(1,1)
+	SCVTF4(2,2)
+	SCVTF4(3,3)
+	FMOVQ x37800000(R24), F28
+	FMUL4(28,0,8)
+	FMUL4(28,1,9)
+	FMUL4(28,2,10)
+	FMUL4(28,3,11)
+	FMOVQ x3eb33333(R24), F28
+	FMUL4(28,8,0)
+	FMUL4(28,9,1)
+	FMUL4(28,10,2)
+	FMUL4(28,11,3)
+	FMOVQ x3f0ccccd(R24), F28
+	FADD4(28,0,0)
+	FADD4(28,1,1)
+	FADD4(28,2,2)
+	FADD4(28,3,3)
+	FMUL4(0,8,0)
+	FMUL4(1,9,1)
+	FMUL4(2,10,2)
+	FMUL4(3,11,3)
+	FMOVQ x3c23d70a(R24), F28
+	FADD4(28,0,12)
+	FADD4(28,1,13)
+	FADD4(28,2,14)
+	FADD4(28,3,15)
+#line 1 "Galaxy.chance"
+	FMOVQ 16(R22), F28
+	FMOVQ 32(R22), F30
+	ADD4(28,30,0)
+	FMOVQ 48(R22), F30
+	ADD4(28,30,1)
+	FMOVQ 64(R22), F30
+	ADD4(28,30,2)
+	FMOVQ 80(R22), F30
+	ADD4(28,30,3)
+	AND4(29,0,0)
+	AND4(29,1,1)
+	AND4(29,2,2)
+	AND4(29,3,3)
+	FMOVQ x61c9(R24), F28
+	MUL4(28,0,4)
+	MUL4(28,1,5)
+	MUL4(28,2,6)
+	MUL4(28,3,7)
 	SSHR4(11,4,0)
 	SSHR4(11,5,1)
 	SSHR4(11,6,2)
@@ -1900,19 +2067,19 @@ block11:
 	FMOVQ F2, 384(R22)
 	AND4(29,3,3)
 	FMOVQ F3, 400(R22)
-	FMOVQ x2(R24), F28
-	ADD4(28,0,0)
-	ADD4(28,1,1)
-	ADD4(28,2,2)
-	ADD4(28,3,3)
+	FMOVQ x2(R24), F30
+	ADD4(30,0,0)
+	ADD4(30,1,1)
+	ADD4(30,2,2)
+	ADD4(30,3,3)
 	AND4(29,0,0)
 	AND4(29,1,1)
 	AND4(29,2,2)
 	AND4(29,3,3)
-	MUL4(31,0,4)
-	MUL4(31,1,5)
-	MUL4(31,2,6)
-	MUL4(31,3,7)
+	MUL4(28,0,4)
+	MUL4(28,1,5)
+	MUL4(28,2,6)
+	MUL4(28,3,7)
 	SSHR4(11,4,0)
 	SSHR4(11,5,1)
 	SSHR4(11,6,2)
@@ -1925,10 +2092,10 @@ block11:
 	AND4(29,1,1)
 	AND4(29,2,2)
 	AND4(29,3,3)
-	MUL4(31,0,4)
-	MUL4(31,1,5)
-	MUL4(31,2,6)
-	MUL4(31,3,7)
+	MUL4(28,0,4)
+	MUL4(28,1,5)
+	MUL4(28,2,6)
+	MUL4(28,3,7)
 	SSHR4(11,4,0)
 	SSHR4(11,5,1)
 	SSHR4(11,6,2)
@@ -1945,11 +2112,12 @@ block11:
 	SCVTF4(1,1)
 	SCVTF4(2,2)
 	SCVTF4(3,3)
-	FMOVQ x37800000(R24), F30
-	FMUL4(30,0,0)
-	FMUL4(30,1,1)
-	FMUL4(30,2,2)
-	FMUL4(30,3,3)
+	FMOVQ x37800000(R24), F28
+	FMUL4(28,0,0)
+	FMUL4(28,1,1)
+	FMUL4(28,2,2)
+	FMUL4(28,3,3)
+#line 1 "Galaxy.reach"
 	FMOVQ x3e19999a(R24), F28
 	FMUL4(28,0,0)
 	FMUL4(28,1,1)
@@ -1967,30 +2135,31 @@ block11:
 	FMOVQ F2, 448(R22)
 	FADD4(3,15,3)
 	FMOVQ F3, 464(R22)
-	FMOVQ x3fc00000(R24), F31
-	FMUL4(31,0,8)
-	FMUL4(31,1,9)
-	FMUL4(31,2,10)
-	FMUL4(31,3,11)
-	FMOVQ x5(R24), F29
+#line 1 "Galaxy.starlight"
+	FMOVQ x3fc00000(R24), F28
+	FMUL4(28,0,8)
+	FMUL4(28,1,9)
+	FMUL4(28,2,10)
+	FMUL4(28,3,11)
+#line 1 "Galaxy.chance"
+	FMOVQ x5(R24), F28
 	FMOVQ 352(R22), F30
-	ADD4(29,30,0)
-	FMOVQ 368(R22), F28
-	ADD4(29,28,1)
-	FMOVQ 384(R22), F31
-	ADD4(29,31,2)
+	ADD4(28,30,0)
+	FMOVQ 368(R22), F30
+	ADD4(28,30,1)
+	FMOVQ 384(R22), F30
+	ADD4(28,30,2)
 	FMOVQ 400(R22), F30
-	ADD4(29,30,3)
-	FMOVQ xffff(R24), F28
-	AND4(28,0,0)
-	AND4(28,1,1)
-	AND4(28,2,2)
-	AND4(28,3,3)
-	FMOVQ x61c9(R24), F31
-	MUL4(31,0,4)
-	MUL4(31,1,5)
-	MUL4(31,2,6)
-	MUL4(31,3,7)
+	ADD4(28,30,3)
+	AND4(29,0,0)
+	AND4(29,1,1)
+	AND4(29,2,2)
+	AND4(29,3,3)
+	FMOVQ x61c9(R24), F28
+	MUL4(28,0,4)
+	MUL4(28,1,5)
+	MUL4(28,2,6)
+	MUL4(28,3,7)
 	SSHR4(11,4,0)
 	SSHR4(11,5,1)
 	SSHR4(11,6,2)
@@ -1999,14 +2168,14 @@ block11:
 	EOR4(1,5,1)
 	EOR4(2,6,2)
 	EOR4(3,7,3)
-	AND4(28,0,0)
-	AND4(28,1,1)
-	AND4(28,2,2)
-	AND4(28,3,3)
-	MUL4(31,0,4)
-	MUL4(31,1,5)
-	MUL4(31,2,6)
-	MUL4(31,3,7)
+	AND4(29,0,0)
+	AND4(29,1,1)
+	AND4(29,2,2)
+	AND4(29,3,3)
+	MUL4(28,0,4)
+	MUL4(28,1,5)
+	MUL4(28,2,6)
+	MUL4(28,3,7)
 	SSHR4(11,4,0)
 	SSHR4(11,5,1)
 	SSHR4(11,6,2)
@@ -2015,56 +2184,58 @@ block11:
 	EOR4(1,5,1)
 	EOR4(2,6,2)
 	EOR4(3,7,3)
-	AND4(28,0,0)
-	AND4(28,1,1)
-	AND4(28,2,2)
-	AND4(28,3,3)
+	AND4(29,0,0)
+	AND4(29,1,1)
+	AND4(29,2,2)
+	AND4(29,3,3)
 	SCVTF4(0,0)
 	SCVTF4(1,1)
 	SCVTF4(2,2)
 	SCVTF4(3,3)
-	FMOVQ x37800000(R24), F29
-	FMUL4(29,0,0)
-	FMUL4(29,1,1)
-	FMUL4(29,2,2)
-	FMUL4(29,3,3)
-	FMOVQ x3e4ccccd(R24), F30
-	FMUL4(30,0,0)
-	FMUL4(30,1,1)
-	FMUL4(30,2,2)
-	FMUL4(30,3,3)
+	FMOVQ x37800000(R24), F28
+	FMUL4(28,0,0)
+	FMUL4(28,1,1)
+	FMUL4(28,2,2)
+	FMUL4(28,3,3)
+#line 1 "Galaxy.starlight"
+	FMOVQ x3e4ccccd(R24), F28
+	FMUL4(28,0,0)
+	FMUL4(28,1,1)
+	FMUL4(28,2,2)
+	FMUL4(28,3,3)
 	FADD4(0,8,0)
 	FADD4(1,9,1)
 	FADD4(2,10,2)
 	FADD4(3,11,3)
-	FMOVQ x3dcccccd(R24), F31
-	FSUB4(31,0,0)
-	FSUB4(31,1,1)
-	FSUB4(31,2,2)
-	FSUB4(31,3,3)
+	FMOVQ x3dcccccd(R24), F28
+	FSUB4(28,0,0)
+	FSUB4(28,1,1)
+	FSUB4(28,2,2)
+	FSUB4(28,3,3)
+#line 1 "Galaxy.gradient"
 	FMOVQ x40400000(R24), F28
 	FMUL4(28,0,20)
 	FMUL4(28,1,21)
 	FMUL4(28,2,22)
 	FMUL4(28,3,23)
-	FMOVQ x3f800000(R24), F29
-	FCMGT4(20,29,2)
+	FMOVQ x3f800000(R24), F28
+	FCMGT4(20,28,2)
 	FMOVQ F2, 480(R22)
-	FCMGT4(21,29,4)
+	FCMGT4(21,28,4)
 	FMOVQ F4, 496(R22)
-	FCMGT4(22,29,5)
+	FCMGT4(22,28,5)
 	FMOVQ F5, 512(R22)
-	FCMGT4(23,29,6)
+	FCMGT4(23,28,6)
 	FMOVQ F6, 528(R22)
 	AND4(4,2,0)
 	AND4(5,0,0)
 	AND4(6,0,1)
-	UMINV4(1,0); FIRSTS(0,0); CBNZW R0, block14
-	FMOVQ x40000000(R24), F30
-	FCMGT4(20,30,24)
-	FCMGT4(21,30,25)
-	FCMGT4(22,30,26)
-	FCMGT4(23,30,27)
+	UMINV4(1,0); FIRSTS(0,0); CBNZW R0, gradient_3
+	FMOVQ x40000000(R24), F28
+	FCMGT4(20,28,24)
+	FCMGT4(21,28,25)
+	FCMGT4(22,28,26)
+	FCMGT4(23,28,27)
 	ORR4(24,2,3)
 	ORR4(25,4,0)
 	ORR4(26,5,1)
@@ -2072,20 +2243,22 @@ block11:
 	AND4(0,3,0)
 	AND4(1,0,0)
 	AND4(2,0,1)
-	UMINV4(1,0); FIRSTS(0,0); CBNZW R0, block12
-	FSUB4(30,20,0)
-	FSUB4(30,21,1)
-	FSUB4(30,22,2)
-	FSUB4(30,23,3)
-	FMOVQ x0(R24), F31
-	FMAX4(0,31,0)
-	FMAX4(1,31,1)
-	FMAX4(2,31,2)
-	FMAX4(3,31,3)
-	FMIN4(0,29,0)
-	FMIN4(1,29,1)
-	FMIN4(2,29,2)
-	FMIN4(3,29,3)
+	UMINV4(1,0); FIRSTS(0,0); CBNZW R0, gradient_1
+	FSUB4(28,20,0)
+	FSUB4(28,21,1)
+	FSUB4(28,22,2)
+	FSUB4(28,23,3)
+#line 1 "Galaxy.blend"
+	FMOVQ x0(R24), F28
+	FMAX4(0,28,0)
+	FMAX4(1,28,1)
+	FMAX4(2,28,2)
+	FMAX4(3,28,3)
+	FMOVQ x3f800000(R24), F28
+	FMIN4(0,28,0)
+	FMIN4(1,28,1)
+	FMIN4(2,28,2)
+	FMIN4(3,28,3)
 	FMOVQ x43000000(R24), F28
 	FMUL4(28,0,0)
 	FMUL4(28,1,1)
@@ -2095,21 +2268,21 @@ block11:
 	FCVTZS4(1,9)
 	FCVTZS4(2,10)
 	FCVTZS4(3,11)
-	FMOVQ x80(R24), F30
-	SUB4(8,30,12)
-	SUB4(9,30,13)
-	SUB4(10,30,14)
-	SUB4(11,30,15)
-	FMOVQ x6000ff(R24), F31
-	MUL4(31,12,4)
-	MUL4(31,13,5)
-	MUL4(31,14,6)
-	MUL4(31,15,7)
-	FMOVQ x4000ff(R24), F29
-	MUL4(29,8,0)
-	MUL4(29,9,1)
-	MUL4(29,10,2)
-	MUL4(29,11,3)
+	FMOVQ x80(R24), F28
+	SUB4(8,28,12)
+	SUB4(9,28,13)
+	SUB4(10,28,14)
+	SUB4(11,28,15)
+	FMOVQ x6000ff(R24), F28
+	MUL4(28,12,4)
+	MUL4(28,13,5)
+	MUL4(28,14,6)
+	MUL4(28,15,7)
+	FMOVQ x4000ff(R24), F28
+	MUL4(28,8,0)
+	MUL4(28,9,1)
+	MUL4(28,10,2)
+	MUL4(28,11,3)
 	ADD4(0,4,0)
 	ADD4(1,5,1)
 	ADD4(2,6,2)
@@ -2123,16 +2296,16 @@ block11:
 	AND4(28,1,17)
 	AND4(28,2,18)
 	AND4(28,3,19)
-	FMOVQ x8800(R24), F30
-	MUL4(30,12,4)
-	MUL4(30,13,5)
-	MUL4(30,14,6)
-	MUL4(30,15,7)
-	FMOVQ x7000(R24), F31
-	MUL4(31,8,0)
-	MUL4(31,9,1)
-	MUL4(31,10,2)
-	MUL4(31,11,3)
+	FMOVQ x8800(R24), F28
+	MUL4(28,12,4)
+	MUL4(28,13,5)
+	MUL4(28,14,6)
+	MUL4(28,15,7)
+	FMOVQ x7000(R24), F28
+	MUL4(28,8,0)
+	MUL4(28,9,1)
+	MUL4(28,10,2)
+	MUL4(28,11,3)
 	ADD4(0,4,0)
 	ADD4(1,5,1)
 	ADD4(2,6,2)
@@ -2141,37 +2314,39 @@ block11:
 	SSHR4(7,1,1)
 	SSHR4(7,2,2)
 	SSHR4(7,3,3)
-	FMOVQ xff00(R24), F29
-	AND4(29,0,0)
-	AND4(29,1,1)
-	AND4(29,2,2)
-	AND4(29,3,3)
+	FMOVQ xff00(R24), F28
+	AND4(28,0,0)
+	AND4(28,1,1)
+	AND4(28,2,2)
+	AND4(28,3,3)
 	ORR4(0,16,28)
 	FMOVQ F28, 544(R22)
-	ORR4(1,17,30)
-	FMOVQ F30, 560(R22)
-	ORR4(2,18,31)
-	FMOVQ F31, 576(R22)
-	ORR4(3,19,29)
-	FMOVQ F29, 592(R22)
-block12:
+	ORR4(1,17,28)
+	FMOVQ F28, 560(R22)
+	ORR4(2,18,28)
+	FMOVQ F28, 576(R22)
+	ORR4(3,19,28)
+	FMOVQ F28, 592(R22)
+gradient_1:
+#line 1 "Galaxy.gradient"
 	FMOVQ 480(R22), F28
 	BIC4(28,24,3)
-	FMOVQ 496(R22), F29
-	BIC4(29,25,0)
-	FMOVQ 512(R22), F30
-	BIC4(30,26,1)
-	FMOVQ 528(R22), F31
-	BIC4(31,27,2)
+	FMOVQ 496(R22), F28
+	BIC4(28,25,0)
+	FMOVQ 512(R22), F28
+	BIC4(28,26,1)
+	FMOVQ 528(R22), F28
+	BIC4(28,27,2)
 	ORR4(3,0,0)
 	ORR4(0,1,0)
 	ORR4(0,2,1)
-	UMAXV4(1,0); FIRSTS(0,0); CBZW R0, block13
+	UMAXV4(1,0); FIRSTS(0,0); CBZW R0, gradient_2
 	FMOVQ x3f800000(R24), F28
 	FSUB4(28,20,0)
 	FSUB4(28,21,1)
 	FSUB4(28,22,2)
 	FSUB4(28,23,3)
+#line 1 "Galaxy.blend"
 	FMOVQ x0(R24), F29
 	FMAX4(0,29,0)
 	FMAX4(1,29,1)
@@ -2181,25 +2356,25 @@ block12:
 	FMIN4(1,28,1)
 	FMIN4(2,28,2)
 	FMIN4(3,28,3)
-	FMOVQ x43000000(R24), F30
-	FMUL4(30,0,0)
-	FMUL4(30,1,1)
-	FMUL4(30,2,2)
-	FMUL4(30,3,3)
+	FMOVQ x43000000(R24), F28
+	FMUL4(28,0,0)
+	FMUL4(28,1,1)
+	FMUL4(28,2,2)
+	FMUL4(28,3,3)
 	FCVTZS4(0,8)
 	FCVTZS4(1,9)
 	FCVTZS4(2,10)
 	FCVTZS4(3,11)
-	FMOVQ x80(R24), F31
-	SUB4(8,31,12)
-	SUB4(9,31,13)
-	SUB4(10,31,14)
-	SUB4(11,31,15)
-	FMOVQ xd800d0(R24), F29
-	MUL4(29,12,4)
-	MUL4(29,13,5)
-	MUL4(29,14,6)
-	MUL4(29,15,7)
+	FMOVQ x80(R24), F28
+	SUB4(8,28,12)
+	SUB4(9,28,13)
+	SUB4(10,28,14)
+	SUB4(11,28,15)
+	FMOVQ xd800d0(R24), F28
+	MUL4(28,12,4)
+	MUL4(28,13,5)
+	MUL4(28,14,6)
+	MUL4(28,15,7)
 	FMOVQ x6000ff(R24), F28
 	MUL4(28,8,0)
 	MUL4(28,9,1)
@@ -2213,21 +2388,21 @@ block12:
 	SSHR4(7,1,1)
 	SSHR4(7,2,2)
 	SSHR4(7,3,3)
-	FMOVQ xff00ff(R24), F30
-	AND4(30,0,16)
-	AND4(30,1,17)
-	AND4(30,2,18)
-	AND4(30,3,19)
-	FMOVQ xa800(R24), F31
-	MUL4(31,12,4)
-	MUL4(31,13,5)
-	MUL4(31,14,6)
-	MUL4(31,15,7)
-	FMOVQ x8800(R24), F29
-	MUL4(29,8,0)
-	MUL4(29,9,1)
-	MUL4(29,10,2)
-	MUL4(29,11,3)
+	FMOVQ xff00ff(R24), F28
+	AND4(28,0,16)
+	AND4(28,1,17)
+	AND4(28,2,18)
+	AND4(28,3,19)
+	FMOVQ xa800(R24), F28
+	MUL4(28,12,4)
+	MUL4(28,13,5)
+	MUL4(28,14,6)
+	MUL4(28,15,7)
+	FMOVQ x8800(R24), F28
+	MUL4(28,8,0)
+	MUL4(28,9,1)
+	MUL4(28,10,2)
+	MUL4(28,11,3)
 	ADD4(0,4,0)
 	ADD4(1,5,1)
 	ADD4(2,6,2)
@@ -2245,62 +2420,64 @@ block12:
 	ORR4(1,17,1)
 	ORR4(2,18,2)
 	ORR4(3,19,3)
-	FMOVQ 544(R22), F30
-	MOV4(30,31); BIT4(24,0,31)
-	FMOVQ F31, 544(R22)
-	FMOVQ 560(R22), F29
-	MOV4(29,28); BIT4(25,1,28)
-	FMOVQ F28, 560(R22)
-	FMOVQ 576(R22), F30
-	MOV4(30,31); BIT4(26,2,31)
-	FMOVQ F31, 576(R22)
+#line 1 "Galaxy.gradient"
+	FMOVQ 544(R22), F28
+	MOV4(28,30); BIT4(24,0,30)
+	FMOVQ F30, 544(R22)
+	FMOVQ 560(R22), F28
+	MOV4(28,30); BIT4(25,1,30)
+	FMOVQ F30, 560(R22)
+	FMOVQ 576(R22), F28
+	MOV4(28,30); BIT4(26,2,30)
+	FMOVQ F30, 576(R22)
 	FMOVQ 592(R22), F28
-	MOV4(28,29); BIT4(27,3,29)
-	FMOVQ F29, 592(R22)
-block13:
-block14:
+	MOV4(28,30); BIT4(27,3,30)
+	FMOVQ F30, 592(R22)
+gradient_2:
+gradient_3:
 	FMOVQ 480(R22), F28
 	FMOVQ 496(R22), F29
 	ORR4(28,29,0)
-	FMOVQ 512(R22), F30
-	ORR4(0,30,0)
-	FMOVQ 528(R22), F31
-	ORR4(0,31,1)
-	UMAXV4(1,0); FIRSTS(0,0); CBZW R0, block15
+	FMOVQ 512(R22), F28
+	ORR4(0,28,0)
+	FMOVQ 528(R22), F28
+	ORR4(0,28,1)
+	UMAXV4(1,0); FIRSTS(0,0); CBZW R0, gradient_4
+#line 1 "Galaxy.blend"
 	FMOVQ x0(R24), F28
 	FCMGT4(20,28,1); BSL4(20,28,1)
 	FCMGT4(21,28,2); BSL4(21,28,2)
 	FCMGT4(22,28,3); BSL4(22,28,3)
 	FCMGT4(23,28,4); BSL4(23,28,4)
-	FMOVQ x3f800000(R24), F29
-	FMIN4(1,29,0)
-	FMIN4(2,29,1)
-	FMIN4(3,29,2)
-	FMIN4(4,29,3)
-	FMOVQ x43000000(R24), F30
-	FMUL4(30,0,0)
-	FMUL4(30,1,1)
-	FMUL4(30,2,2)
-	FMUL4(30,3,3)
+	FMOVQ x3f800000(R24), F28
+	FMIN4(1,28,0)
+	FMIN4(2,28,1)
+	FMIN4(3,28,2)
+	FMIN4(4,28,3)
+	FMOVQ x43000000(R24), F28
+	FMUL4(28,0,0)
+	FMUL4(28,1,1)
+	FMUL4(28,2,2)
+	FMUL4(28,3,3)
 	FCVTZS4(0,8)
 	FCVTZS4(1,9)
 	FCVTZS4(2,10)
 	FCVTZS4(3,11)
-	FMOVQ x80(R24), F31
-	SUB4(8,31,12)
-	SUB4(9,31,13)
-	SUB4(10,31,14)
-	SUB4(11,31,15)
+	FMOVQ x80(R24), F28
+	SUB4(8,28,12)
+	SUB4(9,28,13)
+	SUB4(10,28,14)
+	SUB4(11,28,15)
 	FMOVQ xff0050(R24), F28
 	MUL4(28,12,4)
 	MUL4(28,13,5)
 	MUL4(28,14,6)
 	MUL4(28,15,7)
-	FMOVQ xd800d0(R24), F29
-	MUL4(29,8,0)
-	MUL4(29,9,1)
-	MUL4(29,10,2)
-	MUL4(29,11,3)
+	FMOVQ xd800d0(R24), F28
+	MUL4(28,8,0)
+	MUL4(28,9,1)
+	MUL4(28,10,2)
+	MUL4(28,11,3)
 	ADD4(0,4,0)
 	ADD4(1,5,1)
 	ADD4(2,6,2)
@@ -2309,20 +2486,20 @@ block14:
 	SSHR4(7,1,1)
 	SSHR4(7,2,2)
 	SSHR4(7,3,3)
-	FMOVQ xff00ff(R24), F30
-	AND4(30,0,16)
-	AND4(30,1,17)
-	AND4(30,2,18)
-	AND4(30,3,19)
-	FMOVQ xa800(R24), F31
-	MUL4(31,12,4)
-	MUL4(31,13,5)
-	MUL4(31,14,6)
-	MUL4(31,15,7)
-	MUL4(31,8,0)
-	MUL4(31,9,1)
-	MUL4(31,10,2)
-	MUL4(31,11,3)
+	FMOVQ xff00ff(R24), F28
+	AND4(28,0,16)
+	AND4(28,1,17)
+	AND4(28,2,18)
+	AND4(28,3,19)
+	FMOVQ xa800(R24), F28
+	MUL4(28,12,4)
+	MUL4(28,13,5)
+	MUL4(28,14,6)
+	MUL4(28,15,7)
+	MUL4(28,8,0)
+	MUL4(28,9,1)
+	MUL4(28,10,2)
+	MUL4(28,11,3)
 	ADD4(0,4,0)
 	ADD4(1,5,1)
 	ADD4(2,6,2)
@@ -2340,37 +2517,38 @@ block14:
 	ORR4(1,17,1)
 	ORR4(2,18,2)
 	ORR4(3,19,3)
-	FMOVQ 544(R22), F29
+#line 1 "Galaxy.gradient"
+	FMOVQ 544(R22), F28
 	FMOVQ 480(R22), F30
-	MOV4(29,31); BIT4(30,0,31)
+	MOV4(28,31); BIT4(30,0,31)
 	FMOVQ F31, 544(R22)
 	FMOVQ 560(R22), F28
-	FMOVQ 496(R22), F29
 	MOV4(28,30); BIT4(29,1,30)
 	FMOVQ F30, 560(R22)
-	FMOVQ 576(R22), F31
-	FMOVQ 512(R22), F28
-	MOV4(31,29); BIT4(28,2,29)
-	FMOVQ F29, 576(R22)
-	FMOVQ 592(R22), F30
-	FMOVQ 528(R22), F28
-	MOV4(30,29); BIT4(28,3,29)
-	FMOVQ F29, 592(R22)
-block15:
+	FMOVQ 576(R22), F28
+	FMOVQ 512(R22), F29
+	MOV4(28,30); BIT4(29,2,30)
+	FMOVQ F30, 576(R22)
+	FMOVQ 592(R22), F28
+	FMOVQ 528(R22), F29
+	MOV4(28,30); BIT4(29,3,30)
+	FMOVQ F30, 592(R22)
+gradient_4:
+#line 1 "Galaxy.blend"
 	FMOVQ xff00ff(R24), F28
 	FMOVQ 544(R22), F29
 	AND4(28,29,0)
-	FMOVQ 560(R22), F30
-	AND4(28,30,1)
-	FMOVQ 576(R22), F31
-	AND4(28,31,2)
+	FMOVQ 560(R22), F29
+	AND4(28,29,1)
+	FMOVQ 576(R22), F29
+	AND4(28,29,2)
 	FMOVQ 592(R22), F29
 	AND4(28,29,3)
-	FMOVQ x3(R24), F30
-	MUL4(30,0,0)
-	MUL4(30,1,1)
-	MUL4(30,2,2)
-	MUL4(30,3,3)
+	FMOVQ x3(R24), F29
+	MUL4(29,0,0)
+	MUL4(29,1,1)
+	MUL4(29,2,2)
+	MUL4(29,3,3)
 	SSHR4(7,0,0)
 	SSHR4(7,1,1)
 	SSHR4(7,2,2)
@@ -2379,90 +2557,91 @@ block15:
 	AND4(28,1,5)
 	AND4(28,2,6)
 	AND4(28,3,7)
-	FMOVQ xff00(R24), F31
-	FMOVQ 544(R22), F29
-	AND4(31,29,0)
+	FMOVQ xff00(R24), F28
+	FMOVQ 544(R22), F30
+	AND4(28,30,0)
 	FMOVQ 560(R22), F30
-	AND4(31,30,1)
-	FMOVQ 576(R22), F28
-	AND4(31,28,2)
-	FMOVQ 592(R22), F29
-	AND4(31,29,3)
-	FMOVQ x3(R24), F30
-	MUL4(30,0,0)
-	MUL4(30,1,1)
-	MUL4(30,2,2)
-	MUL4(30,3,3)
+	AND4(28,30,1)
+	FMOVQ 576(R22), F30
+	AND4(28,30,2)
+	FMOVQ 592(R22), F30
+	AND4(28,30,3)
+	MUL4(29,0,0)
+	MUL4(29,1,1)
+	MUL4(29,2,2)
+	MUL4(29,3,3)
 	SSHR4(7,0,0)
 	SSHR4(7,1,1)
 	SSHR4(7,2,2)
 	SSHR4(7,3,3)
-	AND4(31,0,0)
-	AND4(31,1,1)
-	AND4(31,2,2)
-	AND4(31,3,3)
+	AND4(28,0,0)
+	AND4(28,1,1)
+	AND4(28,2,2)
+	AND4(28,3,3)
 	ORR4(0,4,28)
 	FMOVQ F28, 480(R22)
-	ORR4(1,5,29)
-	FMOVQ F29, 496(R22)
-	ORR4(2,6,30)
-	FMOVQ F30, 512(R22)
-	ORR4(3,7,31)
-	FMOVQ F31, 528(R22)
+	ORR4(1,5,28)
+	FMOVQ F28, 496(R22)
+	ORR4(2,6,28)
+	FMOVQ F28, 512(R22)
+	ORR4(3,7,28)
+	FMOVQ F28, 528(R22)
 	FMOVQ x104(R24), F28
 	FMOVQ F28, 608(R22)
 	FMOVQ F28, 624(R22)
 	FMOVQ F28, 640(R22)
 	FMOVQ F28, 656(R22)
-	FMOVQ 304(R22), F29
-	FMOVQ 288(R22), F30
-	AND4(29,30,0)
-	FMOVQ 320(R22), F31
-	AND4(31,0,0)
+#line 1 "Galaxy.look"
+	FMOVQ 304(R22), F28
+	FMOVQ 288(R22), F29
+	AND4(28,29,0)
+	FMOVQ 320(R22), F28
+	AND4(28,0,0)
 	FMOVQ 336(R22), F28
 	AND4(28,0,1)
-	UMINV4(1,0); FIRSTS(0,0); CBNZW R0, block17
-	FMOVQ x1(R24), F29
-	FMOVQ 32(R22), F30
-	CMEQ4(29,30,4)
-	FMOVQ 48(R22), F31
-	CMEQ4(29,31,5)
-	FMOVQ 64(R22), F28
-	CMEQ4(29,28,6)
-	FMOVQ 80(R22), F30
-	CMEQ4(29,30,7)
-	FMOVQ x3e99999a(R24), F31
-	FMOVQ 416(R22), F28
-	FCMGT4(31,28,0)
+	UMINV4(1,0); FIRSTS(0,0); CBNZW R0, radius_1
+	FMOVQ x1(R24), F28
+	FMOVQ 32(R22), F29
+	CMEQ4(28,29,4)
+	FMOVQ 48(R22), F29
+	CMEQ4(28,29,5)
+	FMOVQ 64(R22), F29
+	CMEQ4(28,29,6)
+	FMOVQ 80(R22), F29
+	CMEQ4(28,29,7)
+	FMOVQ x3e99999a(R24), F28
+	FMOVQ 416(R22), F29
+	FCMGT4(28,29,0)
 	FMOVQ 432(R22), F29
-	FCMGT4(31,29,1)
-	FMOVQ 448(R22), F30
-	FCMGT4(31,30,2)
-	FMOVQ 464(R22), F28
-	FCMGT4(31,28,3)
+	FCMGT4(28,29,1)
+	FMOVQ 448(R22), F29
+	FCMGT4(28,29,2)
+	FMOVQ 464(R22), F29
+	FCMGT4(28,29,3)
 	AND4(4,0,20)
 	AND4(5,1,21)
 	AND4(6,2,22)
 	AND4(7,3,23)
-	FMOVQ x6(R24), F29
-	FMOVQ 352(R22), F30
-	ADD4(29,30,0)
-	FMOVQ 368(R22), F28
-	ADD4(29,28,1)
-	FMOVQ 384(R22), F31
-	ADD4(29,31,2)
-	FMOVQ 400(R22), F30
-	ADD4(29,30,3)
+#line 1 "Galaxy.chance"
+	FMOVQ x6(R24), F28
+	FMOVQ 352(R22), F29
+	ADD4(28,29,0)
+	FMOVQ 368(R22), F29
+	ADD4(28,29,1)
+	FMOVQ 384(R22), F29
+	ADD4(28,29,2)
+	FMOVQ 400(R22), F29
+	ADD4(28,29,3)
 	FMOVQ xffff(R24), F28
 	AND4(28,0,0)
 	AND4(28,1,1)
 	AND4(28,2,2)
 	AND4(28,3,3)
-	FMOVQ x61c9(R24), F31
-	MUL4(31,0,4)
-	MUL4(31,1,5)
-	MUL4(31,2,6)
-	MUL4(31,3,7)
+	FMOVQ x61c9(R24), F28
+	MUL4(28,0,4)
+	MUL4(28,1,5)
+	MUL4(28,2,6)
+	MUL4(28,3,7)
 	SSHR4(11,4,0)
 	SSHR4(11,5,1)
 	SSHR4(11,6,2)
@@ -2471,14 +2650,15 @@ block15:
 	EOR4(1,5,1)
 	EOR4(2,6,2)
 	EOR4(3,7,3)
-	AND4(28,0,0)
-	AND4(28,1,1)
-	AND4(28,2,2)
-	AND4(28,3,3)
-	MUL4(31,0,4)
-	MUL4(31,1,5)
-	MUL4(31,2,6)
-	MUL4(31,3,7)
+	FMOVQ xffff(R24), F29
+	AND4(29,0,0)
+	AND4(29,1,1)
+	AND4(29,2,2)
+	AND4(29,3,3)
+	MUL4(28,0,4)
+	MUL4(28,1,5)
+	MUL4(28,2,6)
+	MUL4(28,3,7)
 	SSHR4(11,4,0)
 	SSHR4(11,5,1)
 	SSHR4(11,6,2)
@@ -2487,19 +2667,20 @@ block15:
 	EOR4(1,5,1)
 	EOR4(2,6,2)
 	EOR4(3,7,3)
-	AND4(28,0,0)
-	AND4(28,1,1)
-	AND4(28,2,2)
-	AND4(28,3,3)
+	AND4(29,0,0)
+	AND4(29,1,1)
+	AND4(29,2,2)
+	AND4(29,3,3)
 	SCVTF4(0,0)
 	SCVTF4(1,1)
 	SCVTF4(2,2)
 	SCVTF4(3,3)
-	FMOVQ x37800000(R24), F29
-	FMUL4(29,0,4)
-	FMUL4(29,1,5)
-	FMUL4(29,2,6)
-	FMUL4(29,3,7)
+	FMOVQ x37800000(R24), F28
+	FMUL4(28,0,4)
+	FMUL4(28,1,5)
+	FMUL4(28,2,6)
+	FMUL4(28,3,7)
+#line 1 "Galaxy.look"
 	FMUL4(4,4,0)
 	FMUL4(5,5,1)
 	FMUL4(6,6,2)
@@ -2512,36 +2693,36 @@ block15:
 	FMUL4(1,5,5)
 	FMUL4(2,6,6)
 	FMUL4(3,7,7)
-	FMOVQ x42480000(R24), F30
-	FMUL4(30,4,0)
-	FMUL4(30,5,1)
-	FMUL4(30,6,2)
-	FMUL4(30,7,3)
+	FMOVQ x42480000(R24), F28
+	FMUL4(28,4,0)
+	FMUL4(28,5,1)
+	FMUL4(28,6,2)
+	FMUL4(28,7,3)
 	FCVTZS4(0,0)
 	FCVTZS4(1,1)
 	FCVTZS4(2,2)
 	FCVTZS4(3,3)
-	FMOVQ x18(R24), F31
-	ADD4(31,0,16)
-	ADD4(31,1,17)
-	ADD4(31,2,18)
-	ADD4(31,3,19)
+	FMOVQ x18(R24), F28
+	ADD4(28,0,16)
+	ADD4(28,1,17)
+	ADD4(28,2,18)
+	ADD4(28,3,19)
 	FMOVQ xc03868(R24), F24
 	FMOVQ xc03868(R24), F25
 	FMOVQ xc03868(R24), F26
 	FMOVQ xc03868(R24), F27
 	FMOVQ 288(R22), F28
 	ORR4(20,28,3)
-	FMOVQ 304(R22), F29
-	ORR4(21,29,0)
-	FMOVQ 320(R22), F30
-	ORR4(22,30,1)
-	FMOVQ 336(R22), F31
-	ORR4(23,31,2)
+	FMOVQ 304(R22), F28
+	ORR4(21,28,0)
+	FMOVQ 320(R22), F28
+	ORR4(22,28,1)
+	FMOVQ 336(R22), F28
+	ORR4(23,28,2)
 	AND4(0,3,0)
 	AND4(1,0,0)
 	AND4(2,0,1)
-	UMINV4(1,0); FIRSTS(0,0); CBNZW R0, block16
+	UMINV4(1,0); FIRSTS(0,0); CBNZW R0, look_2
 	FMOVQ x41000000(R24), F28
 	FMUL4(28,4,0)
 	FMUL4(28,5,1)
@@ -2551,95 +2732,49 @@ block15:
 	FCVTZS4(1,1)
 	FCVTZS4(2,2)
 	FCVTZS4(3,3)
-	FMOVQ xf(R24), F29
-	ADD4(29,0,30)
-	FMOVQ F30, 32(R22)
-	ADD4(29,1,31)
-	FMOVQ F31, 48(R22)
-	ADD4(29,2,28)
-	FMOVQ F28, 64(R22)
-	ADD4(29,3,30)
-	FMOVQ F30, 80(R22)
-	FMOVQ x3f0ccccd(R24), F31
-	FMUL4(31,4,0)
-	FMUL4(31,5,1)
-	FMUL4(31,6,2)
-	FMUL4(31,7,3)
+	FMOVQ xf(R24), F28
+	ADD4(28,0,29)
+	FMOVQ F29, 32(R22)
+	ADD4(28,1,29)
+	FMOVQ F29, 48(R22)
+	ADD4(28,2,29)
+	FMOVQ F29, 64(R22)
+	ADD4(28,3,29)
+	FMOVQ F29, 80(R22)
+	FMOVQ x3f0ccccd(R24), F28
+	FMUL4(28,4,0)
+	FMUL4(28,5,1)
+	FMUL4(28,6,2)
+	FMUL4(28,7,3)
 	FMOVQ x3dcccccd(R24), F28
 	FADD4(28,0,0)
 	FADD4(28,1,1)
 	FADD4(28,2,2)
 	FADD4(28,3,3)
-	FMOVQ x43000000(R24), F29
-	FMUL4(29,0,0)
-	FMUL4(29,1,1)
-	FMUL4(29,2,2)
-	FMUL4(29,3,3)
+#line 1 "Galaxy.blend"
+	FMOVQ x43000000(R24), F28
+	FMUL4(28,0,0)
+	FMUL4(28,1,1)
+	FMUL4(28,2,2)
+	FMUL4(28,3,3)
 	FCVTZS4(0,12)
 	FCVTZS4(1,13)
 	FCVTZS4(2,14)
 	FCVTZS4(3,15)
-	FMOVQ x3f000000(R24), F30
-	FMUL4(30,4,8)
-	FMUL4(30,5,9)
-	FMUL4(30,6,10)
-	FMUL4(30,7,11)
-	FMOVQ 544(R22), F31
-	SSHR4(16,31,0)
+#line 1 "Galaxy.look"
+	FMOVQ x3f000000(R24), F28
+	FMUL4(28,4,8)
+	FMUL4(28,5,9)
+	FMUL4(28,6,10)
+	FMUL4(28,7,11)
+#line 1 "Galaxy.shine"
+	FMOVQ 544(R22), F28
+	SSHR4(16,28,0)
 	FMOVQ 560(R22), F28
 	SSHR4(16,28,1)
-	FMOVQ 576(R22), F29
-	SSHR4(16,29,2)
-	FMOVQ 592(R22), F30
+	FMOVQ 576(R22), F28
+	SSHR4(16,28,2)
 	SSHR4(16,30,3)
-	SCVTF4(0,0)
-	SCVTF4(1,1)
-	SCVTF4(2,2)
-	SCVTF4(3,3)
-	FMOVQ x437f0000(R24), F31
-	FDIV4(31,0,0)
-	FDIV4(31,1,1)
-	FDIV4(31,2,2)
-	FDIV4(31,3,3)
-	FADD4(0,8,0)
-	FADD4(1,9,1)
-	FADD4(2,10,2)
-	FADD4(3,11,3)
-	FMOVQ x3f800000(R24), F28
-	FMIN4(0,28,0)
-	FMIN4(1,28,1)
-	FMIN4(2,28,2)
-	FMIN4(3,28,3)
-	FMUL4(31,0,0)
-	FMUL4(31,1,1)
-	FMUL4(31,2,2)
-	FMUL4(31,3,3)
-	FMOVQ x3f000000(R24), F29
-	FADD4(29,0,0)
-	FADD4(29,1,1)
-	FADD4(29,2,2)
-	FADD4(29,3,3)
-	FCVTZS4(0,0)
-	FCVTZS4(1,1)
-	FCVTZS4(2,2)
-	FCVTZS4(3,3)
-	SHL4(16,0,4)
-	SHL4(16,1,5)
-	SHL4(16,2,6)
-	SHL4(16,3,7)
-	FMOVQ 544(R22), F30
-	SSHR4(8,30,0)
-	FMOVQ 560(R22), F28
-	SSHR4(8,28,1)
-	FMOVQ 576(R22), F31
-	SSHR4(8,31,2)
-	FMOVQ 592(R22), F29
-	SSHR4(8,29,3)
-	FMOVQ xff(R24), F30
-	AND4(30,0,0)
-	AND4(30,1,1)
-	AND4(30,2,2)
-	AND4(30,3,3)
 	SCVTF4(0,0)
 	SCVTF4(1,1)
 	SCVTF4(2,2)
@@ -2653,20 +2788,69 @@ block15:
 	FADD4(1,9,1)
 	FADD4(2,10,2)
 	FADD4(3,11,3)
-	FMOVQ x3f800000(R24), F31
-	FMIN4(0,31,0)
-	FMIN4(1,31,1)
-	FMIN4(2,31,2)
-	FMIN4(3,31,3)
+#line 1 "Galaxy.rgb"
+	FMOVQ x3f800000(R24), F29
+	FMIN4(0,29,0)
+	FMIN4(1,29,1)
+	FMIN4(2,29,2)
+	FMIN4(3,29,3)
 	FMUL4(28,0,0)
 	FMUL4(28,1,1)
 	FMUL4(28,2,2)
 	FMUL4(28,3,3)
-	FMOVQ x3f000000(R24), F29
-	FADD4(29,0,0)
-	FADD4(29,1,1)
-	FADD4(29,2,2)
-	FADD4(29,3,3)
+	FMOVQ x3f000000(R24), F28
+	FADD4(28,0,0)
+	FADD4(28,1,1)
+	FADD4(28,2,2)
+	FADD4(28,3,3)
+	FCVTZS4(0,0)
+	FCVTZS4(1,1)
+	FCVTZS4(2,2)
+	FCVTZS4(3,3)
+	SHL4(16,0,4)
+	SHL4(16,1,5)
+	SHL4(16,2,6)
+	SHL4(16,3,7)
+#line 1 "Galaxy.shine"
+	FMOVQ 544(R22), F28
+	SSHR4(8,28,0)
+	FMOVQ 560(R22), F28
+	SSHR4(8,28,1)
+	FMOVQ 576(R22), F28
+	SSHR4(8,28,2)
+	SSHR4(8,30,3)
+	FMOVQ xff(R24), F28
+	AND4(28,0,0)
+	AND4(28,1,1)
+	AND4(28,2,2)
+	AND4(28,3,3)
+	SCVTF4(0,0)
+	SCVTF4(1,1)
+	SCVTF4(2,2)
+	SCVTF4(3,3)
+	FMOVQ x437f0000(R24), F28
+	FDIV4(28,0,0)
+	FDIV4(28,1,1)
+	FDIV4(28,2,2)
+	FDIV4(28,3,3)
+	FADD4(0,8,0)
+	FADD4(1,9,1)
+	FADD4(2,10,2)
+	FADD4(3,11,3)
+#line 1 "Galaxy.rgb"
+	FMIN4(0,29,0)
+	FMIN4(1,29,1)
+	FMIN4(2,29,2)
+	FMIN4(3,29,3)
+	FMUL4(28,0,0)
+	FMUL4(28,1,1)
+	FMUL4(28,2,2)
+	FMUL4(28,3,3)
+	FMOVQ x3f000000(R24), F28
+	FADD4(28,0,0)
+	FADD4(28,1,1)
+	FADD4(28,2,2)
+	FADD4(28,3,3)
 	FCVTZS4(0,0)
 	FCVTZS4(1,1)
 	FCVTZS4(2,2)
@@ -2679,14 +2863,15 @@ block15:
 	ADD4(1,5,5)
 	ADD4(2,6,6)
 	ADD4(3,7,7)
-	FMOVQ 544(R22), F31
-	AND4(30,31,0)
-	FMOVQ 560(R22), F28
-	AND4(30,28,1)
+#line 1 "Galaxy.shine"
+	FMOVQ xff(R24), F28
+	FMOVQ 544(R22), F29
+	AND4(28,29,0)
+	FMOVQ 560(R22), F29
+	AND4(28,29,1)
 	FMOVQ 576(R22), F29
-	AND4(30,29,2)
-	FMOVQ 592(R22), F31
-	AND4(30,31,3)
+	AND4(28,29,2)
+	AND4(28,30,3)
 	SCVTF4(0,0)
 	SCVTF4(1,1)
 	SCVTF4(2,2)
@@ -2700,6 +2885,7 @@ block15:
 	FADD4(1,9,1)
 	FADD4(2,10,2)
 	FADD4(3,11,3)
+#line 1 "Galaxy.rgb"
 	FMOVQ x3f800000(R24), F29
 	FMIN4(0,29,0)
 	FMIN4(1,29,1)
@@ -2709,11 +2895,11 @@ block15:
 	FMUL4(28,1,1)
 	FMUL4(28,2,2)
 	FMUL4(28,3,3)
-	FMOVQ x3f000000(R24), F30
-	FADD4(30,0,0)
-	FADD4(30,1,1)
-	FADD4(30,2,2)
-	FADD4(30,3,3)
+	FMOVQ x3f000000(R24), F28
+	FADD4(28,0,0)
+	FADD4(28,1,1)
+	FADD4(28,2,2)
+	FADD4(28,3,3)
 	FCVTZS4(0,0)
 	FCVTZS4(1,1)
 	FCVTZS4(2,2)
@@ -2722,11 +2908,12 @@ block15:
 	ADD4(1,5,5)
 	ADD4(2,6,6)
 	ADD4(3,7,7)
-	FMOVQ xff00ff(R24), F31
-	AND4(31,4,0)
-	AND4(31,5,1)
-	AND4(31,6,2)
-	AND4(31,7,3)
+#line 1 "Galaxy.blend"
+	FMOVQ xff00ff(R24), F28
+	AND4(28,4,0)
+	AND4(28,5,1)
+	AND4(28,6,2)
+	AND4(28,7,3)
 	MUL4(0,12,0)
 	MUL4(1,13,1)
 	MUL4(2,14,2)
@@ -2735,15 +2922,15 @@ block15:
 	SSHR4(7,1,1)
 	SSHR4(7,2,2)
 	SSHR4(7,3,3)
-	AND4(31,0,8)
-	AND4(31,1,9)
-	AND4(31,2,10)
-	AND4(31,3,11)
-	FMOVQ xff00(R24), F29
-	AND4(29,4,0)
-	AND4(29,5,1)
-	AND4(29,6,2)
-	AND4(29,7,3)
+	AND4(28,0,8)
+	AND4(28,1,9)
+	AND4(28,2,10)
+	AND4(28,3,11)
+	FMOVQ xff00(R24), F28
+	AND4(28,4,0)
+	AND4(28,5,1)
+	AND4(28,6,2)
+	AND4(28,7,3)
 	MUL4(0,12,0)
 	MUL4(1,13,1)
 	MUL4(2,14,2)
@@ -2752,28 +2939,29 @@ block15:
 	SSHR4(7,1,1)
 	SSHR4(7,2,2)
 	SSHR4(7,3,3)
-	AND4(29,0,0)
-	AND4(29,1,1)
-	AND4(29,2,2)
-	AND4(29,3,3)
+	AND4(28,0,0)
+	AND4(28,1,1)
+	AND4(28,2,2)
+	AND4(28,3,3)
 	ORR4(0,8,0)
 	ORR4(1,9,1)
 	ORR4(2,10,2)
 	ORR4(3,11,3)
+#line 1 "Galaxy.look"
 	FMOVQ 32(R22), F28
 	BIF4(20,28,16)
-	FMOVQ 48(R22), F30
-	BIF4(21,30,17)
-	FMOVQ 64(R22), F31
-	BIF4(22,31,18)
-	FMOVQ 80(R22), F29
-	BIF4(23,29,19)
+	FMOVQ 48(R22), F28
+	BIF4(21,28,17)
+	FMOVQ 64(R22), F28
+	BIF4(22,28,18)
+	FMOVQ 80(R22), F28
+	BIF4(23,28,19)
 	FMOVQ xc03868(R24), F28
 	MOV4(0,24); BIT4(20,28,24)
 	MOV4(1,25); BIT4(21,28,25)
 	MOV4(2,26); BIT4(22,28,26)
 	MOV4(3,27); BIT4(23,28,27)
-block16:
+look_2:
 	FMOVQ 288(R22), F0
 	FMOVQ x104(R24), F28
 	MOV4(16,29); BIT4(0,28,29)
@@ -2785,128 +2973,129 @@ block16:
 	MOV4(18,31); BIT4(2,28,31)
 	FMOVQ F31, 640(R22)
 	FMOVQ 336(R22), F3
-	MOV4(19,29); BIT4(3,28,29)
-	FMOVQ F29, 656(R22)
-	FMOVQ 480(R22), F30
-	MOV4(24,31); BIT4(0,30,31)
+	MOV4(19,31); BIT4(3,28,31)
+	FMOVQ F31, 656(R22)
+	FMOVQ 480(R22), F28
+	MOV4(24,31); BIT4(0,28,31)
 	FMOVQ F31, 480(R22)
 	FMOVQ 496(R22), F28
-	MOV4(25,29); BIT4(1,28,29)
-	FMOVQ F29, 496(R22)
-	FMOVQ 512(R22), F30
-	MOV4(26,31); BIT4(2,30,31)
+	MOV4(25,31); BIT4(1,28,31)
+	FMOVQ F31, 496(R22)
+	FMOVQ 512(R22), F28
+	MOV4(26,31); BIT4(2,28,31)
 	FMOVQ F31, 512(R22)
 	FMOVQ 528(R22), F28
-	MOV4(27,29); BIT4(3,28,29)
-	FMOVQ F29, 528(R22)
-block17:
+	MOV4(27,31); BIT4(3,28,31)
+	FMOVQ F31, 528(R22)
+radius_1:
+#line 1 "Galaxy.draw"
 	FMOVQ x10000(R24), F28
 	FMOVQ 608(R22), F29
 	ADD4(28,29,1)
-	FMOVQ 624(R22), F30
-	ADD4(28,30,2)
-	FMOVQ 640(R22), F31
-	ADD4(28,31,3)
+	FMOVQ 624(R22), F29
+	ADD4(28,29,2)
+	FMOVQ 640(R22), F29
+	ADD4(28,29,3)
 	FMOVQ 656(R22), F29
 	ADD4(28,29,4)
-	FMOVQ 96(R22), F30
-	UMINV4(30,0); FIRSTS(0,0); CBZW R0, block18
-	CMPW R9, R5; BHS block18
-	ADD R5<<2, R8, R4
+	FMOVQ 96(R22), F28
+	UMINV4(28,0); FIRSTS(0,0); CBZW R0, draw_3
+	CMPW R8, R5; BHS draw_3
+	ADD R5<<2, R10, R4
 	FMOVQ 160(R22), F28
 	FMOVQ 224(R22), F29
 	MOV4(1,30)
 	FMOVQ 480(R22), F31
 	VST4 [V28.S4, V29.S4, V30.S4, V31.S4], (R4)
-block19:
+draw_4:
 	FMOVQ 112(R22), F28
-	UMINV4(28,0); FIRSTS(0,0); CBZW R0, block20
+	UMINV4(28,0); FIRSTS(0,0); CBZW R0, draw_5
 	ADDW $16, R5, R4
-	CMPW R9, R4; BHS block20
-	ADD R4<<2, R8, R4
+	CMPW R8, R4; BHS draw_5
+	ADD R4<<2, R10, R4
 	FMOVQ 176(R22), F28
 	FMOVQ 240(R22), F29
 	MOV4(2,30)
 	FMOVQ 496(R22), F31
 	VST4 [V28.S4, V29.S4, V30.S4, V31.S4], (R4)
-block21:
+draw_6:
 	FMOVQ 128(R22), F28
-	UMINV4(28,0); FIRSTS(0,0); CBZW R0, block22
+	UMINV4(28,0); FIRSTS(0,0); CBZW R0, draw_7
 	ADDW $32, R5, R4
-	CMPW R9, R4; BHS block22
-	ADD R4<<2, R8, R4
+	CMPW R8, R4; BHS draw_7
+	ADD R4<<2, R10, R4
 	FMOVQ 192(R22), F28
 	FMOVQ 256(R22), F29
 	MOV4(3,30)
 	FMOVQ 512(R22), F31
 	VST4 [V28.S4, V29.S4, V30.S4, V31.S4], (R4)
-block23:
+draw_8:
 	FMOVQ 144(R22), F28
-	UMINV4(28,0); FIRSTS(0,0); CBZW R0, block24
+	UMINV4(28,0); FIRSTS(0,0); CBZW R0, draw_9
 	ADDW $48, R5, R4
-	CMPW R9, R4; BHS block24
-	ADD R4<<2, R8, R4
+	CMPW R8, R4; BHS draw_9
+	ADD R4<<2, R10, R4
 	FMOVQ 208(R22), F28
 	FMOVQ 272(R22), F29
 	MOV4(4,30)
 	FMOVQ 528(R22), F31
 	VST4 [V28.S4, V29.S4, V30.S4, V31.S4], (R4)
-block25:
+draw_10:
 	ADDW $16, R6, R6
-	SUBS $1024, R25; BLO pause3
-resume3:
-	CMPW R12, R6; BLO block3
+	SUBS $1024, R25; BLO draw_2_pause
+draw_2_resume:
+	CMPW R12, R6; BLO draw_2
 	ADDW $1, R14, R14
-	SUBS $16, R25; BLO pause2
-resume2:
-	CMPW R15, R14; BLO block2
+	SUBS $16, R25; BLO draw_1_pause
+draw_1_resume:
+	CMPW R15, R14; BLO draw_1
 	RET
-block4:
+x_1:
 	DUP4(5,0)
-	FMOVQ lanes51309c7077367709(R24), F28
+	FMOVQ x0by4(R24), F28
 	ADD4(28,0,2)
 	GATHER(0,2,0,1,15)
 	ADDW $1, R5, R4
 	DUP4(4,0)
 	ADD4(28,0,2)
 	GATHER(0,2,0,1,14)
-	B block5
-block6:
+	B x_2
+x_3:
 	ADDW $16, R5, R4
 	DUP4(4,0)
-	FMOVQ lanes51309c7077367709(R24), F28
+	FMOVQ x0by4(R24), F28
 	ADD4(28,0,2)
 	GATHER(0,2,0,1,13)
 	ADDW $17, R5, R4
 	DUP4(4,0)
 	ADD4(28,0,2)
 	GATHER(0,2,0,1,12)
-	B block7
-block8:
+	B x_4
+x_5:
 	ADDW $32, R5, R4
 	DUP4(4,0)
-	FMOVQ lanes51309c7077367709(R24), F28
+	FMOVQ x0by4(R24), F28
 	ADD4(28,0,2)
 	GATHER(0,2,0,1,11)
 	ADDW $33, R5, R4
 	DUP4(4,0)
 	ADD4(28,0,2)
 	GATHER(0,2,0,1,10)
-	B block9
-block10:
+	B x_6
+x_7:
 	ADDW $48, R5, R4
 	DUP4(4,0)
-	FMOVQ lanes51309c7077367709(R24), F28
+	FMOVQ x0by4(R24), F28
 	ADD4(28,0,2)
 	GATHER(0,2,0,1,9)
 	ADDW $49, R5, R4
 	DUP4(4,0)
 	ADD4(28,0,2)
 	GATHER(0,2,0,1,8)
-	B block11
-block18:
+	B x_8
+draw_3:
 	DUP4(5,0)
-	FMOVQ lanes51309c7077367709(R24), F28
+	FMOVQ x0by4(R24), F28
 	ADD4(28,0,0)
 	MOV4(0,28)
 	FMOVQ 160(R22), F29
@@ -2915,7 +3104,7 @@ block18:
 	CALL ·cxScatterNEON(SB)
 	ADDW $1, R5, R4
 	DUP4(4,0)
-	FMOVQ lanes51309c7077367709(R24), F28
+	FMOVQ x0by4(R24), F28
 	ADD4(28,0,0)
 	MOV4(0,28)
 	FMOVQ 224(R22), F29
@@ -2924,7 +3113,7 @@ block18:
 	CALL ·cxScatterNEON(SB)
 	ADDW $2, R5, R4
 	DUP4(4,0)
-	FMOVQ lanes51309c7077367709(R24), F28
+	FMOVQ x0by4(R24), F28
 	ADD4(28,0,0)
 	MOV4(0,28)
 	MOV4(1,29)
@@ -2933,18 +3122,18 @@ block18:
 	CALL ·cxScatterNEON(SB)
 	ADDW $3, R5, R4
 	DUP4(4,0)
-	FMOVQ lanes51309c7077367709(R24), F28
+	FMOVQ x0by4(R24), F28
 	ADD4(28,0,0)
 	MOV4(0,28)
 	FMOVQ 480(R22), F29
 	FMOVQ 96(R22), F30
 	LDP 24(R26), (R0, R1)
 	CALL ·cxScatterNEON(SB)
-	B block19
-block20:
+	B draw_4
+draw_5:
 	ADDW $16, R5, R4
 	DUP4(4,0)
-	FMOVQ lanes51309c7077367709(R24), F28
+	FMOVQ x0by4(R24), F28
 	ADD4(28,0,0)
 	MOV4(0,28)
 	FMOVQ 176(R22), F29
@@ -2953,7 +3142,7 @@ block20:
 	CALL ·cxScatterNEON(SB)
 	ADDW $17, R5, R4
 	DUP4(4,0)
-	FMOVQ lanes51309c7077367709(R24), F28
+	FMOVQ x0by4(R24), F28
 	ADD4(28,0,0)
 	MOV4(0,28)
 	FMOVQ 240(R22), F29
@@ -2962,7 +3151,7 @@ block20:
 	CALL ·cxScatterNEON(SB)
 	ADDW $18, R5, R4
 	DUP4(4,0)
-	FMOVQ lanes51309c7077367709(R24), F28
+	FMOVQ x0by4(R24), F28
 	ADD4(28,0,0)
 	MOV4(0,28)
 	MOV4(2,29)
@@ -2971,18 +3160,18 @@ block20:
 	CALL ·cxScatterNEON(SB)
 	ADDW $19, R5, R4
 	DUP4(4,0)
-	FMOVQ lanes51309c7077367709(R24), F28
+	FMOVQ x0by4(R24), F28
 	ADD4(28,0,0)
 	MOV4(0,28)
 	FMOVQ 496(R22), F29
 	FMOVQ 112(R22), F30
 	LDP 24(R26), (R0, R1)
 	CALL ·cxScatterNEON(SB)
-	B block21
-block22:
+	B draw_6
+draw_7:
 	ADDW $32, R5, R4
 	DUP4(4,0)
-	FMOVQ lanes51309c7077367709(R24), F28
+	FMOVQ x0by4(R24), F28
 	ADD4(28,0,0)
 	MOV4(0,28)
 	FMOVQ 192(R22), F29
@@ -2991,7 +3180,7 @@ block22:
 	CALL ·cxScatterNEON(SB)
 	ADDW $33, R5, R4
 	DUP4(4,0)
-	FMOVQ lanes51309c7077367709(R24), F28
+	FMOVQ x0by4(R24), F28
 	ADD4(28,0,0)
 	MOV4(0,28)
 	FMOVQ 256(R22), F29
@@ -3000,7 +3189,7 @@ block22:
 	CALL ·cxScatterNEON(SB)
 	ADDW $34, R5, R4
 	DUP4(4,0)
-	FMOVQ lanes51309c7077367709(R24), F28
+	FMOVQ x0by4(R24), F28
 	ADD4(28,0,0)
 	MOV4(0,28)
 	MOV4(3,29)
@@ -3009,18 +3198,18 @@ block22:
 	CALL ·cxScatterNEON(SB)
 	ADDW $35, R5, R4
 	DUP4(4,0)
-	FMOVQ lanes51309c7077367709(R24), F28
+	FMOVQ x0by4(R24), F28
 	ADD4(28,0,0)
 	MOV4(0,28)
 	FMOVQ 512(R22), F29
 	FMOVQ 128(R22), F30
 	LDP 24(R26), (R0, R1)
 	CALL ·cxScatterNEON(SB)
-	B block23
-block24:
+	B draw_8
+draw_9:
 	ADDW $48, R5, R4
 	DUP4(4,0)
-	FMOVQ lanes51309c7077367709(R24), F28
+	FMOVQ x0by4(R24), F28
 	ADD4(28,0,0)
 	MOV4(0,28)
 	FMOVQ 208(R22), F29
@@ -3029,7 +3218,7 @@ block24:
 	CALL ·cxScatterNEON(SB)
 	ADDW $49, R5, R4
 	DUP4(4,0)
-	FMOVQ lanes51309c7077367709(R24), F28
+	FMOVQ x0by4(R24), F28
 	ADD4(28,0,0)
 	MOV4(0,28)
 	FMOVQ 272(R22), F29
@@ -3038,7 +3227,7 @@ block24:
 	CALL ·cxScatterNEON(SB)
 	ADDW $50, R5, R4
 	DUP4(4,0)
-	FMOVQ lanes51309c7077367709(R24), F28
+	FMOVQ x0by4(R24), F28
 	ADD4(28,0,0)
 	MOV4(0,28)
 	MOV4(4,29)
@@ -3047,104 +3236,25 @@ block24:
 	CALL ·cxScatterNEON(SB)
 	ADDW $51, R5, R4
 	DUP4(4,0)
-	FMOVQ lanes51309c7077367709(R24), F28
+	FMOVQ x0by4(R24), F28
 	ADD4(28,0,0)
 	MOV4(0,28)
 	FMOVQ 528(R22), F29
 	FMOVQ 144(R22), F30
 	LDP 24(R26), (R0, R1)
 	CALL ·cxScatterNEON(SB)
-	B block25
+	B draw_10
 resume:
 	CALL ·cxResumeNEON(SB)
-	CMPW $1, R1; BEQ resume1
-	CMPW $3, R1; BEQ resume3
-	CMPW $2, R1; BEQ resume2
-pause1:
+	CMPW $1, R1; BEQ look_1_resume
+	CMPW $2, R1; BEQ draw_2_resume
+	CMPW $3, R1; BEQ draw_1_resume
+look_1_pause:
 	MOVD $1, R1; B pause
-pause3:
-	MOVD $3, R1; B pause
-pause2:
+draw_2_pause:
 	MOVD $2, R1; B pause
+draw_1_pause:
+	MOVD $3, R1; B pause
 pause:
 	CALL ·cxPauseNEON(SB)
 	RET
-
-#define HALVES(name, low, high) DATA pool<>+name(SB)/8, $low; DATA pool<>+(name+8)(SB)/8, $high
-#define SPLAT(name, word) HALVES(name, (word<<32|word), (word<<32|word))
-
-SPLAT(x3e19999a, 0x3e19999a)
-SPLAT(x2, 0x2)
-SPLAT(x4b800000, 0x4b800000)
-SPLAT(xa800, 0xa800)
-SPLAT(xff00, 0xff00)
-HALVES(lanes51309c7077367709, 0x0000000400000000, 0x0000000c00000008)
-SPLAT(xd800d0, 0xd800d0)
-SPLAT(x37800000, 0x37800000)
-SPLAT(x3c23d70a, 0x3c23d70a)
-SPLAT(x3ea2f983, 0x3ea2f983)
-SPLAT(x34222169, 0x34222169)
-SPLAT(x3f800000, 0x3f800000)
-SPLAT(x104, 0x104)
-SPLAT(x42480000, 0x42480000)
-HALVES(lanes058d97007c52cfbc, 0x0000000900000008, 0x0000000b0000000a)
-SPLAT(xffff, 0xffff)
-SPLAT(x40490000, 0x40490000)
-SPLAT(x3, 0x3)
-SPLAT(x3eb33333, 0x3eb33333)
-SPLAT(x6, 0x6)
-HALVES(lanesbaed642339816aff, 0x0000000100000000, 0x0000000300000002)
-SPLAT(x362e7c9a, 0x362e7c9a)
-SPLAT(xc1000000, 0xc1000000)
-SPLAT(x3a7da000, 0x3a7da000)
-SPLAT(xbe2aaaa4, 0xbe2aaaa4)
-SPLAT(x1e, 0x1e)
-SPLAT(x5, 0x5)
-SPLAT(x3f0ccccd, 0x3f0ccccd)
-SPLAT(xf00, 0xf00)
-SPLAT(x61c9, 0x61c9)
-SPLAT(x3c088735, 0x3c088735)
-SPLAT(x3e4ccccd, 0x3e4ccccd)
-HALVES(lanesd338c7cfbd24e874, 0x0000000500000004, 0x0000000700000006)
-SPLAT(x8800, 0x8800)
-SPLAT(xffffffff, 0xffffffff)
-SPLAT(x0, 0x0)
-SPLAT(x80, 0x80)
-SPLAT(xbe6147ae, 0xbe6147ae)
-SPLAT(x4, 0x4)
-SPLAT(xff0050, 0xff0050)
-SPLAT(xff, 0xff)
-SPLAT(x1, 0x1)
-SPLAT(x80000000, 0x80000000)
-SPLAT(x437f0000, 0x437f0000)
-SPLAT(x3fc00000, 0x3fc00000)
-SPLAT(x3ee66666, 0x3ee66666)
-SPLAT(x1400, 0x1400)
-SPLAT(x4a, 0x4a)
-SPLAT(x7000, 0x7000)
-SPLAT(x41000000, 0x41000000)
-SPLAT(x32, 0x32)
-SPLAT(xc03868, 0xc03868)
-SPLAT(x40c90fdb, 0x40c90fdb)
-SPLAT(xbf800000, 0xbf800000)
-SPLAT(x3dcccccd, 0x3dcccccd)
-SPLAT(x18, 0x18)
-SPLAT(x10000, 0x10000)
-SPLAT(x3ffff, 0x3ffff)
-SPLAT(xfffffff8, 0xfffffff8)
-SPLAT(x40400000, 0x40400000)
-HALVES(lanesd393dd458e753e7a, 0x0000000d0000000c, 0x0000000f0000000e)
-SPLAT(x3f000000, 0x3f000000)
-SPLAT(xff00ff, 0xff00ff)
-SPLAT(xb94faffa, 0xb94faffa)
-SPLAT(x3e6147ae, 0x3e6147ae)
-SPLAT(xf, 0xf)
-SPLAT(x3e99999a, 0x3e99999a)
-SPLAT(x43000000, 0x43000000)
-SPLAT(x4000ff, 0x4000ff)
-SPLAT(x40000000, 0x40000000)
-SPLAT(x3f3d70a4, 0x3f3d70a4)
-SPLAT(x6000ff, 0x6000ff)
-SPLAT(x4b400000, 0x4b400000)
-SPLAT(x14, 0x14)
-GLOBL pool<>(SB), RODATA|NOPTR, $2048

@@ -6,9 +6,9 @@ package gen
 
 func (glass_placeKernel_vectors) code(path int) cxCode {
 	if path == cxAVX2 {
-		return cxCode{run: glass_placeKernel_AVX2, frame: 2752}
+		return cxCode{run: glass_placeKernel_AVX2, frame: 3072}
 	}
-	return cxCode{run: glass_placeKernel_AVX512, frame: 3008}
+	return cxCode{run: glass_placeKernel_AVX512, frame: 3072}
 }
 
 func glass_placeKernel_AVX2(t *cxTile)
@@ -17,9 +17,9 @@ func glass_placeKernel_AVX512(t *cxTile)
 
 func (glass_drawKernel_vectors) code(path int) cxCode {
 	if path == cxAVX2 {
-		return cxCode{run: glass_drawKernel_AVX2, frame: 8384, rowsInside: true}
+		return cxCode{run: glass_drawKernel_AVX2, frame: 12288, rowsInside: true}
 	}
-	return cxCode{run: glass_drawKernel_AVX512, frame: 8384, rowsInside: true}
+	return cxCode{run: glass_drawKernel_AVX512, frame: 12288, rowsInside: true}
 }
 
 func glass_drawKernel_AVX2(t *cxTile)

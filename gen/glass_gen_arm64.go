@@ -5,13 +5,13 @@
 package gen
 
 func (glass_placeKernel_vectors) code(path int) cxCode {
-	return cxCode{run: glass_placeKernel_NEON, frame: 960}
+	return cxCode{run: glass_placeKernel_NEON, frame: 1024}
 }
 
 func glass_placeKernel_NEON(t *cxTile)
 
 func (glass_drawKernel_vectors) code(path int) cxCode {
-	return cxCode{run: glass_drawKernel_NEON, frame: 5504, rowsInside: true}
+	return cxCode{run: glass_drawKernel_NEON, frame: 6784, rowsInside: true}
 }
 
 func glass_drawKernel_NEON(t *cxTile)

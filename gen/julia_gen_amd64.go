@@ -6,9 +6,9 @@ package gen
 
 func (julia_drawKernel_vectors) code(path int) cxCode {
 	if path == cxAVX2 {
-		return cxCode{run: julia_drawKernel_AVX2, frame: 7552, tabledColumns: true}
+		return cxCode{run: julia_drawKernel_AVX2, frame: 8192, tabledColumns: true}
 	}
-	return cxCode{run: julia_drawKernel_AVX512, frame: 6976, tabledColumns: true}
+	return cxCode{run: julia_drawKernel_AVX512, frame: 8192, tabledColumns: true}
 }
 
 func julia_drawKernel_AVX2(t *cxTile)

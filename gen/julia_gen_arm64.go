@@ -5,7 +5,7 @@
 package gen
 
 func (julia_drawKernel_vectors) code(path int) cxCode {
-	return cxCode{run: julia_drawKernel_NEON, frame: 5184, tabledColumns: true}
+	return cxCode{run: julia_drawKernel_NEON, frame: 6784, tabledColumns: true}
 }
 
 func julia_drawKernel_NEON(t *cxTile)

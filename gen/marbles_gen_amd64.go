@@ -6,9 +6,9 @@ package gen
 
 func (marbles_drawKernel_vectors) code(path int) cxCode {
 	if path == cxAVX2 {
-		return cxCode{run: marbles_drawKernel_AVX2, frame: 16384, tabledColumns: true}
+		return cxCode{run: marbles_drawKernel_AVX2, frame: 24576, tabledColumns: true}
 	}
-	return cxCode{run: marbles_drawKernel_AVX512, frame: 17216, tabledColumns: true}
+	return cxCode{run: marbles_drawKernel_AVX512, frame: 24576, tabledColumns: true}
 }
 
 func marbles_drawKernel_AVX2(t *cxTile)

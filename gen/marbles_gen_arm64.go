@@ -5,7 +5,7 @@
 package gen
 
 func (marbles_drawKernel_vectors) code(path int) cxCode {
-	return cxCode{run: marbles_drawKernel_NEON, frame: 13504, tabledColumns: true}
+	return cxCode{run: marbles_drawKernel_NEON, frame: 17024, tabledColumns: true}
 }
 
 func marbles_drawKernel_NEON(t *cxTile)

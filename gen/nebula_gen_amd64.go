@@ -6,9 +6,9 @@ package gen
 
 func (nebula_drawKernel_vectors) code(path int) cxCode {
 	if path == cxAVX2 {
-		return cxCode{run: nebula_drawKernel_AVX2, frame: 41280, tabledColumns: true}
+		return cxCode{run: nebula_drawKernel_AVX2, frame: 49152, tabledColumns: true}
 	}
-	return cxCode{run: nebula_drawKernel_AVX512, frame: 41728, tabledColumns: true}
+	return cxCode{run: nebula_drawKernel_AVX512, frame: 49152, tabledColumns: true}
 }
 
 func nebula_drawKernel_AVX2(t *cxTile)

@@ -5,7 +5,7 @@
 package gen
 
 func (nebula_drawKernel_vectors) code(path int) cxCode {
-	return cxCode{run: nebula_drawKernel_NEON, frame: 38592, tabledColumns: true}
+	return cxCode{run: nebula_drawKernel_NEON, frame: 49792, tabledColumns: true}
 }
 
 func nebula_drawKernel_NEON(t *cxTile)

@@ -6,9 +6,9 @@ package gen
 
 func (neon_drawKernel_vectors) code(path int) cxCode {
 	if path == cxAVX2 {
-		return cxCode{run: neon_drawKernel_AVX2, frame: 16064, tabledColumns: true}
+		return cxCode{run: neon_drawKernel_AVX2, frame: 16384, tabledColumns: true}
 	}
-	return cxCode{run: neon_drawKernel_AVX512, frame: 17152, tabledColumns: true}
+	return cxCode{run: neon_drawKernel_AVX512, frame: 24576, tabledColumns: true}
 }
 
 func neon_drawKernel_AVX2(t *cxTile)
@@ -17,9 +17,9 @@ func neon_drawKernel_AVX512(t *cxTile)
 
 func (neon_blurAcrossKernel_vectors) code(path int) cxCode {
 	if path == cxAVX2 {
-		return cxCode{run: neon_blurAcrossKernel_AVX2, frame: 3584}
+		return cxCode{run: neon_blurAcrossKernel_AVX2, frame: 4096}
 	}
-	return cxCode{run: neon_blurAcrossKernel_AVX512, frame: 3520}
+	return cxCode{run: neon_blurAcrossKernel_AVX512, frame: 4096}
 }
 
 func neon_blurAcrossKernel_AVX2(t *cxTile)
@@ -28,9 +28,9 @@ func neon_blurAcrossKernel_AVX512(t *cxTile)
 
 func (neon_blurDownKernel_vectors) code(path int) cxCode {
 	if path == cxAVX2 {
-		return cxCode{run: neon_blurDownKernel_AVX2, frame: 3904}
+		return cxCode{run: neon_blurDownKernel_AVX2, frame: 4096}
 	}
-	return cxCode{run: neon_blurDownKernel_AVX512, frame: 4544}
+	return cxCode{run: neon_blurDownKernel_AVX512, frame: 6144}
 }
 
 func neon_blurDownKernel_AVX2(t *cxTile)

@@ -5,7 +5,7 @@
 package gen
 
 func (neon_drawKernel_vectors) code(path int) cxCode {
-	return cxCode{run: neon_drawKernel_NEON, frame: 14208, tabledColumns: true}
+	return cxCode{run: neon_drawKernel_NEON, frame: 17024, tabledColumns: true}
 }
 
 func neon_drawKernel_NEON(t *cxTile)
@@ -17,7 +17,7 @@ func (neon_blurAcrossKernel_vectors) code(path int) cxCode {
 func neon_blurAcrossKernel_NEON(t *cxTile)
 
 func (neon_blurDownKernel_vectors) code(path int) cxCode {
-	return cxCode{run: neon_blurDownKernel_NEON, frame: 2048}
+	return cxCode{run: neon_blurDownKernel_NEON, frame: 2176}
 }
 
 func neon_blurDownKernel_NEON(t *cxTile)

@@ -6,9 +6,9 @@ package gen
 
 func (pond_seedKernel_vectors) code(path int) cxCode {
 	if path == cxAVX2 {
-		return cxCode{run: pond_seedKernel_AVX2, frame: 4544}
+		return cxCode{run: pond_seedKernel_AVX2, frame: 6144}
 	}
-	return cxCode{run: pond_seedKernel_AVX512, frame: 4672}
+	return cxCode{run: pond_seedKernel_AVX512, frame: 6144}
 }
 
 func pond_seedKernel_AVX2(t *cxTile)
@@ -17,9 +17,9 @@ func pond_seedKernel_AVX512(t *cxTile)
 
 func (pond_stepKernel_vectors) code(path int) cxCode {
 	if path == cxAVX2 {
-		return cxCode{run: pond_stepKernel_AVX2, frame: 11456, tabledColumns: true}
+		return cxCode{run: pond_stepKernel_AVX2, frame: 12288, tabledColumns: true}
 	}
-	return cxCode{run: pond_stepKernel_AVX512, frame: 11200, tabledColumns: true}
+	return cxCode{run: pond_stepKernel_AVX512, frame: 12288, tabledColumns: true}
 }
 
 func pond_stepKernel_AVX2(t *cxTile)
@@ -28,9 +28,9 @@ func pond_stepKernel_AVX512(t *cxTile)
 
 func (pond_drawKernel_vectors) code(path int) cxCode {
 	if path == cxAVX2 {
-		return cxCode{run: pond_drawKernel_AVX2, frame: 6080, tabledColumns: true}
+		return cxCode{run: pond_drawKernel_AVX2, frame: 6144, tabledColumns: true}
 	}
-	return cxCode{run: pond_drawKernel_AVX512, frame: 5696, tabledColumns: true}
+	return cxCode{run: pond_drawKernel_AVX512, frame: 6144, tabledColumns: true}
 }
 
 func pond_drawKernel_AVX2(t *cxTile)

@@ -5,6 +5,14 @@
 #include "go_asm.h"
 #include "textflag.h"
 
+#define GATHER_AVX2(slice, a, d) VMOVUPS a, Y14; MOVL $slice, AX; CALL ·cxGatherAVX2(SB); VMOVUPS Y15, d
+#define EDGE_AVX2(slice, a, d) MOVL a, DX; MOVL $slice, AX; CALL ·cxLoadEdgeAVX2(SB); VMOVUPS Y15, d
+#define SCATTER_AVX2(slice, a, b) VMOVUPS b, Y15; VMOVUPS a, Y14; MOVL $slice, AX; CALL ·cxScatterAVX2(SB)
+#define GATHER_AVX512(slice, a, d) VMOVUPS a, Z14; MOVL $slice, AX; CALL ·cxGatherAVX512(SB); VMOVUPS Z15, d
+#define EDGE_AVX512(slice, a, d) MOVL a, DX; MOVL $slice, AX; CALL ·cxLoadEdgeAVX512(SB); VMOVUPS Z15, d
+#define SCATTER_AVX512(slice, a, b) VMOVUPS b, Z15; VMOVUPS a, Z14; MOVL $slice, AX; CALL ·cxScatterAVX512(SB)
+
+#line 1 "Pond.seed"
 TEXT ·pond_seedKernel_AVX2(SB), 0, $0-8
 	MOVQ t+0(FP), AX
 	MOVQ cxTile_frame(AX), BX
@@ -15,54 +23,53 @@ TEXT ·pond_seedKernel_AVX2(SB), 0, $0-8
 	JNE resume
 	MOVQ (BX), AX
 	MOVL cxTile_row(AX), CX
-	MOVL CX, -136(BX)
-	MOVQ (BX), AX
+	MOVL CX, -8(BX)
 	MOVL cxTile_rows(AX), CX
-	MOVL CX, -144(BX)
-	MOVQ (BX), AX
+	MOVL CX, -16(BX)
 	MOVL cxTile_column(AX), R13
-	MOVQ (BX), AX
 	MOVL cxTile_columns(AX), R11
 	MOVQ (BX), AX
 	MOVQ cxTile_buffers(AX), AX
+	MOVQ 0(AX), R10
 	MOVL 0+8(AX), SI
 	LEAL -7(SI), SI
 	MOVL SI, AX
 	MOVL $0, CX
 	CMPL AX, CX
 	CMOVLLT CX, AX
-	MOVL AX, R10
-	MOVQ (BX), AX
-	MOVQ cxTile_buffers(AX), AX
-	MOVQ 0(AX), R9
-	VMOVUPS lanesad93d5984cf83b63<>(SB), Y14
+	MOVL AX, R9
+#line 1 "Pond.from-drop"
+	VMOVUPS xffffef05by1e3<>(SB), Y14
 	VMOVUPS Y14, 2432(BX)
-	VMOVUPS lanes1a688018d5ade6f9<>(SB), Y14
+	VMOVUPS xfffffe1dby1e3<>(SB), Y14
 	VMOVUPS Y14, 2464(BX)
-	VMOVUPS lanes90b37fd6613acca4<>(SB), Y14
+	VMOVUPS xfffff65eby112<>(SB), Y14
 	VMOVUPS Y14, 2816(BX)
-	VMOVUPS lanes07cdb4368dc2b062<>(SB), Y14
+	VMOVUPS xfffffeeeby112<>(SB), Y14
 	VMOVUPS Y14, 2848(BX)
-	VCVTDQ2PS lanes00f76c3938933915<>(SB), Y0
-	VCVTDQ2PS lanesac5cd888d14bf5f1<>(SB), Y1
+#line 1 "Pond.old-rings"
+	VCVTDQ2PS x9byffffffff<>(SB), Y0
+	VCVTDQ2PS x1byffffffff<>(SB), Y1
 	VMULPS x41500000<>(SB), Y0, Y0
 	VMULPS x41500000<>(SB), Y1, Y1
 	VMOVUPS Y0, 3200(BX)
 	VMOVUPS Y1, 3232(BX)
-	VCVTDQ2PS lanes2a52fd0b5af056c7<>(SB), Y0
-	VCVTDQ2PS lanesf84cfd7351293b25<>(SB), Y1
+	VCVTDQ2PS x10byffffffff<>(SB), Y0
+	VCVTDQ2PS x8byffffffff<>(SB), Y1
 	VMOVUPS Y0, 3584(BX)
 	VMOVUPS Y1, 3616(BX)
 	MOVL $0, R15
-block1:
-	MOVL -136(BX), CX
+#line 1 "Pond.seed"
+seed_1:
+	MOVL -8(BX), CX
 	LEAL (CX)(R15*1), SI
 	IMUL3L $640, SI, R12
+#line 1 "Pond.from-drop"
 	LEAL 30(SI), SI
 	VMOVD SI, X14
 	VPBROADCASTD X14, Y0
-	VPADDD lanes90b37fd6613acca4<>(SB), Y0, Y2
-	VPADDD lanes07cdb4368dc2b062<>(SB), Y0, Y3
+	VPADDD xfffff65eby112<>(SB), Y0, Y2
+	VPADDD xfffffeeeby112<>(SB), Y0, Y3
 	VCVTDQ2PS Y2, Y0
 	VCVTDQ2PS Y3, Y1
 	VMULPS x3b08888a<>(SB), Y0, Y0
@@ -75,7 +82,6 @@ block1:
 	VPSUBD Y1, Y3, Y3
 	VMOVUPS x0<>(SB), Y14
 	VPCMPGTD Y2, Y14, Y4
-	VMOVUPS x0<>(SB), Y14
 	VPCMPGTD Y3, Y14, Y5
 	VPADDD x1e0<>(SB), Y2, Y0
 	VPADDD x1e0<>(SB), Y3, Y1
@@ -88,33 +94,37 @@ block1:
 	VMOVUPS Y0, 3968(BX)
 	VMOVUPS Y1, 4000(BX)
 	MOVL $0, R8
-block2:
+#line 1 "Pond.seed"
+seed_2:
 	LEAL (R13)(R8*1), DI
 	VMOVD DI, X14
 	VPBROADCASTD X14, Y0
-	VPADDD lanesff1f6ee5d67458cf<>(SB), Y0, Y1
-	VPADDD lanes5f2249a7437dba45<>(SB), Y0, Y2
+	VPADDD x0by1<>(SB), Y0, Y1
+	VPADDD x8by1<>(SB), Y0, Y2
 	MOVL R11, AX
 	SUBL R8, AX
 	MOVL AX, SI
 	VMOVD SI, X14
 	VPBROADCASTD X14, Y0
-	VPCMPGTD lanesff1f6ee5d67458cf<>(SB), Y0, Y14
-	VMOVUPS Y14, -32(BX)
-	VPCMPGTD lanes5f2249a7437dba45<>(SB), Y0, Y14
+	VPCMPGTD x0by1<>(SB), Y0, Y14
 	VMOVUPS Y14, -64(BX)
-	LEAL (DI)(R12*1), DI
-	VPADDD x28<>(SB), Y1, Y14
+	VPCMPGTD x8by1<>(SB), Y0, Y14
 	VMOVUPS Y14, -96(BX)
-	VPADDD x28<>(SB), Y2, Y14
+	LEAL (DI)(R12*1), DI
+#line 1 "Pond.from-drop"
+	VPADDD x28<>(SB), Y1, Y14
 	VMOVUPS Y14, -128(BX)
+	VPADDD x28<>(SB), Y2, Y14
+	VMOVUPS Y14, -160(BX)
 	VMOVUPS x0<>(SB), Y12
 	VMOVUPS x0<>(SB), Y13
 	MOVL $0, SI
-block5:
+#line 1 "Pond.old-rings"
+oldRings_1:
+#line 1 "Pond.from-drop"
 	VBROADCASTSS 2432(BX)(SI*4), Y0
-	VPADDD -96(BX), Y0, Y2
-	VPADDD -128(BX), Y0, Y3
+	VPADDD -128(BX), Y0, Y2
+	VPADDD -160(BX), Y0, Y3
 	VCVTDQ2PS Y2, Y0
 	VCVTDQ2PS Y3, Y1
 	VMULPS x3accccce<>(SB), Y0, Y0
@@ -127,7 +137,6 @@ block5:
 	VPSUBD Y1, Y3, Y3
 	VMOVUPS x0<>(SB), Y14
 	VPCMPGTD Y2, Y14, Y4
-	VMOVUPS x0<>(SB), Y14
 	VPCMPGTD Y3, Y14, Y5
 	VPADDD x280<>(SB), Y2, Y0
 	VPADDD x280<>(SB), Y3, Y1
@@ -142,6 +151,7 @@ block5:
 	VPADDD Y0, Y3, Y0
 	VCVTDQ2PS Y1, Y1
 	VCVTDQ2PS Y0, Y0
+#line 1 "Pond.old-rings"
 	VSQRTPS Y1, Y1
 	VSQRTPS Y0, Y2
 	VBROADCASTSS 3200(BX)(SI*4), Y0
@@ -193,21 +203,19 @@ block5:
 	VXORPS Y1, Y3, Y1
 	VMOVUPS xbf800000<>(SB), Y14
 	VMAXPS Y0, Y14, Y0
-	VMOVUPS xbf800000<>(SB), Y14
 	VMAXPS Y1, Y14, Y1
 	VMOVUPS x3f800000<>(SB), Y14
 	VMINPS Y0, Y14, Y4
-	VMOVUPS x3f800000<>(SB), Y14
 	VMINPS Y1, Y14, Y5
 	VANDPS x7fffffff<>(SB), Y10, Y0
 	VANDPS x7fffffff<>(SB), Y11, Y1
+#line 1 "Pond.ease"
 	VSUBPS x42080000<>(SB), Y0, Y0
 	VSUBPS x42080000<>(SB), Y1, Y1
 	VDIVPS xc2080000<>(SB), Y0, Y0
 	VDIVPS xc2080000<>(SB), Y1, Y1
 	VMOVUPS x0<>(SB), Y14
 	VMAXPS Y0, Y14, Y0
-	VMOVUPS x0<>(SB), Y14
 	VMAXPS Y1, Y14, Y1
 	VMULPS Y0, Y0, Y2
 	VMULPS Y1, Y1, Y3
@@ -215,10 +223,10 @@ block5:
 	VMULPS x40000000<>(SB), Y1, Y1
 	VMOVUPS x40400000<>(SB), Y14
 	VSUBPS Y0, Y14, Y0
-	VMOVUPS x40400000<>(SB), Y14
 	VSUBPS Y1, Y14, Y1
 	VMULPS Y0, Y2, Y0
 	VMULPS Y1, Y3, Y1
+#line 1 "Pond.old-rings"
 	VMULPS Y0, Y4, Y0
 	VMULPS Y1, Y5, Y1
 	VMULPS x46bb8000<>(SB), Y0, Y2
@@ -230,7 +238,8 @@ block5:
 	VADDPS Y0, Y13, Y13
 	LEAL 1(SI), SI
 	CMPL SI, $9
-	JCS block5
+	JCS oldRings_1
+#line 1 "Pond.seed"
 	VCMPPS $0x00, Y12, Y12, Y0
 	VCMPPS $0x00, Y13, Y13, Y1
 	VANDPS Y12, Y0, Y0
@@ -243,86 +252,81 @@ block5:
 	VPSLLD $16, Y1, Y1
 	VPADDD x8000<>(SB), Y0, Y0
 	VPADDD x8000<>(SB), Y1, Y1
-	CMPL DI, R10
-	JCC block6
-	VMOVUPS -32(BX), Y14
-	VMOVMSKPS Y14, AX
-	CMPB AX, $-1
-	JNE block8
-	VMOVUPS Y0, 0(R9)(DI*4)
-block9:
-block7:
-	LEAL 8(DI), SI
-	CMPL SI, R10
-	JCC block10
+	CMPL DI, R9
+	JCC seed_5
 	VMOVUPS -64(BX), Y14
 	VMOVMSKPS Y14, AX
 	CMPB AX, $-1
-	JNE block12
-	VMOVUPS Y1, 0(R9)(SI*4)
-block13:
-block11:
+	JNE seed_3
+	VMOVUPS Y0, 0(R10)(DI*4)
+seed_4:
+seed_6:
+	LEAL 8(DI), SI
+	CMPL SI, R9
+	JCC seed_9
+	VMOVUPS -96(BX), Y14
+	VMOVMSKPS Y14, AX
+	CMPB AX, $-1
+	JNE seed_7
+	VMOVUPS Y1, 0(R10)(SI*4)
+seed_8:
+seed_10:
 	LEAL 16(R8), R8
 	SUBL $2048, R14
-	JCS pause2
-resume2:
+	JCS seed_2_pause
+seed_2_resume:
 	CMPL R8, R11
-	JCS block2
+	JCS seed_2
 	LEAL 1(R15), R15
 	SUBL $32, R14
-	JCS pause1
-resume1:
-	CMPL R15, -144(BX)
-	JCS block1
+	JCS seed_1_pause
+seed_1_resume:
+	CMPL R15, -16(BX)
+	JCS seed_1
 	VZEROUPPER
 	RET
-block8:
-	VMOVUPS -32(BX), Y14
-	VMASKMOVPS Y0, Y14, 0(R9)(DI*4)
-	JMP block9
-block6:
+seed_3:
+	VMOVUPS -64(BX), Y14
+	VMASKMOVPS Y0, Y14, 0(R10)(DI*4)
+	JMP seed_4
+seed_5:
 	VMOVD DI, X14
 	VPBROADCASTD X14, Y2
-	VPADDD lanesff1f6ee5d67458cf<>(SB), Y2, Y2
-	VMOVUPS -32(BX), Y14
-	VMOVMSKPS Y14, DX
-	VMOVUPS Y0, Y15
-	VMOVUPS Y2, Y14
-	MOVL $0, AX
-	CALL ·cxScatterAVX2(SB)
-	JMP block7
-block12:
+	VPADDD x0by1<>(SB), Y2, Y2
 	VMOVUPS -64(BX), Y14
-	VMASKMOVPS Y1, Y14, 0(R9)(SI*4)
-	JMP block13
-block10:
+	VMOVMSKPS Y14, DX
+	SCATTER_AVX2(0, Y2, Y0)
+	JMP seed_6
+seed_7:
+	VMOVUPS -96(BX), Y14
+	VMASKMOVPS Y1, Y14, 0(R10)(SI*4)
+	JMP seed_8
+seed_9:
 	LEAL 8(DI), SI
 	VMOVD SI, X14
 	VPBROADCASTD X14, Y0
-	VPADDD lanesff1f6ee5d67458cf<>(SB), Y0, Y0
-	VMOVUPS -64(BX), Y14
+	VPADDD x0by1<>(SB), Y0, Y0
+	VMOVUPS -96(BX), Y14
 	VMOVMSKPS Y14, DX
-	VMOVUPS Y1, Y15
-	VMOVUPS Y0, Y14
-	MOVL $0, AX
-	CALL ·cxScatterAVX2(SB)
-	JMP block11
+	SCATTER_AVX2(0, Y0, Y1)
+	JMP seed_10
 resume:
 	CALL ·cxResumeAVX2(SB)
-	CMPL AX, $2
-	JEQ resume2
 	CMPL AX, $1
-	JEQ resume1
-pause2:
-	MOVL $2, AX
-	JMP pause
-pause1:
+	JEQ seed_2_resume
+	CMPL AX, $2
+	JEQ seed_1_resume
+seed_2_pause:
 	MOVL $1, AX
+	JMP pause
+seed_1_pause:
+	MOVL $2, AX
 	JMP pause
 pause:
 	CALL ·cxPauseAVX2(SB)
 	RET
 
+#line 1 "Pond.seed"
 TEXT ·pond_seedKernel_AVX512(SB), 0, $0-8
 	MOVQ t+0(FP), AX
 	MOVQ cxTile_frame(AX), BX
@@ -333,45 +337,43 @@ TEXT ·pond_seedKernel_AVX512(SB), 0, $0-8
 	JNE resume
 	MOVQ (BX), AX
 	MOVL cxTile_row(AX), CX
-	MOVL CX, -264(BX)
-	MOVQ (BX), AX
+	MOVL CX, -8(BX)
 	MOVL cxTile_rows(AX), CX
-	MOVL CX, -272(BX)
-	MOVQ (BX), AX
+	MOVL CX, -16(BX)
 	MOVL cxTile_column(AX), R15
-	MOVQ (BX), AX
 	MOVL cxTile_columns(AX), R12
 	MOVQ (BX), AX
 	MOVQ cxTile_buffers(AX), AX
+	MOVQ 0(AX), R10
 	MOVL 0+8(AX), SI
 	LEAL -15(SI), SI
 	MOVL SI, AX
 	MOVL $0, CX
 	CMPL AX, CX
 	CMOVLLT CX, AX
-	MOVL AX, R10
-	MOVQ (BX), AX
-	MOVQ cxTile_buffers(AX), AX
-	MOVQ 0(AX), R9
-	VMOVUPS lanesc5504301b7d25ba6<>(SB), Z14
+	MOVL AX, R9
+#line 1 "Pond.from-drop"
+	VMOVUPS xffffef05by1e3<>(SB), Z14
 	VMOVUPS Z14, 2432(BX)
-	VMOVUPS lanes41937cd6c04a22d9<>(SB), Z14
+	VMOVUPS xfffff65eby112<>(SB), Z14
 	VMOVUPS Z14, 2816(BX)
-	VCVTDQ2PS lanesf86fc9ece258bfcf<>(SB), Z0
+#line 1 "Pond.old-rings"
+	VCVTDQ2PS x9byffffffff<>(SB), Z0
 	VMULPS.BCST x41500000<>(SB), Z0, Z0
 	VMOVUPS Z0, 3200(BX)
-	VCVTDQ2PS lanes5db0ca5ff8250977<>(SB), Z0
+	VCVTDQ2PS x10byffffffff<>(SB), Z0
 	VMOVUPS Z0, 3584(BX)
-	MOVL $0, CX
-	MOVL CX, -280(BX)
-block1:
-	MOVL -264(BX), CX
-	MOVL -280(BX), DX
+	MOVL $0, -24(BX)
+#line 1 "Pond.seed"
+seed_1:
+	MOVL -8(BX), CX
+	MOVL -24(BX), DX
 	LEAL (CX)(DX*1), SI
 	IMUL3L $640, SI, R13
+#line 1 "Pond.from-drop"
 	LEAL 30(SI), SI
 	VPBROADCASTD SI, Z0
-	VPADDD lanes41937cd6c04a22d9<>(SB), Z0, Z1
+	VPADDD xfffff65eby112<>(SB), Z0, Z1
 	VCVTDQ2PS Z1, Z0
 	VMULPS.BCST x3b08888a<>(SB), Z0, Z0
 	VCVTTPS2DQ Z0, Z0
@@ -383,27 +385,29 @@ block1:
 	VPADDD.BCST xffffff10<>(SB), Z0, Z0
 	VPMULLD Z0, Z0, Z0
 	VMOVUPS Z0, 3968(BX)
+#line 1 "Pond.seed"
 	MOVL R12, R11
 	ANDL $-64, R11
 	CMPL R11, $0
-	JEQ block2
+	JEQ seed_11
 	MOVL $0, R8
-block3:
+seed_2:
 	LEAL (R15)(R8*1), SI
 	VPBROADCASTD SI, Z0
-	VPADDD lanes5d85718ec594b982<>(SB), Z0, Z1
-	VPADDD lanese9512b567a9e967b<>(SB), Z0, Z2
-	VPADDD lanes42ea914f9e22c4c1<>(SB), Z0, Z3
-	VPADDD lanes727ac04fcb71f063<>(SB), Z0, Z0
+	VPADDD x0by1<>(SB), Z0, Z1
+	VPADDD x10by1<>(SB), Z0, Z2
+	VPADDD x20by1<>(SB), Z0, Z3
+	VPADDD x30by1<>(SB), Z0, Z0
 	LEAL (SI)(R13*1), DI
+#line 1 "Pond.from-drop"
 	VPADDD.BCST x28<>(SB), Z1, Z14
-	VMOVUPS Z14, -64(BX)
-	VPADDD.BCST x28<>(SB), Z2, Z14
 	VMOVUPS Z14, -128(BX)
-	VPADDD.BCST x28<>(SB), Z3, Z14
+	VPADDD.BCST x28<>(SB), Z2, Z14
 	VMOVUPS Z14, -192(BX)
-	VPADDD.BCST x28<>(SB), Z0, Z14
+	VPADDD.BCST x28<>(SB), Z3, Z14
 	VMOVUPS Z14, -256(BX)
+	VPADDD.BCST x28<>(SB), Z0, Z14
+	VMOVUPS Z14, -320(BX)
 	VPBROADCASTD x0<>(SB), Z26
 	VPBROADCASTD x0<>(SB), Z27
 	VPBROADCASTD x0<>(SB), Z28
@@ -411,12 +415,14 @@ block3:
 	MOVL $0, SI
 	VPBROADCASTD x0<>(SB), Z31
 	VPBROADCASTD x4b400000<>(SB), Z30
-block6:
+#line 1 "Pond.old-rings"
+oldRings_1:
+#line 1 "Pond.from-drop"
 	VBROADCASTSS 2432(BX)(SI*4), Z0
-	VPADDD -64(BX), Z0, Z4
-	VPADDD -128(BX), Z0, Z5
-	VPADDD -192(BX), Z0, Z6
-	VPADDD -256(BX), Z0, Z7
+	VPADDD -128(BX), Z0, Z4
+	VPADDD -192(BX), Z0, Z5
+	VPADDD -256(BX), Z0, Z6
+	VPADDD -320(BX), Z0, Z7
 	VCVTDQ2PS Z4, Z0
 	VCVTDQ2PS Z5, Z1
 	VCVTDQ2PS Z6, Z2
@@ -466,6 +472,7 @@ block6:
 	VCVTDQ2PS Z2, Z2
 	VCVTDQ2PS Z3, Z3
 	VCVTDQ2PS Z0, Z0
+#line 1 "Pond.old-rings"
 	VSQRTPS Z1, Z1
 	VSQRTPS Z2, Z2
 	VSQRTPS Z3, Z3
@@ -565,24 +572,19 @@ block6:
 	VXORPS Z3, Z7, Z3
 	VPBROADCASTD xbf800000<>(SB), Z14
 	VMAXPS Z0, Z14, Z0
-	VPBROADCASTD xbf800000<>(SB), Z14
 	VMAXPS Z1, Z14, Z1
-	VPBROADCASTD xbf800000<>(SB), Z14
 	VMAXPS Z2, Z14, Z2
-	VPBROADCASTD xbf800000<>(SB), Z14
 	VMAXPS Z3, Z14, Z3
 	VPBROADCASTD x3f800000<>(SB), Z14
 	VMINPS Z0, Z14, Z8
-	VPBROADCASTD x3f800000<>(SB), Z14
 	VMINPS Z1, Z14, Z9
-	VPBROADCASTD x3f800000<>(SB), Z14
 	VMINPS Z2, Z14, Z10
-	VPBROADCASTD x3f800000<>(SB), Z14
 	VMINPS Z3, Z14, Z11
 	VANDPS.BCST x7fffffff<>(SB), Z22, Z0
 	VANDPS.BCST x7fffffff<>(SB), Z23, Z1
 	VANDPS.BCST x7fffffff<>(SB), Z24, Z2
 	VANDPS.BCST x7fffffff<>(SB), Z25, Z3
+#line 1 "Pond.ease"
 	VSUBPS.BCST x42080000<>(SB), Z0, Z0
 	VSUBPS.BCST x42080000<>(SB), Z1, Z1
 	VSUBPS.BCST x42080000<>(SB), Z2, Z2
@@ -605,16 +607,14 @@ block6:
 	VMULPS.BCST x40000000<>(SB), Z3, Z3
 	VPBROADCASTD x40400000<>(SB), Z14
 	VSUBPS Z0, Z14, Z0
-	VPBROADCASTD x40400000<>(SB), Z14
 	VSUBPS Z1, Z14, Z1
-	VPBROADCASTD x40400000<>(SB), Z14
 	VSUBPS Z2, Z14, Z2
-	VPBROADCASTD x40400000<>(SB), Z14
 	VSUBPS Z3, Z14, Z3
 	VMULPS Z0, Z4, Z0
 	VMULPS Z1, Z5, Z1
 	VMULPS Z2, Z6, Z2
 	VMULPS Z3, Z7, Z3
+#line 1 "Pond.old-rings"
 	VMULPS Z0, Z8, Z0
 	VMULPS Z1, Z9, Z1
 	VMULPS Z2, Z10, Z2
@@ -634,7 +634,8 @@ block6:
 	VADDPS Z0, Z29, Z29
 	LEAL 1(SI), SI
 	CMPL SI, $9
-	JCS block6
+	JCS oldRings_1
+#line 1 "Pond.seed"
 	VCMPPS $0x00, Z26, Z26, K1
 	VCMPPS $0x00, Z27, Z27, K2
 	VCMPPS $0x00, Z28, Z28, K3
@@ -659,47 +660,48 @@ block6:
 	VPADDD.BCST x8000<>(SB), Z1, Z1
 	VPADDD.BCST x8000<>(SB), Z2, Z2
 	VPADDD.BCST x8000<>(SB), Z3, Z3
-	CMPL DI, R10
-	JCC block7
-	VMOVUPS Z0, 0(R9)(DI*4)
-block8:
+	CMPL DI, R9
+	JCC seed_3
+	VMOVUPS Z0, 0(R10)(DI*4)
+seed_4:
 	LEAL 16(DI), SI
-	CMPL SI, R10
-	JCC block9
-	VMOVUPS Z1, 0(R9)(SI*4)
-block10:
+	CMPL SI, R9
+	JCC seed_5
+	VMOVUPS Z1, 0(R10)(SI*4)
+seed_6:
 	LEAL 32(DI), SI
-	CMPL SI, R10
-	JCC block11
-	VMOVUPS Z2, 0(R9)(SI*4)
-block12:
+	CMPL SI, R9
+	JCC seed_7
+	VMOVUPS Z2, 0(R10)(SI*4)
+seed_8:
 	LEAL 48(DI), SI
-	CMPL SI, R10
-	JCC block13
-	VMOVUPS Z3, 0(R9)(SI*4)
-block14:
+	CMPL SI, R9
+	JCC seed_9
+	VMOVUPS Z3, 0(R10)(SI*4)
+seed_10:
 	LEAL 64(R8), R8
 	SUBL $2048, R14
-	JCS pause3
-resume3:
+	JCS seed_2_pause
+seed_2_resume:
 	CMPL R8, R11
-	JCS block3
-block2:
+	JCS seed_2
+seed_11:
 	CMPL R11, R12
-	JEQ block15
+	JEQ seed_17
 	MOVL R11, R8
-block16:
+seed_12:
 	LEAL (R15)(R8*1), DI
 	VPBROADCASTD DI, Z0
-	VPADDD lanes5d85718ec594b982<>(SB), Z0, Z1
-	VPADDD lanese9512b567a9e967b<>(SB), Z0, Z2
+	VPADDD x0by1<>(SB), Z0, Z1
+	VPADDD x10by1<>(SB), Z0, Z2
 	MOVL R12, AX
 	SUBL R8, AX
 	MOVL AX, SI
 	VPBROADCASTD SI, Z0
-	VPCMPGTD lanes5d85718ec594b982<>(SB), Z0, K3
-	VPCMPGTD lanese9512b567a9e967b<>(SB), Z0, K4
+	VPCMPGTD x0by1<>(SB), Z0, K3
+	VPCMPGTD x10by1<>(SB), Z0, K4
 	LEAL (DI)(R13*1), DI
+#line 1 "Pond.from-drop"
 	VPADDD.BCST x28<>(SB), Z1, Z17
 	VPADDD.BCST x28<>(SB), Z2, Z16
 	VPBROADCASTD x0<>(SB), Z12
@@ -719,7 +721,9 @@ block16:
 	VPBROADCASTD x40000000<>(SB), Z23
 	VPBROADCASTD x40400000<>(SB), Z22
 	VPBROADCASTD x46bb8000<>(SB), Z21
-block19:
+#line 1 "Pond.old-rings"
+oldRings_2:
+#line 1 "Pond.from-drop"
 	VBROADCASTSS 2432(BX)(SI*4), Z0
 	VPADDD Z17, Z0, Z2
 	VPADDD Z16, Z0, Z3
@@ -748,6 +752,7 @@ block19:
 	VPADDD Z0, Z3, Z0
 	VCVTDQ2PS Z1, Z1
 	VCVTDQ2PS Z0, Z0
+#line 1 "Pond.old-rings"
 	VSQRTPS Z1, Z1
 	VSQRTPS Z0, Z2
 	VBROADCASTSS 3200(BX)(SI*4), Z0
@@ -803,6 +808,7 @@ block19:
 	VMINPS Z1, Z27, Z5
 	VANDPS Z26, Z10, Z0
 	VANDPS Z26, Z11, Z1
+#line 1 "Pond.ease"
 	VSUBPS Z25, Z0, Z0
 	VSUBPS Z25, Z1, Z1
 	VDIVPS Z24, Z0, Z0
@@ -817,6 +823,7 @@ block19:
 	VSUBPS Z1, Z22, Z1
 	VMULPS Z0, Z2, Z0
 	VMULPS Z1, Z3, Z1
+#line 1 "Pond.old-rings"
 	VMULPS Z0, Z4, Z0
 	VMULPS Z1, Z5, Z1
 	VMULPS Z21, Z0, Z2
@@ -828,7 +835,8 @@ block19:
 	VADDPS Z0, Z13, Z13
 	LEAL 1(SI), SI
 	CMPL SI, $9
-	JCS block19
+	JCS oldRings_2
+#line 1 "Pond.seed"
 	VCMPPS $0x00, Z12, Z12, K1
 	VCMPPS $0x00, Z13, Z13, K2
 	VMOVDQU32.Z Z12, K1, Z0
@@ -841,111 +849,94 @@ block19:
 	VPSLLD $16, Z1, Z1
 	VPADDD.BCST x8000<>(SB), Z0, Z0
 	VPADDD.BCST x8000<>(SB), Z1, Z1
-	CMPL DI, R10
-	JCC block20
-	VMOVDQU32 Z0, K3, 0(R9)(DI*4)
-block21:
+	CMPL DI, R9
+	JCC seed_13
+	VMOVDQU32 Z0, K3, 0(R10)(DI*4)
+seed_14:
 	LEAL 16(DI), SI
-	CMPL SI, R10
-	JCC block22
-	VMOVDQU32 Z1, K4, 0(R9)(SI*4)
-block23:
+	CMPL SI, R9
+	JCC seed_15
+	VMOVDQU32 Z1, K4, 0(R10)(SI*4)
+seed_16:
 	LEAL 32(R8), R8
 	SUBL $2048, R14
-	JCS pause16
-resume16:
+	JCS seed_12_pause
+seed_12_resume:
 	CMPL R8, R12
-	JCS block16
-block15:
-	MOVL -280(BX), CX
+	JCS seed_12
+seed_17:
+	MOVL -24(BX), CX
 	LEAL 1(CX), SI
-	MOVL SI, -280(BX)
+	MOVL SI, -24(BX)
 	SUBL $16, R14
-	JCS pause1
-resume1:
-	CMPL SI, -272(BX)
-	JCS block1
+	JCS seed_1_pause
+seed_1_resume:
+	CMPL SI, -16(BX)
+	JCS seed_1
 	VZEROUPPER
 	RET
-block7:
+seed_3:
 	VPBROADCASTD DI, Z4
-	VPADDD lanes5d85718ec594b982<>(SB), Z4, Z4
+	VPADDD x0by1<>(SB), Z4, Z4
 	KMOVW xffffffff<>(SB), K7
-	VMOVUPS Z0, Z15
-	VMOVUPS Z4, Z14
-	MOVL $0, AX
-	CALL ·cxScatterAVX512(SB)
-	JMP block8
-block9:
+	SCATTER_AVX512(0, Z4, Z0)
+	JMP seed_4
+seed_5:
 	LEAL 16(DI), SI
 	VPBROADCASTD SI, Z0
-	VPADDD lanes5d85718ec594b982<>(SB), Z0, Z0
+	VPADDD x0by1<>(SB), Z0, Z0
 	KMOVW xffffffff<>(SB), K7
-	VMOVUPS Z1, Z15
-	VMOVUPS Z0, Z14
-	MOVL $0, AX
-	CALL ·cxScatterAVX512(SB)
-	JMP block10
-block11:
+	SCATTER_AVX512(0, Z0, Z1)
+	JMP seed_6
+seed_7:
 	LEAL 32(DI), SI
 	VPBROADCASTD SI, Z0
-	VPADDD lanes5d85718ec594b982<>(SB), Z0, Z0
+	VPADDD x0by1<>(SB), Z0, Z0
 	KMOVW xffffffff<>(SB), K7
-	VMOVUPS Z2, Z15
-	VMOVUPS Z0, Z14
-	MOVL $0, AX
-	CALL ·cxScatterAVX512(SB)
-	JMP block12
-block13:
+	SCATTER_AVX512(0, Z0, Z2)
+	JMP seed_8
+seed_9:
 	LEAL 48(DI), SI
 	VPBROADCASTD SI, Z0
-	VPADDD lanes5d85718ec594b982<>(SB), Z0, Z0
+	VPADDD x0by1<>(SB), Z0, Z0
 	KMOVW xffffffff<>(SB), K7
-	VMOVUPS Z3, Z15
-	VMOVUPS Z0, Z14
-	MOVL $0, AX
-	CALL ·cxScatterAVX512(SB)
-	JMP block14
-block20:
+	SCATTER_AVX512(0, Z0, Z3)
+	JMP seed_10
+seed_13:
 	VPBROADCASTD DI, Z2
-	VPADDD lanes5d85718ec594b982<>(SB), Z2, Z2
+	VPADDD x0by1<>(SB), Z2, Z2
 	KMOVW K3, K7
-	VMOVUPS Z0, Z15
-	VMOVUPS Z2, Z14
-	MOVL $0, AX
-	CALL ·cxScatterAVX512(SB)
-	JMP block21
-block22:
+	SCATTER_AVX512(0, Z2, Z0)
+	JMP seed_14
+seed_15:
 	LEAL 16(DI), SI
 	VPBROADCASTD SI, Z0
-	VPADDD lanes5d85718ec594b982<>(SB), Z0, Z0
+	VPADDD x0by1<>(SB), Z0, Z0
 	KMOVW K4, K7
-	VMOVUPS Z1, Z15
-	VMOVUPS Z0, Z14
-	MOVL $0, AX
-	CALL ·cxScatterAVX512(SB)
-	JMP block23
+	SCATTER_AVX512(0, Z0, Z1)
+	JMP seed_16
 resume:
 	CALL ·cxResumeAVX512(SB)
-	CMPL AX, $3
-	JEQ resume3
-	CMPL AX, $16
-	JEQ resume16
 	CMPL AX, $1
-	JEQ resume1
-pause3:
-	MOVL $3, AX
-	JMP pause
-pause16:
-	MOVL $16, AX
-	JMP pause
-pause1:
+	JEQ seed_2_resume
+	CMPL AX, $2
+	JEQ seed_12_resume
+	CMPL AX, $3
+	JEQ seed_1_resume
+seed_2_pause:
 	MOVL $1, AX
+	JMP pause
+seed_12_pause:
+	MOVL $2, AX
+	JMP pause
+seed_1_pause:
+	MOVL $3, AX
 	JMP pause
 pause:
 	CALL ·cxPauseAVX512(SB)
 	RET
 
+#line 1 "Pond.step"
 TEXT ·pond_stepKernel_AVX2(SB), 0, $0-8
 	MOVQ t+0(FP), AX
 	MOVQ cxTile_frame(AX), BX
@@ -955,44 +946,36 @@ TEXT ·pond_stepKernel_AVX2(SB), 0, $0-8
 	CMPL cxTile_paused(AX), $0
 	JNE resume
 	MOVQ (BX), AX
+	MOVL cxTile_column(AX), R8
+	MOVL R8, -8(BX)
+	MOVL cxTile_columns(AX), CX
+	MOVL CX, -16(BX)
+	MOVL cxTile_row(AX), CX
+	MOVL CX, -24(BX)
+	MOVL cxTile_rows(AX), CX
+	MOVL CX, -32(BX)
+	MOVQ (BX), AX
 	MOVQ cxTile_uniforms(AX), AX
 	MOVL 0(AX), R10
 	MOVQ (BX), AX
-	MOVL cxTile_column(AX), R8
-	MOVL R8, -264(BX)
-	MOVQ (BX), AX
-	MOVL cxTile_columns(AX), CX
-	MOVL CX, -272(BX)
-	MOVQ (BX), AX
-	MOVL cxTile_row(AX), CX
-	MOVL CX, -280(BX)
-	MOVQ (BX), AX
-	MOVL cxTile_rows(AX), CX
-	MOVL CX, -288(BX)
-	MOVQ (BX), AX
 	MOVQ cxTile_buffers(AX), AX
+	MOVQ 0(AX), R12
+	MOVQ 24(AX), CX
+	MOVQ CX, -40(BX)
 	MOVL 0+8(AX), SI
+	MOVL 24+8(AX), DI
 	LEAL -7(SI), SI
 	MOVL SI, AX
 	MOVL $0, CX
 	CMPL AX, CX
 	CMOVLLT CX, AX
-	MOVL AX, R12
-	MOVQ (BX), AX
-	MOVQ cxTile_buffers(AX), AX
-	MOVQ 0(AX), R11
-	MOVQ (BX), AX
-	MOVQ cxTile_buffers(AX), AX
-	MOVL 24+8(AX), SI
-	LEAL -7(SI), SI
+	MOVL AX, R11
+	LEAL -7(DI), SI
 	MOVL SI, AX
 	MOVL $0, CX
 	CMPL AX, CX
 	CMOVLLT CX, AX
-	MOVL AX, -296(BX)
-	MOVQ (BX), AX
-	MOVQ cxTile_buffers(AX), AX
-	MOVQ 24(AX), R15
+	MOVL AX, R15
 	MOVL R10, SI
 	SARL $31, SI
 	MOVL SI, SI
@@ -1000,6 +983,7 @@ TEXT ·pond_stepKernel_AVX2(SB), 0, $0-8
 	LEAL (R10)(SI*1), SI
 	MOVL SI, R13
 	SARL $4, R13
+#line 1 "Pond.from-drop"
 	IMUL3L $483, R13, SI
 	LEAL 40(SI), SI
 	VMOVD SI, X14
@@ -1011,15 +995,17 @@ TEXT ·pond_stepKernel_AVX2(SB), 0, $0-8
 	VMOVUPS x66666667<>(SB), Y12
 	VMOVUPS x280<>(SB), Y9
 	VMOVUPS xfffffec0<>(SB), Y11
-	MOVL -272(BX), R8
-block1:
+	MOVL -16(BX), R8
+fromDrop_1:
 	LEAL (R9)(DI*1), SI
 	VMOVD SI, X14
 	VPBROADCASTD X14, Y0
-	VPADDD lanesff1f6ee5d67458cf<>(SB), Y0, Y6
-	VPADDD lanes5f2249a7437dba45<>(SB), Y0, Y7
+	VPADDD x0by1<>(SB), Y0, Y6
+	VPADDD x8by1<>(SB), Y0, Y7
+#line 1 "Pond.step"
 	VPADDD xffffffff<>(SB), Y6, Y2
 	VPADDD xffffffff<>(SB), Y7, Y3
+#line 1 "Pond.rise-at"
 	VPCMPGTD Y2, Y10, Y4
 	VPCMPGTD Y3, Y10, Y5
 	VPADDD x27f<>(SB), Y6, Y0
@@ -1028,8 +1014,10 @@ block1:
 	VBLENDVPS Y5, Y1, Y3, Y1
 	VMOVUPS Y0, 2432(BX)(DI*4)
 	VMOVUPS Y1, 2464(BX)(DI*4)
+#line 1 "Pond.step"
 	VPADDD x1<>(SB), Y6, Y0
 	VPADDD x1<>(SB), Y7, Y1
+#line 1 "Pond.rise-at"
 	VPMULLD xcd<>(SB), Y0, Y0
 	VPMULLD xcd<>(SB), Y1, Y1
 	VPSRLD $17, Y0, Y0
@@ -1038,6 +1026,7 @@ block1:
 	VPMULLD Y13, Y1, Y1
 	VMOVUPS Y0, 5312(BX)(DI*4)
 	VMOVUPS Y1, 5344(BX)(DI*4)
+#line 1 "Pond.from-drop"
 	VPADDD Y8, Y6, Y4
 	VPADDD Y8, Y7, Y5
 	VPSHUFD $0xf5, Y4, Y1
@@ -1074,41 +1063,46 @@ block1:
 	VMOVUPS Y1, 8224(BX)(DI*4)
 	LEAL 16(DI), DI
 	SUBL $32, R14
-	JCS pause1
-resume1:
+	JCS fromDrop_1_pause
+fromDrop_1_resume:
 	CMPL DI, R8
-	JCS block1
+	JCS fromDrop_1
+#line 1 "Pond.step"
 	MOVL R10, SI
 	ANDL $15, SI
 	VMOVD SI, X14
 	VPBROADCASTD X14, Y0
 	VPCMPEQD x0<>(SB), Y0, Y14
-	VMOVUPS Y14, -32(BX)
+	VMOVUPS Y14, -128(BX)
+#line 1 "Pond.from-drop"
 	IMUL3L $274, R13, CX
-	MOVL CX, -304(BX)
-	MOVL $0, CX
-	MOVL CX, -312(BX)
-block2:
-	MOVL -280(BX), CX
-	MOVL -312(BX), DX
+	MOVL CX, -48(BX)
+	MOVL $0, -56(BX)
+#line 1 "Pond.step"
+step_1:
+	MOVL -24(BX), CX
+	MOVL -56(BX), DX
 	LEAL (CX)(DX*1), R9
 	VMOVD R9, X14
 	VPBROADCASTD X14, Y1
 	IMUL3L $640, R9, R10
-	MOVL R10, -320(BX)
+	MOVL R10, -64(BX)
 	LEAL 1(R9), SI
 	VMOVD SI, X14
 	VPBROADCASTD X14, Y0
+#line 1 "Pond.rise-at"
 	VCVTDQ2PS Y0, Y0
 	VMULPS x3b08888a<>(SB), Y0, Y0
 	VCVTTPS2DQ Y0, Y0
 	VMOVD X0, SI
 	IMUL3L $-307200, SI, SI
 	LEAL (R10)(SI*1), CX
-	MOVL CX, -328(BX)
+	MOVL CX, -72(BX)
+#line 1 "Pond.step"
 	LEAL -1(R9), SI
 	VMOVD SI, X14
 	VPBROADCASTD X14, Y0
+#line 1 "Pond.rise-at"
 	VCVTDQ2PS Y0, Y0
 	VMULPS x3b08888a<>(SB), Y0, Y0
 	VCVTTPS2DQ Y0, Y0
@@ -1128,17 +1122,20 @@ block2:
 	CMOVLNE SI, AX
 	MOVL AX, SI
 	IMUL3L $640, SI, CX
-	MOVL CX, -336(BX)
+	MOVL CX, -80(BX)
+#line 1 "Pond.step"
 	VCVTDQ2PS Y1, Y0
 	VMULPS x3b08888a<>(SB), Y0, Y0
 	VCVTTPS2DQ Y0, Y0
 	VMOVD X0, SI
+#line 1 "Pond.rise-at"
 	IMUL3L $-307200, SI, SI
 	LEAL (R10)(SI*1), SI
 	VMOVD SI, X14
 	VPBROADCASTD X14, Y14
-	VMOVUPS Y14, -64(BX)
-	MOVL -304(BX), CX
+	VMOVUPS Y14, -160(BX)
+#line 1 "Pond.from-drop"
+	MOVL -48(BX), CX
 	LEAL (R9)(CX*1), R9
 	LEAL 30(R9), R8
 	MOVL R8, AX
@@ -1175,125 +1172,128 @@ block2:
 	MOVL AX, SI
 	VMOVD SI, X14
 	VPBROADCASTD X14, Y14
-	VMOVUPS Y14, -96(BX)
+	VMOVUPS Y14, -192(BX)
 	MOVL $0, R9
-block3:
-	MOVL -264(BX), CX
+#line 1 "Pond.step"
+step_2:
+	MOVL -8(BX), CX
 	LEAL (CX)(R9*1), R8
 	VMOVD R8, X14
 	VPBROADCASTD X14, Y0
-	VPADDD lanesff1f6ee5d67458cf<>(SB), Y0, Y13
-	VPADDD lanes5f2249a7437dba45<>(SB), Y0, Y14
-	VMOVUPS Y14, -128(BX)
-	MOVL -272(BX), AX
+	VPADDD x0by1<>(SB), Y0, Y13
+	VPADDD x8by1<>(SB), Y0, Y14
+	VMOVUPS Y14, -224(BX)
+	MOVL -16(BX), AX
 	SUBL R9, AX
 	MOVL AX, SI
 	VMOVD SI, X14
 	VPBROADCASTD X14, Y0
-	VPCMPGTD lanesff1f6ee5d67458cf<>(SB), Y0, Y14
-	VMOVUPS Y14, -160(BX)
-	VPCMPGTD lanes5f2249a7437dba45<>(SB), Y0, Y14
-	VMOVUPS Y14, -192(BX)
-	MOVL -320(BX), CX
+	VPCMPGTD x0by1<>(SB), Y0, Y14
+	VMOVUPS Y14, -256(BX)
+	VPCMPGTD x8by1<>(SB), Y0, Y14
+	VMOVUPS Y14, -288(BX)
+	MOVL -64(BX), CX
 	LEAL (R8)(CX*1), R10
-	CMPL R10, R12
-	JCC block4
-	VMOVUPS 0(R11)(R10*4), Y10
-block5:
+	CMPL R10, R11
+	JCC word_1
+	VMOVUPS 0(R12)(R10*4), Y10
+word_2:
 	LEAL 8(R10), R13
-	CMPL R13, R12
-	JCC block6
-	VMOVUPS 0(R11)(R13*4), Y9
-block7:
+	CMPL R13, R11
+	JCC word_3
+	VMOVUPS 0(R12)(R13*4), Y9
+word_4:
 	VANDPS xffff<>(SB), Y10, Y0
 	VANDPS xffff<>(SB), Y9, Y1
 	VPADDD xffff8000<>(SB), Y0, Y14
-	VMOVUPS Y14, -224(BX)
+	VMOVUPS Y14, -320(BX)
 	VPADDD xffff8000<>(SB), Y1, Y14
-	VMOVUPS Y14, -256(BX)
-	MOVL -328(BX), CX
+	VMOVUPS Y14, -352(BX)
+#line 1 "Pond.rise-at"
+	MOVL -72(BX), CX
 	LEAL (R8)(CX*1), DI
 	LEAL 640(DI), SI
-	CMPL SI, R12
-	JCC block8
-	VMOVUPS 0(R11)(SI*4), Y1
-block9:
+	CMPL SI, R11
+	JCC word5_1
+	VMOVUPS 0(R12)(SI*4), Y1
+word5_2:
 	LEAL 648(DI), SI
-	CMPL SI, R12
-	JCC block10
-	VMOVUPS 0(R11)(SI*4), Y0
-block11:
+	CMPL SI, R11
+	JCC word5_3
+	VMOVUPS 0(R12)(SI*4), Y0
+word5_4:
 	VPSRAD $16, Y1, Y11
 	VPSRAD $16, Y0, Y12
-	MOVL -336(BX), CX
+	MOVL -80(BX), CX
 	LEAL (R8)(CX*1), SI
-	CMPL SI, R12
-	JCC block12
-	VMOVUPS 0(R11)(SI*4), Y1
-block13:
+	CMPL SI, R11
+	JCC word4_1
+	VMOVUPS 0(R12)(SI*4), Y1
+word4_2:
 	LEAL 8(SI), SI
-	CMPL SI, R12
-	JCC block14
-	VMOVUPS 0(R11)(SI*4), Y0
-block15:
+	CMPL SI, R11
+	JCC word4_3
+	VMOVUPS 0(R12)(SI*4), Y0
+word4_4:
 	VPSRAD $16, Y1, Y7
 	VPSRAD $16, Y0, Y8
 	VMOVUPS 2432(BX)(R9*4), Y0
 	VMOVUPS 2464(BX)(R9*4), Y1
-	VPADDD -64(BX), Y0, Y2
-	VPADDD -64(BX), Y1, Y3
+	VPADDD -160(BX), Y0, Y2
+	VPADDD -160(BX), Y1, Y3
 	VPBROADCASTD X2, Y0
 	VPSUBD Y0, Y2, Y1
 	VMOVD X2, SI
 	VPTEST xfffffff8<>(SB), Y1
-	JNE block16
-	CMPL SI, R12
-	JCC block16
-	VMOVUPS 0(R11)(SI*4), Y0
+	JNE word2_1
+	CMPL SI, R11
+	JCC word2_1
+	VMOVUPS 0(R12)(SI*4), Y0
 	VPERMD Y0, Y1, Y4
-block17:
+word2_2:
 	VPBROADCASTD X3, Y0
 	VPSUBD Y0, Y3, Y1
 	VMOVD X3, SI
 	VPTEST xfffffff8<>(SB), Y1
-	JNE block18
-	CMPL SI, R12
-	JCC block18
-	VMOVUPS 0(R11)(SI*4), Y0
+	JNE word2_3
+	CMPL SI, R11
+	JCC word2_3
+	VMOVUPS 0(R12)(SI*4), Y0
 	VPERMD Y0, Y1, Y0
-block19:
+word2_4:
 	VPSRAD $16, Y4, Y5
 	VPSRAD $16, Y0, Y6
 	VMOVUPS 5312(BX)(R9*4), Y0
 	VMOVUPS 5344(BX)(R9*4), Y1
-	VPADDD -64(BX), Y0, Y0
-	VPADDD -64(BX), Y1, Y1
+	VPADDD -160(BX), Y0, Y0
+	VPADDD -160(BX), Y1, Y1
 	VPADDD Y13, Y0, Y0
-	VPADDD -128(BX), Y1, Y1
+	VPADDD -224(BX), Y1, Y1
 	VPADDD x1<>(SB), Y0, Y2
 	VPADDD x1<>(SB), Y1, Y3
 	VPBROADCASTD X2, Y0
 	VPSUBD Y0, Y2, Y1
 	VMOVD X2, SI
 	VPTEST xfffffff8<>(SB), Y1
-	JNE block20
-	CMPL SI, R12
-	JCC block20
-	VMOVUPS 0(R11)(SI*4), Y0
+	JNE word3_1
+	CMPL SI, R11
+	JCC word3_1
+	VMOVUPS 0(R12)(SI*4), Y0
 	VPERMD Y0, Y1, Y4
-block21:
+word3_2:
 	VPBROADCASTD X3, Y0
 	VPSUBD Y0, Y3, Y1
 	VMOVD X3, SI
 	VPTEST xfffffff8<>(SB), Y1
-	JNE block22
-	CMPL SI, R12
-	JCC block22
-	VMOVUPS 0(R11)(SI*4), Y0
+	JNE word3_3
+	CMPL SI, R11
+	JCC word3_3
+	VMOVUPS 0(R12)(SI*4), Y0
 	VPERMD Y0, Y1, Y1
-block23:
+word3_4:
 	VPSRAD $16, Y4, Y0
 	VPSRAD $16, Y1, Y1
+#line 1 "Pond.step"
 	VPADDD Y0, Y5, Y0
 	VPADDD Y1, Y6, Y1
 	VPADDD Y0, Y7, Y0
@@ -1314,8 +1314,8 @@ block23:
 	VMULPS x3d800001<>(SB), Y1, Y1
 	VCVTTPS2DQ Y0, Y0
 	VCVTTPS2DQ Y1, Y1
-	VPADDD -224(BX), Y0, Y2
-	VPADDD -256(BX), Y1, Y3
+	VPADDD -320(BX), Y0, Y2
+	VPADDD -352(BX), Y1, Y3
 	VCVTDQ2PS Y2, Y0
 	VCVTDQ2PS Y3, Y1
 	VMULPS x3c2aaaac<>(SB), Y0, Y0
@@ -1324,15 +1324,17 @@ block23:
 	VCVTTPS2DQ Y1, Y1
 	VPSUBD Y0, Y2, Y10
 	VPSUBD Y1, Y3, Y11
+#line 1 "Pond.from-drop"
 	VMOVUPS 8192(BX)(R9*4), Y0
 	VMOVUPS 8224(BX)(R9*4), Y1
-	VPADDD -96(BX), Y0, Y0
-	VPADDD -96(BX), Y1, Y1
+	VPADDD -192(BX), Y0, Y0
+	VPADDD -192(BX), Y1, Y1
 	VCVTDQ2PS Y0, Y2
 	VCVTDQ2PS Y1, Y3
+#line 1 "Pond.step"
 	VCMPPS $0x11, x43160000<>(SB), Y2, Y0
 	VCMPPS $0x11, x43160000<>(SB), Y3, Y1
-	VMOVUPS -32(BX), Y5
+	VMOVUPS -128(BX), Y5
 	VANDPS Y5, Y0, Y4
 	VANDPS Y5, Y1, Y5
 	VMOVUPS x0<>(SB), Y6
@@ -1340,12 +1342,11 @@ block23:
 	VORPS Y4, Y5, Y0
 	VMOVMSKPS Y0, AX
 	TESTL AX, AX
-	JEQ block24
+	JEQ dent_1
 	VDIVPS x43160000<>(SB), Y2, Y0
 	VDIVPS x43160000<>(SB), Y3, Y1
 	VMOVUPS x3f800000<>(SB), Y14
 	VSUBPS Y0, Y14, Y2
-	VMOVUPS x3f800000<>(SB), Y14
 	VSUBPS Y1, Y14, Y3
 	VMULPS x40800000<>(SB), Y0, Y0
 	VMULPS x40800000<>(SB), Y1, Y1
@@ -1357,7 +1358,7 @@ block23:
 	VMULPS Y1, Y3, Y1
 	VANDPS Y0, Y4, Y6
 	VANDPS Y1, Y5, Y7
-block24:
+dent_1:
 	VMULPS x467a0000<>(SB), Y6, Y0
 	VMULPS x467a0000<>(SB), Y7, Y1
 	VMINPS x4effffff<>(SB), Y0, Y0
@@ -1382,151 +1383,122 @@ block24:
 	VPADDD Y1, Y11, Y1
 	VPADDD x8000<>(SB), Y0, Y0
 	VPADDD x8000<>(SB), Y1, Y1
-	CMPL R10, -296(BX)
-	JCC block25
-	VMOVUPS -160(BX), Y14
+	CMPL R10, R15
+	JCC step_5
+	VMOVUPS -256(BX), Y14
 	VMOVMSKPS Y14, AX
 	CMPB AX, $-1
-	JNE block27
-	VMOVUPS Y0, 0(R15)(R10*4)
-block28:
-block26:
-	CMPL R13, -296(BX)
-	JCC block29
-	VMOVUPS -192(BX), Y14
+	JNE step_3
+	MOVQ -40(BX), CX
+	VMOVUPS Y0, 0(CX)(R10*4)
+step_4:
+step_6:
+	CMPL R13, R15
+	JCC step_9
+	VMOVUPS -288(BX), Y14
 	VMOVMSKPS Y14, AX
 	CMPB AX, $-1
-	JNE block31
-	VMOVUPS Y1, 0(R15)(R13*4)
-block32:
-block30:
+	JNE step_7
+	MOVQ -40(BX), CX
+	VMOVUPS Y1, 0(CX)(R13*4)
+step_8:
+step_10:
 	LEAL 16(R9), R9
 	SUBL $128, R14
-	JCS pause3
-resume3:
-	CMPL R9, -272(BX)
-	JCS block3
-	MOVL -312(BX), CX
+	JCS step_2_pause
+step_2_resume:
+	CMPL R9, -16(BX)
+	JCS step_2
+	MOVL -56(BX), CX
 	LEAL 1(CX), SI
-	MOVL SI, -312(BX)
+	MOVL SI, -56(BX)
 	SUBL $64, R14
-	JCS pause2
-resume2:
-	CMPL SI, -288(BX)
-	JCS block2
+	JCS step_1_pause
+step_1_resume:
+	CMPL SI, -32(BX)
+	JCS step_1
 	VZEROUPPER
 	RET
-block4:
-	MOVL R10, DX
-	MOVL $0, AX
-	CALL ·cxLoadEdgeAVX2(SB)
-	VMOVUPS Y15, Y10
-	JMP block5
-block6:
-	MOVL R13, DX
-	MOVL $0, AX
-	CALL ·cxLoadEdgeAVX2(SB)
-	VMOVUPS Y15, Y9
-	JMP block7
-block8:
-	MOVL SI, DX
-	MOVL $0, AX
-	CALL ·cxLoadEdgeAVX2(SB)
-	VMOVUPS Y15, Y1
-	JMP block9
-block10:
-	MOVL SI, DX
-	MOVL $0, AX
-	CALL ·cxLoadEdgeAVX2(SB)
-	VMOVUPS Y15, Y0
-	JMP block11
-block12:
-	MOVL SI, DX
-	MOVL $0, AX
-	CALL ·cxLoadEdgeAVX2(SB)
-	VMOVUPS Y15, Y1
-	JMP block13
-block14:
-	MOVL SI, DX
-	MOVL $0, AX
-	CALL ·cxLoadEdgeAVX2(SB)
-	VMOVUPS Y15, Y0
-	JMP block15
-block16:
-	VMOVUPS Y2, Y14
-	MOVL $0, AX
-	CALL ·cxGatherAVX2(SB)
-	VMOVUPS Y15, Y4
-	JMP block17
-block18:
-	VMOVUPS Y3, Y14
-	MOVL $0, AX
-	CALL ·cxGatherAVX2(SB)
-	VMOVUPS Y15, Y0
-	JMP block19
-block20:
-	VMOVUPS Y2, Y14
-	MOVL $0, AX
-	CALL ·cxGatherAVX2(SB)
-	VMOVUPS Y15, Y4
-	JMP block21
-block22:
-	VMOVUPS Y3, Y14
-	MOVL $0, AX
-	CALL ·cxGatherAVX2(SB)
-	VMOVUPS Y15, Y1
-	JMP block23
-block27:
-	VMOVUPS -160(BX), Y14
-	VMASKMOVPS Y0, Y14, 0(R15)(R10*4)
-	JMP block28
-block25:
+word_1:
+	EDGE_AVX2(0, R10, Y10)
+	JMP word_2
+word_3:
+	EDGE_AVX2(0, R13, Y9)
+	JMP word_4
+word5_1:
+#line 1 "Pond.rise-at"
+	EDGE_AVX2(0, SI, Y1)
+	JMP word5_2
+word5_3:
+	EDGE_AVX2(0, SI, Y0)
+	JMP word5_4
+word4_1:
+	EDGE_AVX2(0, SI, Y1)
+	JMP word4_2
+word4_3:
+	EDGE_AVX2(0, SI, Y0)
+	JMP word4_4
+word2_1:
+	GATHER_AVX2(0, Y2, Y4)
+	JMP word2_2
+word2_3:
+	GATHER_AVX2(0, Y3, Y0)
+	JMP word2_4
+word3_1:
+	GATHER_AVX2(0, Y2, Y4)
+	JMP word3_2
+word3_3:
+	GATHER_AVX2(0, Y3, Y1)
+	JMP word3_4
+step_3:
+#line 1 "Pond.step"
+	VMOVUPS -256(BX), Y14
+	MOVQ -40(BX), CX
+	VMASKMOVPS Y0, Y14, 0(CX)(R10*4)
+	JMP step_4
+step_5:
 	VMOVD R10, X14
 	VPBROADCASTD X14, Y2
-	VPADDD lanesff1f6ee5d67458cf<>(SB), Y2, Y2
-	VMOVUPS -160(BX), Y14
+	VPADDD x0by1<>(SB), Y2, Y2
+	VMOVUPS -256(BX), Y14
 	VMOVMSKPS Y14, DX
-	VMOVUPS Y0, Y15
-	VMOVUPS Y2, Y14
-	MOVL $24, AX
-	CALL ·cxScatterAVX2(SB)
-	JMP block26
-block31:
-	VMOVUPS -192(BX), Y14
-	VMASKMOVPS Y1, Y14, 0(R15)(R13*4)
-	JMP block32
-block29:
+	SCATTER_AVX2(24, Y2, Y0)
+	JMP step_6
+step_7:
+	VMOVUPS -288(BX), Y14
+	MOVQ -40(BX), CX
+	VMASKMOVPS Y1, Y14, 0(CX)(R13*4)
+	JMP step_8
+step_9:
 	VMOVD R13, X14
 	VPBROADCASTD X14, Y0
-	VPADDD lanesff1f6ee5d67458cf<>(SB), Y0, Y0
-	VMOVUPS -192(BX), Y14
+	VPADDD x0by1<>(SB), Y0, Y0
+	VMOVUPS -288(BX), Y14
 	VMOVMSKPS Y14, DX
-	VMOVUPS Y1, Y15
-	VMOVUPS Y0, Y14
-	MOVL $24, AX
-	CALL ·cxScatterAVX2(SB)
-	JMP block30
+	SCATTER_AVX2(24, Y0, Y1)
+	JMP step_10
 resume:
 	CALL ·cxResumeAVX2(SB)
 	CMPL AX, $1
-	JEQ resume1
-	CMPL AX, $3
-	JEQ resume3
+	JEQ fromDrop_1_resume
 	CMPL AX, $2
-	JEQ resume2
-pause1:
+	JEQ step_2_resume
+	CMPL AX, $3
+	JEQ step_1_resume
+fromDrop_1_pause:
 	MOVL $1, AX
 	JMP pause
-pause3:
-	MOVL $3, AX
-	JMP pause
-pause2:
+step_2_pause:
 	MOVL $2, AX
+	JMP pause
+step_1_pause:
+	MOVL $3, AX
 	JMP pause
 pause:
 	CALL ·cxPauseAVX2(SB)
 	RET
 
+#line 1 "Pond.step"
 TEXT ·pond_stepKernel_AVX512(SB), 0, $0-8
 	MOVQ t+0(FP), AX
 	MOVQ cxTile_frame(AX), BX
@@ -1536,44 +1508,36 @@ TEXT ·pond_stepKernel_AVX512(SB), 0, $0-8
 	CMPL cxTile_paused(AX), $0
 	JNE resume
 	MOVQ (BX), AX
-	MOVQ cxTile_uniforms(AX), AX
-	MOVL 0(AX), R10
-	MOVQ (BX), AX
 	MOVL cxTile_column(AX), R8
 	MOVL R8, -8(BX)
-	MOVQ (BX), AX
 	MOVL cxTile_columns(AX), CX
 	MOVL CX, -16(BX)
-	MOVQ (BX), AX
 	MOVL cxTile_row(AX), CX
 	MOVL CX, -24(BX)
-	MOVQ (BX), AX
 	MOVL cxTile_rows(AX), CX
 	MOVL CX, -32(BX)
 	MOVQ (BX), AX
+	MOVQ cxTile_uniforms(AX), AX
+	MOVL 0(AX), R10
+	MOVQ (BX), AX
 	MOVQ cxTile_buffers(AX), AX
+	MOVQ 0(AX), R12
+	MOVQ 24(AX), CX
+	MOVQ CX, -40(BX)
 	MOVL 0+8(AX), SI
+	MOVL 24+8(AX), DI
 	LEAL -15(SI), SI
 	MOVL SI, AX
 	MOVL $0, CX
 	CMPL AX, CX
 	CMOVLLT CX, AX
-	MOVL AX, R12
-	MOVQ (BX), AX
-	MOVQ cxTile_buffers(AX), AX
-	MOVQ 0(AX), R11
-	MOVQ (BX), AX
-	MOVQ cxTile_buffers(AX), AX
-	MOVL 24+8(AX), SI
-	LEAL -15(SI), SI
+	MOVL AX, R11
+	LEAL -15(DI), SI
 	MOVL SI, AX
 	MOVL $0, CX
 	CMPL AX, CX
 	CMOVLLT CX, AX
-	MOVL AX, -40(BX)
-	MOVQ (BX), AX
-	MOVQ cxTile_buffers(AX), AX
-	MOVQ 24(AX), R15
+	MOVL AX, R15
 	MOVL R10, SI
 	SARL $31, SI
 	MOVL SI, SI
@@ -1581,13 +1545,14 @@ TEXT ·pond_stepKernel_AVX512(SB), 0, $0-8
 	LEAL (R10)(SI*1), SI
 	MOVL SI, R13
 	SARL $4, R13
+#line 1 "Pond.from-drop"
 	IMUL3L $483, R13, SI
 	LEAL 40(SI), SI
 	VPBROADCASTD SI, Z6
 	MOVL $0, DI
 	MOVL R8, R9
-	VMOVUPS lanes5d85718ec594b982<>(SB), Z19
-	VMOVUPS lanese9512b567a9e967b<>(SB), Z18
+	VMOVUPS x0by1<>(SB), Z19
+	VMOVUPS x10by1<>(SB), Z18
 	VPBROADCASTD xffffffff<>(SB), Z17
 	VPBROADCASTD x0<>(SB), Z8
 	VPBROADCASTD x27f<>(SB), Z16
@@ -1598,13 +1563,15 @@ TEXT ·pond_stepKernel_AVX512(SB), 0, $0-8
 	VPBROADCASTD x280<>(SB), Z7
 	VPBROADCASTD xfffffec0<>(SB), Z9
 	MOVL -16(BX), R8
-block1:
+fromDrop_1:
 	LEAL (R9)(DI*1), SI
 	VPBROADCASTD SI, Z0
 	VPADDD Z19, Z0, Z4
 	VPADDD Z18, Z0, Z5
+#line 1 "Pond.step"
 	VPADDD Z17, Z4, Z2
 	VPADDD Z17, Z5, Z3
+#line 1 "Pond.rise-at"
 	VPCMPD $1, Z8, Z2, K1
 	VPCMPD $1, Z8, Z3, K2
 	VPADDD Z16, Z4, Z0
@@ -1613,8 +1580,10 @@ block1:
 	VPBLENDMD Z1, Z3, K2, Z1
 	VMOVUPS Z0, 2432(BX)(DI*4)
 	VMOVUPS Z1, 2496(BX)(DI*4)
+#line 1 "Pond.step"
 	VPADDD Z13, Z4, Z0
 	VPADDD Z13, Z5, Z1
+#line 1 "Pond.rise-at"
 	VPMULLD Z12, Z0, Z0
 	VPMULLD Z12, Z1, Z1
 	VPSRLD $17, Z0, Z0
@@ -1623,6 +1592,7 @@ block1:
 	VPMULLD Z11, Z1, Z1
 	VMOVUPS Z0, 5312(BX)(DI*4)
 	VMOVUPS Z1, 5376(BX)(DI*4)
+#line 1 "Pond.from-drop"
 	VPADDD Z6, Z4, Z4
 	VPADDD Z6, Z5, Z5
 	VPSHUFD $0xf5, Z4, Z1
@@ -1659,19 +1629,21 @@ block1:
 	VMOVUPS Z1, 8256(BX)(DI*4)
 	LEAL 32(DI), DI
 	SUBL $32, R14
-	JCS pause1
-resume1:
+	JCS fromDrop_1_pause
+fromDrop_1_resume:
 	CMPL DI, R8
-	JCS block1
+	JCS fromDrop_1
+#line 1 "Pond.step"
 	MOVL R10, SI
 	ANDL $15, SI
 	VPBROADCASTD SI, Z0
 	VPCMPEQD.BCST x0<>(SB), Z0, K5
+#line 1 "Pond.from-drop"
 	IMUL3L $274, R13, CX
 	MOVL CX, -48(BX)
-	MOVL $0, CX
-	MOVL CX, -56(BX)
-block2:
+	MOVL $0, -56(BX)
+#line 1 "Pond.step"
+step_1:
 	MOVL -24(BX), CX
 	MOVL -56(BX), DX
 	LEAL (CX)(DX*1), R9
@@ -1680,6 +1652,7 @@ block2:
 	MOVL R10, -64(BX)
 	LEAL 1(R9), SI
 	VPBROADCASTD SI, Z0
+#line 1 "Pond.rise-at"
 	VCVTDQ2PS Z0, Z0
 	VMULPS.BCST x3b08888a<>(SB), Z0, Z0
 	VCVTTPS2DQ Z0, Z0
@@ -1687,8 +1660,10 @@ block2:
 	IMUL3L $-307200, SI, SI
 	LEAL (R10)(SI*1), CX
 	MOVL CX, -72(BX)
+#line 1 "Pond.step"
 	LEAL -1(R9), SI
 	VPBROADCASTD SI, Z0
+#line 1 "Pond.rise-at"
 	VCVTDQ2PS Z0, Z0
 	VMULPS.BCST x3b08888a<>(SB), Z0, Z0
 	VCVTTPS2DQ Z0, Z0
@@ -1709,13 +1684,16 @@ block2:
 	MOVL AX, SI
 	IMUL3L $640, SI, CX
 	MOVL CX, -80(BX)
+#line 1 "Pond.step"
 	VCVTDQ2PS Z1, Z0
 	VMULPS.BCST x3b08888a<>(SB), Z0, Z0
 	VCVTTPS2DQ Z0, Z0
 	VMOVD X0, SI
+#line 1 "Pond.rise-at"
 	IMUL3L $-307200, SI, SI
 	LEAL (R10)(SI*1), SI
 	VPBROADCASTD SI, Z19
+#line 1 "Pond.from-drop"
 	MOVL -48(BX), CX
 	LEAL (R9)(CX*1), R9
 	LEAL 30(R9), R8
@@ -1764,58 +1742,60 @@ block2:
 	VPBROADCASTD x4effffff<>(SB), Z26
 	VPBROADCASTD x3b800001<>(SB), Z25
 	VPBROADCASTD x8000<>(SB), Z24
-block3:
+#line 1 "Pond.step"
+step_2:
 	MOVL -8(BX), CX
 	LEAL (CX)(R9*1), R8
 	VPBROADCASTD R8, Z0
-	VPADDD lanes5d85718ec594b982<>(SB), Z0, Z13
-	VPADDD lanese9512b567a9e967b<>(SB), Z0, Z16
+	VPADDD x0by1<>(SB), Z0, Z13
+	VPADDD x10by1<>(SB), Z0, Z16
 	MOVL -16(BX), AX
 	SUBL R9, AX
 	MOVL AX, SI
 	VPBROADCASTD SI, Z0
-	VPCMPGTD lanes5d85718ec594b982<>(SB), Z0, K3
-	VPCMPGTD lanese9512b567a9e967b<>(SB), Z0, K4
+	VPCMPGTD x0by1<>(SB), Z0, K3
+	VPCMPGTD x10by1<>(SB), Z0, K4
 	MOVL -64(BX), CX
 	LEAL (R8)(CX*1), R10
-	CMPL R10, R12
-	JCC block4
-	VMOVUPS 0(R11)(R10*4), Z10
-block5:
+	CMPL R10, R11
+	JCC word_1
+	VMOVUPS 0(R12)(R10*4), Z10
+word_2:
 	LEAL 16(R10), R13
-	CMPL R13, R12
-	JCC block6
-	VMOVUPS 0(R11)(R13*4), Z9
-block7:
+	CMPL R13, R11
+	JCC word_3
+	VMOVUPS 0(R12)(R13*4), Z9
+word_4:
 	VANDPS.BCST xffff<>(SB), Z10, Z0
 	VANDPS.BCST xffff<>(SB), Z9, Z1
 	VPADDD.BCST xffff8000<>(SB), Z0, Z17
 	VPADDD.BCST xffff8000<>(SB), Z1, Z18
+#line 1 "Pond.rise-at"
 	MOVL -72(BX), CX
 	LEAL (R8)(CX*1), DI
 	LEAL 640(DI), SI
-	CMPL SI, R12
-	JCC block8
-	VMOVUPS 0(R11)(SI*4), Z1
-block9:
+	CMPL SI, R11
+	JCC word5_1
+	VMOVUPS 0(R12)(SI*4), Z1
+word5_2:
 	LEAL 656(DI), SI
-	CMPL SI, R12
-	JCC block10
-	VMOVUPS 0(R11)(SI*4), Z0
-block11:
+	CMPL SI, R11
+	JCC word5_3
+	VMOVUPS 0(R12)(SI*4), Z0
+word5_4:
 	VPSRAD $16, Z1, Z11
 	VPSRAD $16, Z0, Z12
 	MOVL -80(BX), CX
 	LEAL (R8)(CX*1), SI
-	CMPL SI, R12
-	JCC block12
-	VMOVUPS 0(R11)(SI*4), Z1
-block13:
+	CMPL SI, R11
+	JCC word4_1
+	VMOVUPS 0(R12)(SI*4), Z1
+word4_2:
 	LEAL 16(SI), SI
-	CMPL SI, R12
-	JCC block14
-	VMOVUPS 0(R11)(SI*4), Z0
-block15:
+	CMPL SI, R11
+	JCC word4_3
+	VMOVUPS 0(R12)(SI*4), Z0
+word4_4:
 	VPSRAD $16, Z1, Z7
 	VPSRAD $16, Z0, Z8
 	VMOVUPS 2432(BX)(R9*4), Z0
@@ -1827,23 +1807,23 @@ block15:
 	VMOVD X2, SI
 	VPTESTMD Z23, Z1, K7
 	KORTESTW K7, K7
-	JNE block16
-	CMPL SI, R12
-	JCC block16
-	VMOVUPS 0(R11)(SI*4), Z0
+	JNE word2_1
+	CMPL SI, R11
+	JCC word2_1
+	VMOVUPS 0(R12)(SI*4), Z0
 	VPERMD Z0, Z1, Z4
-block17:
+word2_2:
 	VPBROADCASTD X3, Z0
 	VPSUBD Z0, Z3, Z1
 	VMOVD X3, SI
 	VPTESTMD Z23, Z1, K7
 	KORTESTW K7, K7
-	JNE block18
-	CMPL SI, R12
-	JCC block18
-	VMOVUPS 0(R11)(SI*4), Z0
+	JNE word2_3
+	CMPL SI, R11
+	JCC word2_3
+	VMOVUPS 0(R12)(SI*4), Z0
 	VPERMD Z0, Z1, Z0
-block19:
+word2_4:
 	VPSRAD $16, Z4, Z5
 	VPSRAD $16, Z0, Z6
 	VMOVUPS 5312(BX)(R9*4), Z0
@@ -1859,25 +1839,26 @@ block19:
 	VMOVD X2, SI
 	VPTESTMD Z23, Z1, K7
 	KORTESTW K7, K7
-	JNE block20
-	CMPL SI, R12
-	JCC block20
-	VMOVUPS 0(R11)(SI*4), Z0
+	JNE word3_1
+	CMPL SI, R11
+	JCC word3_1
+	VMOVUPS 0(R12)(SI*4), Z0
 	VPERMD Z0, Z1, Z4
-block21:
+word3_2:
 	VPBROADCASTD X3, Z0
 	VPSUBD Z0, Z3, Z1
 	VMOVD X3, SI
 	VPTESTMD Z23, Z1, K7
 	KORTESTW K7, K7
-	JNE block22
-	CMPL SI, R12
-	JCC block22
-	VMOVUPS 0(R11)(SI*4), Z0
+	JNE word3_3
+	CMPL SI, R11
+	JCC word3_3
+	VMOVUPS 0(R12)(SI*4), Z0
 	VPERMD Z0, Z1, Z1
-block23:
+word3_4:
 	VPSRAD $16, Z4, Z0
 	VPSRAD $16, Z1, Z1
+#line 1 "Pond.step"
 	VPADDD Z0, Z5, Z0
 	VPADDD Z1, Z6, Z1
 	VPADDD Z0, Z7, Z0
@@ -1908,12 +1889,14 @@ block23:
 	VCVTTPS2DQ Z1, Z1
 	VPSUBD Z0, Z2, Z8
 	VPSUBD Z1, Z3, Z9
+#line 1 "Pond.from-drop"
 	VMOVUPS 8192(BX)(R9*4), Z0
 	VMOVUPS 8256(BX)(R9*4), Z1
 	VPADDD Z20, Z0, Z0
 	VPADDD Z20, Z1, Z1
 	VCVTDQ2PS Z0, Z0
 	VCVTDQ2PS Z1, Z1
+#line 1 "Pond.step"
 	VCMPPS $0x11, Z22, Z0, K1
 	VCMPPS $0x11, Z22, Z1, K2
 	KANDW K5, K1, K1
@@ -1921,7 +1904,7 @@ block23:
 	VMOVUPS Z29, Z4
 	VMOVUPS Z29, Z5
 	KORTESTW K1, K2
-	JEQ block24
+	JEQ dent_1
 	VDIVPS Z22, Z0, Z0
 	VDIVPS Z22, Z1, Z1
 	VSUBPS Z0, Z21, Z2
@@ -1936,7 +1919,7 @@ block23:
 	VMULPS Z1, Z3, Z1
 	VMOVDQU32.Z Z0, K1, Z4
 	VMOVDQU32.Z Z1, K2, Z5
-block24:
+dent_1:
 	VMULPS Z27, Z4, Z0
 	VMULPS Z27, Z5, Z1
 	VMINPS Z26, Z0, Z0
@@ -1961,189 +1944,152 @@ block24:
 	VPADDD Z1, Z9, Z1
 	VPADDD Z24, Z0, Z0
 	VPADDD Z24, Z1, Z1
-	CMPL R10, -40(BX)
-	JCC block25
-	VMOVDQU32 Z0, K3, 0(R15)(R10*4)
-block26:
-	CMPL R13, -40(BX)
-	JCC block27
-	VMOVDQU32 Z1, K4, 0(R15)(R13*4)
-block28:
+	CMPL R10, R15
+	JCC step_3
+	MOVQ -40(BX), CX
+	VMOVDQU32 Z0, K3, 0(CX)(R10*4)
+step_4:
+	CMPL R13, R15
+	JCC step_5
+	MOVQ -40(BX), CX
+	VMOVDQU32 Z1, K4, 0(CX)(R13*4)
+step_6:
 	LEAL 32(R9), R9
 	SUBL $128, R14
-	JCS pause3
-resume3:
+	JCS step_2_pause
+step_2_resume:
 	CMPL R9, -16(BX)
-	JCS block3
+	JCS step_2
 	MOVL -56(BX), CX
 	LEAL 1(CX), SI
 	MOVL SI, -56(BX)
 	SUBL $64, R14
-	JCS pause2
-resume2:
+	JCS step_1_pause
+step_1_resume:
 	CMPL SI, -32(BX)
-	JCS block2
+	JCS step_1
 	VZEROUPPER
 	RET
-block4:
-	MOVL R10, DX
-	MOVL $0, AX
-	CALL ·cxLoadEdgeAVX512(SB)
-	VMOVUPS Z15, Z10
-	JMP block5
-block6:
-	MOVL R13, DX
-	MOVL $0, AX
-	CALL ·cxLoadEdgeAVX512(SB)
-	VMOVUPS Z15, Z9
-	JMP block7
-block8:
-	MOVL SI, DX
-	MOVL $0, AX
-	CALL ·cxLoadEdgeAVX512(SB)
-	VMOVUPS Z15, Z1
-	JMP block9
-block10:
-	MOVL SI, DX
-	MOVL $0, AX
-	CALL ·cxLoadEdgeAVX512(SB)
-	VMOVUPS Z15, Z0
-	JMP block11
-block12:
-	MOVL SI, DX
-	MOVL $0, AX
-	CALL ·cxLoadEdgeAVX512(SB)
-	VMOVUPS Z15, Z1
-	JMP block13
-block14:
-	MOVL SI, DX
-	MOVL $0, AX
-	CALL ·cxLoadEdgeAVX512(SB)
-	VMOVUPS Z15, Z0
-	JMP block15
-block16:
-	VMOVUPS Z2, Z14
-	MOVL $0, AX
-	CALL ·cxGatherAVX512(SB)
-	VMOVUPS Z15, Z4
-	JMP block17
-block18:
-	VMOVUPS Z3, Z14
-	MOVL $0, AX
-	CALL ·cxGatherAVX512(SB)
-	VMOVUPS Z15, Z0
-	JMP block19
-block20:
-	VMOVUPS Z2, Z14
-	MOVL $0, AX
-	CALL ·cxGatherAVX512(SB)
-	VMOVUPS Z15, Z4
-	JMP block21
-block22:
-	VMOVUPS Z3, Z14
-	MOVL $0, AX
-	CALL ·cxGatherAVX512(SB)
-	VMOVUPS Z15, Z1
-	JMP block23
-block25:
+word_1:
+	EDGE_AVX512(0, R10, Z10)
+	JMP word_2
+word_3:
+	EDGE_AVX512(0, R13, Z9)
+	JMP word_4
+word5_1:
+#line 1 "Pond.rise-at"
+	EDGE_AVX512(0, SI, Z1)
+	JMP word5_2
+word5_3:
+	EDGE_AVX512(0, SI, Z0)
+	JMP word5_4
+word4_1:
+	EDGE_AVX512(0, SI, Z1)
+	JMP word4_2
+word4_3:
+	EDGE_AVX512(0, SI, Z0)
+	JMP word4_4
+word2_1:
+	GATHER_AVX512(0, Z2, Z4)
+	JMP word2_2
+word2_3:
+	GATHER_AVX512(0, Z3, Z0)
+	JMP word2_4
+word3_1:
+	GATHER_AVX512(0, Z2, Z4)
+	JMP word3_2
+word3_3:
+	GATHER_AVX512(0, Z3, Z1)
+	JMP word3_4
+step_3:
+#line 1 "Pond.step"
 	VPBROADCASTD R10, Z2
-	VPADDD lanes5d85718ec594b982<>(SB), Z2, Z2
+	VPADDD x0by1<>(SB), Z2, Z2
 	KMOVW K3, K7
-	VMOVUPS Z0, Z15
-	VMOVUPS Z2, Z14
-	MOVL $24, AX
-	CALL ·cxScatterAVX512(SB)
-	JMP block26
-block27:
+	SCATTER_AVX512(24, Z2, Z0)
+	JMP step_4
+step_5:
 	VPBROADCASTD R13, Z0
-	VPADDD lanes5d85718ec594b982<>(SB), Z0, Z0
+	VPADDD x0by1<>(SB), Z0, Z0
 	KMOVW K4, K7
-	VMOVUPS Z1, Z15
-	VMOVUPS Z0, Z14
-	MOVL $24, AX
-	CALL ·cxScatterAVX512(SB)
-	JMP block28
+	SCATTER_AVX512(24, Z0, Z1)
+	JMP step_6
 resume:
 	CALL ·cxResumeAVX512(SB)
 	CMPL AX, $1
-	JEQ resume1
-	CMPL AX, $3
-	JEQ resume3
+	JEQ fromDrop_1_resume
 	CMPL AX, $2
-	JEQ resume2
-pause1:
+	JEQ step_2_resume
+	CMPL AX, $3
+	JEQ step_1_resume
+fromDrop_1_pause:
 	MOVL $1, AX
 	JMP pause
-pause3:
-	MOVL $3, AX
-	JMP pause
-pause2:
+step_2_pause:
 	MOVL $2, AX
+	JMP pause
+step_1_pause:
+	MOVL $3, AX
 	JMP pause
 pause:
 	CALL ·cxPauseAVX512(SB)
 	RET
 
+#line 1 "Pond.draw"
 TEXT ·pond_drawKernel_AVX2(SB), 0, $0-8
 	MOVQ t+0(FP), AX
 	MOVQ cxTile_frame(AX), BX
-	ADDQ $768, BX
+	ADDQ $832, BX
 	MOVQ AX, (BX)
 	MOVL $const_cxBudget, R14
 	CMPL cxTile_paused(AX), $0
 	JNE resume
 	MOVQ (BX), AX
 	MOVL cxTile_column(AX), R8
-	MOVL R8, -712(BX)
-	MOVQ (BX), AX
-	MOVL cxTile_columns(AX), R12
-	MOVL R12, -720(BX)
-	MOVQ (BX), AX
+	MOVL R8, -8(BX)
+	MOVL cxTile_columns(AX), R15
 	MOVL cxTile_row(AX), CX
-	MOVL CX, -728(BX)
-	MOVQ (BX), AX
+	MOVL CX, -16(BX)
 	MOVL cxTile_rows(AX), CX
-	MOVL CX, -736(BX)
+	MOVL CX, -24(BX)
 	MOVQ (BX), AX
 	MOVQ cxTile_buffers(AX), AX
+	MOVQ 24(AX), R11
+	MOVQ 0(AX), CX
+	MOVQ CX, -32(BX)
 	MOVL 24+8(AX), SI
+	MOVL 0+8(AX), DI
 	LEAL -7(SI), SI
 	MOVL SI, AX
 	MOVL $0, CX
 	CMPL AX, CX
 	CMOVLLT CX, AX
-	MOVL AX, R11
-	MOVQ (BX), AX
-	MOVQ cxTile_buffers(AX), AX
-	MOVQ 24(AX), R10
-	MOVQ (BX), AX
-	MOVQ cxTile_buffers(AX), AX
-	MOVL 0+8(AX), SI
-	LEAL -7(SI), SI
+	MOVL AX, R10
+	LEAL -7(DI), SI
 	MOVL SI, AX
 	MOVL $0, CX
 	CMPL AX, CX
 	CMOVLLT CX, AX
-	MOVL AX, R15
-	MOVQ (BX), AX
-	MOVQ cxTile_buffers(AX), AX
-	MOVQ 0(AX), R13
+	MOVL AX, R13
 	MOVL $0, DI
 	MOVL R8, R9
-	VMOVUPS lanesff1f6ee5d67458cf<>(SB), Y6
-	VMOVUPS lanes5f2249a7437dba45<>(SB), Y5
+	VMOVUPS x0by1<>(SB), Y6
+	VMOVUPS x8by1<>(SB), Y5
 	VMOVUPS x1<>(SB), Y4
 	VMOVUPS xcd<>(SB), Y3
 	VMOVUPS xfffffd80<>(SB), Y2
-	MOVL R12, R8
-block1:
+	MOVL R15, R8
+#line 1 "Pond.rise-at"
+word2_1:
 	LEAL (R9)(DI*1), SI
 	VMOVD SI, X14
 	VPBROADCASTD X14, Y0
 	VPADDD Y6, Y0, Y1
 	VPADDD Y5, Y0, Y0
+#line 1 "Pond.draw"
 	VPADDD Y4, Y1, Y1
 	VPADDD Y4, Y0, Y0
+#line 1 "Pond.rise-at"
 	VPMULLD Y3, Y1, Y1
 	VPMULLD Y3, Y0, Y0
 	VPSRLD $17, Y1, Y1
@@ -2154,88 +2100,94 @@ block1:
 	VMOVUPS Y0, 2464(BX)(DI*4)
 	LEAL 16(DI), DI
 	SUBL $16, R14
-	JCS pause1
-resume1:
+	JCS word2_1_pause
+word2_1_resume:
 	CMPL DI, R8
-	JCS block1
-	MOVL $0, CX
-	MOVL CX, -744(BX)
-block2:
-	MOVL -728(BX), CX
-	MOVL -744(BX), DX
+	JCS word2_1
+	MOVL $0, -40(BX)
+#line 1 "Pond.draw"
+draw_1:
+	MOVL -16(BX), CX
+	MOVL -40(BX), DX
 	LEAL (CX)(DX*1), SI
 	VMOVD SI, X14
 	VPBROADCASTD X14, Y1
 	IMUL3L $640, SI, DI
-	MOVL DI, -752(BX)
+	MOVL DI, -48(BX)
 	LEAL 1(SI), SI
 	VMOVD SI, X14
 	VPBROADCASTD X14, Y0
+#line 1 "Pond.rise-at"
 	VCVTDQ2PS Y0, Y0
 	VMULPS x3b08888a<>(SB), Y0, Y0
 	VCVTTPS2DQ Y0, Y0
 	VMOVD X0, SI
 	IMUL3L $-307200, SI, SI
 	LEAL (DI)(SI*1), CX
-	MOVL CX, -760(BX)
+	MOVL CX, -56(BX)
+#line 1 "Pond.draw"
 	VCVTDQ2PS Y1, Y0
-	VMOVUPS Y0, -32(BX)
+	VMOVUPS Y0, -96(BX)
 	VMULPS x3b08888a<>(SB), Y0, Y0
 	VCVTTPS2DQ Y0, Y0
 	VMOVD X0, SI
 	IMUL3L $-307200, SI, SI
 	LEAL (DI)(SI*1), SI
-	MOVL SI, -768(BX)
+	MOVL SI, -64(BX)
 	VMOVD SI, X14
 	VPBROADCASTD X14, Y14
-	VMOVUPS Y14, -64(BX)
+	VMOVUPS Y14, -128(BX)
 	MOVL $0, R9
-block3:
-	MOVL -712(BX), CX
+draw_2:
+	MOVL -8(BX), CX
 	LEAL (CX)(R9*1), R8
 	VMOVD R8, X14
 	VPBROADCASTD X14, Y0
-	VPADDD lanesff1f6ee5d67458cf<>(SB), Y0, Y13
-	VPADDD lanes5f2249a7437dba45<>(SB), Y0, Y14
-	VMOVUPS Y14, -96(BX)
-	MOVL -720(BX), AX
+	VPADDD x0by1<>(SB), Y0, Y13
+	VPADDD x8by1<>(SB), Y0, Y14
+	VMOVUPS Y14, -160(BX)
+	MOVL R15, AX
 	SUBL R9, AX
 	MOVL AX, SI
 	VMOVD SI, X14
 	VPBROADCASTD X14, Y0
-	VPCMPGTD lanesff1f6ee5d67458cf<>(SB), Y0, Y14
-	VMOVUPS Y14, -128(BX)
-	VPCMPGTD lanes5f2249a7437dba45<>(SB), Y0, Y14
-	VMOVUPS Y14, -160(BX)
-	MOVL -752(BX), CX
+	VPCMPGTD x0by1<>(SB), Y0, Y14
+	VMOVUPS Y14, -192(BX)
+	VPCMPGTD x8by1<>(SB), Y0, Y14
+	VMOVUPS Y14, -224(BX)
+	MOVL -48(BX), CX
 	LEAL (R8)(CX*1), R12
-	MOVL -760(BX), CX
+#line 1 "Pond.rise-at"
+	MOVL -56(BX), CX
 	LEAL (R8)(CX*1), DI
 	LEAL 640(DI), SI
-	CMPL SI, R11
-	JCC block4
-	VMOVUPS 0(R10)(SI*4), Y1
-block5:
+	CMPL SI, R10
+	JCC word3_1
+	VMOVUPS 0(R11)(SI*4), Y1
+word3_2:
 	LEAL 648(DI), SI
-	CMPL SI, R11
-	JCC block6
-	VMOVUPS 0(R10)(SI*4), Y0
-block7:
+	CMPL SI, R10
+	JCC word3_3
+	VMOVUPS 0(R11)(SI*4), Y0
+word3_4:
 	VPSRAD $16, Y1, Y2
 	VPSRAD $16, Y0, Y3
-	MOVL -768(BX), CX
+#line 1 "Pond.draw"
+	MOVL -64(BX), CX
 	LEAL (R8)(CX*1), SI
-	CMPL SI, R11
-	JCC block8
-	VMOVUPS 0(R10)(SI*4), Y1
-block9:
+#line 1 "Pond.rise-at"
+	CMPL SI, R10
+	JCC word_1
+	VMOVUPS 0(R11)(SI*4), Y1
+word_2:
 	LEAL 8(SI), SI
-	CMPL SI, R11
-	JCC block10
-	VMOVUPS 0(R10)(SI*4), Y0
-block11:
+	CMPL SI, R10
+	JCC word_3
+	VMOVUPS 0(R11)(SI*4), Y0
+word_4:
 	VPSRAD $16, Y1, Y5
 	VPSRAD $16, Y0, Y8
+#line 1 "Pond.draw"
 	VPSUBD Y5, Y2, Y0
 	VPSUBD Y8, Y3, Y1
 	VCVTDQ2PS Y0, Y0
@@ -2244,36 +2196,38 @@ block11:
 	VDIVPS x44160000<>(SB), Y1, Y12
 	VMULPS x3f4ccccd<>(SB), Y11, Y9
 	VMULPS x3f4ccccd<>(SB), Y12, Y10
+#line 1 "Pond.rise-at"
 	VMOVUPS 2432(BX)(R9*4), Y0
 	VMOVUPS 2464(BX)(R9*4), Y1
-	VPADDD -64(BX), Y0, Y0
-	VPADDD -64(BX), Y1, Y1
+	VPADDD -128(BX), Y0, Y0
+	VPADDD -128(BX), Y1, Y1
 	VPADDD Y13, Y0, Y0
-	VPADDD -96(BX), Y1, Y1
+	VPADDD -160(BX), Y1, Y1
 	VPADDD x1<>(SB), Y0, Y2
 	VPADDD x1<>(SB), Y1, Y3
 	VPBROADCASTD X2, Y0
 	VPSUBD Y0, Y2, Y1
 	VMOVD X2, SI
 	VPTEST xfffffff8<>(SB), Y1
-	JNE block12
-	CMPL SI, R11
-	JCC block12
-	VMOVUPS 0(R10)(SI*4), Y0
+	JNE word2_2
+	CMPL SI, R10
+	JCC word2_2
+	VMOVUPS 0(R11)(SI*4), Y0
 	VPERMD Y0, Y1, Y4
-block13:
+word2_3:
 	VPBROADCASTD X3, Y0
 	VPSUBD Y0, Y3, Y1
 	VMOVD X3, SI
 	VPTEST xfffffff8<>(SB), Y1
-	JNE block14
-	CMPL SI, R11
-	JCC block14
-	VMOVUPS 0(R10)(SI*4), Y0
+	JNE word2_4
+	CMPL SI, R10
+	JCC word2_4
+	VMOVUPS 0(R11)(SI*4), Y0
 	VPERMD Y0, Y1, Y1
-block15:
+word2_5:
 	VPSRAD $16, Y4, Y0
 	VPSRAD $16, Y1, Y1
+#line 1 "Pond.draw"
 	VPSUBD Y5, Y0, Y0
 	VPSUBD Y8, Y1, Y1
 	VCVTDQ2PS Y0, Y0
@@ -2283,16 +2237,15 @@ block15:
 	VMULPS x3f19999a<>(SB), Y6, Y0
 	VMULPS x3f19999a<>(SB), Y7, Y1
 	VADDPS Y0, Y9, Y0
-	VMOVUPS Y0, -192(BX)
+	VMOVUPS Y0, -256(BX)
 	VADDPS Y1, Y10, Y1
-	VMOVUPS Y1, -224(BX)
+	VMOVUPS Y1, -288(BX)
+#line 1 "Pond.ease"
 	VMOVUPS x0<>(SB), Y14
 	VMAXPS Y0, Y14, Y0
-	VMOVUPS x0<>(SB), Y14
 	VMAXPS Y1, Y14, Y1
 	VMOVUPS x3f800000<>(SB), Y14
 	VMINPS Y0, Y14, Y0
-	VMOVUPS x3f800000<>(SB), Y14
 	VMINPS Y1, Y14, Y1
 	VMULPS Y0, Y0, Y2
 	VMULPS Y1, Y1, Y3
@@ -2300,46 +2253,52 @@ block15:
 	VMULPS x40000000<>(SB), Y1, Y1
 	VMOVUPS x40400000<>(SB), Y14
 	VSUBPS Y0, Y14, Y0
-	VMOVUPS x40400000<>(SB), Y14
 	VSUBPS Y1, Y14, Y1
 	VMULPS Y0, Y2, Y0
 	VMULPS Y1, Y3, Y1
+#line 1 "Pond.draw"
 	VMULPS x3f666666<>(SB), Y0, Y14
-	VMOVUPS Y14, -256(BX)
+	VMOVUPS Y14, -320(BX)
 	VMULPS x3f666666<>(SB), Y1, Y14
-	VMOVUPS Y14, -288(BX)
+	VMOVUPS Y14, -352(BX)
 	VCVTDQ2PS Y5, Y0
 	VCVTDQ2PS Y8, Y1
 	VDIVPS x45dac000<>(SB), Y0, Y0
-	VMOVUPS Y0, -320(BX)
+	VMOVUPS Y0, -384(BX)
 	VDIVPS x45dac000<>(SB), Y1, Y1
-	VMOVUPS Y1, -352(BX)
+	VMOVUPS Y1, -416(BX)
+#line 1 "Pond.shine"
 	VMULPS x3ec0c0c1<>(SB), Y0, Y14
-	VMOVUPS Y14, -384(BX)
+	VMOVUPS Y14, -448(BX)
 	VMULPS x3ec0c0c1<>(SB), Y1, Y14
-	VMOVUPS Y14, -416(BX)
+	VMOVUPS Y14, -480(BX)
+#line 1 "Pond.draw"
 	VMULPS x42200000<>(SB), Y11, Y0
 	VMULPS x42200000<>(SB), Y12, Y1
-	VADDPS -32(BX), Y0, Y8
-	VMOVUPS Y8, -448(BX)
-	VADDPS -32(BX), Y1, Y9
-	VMOVUPS Y9, -480(BX)
+	VADDPS -96(BX), Y0, Y8
+	VMOVUPS Y8, -512(BX)
+	VADDPS -96(BX), Y1, Y9
+	VMOVUPS Y9, -544(BX)
+#line 1 "Pond.bed"
 	VMULPS x3bc49ba6<>(SB), Y8, Y4
 	VMULPS x3bc49ba6<>(SB), Y9, Y5
+#line 1 "Pond.draw"
 	VMULPS x42200000<>(SB), Y6, Y2
 	VMULPS x42200000<>(SB), Y7, Y3
 	VCVTDQ2PS Y13, Y0
-	VCVTDQ2PS -96(BX), Y1
+	VCVTDQ2PS -160(BX), Y1
 	VADDPS Y0, Y2, Y6
-	VMOVUPS Y6, -96(BX)
+	VMOVUPS Y6, -160(BX)
 	VADDPS Y1, Y3, Y7
-	VMOVUPS Y7, -512(BX)
+	VMOVUPS Y7, -576(BX)
+#line 1 "Pond.bed"
 	VMULPS x3b83126f<>(SB), Y6, Y0
 	VMULPS x3b83126f<>(SB), Y7, Y1
 	VSUBPS Y0, Y4, Y4
-	VMOVUPS Y4, -544(BX)
+	VMOVUPS Y4, -608(BX)
 	VSUBPS Y1, Y5, Y5
-	VMOVUPS Y5, -576(BX)
+	VMOVUPS Y5, -640(BX)
+#line 1 "Pond.noise"
 	VCVTTPS2DQ Y4, Y2
 	VCVTTPS2DQ Y5, Y3
 	VCVTDQ2PS Y2, Y0
@@ -2350,12 +2309,14 @@ block15:
 	VPADDD xffffffff<>(SB), Y3, Y1
 	VBLENDVPS Y4, Y0, Y2, Y12
 	VBLENDVPS Y5, Y1, Y3, Y13
+#line 1 "Pond.bed"
 	VMULPS x3b83126f<>(SB), Y8, Y2
 	VMULPS x3b83126f<>(SB), Y9, Y3
 	VMULPS x3bc49ba6<>(SB), Y6, Y0
 	VMULPS x3bc49ba6<>(SB), Y7, Y1
 	VADDPS Y0, Y2, Y6
 	VADDPS Y1, Y3, Y7
+#line 1 "Pond.noise"
 	VCVTTPS2DQ Y6, Y2
 	VCVTTPS2DQ Y7, Y3
 	VCVTDQ2PS Y2, Y0
@@ -2366,6 +2327,7 @@ block15:
 	VPADDD xffffffff<>(SB), Y3, Y1
 	VBLENDVPS Y4, Y0, Y2, Y4
 	VBLENDVPS Y5, Y1, Y3, Y5
+#line 1 "Pond.chance"
 	VPADDD x1003<>(SB), Y4, Y0
 	VPADDD x1003<>(SB), Y5, Y1
 	VPMULLD x61c9<>(SB), Y0, Y2
@@ -2375,9 +2337,9 @@ block15:
 	VXORPS Y0, Y2, Y0
 	VXORPS Y1, Y3, Y1
 	VANDPS xffff<>(SB), Y0, Y0
-	VMOVUPS Y0, -608(BX)
+	VMOVUPS Y0, -672(BX)
 	VANDPS xffff<>(SB), Y1, Y1
-	VMOVUPS Y1, -640(BX)
+	VMOVUPS Y1, -704(BX)
 	VPADDD Y0, Y12, Y0
 	VPADDD Y1, Y13, Y1
 	VANDPS xffff<>(SB), Y0, Y0
@@ -2402,17 +2364,17 @@ block15:
 	VCVTDQ2PS Y1, Y1
 	VMULPS x37800000<>(SB), Y0, Y8
 	VMULPS x37800000<>(SB), Y1, Y9
+#line 1 "Pond.noise"
 	VCVTDQ2PS Y4, Y0
 	VCVTDQ2PS Y5, Y1
 	VSUBPS Y0, Y6, Y0
 	VSUBPS Y1, Y7, Y1
+#line 1 "Pond.ease"
 	VMOVUPS x0<>(SB), Y14
 	VMAXPS Y0, Y14, Y0
-	VMOVUPS x0<>(SB), Y14
 	VMAXPS Y1, Y14, Y1
 	VMOVUPS x3f800000<>(SB), Y14
 	VMINPS Y0, Y14, Y0
-	VMOVUPS x3f800000<>(SB), Y14
 	VMINPS Y1, Y14, Y1
 	VMULPS Y0, Y0, Y2
 	VMULPS Y1, Y1, Y3
@@ -2420,12 +2382,12 @@ block15:
 	VMULPS x40000000<>(SB), Y1, Y1
 	VMOVUPS x40400000<>(SB), Y14
 	VSUBPS Y0, Y14, Y0
-	VMOVUPS x40400000<>(SB), Y14
 	VSUBPS Y1, Y14, Y1
 	VMULPS Y0, Y2, Y14
-	VMOVUPS Y14, -672(BX)
+	VMOVUPS Y14, -736(BX)
 	VMULPS Y1, Y3, Y14
-	VMOVUPS Y14, -704(BX)
+	VMOVUPS Y14, -768(BX)
+#line 1 "Pond.chance"
 	VPADDD x1004<>(SB), Y4, Y0
 	VPADDD x1004<>(SB), Y5, Y1
 	VPMULLD x61c9<>(SB), Y0, Y2
@@ -2460,25 +2422,25 @@ block15:
 	VCVTDQ2PS Y1, Y1
 	VMULPS x37800000<>(SB), Y0, Y0
 	VMULPS x37800000<>(SB), Y1, Y1
+#line 1 "Pond.noise"
 	VSUBPS Y8, Y0, Y0
 	VSUBPS Y9, Y1, Y1
-	VMULPS -672(BX), Y0, Y0
-	VMULPS -704(BX), Y1, Y1
+	VMULPS -736(BX), Y0, Y0
+	VMULPS -768(BX), Y1, Y1
 	VADDPS Y0, Y8, Y8
 	VADDPS Y1, Y9, Y9
 	VCVTDQ2PS Y12, Y0
 	VCVTDQ2PS Y13, Y1
-	VMOVUPS -544(BX), Y14
+	VMOVUPS -608(BX), Y14
 	VSUBPS Y0, Y14, Y0
-	VMOVUPS -576(BX), Y14
+	VMOVUPS -640(BX), Y14
 	VSUBPS Y1, Y14, Y1
+#line 1 "Pond.ease"
 	VMOVUPS x0<>(SB), Y14
 	VMAXPS Y0, Y14, Y0
-	VMOVUPS x0<>(SB), Y14
 	VMAXPS Y1, Y14, Y1
 	VMOVUPS x3f800000<>(SB), Y14
 	VMINPS Y0, Y14, Y0
-	VMOVUPS x3f800000<>(SB), Y14
 	VMINPS Y1, Y14, Y1
 	VMULPS Y0, Y0, Y2
 	VMULPS Y1, Y1, Y3
@@ -2486,16 +2448,17 @@ block15:
 	VMULPS x40000000<>(SB), Y1, Y1
 	VMOVUPS x40400000<>(SB), Y14
 	VSUBPS Y0, Y14, Y0
-	VMOVUPS x40400000<>(SB), Y14
 	VSUBPS Y1, Y14, Y1
 	VMULPS Y0, Y2, Y14
-	VMOVUPS Y14, -544(BX)
+	VMOVUPS Y14, -608(BX)
 	VMULPS Y1, Y3, Y14
-	VMOVUPS Y14, -576(BX)
+	VMOVUPS Y14, -640(BX)
+#line 1 "Pond.noise"
 	VPADDD x1<>(SB), Y12, Y4
 	VPADDD x1<>(SB), Y13, Y5
-	VPADDD -608(BX), Y4, Y0
-	VPADDD -640(BX), Y5, Y1
+#line 1 "Pond.chance"
+	VPADDD -672(BX), Y4, Y0
+	VPADDD -704(BX), Y5, Y1
 	VANDPS xffff<>(SB), Y0, Y0
 	VANDPS xffff<>(SB), Y1, Y1
 	VPMULLD x61c9<>(SB), Y0, Y2
@@ -2542,26 +2505,27 @@ block15:
 	VCVTDQ2PS Y1, Y1
 	VMULPS x37800000<>(SB), Y0, Y0
 	VMULPS x37800000<>(SB), Y1, Y1
+#line 1 "Pond.noise"
 	VSUBPS Y6, Y0, Y0
 	VSUBPS Y7, Y1, Y1
-	VMULPS -672(BX), Y0, Y0
-	VMULPS -704(BX), Y1, Y1
+	VMULPS -736(BX), Y0, Y0
+	VMULPS -768(BX), Y1, Y1
 	VADDPS Y0, Y6, Y0
 	VADDPS Y1, Y7, Y1
 	VSUBPS Y8, Y0, Y0
 	VSUBPS Y9, Y1, Y1
-	VMULPS -544(BX), Y0, Y0
-	VMULPS -576(BX), Y1, Y1
+	VMULPS -608(BX), Y0, Y0
+	VMULPS -640(BX), Y1, Y1
 	VADDPS Y0, Y8, Y0
 	VADDPS Y1, Y9, Y1
+#line 1 "Pond.bed"
 	VMULPS x3e99999a<>(SB), Y0, Y2
 	VMULPS x3e99999a<>(SB), Y1, Y3
 	VMOVUPS x44200000<>(SB), Y14
-	VSUBPS -96(BX), Y14, Y0
-	VMOVUPS x44200000<>(SB), Y14
-	VSUBPS -512(BX), Y14, Y1
-	VADDPS -448(BX), Y0, Y0
-	VADDPS -480(BX), Y1, Y1
+	VSUBPS -160(BX), Y14, Y0
+	VSUBPS -576(BX), Y14, Y1
+	VADDPS -512(BX), Y0, Y0
+	VADDPS -544(BX), Y1, Y1
 	VMULPS x3a2a64c3<>(SB), Y0, Y0
 	VMULPS x3a2a64c3<>(SB), Y1, Y1
 	VADDPS Y0, Y2, Y0
@@ -2570,16 +2534,17 @@ block15:
 	VMULPS x3f866666<>(SB), Y1, Y1
 	VSUBPS x3dcccccd<>(SB), Y0, Y0
 	VSUBPS x3dcccccd<>(SB), Y1, Y1
+#line 1 "Pond.gradient"
 	VMULPS x40400000<>(SB), Y0, Y10
 	VMULPS x40400000<>(SB), Y1, Y11
 	VCMPPS $0x11, x3f800000<>(SB), Y10, Y1
-	VMOVUPS Y1, -96(BX)
+	VMOVUPS Y1, -160(BX)
 	VCMPPS $0x11, x3f800000<>(SB), Y11, Y2
-	VMOVUPS Y2, -448(BX)
+	VMOVUPS Y2, -512(BX)
 	VANDPS Y2, Y1, Y0
 	VMOVMSKPS Y0, AX
 	CMPB AX, $-1
-	JEQ block18
+	JEQ seen_1
 	VCMPPS $0x11, x40000000<>(SB), Y10, Y12
 	VCMPPS $0x11, x40000000<>(SB), Y11, Y13
 	VORPS Y12, Y1, Y1
@@ -2587,16 +2552,15 @@ block15:
 	VANDPS Y0, Y1, Y0
 	VMOVMSKPS Y0, AX
 	CMPB AX, $-1
-	JEQ block16
+	JEQ gradient_1
 	VSUBPS x40000000<>(SB), Y10, Y0
 	VSUBPS x40000000<>(SB), Y11, Y1
+#line 1 "Pond.blend"
 	VMOVUPS x0<>(SB), Y14
 	VMAXPS Y0, Y14, Y0
-	VMOVUPS x0<>(SB), Y14
 	VMAXPS Y1, Y14, Y1
 	VMOVUPS x3f800000<>(SB), Y14
 	VMINPS Y0, Y14, Y0
-	VMOVUPS x3f800000<>(SB), Y14
 	VMINPS Y1, Y14, Y1
 	VMULPS x43000000<>(SB), Y0, Y0
 	VMULPS x43000000<>(SB), Y1, Y1
@@ -2604,7 +2568,6 @@ block15:
 	VCVTTPS2DQ Y1, Y5
 	VMOVUPS x80<>(SB), Y14
 	VPSUBD Y4, Y14, Y6
-	VMOVUPS x80<>(SB), Y14
 	VPSUBD Y5, Y14, Y7
 	VPMULLD x1700a8<>(SB), Y6, Y2
 	VPMULLD x1700a8<>(SB), Y7, Y3
@@ -2627,27 +2590,27 @@ block15:
 	VANDPS xff00<>(SB), Y0, Y0
 	VANDPS xff00<>(SB), Y1, Y1
 	VORPS Y0, Y8, Y14
-	VMOVUPS Y14, -480(BX)
+	VMOVUPS Y14, -544(BX)
 	VORPS Y1, Y9, Y14
-	VMOVUPS Y14, -512(BX)
-block16:
-	VMOVUPS -96(BX), Y14
+	VMOVUPS Y14, -576(BX)
+gradient_1:
+#line 1 "Pond.gradient"
+	VMOVUPS -160(BX), Y14
 	VANDNPS Y12, Y14, Y1
-	VMOVUPS -448(BX), Y14
+	VMOVUPS -512(BX), Y14
 	VANDNPS Y13, Y14, Y0
 	VORPS Y1, Y0, Y0
 	VMOVMSKPS Y0, AX
 	TESTL AX, AX
-	JEQ block17
+	JEQ gradient_2
 	VSUBPS x3f800000<>(SB), Y10, Y0
 	VSUBPS x3f800000<>(SB), Y11, Y1
+#line 1 "Pond.blend"
 	VMOVUPS x0<>(SB), Y14
 	VMAXPS Y0, Y14, Y0
-	VMOVUPS x0<>(SB), Y14
 	VMAXPS Y1, Y14, Y1
 	VMOVUPS x3f800000<>(SB), Y14
 	VMINPS Y0, Y14, Y0
-	VMOVUPS x3f800000<>(SB), Y14
 	VMINPS Y1, Y14, Y1
 	VMULPS x43000000<>(SB), Y0, Y0
 	VMULPS x43000000<>(SB), Y1, Y1
@@ -2655,7 +2618,6 @@ block16:
 	VCVTTPS2DQ Y1, Y5
 	VMOVUPS x80<>(SB), Y14
 	VPSUBD Y4, Y14, Y6
-	VMOVUPS x80<>(SB), Y14
 	VPSUBD Y5, Y14, Y7
 	VPMULLD x7007a<>(SB), Y6, Y2
 	VPMULLD x7007a<>(SB), Y7, Y3
@@ -2679,26 +2641,26 @@ block16:
 	VANDPS xff00<>(SB), Y1, Y1
 	VORPS Y0, Y8, Y0
 	VORPS Y1, Y9, Y1
-	VMOVUPS -480(BX), Y14
+#line 1 "Pond.gradient"
+	VMOVUPS -544(BX), Y14
 	VBLENDVPS Y12, Y0, Y14, Y14
-	VMOVUPS Y14, -480(BX)
-	VMOVUPS -512(BX), Y14
+	VMOVUPS Y14, -544(BX)
+	VMOVUPS -576(BX), Y14
 	VBLENDVPS Y13, Y1, Y14, Y14
-	VMOVUPS Y14, -512(BX)
-block17:
-block18:
-	VMOVUPS -448(BX), Y14
-	VORPS -96(BX), Y14, Y0
+	VMOVUPS Y14, -576(BX)
+gradient_2:
+seen_1:
+	VMOVUPS -512(BX), Y14
+	VORPS -160(BX), Y14, Y0
 	VMOVMSKPS Y0, AX
 	TESTL AX, AX
-	JEQ block19
+	JEQ seen_2
+#line 1 "Pond.blend"
 	VMOVUPS x0<>(SB), Y14
 	VMAXPS Y10, Y14, Y0
-	VMOVUPS x0<>(SB), Y14
 	VMAXPS Y11, Y14, Y1
 	VMOVUPS x3f800000<>(SB), Y14
 	VMINPS Y0, Y14, Y0
-	VMOVUPS x3f800000<>(SB), Y14
 	VMINPS Y1, Y14, Y1
 	VMULPS x43000000<>(SB), Y0, Y0
 	VMULPS x43000000<>(SB), Y1, Y1
@@ -2706,7 +2668,6 @@ block18:
 	VCVTTPS2DQ Y1, Y5
 	VMOVUPS x80<>(SB), Y14
 	VPSUBD Y4, Y14, Y6
-	VMOVUPS x80<>(SB), Y14
 	VPSUBD Y5, Y14, Y7
 	VPMULLD x30038<>(SB), Y6, Y2
 	VPMULLD x30038<>(SB), Y7, Y3
@@ -2730,30 +2691,32 @@ block18:
 	VANDPS xff00<>(SB), Y1, Y1
 	VORPS Y0, Y8, Y0
 	VORPS Y1, Y9, Y1
-	VMOVUPS -96(BX), Y14
-	VMOVUPS -480(BX), Y15
+#line 1 "Pond.gradient"
+	VMOVUPS -160(BX), Y14
+	VMOVUPS -544(BX), Y15
 	VBLENDVPS Y14, Y0, Y15, Y14
-	VMOVUPS Y14, -480(BX)
-	VMOVUPS -448(BX), Y14
-	VMOVUPS -512(BX), Y15
-	VBLENDVPS Y14, Y1, Y15, Y14
-	VMOVUPS Y14, -512(BX)
-block19:
-	VMOVUPS -480(BX), Y14
-	VANDPS xff00ff<>(SB), Y14, Y2
+	VMOVUPS Y14, -544(BX)
 	VMOVUPS -512(BX), Y14
+	VMOVUPS -576(BX), Y15
+	VBLENDVPS Y14, Y1, Y15, Y14
+	VMOVUPS Y14, -576(BX)
+seen_2:
+#line 1 "Pond.blend"
+	VMOVUPS -544(BX), Y14
+	VANDPS xff00ff<>(SB), Y14, Y2
+	VMOVUPS -576(BX), Y14
 	VANDPS xff00ff<>(SB), Y14, Y3
-	VMOVUPS -192(BX), Y14
+#line 1 "Pond.draw"
+	VMOVUPS -256(BX), Y14
 	VMULPS xbf4ccccd<>(SB), Y14, Y0
-	VMOVUPS -224(BX), Y14
+	VMOVUPS -288(BX), Y14
 	VMULPS xbf4ccccd<>(SB), Y14, Y1
+#line 1 "Pond.blend"
 	VMOVUPS x0<>(SB), Y14
 	VMAXPS Y0, Y14, Y0
-	VMOVUPS x0<>(SB), Y14
 	VMAXPS Y1, Y14, Y1
 	VMOVUPS x3f800000<>(SB), Y14
 	VMINPS Y0, Y14, Y0
-	VMOVUPS x3f800000<>(SB), Y14
 	VMINPS Y1, Y14, Y1
 	VMULPS x43000000<>(SB), Y0, Y0
 	VMULPS x43000000<>(SB), Y1, Y1
@@ -2761,7 +2724,6 @@ block19:
 	VCVTTPS2DQ Y1, Y5
 	VMOVUPS x80<>(SB), Y14
 	VPSUBD Y4, Y14, Y6
-	VMOVUPS x80<>(SB), Y14
 	VPSUBD Y5, Y14, Y7
 	VPMULLD Y6, Y2, Y2
 	VPMULLD Y7, Y3, Y3
@@ -2773,9 +2735,9 @@ block19:
 	VPSRAD $7, Y1, Y1
 	VANDPS xff00ff<>(SB), Y0, Y8
 	VANDPS xff00ff<>(SB), Y1, Y9
-	VMOVUPS -480(BX), Y14
+	VMOVUPS -544(BX), Y14
 	VANDPS xff00<>(SB), Y14, Y0
-	VMOVUPS -512(BX), Y14
+	VMOVUPS -576(BX), Y14
 	VANDPS xff00<>(SB), Y14, Y1
 	VPMULLD Y0, Y6, Y2
 	VPMULLD Y1, Y7, Y3
@@ -2789,21 +2751,21 @@ block19:
 	VANDPS xff00<>(SB), Y1, Y1
 	VORPS Y0, Y8, Y6
 	VORPS Y1, Y9, Y7
+#line 1 "Pond.shine"
 	VPSRAD $16, Y6, Y0
 	VPSRAD $16, Y7, Y1
 	VCVTDQ2PS Y0, Y0
 	VCVTDQ2PS Y1, Y1
 	VDIVPS x437f0000<>(SB), Y0, Y0
 	VDIVPS x437f0000<>(SB), Y1, Y1
-	VADDPS -384(BX), Y0, Y0
-	VADDPS -416(BX), Y1, Y1
+	VADDPS -448(BX), Y0, Y0
+	VADDPS -480(BX), Y1, Y1
+#line 1 "Pond.rgb"
 	VMOVUPS x0<>(SB), Y14
 	VMAXPS Y0, Y14, Y0
-	VMOVUPS x0<>(SB), Y14
 	VMAXPS Y1, Y14, Y1
 	VMOVUPS x3f800000<>(SB), Y14
 	VMINPS Y0, Y14, Y0
-	VMOVUPS x3f800000<>(SB), Y14
 	VMINPS Y1, Y14, Y1
 	VMULPS x437f0000<>(SB), Y0, Y0
 	VMULPS x437f0000<>(SB), Y1, Y1
@@ -2813,9 +2775,10 @@ block19:
 	VCVTTPS2DQ Y1, Y1
 	VPSLLD $16, Y0, Y4
 	VPSLLD $16, Y1, Y5
-	VMOVUPS -320(BX), Y14
+#line 1 "Pond.shine"
+	VMOVUPS -384(BX), Y14
 	VMULPS x3f58d8d9<>(SB), Y14, Y2
-	VMOVUPS -352(BX), Y14
+	VMOVUPS -416(BX), Y14
 	VMULPS x3f58d8d9<>(SB), Y14, Y3
 	VPSRAD $8, Y6, Y0
 	VPSRAD $8, Y7, Y1
@@ -2827,13 +2790,12 @@ block19:
 	VDIVPS x437f0000<>(SB), Y1, Y1
 	VADDPS Y0, Y2, Y0
 	VADDPS Y1, Y3, Y1
+#line 1 "Pond.rgb"
 	VMOVUPS x0<>(SB), Y14
 	VMAXPS Y0, Y14, Y0
-	VMOVUPS x0<>(SB), Y14
 	VMAXPS Y1, Y14, Y1
 	VMOVUPS x3f800000<>(SB), Y14
 	VMINPS Y0, Y14, Y0
-	VMOVUPS x3f800000<>(SB), Y14
 	VMINPS Y1, Y14, Y1
 	VMULPS x437f0000<>(SB), Y0, Y0
 	VMULPS x437f0000<>(SB), Y1, Y1
@@ -2845,9 +2807,10 @@ block19:
 	VPSLLD $8, Y1, Y1
 	VPADDD Y0, Y4, Y4
 	VPADDD Y1, Y5, Y5
-	VMOVUPS -320(BX), Y14
+#line 1 "Pond.shine"
+	VMOVUPS -384(BX), Y14
 	VMULPS x3f50d0d1<>(SB), Y14, Y2
-	VMOVUPS -352(BX), Y14
+	VMOVUPS -416(BX), Y14
 	VMULPS x3f50d0d1<>(SB), Y14, Y3
 	VANDPS xff<>(SB), Y6, Y0
 	VANDPS xff<>(SB), Y7, Y1
@@ -2857,13 +2820,12 @@ block19:
 	VDIVPS x437f0000<>(SB), Y1, Y1
 	VADDPS Y0, Y2, Y0
 	VADDPS Y1, Y3, Y1
+#line 1 "Pond.rgb"
 	VMOVUPS x0<>(SB), Y14
 	VMAXPS Y0, Y14, Y0
-	VMOVUPS x0<>(SB), Y14
 	VMAXPS Y1, Y14, Y1
 	VMOVUPS x3f800000<>(SB), Y14
 	VMINPS Y0, Y14, Y0
-	VMOVUPS x3f800000<>(SB), Y14
 	VMINPS Y1, Y14, Y1
 	VMULPS x437f0000<>(SB), Y0, Y0
 	VMULPS x437f0000<>(SB), Y1, Y1
@@ -2873,17 +2835,17 @@ block19:
 	VCVTTPS2DQ Y1, Y1
 	VPADDD Y0, Y4, Y6
 	VPADDD Y1, Y5, Y7
+#line 1 "Pond.shine"
 	VPSRAD $16, Y6, Y0
 	VPSRAD $16, Y7, Y1
 	VCVTDQ2PS Y0, Y0
 	VCVTDQ2PS Y1, Y1
 	VDIVPS x437f0000<>(SB), Y0, Y0
 	VDIVPS x437f0000<>(SB), Y1, Y1
-	VADDPS -256(BX), Y0, Y0
-	VADDPS -288(BX), Y1, Y1
-	VMOVUPS x3f800000<>(SB), Y14
+	VADDPS -320(BX), Y0, Y0
+	VADDPS -352(BX), Y1, Y1
+#line 1 "Pond.rgb"
 	VMINPS Y0, Y14, Y0
-	VMOVUPS x3f800000<>(SB), Y14
 	VMINPS Y1, Y14, Y1
 	VMULPS x437f0000<>(SB), Y0, Y0
 	VMULPS x437f0000<>(SB), Y1, Y1
@@ -2893,6 +2855,7 @@ block19:
 	VCVTTPS2DQ Y1, Y1
 	VPSLLD $16, Y0, Y4
 	VPSLLD $16, Y1, Y5
+#line 1 "Pond.shine"
 	VPSRAD $8, Y6, Y0
 	VPSRAD $8, Y7, Y1
 	VANDPS xff<>(SB), Y0, Y0
@@ -2901,15 +2864,15 @@ block19:
 	VCVTDQ2PS Y1, Y1
 	VDIVPS x437f0000<>(SB), Y0, Y2
 	VDIVPS x437f0000<>(SB), Y1, Y3
-	VMOVUPS -256(BX), Y14
+	VMOVUPS -320(BX), Y14
 	VMULPS x3f74f4f5<>(SB), Y14, Y0
-	VMOVUPS -288(BX), Y14
+	VMOVUPS -352(BX), Y14
 	VMULPS x3f74f4f5<>(SB), Y14, Y1
 	VADDPS Y0, Y2, Y0
 	VADDPS Y1, Y3, Y1
+#line 1 "Pond.rgb"
 	VMOVUPS x3f800000<>(SB), Y14
 	VMINPS Y0, Y14, Y0
-	VMOVUPS x3f800000<>(SB), Y14
 	VMINPS Y1, Y14, Y1
 	VMULPS x437f0000<>(SB), Y0, Y0
 	VMULPS x437f0000<>(SB), Y1, Y1
@@ -2921,21 +2884,22 @@ block19:
 	VPSLLD $8, Y1, Y1
 	VPADDD Y0, Y4, Y4
 	VPADDD Y1, Y5, Y5
+#line 1 "Pond.shine"
 	VANDPS xff<>(SB), Y6, Y0
 	VANDPS xff<>(SB), Y7, Y1
 	VCVTDQ2PS Y0, Y0
 	VCVTDQ2PS Y1, Y1
 	VDIVPS x437f0000<>(SB), Y0, Y2
 	VDIVPS x437f0000<>(SB), Y1, Y3
-	VMOVUPS -256(BX), Y14
+	VMOVUPS -320(BX), Y14
 	VMULPS x3f58d8d9<>(SB), Y14, Y0
-	VMOVUPS -288(BX), Y14
+	VMOVUPS -352(BX), Y14
 	VMULPS x3f58d8d9<>(SB), Y14, Y1
 	VADDPS Y0, Y2, Y0
 	VADDPS Y1, Y3, Y1
+#line 1 "Pond.rgb"
 	VMOVUPS x3f800000<>(SB), Y14
 	VMINPS Y0, Y14, Y0
-	VMOVUPS x3f800000<>(SB), Y14
 	VMINPS Y1, Y14, Y1
 	VMULPS x437f0000<>(SB), Y0, Y0
 	VMULPS x437f0000<>(SB), Y1, Y1
@@ -2945,129 +2909,113 @@ block19:
 	VCVTTPS2DQ Y1, Y1
 	VPADDD Y0, Y4, Y0
 	VPADDD Y1, Y5, Y1
-	CMPL R12, R15
-	JCC block20
-	VMOVUPS -128(BX), Y14
+#line 1 "Pond.draw"
+	CMPL R12, R13
+	JCC draw_5
+	VMOVUPS -192(BX), Y14
 	VMOVMSKPS Y14, AX
 	CMPB AX, $-1
-	JNE block22
-	VMOVUPS Y0, 0(R13)(R12*4)
-block23:
-block21:
+	JNE draw_3
+	MOVQ -32(BX), CX
+	VMOVUPS Y0, 0(CX)(R12*4)
+draw_4:
+draw_6:
 	LEAL 8(R12), SI
-	CMPL SI, R15
-	JCC block24
-	VMOVUPS -160(BX), Y14
+	CMPL SI, R13
+	JCC draw_9
+	VMOVUPS -224(BX), Y14
 	VMOVMSKPS Y14, AX
 	CMPB AX, $-1
-	JNE block26
-	VMOVUPS Y1, 0(R13)(SI*4)
-block27:
-block25:
+	JNE draw_7
+	MOVQ -32(BX), CX
+	VMOVUPS Y1, 0(CX)(SI*4)
+draw_8:
+draw_10:
 	LEAL 16(R9), R9
 	SUBL $512, R14
-	JCS pause3
-resume3:
-	CMPL R9, -720(BX)
-	JCS block3
-	MOVL -744(BX), CX
+	JCS draw_2_pause
+draw_2_resume:
+	CMPL R9, R15
+	JCS draw_2
+	MOVL -40(BX), CX
 	LEAL 1(CX), SI
-	MOVL SI, -744(BX)
+	MOVL SI, -40(BX)
 	SUBL $16, R14
-	JCS pause2
-resume2:
-	CMPL SI, -736(BX)
-	JCS block2
+	JCS draw_1_pause
+draw_1_resume:
+	CMPL SI, -24(BX)
+	JCS draw_1
 	VZEROUPPER
 	RET
-block4:
-	MOVL SI, DX
-	MOVL $24, AX
-	CALL ·cxLoadEdgeAVX2(SB)
-	VMOVUPS Y15, Y1
-	JMP block5
-block6:
-	MOVL SI, DX
-	MOVL $24, AX
-	CALL ·cxLoadEdgeAVX2(SB)
-	VMOVUPS Y15, Y0
-	JMP block7
-block8:
-	MOVL SI, DX
-	MOVL $24, AX
-	CALL ·cxLoadEdgeAVX2(SB)
-	VMOVUPS Y15, Y1
-	JMP block9
-block10:
-	MOVL SI, DX
-	MOVL $24, AX
-	CALL ·cxLoadEdgeAVX2(SB)
-	VMOVUPS Y15, Y0
-	JMP block11
-block12:
-	VMOVUPS Y2, Y14
-	MOVL $24, AX
-	CALL ·cxGatherAVX2(SB)
-	VMOVUPS Y15, Y4
-	JMP block13
-block14:
-	VMOVUPS Y3, Y14
-	MOVL $24, AX
-	CALL ·cxGatherAVX2(SB)
-	VMOVUPS Y15, Y1
-	JMP block15
-block22:
-	VMOVUPS -128(BX), Y14
-	VMASKMOVPS Y0, Y14, 0(R13)(R12*4)
-	JMP block23
-block20:
+word3_1:
+#line 1 "Pond.rise-at"
+	EDGE_AVX2(24, SI, Y1)
+	JMP word3_2
+word3_3:
+	EDGE_AVX2(24, SI, Y0)
+	JMP word3_4
+word_1:
+	EDGE_AVX2(24, SI, Y1)
+	JMP word_2
+word_3:
+	EDGE_AVX2(24, SI, Y0)
+	JMP word_4
+word2_2:
+	GATHER_AVX2(24, Y2, Y4)
+	JMP word2_3
+word2_4:
+	GATHER_AVX2(24, Y3, Y1)
+	JMP word2_5
+draw_3:
+#line 1 "Pond.draw"
+	VMOVUPS -192(BX), Y14
+	MOVQ -32(BX), CX
+	VMASKMOVPS Y0, Y14, 0(CX)(R12*4)
+	JMP draw_4
+draw_5:
 	VMOVD R12, X14
 	VPBROADCASTD X14, Y2
-	VPADDD lanesff1f6ee5d67458cf<>(SB), Y2, Y2
-	VMOVUPS -128(BX), Y14
+	VPADDD x0by1<>(SB), Y2, Y2
+	VMOVUPS -192(BX), Y14
 	VMOVMSKPS Y14, DX
-	VMOVUPS Y0, Y15
-	VMOVUPS Y2, Y14
-	MOVL $0, AX
-	CALL ·cxScatterAVX2(SB)
-	JMP block21
-block26:
-	VMOVUPS -160(BX), Y14
-	VMASKMOVPS Y1, Y14, 0(R13)(SI*4)
-	JMP block27
-block24:
+	SCATTER_AVX2(0, Y2, Y0)
+	JMP draw_6
+draw_7:
+	VMOVUPS -224(BX), Y14
+	MOVQ -32(BX), CX
+	VMASKMOVPS Y1, Y14, 0(CX)(SI*4)
+	JMP draw_8
+draw_9:
 	LEAL 8(R12), SI
 	VMOVD SI, X14
 	VPBROADCASTD X14, Y0
-	VPADDD lanesff1f6ee5d67458cf<>(SB), Y0, Y0
-	VMOVUPS -160(BX), Y14
+	VPADDD x0by1<>(SB), Y0, Y0
+	VMOVUPS -224(BX), Y14
 	VMOVMSKPS Y14, DX
-	VMOVUPS Y1, Y15
-	VMOVUPS Y0, Y14
-	MOVL $0, AX
-	CALL ·cxScatterAVX2(SB)
-	JMP block25
+	SCATTER_AVX2(0, Y0, Y1)
+	JMP draw_10
 resume:
 	CALL ·cxResumeAVX2(SB)
 	CMPL AX, $1
-	JEQ resume1
-	CMPL AX, $3
-	JEQ resume3
+	JEQ word2_1_resume
 	CMPL AX, $2
-	JEQ resume2
-pause1:
+	JEQ draw_2_resume
+	CMPL AX, $3
+	JEQ draw_1_resume
+word2_1_pause:
 	MOVL $1, AX
 	JMP pause
-pause3:
-	MOVL $3, AX
-	JMP pause
-pause2:
+draw_2_pause:
 	MOVL $2, AX
+	JMP pause
+draw_1_pause:
+	MOVL $3, AX
 	JMP pause
 pause:
 	CALL ·cxPauseAVX2(SB)
 	RET
 
+#line 1 "Pond.draw"
 TEXT ·pond_drawKernel_AVX512(SB), 0, $0-8
 	MOVQ t+0(FP), AX
 	MOVQ cxTile_frame(AX), BX
@@ -3078,55 +3026,49 @@ TEXT ·pond_drawKernel_AVX512(SB), 0, $0-8
 	JNE resume
 	MOVQ (BX), AX
 	MOVL cxTile_column(AX), R8
-	MOVL R8, -264(BX)
-	MOVQ (BX), AX
-	MOVL cxTile_columns(AX), R12
-	MOVL R12, -272(BX)
-	MOVQ (BX), AX
+	MOVL R8, -8(BX)
+	MOVL cxTile_columns(AX), R15
 	MOVL cxTile_row(AX), CX
-	MOVL CX, -280(BX)
-	MOVQ (BX), AX
+	MOVL CX, -16(BX)
 	MOVL cxTile_rows(AX), CX
-	MOVL CX, -288(BX)
+	MOVL CX, -24(BX)
 	MOVQ (BX), AX
 	MOVQ cxTile_buffers(AX), AX
+	MOVQ 24(AX), R11
+	MOVQ 0(AX), CX
+	MOVQ CX, -32(BX)
 	MOVL 24+8(AX), SI
+	MOVL 0+8(AX), DI
 	LEAL -15(SI), SI
 	MOVL SI, AX
 	MOVL $0, CX
 	CMPL AX, CX
 	CMOVLLT CX, AX
-	MOVL AX, R11
-	MOVQ (BX), AX
-	MOVQ cxTile_buffers(AX), AX
-	MOVQ 24(AX), R10
-	MOVQ (BX), AX
-	MOVQ cxTile_buffers(AX), AX
-	MOVL 0+8(AX), SI
-	LEAL -15(SI), SI
+	MOVL AX, R10
+	LEAL -15(DI), SI
 	MOVL SI, AX
 	MOVL $0, CX
 	CMPL AX, CX
 	CMOVLLT CX, AX
-	MOVL AX, R15
-	MOVQ (BX), AX
-	MOVQ cxTile_buffers(AX), AX
-	MOVQ 0(AX), R13
+	MOVL AX, R13
 	MOVL $0, DI
 	MOVL R8, R9
-	VMOVUPS lanes5d85718ec594b982<>(SB), Z6
-	VMOVUPS lanese9512b567a9e967b<>(SB), Z5
+	VMOVUPS x0by1<>(SB), Z6
+	VMOVUPS x10by1<>(SB), Z5
 	VPBROADCASTD x1<>(SB), Z4
 	VPBROADCASTD xcd<>(SB), Z3
 	VPBROADCASTD xfffffd80<>(SB), Z2
-	MOVL R12, R8
-block1:
+	MOVL R15, R8
+#line 1 "Pond.rise-at"
+word2_1:
 	LEAL (R9)(DI*1), SI
 	VPBROADCASTD SI, Z0
 	VPADDD Z6, Z0, Z1
 	VPADDD Z5, Z0, Z0
+#line 1 "Pond.draw"
 	VPADDD Z4, Z1, Z1
 	VPADDD Z4, Z0, Z0
+#line 1 "Pond.rise-at"
 	VPMULLD Z3, Z1, Z1
 	VPMULLD Z3, Z0, Z0
 	VPSRLD $17, Z1, Z1
@@ -3137,82 +3079,88 @@ block1:
 	VMOVUPS Z0, 2496(BX)(DI*4)
 	LEAL 32(DI), DI
 	SUBL $16, R14
-	JCS pause1
-resume1:
+	JCS word2_1_pause
+word2_1_resume:
 	CMPL DI, R8
-	JCS block1
-	MOVL $0, CX
-	MOVL CX, -296(BX)
-block2:
-	MOVL -280(BX), CX
-	MOVL -296(BX), DX
+	JCS word2_1
+	MOVL $0, -40(BX)
+#line 1 "Pond.draw"
+draw_1:
+	MOVL -16(BX), CX
+	MOVL -40(BX), DX
 	LEAL (CX)(DX*1), SI
 	VPBROADCASTD SI, Z1
 	IMUL3L $640, SI, DI
-	MOVL DI, -304(BX)
+	MOVL DI, -48(BX)
 	LEAL 1(SI), SI
 	VPBROADCASTD SI, Z0
+#line 1 "Pond.rise-at"
 	VCVTDQ2PS Z0, Z0
 	VMULPS.BCST x3b08888a<>(SB), Z0, Z0
 	VCVTTPS2DQ Z0, Z0
 	VMOVD X0, SI
 	IMUL3L $-307200, SI, SI
 	LEAL (DI)(SI*1), CX
-	MOVL CX, -312(BX)
+	MOVL CX, -56(BX)
+#line 1 "Pond.draw"
 	VCVTDQ2PS Z1, Z0
-	VMOVUPS Z0, -64(BX)
+	VMOVUPS Z0, -192(BX)
 	VMULPS.BCST x3b08888a<>(SB), Z0, Z0
 	VCVTTPS2DQ Z0, Z0
 	VMOVD X0, SI
 	IMUL3L $-307200, SI, SI
 	LEAL (DI)(SI*1), SI
-	MOVL SI, -320(BX)
+	MOVL SI, -64(BX)
 	VPBROADCASTD SI, Z14
-	VMOVUPS Z14, -128(BX)
+	VMOVUPS Z14, -256(BX)
 	MOVL $0, R9
-block3:
-	MOVL -264(BX), CX
+draw_2:
+	MOVL -8(BX), CX
 	LEAL (CX)(R9*1), R8
 	VPBROADCASTD R8, Z0
-	VPADDD lanes5d85718ec594b982<>(SB), Z0, Z13
-	VPADDD lanese9512b567a9e967b<>(SB), Z0, Z16
-	MOVL -272(BX), AX
+	VPADDD x0by1<>(SB), Z0, Z13
+	VPADDD x10by1<>(SB), Z0, Z16
+	MOVL R15, AX
 	SUBL R9, AX
 	MOVL AX, SI
 	VPBROADCASTD SI, Z0
-	VPCMPGTD lanes5d85718ec594b982<>(SB), Z0, K7
-	KMOVW K7, -328(BX)
-	VPCMPGTD lanese9512b567a9e967b<>(SB), Z0, K7
-	KMOVW K7, -336(BX)
-	MOVL -304(BX), CX
+	VPCMPGTD x0by1<>(SB), Z0, K7
+	KMOVW K7, -72(BX)
+	VPCMPGTD x10by1<>(SB), Z0, K7
+	KMOVW K7, -80(BX)
+	MOVL -48(BX), CX
 	LEAL (R8)(CX*1), R12
-	MOVL -312(BX), CX
+#line 1 "Pond.rise-at"
+	MOVL -56(BX), CX
 	LEAL (R8)(CX*1), DI
 	LEAL 640(DI), SI
-	CMPL SI, R11
-	JCC block4
-	VMOVUPS 0(R10)(SI*4), Z1
-block5:
+	CMPL SI, R10
+	JCC word3_1
+	VMOVUPS 0(R11)(SI*4), Z1
+word3_2:
 	LEAL 656(DI), SI
-	CMPL SI, R11
-	JCC block6
-	VMOVUPS 0(R10)(SI*4), Z0
-block7:
+	CMPL SI, R10
+	JCC word3_3
+	VMOVUPS 0(R11)(SI*4), Z0
+word3_4:
 	VPSRAD $16, Z1, Z2
 	VPSRAD $16, Z0, Z3
-	MOVL -320(BX), CX
+#line 1 "Pond.draw"
+	MOVL -64(BX), CX
 	LEAL (R8)(CX*1), SI
-	CMPL SI, R11
-	JCC block8
-	VMOVUPS 0(R10)(SI*4), Z1
-block9:
+#line 1 "Pond.rise-at"
+	CMPL SI, R10
+	JCC word_1
+	VMOVUPS 0(R11)(SI*4), Z1
+word_2:
 	LEAL 16(SI), SI
-	CMPL SI, R11
-	JCC block10
-	VMOVUPS 0(R10)(SI*4), Z0
-block11:
+	CMPL SI, R10
+	JCC word_3
+	VMOVUPS 0(R11)(SI*4), Z0
+word_4:
 	VPSRAD $16, Z1, Z5
 	VPSRAD $16, Z0, Z8
+#line 1 "Pond.draw"
 	VPSUBD Z5, Z2, Z0
 	VPSUBD Z8, Z3, Z1
 	VCVTDQ2PS Z0, Z0
@@ -3221,10 +3169,11 @@ block11:
 	VDIVPS.BCST x44160000<>(SB), Z1, Z12
 	VMULPS.BCST x3f4ccccd<>(SB), Z11, Z9
 	VMULPS.BCST x3f4ccccd<>(SB), Z12, Z10
+#line 1 "Pond.rise-at"
 	VMOVUPS 2432(BX)(R9*4), Z0
 	VMOVUPS 2496(BX)(R9*4), Z1
-	VPADDD -128(BX), Z0, Z0
-	VPADDD -128(BX), Z1, Z1
+	VPADDD -256(BX), Z0, Z0
+	VPADDD -256(BX), Z1, Z1
 	VPADDD Z13, Z0, Z0
 	VPADDD Z16, Z1, Z1
 	VPADDD.BCST x1<>(SB), Z0, Z2
@@ -3234,25 +3183,26 @@ block11:
 	VMOVD X2, SI
 	VPTESTMD.BCST xfffffff0<>(SB), Z1, K7
 	KORTESTW K7, K7
-	JNE block12
-	CMPL SI, R11
-	JCC block12
-	VMOVUPS 0(R10)(SI*4), Z0
+	JNE word2_2
+	CMPL SI, R10
+	JCC word2_2
+	VMOVUPS 0(R11)(SI*4), Z0
 	VPERMD Z0, Z1, Z4
-block13:
+word2_3:
 	VPBROADCASTD X3, Z0
 	VPSUBD Z0, Z3, Z1
 	VMOVD X3, SI
 	VPTESTMD.BCST xfffffff0<>(SB), Z1, K7
 	KORTESTW K7, K7
-	JNE block14
-	CMPL SI, R11
-	JCC block14
-	VMOVUPS 0(R10)(SI*4), Z0
+	JNE word2_4
+	CMPL SI, R10
+	JCC word2_4
+	VMOVUPS 0(R11)(SI*4), Z0
 	VPERMD Z0, Z1, Z1
-block15:
+word2_5:
 	VPSRAD $16, Z4, Z0
 	VPSRAD $16, Z1, Z1
+#line 1 "Pond.draw"
 	VPSUBD Z5, Z0, Z0
 	VPSUBD Z8, Z1, Z1
 	VCVTDQ2PS Z0, Z0
@@ -3263,13 +3213,12 @@ block15:
 	VMULPS.BCST x3f19999a<>(SB), Z7, Z1
 	VADDPS Z0, Z9, Z28
 	VADDPS Z1, Z10, Z29
+#line 1 "Pond.ease"
 	VPBROADCASTD x0<>(SB), Z14
 	VMAXPS Z28, Z14, Z0
-	VPBROADCASTD x0<>(SB), Z14
 	VMAXPS Z29, Z14, Z1
 	VPBROADCASTD x3f800000<>(SB), Z14
 	VMINPS Z0, Z14, Z0
-	VPBROADCASTD x3f800000<>(SB), Z14
 	VMINPS Z1, Z14, Z1
 	VMULPS Z0, Z0, Z2
 	VMULPS Z1, Z1, Z3
@@ -3277,36 +3226,42 @@ block15:
 	VMULPS.BCST x40000000<>(SB), Z1, Z1
 	VPBROADCASTD x40400000<>(SB), Z14
 	VSUBPS Z0, Z14, Z0
-	VPBROADCASTD x40400000<>(SB), Z14
 	VSUBPS Z1, Z14, Z1
 	VMULPS Z0, Z2, Z0
 	VMULPS Z1, Z3, Z1
+#line 1 "Pond.draw"
 	VMULPS.BCST x3f666666<>(SB), Z0, Z30
 	VMULPS.BCST x3f666666<>(SB), Z1, Z31
 	VCVTDQ2PS Z5, Z0
 	VCVTDQ2PS Z8, Z1
 	VDIVPS.BCST x45dac000<>(SB), Z0, Z26
 	VDIVPS.BCST x45dac000<>(SB), Z1, Z27
+#line 1 "Pond.shine"
 	VMULPS.BCST x3ec0c0c1<>(SB), Z26, Z14
-	VMOVUPS Z14, -192(BX)
+	VMOVUPS Z14, -320(BX)
 	VMULPS.BCST x3ec0c0c1<>(SB), Z27, Z14
-	VMOVUPS Z14, -256(BX)
+	VMOVUPS Z14, -384(BX)
+#line 1 "Pond.draw"
 	VMULPS.BCST x42200000<>(SB), Z11, Z0
 	VMULPS.BCST x42200000<>(SB), Z12, Z1
-	VADDPS -64(BX), Z0, Z24
-	VADDPS -64(BX), Z1, Z25
+	VADDPS -192(BX), Z0, Z24
+	VADDPS -192(BX), Z1, Z25
+#line 1 "Pond.bed"
 	VMULPS.BCST x3bc49ba6<>(SB), Z24, Z4
 	VMULPS.BCST x3bc49ba6<>(SB), Z25, Z5
+#line 1 "Pond.draw"
 	VMULPS.BCST x42200000<>(SB), Z6, Z2
 	VMULPS.BCST x42200000<>(SB), Z7, Z3
 	VCVTDQ2PS Z13, Z0
 	VCVTDQ2PS Z16, Z1
 	VADDPS Z0, Z2, Z22
 	VADDPS Z1, Z3, Z23
+#line 1 "Pond.bed"
 	VMULPS.BCST x3b83126f<>(SB), Z22, Z0
 	VMULPS.BCST x3b83126f<>(SB), Z23, Z1
 	VSUBPS Z0, Z4, Z16
 	VSUBPS Z1, Z5, Z17
+#line 1 "Pond.noise"
 	VCVTTPS2DQ Z16, Z2
 	VCVTTPS2DQ Z17, Z3
 	VCVTDQ2PS Z2, Z0
@@ -3317,12 +3272,14 @@ block15:
 	VPADDD.BCST xffffffff<>(SB), Z3, Z1
 	VPBLENDMD Z0, Z2, K1, Z12
 	VPBLENDMD Z1, Z3, K2, Z13
+#line 1 "Pond.bed"
 	VMULPS.BCST x3b83126f<>(SB), Z24, Z2
 	VMULPS.BCST x3b83126f<>(SB), Z25, Z3
 	VMULPS.BCST x3bc49ba6<>(SB), Z22, Z0
 	VMULPS.BCST x3bc49ba6<>(SB), Z23, Z1
 	VADDPS Z0, Z2, Z4
 	VADDPS Z1, Z3, Z5
+#line 1 "Pond.noise"
 	VCVTTPS2DQ Z4, Z2
 	VCVTTPS2DQ Z5, Z3
 	VCVTDQ2PS Z2, Z0
@@ -3333,6 +3290,7 @@ block15:
 	VPADDD.BCST xffffffff<>(SB), Z3, Z1
 	VPBLENDMD Z0, Z2, K1, Z6
 	VPBLENDMD Z1, Z3, K2, Z7
+#line 1 "Pond.chance"
 	VPADDD.BCST x1003<>(SB), Z6, Z0
 	VPADDD.BCST x1003<>(SB), Z7, Z1
 	VPMULLD.BCST x61c9<>(SB), Z0, Z2
@@ -3367,17 +3325,17 @@ block15:
 	VCVTDQ2PS Z1, Z1
 	VMULPS.BCST x37800000<>(SB), Z0, Z8
 	VMULPS.BCST x37800000<>(SB), Z1, Z9
+#line 1 "Pond.noise"
 	VCVTDQ2PS Z6, Z0
 	VCVTDQ2PS Z7, Z1
 	VSUBPS Z0, Z4, Z0
 	VSUBPS Z1, Z5, Z1
+#line 1 "Pond.ease"
 	VPBROADCASTD x0<>(SB), Z14
 	VMAXPS Z0, Z14, Z0
-	VPBROADCASTD x0<>(SB), Z14
 	VMAXPS Z1, Z14, Z1
 	VPBROADCASTD x3f800000<>(SB), Z14
 	VMINPS Z0, Z14, Z0
-	VPBROADCASTD x3f800000<>(SB), Z14
 	VMINPS Z1, Z14, Z1
 	VMULPS Z0, Z0, Z2
 	VMULPS Z1, Z1, Z3
@@ -3385,10 +3343,10 @@ block15:
 	VMULPS.BCST x40000000<>(SB), Z1, Z1
 	VPBROADCASTD x40400000<>(SB), Z14
 	VSUBPS Z0, Z14, Z0
-	VPBROADCASTD x40400000<>(SB), Z14
 	VSUBPS Z1, Z14, Z1
 	VMULPS Z0, Z2, Z20
 	VMULPS Z1, Z3, Z21
+#line 1 "Pond.chance"
 	VPADDD.BCST x1004<>(SB), Z6, Z0
 	VPADDD.BCST x1004<>(SB), Z7, Z1
 	VPMULLD.BCST x61c9<>(SB), Z0, Z2
@@ -3423,6 +3381,7 @@ block15:
 	VCVTDQ2PS Z1, Z1
 	VMULPS.BCST x37800000<>(SB), Z0, Z0
 	VMULPS.BCST x37800000<>(SB), Z1, Z1
+#line 1 "Pond.noise"
 	VSUBPS Z8, Z0, Z0
 	VSUBPS Z9, Z1, Z1
 	VMULPS Z0, Z20, Z0
@@ -3433,13 +3392,12 @@ block15:
 	VCVTDQ2PS Z13, Z1
 	VSUBPS Z0, Z16, Z0
 	VSUBPS Z1, Z17, Z1
+#line 1 "Pond.ease"
 	VPBROADCASTD x0<>(SB), Z14
 	VMAXPS Z0, Z14, Z0
-	VPBROADCASTD x0<>(SB), Z14
 	VMAXPS Z1, Z14, Z1
 	VPBROADCASTD x3f800000<>(SB), Z14
 	VMINPS Z0, Z14, Z0
-	VPBROADCASTD x3f800000<>(SB), Z14
 	VMINPS Z1, Z14, Z1
 	VMULPS Z0, Z0, Z2
 	VMULPS Z1, Z1, Z3
@@ -3447,12 +3405,13 @@ block15:
 	VMULPS.BCST x40000000<>(SB), Z1, Z1
 	VPBROADCASTD x40400000<>(SB), Z14
 	VSUBPS Z0, Z14, Z0
-	VPBROADCASTD x40400000<>(SB), Z14
 	VSUBPS Z1, Z14, Z1
 	VMULPS Z0, Z2, Z16
 	VMULPS Z1, Z3, Z17
+#line 1 "Pond.noise"
 	VPADDD.BCST x1<>(SB), Z12, Z4
 	VPADDD.BCST x1<>(SB), Z13, Z5
+#line 1 "Pond.chance"
 	VPADDD Z4, Z18, Z0
 	VPADDD Z5, Z19, Z1
 	VANDPS.BCST xffff<>(SB), Z0, Z0
@@ -3501,6 +3460,7 @@ block15:
 	VCVTDQ2PS Z1, Z1
 	VMULPS.BCST x37800000<>(SB), Z0, Z0
 	VMULPS.BCST x37800000<>(SB), Z1, Z1
+#line 1 "Pond.noise"
 	VSUBPS Z6, Z0, Z0
 	VSUBPS Z7, Z1, Z1
 	VMULPS Z0, Z20, Z0
@@ -3513,11 +3473,11 @@ block15:
 	VMULPS Z1, Z17, Z1
 	VADDPS Z0, Z8, Z0
 	VADDPS Z1, Z9, Z1
+#line 1 "Pond.bed"
 	VMULPS.BCST x3e99999a<>(SB), Z0, Z2
 	VMULPS.BCST x3e99999a<>(SB), Z1, Z3
 	VPBROADCASTD x44200000<>(SB), Z14
 	VSUBPS Z22, Z14, Z0
-	VPBROADCASTD x44200000<>(SB), Z14
 	VSUBPS Z23, Z14, Z1
 	VADDPS Z0, Z24, Z0
 	VADDPS Z1, Z25, Z1
@@ -3529,29 +3489,29 @@ block15:
 	VMULPS.BCST x3f866666<>(SB), Z1, Z1
 	VSUBPS.BCST x3dcccccd<>(SB), Z0, Z0
 	VSUBPS.BCST x3dcccccd<>(SB), Z1, Z1
+#line 1 "Pond.gradient"
 	VMULPS.BCST x40400000<>(SB), Z0, Z10
 	VMULPS.BCST x40400000<>(SB), Z1, Z11
 	VCMPPS.BCST $0x11, x3f800000<>(SB), Z10, K5
 	VCMPPS.BCST $0x11, x3f800000<>(SB), Z11, K6
 	KANDW K6, K5, K1
 	KORTESTW K1, K1
-	JCS block18
+	JCS seen_1
 	VCMPPS.BCST $0x11, x40000000<>(SB), Z10, K3
 	VCMPPS.BCST $0x11, x40000000<>(SB), Z11, K4
 	KORW K3, K5, K2
 	KORW K4, K6, K1
 	KANDW K1, K2, K1
 	KORTESTW K1, K1
-	JCS block16
+	JCS gradient_1
 	VSUBPS.BCST x40000000<>(SB), Z10, Z0
 	VSUBPS.BCST x40000000<>(SB), Z11, Z1
+#line 1 "Pond.blend"
 	VPBROADCASTD x0<>(SB), Z14
 	VMAXPS Z0, Z14, Z0
-	VPBROADCASTD x0<>(SB), Z14
 	VMAXPS Z1, Z14, Z1
 	VPBROADCASTD x3f800000<>(SB), Z14
 	VMINPS Z0, Z14, Z0
-	VPBROADCASTD x3f800000<>(SB), Z14
 	VMINPS Z1, Z14, Z1
 	VMULPS.BCST x43000000<>(SB), Z0, Z0
 	VMULPS.BCST x43000000<>(SB), Z1, Z1
@@ -3559,7 +3519,6 @@ block15:
 	VCVTTPS2DQ Z1, Z5
 	VPBROADCASTD x80<>(SB), Z14
 	VPSUBD Z4, Z14, Z6
-	VPBROADCASTD x80<>(SB), Z14
 	VPSUBD Z5, Z14, Z7
 	VPMULLD.BCST x1700a8<>(SB), Z6, Z2
 	VPMULLD.BCST x1700a8<>(SB), Z7, Z3
@@ -3583,20 +3542,20 @@ block15:
 	VANDPS.BCST xff00<>(SB), Z1, Z1
 	VORPS Z0, Z8, Z12
 	VORPS Z1, Z9, Z13
-block16:
+gradient_1:
+#line 1 "Pond.gradient"
 	KANDNW K3, K5, K2
 	KANDNW K4, K6, K1
 	KORTESTW K2, K1
-	JEQ block17
+	JEQ gradient_2
 	VSUBPS.BCST x3f800000<>(SB), Z10, Z0
 	VSUBPS.BCST x3f800000<>(SB), Z11, Z1
+#line 1 "Pond.blend"
 	VPBROADCASTD x0<>(SB), Z14
 	VMAXPS Z0, Z14, Z0
-	VPBROADCASTD x0<>(SB), Z14
 	VMAXPS Z1, Z14, Z1
 	VPBROADCASTD x3f800000<>(SB), Z14
 	VMINPS Z0, Z14, Z0
-	VPBROADCASTD x3f800000<>(SB), Z14
 	VMINPS Z1, Z14, Z1
 	VMULPS.BCST x43000000<>(SB), Z0, Z0
 	VMULPS.BCST x43000000<>(SB), Z1, Z1
@@ -3604,7 +3563,6 @@ block16:
 	VCVTTPS2DQ Z1, Z5
 	VPBROADCASTD x80<>(SB), Z14
 	VPSUBD Z4, Z14, Z6
-	VPBROADCASTD x80<>(SB), Z14
 	VPSUBD Z5, Z14, Z7
 	VPMULLD.BCST x7007a<>(SB), Z6, Z2
 	VPMULLD.BCST x7007a<>(SB), Z7, Z3
@@ -3628,19 +3586,19 @@ block16:
 	VANDPS.BCST xff00<>(SB), Z1, Z1
 	VORPS Z0, Z8, Z0
 	VORPS Z1, Z9, Z1
+#line 1 "Pond.gradient"
 	VPBLENDMD Z0, Z12, K3, Z12
 	VPBLENDMD Z1, Z13, K4, Z13
-block17:
-block18:
+gradient_2:
+seen_1:
 	KORTESTW K5, K6
-	JEQ block19
+	JEQ seen_2
+#line 1 "Pond.blend"
 	VPBROADCASTD x0<>(SB), Z14
 	VMAXPS Z10, Z14, Z0
-	VPBROADCASTD x0<>(SB), Z14
 	VMAXPS Z11, Z14, Z1
 	VPBROADCASTD x3f800000<>(SB), Z14
 	VMINPS Z0, Z14, Z0
-	VPBROADCASTD x3f800000<>(SB), Z14
 	VMINPS Z1, Z14, Z1
 	VMULPS.BCST x43000000<>(SB), Z0, Z0
 	VMULPS.BCST x43000000<>(SB), Z1, Z1
@@ -3648,7 +3606,6 @@ block18:
 	VCVTTPS2DQ Z1, Z5
 	VPBROADCASTD x80<>(SB), Z14
 	VPSUBD Z4, Z14, Z6
-	VPBROADCASTD x80<>(SB), Z14
 	VPSUBD Z5, Z14, Z7
 	VPMULLD.BCST x30038<>(SB), Z6, Z2
 	VPMULLD.BCST x30038<>(SB), Z7, Z3
@@ -3672,20 +3629,22 @@ block18:
 	VANDPS.BCST xff00<>(SB), Z1, Z1
 	VORPS Z0, Z8, Z0
 	VORPS Z1, Z9, Z1
+#line 1 "Pond.gradient"
 	VPBLENDMD Z0, Z12, K5, Z12
 	VPBLENDMD Z1, Z13, K6, Z13
-block19:
+seen_2:
+#line 1 "Pond.blend"
 	VANDPS.BCST xff00ff<>(SB), Z12, Z2
 	VANDPS.BCST xff00ff<>(SB), Z13, Z3
+#line 1 "Pond.draw"
 	VMULPS.BCST xbf4ccccd<>(SB), Z28, Z0
 	VMULPS.BCST xbf4ccccd<>(SB), Z29, Z1
+#line 1 "Pond.blend"
 	VPBROADCASTD x0<>(SB), Z14
 	VMAXPS Z0, Z14, Z0
-	VPBROADCASTD x0<>(SB), Z14
 	VMAXPS Z1, Z14, Z1
 	VPBROADCASTD x3f800000<>(SB), Z14
 	VMINPS Z0, Z14, Z0
-	VPBROADCASTD x3f800000<>(SB), Z14
 	VMINPS Z1, Z14, Z1
 	VMULPS.BCST x43000000<>(SB), Z0, Z0
 	VMULPS.BCST x43000000<>(SB), Z1, Z1
@@ -3693,7 +3652,6 @@ block19:
 	VCVTTPS2DQ Z1, Z5
 	VPBROADCASTD x80<>(SB), Z14
 	VPSUBD Z4, Z14, Z6
-	VPBROADCASTD x80<>(SB), Z14
 	VPSUBD Z5, Z14, Z7
 	VPMULLD Z6, Z2, Z2
 	VPMULLD Z7, Z3, Z3
@@ -3719,21 +3677,21 @@ block19:
 	VANDPS.BCST xff00<>(SB), Z1, Z1
 	VORPS Z0, Z8, Z6
 	VORPS Z1, Z9, Z7
+#line 1 "Pond.shine"
 	VPSRAD $16, Z6, Z0
 	VPSRAD $16, Z7, Z1
 	VCVTDQ2PS Z0, Z0
 	VCVTDQ2PS Z1, Z1
 	VDIVPS.BCST x437f0000<>(SB), Z0, Z0
 	VDIVPS.BCST x437f0000<>(SB), Z1, Z1
-	VADDPS -192(BX), Z0, Z0
-	VADDPS -256(BX), Z1, Z1
+	VADDPS -320(BX), Z0, Z0
+	VADDPS -384(BX), Z1, Z1
+#line 1 "Pond.rgb"
 	VPBROADCASTD x0<>(SB), Z14
 	VMAXPS Z0, Z14, Z0
-	VPBROADCASTD x0<>(SB), Z14
 	VMAXPS Z1, Z14, Z1
 	VPBROADCASTD x3f800000<>(SB), Z14
 	VMINPS Z0, Z14, Z0
-	VPBROADCASTD x3f800000<>(SB), Z14
 	VMINPS Z1, Z14, Z1
 	VMULPS.BCST x437f0000<>(SB), Z0, Z0
 	VMULPS.BCST x437f0000<>(SB), Z1, Z1
@@ -3743,6 +3701,7 @@ block19:
 	VCVTTPS2DQ Z1, Z1
 	VPSLLD $16, Z0, Z4
 	VPSLLD $16, Z1, Z5
+#line 1 "Pond.shine"
 	VMULPS.BCST x3f58d8d9<>(SB), Z26, Z2
 	VMULPS.BCST x3f58d8d9<>(SB), Z27, Z3
 	VPSRAD $8, Z6, Z0
@@ -3755,13 +3714,12 @@ block19:
 	VDIVPS.BCST x437f0000<>(SB), Z1, Z1
 	VADDPS Z0, Z2, Z0
 	VADDPS Z1, Z3, Z1
+#line 1 "Pond.rgb"
 	VPBROADCASTD x0<>(SB), Z14
 	VMAXPS Z0, Z14, Z0
-	VPBROADCASTD x0<>(SB), Z14
 	VMAXPS Z1, Z14, Z1
 	VPBROADCASTD x3f800000<>(SB), Z14
 	VMINPS Z0, Z14, Z0
-	VPBROADCASTD x3f800000<>(SB), Z14
 	VMINPS Z1, Z14, Z1
 	VMULPS.BCST x437f0000<>(SB), Z0, Z0
 	VMULPS.BCST x437f0000<>(SB), Z1, Z1
@@ -3773,6 +3731,7 @@ block19:
 	VPSLLD $8, Z1, Z1
 	VPADDD Z0, Z4, Z4
 	VPADDD Z1, Z5, Z5
+#line 1 "Pond.shine"
 	VMULPS.BCST x3f50d0d1<>(SB), Z26, Z2
 	VMULPS.BCST x3f50d0d1<>(SB), Z27, Z3
 	VANDPS.BCST xff<>(SB), Z6, Z0
@@ -3783,13 +3742,12 @@ block19:
 	VDIVPS.BCST x437f0000<>(SB), Z1, Z1
 	VADDPS Z0, Z2, Z0
 	VADDPS Z1, Z3, Z1
+#line 1 "Pond.rgb"
 	VPBROADCASTD x0<>(SB), Z14
 	VMAXPS Z0, Z14, Z0
-	VPBROADCASTD x0<>(SB), Z14
 	VMAXPS Z1, Z14, Z1
 	VPBROADCASTD x3f800000<>(SB), Z14
 	VMINPS Z0, Z14, Z0
-	VPBROADCASTD x3f800000<>(SB), Z14
 	VMINPS Z1, Z14, Z1
 	VMULPS.BCST x437f0000<>(SB), Z0, Z0
 	VMULPS.BCST x437f0000<>(SB), Z1, Z1
@@ -3799,6 +3757,7 @@ block19:
 	VCVTTPS2DQ Z1, Z1
 	VPADDD Z0, Z4, Z6
 	VPADDD Z1, Z5, Z7
+#line 1 "Pond.shine"
 	VPSRAD $16, Z6, Z0
 	VPSRAD $16, Z7, Z1
 	VCVTDQ2PS Z0, Z0
@@ -3807,9 +3766,8 @@ block19:
 	VDIVPS.BCST x437f0000<>(SB), Z1, Z1
 	VADDPS Z0, Z30, Z0
 	VADDPS Z1, Z31, Z1
-	VPBROADCASTD x3f800000<>(SB), Z14
+#line 1 "Pond.rgb"
 	VMINPS Z0, Z14, Z0
-	VPBROADCASTD x3f800000<>(SB), Z14
 	VMINPS Z1, Z14, Z1
 	VMULPS.BCST x437f0000<>(SB), Z0, Z0
 	VMULPS.BCST x437f0000<>(SB), Z1, Z1
@@ -3819,6 +3777,7 @@ block19:
 	VCVTTPS2DQ Z1, Z1
 	VPSLLD $16, Z0, Z4
 	VPSLLD $16, Z1, Z5
+#line 1 "Pond.shine"
 	VPSRAD $8, Z6, Z0
 	VPSRAD $8, Z7, Z1
 	VANDPS.BCST xff<>(SB), Z0, Z0
@@ -3831,9 +3790,8 @@ block19:
 	VMULPS.BCST x3f74f4f5<>(SB), Z31, Z1
 	VADDPS Z0, Z2, Z0
 	VADDPS Z1, Z3, Z1
-	VPBROADCASTD x3f800000<>(SB), Z14
+#line 1 "Pond.rgb"
 	VMINPS Z0, Z14, Z0
-	VPBROADCASTD x3f800000<>(SB), Z14
 	VMINPS Z1, Z14, Z1
 	VMULPS.BCST x437f0000<>(SB), Z0, Z0
 	VMULPS.BCST x437f0000<>(SB), Z1, Z1
@@ -3845,6 +3803,7 @@ block19:
 	VPSLLD $8, Z1, Z1
 	VPADDD Z0, Z4, Z4
 	VPADDD Z1, Z5, Z5
+#line 1 "Pond.shine"
 	VANDPS.BCST xff<>(SB), Z6, Z0
 	VANDPS.BCST xff<>(SB), Z7, Z1
 	VCVTDQ2PS Z0, Z0
@@ -3855,9 +3814,8 @@ block19:
 	VMULPS.BCST x3f58d8d9<>(SB), Z31, Z1
 	VADDPS Z0, Z2, Z0
 	VADDPS Z1, Z3, Z1
-	VPBROADCASTD x3f800000<>(SB), Z14
+#line 1 "Pond.rgb"
 	VMINPS Z0, Z14, Z0
-	VPBROADCASTD x3f800000<>(SB), Z14
 	VMINPS Z1, Z14, Z1
 	VMULPS.BCST x437f0000<>(SB), Z0, Z0
 	VMULPS.BCST x437f0000<>(SB), Z1, Z1
@@ -3867,318 +3825,259 @@ block19:
 	VCVTTPS2DQ Z1, Z1
 	VPADDD Z0, Z4, Z0
 	VPADDD Z1, Z5, Z1
-	CMPL R12, R15
-	JCC block20
-	KMOVW -328(BX), K7
-	VMOVDQU32 Z0, K7, 0(R13)(R12*4)
-block21:
+#line 1 "Pond.draw"
+	CMPL R12, R13
+	JCC draw_3
+	KMOVW -72(BX), K7
+	MOVQ -32(BX), CX
+	VMOVDQU32 Z0, K7, 0(CX)(R12*4)
+draw_4:
 	LEAL 16(R12), SI
-	CMPL SI, R15
-	JCC block22
-	KMOVW -336(BX), K7
-	VMOVDQU32 Z1, K7, 0(R13)(SI*4)
-block23:
+	CMPL SI, R13
+	JCC draw_5
+	KMOVW -80(BX), K7
+	MOVQ -32(BX), CX
+	VMOVDQU32 Z1, K7, 0(CX)(SI*4)
+draw_6:
 	LEAL 32(R9), R9
 	SUBL $512, R14
-	JCS pause3
-resume3:
-	CMPL R9, -272(BX)
-	JCS block3
-	MOVL -296(BX), CX
+	JCS draw_2_pause
+draw_2_resume:
+	CMPL R9, R15
+	JCS draw_2
+	MOVL -40(BX), CX
 	LEAL 1(CX), SI
-	MOVL SI, -296(BX)
+	MOVL SI, -40(BX)
 	SUBL $16, R14
-	JCS pause2
-resume2:
-	CMPL SI, -288(BX)
-	JCS block2
+	JCS draw_1_pause
+draw_1_resume:
+	CMPL SI, -24(BX)
+	JCS draw_1
 	VZEROUPPER
 	RET
-block4:
-	MOVL SI, DX
-	MOVL $24, AX
-	CALL ·cxLoadEdgeAVX512(SB)
-	VMOVUPS Z15, Z1
-	JMP block5
-block6:
-	MOVL SI, DX
-	MOVL $24, AX
-	CALL ·cxLoadEdgeAVX512(SB)
-	VMOVUPS Z15, Z0
-	JMP block7
-block8:
-	MOVL SI, DX
-	MOVL $24, AX
-	CALL ·cxLoadEdgeAVX512(SB)
-	VMOVUPS Z15, Z1
-	JMP block9
-block10:
-	MOVL SI, DX
-	MOVL $24, AX
-	CALL ·cxLoadEdgeAVX512(SB)
-	VMOVUPS Z15, Z0
-	JMP block11
-block12:
-	VMOVUPS Z2, Z14
-	MOVL $24, AX
-	CALL ·cxGatherAVX512(SB)
-	VMOVUPS Z15, Z4
-	JMP block13
-block14:
-	VMOVUPS Z3, Z14
-	MOVL $24, AX
-	CALL ·cxGatherAVX512(SB)
-	VMOVUPS Z15, Z1
-	JMP block15
-block20:
+word3_1:
+#line 1 "Pond.rise-at"
+	EDGE_AVX512(24, SI, Z1)
+	JMP word3_2
+word3_3:
+	EDGE_AVX512(24, SI, Z0)
+	JMP word3_4
+word_1:
+	EDGE_AVX512(24, SI, Z1)
+	JMP word_2
+word_3:
+	EDGE_AVX512(24, SI, Z0)
+	JMP word_4
+word2_2:
+	GATHER_AVX512(24, Z2, Z4)
+	JMP word2_3
+word2_4:
+	GATHER_AVX512(24, Z3, Z1)
+	JMP word2_5
+draw_3:
+#line 1 "Pond.draw"
 	VPBROADCASTD R12, Z2
-	VPADDD lanes5d85718ec594b982<>(SB), Z2, Z2
-	KMOVW -328(BX), K7
-	VMOVUPS Z0, Z15
-	VMOVUPS Z2, Z14
-	MOVL $0, AX
-	CALL ·cxScatterAVX512(SB)
-	JMP block21
-block22:
+	VPADDD x0by1<>(SB), Z2, Z2
+	KMOVW -72(BX), K7
+	SCATTER_AVX512(0, Z2, Z0)
+	JMP draw_4
+draw_5:
 	LEAL 16(R12), SI
 	VPBROADCASTD SI, Z0
-	VPADDD lanes5d85718ec594b982<>(SB), Z0, Z0
-	KMOVW -336(BX), K7
-	VMOVUPS Z1, Z15
-	VMOVUPS Z0, Z14
-	MOVL $0, AX
-	CALL ·cxScatterAVX512(SB)
-	JMP block23
+	VPADDD x0by1<>(SB), Z0, Z0
+	KMOVW -80(BX), K7
+	SCATTER_AVX512(0, Z0, Z1)
+	JMP draw_6
 resume:
 	CALL ·cxResumeAVX512(SB)
 	CMPL AX, $1
-	JEQ resume1
-	CMPL AX, $3
-	JEQ resume3
+	JEQ word2_1_resume
 	CMPL AX, $2
-	JEQ resume2
-pause1:
+	JEQ draw_2_resume
+	CMPL AX, $3
+	JEQ draw_1_resume
+word2_1_pause:
 	MOVL $1, AX
 	JMP pause
-pause3:
-	MOVL $3, AX
-	JMP pause
-pause2:
+draw_2_pause:
 	MOVL $2, AX
+	JMP pause
+draw_1_pause:
+	MOVL $3, AX
 	JMP pause
 pause:
 	CALL ·cxPauseAVX512(SB)
 	RET
 
-#define SPLAT(name, pair) \
-	DATA name<>+0(SB)/8, $pair; DATA name<>+8(SB)/8, $pair; \
-	DATA name<>+16(SB)/8, $pair; DATA name<>+24(SB)/8, $pair; \
-	GLOBL name<>(SB), RODATA|NOPTR, $32
+#define TWO(x, i, a, b) DATA x<>+(4*(i))(SB)/4, $(a); DATA x<>+(4*(i)+4)(SB)/4, $(b)
+#define STEPS(x, i, a, d) TWO(x, i, a+i*d, a+i*d+d); TWO(x, i+2, a+i*d+2*d, a+i*d+3*d)
+#define SPLAT(x, a) STEPS(x, 0, a, 0); STEPS(x, 4, a, 0); GLOBL x<>(SB), RODATA|NOPTR, $32
+#define RAMP(x, a, d) STEPS(x, 0, a, d); STEPS(x, 4, a, d); STEPS(x, 8, a, d); STEPS(x, 12, a, d); GLOBL x<>(SB), RODATA|NOPTR, $64
 
-DATA lanes00f76c3938933915<>+0(SB)/8, $0x0000000800000009
-DATA lanes00f76c3938933915<>+8(SB)/8, $0x0000000600000007
-DATA lanes00f76c3938933915<>+16(SB)/8, $0x0000000400000005
-DATA lanes00f76c3938933915<>+24(SB)/8, $0x0000000200000003
-GLOBL lanes00f76c3938933915<>(SB), RODATA|NOPTR, $32
-DATA lanes07cdb4368dc2b062<>+0(SB)/8, $0x00000000fffffeee
-DATA lanes07cdb4368dc2b062<>+8(SB)/8, $0x0000022400000112
-DATA lanes07cdb4368dc2b062<>+16(SB)/8, $0x0000044800000336
-DATA lanes07cdb4368dc2b062<>+24(SB)/8, $0x0000066c0000055a
-GLOBL lanes07cdb4368dc2b062<>(SB), RODATA|NOPTR, $32
-DATA lanes1a688018d5ade6f9<>+0(SB)/8, $0x00000000fffffe1d
-DATA lanes1a688018d5ade6f9<>+8(SB)/8, $0x000003c6000001e3
-DATA lanes1a688018d5ade6f9<>+16(SB)/8, $0x0000078c000005a9
-DATA lanes1a688018d5ade6f9<>+24(SB)/8, $0x00000b520000096f
-GLOBL lanes1a688018d5ade6f9<>(SB), RODATA|NOPTR, $32
-DATA lanes2a52fd0b5af056c7<>+0(SB)/8, $0x0000000f00000010
-DATA lanes2a52fd0b5af056c7<>+8(SB)/8, $0x0000000d0000000e
-DATA lanes2a52fd0b5af056c7<>+16(SB)/8, $0x0000000b0000000c
-DATA lanes2a52fd0b5af056c7<>+24(SB)/8, $0x000000090000000a
-GLOBL lanes2a52fd0b5af056c7<>(SB), RODATA|NOPTR, $32
-DATA lanes41937cd6c04a22d9<>+0(SB)/8, $0xfffff770fffff65e
-DATA lanes41937cd6c04a22d9<>+8(SB)/8, $0xfffff994fffff882
-DATA lanes41937cd6c04a22d9<>+16(SB)/8, $0xfffffbb8fffffaa6
-DATA lanes41937cd6c04a22d9<>+24(SB)/8, $0xfffffddcfffffcca
-DATA lanes41937cd6c04a22d9<>+32(SB)/8, $0x00000000fffffeee
-DATA lanes41937cd6c04a22d9<>+40(SB)/8, $0x0000022400000112
-DATA lanes41937cd6c04a22d9<>+48(SB)/8, $0x0000044800000336
-DATA lanes41937cd6c04a22d9<>+56(SB)/8, $0x0000066c0000055a
-GLOBL lanes41937cd6c04a22d9<>(SB), RODATA|NOPTR, $64
-DATA lanes42ea914f9e22c4c1<>+0(SB)/8, $0x0000002100000020
-DATA lanes42ea914f9e22c4c1<>+8(SB)/8, $0x0000002300000022
-DATA lanes42ea914f9e22c4c1<>+16(SB)/8, $0x0000002500000024
-DATA lanes42ea914f9e22c4c1<>+24(SB)/8, $0x0000002700000026
-DATA lanes42ea914f9e22c4c1<>+32(SB)/8, $0x0000002900000028
-DATA lanes42ea914f9e22c4c1<>+40(SB)/8, $0x0000002b0000002a
-DATA lanes42ea914f9e22c4c1<>+48(SB)/8, $0x0000002d0000002c
-DATA lanes42ea914f9e22c4c1<>+56(SB)/8, $0x0000002f0000002e
-GLOBL lanes42ea914f9e22c4c1<>(SB), RODATA|NOPTR, $64
-DATA lanes5d85718ec594b982<>+0(SB)/8, $0x0000000100000000
-DATA lanes5d85718ec594b982<>+8(SB)/8, $0x0000000300000002
-DATA lanes5d85718ec594b982<>+16(SB)/8, $0x0000000500000004
-DATA lanes5d85718ec594b982<>+24(SB)/8, $0x0000000700000006
-DATA lanes5d85718ec594b982<>+32(SB)/8, $0x0000000900000008
-DATA lanes5d85718ec594b982<>+40(SB)/8, $0x0000000b0000000a
-DATA lanes5d85718ec594b982<>+48(SB)/8, $0x0000000d0000000c
-DATA lanes5d85718ec594b982<>+56(SB)/8, $0x0000000f0000000e
-GLOBL lanes5d85718ec594b982<>(SB), RODATA|NOPTR, $64
-DATA lanes5db0ca5ff8250977<>+0(SB)/8, $0x0000000f00000010
-DATA lanes5db0ca5ff8250977<>+8(SB)/8, $0x0000000d0000000e
-DATA lanes5db0ca5ff8250977<>+16(SB)/8, $0x0000000b0000000c
-DATA lanes5db0ca5ff8250977<>+24(SB)/8, $0x000000090000000a
-DATA lanes5db0ca5ff8250977<>+32(SB)/8, $0x0000000700000008
-DATA lanes5db0ca5ff8250977<>+40(SB)/8, $0x0000000500000006
-DATA lanes5db0ca5ff8250977<>+48(SB)/8, $0x0000000300000004
-DATA lanes5db0ca5ff8250977<>+56(SB)/8, $0x0000000100000002
-GLOBL lanes5db0ca5ff8250977<>(SB), RODATA|NOPTR, $64
-DATA lanes5f2249a7437dba45<>+0(SB)/8, $0x0000000900000008
-DATA lanes5f2249a7437dba45<>+8(SB)/8, $0x0000000b0000000a
-DATA lanes5f2249a7437dba45<>+16(SB)/8, $0x0000000d0000000c
-DATA lanes5f2249a7437dba45<>+24(SB)/8, $0x0000000f0000000e
-GLOBL lanes5f2249a7437dba45<>(SB), RODATA|NOPTR, $32
-DATA lanes727ac04fcb71f063<>+0(SB)/8, $0x0000003100000030
-DATA lanes727ac04fcb71f063<>+8(SB)/8, $0x0000003300000032
-DATA lanes727ac04fcb71f063<>+16(SB)/8, $0x0000003500000034
-DATA lanes727ac04fcb71f063<>+24(SB)/8, $0x0000003700000036
-DATA lanes727ac04fcb71f063<>+32(SB)/8, $0x0000003900000038
-DATA lanes727ac04fcb71f063<>+40(SB)/8, $0x0000003b0000003a
-DATA lanes727ac04fcb71f063<>+48(SB)/8, $0x0000003d0000003c
-DATA lanes727ac04fcb71f063<>+56(SB)/8, $0x0000003f0000003e
-GLOBL lanes727ac04fcb71f063<>(SB), RODATA|NOPTR, $64
-DATA lanes90b37fd6613acca4<>+0(SB)/8, $0xfffff770fffff65e
-DATA lanes90b37fd6613acca4<>+8(SB)/8, $0xfffff994fffff882
-DATA lanes90b37fd6613acca4<>+16(SB)/8, $0xfffffbb8fffffaa6
-DATA lanes90b37fd6613acca4<>+24(SB)/8, $0xfffffddcfffffcca
-GLOBL lanes90b37fd6613acca4<>(SB), RODATA|NOPTR, $32
-DATA lanesac5cd888d14bf5f1<>+0(SB)/8, $0x0000000000000001
-DATA lanesac5cd888d14bf5f1<>+8(SB)/8, $0xfffffffeffffffff
-DATA lanesac5cd888d14bf5f1<>+16(SB)/8, $0xfffffffcfffffffd
-DATA lanesac5cd888d14bf5f1<>+24(SB)/8, $0xfffffffafffffffb
-GLOBL lanesac5cd888d14bf5f1<>(SB), RODATA|NOPTR, $32
-DATA lanesad93d5984cf83b63<>+0(SB)/8, $0xfffff0e8ffffef05
-DATA lanesad93d5984cf83b63<>+8(SB)/8, $0xfffff4aefffff2cb
-DATA lanesad93d5984cf83b63<>+16(SB)/8, $0xfffff874fffff691
-DATA lanesad93d5984cf83b63<>+24(SB)/8, $0xfffffc3afffffa57
-GLOBL lanesad93d5984cf83b63<>(SB), RODATA|NOPTR, $32
-DATA lanesc5504301b7d25ba6<>+0(SB)/8, $0xfffff0e8ffffef05
-DATA lanesc5504301b7d25ba6<>+8(SB)/8, $0xfffff4aefffff2cb
-DATA lanesc5504301b7d25ba6<>+16(SB)/8, $0xfffff874fffff691
-DATA lanesc5504301b7d25ba6<>+24(SB)/8, $0xfffffc3afffffa57
-DATA lanesc5504301b7d25ba6<>+32(SB)/8, $0x00000000fffffe1d
-DATA lanesc5504301b7d25ba6<>+40(SB)/8, $0x000003c6000001e3
-DATA lanesc5504301b7d25ba6<>+48(SB)/8, $0x0000078c000005a9
-DATA lanesc5504301b7d25ba6<>+56(SB)/8, $0x00000b520000096f
-GLOBL lanesc5504301b7d25ba6<>(SB), RODATA|NOPTR, $64
-DATA lanese9512b567a9e967b<>+0(SB)/8, $0x0000001100000010
-DATA lanese9512b567a9e967b<>+8(SB)/8, $0x0000001300000012
-DATA lanese9512b567a9e967b<>+16(SB)/8, $0x0000001500000014
-DATA lanese9512b567a9e967b<>+24(SB)/8, $0x0000001700000016
-DATA lanese9512b567a9e967b<>+32(SB)/8, $0x0000001900000018
-DATA lanese9512b567a9e967b<>+40(SB)/8, $0x0000001b0000001a
-DATA lanese9512b567a9e967b<>+48(SB)/8, $0x0000001d0000001c
-DATA lanese9512b567a9e967b<>+56(SB)/8, $0x0000001f0000001e
-GLOBL lanese9512b567a9e967b<>(SB), RODATA|NOPTR, $64
-DATA lanesf84cfd7351293b25<>+0(SB)/8, $0x0000000700000008
-DATA lanesf84cfd7351293b25<>+8(SB)/8, $0x0000000500000006
-DATA lanesf84cfd7351293b25<>+16(SB)/8, $0x0000000300000004
-DATA lanesf84cfd7351293b25<>+24(SB)/8, $0x0000000100000002
-GLOBL lanesf84cfd7351293b25<>(SB), RODATA|NOPTR, $32
-DATA lanesf86fc9ece258bfcf<>+0(SB)/8, $0x0000000800000009
-DATA lanesf86fc9ece258bfcf<>+8(SB)/8, $0x0000000600000007
-DATA lanesf86fc9ece258bfcf<>+16(SB)/8, $0x0000000400000005
-DATA lanesf86fc9ece258bfcf<>+24(SB)/8, $0x0000000200000003
-DATA lanesf86fc9ece258bfcf<>+32(SB)/8, $0x0000000000000001
-DATA lanesf86fc9ece258bfcf<>+40(SB)/8, $0xfffffffeffffffff
-DATA lanesf86fc9ece258bfcf<>+48(SB)/8, $0xfffffffcfffffffd
-DATA lanesf86fc9ece258bfcf<>+56(SB)/8, $0xfffffffafffffffb
-GLOBL lanesf86fc9ece258bfcf<>(SB), RODATA|NOPTR, $64
-DATA lanesff1f6ee5d67458cf<>+0(SB)/8, $0x0000000100000000
-DATA lanesff1f6ee5d67458cf<>+8(SB)/8, $0x0000000300000002
-DATA lanesff1f6ee5d67458cf<>+16(SB)/8, $0x0000000500000004
-DATA lanesff1f6ee5d67458cf<>+24(SB)/8, $0x0000000700000006
-GLOBL lanesff1f6ee5d67458cf<>(SB), RODATA|NOPTR, $32
-SPLAT(x0, 0x0000000000000000)
-SPLAT(x1, 0x0000000100000001)
-SPLAT(x1003, 0x0000100300001003)
-SPLAT(x1004, 0x0000100400001004)
-SPLAT(x1200, 0x0000120000001200)
-SPLAT(x1700a8, 0x001700a8001700a8)
-SPLAT(x1c00, 0x00001c0000001c00)
-SPLAT(x1e0, 0x000001e0000001e0)
-SPLAT(x2002c, 0x0002002c0002002c)
-SPLAT(x27f, 0x0000027f0000027f)
-SPLAT(x28, 0x0000002800000028)
-SPLAT(x280, 0x0000028000000280)
-SPLAT(x30038, 0x0003003800030038)
-SPLAT(x34222169, 0x3422216934222169)
-SPLAT(x362e7c9a, 0x362e7c9a362e7c9a)
-SPLAT(x37800000, 0x3780000037800000)
-SPLAT(x3a2a64c3, 0x3a2a64c33a2a64c3)
-SPLAT(x3a7da000, 0x3a7da0003a7da000)
-SPLAT(x3accccce, 0x3accccce3accccce)
-SPLAT(x3b08888a, 0x3b08888a3b08888a)
-SPLAT(x3b800001, 0x3b8000013b800001)
-SPLAT(x3b83126f, 0x3b83126f3b83126f)
-SPLAT(x3bc49ba6, 0x3bc49ba63bc49ba6)
-SPLAT(x3c088735, 0x3c0887353c088735)
-SPLAT(x3c2aaaac, 0x3c2aaaac3c2aaaac)
-SPLAT(x3d800001, 0x3d8000013d800001)
-SPLAT(x3dcccccd, 0x3dcccccd3dcccccd)
-SPLAT(x3e99999a, 0x3e99999a3e99999a)
-SPLAT(x3ea2f983, 0x3ea2f9833ea2f983)
-SPLAT(x3eb851ec, 0x3eb851ec3eb851ec)
-SPLAT(x3ec0c0c1, 0x3ec0c0c13ec0c0c1)
-SPLAT(x3f000000, 0x3f0000003f000000)
-SPLAT(x3f19999a, 0x3f19999a3f19999a)
-SPLAT(x3f4ccccd, 0x3f4ccccd3f4ccccd)
-SPLAT(x3f50d0d1, 0x3f50d0d13f50d0d1)
-SPLAT(x3f58d8d9, 0x3f58d8d93f58d8d9)
-SPLAT(x3f666666, 0x3f6666663f666666)
-SPLAT(x3f74f4f5, 0x3f74f4f53f74f4f5)
-SPLAT(x3f800000, 0x3f8000003f800000)
-SPLAT(x3f866666, 0x3f8666663f866666)
-SPLAT(x40000000, 0x4000000040000000)
-SPLAT(x40400000, 0x4040000040400000)
-SPLAT(x40490000, 0x4049000040490000)
-SPLAT(x40800000, 0x4080000040800000)
-SPLAT(x41500000, 0x4150000041500000)
-SPLAT(x42080000, 0x4208000042080000)
-SPLAT(x42200000, 0x4220000042200000)
-SPLAT(x43000000, 0x4300000043000000)
-SPLAT(x43160000, 0x4316000043160000)
-SPLAT(x437f0000, 0x437f0000437f0000)
-SPLAT(x44160000, 0x4416000044160000)
-SPLAT(x44200000, 0x4420000044200000)
-SPLAT(x45dac000, 0x45dac00045dac000)
-SPLAT(x467a0000, 0x467a0000467a0000)
-SPLAT(x46bb8000, 0x46bb800046bb8000)
-SPLAT(x4b400000, 0x4b4000004b400000)
-SPLAT(x4effffff, 0x4effffff4effffff)
-SPLAT(x5600, 0x0000560000005600)
-SPLAT(x61c9, 0x000061c9000061c9)
-SPLAT(x66666667, 0x6666666766666667)
-SPLAT(x7, 0x0000000700000007)
-SPLAT(x7007a, 0x0007007a0007007a)
-SPLAT(x7fffffff, 0x7fffffff7fffffff)
-SPLAT(x80, 0x0000008000000080)
-SPLAT(x8000, 0x0000800000008000)
-SPLAT(xa500, 0x0000a5000000a500)
-SPLAT(xb900c8, 0x00b900c800b900c8)
-SPLAT(xb94faffa, 0xb94faffab94faffa)
-SPLAT(xbe2aaaa4, 0xbe2aaaa4be2aaaa4)
-SPLAT(xbf4ccccd, 0xbf4ccccdbf4ccccd)
-SPLAT(xbf800000, 0xbf800000bf800000)
-SPLAT(xc2080000, 0xc2080000c2080000)
-SPLAT(xcd, 0x000000cd000000cd)
-SPLAT(xec00, 0x0000ec000000ec00)
-SPLAT(xff, 0x000000ff000000ff)
-SPLAT(xff00, 0x0000ff000000ff00)
-SPLAT(xff00ff, 0x00ff00ff00ff00ff)
-SPLAT(xffff, 0x0000ffff0000ffff)
-SPLAT(xffff8000, 0xffff8000ffff8000)
-SPLAT(xfffffd80, 0xfffffd80fffffd80)
-SPLAT(xfffffec0, 0xfffffec0fffffec0)
-SPLAT(xffffff10, 0xffffff10ffffff10)
-SPLAT(xfffffff0, 0xfffffff0fffffff0)
-SPLAT(xfffffff8, 0xfffffff8fffffff8)
-SPLAT(xffffffff, 0xffffffffffffffff)
+// bed
+SPLAT(x3f866666, 0x3f866666)
+SPLAT(x3dcccccd, 0x3dcccccd)
+
+// blend3
+SPLAT(xff00ff, 0xff00ff)
+SPLAT(xff00, 0xff00)
+
+// chance
+SPLAT(x1003, 0x1003)
+SPLAT(x61c9, 0x61c9)
+SPLAT(x37800000, 0x37800000)
+
+// chance2
+SPLAT(x1004, 0x1004)
+
+// depth
+SPLAT(x3bc49ba6, 0x3bc49ba6)
+SPLAT(x3b83126f, 0x3b83126f)
+SPLAT(x3e99999a, 0x3e99999a)
+SPLAT(x44200000, 0x44200000)
+SPLAT(x3a2a64c3, 0x3a2a64c3)
+
+// draw
+SPLAT(x3f666666, 0x3f666666)
+
+// dx
+RAMP(xffffef05by1e3, -4347, 483)
+RAMP(xfffffe1dby1e3, -483, 483)
+SPLAT(x28, 0x28)
+SPLAT(x3accccce, 0x3accccce)
+SPLAT(x280, 0x280)
+SPLAT(xfffffec0, 0xfffffec0)
+SPLAT(x66666667, 0x66666667)
+
+// dy
+RAMP(xfffff65eby112, -2466, 274)
+RAMP(xfffffeeeby112, -274, 274)
+SPLAT(x3b08888a, 0x3b08888a)
+SPLAT(x1e0, 0x1e0)
+SPLAT(x0, 0x0)
+SPLAT(xffffff10, 0xffffff10)
+
+// ease
+SPLAT(x40000000, 0x40000000)
+SPLAT(x40400000, 0x40400000)
+
+// inner
+SPLAT(x1c00, 0x1c00)
+
+// inner2
+SPLAT(x5600, 0x5600)
+
+// inner3
+SPLAT(xa500, 0xa500)
+SPLAT(xec00, 0xec00)
+
+// inner4
+SPLAT(x1200, 0x1200)
+
+// lit
+SPLAT(x45dac000, 0x45dac000)
+SPLAT(xbf4ccccd, 0xbf4ccccd)
+
+// oldRings
+RAMP(x10byffffffff, 16, -1)
+RAMP(x8byffffffff, 8, -1)
+SPLAT(x46bb8000, 0x46bb8000)
+
+// out
+RAMP(x9byffffffff, 9, -1)
+RAMP(x1byffffffff, 1, -1)
+SPLAT(x41500000, 0x41500000)
+
+// outer
+SPLAT(x30038, 0x30038)
+
+// outer2
+SPLAT(x7007a, 0x7007a)
+
+// outer3
+SPLAT(x80, 0x80)
+SPLAT(x1700a8, 0x1700a8)
+SPLAT(xb900c8, 0xb900c8)
+
+// outer4
+SPLAT(x2002c, 0x2002c)
+
+// pulled
+SPLAT(xffff, 0xffff)
+SPLAT(xffff8000, 0xffff8000)
+SPLAT(x7, 0x7)
+SPLAT(x3d800001, 0x3d800001)
+
+// rgb
+SPLAT(x3f000000, 0x3f000000)
+
+// ring
+SPLAT(x3eb851ec, 0x3eb851ec)
+SPLAT(x3ea2f983, 0x3ea2f983)
+SPLAT(x4b400000, 0x4b400000)
+SPLAT(x40490000, 0x40490000)
+SPLAT(x3a7da000, 0x3a7da000)
+SPLAT(x34222169, 0x34222169)
+SPLAT(x362e7c9a, 0x362e7c9a)
+SPLAT(xb94faffa, 0xb94faffa)
+SPLAT(x3c088735, 0x3c088735)
+SPLAT(xbe2aaaa4, 0xbe2aaaa4)
+SPLAT(xbf800000, 0xbf800000)
+SPLAT(x3f800000, 0x3f800000)
+SPLAT(x7fffffff, 0x7fffffff)
+
+// seed
+RAMP(x0by1, 0, 1)
+RAMP(x8by1, 8, 1)
+SPLAT(x4effffff, 0x4effffff)
+SPLAT(x8000, 0x8000)
+RAMP(x10by1, 16, 1)
+RAMP(x20by1, 32, 1)
+RAMP(x30by1, 48, 1)
+SPLAT(xffffffff, 0xffffffff)
+
+// seen
+SPLAT(x42200000, 0x42200000)
+
+// share3
+SPLAT(x43000000, 0x43000000)
+
+// shine
+SPLAT(x3ec0c0c1, 0x3ec0c0c1)
+SPLAT(x437f0000, 0x437f0000)
+SPLAT(x3f58d8d9, 0x3f58d8d9)
+SPLAT(xff, 0xff)
+SPLAT(x3f50d0d1, 0x3f50d0d1)
+
+// shine2
+SPLAT(x3f74f4f5, 0x3f74f4f5)
+
+// slopeY
+SPLAT(x44160000, 0x44160000)
+
+// speed
+SPLAT(x3c2aaaac, 0x3c2aaaac)
+
+// step
+SPLAT(x1, 0x1)
+SPLAT(x43160000, 0x43160000)
+SPLAT(x40800000, 0x40800000)
+SPLAT(x467a0000, 0x467a0000)
+SPLAT(x3b800001, 0x3b800001)
+
+// t
+SPLAT(x42080000, 0x42080000)
+SPLAT(xc2080000, 0xc2080000)
+
+// tilt
+SPLAT(x3f4ccccd, 0x3f4ccccd)
+SPLAT(x3f19999a, 0x3f19999a)
+
+// word2
+SPLAT(x27f, 0x27f)
+SPLAT(xfffffff8, 0xfffffff8)
+SPLAT(xfffffff0, 0xfffffff0)
+
+// word3
+SPLAT(xfffffd80, 0xfffffd80)
+SPLAT(xcd, 0xcd)

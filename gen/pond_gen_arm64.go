@@ -5,13 +5,13 @@
 package gen
 
 func (pond_seedKernel_vectors) code(path int) cxCode {
-	return cxCode{run: pond_seedKernel_NEON, frame: 2624}
+	return cxCode{run: pond_seedKernel_NEON, frame: 2688}
 }
 
 func pond_seedKernel_NEON(t *cxTile)
 
 func (pond_stepKernel_vectors) code(path int) cxCode {
-	return cxCode{run: pond_stepKernel_NEON, frame: 9344, tabledColumns: true}
+	return cxCode{run: pond_stepKernel_NEON, frame: 12928, tabledColumns: true}
 }
 
 func pond_stepKernel_NEON(t *cxTile)

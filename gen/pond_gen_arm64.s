@@ -52,98 +52,264 @@
 	LSR $32, R2; ADD R2<<2, R0, R2; LD1S(3, 2, u); \
 	AND4(t, u, d)
 
-#define x1004 16
-#define x45dac000 32
-#define xff00 48
-#define xec00 64
-#define x3b83126f 80
-#define x1e0 96
-#define x3f666666 112
-#define x3b08888a 128
-#define x37800000 144
-#define x3f800000 160
-#define x3ea2f983 176
-#define x34222169 192
-#define x467a0000 208
-#define x4effffff 224
-#define x3b800001 240
-#define x7 256
-#define lanes058d97007c52cfbc 272
-#define x8000 288
-#define x9 304
-#define x40490000 320
-#define x28 336
-#define xffff 352
-#define x3bc49ba6 400
-#define lanesbaed642339816aff 416
-#define x362e7c9a 432
-#define x42080000 448
-#define x3a7da000 464
-#define x3eb851ec 480
-#define x3f19999a 496
-#define x40800000 512
-#define xbe2aaaa4 528
-#define x1003 544
-#define x61c9 592
-#define x3c088735 624
-#define lanesd338c7cfbd24e874 656
-#define x3c2aaaac 688
-#define x3f58d8d9 704
-#define x0 720
-#define x80 736
-#define xffff8000 752
-#define xffffffff 768
-#define x3a2a64c3 832
-#define x3d800001 848
-#define x3f4ccccd 864
-#define xff 880
-#define x1 944
-#define x1e3 960
-#define x437f0000 976
-#define x66666667 1056
-#define xc2080000 1088
-#define x280 1120
-#define x30038 1136
-#define x27f 1152
-#define x2002c 1200
-#define x42200000 1296
-#define x7007a 1312
-#define x3dcccccd 1328
-#define xa500 1344
-#define xbf800000 1360
-#define xfffffd80 1504
-#define xb900c8 1520
-#define x3f74f4f5 1536
-#define xcd 1552
-#define x3accccce 1568
-#define x10 1600
-#define x1700a8 1616
-#define lanesd393dd458e753e7a 1632
-#define x3f000000 1648
-#define x3f50d0d1 1664
-#define x40400000 1680
-#define x44160000 1696
-#define x43160000 1712
-#define x44200000 1728
-#define x3e99999a 1744
-#define x3ec0c0c1 1760
-#define x43000000 1776
-#define xb94faffa 1792
-#define x1c00 1808
-#define x46bb8000 1824
-#define x40000000 1840
-#define x41500000 1856
-#define x7fffffff 1872
-#define x1200 1888
-#define x3f866666 1904
-#define xbf4ccccd 1920
-#define xff00ff 1936
-#define x112 1952
-#define x4b400000 1968
-#define xfffffec0 1984
-#define x5600 2000
-#define xffffff10 2016
+#define HALVES(name, low, high) DATA pool<>+name(SB)/8, $low; DATA pool<>+(name+8)(SB)/8, $high
+#define SPLAT(name, word) HALVES(name, (word<<32|word), (word<<32|word))
 
+// pulled
+#define xffff 64
+SPLAT(xffff, 0xffff)
+#define xffff8000 80
+SPLAT(xffff8000, 0xffff8000)
+#define x7 96
+SPLAT(x7, 0x7)
+#define x3d800001 112
+SPLAT(x3d800001, 0x3d800001)
+
+// shine2
+#define x3f74f4f5 128
+SPLAT(x3f74f4f5, 0x3f74f4f5)
+
+// inner3
+#define xa500 256
+SPLAT(xa500, 0xa500)
+#define xec00 272
+SPLAT(xec00, 0xec00)
+
+// seed
+#define xffffffff 384
+SPLAT(xffffffff, 0xffffffff)
+#define x9 400
+SPLAT(x9, 0x9)
+#define x8by1 416
+HALVES(x8by1, 0x900000008, 0xb0000000a)
+#define xcby1 432
+HALVES(xcby1, 0xd0000000c, 0xf0000000e)
+#define x4effffff 448
+SPLAT(x4effffff, 0x4effffff)
+#define x8000 464
+SPLAT(x8000, 0x8000)
+
+// word2
+#define x27f 640
+SPLAT(x27f, 0x27f)
+
+// draw
+#define x3f666666 960
+SPLAT(x3f666666, 0x3f666666)
+
+// blend3
+#define xff00ff 1024
+SPLAT(xff00ff, 0xff00ff)
+#define xff00 1040
+SPLAT(xff00, 0xff00)
+
+// inner2
+#define x5600 1152
+SPLAT(x5600, 0x5600)
+
+// seen
+#define x42200000 1536
+SPLAT(x42200000, 0x42200000)
+
+// out
+#define x0 1600
+SPLAT(x0, 0x0)
+#define x41500000 1616
+SPLAT(x41500000, 0x41500000)
+
+// word3
+#define xcd 1792
+SPLAT(xcd, 0xcd)
+#define xfffffd80 1808
+SPLAT(xfffffd80, 0xfffffd80)
+
+// lit
+#define x45dac000 1856
+SPLAT(x45dac000, 0x45dac000)
+#define xbf4ccccd 1872
+SPLAT(xbf4ccccd, 0xbf4ccccd)
+
+// chance
+#define x1003 2304
+SPLAT(x1003, 0x1003)
+#define x61c9 2320
+SPLAT(x61c9, 0x61c9)
+#define x37800000 2336
+SPLAT(x37800000, 0x37800000)
+
+// inner4
+#define x1200 2496
+SPLAT(x1200, 0x1200)
+
+// t
+#define x42080000 2560
+SPLAT(x42080000, 0x42080000)
+#define xc2080000 2576
+SPLAT(xc2080000, 0xc2080000)
+
+// slopeY
+#define x44160000 3520
+SPLAT(x44160000, 0x44160000)
+
+// rgb
+#define x3f000000 3584
+SPLAT(x3f000000, 0x3f000000)
+
+// step
+#define x1 3840
+SPLAT(x1, 0x1)
+#define x43160000 3856
+SPLAT(x43160000, 0x43160000)
+#define x40800000 3872
+SPLAT(x40800000, 0x40800000)
+#define x467a0000 3888
+SPLAT(x467a0000, 0x467a0000)
+#define x3b800001 3904
+SPLAT(x3b800001, 0x3b800001)
+
+// shine
+#define x3ec0c0c1 4032
+SPLAT(x3ec0c0c1, 0x3ec0c0c1)
+#define x437f0000 4048
+SPLAT(x437f0000, 0x437f0000)
+#define x3f58d8d9 4064
+SPLAT(x3f58d8d9, 0x3f58d8d9)
+#define xff 4080
+SPLAT(xff, 0xff)
+#define x3f50d0d1 4096
+SPLAT(x3f50d0d1, 0x3f50d0d1)
+
+// dy
+#define x112 4352
+SPLAT(x112, 0x112)
+#define x3b08888a 4368
+SPLAT(x3b08888a, 0x3b08888a)
+#define x1e0 4384
+SPLAT(x1e0, 0x1e0)
+#define xffffff10 4400
+SPLAT(xffffff10, 0xffffff10)
+
+// inner
+#define x1c00 4672
+SPLAT(x1c00, 0x1c00)
+
+// oldRings
+#define x0by1 4928
+HALVES(x0by1, 0x100000000, 0x300000002)
+#define x4by1 4944
+HALVES(x4by1, 0x500000004, 0x700000006)
+#define x10 4960
+SPLAT(x10, 0x10)
+#define x46bb8000 4976
+SPLAT(x46bb8000, 0x46bb8000)
+
+// outer
+#define x30038 5184
+SPLAT(x30038, 0x30038)
+
+// dx
+#define x1e3 5248
+SPLAT(x1e3, 0x1e3)
+#define x28 5264
+SPLAT(x28, 0x28)
+#define x3accccce 5280
+SPLAT(x3accccce, 0x3accccce)
+#define x280 5296
+SPLAT(x280, 0x280)
+#define xfffffec0 5312
+SPLAT(xfffffec0, 0xfffffec0)
+#define x66666667 5328
+SPLAT(x66666667, 0x66666667)
+
+// outer4
+#define x2002c 5376
+SPLAT(x2002c, 0x2002c)
+
+// ease
+#define x40000000 5632
+SPLAT(x40000000, 0x40000000)
+#define x40400000 5648
+SPLAT(x40400000, 0x40400000)
+
+// chance2
+#define x1004 6592
+SPLAT(x1004, 0x1004)
+
+// outer2
+#define x7007a 6656
+SPLAT(x7007a, 0x7007a)
+
+// depth
+#define x3bc49ba6 6720
+SPLAT(x3bc49ba6, 0x3bc49ba6)
+#define x3b83126f 6736
+SPLAT(x3b83126f, 0x3b83126f)
+#define x3e99999a 6752
+SPLAT(x3e99999a, 0x3e99999a)
+#define x44200000 6768
+SPLAT(x44200000, 0x44200000)
+#define x3a2a64c3 6784
+SPLAT(x3a2a64c3, 0x3a2a64c3)
+
+// share3
+#define x43000000 6912
+SPLAT(x43000000, 0x43000000)
+
+// outer3
+#define x80 7232
+SPLAT(x80, 0x80)
+#define x1700a8 7248
+SPLAT(x1700a8, 0x1700a8)
+#define xb900c8 7264
+SPLAT(xb900c8, 0xb900c8)
+
+// ring
+#define x3eb851ec 7552
+SPLAT(x3eb851ec, 0x3eb851ec)
+#define x3ea2f983 7568
+SPLAT(x3ea2f983, 0x3ea2f983)
+#define x4b400000 7584
+SPLAT(x4b400000, 0x4b400000)
+#define x40490000 7600
+SPLAT(x40490000, 0x40490000)
+#define x3a7da000 7616
+SPLAT(x3a7da000, 0x3a7da000)
+#define x34222169 7632
+SPLAT(x34222169, 0x34222169)
+#define x362e7c9a 7648
+SPLAT(x362e7c9a, 0x362e7c9a)
+#define xb94faffa 7664
+SPLAT(xb94faffa, 0xb94faffa)
+#define x3c088735 7680
+SPLAT(x3c088735, 0x3c088735)
+#define xbe2aaaa4 7696
+SPLAT(xbe2aaaa4, 0xbe2aaaa4)
+#define xbf800000 7712
+SPLAT(xbf800000, 0xbf800000)
+#define x3f800000 7728
+SPLAT(x3f800000, 0x3f800000)
+#define x7fffffff 7744
+SPLAT(x7fffffff, 0x7fffffff)
+
+// speed
+#define x3c2aaaac 7808
+SPLAT(x3c2aaaac, 0x3c2aaaac)
+
+// tilt
+#define x3f4ccccd 7872
+SPLAT(x3f4ccccd, 0x3f4ccccd)
+#define x3f19999a 7888
+SPLAT(x3f19999a, 0x3f19999a)
+
+// bed
+#define x3f866666 8128
+SPLAT(x3f866666, 0x3f866666)
+#define x3dcccccd 8144
+SPLAT(x3dcccccd, 0x3dcccccd)
+
+GLOBL pool<>(SB), RODATA|NOPTR, $12288
+
+#line 1 "Pond.seed"
 TEXT ·pond_seedKernel_NEON(SB), 0, $0-8
 	MOVD t+0(FP), R0
 	MOVD cxTile_frame(R0), R22
@@ -157,24 +323,21 @@ TEXT ·pond_seedKernel_NEON(SB), 0, $0-8
 	CBNZW R1, resume
 	MOVD -8(R22), R0
 	MOVWU cxTile_row(R0), R21
-	MOVD -8(R22), R0
 	MOVWU cxTile_rows(R0), R20
-	MOVD -8(R22), R0
 	MOVWU cxTile_column(R0), R13
-	MOVD -8(R22), R0
 	MOVWU cxTile_columns(R0), R11
+	MOVD 0(R26), R12
 	MOVWU 0+8(R26), R5
 	ADDW $-15, R5, R4
 	MOVD $0, R16
 	CMPW R16, R4
 	CSELW GT, R4, R16, R15
-	MOVD 0(R26), R12
 	ADDW $-7, R5, R4
 	CMPW R16, R4
 	CSELW GT, R4, R16, R14
 	MOVD R16, R5
-	FMOVQ lanesbaed642339816aff(R24), F16
-	FMOVQ lanesd338c7cfbd24e874(R24), F15
+	FMOVQ x0by1(R24), F16
+	FMOVQ x4by1(R24), F15
 	FMOVQ xffffffff(R24), F14
 	FMOVQ x9(R24), F13
 	FMOVQ x0(R24), F12
@@ -182,16 +345,20 @@ TEXT ·pond_seedKernel_NEON(SB), 0, $0-8
 	FMOVQ x112(R24), F10
 	FMOVQ x41500000(R24), F9
 	FMOVQ x10(R24), F8
-block1:
+#line 1 "Pond.old-rings"
+oldRings_1:
 	DUP4(5,0)
 	ADD4(16,0,1)
 	ADD4(15,0,0)
+#line 1 "Pond.seed"
 	MUL4(14,1,6)
 	MUL4(14,0,7)
 	ADD4(13,6,4)
 	ADD4(13,7,5)
+#line 1 "Pond.old-rings"
 	SUB4(4,12,2)
 	SUB4(5,12,3)
+#line 1 "Pond.from-drop"
 	MUL4(11,2,0)
 	MUL4(11,3,1)
 	ADD R5<<2, R23, R4
@@ -201,6 +368,7 @@ block1:
 	MUL4(10,3,1)
 	FMOVQ F0, 384(R4)
 	FMOVQ F1, 400(R4)
+#line 1 "Pond.old-rings"
 	SCVTF4(4,0)
 	SCVTF4(5,1)
 	FMUL4(9,0,0)
@@ -214,17 +382,19 @@ block1:
 	FMOVQ F0, 1152(R4)
 	FMOVQ F1, 1168(R4)
 	ADDW $8, R5, R5
-	CMPW $9, R5; BLO block1
+	CMPW $9, R5; BLO oldRings_1
 	MOVD $0, R19
-block2:
+#line 1 "Pond.seed"
+seed_1:
 	ADDW R19, R21, R4
 	MOVD $640, R16
 	MULW R16, R4, R10
+#line 1 "Pond.from-drop"
 	ADDW $30, R4, R4
 	DUP4(4,6)
 	MOVD $0, R5
-	FMOVQ lanesbaed642339816aff(R24), F15
-	FMOVQ lanesd338c7cfbd24e874(R24), F14
+	FMOVQ x0by1(R24), F15
+	FMOVQ x4by1(R24), F14
 	FMOVQ xffffffff(R24), F13
 	FMOVQ x9(R24), F12
 	FMOVQ x0(R24), F8
@@ -232,16 +402,19 @@ block2:
 	FMOVQ x3b08888a(R24), F10
 	FMOVQ x1e0(R24), F7
 	FMOVQ xffffff10(R24), F9
-block3:
+fromDrop_1:
 	DUP4(5,0)
 	ADD4(15,0,1)
 	ADD4(14,0,0)
+#line 1 "Pond.seed"
 	MUL4(13,1,1)
 	MUL4(13,0,0)
 	ADD4(12,1,1)
 	ADD4(12,0,0)
+#line 1 "Pond.old-rings"
 	SUB4(1,8,1)
 	SUB4(0,8,0)
+#line 1 "Pond.from-drop"
 	MUL4(11,1,1)
 	MUL4(11,0,0)
 	ADD4(6,1,2)
@@ -270,29 +443,31 @@ block3:
 	FMOVQ F0, 1536(R4)
 	FMOVQ F1, 1552(R4)
 	ADDW $8, R5, R5
-	CMPW $9, R5; BLO block3
+	CMPW $9, R5; BLO fromDrop_1
+#line 1 "Pond.seed"
 	ANDW $-16, R11, R9
-	CBZW R9, block4
+	CBZW R9, seed_5
 	MOVD $0, R7
-block5:
+seed_2:
 	ADDW R7, R13, R4
 	DUP4(4,0)
-	FMOVQ lanesbaed642339816aff(R24), F28
+	FMOVQ x0by1(R24), F28
 	ADD4(28,0,1)
-	FMOVQ lanesd338c7cfbd24e874(R24), F29
-	ADD4(29,0,2)
-	FMOVQ lanes058d97007c52cfbc(R24), F30
-	ADD4(30,0,3)
-	FMOVQ lanesd393dd458e753e7a(R24), F31
-	ADD4(31,0,0)
+	FMOVQ x4by1(R24), F28
+	ADD4(28,0,2)
+	FMOVQ x8by1(R24), F28
+	ADD4(28,0,3)
+	FMOVQ xcby1(R24), F28
+	ADD4(28,0,0)
 	ADDW R10, R4, R8
+#line 1 "Pond.from-drop"
 	FMOVQ x28(R24), F28
 	ADD4(28,1,29)
 	FMOVQ F29, 0(R22)
-	ADD4(28,2,30)
-	FMOVQ F30, 16(R22)
-	ADD4(28,3,31)
-	FMOVQ F31, 32(R22)
+	ADD4(28,2,29)
+	FMOVQ F29, 16(R22)
+	ADD4(28,3,29)
+	FMOVQ F29, 32(R22)
 	ADD4(28,0,29)
 	FMOVQ F29, 48(R22)
 	FMOVQ x0(R24), F24
@@ -300,17 +475,19 @@ block5:
 	FMOVQ x0(R24), F26
 	FMOVQ x0(R24), F27
 	MOVD $0, R6
-block8:
+#line 1 "Pond.old-rings"
+oldRings_2:
+#line 1 "Pond.from-drop"
 	ADD R6<<2, R23, R5
 	VLD1R (R5), [V0.S4]
 	FMOVQ 0(R22), F28
 	ADD4(28,0,4)
-	FMOVQ 16(R22), F29
-	ADD4(29,0,5)
-	FMOVQ 32(R22), F30
-	ADD4(30,0,6)
-	FMOVQ 48(R22), F31
-	ADD4(31,0,7)
+	FMOVQ 16(R22), F28
+	ADD4(28,0,5)
+	FMOVQ 32(R22), F28
+	ADD4(28,0,6)
+	FMOVQ 48(R22), F28
+	ADD4(28,0,7)
 	SCVTF4(4,0)
 	SCVTF4(5,1)
 	SCVTF4(6,2)
@@ -324,33 +501,33 @@ block8:
 	FCVTZS4(1,1)
 	FCVTZS4(2,2)
 	FCVTZS4(3,3)
-	FMOVQ x280(R24), F29
-	MUL4(29,0,0)
-	MUL4(29,1,1)
-	MUL4(29,2,2)
-	MUL4(29,3,3)
+	FMOVQ x280(R24), F28
+	MUL4(28,0,0)
+	MUL4(28,1,1)
+	MUL4(28,2,2)
+	MUL4(28,3,3)
 	SUB4(0,4,4)
 	SUB4(1,5,5)
 	SUB4(2,6,6)
 	SUB4(3,7,7)
-	FMOVQ x0(R24), F30
-	CMGT4(4,30,8)
-	CMGT4(5,30,9)
-	CMGT4(6,30,10)
-	CMGT4(7,30,11)
-	ADD4(29,4,0)
-	ADD4(29,5,1)
-	ADD4(29,6,2)
-	ADD4(29,7,3)
+	FMOVQ x0(R24), F29
+	CMGT4(4,29,8)
+	CMGT4(5,29,9)
+	CMGT4(6,29,10)
+	CMGT4(7,29,11)
+	ADD4(28,4,0)
+	ADD4(28,5,1)
+	ADD4(28,6,2)
+	ADD4(28,7,3)
 	BIF4(8,4,0)
 	BIF4(9,5,1)
 	BIF4(10,6,2)
 	BIF4(11,7,3)
-	FMOVQ xfffffec0(R24), F31
-	ADD4(31,0,0)
-	ADD4(31,1,1)
-	ADD4(31,2,2)
-	ADD4(31,3,3)
+	FMOVQ xfffffec0(R24), F28
+	ADD4(28,0,0)
+	ADD4(28,1,1)
+	ADD4(28,2,2)
+	ADD4(28,3,3)
 	MUL4(0,0,4)
 	MUL4(1,1,5)
 	MUL4(2,2,6)
@@ -365,6 +542,7 @@ block8:
 	SCVTF4(2,2)
 	SCVTF4(3,3)
 	SCVTF4(0,0)
+#line 1 "Pond.old-rings"
 	FSQRT4(1,1)
 	FSQRT4(2,2)
 	FSQRT4(3,3)
@@ -380,25 +558,25 @@ block8:
 	FMUL4(28,21,5)
 	FMUL4(28,22,6)
 	FMUL4(28,23,7)
-	FMOVQ x3ea2f983(R24), F30
-	FMUL4(30,4,0)
-	FMUL4(30,5,1)
-	FMUL4(30,6,2)
-	FMUL4(30,7,3)
-	FMOVQ x4b400000(R24), F29
-	FADD4(29,0,16)
-	FADD4(29,1,17)
-	FADD4(29,2,18)
-	FADD4(29,3,19)
-	FSUB4(29,16,8)
-	FSUB4(29,17,9)
-	FSUB4(29,18,10)
-	FSUB4(29,19,11)
-	FMOVQ x40490000(R24), F31
-	FMUL4(31,8,0)
-	FMUL4(31,9,1)
-	FMUL4(31,10,2)
-	FMUL4(31,11,3)
+	FMOVQ x3ea2f983(R24), F28
+	FMUL4(28,4,0)
+	FMUL4(28,5,1)
+	FMUL4(28,6,2)
+	FMUL4(28,7,3)
+	FMOVQ x4b400000(R24), F28
+	FADD4(28,0,16)
+	FADD4(28,1,17)
+	FADD4(28,2,18)
+	FADD4(28,3,19)
+	FSUB4(28,16,8)
+	FSUB4(28,17,9)
+	FSUB4(28,18,10)
+	FSUB4(28,19,11)
+	FMOVQ x40490000(R24), F28
+	FMUL4(28,8,0)
+	FMUL4(28,9,1)
+	FMUL4(28,10,2)
+	FMUL4(28,11,3)
 	FSUB4(0,4,4)
 	FSUB4(1,5,5)
 	FSUB4(2,6,6)
@@ -412,11 +590,11 @@ block8:
 	FSUB4(1,5,5)
 	FSUB4(2,6,6)
 	FSUB4(3,7,7)
-	FMOVQ x34222169(R24), F30
-	FMUL4(30,8,0)
-	FMUL4(30,9,1)
-	FMUL4(30,10,2)
-	FMUL4(30,11,3)
+	FMOVQ x34222169(R24), F28
+	FMUL4(28,8,0)
+	FMUL4(28,9,1)
+	FMUL4(28,10,2)
+	FMUL4(28,11,3)
 	FSUB4(0,4,8)
 	FSUB4(1,5,9)
 	FSUB4(2,6,10)
@@ -429,16 +607,16 @@ block8:
 	FMUL4(5,9,13)
 	FMUL4(6,10,14)
 	FMUL4(7,11,15)
-	FMOVQ x362e7c9a(R24), F29
-	FMUL4(29,4,0)
-	FMUL4(29,5,1)
-	FMUL4(29,6,2)
-	FMUL4(29,7,3)
-	FMOVQ xb94faffa(R24), F31
-	FADD4(31,0,0)
-	FADD4(31,1,1)
-	FADD4(31,2,2)
-	FADD4(31,3,3)
+	FMOVQ x362e7c9a(R24), F28
+	FMUL4(28,4,0)
+	FMUL4(28,5,1)
+	FMUL4(28,6,2)
+	FMUL4(28,7,3)
+	FMOVQ xb94faffa(R24), F28
+	FADD4(28,0,0)
+	FADD4(28,1,1)
+	FADD4(28,2,2)
+	FADD4(28,3,3)
 	FMUL4(0,4,0)
 	FMUL4(1,5,1)
 	FMUL4(2,6,2)
@@ -452,11 +630,11 @@ block8:
 	FMUL4(1,5,1)
 	FMUL4(2,6,2)
 	FMUL4(3,7,3)
-	FMOVQ xbe2aaaa4(R24), F30
-	FADD4(30,0,0)
-	FADD4(30,1,1)
-	FADD4(30,2,2)
-	FADD4(30,3,3)
+	FMOVQ xbe2aaaa4(R24), F28
+	FADD4(28,0,0)
+	FADD4(28,1,1)
+	FADD4(28,2,2)
+	FADD4(28,3,3)
 	FMUL4(0,12,0)
 	FMUL4(1,13,1)
 	FMUL4(2,14,2)
@@ -473,36 +651,36 @@ block8:
 	EOR4(1,5,1)
 	EOR4(2,6,2)
 	EOR4(3,7,3)
-	FMOVQ xbf800000(R24), F29
-	FMAX4(0,29,0)
-	FMAX4(1,29,1)
-	FMAX4(2,29,2)
-	FMAX4(3,29,3)
-	FMOVQ x3f800000(R24), F31
-	FMIN4(0,31,9)
-	FMIN4(1,31,10)
-	FMIN4(2,31,11)
-	FMIN4(3,31,12)
+	FMOVQ xbf800000(R24), F28
+	FMAX4(0,28,0)
+	FMAX4(1,28,1)
+	FMAX4(2,28,2)
+	FMAX4(3,28,3)
+	FMOVQ x3f800000(R24), F28
+	FMIN4(0,28,9)
+	FMIN4(1,28,10)
+	FMIN4(2,28,11)
+	FMIN4(3,28,12)
 	FMOVQ x7fffffff(R24), F28
 	AND4(28,20,0)
 	AND4(28,21,1)
 	AND4(28,22,2)
 	AND4(28,23,3)
-	FMOVQ x42080000(R24), F30
-	FSUB4(30,0,0)
-	FSUB4(30,1,1)
-	FSUB4(30,2,2)
-	FSUB4(30,3,3)
-	FMOVQ xc2080000(R24), F29
-	FDIV4(29,0,4)
-	FDIV4(29,1,1)
-	FDIV4(29,2,2)
-	FDIV4(29,3,3)
-	FMOVQ x0(R24), F31
-	FCMGT4(4,31,0); BIT4(0,31,4)
-	FCMGT4(1,31,0); BIT4(0,31,1)
-	FCMGT4(2,31,0); BIT4(0,31,2)
-	FCMGT4(3,31,0); BIT4(0,31,3)
+#line 1 "Pond.ease"
+	FMOVQ x42080000(R24), F28
+	FSUB4(28,0,0)
+	FSUB4(28,1,1)
+	FSUB4(28,2,2)
+	FSUB4(28,3,3)
+	FMOVQ xc2080000(R24), F28
+	FDIV4(28,0,4)
+	FDIV4(28,1,1)
+	FDIV4(28,2,2)
+	FDIV4(28,3,3)
+	FCMGT4(4,29,0); BIT4(0,29,4)
+	FCMGT4(1,29,0); BIT4(0,29,1)
+	FCMGT4(2,29,0); BIT4(0,29,2)
+	FCMGT4(3,29,0); BIT4(0,29,3)
 	FMUL4(4,4,5)
 	FMUL4(1,1,6)
 	FMUL4(2,2,7)
@@ -512,24 +690,25 @@ block8:
 	FMUL4(28,1,1)
 	FMUL4(28,2,2)
 	FMUL4(28,3,3)
-	FMOVQ x40400000(R24), F30
-	FSUB4(0,30,0)
-	FSUB4(1,30,1)
-	FSUB4(2,30,2)
-	FSUB4(3,30,3)
+	FMOVQ x40400000(R24), F28
+	FSUB4(0,28,0)
+	FSUB4(1,28,1)
+	FSUB4(2,28,2)
+	FSUB4(3,28,3)
 	FMUL4(0,5,0)
 	FMUL4(1,6,1)
 	FMUL4(2,7,2)
 	FMUL4(3,8,3)
+#line 1 "Pond.old-rings"
 	FMUL4(0,9,0)
 	FMUL4(1,10,1)
 	FMUL4(2,11,2)
 	FMUL4(3,12,3)
-	FMOVQ x46bb8000(R24), F29
-	FMUL4(29,0,4)
-	FMUL4(29,1,5)
-	FMUL4(29,2,6)
-	FMUL4(29,3,7)
+	FMOVQ x46bb8000(R24), F28
+	FMUL4(28,0,4)
+	FMUL4(28,1,5)
+	FMUL4(28,2,6)
+	FMUL4(28,3,7)
 	ADD $1152, R5, R4
 	VLD1R (R4), [V0.S4]
 	FDIV4(0,4,1)
@@ -541,7 +720,8 @@ block8:
 	FADD4(3,26,26)
 	FADD4(0,27,27)
 	ADDW $1, R6, R6
-	CMPW $9, R6; BLO block8
+	CMPW $9, R6; BLO oldRings_2
+#line 1 "Pond.seed"
 	FCMEQ4(24,24,0)
 	FCMEQ4(25,25,1)
 	FCMEQ4(26,26,2)
@@ -550,11 +730,11 @@ block8:
 	AND4(25,1,1)
 	AND4(26,2,2)
 	AND4(27,3,3)
-	FMOVQ x4effffff(R24), F31
-	FCMGT4(4,31,0); BIF4(0,31,4)
-	FCMGT4(1,31,0); BIF4(0,31,1)
-	FCMGT4(2,31,0); BIF4(0,31,2)
-	FCMGT4(3,31,0); BIF4(0,31,3)
+	FMOVQ x4effffff(R24), F28
+	FCMGT4(4,28,0); BIF4(0,28,4)
+	FCMGT4(1,28,0); BIF4(0,28,1)
+	FCMGT4(2,28,0); BIF4(0,28,2)
+	FCMGT4(3,28,0); BIF4(0,28,3)
 	FCVTZS4(4,0)
 	FCVTZS4(1,1)
 	FCVTZS4(2,2)
@@ -568,34 +748,35 @@ block8:
 	ADD4(28,1,1)
 	ADD4(28,2,2)
 	ADD4(28,3,3)
-	CMPW R15, R8; BHS block9
+	CMPW R15, R8; BHS seed_3
 	ADD R8<<2, R12, R4
 	FMOVQ F0, 0(R4)
 	FMOVQ F1, 16(R4)
 	FMOVQ F2, 32(R4)
 	FMOVQ F3, 48(R4)
-block10:
+seed_4:
 	ADDW $16, R7, R7
-	SUBS $4096, R25; BLO pause5
-resume5:
-	CMPW R9, R7; BLO block5
-block4:
-	CMPW R11, R9; BEQ block11
+	SUBS $4096, R25; BLO seed_2_pause
+seed_2_resume:
+	CMPW R9, R7; BLO seed_2
+seed_5:
+	CMPW R11, R9; BEQ seed_10
 	MOVD R9, R7
-block12:
+seed_6:
 	ADDW R7, R13, R5
 	DUP4(5,0)
-	FMOVQ lanesbaed642339816aff(R24), F28
+	FMOVQ x0by1(R24), F28
 	ADD4(28,0,1)
-	FMOVQ lanesd338c7cfbd24e874(R24), F29
+	FMOVQ x4by1(R24), F29
 	ADD4(29,0,2)
 	SUBW R7, R11, R4
 	DUP4(4,0)
 	CMGT4(28,0,30)
 	FMOVQ F30, 0(R22)
-	CMGT4(29,0,31)
-	FMOVQ F31, 16(R22)
+	CMGT4(29,0,28)
+	FMOVQ F28, 16(R22)
 	ADDW R10, R5, R8
+#line 1 "Pond.from-drop"
 	FMOVQ x28(R24), F28
 	ADD4(28,1,15)
 	ADD4(28,2,14)
@@ -614,7 +795,9 @@ block12:
 	FMOVQ x40000000(R24), F21
 	FMOVQ x40400000(R24), F20
 	FMOVQ x46bb8000(R24), F19
-block15:
+#line 1 "Pond.old-rings"
+oldRings_3:
+#line 1 "Pond.from-drop"
 	ADD R6<<2, R23, R5
 	VLD1R (R5), [V0.S4]
 	ADD4(15,0,2)
@@ -636,9 +819,9 @@ block15:
 	ADD4(18,3,1)
 	BIF4(4,2,0)
 	BIF4(5,3,1)
-	FMOVQ xfffffec0(R24), F29
-	ADD4(29,0,0)
-	ADD4(29,1,1)
+	FMOVQ xfffffec0(R24), F28
+	ADD4(28,0,0)
+	ADD4(28,1,1)
 	MUL4(0,0,2)
 	MUL4(1,1,3)
 	ADD $1536, R5, R4
@@ -647,18 +830,19 @@ block15:
 	ADD4(0,3,0)
 	SCVTF4(1,1)
 	SCVTF4(0,0)
+#line 1 "Pond.old-rings"
 	FSQRT4(1,1)
 	FSQRT4(0,2)
 	ADD $768, R5, R4
 	VLD1R (R4), [V0.S4]
 	FSUB4(0,1,10)
 	FSUB4(0,2,11)
-	FMOVQ x3eb851ec(R24), F30
-	FMUL4(30,10,2)
-	FMUL4(30,11,3)
-	FMOVQ x3ea2f983(R24), F31
-	FMUL4(31,2,0)
-	FMUL4(31,3,1)
+	FMOVQ x3eb851ec(R24), F28
+	FMUL4(28,10,2)
+	FMUL4(28,11,3)
+	FMOVQ x3ea2f983(R24), F28
+	FMUL4(28,2,0)
+	FMUL4(28,3,1)
 	FADD4(16,0,8)
 	FADD4(16,1,9)
 	FSUB4(16,8,4)
@@ -668,31 +852,31 @@ block15:
 	FMUL4(28,5,1)
 	FSUB4(0,2,2)
 	FSUB4(1,3,3)
-	FMOVQ x3a7da000(R24), F29
-	FMUL4(29,4,0)
-	FMUL4(29,5,1)
+	FMOVQ x3a7da000(R24), F28
+	FMUL4(28,4,0)
+	FMUL4(28,5,1)
 	FSUB4(0,2,2)
 	FSUB4(1,3,3)
-	FMOVQ x34222169(R24), F30
-	FMUL4(30,4,0)
-	FMUL4(30,5,1)
+	FMOVQ x34222169(R24), F28
+	FMUL4(28,4,0)
+	FMUL4(28,5,1)
 	FSUB4(0,2,4)
 	FSUB4(1,3,5)
 	FMUL4(4,4,2)
 	FMUL4(5,5,3)
 	FMUL4(2,4,6)
 	FMUL4(3,5,7)
-	FMOVQ x362e7c9a(R24), F31
-	FMUL4(31,2,0)
-	FMUL4(31,3,1)
+	FMOVQ x362e7c9a(R24), F28
+	FMUL4(28,2,0)
+	FMUL4(28,3,1)
 	FMOVQ xb94faffa(R24), F28
 	FADD4(28,0,0)
 	FADD4(28,1,1)
 	FMUL4(0,2,0)
 	FMUL4(1,3,1)
-	FMOVQ x3c088735(R24), F29
-	FADD4(29,0,0)
-	FADD4(29,1,1)
+	FMOVQ x3c088735(R24), F28
+	FADD4(28,0,0)
+	FADD4(28,1,1)
 	FMUL4(0,2,0)
 	FMUL4(1,3,1)
 	FADD4(27,0,0)
@@ -711,6 +895,7 @@ block15:
 	FMIN4(1,25,6)
 	AND4(24,10,0)
 	AND4(24,11,1)
+#line 1 "Pond.ease"
 	FSUB4(23,0,0)
 	FSUB4(23,1,1)
 	FDIV4(22,0,2)
@@ -725,6 +910,7 @@ block15:
 	FSUB4(1,20,1)
 	FMUL4(0,3,0)
 	FMUL4(1,4,1)
+#line 1 "Pond.old-rings"
 	FMUL4(0,5,0)
 	FMUL4(1,6,1)
 	FMUL4(19,0,2)
@@ -736,43 +922,44 @@ block15:
 	FADD4(1,12,12)
 	FADD4(0,13,13)
 	ADDW $1, R6, R6
-	CMPW $9, R6; BLO block15
+	CMPW $9, R6; BLO oldRings_3
+#line 1 "Pond.seed"
 	FCMEQ4(12,12,0)
 	FCMEQ4(13,13,1)
 	AND4(12,0,2)
 	AND4(13,1,1)
-	FMOVQ x4effffff(R24), F30
-	FCMGT4(2,30,0); BIF4(0,30,2)
-	FCMGT4(1,30,0); BIF4(0,30,1)
+	FMOVQ x4effffff(R24), F28
+	FCMGT4(2,28,0); BIF4(0,28,2)
+	FCMGT4(1,28,0); BIF4(0,28,1)
 	FCVTZS4(2,0)
 	FCVTZS4(1,1)
 	SHL4(16,0,0)
 	SHL4(16,1,1)
-	FMOVQ x8000(R24), F31
-	ADD4(31,0,2)
-	ADD4(31,1,3)
+	FMOVQ x8000(R24), F28
+	ADD4(28,0,2)
+	ADD4(28,1,3)
 	FMOVQ 16(R22), F28
 	FMOVQ 0(R22), F29
 	AND4(28,29,1)
-	UMINV4(1,0); FIRSTS(0,0); CBZW R0, block16
-	CMPW R14, R8; BHS block16
+	UMINV4(1,0); FIRSTS(0,0); CBZW R0, seed_7
+	CMPW R14, R8; BHS seed_7
 	ADD R8<<2, R12, R4
 	FMOVQ F2, 0(R4)
 	FMOVQ F3, 16(R4)
-block17:
+seed_9:
 	ADDW $8, R7, R7
-	SUBS $2048, R25; BLO pause12
-resume12:
-	CMPW R11, R7; BLO block12
-block11:
+	SUBS $2048, R25; BLO seed_6_pause
+seed_6_resume:
+	CMPW R11, R7; BLO seed_6
+seed_10:
 	ADDW $1, R19, R19
-	SUBS $64, R25; BLO pause2
-resume2:
-	CMPW R20, R19; BLO block2
+	SUBS $64, R25; BLO seed_1_pause
+seed_1_resume:
+	CMPW R20, R19; BLO seed_1
 	RET
-block9:
+seed_3:
 	DUP4(8,4)
-	FMOVQ lanesbaed642339816aff(R24), F28
+	FMOVQ x0by1(R24), F28
 	ADD4(28,4,4)
 	MOV4(4,28)
 	MOV4(0,29)
@@ -781,7 +968,7 @@ block9:
 	CALL ·cxScatterNEON(SB)
 	ADDW $4, R8, R4
 	DUP4(4,0)
-	FMOVQ lanesbaed642339816aff(R24), F28
+	FMOVQ x0by1(R24), F28
 	ADD4(28,0,0)
 	MOV4(0,28)
 	MOV4(1,29)
@@ -790,7 +977,7 @@ block9:
 	CALL ·cxScatterNEON(SB)
 	ADDW $8, R8, R4
 	DUP4(4,0)
-	FMOVQ lanesbaed642339816aff(R24), F28
+	FMOVQ x0by1(R24), F28
 	ADD4(28,0,0)
 	MOV4(0,28)
 	MOV4(2,29)
@@ -799,21 +986,21 @@ block9:
 	CALL ·cxScatterNEON(SB)
 	ADDW $12, R8, R4
 	DUP4(4,0)
-	FMOVQ lanesbaed642339816aff(R24), F28
+	FMOVQ x0by1(R24), F28
 	ADD4(28,0,0)
 	MOV4(0,28)
 	MOV4(3,29)
 	FMOVQ xffffffff(R24), F30
 	LDP 0(R26), (R0, R1)
 	CALL ·cxScatterNEON(SB)
-	B block10
-block16:
+	B seed_4
+seed_7:
 	FMOVQ 16(R22), F28
 	FMOVQ 0(R22), F29
 	ORR4(28,29,1)
-	UMAXV4(1,0); FIRSTS(0,0); CBZW R0, block18
+	UMAXV4(1,0); FIRSTS(0,0); CBZW R0, seed_8
 	DUP4(8,0)
-	FMOVQ lanesbaed642339816aff(R24), F30
+	FMOVQ x0by1(R24), F30
 	ADD4(30,0,0)
 	MOV4(0,28)
 	MOV4(2,29)
@@ -822,30 +1009,31 @@ block16:
 	CALL ·cxScatterNEON(SB)
 	ADDW $4, R8, R4
 	DUP4(4,0)
-	FMOVQ lanesbaed642339816aff(R24), F28
+	FMOVQ x0by1(R24), F28
 	ADD4(28,0,0)
 	MOV4(0,28)
 	MOV4(3,29)
 	FMOVQ 16(R22), F30
 	LDP 0(R26), (R0, R1)
 	CALL ·cxScatterNEON(SB)
-block18:
-	B block17
+seed_8:
+	B seed_9
 resume:
 	CALL ·cxResumeNEON(SB)
-	CMPW $5, R1; BEQ resume5
-	CMPW $12, R1; BEQ resume12
-	CMPW $2, R1; BEQ resume2
-pause5:
-	MOVD $5, R1; B pause
-pause12:
-	MOVD $12, R1; B pause
-pause2:
+	CMPW $1, R1; BEQ seed_2_resume
+	CMPW $2, R1; BEQ seed_6_resume
+	CMPW $3, R1; BEQ seed_1_resume
+seed_2_pause:
+	MOVD $1, R1; B pause
+seed_6_pause:
 	MOVD $2, R1; B pause
+seed_1_pause:
+	MOVD $3, R1; B pause
 pause:
 	CALL ·cxPauseNEON(SB)
 	RET
 
+#line 1 "Pond.step"
 TEXT ·pond_stepKernel_NEON(SB), 0, $0-8
 	MOVD t+0(FP), R0
 	MOVD cxTile_frame(R0), R22
@@ -858,41 +1046,39 @@ TEXT ·pond_stepKernel_NEON(SB), 0, $0-8
 	MOVWU cxTile_paused(R0), R1
 	CBNZW R1, resume
 	MOVD -8(R22), R0
-	MOVD cxTile_uniforms(R0), R0
-	MOVWU 0(R0), R8
-	MOVD -8(R22), R0
 	MOVWU cxTile_column(R0), R20
-	MOVD -8(R22), R0
 	MOVWU cxTile_columns(R0), R11
-	MOVD -8(R22), R0
 	MOVWU cxTile_row(R0), R16
 	MOVD R16, 0(R22)
+	MOVWU cxTile_rows(R0), R16
+	MOVD R16, 8(R22)
 	MOVD -8(R22), R0
-	MOVWU cxTile_rows(R0), R17
-	MOVD R17, 8(R22)
+	MOVD cxTile_uniforms(R0), R0
+	MOVWU 0(R0), R8
+	MOVD 0(R26), R10
+	MOVD 24(R26), R19
 	MOVWU 0+8(R26), R4
+	MOVWU 24+8(R26), R5
 	ADDW $-7, R4, R4
 	MOVD $0, R16
 	CMPW R16, R4
-	CSELW GT, R4, R16, R10
-	MOVD 0(R26), R9
-	MOVWU 24+8(R26), R4
-	ADDW $-7, R4, R4
+	CSELW GT, R4, R16, R9
+	ADDW $-7, R5, R4
 	CMPW R16, R4
-	CSELW GT, R4, R16, R19
-	MOVD 24(R26), R15
+	CSELW GT, R4, R16, R15
 	ASRW $31, R8, R4
 	ANDW $15, R4, R4
 	ADDW R4, R8, R4
 	ASRW $4, R4, R12
+#line 1 "Pond.from-drop"
 	MOVD $483, R17
 	MULW R17, R12, R4
 	ADDW $40, R4, R4
 	DUP4(4,8)
 	MOVD R16, R5
 	MOVD R20, R7
-	FMOVQ lanesbaed642339816aff(R24), F19
-	FMOVQ lanesd338c7cfbd24e874(R24), F18
+	FMOVQ x0by1(R24), F19
+	FMOVQ x4by1(R24), F18
 	FMOVQ xffffffff(R24), F17
 	FMOVQ x0(R24), F10
 	FMOVQ x27f(R24), F16
@@ -903,13 +1089,15 @@ TEXT ·pond_stepKernel_NEON(SB), 0, $0-8
 	FMOVQ x280(R24), F9
 	FMOVQ xfffffec0(R24), F11
 	MOVD R11, R6
-block1:
+fromDrop_1:
 	ADDW R5, R7, R4
 	DUP4(4,0)
 	ADD4(19,0,6)
 	ADD4(18,0,7)
+#line 1 "Pond.step"
 	ADD4(17,6,2)
 	ADD4(17,7,3)
+#line 1 "Pond.rise-at"
 	CMGT4(2,10,4)
 	CMGT4(3,10,5)
 	ADD4(16,6,0)
@@ -919,8 +1107,10 @@ block1:
 	ADD R5<<2, R23, R4
 	FMOVQ F0, 0(R4)
 	FMOVQ F1, 16(R4)
+#line 1 "Pond.step"
 	ADD4(15,6,0)
 	ADD4(15,7,1)
+#line 1 "Pond.rise-at"
 	MUL4(14,0,0)
 	MUL4(14,1,1)
 	USHR4(17,0,0)
@@ -929,6 +1119,7 @@ block1:
 	MUL4(13,1,1)
 	FMOVQ F0, 2880(R4)
 	FMOVQ F1, 2896(R4)
+#line 1 "Pond.from-drop"
 	ADD4(8,6,4)
 	ADD4(8,7,5)
 	SMULLD(12,4,0)
@@ -960,25 +1151,29 @@ block1:
 	FMOVQ F0, 5760(R4)
 	FMOVQ F1, 5776(R4)
 	ADDW $8, R5, R5
-	SUBS $32, R25; BLO pause1
-resume1:
-	CMPW R6, R5; BLO block1
+	SUBS $32, R25; BLO fromDrop_1_pause
+fromDrop_1_resume:
+	CMPW R6, R5; BLO fromDrop_1
+#line 1 "Pond.step"
 	ANDW $15, R8, R4
 	DUP4(4,0)
 	FMOVQ x0(R24), F28
 	CMEQ4(28,0,20)
+#line 1 "Pond.from-drop"
 	MOVD $274, R16
 	MULW R16, R12, R17
 	MOVD R17, 16(R22)
 	MOVD $0, R21
-block2:
+#line 1 "Pond.step"
+step_1:
 	MOVD 0(R22), R16
 	ADDW R21, R16, R7
 	DUP4(7,1)
-	MOVD $640, R17
-	MULW R17, R7, R12
+	MOVD $640, R16
+	MULW R16, R7, R12
 	ADDW $1, R7, R4
 	DUP4(4,0)
+#line 1 "Pond.rise-at"
 	SCVTF4(0,0)
 	FMOVQ x3b08888a(R24), F28
 	FMUL4(28,0,0)
@@ -987,8 +1182,10 @@ block2:
 	MOVD $4294660096, R16
 	MULW R16, R4, R4
 	ADDW R4, R12, R14
+#line 1 "Pond.step"
 	ADDW $-1, R7, R4
 	DUP4(4,0)
+#line 1 "Pond.rise-at"
 	SCVTF4(0,0)
 	FMUL4(28,0,0)
 	FCVTZS4(0,0)
@@ -1001,21 +1198,23 @@ block2:
 	ADDW $479, R4, R4
 	CMPW $0, R6
 	CSELW NE, R4, R5, R4
-	MOVD $640, R16
-	MULW R16, R4, R13
+	MOVD $640, R17
+	MULW R17, R4, R13
+#line 1 "Pond.step"
 	SCVTF4(1,0)
 	FMUL4(28,0,0)
 	FCVTZS4(0,0)
 	FIRSTS(0,4)
-	MOVD $4294660096, R17
-	MULW R17, R4, R4
+#line 1 "Pond.rise-at"
+	MULW R16, R4, R4
 	ADDW R4, R12, R4
 	DUP4(4,16)
+#line 1 "Pond.from-drop"
 	MOVD 16(R22), R16
 	ADDW R16, R7, R7
 	ADDW $30, R7, R6
-	MOVD $2290649225, R17
-	SMULL R17, R6, R0
+	MOVD $2290649225, R16
+	SMULL R16, R6, R0
 	LSR $32, R0, R4
 	ADDW R4, R7, R4
 	ADDW $30, R4, R4
@@ -1041,44 +1240,46 @@ block2:
 	FMOVQ x4effffff(R24), F25
 	FMOVQ x3b800001(R24), F24
 	FMOVQ x8000(R24), F23
-block3:
+#line 1 "Pond.step"
+step_2:
 	ADDW R7, R20, R6
 	DUP4(6,0)
-	FMOVQ lanesbaed642339816aff(R24), F28
+	FMOVQ x0by1(R24), F28
 	ADD4(28,0,12)
-	FMOVQ lanesd338c7cfbd24e874(R24), F29
+	FMOVQ x4by1(R24), F29
 	ADD4(29,0,13)
 	SUBW R7, R11, R4
 	DUP4(4,0)
 	CMGT4(28,0,17)
 	CMGT4(29,0,18)
 	ADDW R12, R6, R8
-	CMPW R10, R8; BHS block4
-	ADD R8<<2, R9, R4
+	CMPW R9, R8; BHS word_1
+	ADD R8<<2, R10, R4
 	FMOVQ 0(R4), F10
 	FMOVQ 16(R4), F11
-block5:
+word_2:
 	FMOVQ xffff(R24), F28
 	AND4(28,10,0)
 	AND4(28,11,1)
-	FMOVQ xffff8000(R24), F29
-	ADD4(29,0,14)
-	ADD4(29,1,15)
+	FMOVQ xffff8000(R24), F28
+	ADD4(28,0,14)
+	ADD4(28,1,15)
+#line 1 "Pond.rise-at"
 	ADDW R14, R6, R5
 	ADDW $640, R5, R4
-	CMPW R10, R4; BHS block6
-	ADD R4<<2, R9, R4
+	CMPW R9, R4; BHS word5_1
+	ADD R4<<2, R10, R4
 	FMOVQ 0(R4), F0
 	FMOVQ 16(R4), F1
-block7:
+word5_2:
 	SSHR4(16,0,8)
 	SSHR4(16,1,9)
 	ADDW R13, R6, R5
-	CMPW R10, R5; BHS block8
-	ADD R5<<2, R9, R4
+	CMPW R9, R5; BHS word4_1
+	ADD R5<<2, R10, R4
 	FMOVQ 0(R4), F0
 	FMOVQ 16(R4), F1
-block9:
+word4_2:
 	SSHR4(16,0,6)
 	SSHR4(16,1,7)
 	ADD R7<<2, R23, R4
@@ -1103,6 +1304,7 @@ block9:
 	GATHER(0,3,0,1,3)
 	SSHR4(16,2,0)
 	SSHR4(16,3,1)
+#line 1 "Pond.step"
 	ADD4(0,4,0)
 	ADD4(1,5,1)
 	ADD4(0,6,0)
@@ -1115,33 +1317,35 @@ block9:
 	SHL4(2,9,1)
 	SUB4(0,2,0)
 	SUB4(1,3,1)
-	FMOVQ x7(R24), F29
-	MUL4(29,0,0)
-	MUL4(29,1,1)
+	FMOVQ x7(R24), F28
+	MUL4(28,0,0)
+	MUL4(28,1,1)
 	SCVTF4(0,0)
 	SCVTF4(1,1)
-	FMOVQ x3d800001(R24), F30
-	FMUL4(30,0,0)
-	FMUL4(30,1,1)
+	FMOVQ x3d800001(R24), F28
+	FMUL4(28,0,0)
+	FMUL4(28,1,1)
 	FCVTZS4(0,0)
 	FCVTZS4(1,1)
 	ADD4(0,14,2)
 	ADD4(1,15,3)
 	SCVTF4(2,0)
 	SCVTF4(3,1)
-	FMOVQ x3c2aaaac(R24), F31
-	FMUL4(31,0,0)
-	FMUL4(31,1,1)
+	FMOVQ x3c2aaaac(R24), F28
+	FMUL4(28,0,0)
+	FMUL4(28,1,1)
 	FCVTZS4(0,0)
 	FCVTZS4(1,1)
 	SUB4(0,2,10)
 	SUB4(1,3,11)
+#line 1 "Pond.from-drop"
 	FMOVQ 5760(R4), F0
 	FMOVQ 5776(R4), F1
 	ADD4(19,0,0)
 	ADD4(19,1,1)
 	SCVTF4(0,2)
 	SCVTF4(1,3)
+#line 1 "Pond.step"
 	FCMGT4(2,22,0)
 	FCMGT4(3,22,1)
 	AND4(20,0,4)
@@ -1149,7 +1353,7 @@ block9:
 	FMOVQ x0(R24), F6
 	FMOVQ x0(R24), F7
 	ORR4(4,5,1)
-	UMAXV4(1,0); FIRSTS(0,0); CBZW R0, block10
+	UMAXV4(1,0); FIRSTS(0,0); CBZW R0, dent_1
 	FDIV4(22,2,0)
 	FDIV4(22,3,1)
 	FSUB4(0,21,2)
@@ -1164,7 +1368,7 @@ block9:
 	FMUL4(1,3,1)
 	AND4(0,4,6)
 	AND4(1,5,7)
-block10:
+dent_1:
 	FMUL4(26,6,0)
 	FMUL4(26,7,1)
 	FMIN4(25,0,0)
@@ -1190,23 +1394,23 @@ block10:
 	ADD4(23,0,2)
 	ADD4(23,1,3)
 	AND4(18,17,1)
-	UMINV4(1,0); FIRSTS(0,0); CBZW R0, block11
-	CMPW R19, R8; BHS block11
-	ADD R8<<2, R15, R4
+	UMINV4(1,0); FIRSTS(0,0); CBZW R0, step_3
+	CMPW R15, R8; BHS step_3
+	ADD R8<<2, R19, R4
 	FMOVQ F2, 0(R4)
 	FMOVQ F3, 16(R4)
-block12:
+step_5:
 	ADDW $8, R7, R7
-	SUBS $256, R25; BLO pause3
-resume3:
-	CMPW R11, R7; BLO block3
+	SUBS $256, R25; BLO step_2_pause
+step_2_resume:
+	CMPW R11, R7; BLO step_2
 	ADDW $1, R21, R21
-	SUBS $64, R25; BLO pause2
-resume2:
+	SUBS $64, R25; BLO step_1_pause
+step_1_resume:
 	MOVD 8(R22), R16
-	CMPW R16, R21; BLO block2
+	CMPW R16, R21; BLO step_1
 	RET
-block4:
+word_1:
 	MOVD R8, R2
 	LDP 0(R26), (R0, R1)
 	CALL ·cxLoadEdgeNEON(SB)
@@ -1216,8 +1420,9 @@ block4:
 	LDP 0(R26), (R0, R1)
 	CALL ·cxLoadEdgeNEON(SB)
 	MOV4(28,11)
-	B block5
-block6:
+	B word_2
+word5_1:
+#line 1 "Pond.rise-at"
 	ADDW $640, R5, R4
 	MOVD R4, R2
 	LDP 0(R26), (R0, R1)
@@ -1228,8 +1433,8 @@ block6:
 	LDP 0(R26), (R0, R1)
 	CALL ·cxLoadEdgeNEON(SB)
 	MOV4(28,1)
-	B block7
-block8:
+	B word5_2
+word4_1:
 	MOVD R5, R2
 	LDP 0(R26), (R0, R1)
 	CALL ·cxLoadEdgeNEON(SB)
@@ -1239,12 +1444,13 @@ block8:
 	LDP 0(R26), (R0, R1)
 	CALL ·cxLoadEdgeNEON(SB)
 	MOV4(28,1)
-	B block9
-block11:
+	B word4_2
+step_3:
+#line 1 "Pond.step"
 	ORR4(18,17,1)
-	UMAXV4(1,0); FIRSTS(0,0); CBZW R0, block13
+	UMAXV4(1,0); FIRSTS(0,0); CBZW R0, step_4
 	DUP4(8,0)
-	FMOVQ lanesbaed642339816aff(R24), F28
+	FMOVQ x0by1(R24), F28
 	ADD4(28,0,0)
 	MOV4(0,28)
 	MOV4(2,29)
@@ -1253,30 +1459,31 @@ block11:
 	CALL ·cxScatterNEON(SB)
 	ADDW $4, R8, R4
 	DUP4(4,0)
-	FMOVQ lanesbaed642339816aff(R24), F28
+	FMOVQ x0by1(R24), F28
 	ADD4(28,0,0)
 	MOV4(0,28)
 	MOV4(3,29)
 	MOV4(18,30)
 	LDP 24(R26), (R0, R1)
 	CALL ·cxScatterNEON(SB)
-block13:
-	B block12
+step_4:
+	B step_5
 resume:
 	CALL ·cxResumeNEON(SB)
-	CMPW $1, R1; BEQ resume1
-	CMPW $3, R1; BEQ resume3
-	CMPW $2, R1; BEQ resume2
-pause1:
+	CMPW $1, R1; BEQ fromDrop_1_resume
+	CMPW $2, R1; BEQ step_2_resume
+	CMPW $3, R1; BEQ step_1_resume
+fromDrop_1_pause:
 	MOVD $1, R1; B pause
-pause3:
-	MOVD $3, R1; B pause
-pause2:
+step_2_pause:
 	MOVD $2, R1; B pause
+step_1_pause:
+	MOVD $3, R1; B pause
 pause:
 	CALL ·cxPauseNEON(SB)
 	RET
 
+#line 1 "Pond.draw"
 TEXT ·pond_drawKernel_NEON(SB), 0, $0-8
 	MOVD t+0(FP), R0
 	MOVD cxTile_frame(R0), R22
@@ -1290,40 +1497,40 @@ TEXT ·pond_drawKernel_NEON(SB), 0, $0-8
 	CBNZW R1, resume
 	MOVD -8(R22), R0
 	MOVWU cxTile_column(R0), R19
-	MOVD -8(R22), R0
 	MOVWU cxTile_columns(R0), R10
-	MOVD -8(R22), R0
 	MOVWU cxTile_row(R0), R16
-	MOVD R16, 128(R22)
-	MOVD -8(R22), R0
-	MOVWU cxTile_rows(R0), R17
-	MOVD R17, 136(R22)
+	MOVD R16, 0(R22)
+	MOVWU cxTile_rows(R0), R16
+	MOVD R16, 8(R22)
+	MOVD 24(R26), R11
+	MOVD 0(R26), R20
 	MOVWU 24+8(R26), R4
+	MOVWU 0+8(R26), R5
 	ADDW $-7, R4, R4
 	MOVD $0, R16
 	CMPW R16, R4
-	CSELW GT, R4, R16, R11
-	MOVD 24(R26), R9
-	MOVWU 0+8(R26), R4
-	ADDW $-7, R4, R4
+	CSELW GT, R4, R16, R9
+	ADDW $-7, R5, R4
 	CMPW R16, R4
-	CSELW GT, R4, R16, R20
-	MOVD 0(R26), R15
+	CSELW GT, R4, R16, R15
 	MOVD R16, R5
 	MOVD R19, R7
-	FMOVQ lanesbaed642339816aff(R24), F6
-	FMOVQ lanesd338c7cfbd24e874(R24), F5
+	FMOVQ x0by1(R24), F6
+	FMOVQ x4by1(R24), F5
 	FMOVQ x1(R24), F4
 	FMOVQ xcd(R24), F3
 	FMOVQ xfffffd80(R24), F2
 	MOVD R10, R6
-block1:
+#line 1 "Pond.rise-at"
+word2_1:
 	ADDW R5, R7, R4
 	DUP4(4,0)
 	ADD4(6,0,1)
 	ADD4(5,0,0)
+#line 1 "Pond.draw"
 	ADD4(4,1,1)
 	ADD4(4,0,0)
+#line 1 "Pond.rise-at"
 	MUL4(3,1,1)
 	MUL4(3,0,0)
 	USHR4(17,1,1)
@@ -1334,18 +1541,20 @@ block1:
 	FMOVQ F1, 0(R4)
 	FMOVQ F0, 16(R4)
 	ADDW $8, R5, R5
-	SUBS $16, R25; BLO pause1
-resume1:
-	CMPW R6, R5; BLO block1
+	SUBS $16, R25; BLO word2_1_pause
+word2_1_resume:
+	CMPW R6, R5; BLO word2_1
 	MOVD $0, R21
-block2:
-	MOVD 128(R22), R16
+#line 1 "Pond.draw"
+draw_1:
+	MOVD 0(R22), R16
 	ADDW R21, R16, R4
 	DUP4(4,1)
-	MOVD $640, R17
-	MULW R17, R4, R12
+	MOVD $640, R16
+	MULW R16, R4, R12
 	ADDW $1, R4, R4
 	DUP4(4,0)
+#line 1 "Pond.rise-at"
 	SCVTF4(0,0)
 	FMOVQ x3b08888a(R24), F28
 	FMUL4(28,0,0)
@@ -1354,47 +1563,52 @@ block2:
 	MOVD $4294660096, R16
 	MULW R16, R4, R4
 	ADDW R4, R12, R14
+#line 1 "Pond.draw"
 	SCVTF4(1,0)
-	FMOVQ F0, 0(R22)
+	FMOVQ F0, 16(R22)
 	FMUL4(28,0,0)
 	FCVTZS4(0,0)
 	FIRSTS(0,4)
 	MULW R16, R4, R4
 	ADDW R4, R12, R13
-	DUP4(13,29)
-	FMOVQ F29, 16(R22)
+	DUP4(13,28)
+	FMOVQ F28, 32(R22)
 	MOVD $0, R7
-block3:
+draw_2:
 	ADDW R7, R19, R6
 	DUP4(6,0)
-	FMOVQ lanesbaed642339816aff(R24), F28
+	FMOVQ x0by1(R24), F28
 	ADD4(28,0,12)
-	FMOVQ lanesd338c7cfbd24e874(R24), F29
+	FMOVQ x4by1(R24), F29
 	ADD4(29,0,13)
 	SUBW R7, R10, R4
 	DUP4(4,0)
 	CMGT4(28,0,30)
-	FMOVQ F30, 32(R22)
-	CMGT4(29,0,31)
-	FMOVQ F31, 48(R22)
+	FMOVQ F30, 48(R22)
+	CMGT4(29,0,28)
+	FMOVQ F28, 64(R22)
 	ADDW R12, R6, R8
+#line 1 "Pond.rise-at"
 	ADDW R14, R6, R5
 	ADDW $640, R5, R4
-	CMPW R11, R4; BHS block4
-	ADD R4<<2, R9, R4
+	CMPW R9, R4; BHS word3_1
+	ADD R4<<2, R11, R4
 	FMOVQ 0(R4), F0
 	FMOVQ 16(R4), F1
-block5:
+word3_2:
 	SSHR4(16,0,2)
 	SSHR4(16,1,3)
+#line 1 "Pond.draw"
 	ADDW R13, R6, R5
-	CMPW R11, R5; BHS block6
-	ADD R5<<2, R9, R4
+#line 1 "Pond.rise-at"
+	CMPW R9, R5; BHS word_1
+	ADD R5<<2, R11, R4
 	FMOVQ 0(R4), F0
 	FMOVQ 16(R4), F1
-block7:
+word_2:
 	SSHR4(16,0,8)
 	SSHR4(16,1,9)
+#line 1 "Pond.draw"
 	SUB4(8,2,0)
 	SUB4(9,3,1)
 	SCVTF4(0,0)
@@ -1402,209 +1616,226 @@ block7:
 	FMOVQ x44160000(R24), F28
 	FDIV4(28,0,10)
 	FDIV4(28,1,11)
-	FMOVQ x3f4ccccd(R24), F29
-	FMUL4(29,10,4)
-	FMUL4(29,11,5)
+	FMOVQ x3f4ccccd(R24), F28
+	FMUL4(28,10,4)
+	FMUL4(28,11,5)
+#line 1 "Pond.rise-at"
 	ADD R7<<2, R23, R4
 	FMOVQ 0(R4), F0
 	FMOVQ 16(R4), F1
-	FMOVQ 16(R22), F30
-	ADD4(30,0,0)
-	ADD4(30,1,1)
+	FMOVQ 32(R22), F28
+	ADD4(28,0,0)
+	ADD4(28,1,1)
 	ADD4(12,0,0)
 	ADD4(13,1,1)
-	FMOVQ x1(R24), F31
-	ADD4(31,0,2)
-	ADD4(31,1,3)
+	FMOVQ x1(R24), F28
+	ADD4(28,0,2)
+	ADD4(28,1,3)
 	GATHER(24,2,0,1,2)
 	GATHER(24,3,0,1,3)
 	SSHR4(16,2,0)
 	SSHR4(16,3,1)
+#line 1 "Pond.draw"
 	SUB4(8,0,0)
 	SUB4(9,1,1)
 	SCVTF4(0,0)
 	SCVTF4(1,1)
+	FMOVQ x44160000(R24), F28
 	FDIV4(28,0,6)
 	FDIV4(28,1,7)
-	FMOVQ x3f19999a(R24), F29
-	FMUL4(29,6,0)
-	FMUL4(29,7,1)
+	FMOVQ x3f19999a(R24), F28
+	FMUL4(28,6,0)
+	FMUL4(28,7,1)
 	FADD4(0,4,26)
 	FADD4(1,5,27)
-	FMOVQ x0(R24), F30
-	FCMGT4(26,30,1); BSL4(26,30,1)
-	FCMGT4(27,30,2); BSL4(27,30,2)
-	FMOVQ x3f800000(R24), F31
-	FMIN4(1,31,0)
-	FMIN4(2,31,1)
+#line 1 "Pond.ease"
+	FMOVQ x0(R24), F28
+	FCMGT4(26,28,1); BSL4(26,28,1)
+	FCMGT4(27,28,2); BSL4(27,28,2)
+	FMOVQ x3f800000(R24), F28
+	FMIN4(1,28,0)
+	FMIN4(2,28,1)
 	FMUL4(0,0,2)
 	FMUL4(1,1,3)
 	FMOVQ x40000000(R24), F28
 	FMUL4(28,0,0)
 	FMUL4(28,1,1)
-	FMOVQ x40400000(R24), F29
-	FSUB4(0,29,0)
-	FSUB4(1,29,1)
+	FMOVQ x40400000(R24), F28
+	FSUB4(0,28,0)
+	FSUB4(1,28,1)
 	FMUL4(0,2,0)
 	FMUL4(1,3,1)
-	FMOVQ x3f666666(R24), F30
-	FMUL4(30,0,31)
-	FMOVQ F31, 64(R22)
-	FMUL4(30,1,28)
-	FMOVQ F28, 80(R22)
+#line 1 "Pond.draw"
+	FMOVQ x3f666666(R24), F28
+	FMUL4(28,0,29)
+	FMOVQ F29, 80(R22)
+	FMUL4(28,1,29)
+	FMOVQ F29, 96(R22)
 	SCVTF4(8,0)
 	SCVTF4(9,1)
-	FMOVQ x45dac000(R24), F29
-	FDIV4(29,0,24)
-	FDIV4(29,1,25)
-	FMOVQ x3ec0c0c1(R24), F31
-	FMUL4(31,24,28)
-	FMOVQ F28, 96(R22)
-	FMUL4(31,25,30)
-	FMOVQ F30, 112(R22)
-	FMOVQ x42200000(R24), F29
-	FMUL4(29,10,0)
-	FMUL4(29,11,1)
-	FMOVQ 0(R22), F28
-	FADD4(28,0,22)
-	FADD4(28,1,23)
-	FMOVQ x3bc49ba6(R24), F30
-	FMUL4(30,22,4)
-	FMUL4(30,23,5)
-	FMUL4(29,6,2)
-	FMUL4(29,7,3)
+	FMOVQ x45dac000(R24), F28
+	FDIV4(28,0,24)
+	FDIV4(28,1,25)
+#line 1 "Pond.shine"
+	FMOVQ x3ec0c0c1(R24), F28
+	FMUL4(28,24,29)
+	FMOVQ F29, 112(R22)
+	FMUL4(28,25,29)
+	FMOVQ F29, 128(R22)
+#line 1 "Pond.draw"
+	FMOVQ x42200000(R24), F28
+	FMUL4(28,10,0)
+	FMUL4(28,11,1)
+	FMOVQ 16(R22), F29
+	FADD4(29,0,22)
+	FADD4(29,1,23)
+#line 1 "Pond.bed"
+	FMOVQ x3bc49ba6(R24), F29
+	FMUL4(29,22,4)
+	FMUL4(29,23,5)
+#line 1 "Pond.draw"
+	FMUL4(28,6,2)
+	FMUL4(28,7,3)
 	SCVTF4(12,0)
 	SCVTF4(13,1)
 	FADD4(0,2,20)
 	FADD4(1,3,21)
-	FMOVQ x3b83126f(R24), F31
-	FMUL4(31,20,0)
-	FMUL4(31,21,1)
+#line 1 "Pond.bed"
+	FMOVQ x3b83126f(R24), F28
+	FMUL4(28,20,0)
+	FMUL4(28,21,1)
 	FSUB4(0,4,14)
 	FSUB4(1,5,15)
+#line 1 "Pond.noise"
 	FCVTZS4(14,2)
 	FCVTZS4(15,3)
 	SCVTF4(2,0)
 	SCVTF4(3,1)
 	FCMGT4(14,0,4)
 	FCMGT4(15,1,5)
-	FMOVQ xffffffff(R24), F28
-	ADD4(28,2,0)
-	ADD4(28,3,1)
+	FMOVQ xffffffff(R24), F30
+	ADD4(30,2,0)
+	ADD4(30,3,1)
 	MOV4(2,12); BIT4(4,0,12)
 	MOV4(3,13); BIT4(5,1,13)
-	FMUL4(31,22,2)
-	FMUL4(31,23,3)
-	FMUL4(30,20,0)
-	FMUL4(30,21,1)
+#line 1 "Pond.bed"
+	FMUL4(28,22,2)
+	FMUL4(28,23,3)
+	FMUL4(29,20,0)
+	FMUL4(29,21,1)
 	FADD4(0,2,6)
 	FADD4(1,3,7)
+#line 1 "Pond.noise"
 	FCVTZS4(6,2)
 	FCVTZS4(7,3)
 	SCVTF4(2,0)
 	SCVTF4(3,1)
 	FCMGT4(6,0,4)
 	FCMGT4(7,1,5)
-	ADD4(28,2,0)
-	ADD4(28,3,1)
+	ADD4(30,2,0)
+	ADD4(30,3,1)
 	BSL4(2,0,4)
 	BSL4(3,1,5)
-	FMOVQ x1003(R24), F29
-	ADD4(29,4,0)
-	ADD4(29,5,1)
-	FMOVQ x61c9(R24), F31
-	MUL4(31,0,2)
-	MUL4(31,1,3)
+#line 1 "Pond.chance"
+	FMOVQ x1003(R24), F28
+	ADD4(28,4,0)
+	ADD4(28,5,1)
+	FMOVQ x61c9(R24), F28
+	MUL4(28,0,2)
+	MUL4(28,1,3)
 	SSHR4(11,2,0)
 	SSHR4(11,3,1)
 	EOR4(0,2,0)
 	EOR4(1,3,1)
-	FMOVQ xffff(R24), F30
-	AND4(30,0,16)
-	AND4(30,1,17)
+	FMOVQ xffff(R24), F29
+	AND4(29,0,16)
+	AND4(29,1,17)
 	ADD4(16,12,0)
 	ADD4(17,13,1)
-	AND4(30,0,0)
-	AND4(30,1,1)
-	MUL4(31,0,2)
-	MUL4(31,1,3)
+	AND4(29,0,0)
+	AND4(29,1,1)
+	MUL4(28,0,2)
+	MUL4(28,1,3)
 	SSHR4(11,2,0)
 	SSHR4(11,3,1)
 	EOR4(0,2,0)
 	EOR4(1,3,1)
-	AND4(30,0,0)
-	AND4(30,1,1)
-	MUL4(31,0,2)
-	MUL4(31,1,3)
+	AND4(29,0,0)
+	AND4(29,1,1)
+	MUL4(28,0,2)
+	MUL4(28,1,3)
 	SSHR4(11,2,0)
 	SSHR4(11,3,1)
 	EOR4(0,2,0)
 	EOR4(1,3,1)
-	AND4(30,0,0)
-	AND4(30,1,1)
+	AND4(29,0,0)
+	AND4(29,1,1)
 	SCVTF4(0,0)
 	SCVTF4(1,1)
 	FMOVQ x37800000(R24), F28
 	FMUL4(28,0,8)
 	FMUL4(28,1,9)
+#line 1 "Pond.noise"
 	SCVTF4(4,0)
 	SCVTF4(5,1)
 	FSUB4(0,6,2)
 	FSUB4(1,7,1)
-	FMOVQ x0(R24), F29
-	FCMGT4(2,29,0); BIT4(0,29,2)
-	FCMGT4(1,29,0); BIT4(0,29,1)
-	FMOVQ x3f800000(R24), F31
-	FMIN4(2,31,0)
-	FMIN4(1,31,1)
+#line 1 "Pond.ease"
+	FMOVQ x0(R24), F28
+	FCMGT4(2,28,0); BIT4(0,28,2)
+	FCMGT4(1,28,0); BIT4(0,28,1)
+	FMOVQ x3f800000(R24), F28
+	FMIN4(2,28,0)
+	FMIN4(1,28,1)
 	FMUL4(0,0,2)
 	FMUL4(1,1,3)
-	FMOVQ x40000000(R24), F30
-	FMUL4(30,0,0)
-	FMUL4(30,1,1)
+	FMOVQ x40000000(R24), F28
+	FMUL4(28,0,0)
+	FMUL4(28,1,1)
 	FMOVQ x40400000(R24), F28
 	FSUB4(0,28,0)
 	FSUB4(1,28,1)
 	FMUL4(0,2,18)
 	FMUL4(1,3,19)
-	FMOVQ x1004(R24), F29
-	ADD4(29,4,0)
-	ADD4(29,5,1)
-	FMOVQ x61c9(R24), F31
-	MUL4(31,0,2)
-	MUL4(31,1,3)
+#line 1 "Pond.chance"
+	FMOVQ x1004(R24), F28
+	ADD4(28,4,0)
+	ADD4(28,5,1)
+	FMOVQ x61c9(R24), F28
+	MUL4(28,0,2)
+	MUL4(28,1,3)
 	SSHR4(11,2,0)
 	SSHR4(11,3,1)
 	EOR4(0,2,0)
 	EOR4(1,3,1)
-	FMOVQ xffff(R24), F30
-	AND4(30,0,10)
-	AND4(30,1,11)
+	AND4(29,0,10)
+	AND4(29,1,11)
 	ADD4(10,12,0)
 	ADD4(11,13,1)
-	AND4(30,0,0)
-	AND4(30,1,1)
-	MUL4(31,0,2)
-	MUL4(31,1,3)
+	AND4(29,0,0)
+	AND4(29,1,1)
+	MUL4(28,0,2)
+	MUL4(28,1,3)
 	SSHR4(11,2,0)
 	SSHR4(11,3,1)
 	EOR4(0,2,0)
 	EOR4(1,3,1)
-	AND4(30,0,0)
-	AND4(30,1,1)
-	MUL4(31,0,2)
-	MUL4(31,1,3)
+	AND4(29,0,0)
+	AND4(29,1,1)
+	MUL4(28,0,2)
+	MUL4(28,1,3)
 	SSHR4(11,2,0)
 	SSHR4(11,3,1)
 	EOR4(0,2,0)
 	EOR4(1,3,1)
-	AND4(30,0,0)
-	AND4(30,1,1)
+	AND4(29,0,0)
+	AND4(29,1,1)
 	SCVTF4(0,0)
 	SCVTF4(1,1)
 	FMOVQ x37800000(R24), F28
 	FMUL4(28,0,0)
 	FMUL4(28,1,1)
+#line 1 "Pond.noise"
 	FSUB4(8,0,0)
 	FSUB4(9,1,1)
 	FMUL4(0,18,0)
@@ -1615,76 +1846,79 @@ block7:
 	SCVTF4(13,1)
 	FSUB4(0,14,2)
 	FSUB4(1,15,1)
-	FMOVQ x0(R24), F29
-	FCMGT4(2,29,0); BIT4(0,29,2)
-	FCMGT4(1,29,0); BIT4(0,29,1)
-	FMOVQ x3f800000(R24), F31
-	FMIN4(2,31,0)
-	FMIN4(1,31,1)
+#line 1 "Pond.ease"
+	FMOVQ x0(R24), F28
+	FCMGT4(2,28,0); BIT4(0,28,2)
+	FCMGT4(1,28,0); BIT4(0,28,1)
+	FMOVQ x3f800000(R24), F28
+	FMIN4(2,28,0)
+	FMIN4(1,28,1)
 	FMUL4(0,0,2)
 	FMUL4(1,1,3)
-	FMOVQ x40000000(R24), F30
-	FMUL4(30,0,0)
-	FMUL4(30,1,1)
+	FMOVQ x40000000(R24), F28
+	FMUL4(28,0,0)
+	FMUL4(28,1,1)
 	FMOVQ x40400000(R24), F28
 	FSUB4(0,28,0)
 	FSUB4(1,28,1)
 	FMUL4(0,2,14)
 	FMUL4(1,3,15)
-	FMOVQ x1(R24), F29
-	ADD4(29,12,4)
-	ADD4(29,13,5)
+#line 1 "Pond.noise"
+	FMOVQ x1(R24), F28
+	ADD4(28,12,4)
+	ADD4(28,13,5)
+#line 1 "Pond.chance"
 	ADD4(4,16,0)
 	ADD4(5,17,1)
-	FMOVQ xffff(R24), F31
-	AND4(31,0,0)
-	AND4(31,1,1)
-	FMOVQ x61c9(R24), F30
-	MUL4(30,0,2)
-	MUL4(30,1,3)
+	AND4(29,0,0)
+	AND4(29,1,1)
+	FMOVQ x61c9(R24), F28
+	MUL4(28,0,2)
+	MUL4(28,1,3)
 	SSHR4(11,2,0)
 	SSHR4(11,3,1)
 	EOR4(0,2,0)
 	EOR4(1,3,1)
-	AND4(31,0,0)
-	AND4(31,1,1)
-	MUL4(30,0,2)
-	MUL4(30,1,3)
+	AND4(29,0,0)
+	AND4(29,1,1)
+	MUL4(28,0,2)
+	MUL4(28,1,3)
 	SSHR4(11,2,0)
 	SSHR4(11,3,1)
 	EOR4(0,2,0)
 	EOR4(1,3,1)
-	AND4(31,0,0)
-	AND4(31,1,1)
+	AND4(29,0,0)
+	AND4(29,1,1)
 	SCVTF4(0,0)
 	SCVTF4(1,1)
-	FMOVQ x37800000(R24), F28
-	FMUL4(28,0,6)
-	FMUL4(28,1,7)
+	FMOVQ x37800000(R24), F30
+	FMUL4(30,0,6)
+	FMUL4(30,1,7)
 	ADD4(4,10,0)
 	ADD4(5,11,1)
-	AND4(31,0,0)
-	AND4(31,1,1)
-	MUL4(30,0,2)
-	MUL4(30,1,3)
+	AND4(29,0,0)
+	AND4(29,1,1)
+	MUL4(28,0,2)
+	MUL4(28,1,3)
 	SSHR4(11,2,0)
 	SSHR4(11,3,1)
 	EOR4(0,2,0)
 	EOR4(1,3,1)
-	AND4(31,0,0)
-	AND4(31,1,1)
-	MUL4(30,0,2)
-	MUL4(30,1,3)
+	AND4(29,0,0)
+	AND4(29,1,1)
+	MUL4(28,0,2)
+	MUL4(28,1,3)
 	SSHR4(11,2,0)
 	SSHR4(11,3,1)
 	EOR4(0,2,0)
 	EOR4(1,3,1)
-	AND4(31,0,0)
-	AND4(31,1,1)
+	AND4(29,0,0)
+	AND4(29,1,1)
 	SCVTF4(0,0)
 	SCVTF4(1,1)
-	FMUL4(28,0,0)
-	FMUL4(28,1,1)
+	FMUL4(30,0,0)
+	FMUL4(30,1,1)
+#line 1 "Pond.noise"
 	FSUB4(6,0,0)
 	FSUB4(7,1,1)
 	FMUL4(0,18,0)
@@ -1697,107 +1931,113 @@ block7:
 	FMUL4(1,15,1)
 	FADD4(0,8,0)
 	FADD4(1,9,1)
-	FMOVQ x3e99999a(R24), F29
-	FMUL4(29,0,2)
-	FMUL4(29,1,3)
-	FMOVQ x44200000(R24), F30
-	FSUB4(20,30,0)
-	FSUB4(21,30,1)
+#line 1 "Pond.bed"
+	FMOVQ x3e99999a(R24), F28
+	FMUL4(28,0,2)
+	FMUL4(28,1,3)
+	FMOVQ x44200000(R24), F28
+	FSUB4(20,28,0)
+	FSUB4(21,28,1)
 	FADD4(0,22,0)
 	FADD4(1,23,1)
-	FMOVQ x3a2a64c3(R24), F31
-	FMUL4(31,0,0)
-	FMUL4(31,1,1)
+	FMOVQ x3a2a64c3(R24), F28
+	FMUL4(28,0,0)
+	FMUL4(28,1,1)
 	FADD4(0,2,0)
 	FADD4(1,3,1)
 	FMOVQ x3f866666(R24), F28
 	FMUL4(28,0,0)
 	FMUL4(28,1,1)
-	FMOVQ x3dcccccd(R24), F29
-	FSUB4(29,0,0)
-	FSUB4(29,1,1)
-	FMOVQ x40400000(R24), F30
-	FMUL4(30,0,10)
-	FMUL4(30,1,11)
-	FMOVQ x3f800000(R24), F31
-	FCMGT4(10,31,14)
-	FCMGT4(11,31,15)
+	FMOVQ x3dcccccd(R24), F28
+	FSUB4(28,0,0)
+	FSUB4(28,1,1)
+#line 1 "Pond.gradient"
+	FMOVQ x40400000(R24), F28
+	FMUL4(28,0,10)
+	FMUL4(28,1,11)
+	FMOVQ x3f800000(R24), F28
+	FCMGT4(10,28,14)
+	FCMGT4(11,28,15)
 	AND4(15,14,1)
-	UMINV4(1,0); FIRSTS(0,0); CBNZW R0, block10
+	UMINV4(1,0); FIRSTS(0,0); CBNZW R0, seen_1
 	FMOVQ x40000000(R24), F28
 	FCMGT4(10,28,12)
 	FCMGT4(11,28,13)
 	ORR4(12,14,1)
 	ORR4(13,15,0)
 	AND4(0,1,1)
-	UMINV4(1,0); FIRSTS(0,0); CBNZW R0, block8
+	UMINV4(1,0); FIRSTS(0,0); CBNZW R0, gradient_1
 	FSUB4(28,10,0)
 	FSUB4(28,11,1)
-	FMOVQ x0(R24), F29
-	FMAX4(0,29,0)
-	FMAX4(1,29,1)
-	FMIN4(0,31,0)
-	FMIN4(1,31,1)
-	FMOVQ x43000000(R24), F30
-	FMUL4(30,0,0)
-	FMUL4(30,1,1)
+#line 1 "Pond.blend"
+	FMOVQ x0(R24), F28
+	FMAX4(0,28,0)
+	FMAX4(1,28,1)
+	FMOVQ x3f800000(R24), F28
+	FMIN4(0,28,0)
+	FMIN4(1,28,1)
+	FMOVQ x43000000(R24), F28
+	FMUL4(28,0,0)
+	FMUL4(28,1,1)
 	FCVTZS4(0,4)
 	FCVTZS4(1,5)
 	FMOVQ x80(R24), F28
 	SUB4(4,28,6)
 	SUB4(5,28,7)
-	FMOVQ x1700a8(R24), F29
-	MUL4(29,6,2)
-	MUL4(29,7,3)
-	FMOVQ xb900c8(R24), F31
-	MUL4(31,4,0)
-	MUL4(31,5,1)
+	FMOVQ x1700a8(R24), F28
+	MUL4(28,6,2)
+	MUL4(28,7,3)
+	FMOVQ xb900c8(R24), F28
+	MUL4(28,4,0)
+	MUL4(28,5,1)
 	ADD4(0,2,0)
 	ADD4(1,3,1)
 	SSHR4(7,0,0)
 	SSHR4(7,1,1)
-	FMOVQ xff00ff(R24), F30
-	AND4(30,0,8)
-	AND4(30,1,9)
+	FMOVQ xff00ff(R24), F28
+	AND4(28,0,8)
+	AND4(28,1,9)
 	FMOVQ xa500(R24), F28
 	MUL4(28,6,2)
 	MUL4(28,7,3)
-	FMOVQ xec00(R24), F29
-	MUL4(29,4,0)
-	MUL4(29,5,1)
+	FMOVQ xec00(R24), F28
+	MUL4(28,4,0)
+	MUL4(28,5,1)
 	ADD4(0,2,0)
 	ADD4(1,3,1)
 	SSHR4(7,0,0)
 	SSHR4(7,1,1)
-	FMOVQ xff00(R24), F31
-	AND4(31,0,0)
-	AND4(31,1,1)
+	FMOVQ xff00(R24), F28
+	AND4(28,0,0)
+	AND4(28,1,1)
 	ORR4(0,8,16)
 	ORR4(1,9,17)
-block8:
+gradient_1:
+#line 1 "Pond.gradient"
 	BIC4(14,12,1)
 	BIC4(15,13,0)
 	ORR4(1,0,1)
-	UMAXV4(1,0); FIRSTS(0,0); CBZW R0, block9
+	UMAXV4(1,0); FIRSTS(0,0); CBZW R0, gradient_2
 	FMOVQ x3f800000(R24), F28
 	FSUB4(28,10,0)
 	FSUB4(28,11,1)
+#line 1 "Pond.blend"
 	FMOVQ x0(R24), F29
 	FMAX4(0,29,0)
 	FMAX4(1,29,1)
 	FMIN4(0,28,0)
 	FMIN4(1,28,1)
-	FMOVQ x43000000(R24), F30
-	FMUL4(30,0,0)
-	FMUL4(30,1,1)
+	FMOVQ x43000000(R24), F28
+	FMUL4(28,0,0)
+	FMUL4(28,1,1)
 	FCVTZS4(0,4)
 	FCVTZS4(1,5)
-	FMOVQ x80(R24), F31
-	SUB4(4,31,6)
-	SUB4(5,31,7)
-	FMOVQ x7007a(R24), F29
-	MUL4(29,6,2)
-	MUL4(29,7,3)
+	FMOVQ x80(R24), F28
+	SUB4(4,28,6)
+	SUB4(5,28,7)
+	FMOVQ x7007a(R24), F28
+	MUL4(28,6,2)
+	MUL4(28,7,3)
 	FMOVQ x1700a8(R24), F28
 	MUL4(28,4,0)
 	MUL4(28,5,1)
@@ -1805,15 +2045,15 @@ block8:
 	ADD4(1,3,1)
 	SSHR4(7,0,0)
 	SSHR4(7,1,1)
-	FMOVQ xff00ff(R24), F30
-	AND4(30,0,8)
-	AND4(30,1,9)
-	FMOVQ x5600(R24), F31
-	MUL4(31,6,2)
-	MUL4(31,7,3)
-	FMOVQ xa500(R24), F29
-	MUL4(29,4,0)
-	MUL4(29,5,1)
+	FMOVQ xff00ff(R24), F28
+	AND4(28,0,8)
+	AND4(28,1,9)
+	FMOVQ x5600(R24), F28
+	MUL4(28,6,2)
+	MUL4(28,7,3)
+	FMOVQ xa500(R24), F28
+	MUL4(28,4,0)
+	MUL4(28,5,1)
 	ADD4(0,2,0)
 	ADD4(1,3,1)
 	SSHR4(7,0,0)
@@ -1823,42 +2063,44 @@ block8:
 	AND4(28,1,1)
 	ORR4(0,8,0)
 	ORR4(1,9,1)
+#line 1 "Pond.gradient"
 	BIT4(12,0,16)
 	BIT4(13,1,17)
-block9:
-block10:
+gradient_2:
+seen_1:
 	ORR4(14,15,1)
-	UMAXV4(1,0); FIRSTS(0,0); CBZW R0, block11
+	UMAXV4(1,0); FIRSTS(0,0); CBZW R0, seen_2
+#line 1 "Pond.blend"
 	FMOVQ x0(R24), F28
 	FCMGT4(10,28,1); BSL4(10,28,1)
 	FCMGT4(11,28,2); BSL4(11,28,2)
-	FMOVQ x3f800000(R24), F29
-	FMIN4(1,29,0)
-	FMIN4(2,29,1)
-	FMOVQ x43000000(R24), F30
-	FMUL4(30,0,0)
-	FMUL4(30,1,1)
+	FMOVQ x3f800000(R24), F28
+	FMIN4(1,28,0)
+	FMIN4(2,28,1)
+	FMOVQ x43000000(R24), F28
+	FMUL4(28,0,0)
+	FMUL4(28,1,1)
 	FCVTZS4(0,4)
 	FCVTZS4(1,5)
-	FMOVQ x80(R24), F31
-	SUB4(4,31,6)
-	SUB4(5,31,7)
+	FMOVQ x80(R24), F28
+	SUB4(4,28,6)
+	SUB4(5,28,7)
 	FMOVQ x30038(R24), F28
 	MUL4(28,6,2)
 	MUL4(28,7,3)
-	FMOVQ x7007a(R24), F29
-	MUL4(29,4,0)
-	MUL4(29,5,1)
+	FMOVQ x7007a(R24), F28
+	MUL4(28,4,0)
+	MUL4(28,5,1)
 	ADD4(0,2,0)
 	ADD4(1,3,1)
 	SSHR4(7,0,0)
 	SSHR4(7,1,1)
-	FMOVQ xff00ff(R24), F30
-	AND4(30,0,8)
-	AND4(30,1,9)
-	FMOVQ x1c00(R24), F31
-	MUL4(31,6,2)
-	MUL4(31,7,3)
+	FMOVQ xff00ff(R24), F28
+	AND4(28,0,8)
+	AND4(28,1,9)
+	FMOVQ x1c00(R24), F28
+	MUL4(28,6,2)
+	MUL4(28,7,3)
 	FMOVQ x5600(R24), F28
 	MUL4(28,4,0)
 	MUL4(28,5,1)
@@ -1866,46 +2108,50 @@ block10:
 	ADD4(1,3,1)
 	SSHR4(7,0,0)
 	SSHR4(7,1,1)
-	FMOVQ xff00(R24), F29
-	AND4(29,0,0)
-	AND4(29,1,1)
+	FMOVQ xff00(R24), F28
+	AND4(28,0,0)
+	AND4(28,1,1)
 	ORR4(0,8,0)
 	ORR4(1,9,1)
+#line 1 "Pond.gradient"
 	BIT4(14,0,16)
 	BIT4(15,1,17)
-block11:
+seen_2:
+#line 1 "Pond.blend"
 	FMOVQ xff00ff(R24), F28
 	AND4(28,16,3)
 	AND4(28,17,8)
-	FMOVQ xbf4ccccd(R24), F29
-	FMUL4(29,26,1)
-	FMUL4(29,27,2)
-	FMOVQ x0(R24), F30
-	FCMGT4(1,30,0); BIT4(0,30,1)
-	FCMGT4(2,30,0); BIT4(0,30,2)
-	FMOVQ x3f800000(R24), F31
-	FMIN4(1,31,0)
-	FMIN4(2,31,1)
+#line 1 "Pond.draw"
+	FMOVQ xbf4ccccd(R24), F28
+	FMUL4(28,26,1)
+	FMUL4(28,27,2)
+#line 1 "Pond.blend"
+	FMOVQ x0(R24), F28
+	FCMGT4(1,28,0); BIT4(0,28,1)
+	FCMGT4(2,28,0); BIT4(0,28,2)
+	FMOVQ x3f800000(R24), F28
+	FMIN4(1,28,0)
+	FMIN4(2,28,1)
 	FMOVQ x43000000(R24), F28
 	FMUL4(28,0,0)
 	FMUL4(28,1,1)
 	FCVTZS4(0,4)
 	FCVTZS4(1,5)
-	FMOVQ x80(R24), F29
-	SUB4(4,29,6)
-	SUB4(5,29,7)
+	FMOVQ x80(R24), F28
+	SUB4(4,28,6)
+	SUB4(5,28,7)
 	MUL4(6,3,2)
 	MUL4(7,8,3)
-	FMOVQ x2002c(R24), F30
-	MUL4(30,4,0)
-	MUL4(30,5,1)
+	FMOVQ x2002c(R24), F28
+	MUL4(28,4,0)
+	MUL4(28,5,1)
 	ADD4(0,2,0)
 	ADD4(1,3,1)
 	SSHR4(7,0,0)
 	SSHR4(7,1,1)
-	FMOVQ xff00ff(R24), F31
-	AND4(31,0,8)
-	AND4(31,1,9)
+	FMOVQ xff00ff(R24), F28
+	AND4(28,0,8)
+	AND4(28,1,9)
 	FMOVQ xff00(R24), F28
 	AND4(28,16,0)
 	AND4(28,17,1)
@@ -1922,162 +2168,86 @@ block11:
 	AND4(28,1,1)
 	ORR4(0,8,6)
 	ORR4(1,9,7)
+#line 1 "Pond.shine"
 	SSHR4(16,6,0)
 	SSHR4(16,7,1)
 	SCVTF4(0,0)
 	SCVTF4(1,1)
-	FMOVQ x437f0000(R24), F30
-	FDIV4(30,0,0)
-	FDIV4(30,1,1)
-	FMOVQ 96(R22), F31
-	FADD4(0,31,0)
+	FMOVQ x437f0000(R24), F28
+	FDIV4(28,0,0)
+	FDIV4(28,1,1)
 	FMOVQ 112(R22), F29
+	FADD4(0,29,0)
+	FMOVQ 128(R22), F29
 	FADD4(1,29,1)
-	FMOVQ x0(R24), F28
-	FMAX4(0,28,0)
-	FMAX4(1,28,1)
-	FMOVQ x3f800000(R24), F30
-	FMIN4(0,30,0)
-	FMIN4(1,30,1)
-	FMOVQ x437f0000(R24), F31
-	FMUL4(31,0,0)
-	FMUL4(31,1,1)
-	FMOVQ x3f000000(R24), F29
-	FADD4(29,0,0)
-	FADD4(29,1,1)
+#line 1 "Pond.rgb"
+	FMOVQ x0(R24), F29
+	FMAX4(0,29,0)
+	FMAX4(1,29,1)
+	FMOVQ x3f800000(R24), F29
+	FMIN4(0,29,0)
+	FMIN4(1,29,1)
+	FMUL4(28,0,0)
+	FMUL4(28,1,1)
+	FMOVQ x3f000000(R24), F28
+	FADD4(28,0,0)
+	FADD4(28,1,1)
 	FCVTZS4(0,0)
 	FCVTZS4(1,1)
 	SHL4(16,0,4)
 	SHL4(16,1,5)
+#line 1 "Pond.shine"
 	FMOVQ x3f58d8d9(R24), F28
 	FMUL4(28,24,2)
 	FMUL4(28,25,3)
 	SSHR4(8,6,0)
 	SSHR4(8,7,1)
-	FMOVQ xff(R24), F30
-	AND4(30,0,0)
-	AND4(30,1,1)
+	FMOVQ xff(R24), F28
+	AND4(28,0,0)
+	AND4(28,1,1)
 	SCVTF4(0,0)
 	SCVTF4(1,1)
-	FDIV4(31,0,0)
-	FDIV4(31,1,1)
+	FMOVQ x437f0000(R24), F28
+	FDIV4(28,0,0)
+	FDIV4(28,1,1)
 	FADD4(0,2,0)
 	FADD4(1,3,1)
-	FMOVQ x0(R24), F29
-	FMAX4(0,29,0)
-	FMAX4(1,29,1)
-	FMOVQ x3f800000(R24), F28
-	FMIN4(0,28,0)
-	FMIN4(1,28,1)
-	FMUL4(31,0,0)
-	FMUL4(31,1,1)
-	FMOVQ x3f000000(R24), F30
-	FADD4(30,0,0)
-	FADD4(30,1,1)
+#line 1 "Pond.rgb"
+	FMOVQ x0(R24), F30
+	FMAX4(0,30,0)
+	FMAX4(1,30,1)
+	FMIN4(0,29,0)
+	FMIN4(1,29,1)
+	FMUL4(28,0,0)
+	FMUL4(28,1,1)
+	FMOVQ x3f000000(R24), F28
+	FADD4(28,0,0)
+	FADD4(28,1,1)
 	FCVTZS4(0,0)
 	FCVTZS4(1,1)
 	SHL4(8,0,0)
 	SHL4(8,1,1)
 	ADD4(0,4,4)
 	ADD4(1,5,5)
-	FMOVQ x3f50d0d1(R24), F29
-	FMUL4(29,24,2)
-	FMUL4(29,25,3)
+#line 1 "Pond.shine"
+	FMOVQ x3f50d0d1(R24), F28
+	FMUL4(28,24,2)
+	FMUL4(28,25,3)
 	FMOVQ xff(R24), F28
 	AND4(28,6,0)
 	AND4(28,7,1)
 	SCVTF4(0,0)
 	SCVTF4(1,1)
-	FDIV4(31,0,0)
-	FDIV4(31,1,1)
+	FMOVQ x437f0000(R24), F28
+	FDIV4(28,0,0)
+	FDIV4(28,1,1)
 	FADD4(0,2,0)
 	FADD4(1,3,1)
-	FMOVQ x0(R24), F30
+#line 1 "Pond.rgb"
 	FMAX4(0,30,0)
 	FMAX4(1,30,1)
-	FMOVQ x3f800000(R24), F29
 	FMIN4(0,29,0)
 	FMIN4(1,29,1)
-	FMUL4(31,0,0)
-	FMUL4(31,1,1)
-	FMOVQ x3f000000(R24), F28
-	FADD4(28,0,0)
-	FADD4(28,1,1)
-	FCVTZS4(0,0)
-	FCVTZS4(1,1)
-	ADD4(0,4,6)
-	ADD4(1,5,7)
-	SSHR4(16,6,0)
-	SSHR4(16,7,1)
-	SCVTF4(0,0)
-	SCVTF4(1,1)
-	FDIV4(31,0,0)
-	FDIV4(31,1,1)
-	FMOVQ 64(R22), F30
-	FADD4(0,30,0)
-	FMOVQ 80(R22), F29
-	FADD4(1,29,1)
-	FMOVQ x3f800000(R24), F28
-	FMIN4(0,28,0)
-	FMIN4(1,28,1)
-	FMUL4(31,0,0)
-	FMUL4(31,1,1)
-	FMOVQ x3f000000(R24), F30
-	FADD4(30,0,0)
-	FADD4(30,1,1)
-	FCVTZS4(0,0)
-	FCVTZS4(1,1)
-	SHL4(16,0,4)
-	SHL4(16,1,5)
-	SSHR4(8,6,0)
-	SSHR4(8,7,1)
-	FMOVQ xff(R24), F29
-	AND4(29,0,0)
-	AND4(29,1,1)
-	SCVTF4(0,0)
-	SCVTF4(1,1)
-	FDIV4(31,0,2)
-	FDIV4(31,1,3)
-	FMOVQ x3f74f4f5(R24), F28
-	FMOVQ 64(R22), F30
-	FMUL4(28,30,0)
-	FMOVQ 80(R22), F29
-	FMUL4(28,29,1)
-	FADD4(0,2,0)
-	FADD4(1,3,1)
-	FMOVQ x3f800000(R24), F31
-	FMIN4(0,31,0)
-	FMIN4(1,31,1)
-	FMOVQ x437f0000(R24), F30
-	FMUL4(30,0,0)
-	FMUL4(30,1,1)
-	FMOVQ x3f000000(R24), F28
-	FADD4(28,0,0)
-	FADD4(28,1,1)
-	FCVTZS4(0,0)
-	FCVTZS4(1,1)
-	SHL4(8,0,0)
-	SHL4(8,1,1)
-	ADD4(0,4,4)
-	ADD4(1,5,5)
-	FMOVQ xff(R24), F29
-	AND4(29,6,0)
-	AND4(29,7,1)
-	SCVTF4(0,0)
-	SCVTF4(1,1)
-	FDIV4(30,0,2)
-	FDIV4(30,1,3)
-	FMOVQ x3f58d8d9(R24), F31
-	FMOVQ 64(R22), F28
-	FMUL4(31,28,0)
-	FMOVQ 80(R22), F29
-	FMUL4(31,29,1)
-	FADD4(0,2,0)
-	FADD4(1,3,1)
-	FMOVQ x3f800000(R24), F30
-	FMIN4(0,30,0)
-	FMIN4(1,30,1)
-	FMOVQ x437f0000(R24), F28
 	FMUL4(28,0,0)
 	FMUL4(28,1,1)
 	FMOVQ x3f000000(R24), F29
@@ -2085,28 +2255,112 @@ block11:
 	FADD4(29,1,1)
 	FCVTZS4(0,0)
 	FCVTZS4(1,1)
+	ADD4(0,4,6)
+	ADD4(1,5,7)
+#line 1 "Pond.shine"
+	SSHR4(16,6,0)
+	SSHR4(16,7,1)
+	SCVTF4(0,0)
+	SCVTF4(1,1)
+	FDIV4(28,0,0)
+	FDIV4(28,1,1)
+	FMOVQ 80(R22), F30
+	FADD4(0,30,0)
+	FMOVQ 96(R22), F30
+	FADD4(1,30,1)
+#line 1 "Pond.rgb"
+	FMOVQ x3f800000(R24), F30
+	FMIN4(0,30,0)
+	FMIN4(1,30,1)
+	FMUL4(28,0,0)
+	FMUL4(28,1,1)
+	FADD4(29,0,0)
+	FADD4(29,1,1)
+	FCVTZS4(0,0)
+	FCVTZS4(1,1)
+	SHL4(16,0,4)
+	SHL4(16,1,5)
+#line 1 "Pond.shine"
+	SSHR4(8,6,0)
+	SSHR4(8,7,1)
+	FMOVQ xff(R24), F29
+	AND4(29,0,0)
+	AND4(29,1,1)
+	SCVTF4(0,0)
+	SCVTF4(1,1)
+	FDIV4(28,0,2)
+	FDIV4(28,1,3)
+	FMOVQ x3f74f4f5(R24), F29
+	FMOVQ 80(R22), F31
+	FMUL4(29,31,0)
+	FMOVQ 96(R22), F31
+	FMUL4(29,31,1)
+	FADD4(0,2,0)
+	FADD4(1,3,1)
+#line 1 "Pond.rgb"
+	FMIN4(0,30,0)
+	FMIN4(1,30,1)
+	FMUL4(28,0,0)
+	FMUL4(28,1,1)
+	FMOVQ x3f000000(R24), F28
+	FADD4(28,0,0)
+	FADD4(28,1,1)
+	FCVTZS4(0,0)
+	FCVTZS4(1,1)
+	SHL4(8,0,0)
+	SHL4(8,1,1)
+	ADD4(0,4,4)
+	ADD4(1,5,5)
+#line 1 "Pond.shine"
+	FMOVQ xff(R24), F28
+	AND4(28,6,0)
+	AND4(28,7,1)
+	SCVTF4(0,0)
+	SCVTF4(1,1)
+	FMOVQ x437f0000(R24), F28
+	FDIV4(28,0,2)
+	FDIV4(28,1,3)
+	FMOVQ x3f58d8d9(R24), F29
+	FMOVQ 80(R22), F28
+	FMUL4(29,28,0)
+	FMUL4(29,31,1)
+	FADD4(0,2,0)
+	FADD4(1,3,1)
+#line 1 "Pond.rgb"
+	FMIN4(0,30,0)
+	FMIN4(1,30,1)
+	FMOVQ x437f0000(R24), F28
+	FMUL4(28,0,0)
+	FMUL4(28,1,1)
+	FMOVQ x3f000000(R24), F28
+	FADD4(28,0,0)
+	FADD4(28,1,1)
+	FCVTZS4(0,0)
+	FCVTZS4(1,1)
 	ADD4(0,4,2)
 	ADD4(1,5,3)
-	FMOVQ 48(R22), F31
-	FMOVQ 32(R22), F30
-	AND4(31,30,1)
-	UMINV4(1,0); FIRSTS(0,0); CBZW R0, block12
-	CMPW R20, R8; BHS block12
-	ADD R8<<2, R15, R4
+#line 1 "Pond.draw"
+	FMOVQ 64(R22), F28
+	FMOVQ 48(R22), F29
+	AND4(28,29,1)
+	UMINV4(1,0); FIRSTS(0,0); CBZW R0, draw_3
+	CMPW R15, R8; BHS draw_3
+	ADD R8<<2, R20, R4
 	FMOVQ F2, 0(R4)
 	FMOVQ F3, 16(R4)
-block13:
+draw_5:
 	ADDW $8, R7, R7
-	SUBS $512, R25; BLO pause3
-resume3:
-	CMPW R10, R7; BLO block3
+	SUBS $512, R25; BLO draw_2_pause
+draw_2_resume:
+	CMPW R10, R7; BLO draw_2
 	ADDW $1, R21, R21
-	SUBS $16, R25; BLO pause2
-resume2:
-	MOVD 136(R22), R16
-	CMPW R16, R21; BLO block2
+	SUBS $16, R25; BLO draw_1_pause
+draw_1_resume:
+	MOVD 8(R22), R16
+	CMPW R16, R21; BLO draw_1
 	RET
-block4:
+word3_1:
+#line 1 "Pond.rise-at"
 	ADDW $640, R5, R4
 	MOVD R4, R2
 	LDP 24(R26), (R0, R1)
@@ -2117,8 +2371,8 @@ block4:
 	LDP 24(R26), (R0, R1)
 	CALL ·cxLoadEdgeNEON(SB)
 	MOV4(28,1)
-	B block5
-block6:
+	B word3_2
+word_1:
 	MOVD R5, R2
 	LDP 24(R26), (R0, R1)
 	CALL ·cxLoadEdgeNEON(SB)
@@ -2128,138 +2382,43 @@ block6:
 	LDP 24(R26), (R0, R1)
 	CALL ·cxLoadEdgeNEON(SB)
 	MOV4(28,1)
-	B block7
-block12:
-	FMOVQ 48(R22), F28
-	FMOVQ 32(R22), F29
+	B word_2
+draw_3:
+#line 1 "Pond.draw"
+	FMOVQ 64(R22), F28
+	FMOVQ 48(R22), F29
 	ORR4(28,29,1)
-	UMAXV4(1,0); FIRSTS(0,0); CBZW R0, block14
+	UMAXV4(1,0); FIRSTS(0,0); CBZW R0, draw_4
 	DUP4(8,0)
-	FMOVQ lanesbaed642339816aff(R24), F30
+	FMOVQ x0by1(R24), F30
 	ADD4(30,0,0)
 	MOV4(0,28)
 	MOV4(2,29)
-	FMOVQ 32(R22), F30
+	FMOVQ 48(R22), F30
 	LDP 0(R26), (R0, R1)
 	CALL ·cxScatterNEON(SB)
 	ADDW $4, R8, R4
 	DUP4(4,0)
-	FMOVQ lanesbaed642339816aff(R24), F28
+	FMOVQ x0by1(R24), F28
 	ADD4(28,0,0)
 	MOV4(0,28)
 	MOV4(3,29)
-	FMOVQ 48(R22), F30
+	FMOVQ 64(R22), F30
 	LDP 0(R26), (R0, R1)
 	CALL ·cxScatterNEON(SB)
-block14:
-	B block13
+draw_4:
+	B draw_5
 resume:
 	CALL ·cxResumeNEON(SB)
-	CMPW $1, R1; BEQ resume1
-	CMPW $3, R1; BEQ resume3
-	CMPW $2, R1; BEQ resume2
-pause1:
+	CMPW $1, R1; BEQ word2_1_resume
+	CMPW $2, R1; BEQ draw_2_resume
+	CMPW $3, R1; BEQ draw_1_resume
+word2_1_pause:
 	MOVD $1, R1; B pause
-pause3:
-	MOVD $3, R1; B pause
-pause2:
+draw_2_pause:
 	MOVD $2, R1; B pause
+draw_1_pause:
+	MOVD $3, R1; B pause
 pause:
 	CALL ·cxPauseNEON(SB)
 	RET
-
-#define HALVES(name, low, high) DATA pool<>+name(SB)/8, $low; DATA pool<>+(name+8)(SB)/8, $high
-#define SPLAT(name, word) HALVES(name, (word<<32|word), (word<<32|word))
-
-SPLAT(x1004, 0x1004)
-SPLAT(x45dac000, 0x45dac000)
-SPLAT(xff00, 0xff00)
-SPLAT(xec00, 0xec00)
-SPLAT(x3b83126f, 0x3b83126f)
-SPLAT(x1e0, 0x1e0)
-SPLAT(x3f666666, 0x3f666666)
-SPLAT(x3b08888a, 0x3b08888a)
-SPLAT(x37800000, 0x37800000)
-SPLAT(x3f800000, 0x3f800000)
-SPLAT(x3ea2f983, 0x3ea2f983)
-SPLAT(x34222169, 0x34222169)
-SPLAT(x467a0000, 0x467a0000)
-SPLAT(x4effffff, 0x4effffff)
-SPLAT(x3b800001, 0x3b800001)
-SPLAT(x7, 0x7)
-HALVES(lanes058d97007c52cfbc, 0x0000000900000008, 0x0000000b0000000a)
-SPLAT(x8000, 0x8000)
-SPLAT(x9, 0x9)
-SPLAT(x40490000, 0x40490000)
-SPLAT(x28, 0x28)
-SPLAT(xffff, 0xffff)
-SPLAT(x3bc49ba6, 0x3bc49ba6)
-HALVES(lanesbaed642339816aff, 0x0000000100000000, 0x0000000300000002)
-SPLAT(x362e7c9a, 0x362e7c9a)
-SPLAT(x42080000, 0x42080000)
-SPLAT(x3a7da000, 0x3a7da000)
-SPLAT(x3eb851ec, 0x3eb851ec)
-SPLAT(x3f19999a, 0x3f19999a)
-SPLAT(x40800000, 0x40800000)
-SPLAT(xbe2aaaa4, 0xbe2aaaa4)
-SPLAT(x1003, 0x1003)
-SPLAT(x61c9, 0x61c9)
-SPLAT(x3c088735, 0x3c088735)
-HALVES(lanesd338c7cfbd24e874, 0x0000000500000004, 0x0000000700000006)
-SPLAT(x3c2aaaac, 0x3c2aaaac)
-SPLAT(x3f58d8d9, 0x3f58d8d9)
-SPLAT(x0, 0x0)
-SPLAT(x80, 0x80)
-SPLAT(xffff8000, 0xffff8000)
-SPLAT(xffffffff, 0xffffffff)
-SPLAT(x3a2a64c3, 0x3a2a64c3)
-SPLAT(x3d800001, 0x3d800001)
-SPLAT(x3f4ccccd, 0x3f4ccccd)
-SPLAT(xff, 0xff)
-SPLAT(x1, 0x1)
-SPLAT(x1e3, 0x1e3)
-SPLAT(x437f0000, 0x437f0000)
-SPLAT(x66666667, 0x66666667)
-SPLAT(xc2080000, 0xc2080000)
-SPLAT(x280, 0x280)
-SPLAT(x30038, 0x30038)
-SPLAT(x27f, 0x27f)
-SPLAT(x2002c, 0x2002c)
-SPLAT(x42200000, 0x42200000)
-SPLAT(x7007a, 0x7007a)
-SPLAT(x3dcccccd, 0x3dcccccd)
-SPLAT(xa500, 0xa500)
-SPLAT(xbf800000, 0xbf800000)
-SPLAT(xfffffd80, 0xfffffd80)
-SPLAT(xb900c8, 0xb900c8)
-SPLAT(x3f74f4f5, 0x3f74f4f5)
-SPLAT(xcd, 0xcd)
-SPLAT(x3accccce, 0x3accccce)
-SPLAT(x10, 0x10)
-SPLAT(x1700a8, 0x1700a8)
-HALVES(lanesd393dd458e753e7a, 0x0000000d0000000c, 0x0000000f0000000e)
-SPLAT(x3f000000, 0x3f000000)
-SPLAT(x3f50d0d1, 0x3f50d0d1)
-SPLAT(x40400000, 0x40400000)
-SPLAT(x44160000, 0x44160000)
-SPLAT(x43160000, 0x43160000)
-SPLAT(x44200000, 0x44200000)
-SPLAT(x3e99999a, 0x3e99999a)
-SPLAT(x3ec0c0c1, 0x3ec0c0c1)
-SPLAT(x43000000, 0x43000000)
-SPLAT(xb94faffa, 0xb94faffa)
-SPLAT(x1c00, 0x1c00)
-SPLAT(x46bb8000, 0x46bb8000)
-SPLAT(x40000000, 0x40000000)
-SPLAT(x41500000, 0x41500000)
-SPLAT(x7fffffff, 0x7fffffff)
-SPLAT(x1200, 0x1200)
-SPLAT(x3f866666, 0x3f866666)
-SPLAT(xbf4ccccd, 0xbf4ccccd)
-SPLAT(xff00ff, 0xff00ff)
-SPLAT(x112, 0x112)
-SPLAT(x4b400000, 0x4b400000)
-SPLAT(xfffffec0, 0xfffffec0)
-SPLAT(x5600, 0x5600)
-SPLAT(xffffff10, 0xffffff10)
-GLOBL pool<>(SB), RODATA|NOPTR, $2048

@@ -6,9 +6,9 @@ package gen
 
 func (quasicrystal_drawKernel_vectors) code(path int) cxCode {
 	if path == cxAVX2 {
-		return cxCode{run: quasicrystal_drawKernel_AVX2, frame: 11840, tabledColumns: true}
+		return cxCode{run: quasicrystal_drawKernel_AVX2, frame: 12288, tabledColumns: true}
 	}
-	return cxCode{run: quasicrystal_drawKernel_AVX512, frame: 11328, tabledColumns: true}
+	return cxCode{run: quasicrystal_drawKernel_AVX512, frame: 12288, tabledColumns: true}
 }
 
 func quasicrystal_drawKernel_AVX2(t *cxTile)

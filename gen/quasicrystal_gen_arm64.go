@@ -5,7 +5,7 @@
 package gen
 
 func (quasicrystal_drawKernel_vectors) code(path int) cxCode {
-	return cxCode{run: quasicrystal_drawKernel_NEON, frame: 9536, tabledColumns: true}
+	return cxCode{run: quasicrystal_drawKernel_NEON, frame: 12928, tabledColumns: true}
 }
 
 func quasicrystal_drawKernel_NEON(t *cxTile)

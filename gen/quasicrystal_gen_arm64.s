@@ -33,46 +33,106 @@
 #define UMINV4(n, d) WORD $(0x6eb1a800|n<<5|d) // uminv Sd, Vn.4s
 #define UZP2S(m, n, d) WORD $(0x4e805800|m<<16|n<<5|d) // uzp2 Vd.4s, Vn.4s, Vm.4s
 
-#define x3a000001 0
-#define x11170 32
-#define xfffff800 48
-#define x1d 144
-#define x1fff 160
-#define x22 176
-#define x38e38e39 192
-#define xc00 208
-#define x200 224
-#define x3b800001 240
-#define x78 256
-#define x68 272
-#define x8a 288
-#define xfffffc00 304
-#define xffffffaa 320
-#define xe 352
-#define x100 368
-#define x6 384
-#define xe2 400
-#define lanesbaed642339816aff 416
-#define x190 480
-#define x8 496
-#define xfffffe00 528
-#define lanesd338c7cfbd24e874 656
-#define x1c 672
-#define x7c 704
-#define x0 720
-#define x1cd5 736
-#define x5c 752
-#define x90 768
-#define xd4 784
-#define xde2 800
-#define xfff 816
-#define xff 864
-#define x94f2095 896
-#define x300 912
-#define x54 928
-#define xffffff00 944
-#define x34 1008
+#define HALVES(name, low, high) DATA pool<>+name(SB)/8, $low; DATA pool<>+(name+8)(SB)/8, $high
+#define SPLAT(name, word) HALVES(name, (word<<32|word), (word<<32|word))
 
+// x
+#define x11170 192
+SPLAT(x11170, 0x11170)
+
+// turnedX
+#define xde2 320
+SPLAT(xde2, 0xde2)
+#define x1cd5 336
+SPLAT(x1cd5, 0x1cd5)
+#define x1fff 352
+SPLAT(x1fff, 0x1fff)
+
+// draw
+#define x38e38e39 960
+SPLAT(x38e38e39, 0x38e38e39)
+#define x190 976
+SPLAT(x190, 0x190)
+#define x300 992
+SPLAT(x300, 0x300)
+
+// interfere
+#define x0 1088
+SPLAT(x0, 0x0)
+#define xfff 1104
+SPLAT(xfff, 0xfff)
+#define xfffff800 1120
+SPLAT(xfffff800, 0xfffff800)
+#define xfffffc00 1136
+SPLAT(xfffffc00, 0xfffffc00)
+#define xc00 1152
+SPLAT(xc00, 0xc00)
+#define x3a000001 1168
+SPLAT(x3a000001, 0x3a000001)
+
+// fading
+#define x0by1 3072
+HALVES(x0by1, 0x100000000, 0x300000002)
+#define x4by1 3088
+HALVES(x4by1, 0x500000004, 0x700000006)
+#define xff 3104
+SPLAT(xff, 0xff)
+#define x94f2095 3120
+SPLAT(x94f2095, 0x94f2095)
+
+// ramp3
+#define x68 4544
+SPLAT(x68, 0x68)
+#define x22 4560
+SPLAT(x22, 0x22)
+#define x90 4576
+SPLAT(x90, 0x90)
+#define x34 4592
+SPLAT(x34, 0x34)
+#define xffffffaa 4608
+SPLAT(xffffffaa, 0xffffffaa)
+#define x8a 4624
+SPLAT(x8a, 0x8a)
+
+// ramp
+#define x100 4736
+SPLAT(x100, 0x100)
+#define x6 4752
+SPLAT(x6, 0x6)
+#define x200 4768
+SPLAT(x200, 0x200)
+#define xfffffe00 4784
+SPLAT(xfffffe00, 0xfffffe00)
+#define x1d 4800
+SPLAT(x1d, 0x1d)
+#define x3b800001 4816
+SPLAT(x3b800001, 0x3b800001)
+#define xe2 4832
+SPLAT(xe2, 0xe2)
+#define xffffff00 4848
+SPLAT(xffffff00, 0xffffff00)
+#define xd4 4864
+SPLAT(xd4, 0xd4)
+#define xe 4880
+SPLAT(xe, 0xe)
+
+// ramp2
+#define x54 5184
+SPLAT(x54, 0x54)
+#define x8 5200
+SPLAT(x8, 0x8)
+#define x7c 5216
+SPLAT(x7c, 0x7c)
+#define x78 5232
+SPLAT(x78, 0x78)
+#define x1c 5248
+SPLAT(x1c, 0x1c)
+#define x5c 5264
+SPLAT(x5c, 0x5c)
+
+GLOBL pool<>(SB), RODATA|NOPTR, $12288
+
+#line 1 "Quasicrystal.draw"
 TEXT ·quasicrystal_drawKernel_NEON(SB), 0, $0-8
 	MOVD t+0(FP), R0
 	MOVD cxTile_frame(R0), R22
@@ -85,30 +145,23 @@ TEXT ·quasicrystal_drawKernel_NEON(SB), 0, $0-8
 	MOVWU cxTile_paused(R0), R1
 	CBNZW R1, resume
 	MOVD -8(R22), R0
+	MOVWU cxTile_column(R0), R12
+	MOVWU cxTile_columns(R0), R8
+	MOVWU cxTile_row(R0), R16
+	MOVD R16, 0(R22)
+	MOVWU cxTile_rows(R0), R16
+	MOVD R16, 8(R22)
+	MOVD -8(R22), R0
 	MOVD cxTile_uniforms(R0), R0
 	MOVWU 0(R0), R15
-	MOVD -8(R22), R0
-	MOVWU cxTile_column(R0), R12
-	MOVD -8(R22), R0
-	MOVWU cxTile_columns(R0), R8
-	MOVD -8(R22), R0
-	MOVD cxTile_uniforms(R0), R0
 	MOVWU 4(R0), R9
-	MOVD -8(R22), R0
-	MOVD cxTile_uniforms(R0), R0
 	MOVWU 8(R0), R13
-	MOVD -8(R22), R0
-	MOVWU cxTile_row(R0), R16
-	MOVD R16, 16(R22)
-	MOVD -8(R22), R0
-	MOVWU cxTile_rows(R0), R17
-	MOVD R17, 24(R22)
+	MOVD 0(R26), R11
 	MOVWU 0+8(R26), R4
 	ADDW $-7, R4, R4
 	MOVD $0, R16
 	CMPW R16, R4
-	CSELW GT, R4, R16, R11
-	MOVD 0(R26), R10
+	CSELW GT, R4, R16, R10
 	ASRW $31, R15, R4
 	ANDW $1, R4, R4
 	ADDW R4, R15, R4
@@ -135,12 +188,12 @@ TEXT ·quasicrystal_drawKernel_NEON(SB), 0, $0-8
 	DUP4(14,6)
 	MOVD R16, R5
 	MOVD R12, R7
-	FMOVQ lanesbaed642339816aff(R24), F13
-	FMOVQ lanesd338c7cfbd24e874(R24), F12
+	FMOVQ x0by1(R24), F13
+	FMOVQ x4by1(R24), F12
 	FMOVQ x11170(R24), F11
 	FMOVQ xff(R24), F10
 	MOVD R8, R6
-block1:
+fading_1:
 	ADDW R5, R7, R4
 	DUP4(4,0)
 	ADD4(13,0,1)
@@ -185,9 +238,9 @@ block1:
 	FMOVQ F0, 4416(R4)
 	FMOVQ F1, 4432(R4)
 	ADDW $8, R5, R5
-	SUBS $32, R25; BLO pause1
-resume1:
-	CMPW R6, R5; BLO block1
+	SUBS $32, R25; BLO fading_1_pause
+fading_1_resume:
+	CMPW R6, R5; BLO fading_1
 	ASRW $31, R9, R4
 	ANDW $1, R4, R4
 	ADDW R4, R9, R4
@@ -195,15 +248,15 @@ resume1:
 	MOVD $16, R16
 	MULW R16, R13, R4
 	DUP4(4,28)
-	FMOVQ F28, 0(R22)
+	FMOVQ F28, 16(R22)
 	MOVD $0, R13
-block2:
-	MOVD 16(R22), R16
+draw_1:
+	MOVD 0(R22), R16
 	ADDW R13, R16, R4
 	MULW R15, R4, R9
 	SUBW R20, R4, R4
-	MOVD $70000, R17
-	MULW R17, R4, R5
+	MOVD $70000, R16
+	MULW R16, R4, R5
 	SMULL R21, R5, R0
 	LSR $32, R0, R4
 	ADDW R4, R5, R4
@@ -220,14 +273,14 @@ block2:
 	MULW R4, R4, R4
 	DUP4(4,25)
 	MOVD $0, R6
-block3:
+draw_2:
 	ADDW R6, R12, R5
 	SUBW R6, R8, R4
 	DUP4(4,0)
-	FMOVQ lanesbaed642339816aff(R24), F28
+	FMOVQ x0by1(R24), F28
 	CMGT4(28,0,24)
-	FMOVQ lanesd338c7cfbd24e874(R24), F29
-	CMGT4(29,0,26)
+	FMOVQ x4by1(R24), F28
+	CMGT4(28,0,26)
 	ADDW R9, R5, R7
 	ADD R6<<2, R23, R5
 	FMOVQ 0(R5), F7
@@ -237,7 +290,7 @@ block3:
 	FMOVQ x0(R24), F10
 	FMOVQ x0(R24), F11
 	MOVD $0, R4
-	FMOVQ 0(R22), F21
+	FMOVQ 16(R22), F21
 	FMOVQ xfff(R24), F20
 	FMOVQ xfffff800(R24), F19
 	FMOVQ xfffffc00(R24), F18
@@ -247,7 +300,8 @@ block3:
 	FMOVQ x1cd5(R24), F13
 	FMOVQ x1fff(R24), F12
 	FMOVQ x0(R24), F15
-block9:
+#line 1 "Quasicrystal.interfere"
+interfere_1:
 	ADD4(21,7,0)
 	ADD4(21,6,1)
 	AND4(20,0,0)
@@ -307,7 +361,8 @@ block9:
 	MOV4(4,7)
 	MOV4(5,6)
 	ADDW $1, R4, R4
-	CMPW $7, R4; BLO block9
+	CMPW $7, R4; BLO interfere_1
+#line 1 "Quasicrystal.draw"
 	FMOVQ x38e38e39(R24), F28
 	SMULLD(28,10,0)
 	SMULL2D(28,10,1)
@@ -321,19 +376,19 @@ block9:
 	SSHR4(31,11,1)
 	SUB4(0,2,0)
 	SUB4(1,3,1)
-	FMOVQ x190(R24), F29
-	ADD4(29,0,6)
-	ADD4(29,1,7)
+	FMOVQ x190(R24), F28
+	ADD4(28,0,6)
+	ADD4(28,1,7)
 	FMOVQ 4416(R5), F0
 	FMOVQ 4432(R5), F1
 	ADD4(25,0,4)
 	ADD4(25,1,5)
-	FMOVQ x94f2095(R24), F30
-	SMULLD(30,4,0)
-	SMULL2D(30,4,1)
+	FMOVQ x94f2095(R24), F28
+	SMULLD(28,4,0)
+	SMULL2D(28,4,1)
 	UZP2S(1,0,2)
-	SMULLD(30,5,0)
-	SMULL2D(30,5,1)
+	SMULLD(28,5,0)
+	SMULL2D(28,5,1)
 	UZP2S(1,0,3)
 	SSHR4(2,2,2)
 	SSHR4(2,3,3)
@@ -343,123 +398,124 @@ block9:
 	SUB4(1,3,1)
 	SUB4(0,6,0)
 	SUB4(1,7,1)
-	FMOVQ x0(R24), F31
-	SMAX4(31,0,0)
-	SMAX4(31,1,1)
+	FMOVQ x0(R24), F28
+	SMAX4(28,0,0)
+	SMAX4(28,1,1)
 	FMOVQ x300(R24), F28
 	SMIN4(28,0,4)
 	SMIN4(28,1,5)
-	FMOVQ x100(R24), F29
-	CMGT4(4,29,16)
-	CMGT4(5,29,17)
+#line 1 "Quasicrystal.ramp"
+	FMOVQ x100(R24), F28
+	CMGT4(4,28,16)
+	CMGT4(5,28,17)
 	SHL4(3,4,0)
 	SHL4(3,5,1)
 	SSHR4(8,0,0)
 	SSHR4(8,1,1)
-	FMOVQ x6(R24), F30
-	ADD4(30,0,22)
-	ADD4(30,1,23)
-	FMOVQ x54(R24), F31
-	MUL4(31,4,0)
-	MUL4(31,5,1)
+	FMOVQ x6(R24), F28
+	ADD4(28,0,22)
+	ADD4(28,1,23)
+	FMOVQ x54(R24), F28
+	MUL4(28,4,0)
+	MUL4(28,5,1)
 	SSHR4(8,0,0)
 	SSHR4(8,1,1)
 	FMOVQ x8(R24), F28
 	ADD4(28,0,20)
 	ADD4(28,1,21)
-	FMOVQ x68(R24), F29
-	MUL4(29,4,0)
-	MUL4(29,5,1)
+	FMOVQ x68(R24), F28
+	MUL4(28,4,0)
+	MUL4(28,5,1)
 	SSHR4(8,0,0)
 	SSHR4(8,1,1)
-	FMOVQ x22(R24), F30
-	ADD4(30,0,18)
-	ADD4(30,1,19)
+	FMOVQ x22(R24), F28
+	ADD4(28,0,18)
+	ADD4(28,1,19)
 	AND4(17,16,1)
-	UMINV4(1,0); FIRSTS(0,0); CBNZW R0, block12
-	FMOVQ x200(R24), F31
-	CMGT4(4,31,8)
-	CMGT4(5,31,9)
+	UMINV4(1,0); FIRSTS(0,0); CBNZW R0, ramp_3
+	FMOVQ x200(R24), F28
+	CMGT4(4,28,8)
+	CMGT4(5,28,9)
 	AND4(9,8,1)
-	UMINV4(1,0); FIRSTS(0,0); CBNZW R0, block10
+	UMINV4(1,0); FIRSTS(0,0); CBNZW R0, ramp_1
 	FMOVQ xfffffe00(R24), F28
 	ADD4(28,4,2)
 	ADD4(28,5,3)
-	FMOVQ x1d(R24), F29
-	MUL4(29,2,0)
-	MUL4(29,3,1)
-	SCVTF4(0,0)
-	SCVTF4(1,1)
-	FMOVQ x3b800001(R24), F30
-	FMUL4(30,0,0)
-	FMUL4(30,1,1)
-	FCVTZS4(0,0)
-	FCVTZS4(1,1)
-	FMOVQ xe2(R24), F31
-	ADD4(31,0,10)
-	ADD4(31,1,11)
-	FMOVQ x7c(R24), F28
+	FMOVQ x1d(R24), F28
 	MUL4(28,2,0)
 	MUL4(28,3,1)
 	SCVTF4(0,0)
 	SCVTF4(1,1)
-	FMUL4(30,0,0)
-	FMUL4(30,1,1)
+	FMOVQ x3b800001(R24), F28
+	FMUL4(28,0,0)
+	FMUL4(28,1,1)
+	FCVTZS4(0,0)
+	FCVTZS4(1,1)
+	FMOVQ xe2(R24), F29
+	ADD4(29,0,10)
+	ADD4(29,1,11)
+	FMOVQ x7c(R24), F29
+	MUL4(29,2,0)
+	MUL4(29,3,1)
+	SCVTF4(0,0)
+	SCVTF4(1,1)
+	FMUL4(28,0,0)
+	FMUL4(28,1,1)
 	FCVTZS4(0,0)
 	FCVTZS4(1,1)
 	FMOVQ x78(R24), F29
 	ADD4(29,0,12)
 	ADD4(29,1,13)
-	FMOVQ x90(R24), F31
-	MUL4(31,2,0)
-	MUL4(31,3,1)
-	SCVTF4(0,0)
-	SCVTF4(1,1)
-	FMUL4(30,0,0)
-	FMUL4(30,1,1)
-	FCVTZS4(0,0)
-	FCVTZS4(1,1)
-	FMOVQ x34(R24), F28
-	ADD4(28,0,14)
-	ADD4(28,1,15)
-block10:
-	ORR4(8,9,1)
-	UMAXV4(1,0); FIRSTS(0,0); CBZW R0, block11
-	FMOVQ xffffff00(R24), F28
-	ADD4(28,4,2)
-	ADD4(28,5,3)
-	FMOVQ xd4(R24), F29
+	FMOVQ x90(R24), F29
 	MUL4(29,2,0)
 	MUL4(29,3,1)
 	SCVTF4(0,0)
 	SCVTF4(1,1)
-	FMOVQ x3b800001(R24), F30
-	FMUL4(30,0,0)
-	FMUL4(30,1,1)
+	FMUL4(28,0,0)
+	FMUL4(28,1,1)
 	FCVTZS4(0,0)
 	FCVTZS4(1,1)
-	FMOVQ xe(R24), F31
-	ADD4(31,0,6)
-	ADD4(31,1,7)
-	FMOVQ x1c(R24), F28
+	FMOVQ x34(R24), F29
+	ADD4(29,0,14)
+	ADD4(29,1,15)
+ramp_1:
+	ORR4(8,9,1)
+	UMAXV4(1,0); FIRSTS(0,0); CBZW R0, ramp_2
+	FMOVQ xffffff00(R24), F28
+	ADD4(28,4,2)
+	ADD4(28,5,3)
+	FMOVQ xd4(R24), F28
 	MUL4(28,2,0)
 	MUL4(28,3,1)
 	SCVTF4(0,0)
 	SCVTF4(1,1)
-	FMUL4(30,0,0)
-	FMUL4(30,1,1)
+	FMOVQ x3b800001(R24), F28
+	FMUL4(28,0,0)
+	FMUL4(28,1,1)
+	FCVTZS4(0,0)
+	FCVTZS4(1,1)
+	FMOVQ xe(R24), F29
+	ADD4(29,0,6)
+	ADD4(29,1,7)
+	FMOVQ x1c(R24), F29
+	MUL4(29,2,0)
+	MUL4(29,3,1)
+	SCVTF4(0,0)
+	SCVTF4(1,1)
+	FMUL4(28,0,0)
+	FMUL4(28,1,1)
 	FCVTZS4(0,0)
 	FCVTZS4(1,1)
 	FMOVQ x5c(R24), F29
 	ADD4(29,0,4)
 	ADD4(29,1,5)
-	FMOVQ xffffffaa(R24), F31
-	MUL4(31,2,0)
-	MUL4(31,3,1)
+	FMOVQ xffffffaa(R24), F29
+	MUL4(29,2,0)
+	MUL4(29,3,1)
 	SCVTF4(0,0)
 	SCVTF4(1,1)
-	FMUL4(30,0,0)
-	FMUL4(30,1,1)
+	FMUL4(28,0,0)
+	FMUL4(28,1,1)
 	FCVTZS4(0,0)
 	FCVTZS4(1,1)
 	FMOVQ x8a(R24), F28
@@ -471,14 +527,15 @@ block10:
 	BIT4(9,5,13)
 	BIT4(8,0,14)
 	BIT4(9,1,15)
-block11:
+ramp_2:
 	BIF4(16,10,22)
 	BIF4(17,11,23)
 	BIF4(16,12,20)
 	BIF4(17,13,21)
 	BIF4(16,14,18)
 	BIF4(17,15,19)
-block12:
+ramp_3:
+#line 1 "Quasicrystal.enamel"
 	SHL4(16,22,2)
 	SHL4(16,23,3)
 	SHL4(8,20,0)
@@ -487,28 +544,29 @@ block12:
 	ADD4(1,3,1)
 	ADD4(18,0,2)
 	ADD4(19,1,3)
+#line 1 "Quasicrystal.draw"
 	AND4(26,24,1)
-	UMINV4(1,0); FIRSTS(0,0); CBZW R0, block13
-	CMPW R11, R7; BHS block13
-	ADD R7<<2, R10, R4
+	UMINV4(1,0); FIRSTS(0,0); CBZW R0, draw_3
+	CMPW R10, R7; BHS draw_3
+	ADD R7<<2, R11, R4
 	FMOVQ F2, 0(R4)
 	FMOVQ F3, 16(R4)
-block14:
+draw_5:
 	ADDW $8, R6, R6
-	SUBS $512, R25; BLO pause3
-resume3:
-	CMPW R8, R6; BLO block3
+	SUBS $512, R25; BLO draw_2_pause
+draw_2_resume:
+	CMPW R8, R6; BLO draw_2
 	ADDW $1, R13, R13
-	SUBS $32, R25; BLO pause2
-resume2:
-	MOVD 24(R22), R16
-	CMPW R16, R13; BLO block2
+	SUBS $32, R25; BLO draw_1_pause
+draw_1_resume:
+	MOVD 8(R22), R16
+	CMPW R16, R13; BLO draw_1
 	RET
-block13:
+draw_3:
 	ORR4(26,24,1)
-	UMAXV4(1,0); FIRSTS(0,0); CBZW R0, block15
+	UMAXV4(1,0); FIRSTS(0,0); CBZW R0, draw_4
 	DUP4(7,0)
-	FMOVQ lanesbaed642339816aff(R24), F28
+	FMOVQ x0by1(R24), F28
 	ADD4(28,0,0)
 	MOV4(0,28)
 	MOV4(2,29)
@@ -517,70 +575,26 @@ block13:
 	CALL ·cxScatterNEON(SB)
 	ADDW $4, R7, R4
 	DUP4(4,0)
-	FMOVQ lanesbaed642339816aff(R24), F28
+	FMOVQ x0by1(R24), F28
 	ADD4(28,0,0)
 	MOV4(0,28)
 	MOV4(3,29)
 	MOV4(26,30)
 	LDP 0(R26), (R0, R1)
 	CALL ·cxScatterNEON(SB)
-block15:
-	B block14
+draw_4:
+	B draw_5
 resume:
 	CALL ·cxResumeNEON(SB)
-	CMPW $1, R1; BEQ resume1
-	CMPW $3, R1; BEQ resume3
-	CMPW $2, R1; BEQ resume2
-pause1:
+	CMPW $1, R1; BEQ fading_1_resume
+	CMPW $2, R1; BEQ draw_2_resume
+	CMPW $3, R1; BEQ draw_1_resume
+fading_1_pause:
 	MOVD $1, R1; B pause
-pause3:
-	MOVD $3, R1; B pause
-pause2:
+draw_2_pause:
 	MOVD $2, R1; B pause
+draw_1_pause:
+	MOVD $3, R1; B pause
 pause:
 	CALL ·cxPauseNEON(SB)
 	RET
-
-#define HALVES(name, low, high) DATA pool<>+name(SB)/8, $low; DATA pool<>+(name+8)(SB)/8, $high
-#define SPLAT(name, word) HALVES(name, (word<<32|word), (word<<32|word))
-
-SPLAT(x3a000001, 0x3a000001)
-SPLAT(x11170, 0x11170)
-SPLAT(xfffff800, 0xfffff800)
-SPLAT(x1d, 0x1d)
-SPLAT(x1fff, 0x1fff)
-SPLAT(x22, 0x22)
-SPLAT(x38e38e39, 0x38e38e39)
-SPLAT(xc00, 0xc00)
-SPLAT(x200, 0x200)
-SPLAT(x3b800001, 0x3b800001)
-SPLAT(x78, 0x78)
-SPLAT(x68, 0x68)
-SPLAT(x8a, 0x8a)
-SPLAT(xfffffc00, 0xfffffc00)
-SPLAT(xffffffaa, 0xffffffaa)
-SPLAT(xe, 0xe)
-SPLAT(x100, 0x100)
-SPLAT(x6, 0x6)
-SPLAT(xe2, 0xe2)
-HALVES(lanesbaed642339816aff, 0x0000000100000000, 0x0000000300000002)
-SPLAT(x190, 0x190)
-SPLAT(x8, 0x8)
-SPLAT(xfffffe00, 0xfffffe00)
-HALVES(lanesd338c7cfbd24e874, 0x0000000500000004, 0x0000000700000006)
-SPLAT(x1c, 0x1c)
-SPLAT(x7c, 0x7c)
-SPLAT(x0, 0x0)
-SPLAT(x1cd5, 0x1cd5)
-SPLAT(x5c, 0x5c)
-SPLAT(x90, 0x90)
-SPLAT(xd4, 0xd4)
-SPLAT(xde2, 0xde2)
-SPLAT(xfff, 0xfff)
-SPLAT(xff, 0xff)
-SPLAT(x94f2095, 0x94f2095)
-SPLAT(x300, 0x300)
-SPLAT(x54, 0x54)
-SPLAT(xffffff00, 0xffffff00)
-SPLAT(x34, 0x34)
-GLOBL pool<>(SB), RODATA|NOPTR, $1024

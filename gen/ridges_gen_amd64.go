@@ -6,9 +6,9 @@ package gen
 
 func (ridges_drawKernel_vectors) code(path int) cxCode {
 	if path == cxAVX2 {
-		return cxCode{run: ridges_drawKernel_AVX2, frame: 41984, tabledColumns: true}
+		return cxCode{run: ridges_drawKernel_AVX2, frame: 49152, tabledColumns: true}
 	}
-	return cxCode{run: ridges_drawKernel_AVX512, frame: 42816, tabledColumns: true}
+	return cxCode{run: ridges_drawKernel_AVX512, frame: 49152, tabledColumns: true}
 }
 
 func ridges_drawKernel_AVX2(t *cxTile)

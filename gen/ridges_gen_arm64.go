@@ -5,7 +5,7 @@
 package gen
 
 func (ridges_drawKernel_vectors) code(path int) cxCode {
-	return cxCode{run: ridges_drawKernel_NEON, frame: 38912, tabledColumns: true}
+	return cxCode{run: ridges_drawKernel_NEON, frame: 49792, tabledColumns: true}
 }
 
 func ridges_drawKernel_NEON(t *cxTile)

@@ -6,9 +6,9 @@ package gen
 
 func (satin_drawKernel_vectors) code(path int) cxCode {
 	if path == cxAVX2 {
-		return cxCode{run: satin_drawKernel_AVX2, frame: 5440, rowsInside: true}
+		return cxCode{run: satin_drawKernel_AVX2, frame: 6144, rowsInside: true}
 	}
-	return cxCode{run: satin_drawKernel_AVX512, frame: 5312, rowsInside: true}
+	return cxCode{run: satin_drawKernel_AVX512, frame: 6144, rowsInside: true}
 }
 
 func satin_drawKernel_AVX2(t *cxTile)

@@ -5,7 +5,7 @@
 package gen
 
 func (satin_drawKernel_vectors) code(path int) cxCode {
-	return cxCode{run: satin_drawKernel_NEON, frame: 3008, rowsInside: true}
+	return cxCode{run: satin_drawKernel_NEON, frame: 3712, rowsInside: true}
 }
 
 func satin_drawKernel_NEON(t *cxTile)

@@ -6,9 +6,9 @@ package gen
 
 func (truchet_drawKernel_vectors) code(path int) cxCode {
 	if path == cxAVX2 {
-		return cxCode{run: truchet_drawKernel_AVX2, frame: 16576, tabledColumns: true}
+		return cxCode{run: truchet_drawKernel_AVX2, frame: 24576, tabledColumns: true}
 	}
-	return cxCode{run: truchet_drawKernel_AVX512, frame: 16064, tabledColumns: true}
+	return cxCode{run: truchet_drawKernel_AVX512, frame: 16384, tabledColumns: true}
 }
 
 func truchet_drawKernel_AVX2(t *cxTile)

@@ -5,7 +5,7 @@
 package gen
 
 func (truchet_drawKernel_vectors) code(path int) cxCode {
-	return cxCode{run: truchet_drawKernel_NEON, frame: 14144, tabledColumns: true}
+	return cxCode{run: truchet_drawKernel_NEON, frame: 17024, tabledColumns: true}
 }
 
 func truchet_drawKernel_NEON(t *cxTile)

@@ -3,10 +3,6 @@
 package amd64
 
 import (
-	"fmt"
-	"maps"
-	"slices"
-
 	"github.com/codexgen/codexgen/emitgo/internal/cpu/assembly"
 	"github.com/codexgen/codexgen/emitgo/internal/cpu/opt"
 	"github.com/codexgen/codexgen/emitgo/internal/cpu/regalloc"
@@ -49,35 +45,10 @@ func (t *Target) Machine() vector.Machine { return t.machine }
 // Spell returns the function of that name which runs p.
 func (t *Target) Spell(name string, p *schedule.Program) tile.Code {
 	set := &assembly.Set{Name: t.name, Spellings: t.spellings, Outline: outline, Header: headerBytes}
-	w := &writer{t, assembly.Writer{Set: set, Program: vector.Vectorise(p, t.machine)}}
+	w := &writer{Target: t, Writer: assembly.Writer{Set: set, Program: vector.Vectorise(p, t.machine)}}
 	return w.Function(name, &regalloc.Machine{
 		Registers:   [...][]int8{regalloc.Vectors: t.vectors, regalloc.Masks: t.masks, regalloc.Generals: generals},
 		VectorBytes: 4 * t.machine.Lanes,
 		Needs:       w.needs,
 	}, w)
 }
-
-// File returns an assembly file that holds the functions of any of the package's targets.
-func (*Target) File(functions []tile.Code) []byte {
-	out, data := assembly.Join("", functions), assembly.Constants(functions)
-	if len(data) > 0 {
-		out.WriteString(splatMacro)
-	}
-	for _, name := range slices.Sorted(maps.Keys(data)) {
-		if words := data[name]; len(words) == 1 {
-			fmt.Fprintf(out, "SPLAT(%s, 0x%08[2]x%08[2]x)\n", name, words[0])
-		} else {
-			assembly.WriteData(out, name, words)
-		}
-	}
-	return out.Bytes()
-}
-
-// splatMacro declares a constant that fills a vector of AVX2. AVX-512 spreads its first word.
-const splatMacro = `
-#define SPLAT(name, pair) \
-	DATA name<>+0(SB)/8, $pair; DATA name<>+8(SB)/8, $pair; \
-	DATA name<>+16(SB)/8, $pair; DATA name<>+24(SB)/8, $pair; \
-	GLOBL name<>(SB), RODATA|NOPTR, $32
-
-`

@@ -1,9 +1,11 @@
 package amd64
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
+	"github.com/codexgen/codexgen/emitgo/internal/cpu/assembly"
 	"github.com/codexgen/codexgen/emitgo/internal/cpu/vector"
 )
 
@@ -33,6 +35,21 @@ func TestNoLineReadsAnArgumentAfterTheResultIsWritten(t *testing.T) {
 							t.Errorf("%s: %s reads %s after writing its result", target.name, op, p.Hole)
 						}
 						written = written || p.Hole == "d"
+					}
+				}
+			}
+		}
+	}
+}
+
+// Otherwise a result that has no register would be loaded, and not stored.
+func TestEveryResultIsTheLastOperandOfItsLine(t *testing.T) {
+	for _, target := range targets {
+		for op, spellings := range target.spellings {
+			for _, s := range spellings {
+				for _, form := range slices.Concat(s.Lines...) {
+					if slices.ContainsFunc(form, func(p assembly.Piece) bool { return p.Hole == "d" && !p.Written }) {
+						t.Errorf("%s: a line of %s does not write its result", target.name, op)
 					}
 				}
 			}

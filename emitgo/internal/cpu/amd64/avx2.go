@@ -62,12 +62,12 @@ var avx2 = assembly.Table{
 		VBLENDVPS {v}, {u}, {t}, {d}`,
 
 	vector.StoreMasked: words("VMASKMOVPS {c}, {e}, ", ""),
-	vector.Scatter:     routine("Scatter", "VMOVMSKPS {c}, DX\nVMOVUPS {b?}, {spare2}"),
+	vector.Scatter:     "VMOVMSKPS {c}, DX\nSCATTER_{target}({slice}, {a}, {b})",
 
-	vector.JumpIfNone:   "VMOVMSKPS {a}, AX\nTESTL AX, AX\nJEQ block{label}",
-	vector.JumpIfAll:    "VMOVMSKPS {a}, AX\nCMPB AX, $-1\nJEQ block{label}",
-	vector.JumpIfNotAll: "VMOVMSKPS {a}, AX\nCMPB AX, $-1\nJNE block{label}",
-	vector.JumpIfBits:   "VPTEST {b?}, {a}\nJNE block{label}",
+	vector.JumpIfNone:   "VMOVMSKPS {a}, AX\nTESTL AX, AX\nJEQ {label}",
+	vector.JumpIfAll:    "VMOVMSKPS {a}, AX\nCMPB AX, $-1\nJEQ {label}",
+	vector.JumpIfNotAll: "VMOVMSKPS {a}, AX\nCMPB AX, $-1\nJNE {label}",
+	vector.JumpIfBits:   "VPTEST {b?}, {a}\nJNE {label}",
 }
 
 func avx2Routines(t *Target) string {

@@ -62,12 +62,12 @@ var avx512 = assembly.Table{
 	vector.Shuffle:    "VMOVUPS {c?}, {t}\nVPERMI2D {b?}, {a}, {t}\nVMOVUPS {t}, {d?}",
 
 	vector.StoreMasked: words("VMOVDQU32 {c}, {e}, ", ""),
-	vector.Scatter:     routine("Scatter", "KMOVW {c?}, K7\nVMOVUPS {b?}, {spare2}"),
+	vector.Scatter:     "KMOVW {c?}, K7\nSCATTER_{target}({slice}, {a}, {b})",
 
-	vector.JumpIfNone:   "KORTESTW {a}, {b}\nJEQ block{label}\nor\nKORTESTW {a}, {a}\nJEQ block{label}",
-	vector.JumpIfAll:    "KORTESTW {a}, {a}\nJCS block{label}",
-	vector.JumpIfNotAll: "KORTESTW {a}, {a}\nJCC block{label}",
-	vector.JumpIfBits:   "VPTESTMD {b?}, {a}, K7\nKORTESTW K7, K7\nJNE block{label}",
+	vector.JumpIfNone:   "KORTESTW {a}, {b}\nJEQ {label}\nor\nKORTESTW {a}, {a}\nJEQ {label}",
+	vector.JumpIfAll:    "KORTESTW {a}, {a}\nJCS {label}",
+	vector.JumpIfNotAll: "KORTESTW {a}, {a}\nJCC {label}",
+	vector.JumpIfBits:   "VPTESTMD {b?}, {a}, K7\nKORTESTW K7, K7\nJNE {label}",
 }
 
 func avx512Routines(t *Target) string {

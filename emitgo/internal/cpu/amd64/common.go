@@ -72,10 +72,10 @@ var common = assembly.Table{
 	vector.SpreadFirst: "VPBROADCASTD {a.x}, {d}",
 	vector.First:       "VMOVD {a.x}, {d}",
 	vector.Permute:     "VPERMD {a?}, {b}, {d}",
-	vector.Word:        "MOVQ (BX), AX\nMOVL {field}(AX), {d}",
-	vector.Uniform:     "MOVQ (BX), AX\nMOVQ cxTile_uniforms(AX), AX\nMOVL {bytes}(AX), {d}",
-	vector.Base:        "MOVQ (BX), AX\nMOVQ cxTile_buffers(AX), AX\nMOVQ {slice}(AX), {d}",
-	vector.Length:      "MOVQ (BX), AX\nMOVQ cxTile_buffers(AX), AX\nMOVL {slice}+8(AX), {d}",
+	vector.Word:        "MOVQ (BX), AX\nthen\nMOVL {field}(AX), {d}",
+	vector.Uniform:     "MOVQ (BX), AX\nMOVQ cxTile_uniforms(AX), AX\nthen\nMOVL {bytes}(AX), {d}",
+	vector.Base:        "MOVQ (BX), AX\nMOVQ cxTile_buffers(AX), AX\nthen\nMOVQ {slice}(AX), {d}",
+	vector.Length:      "MOVQ (BX), AX\nMOVQ cxTile_buffers(AX), AX\nthen\nMOVL {slice}+8(AX), {d}",
 
 	vector.Address:    words("LEAQ ", ", {d}"),
 	vector.LoadScalar: words("MOVL ", ", {d}"),
@@ -93,14 +93,14 @@ var common = assembly.Table{
 	vector.LockedExchange: "MOVL {b?}, AX\nXCHGL AX, ({a})\nMOVL AX, {d?}",
 	vector.LockedSwap:     "MOVL {c?}, AX\nLOCK; CMPXCHGL {b}, ({a})\nMOVL AX, {d?}",
 
-	vector.Gather:     routine("Gather", "") + "\nVMOVUPS {spare2}, {d}",
-	vector.LoadEdge:   "MOVL {a?}, DX\nMOVL ${slice}, AX\nCALL ·cxLoadEdge{target}(SB)\nVMOVUPS {spare2}, {d}",
+	vector.Gather:     "GATHER_{target}({slice}, {a}, {d})",
+	vector.LoadEdge:   "EDGE_{target}({slice}, {a?}, {d})",
 	vector.LoadBlock:  routine("LoadBlock", "MOVQ {b?}, DX"),
 	vector.StoreBlock: routine("StoreBlock", "MOVQ {b?}, DX\nVMOVUPS {c?}, {spare2}"),
 
-	vector.Label:          "block{label}:",
-	vector.Loop:           "block{label}:",
-	vector.Jump:           "JMP block{label}",
+	vector.Label:          "{label}:",
+	vector.Loop:           "{label}:",
+	vector.Jump:           "JMP {label}",
 	vector.JumpIfEqual:    compare("JEQ"),
 	vector.JumpIfUnequal:  compare("JNE"),
 	vector.JumpIfLess:     compare("JLT"),
@@ -112,8 +112,8 @@ var common = assembly.Table{
 		IMULQ {c}, AX
 		ADDQ {a}, AX
 		CMPQ AX, {e}
-		JCC block{label}`,
-	vector.Poll: "SUBL ${imm}, R14\nJCS pause{label}\nresume{label}:",
+		JCC {label}`,
+	vector.Poll: "SUBL ${imm}, R14\nJCS {label}_pause\n{label}_resume:",
 	vector.Stray: `
 		MOVQ (BX), AX
 		VMOVUPS {a}, cxTile_strays(AX)
@@ -138,7 +138,7 @@ func shift(name string) string { return inPlace(name) + inAX("MOVL {b?}, CX\n"+n
 // divisor leaves b in CX, or 1 in place of 0.
 const divisor = "MOVL {b?}, CX\nCMPL CX, $1\nADCL $0, CX\n"
 
-func compare(jump string) string { return "CMPL {a}, {b?}\n" + jump + " block{label}" }
+func compare(jump string) string { return "CMPL {a}, {b?}\n" + jump + " {label}" }
 
 // words spells an operation on memory, with an index and without.
 func words(before, after string) string {

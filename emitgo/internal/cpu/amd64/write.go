@@ -1,6 +1,7 @@
 package amd64
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/codexgen/codexgen/emitgo/internal/cpu/assembly"
@@ -33,14 +34,15 @@ var outline = &assembly.Outline{
 	Leave:      assembly.Lines("VZEROUPPER\nRET"),
 	IfPaused:   assembly.Lines("CMPL cxTile_paused(AX), $0\nJNE resume"),
 	Resume:     assembly.Lines("resume:\nCALL ·cxResume{target}(SB)"),
-	ResumeLoop: assembly.Lines("CMPL AX, ${pause}\nJEQ resume{label}"),
-	PauseLoop:  assembly.Lines("pause{label}:\nMOVL ${pause}, AX\nJMP pause"),
+	ResumeLoop: assembly.Lines("CMPL AX, ${pause}\nJEQ {label}_resume"),
+	PauseLoop:  assembly.Lines("{label}_pause:\nMOVL ${pause}, AX\nJMP pause"),
 	Pause:      assembly.Lines("pause:\nCALL ·cxPause{target}(SB)\nRET"),
 }
 
 type writer struct {
 	*Target
 	assembly.Writer
+	held vector.Reg // what the first spare vector holds, if that is known. Ways that run side by side read the same values in turn
 }
 
 func (w *writer) needs(in *vector.Instr) regalloc.Needs {
@@ -91,6 +93,9 @@ func (w *writer) Line(l assembly.Line) {
 		stored    vector.Reg
 		spread    bool
 	)
+	if w.held != 0 && spoilsSpare(form) {
+		w.held = 0
+	}
 	for i := range form {
 		p := &form[i]
 		if !p.Register {
@@ -105,7 +110,7 @@ func (w *writer) Line(l assembly.Line) {
 		default:
 			registers[i] = spares[w.Bank(r)][used[w.Bank(r)]]
 			used[w.Bank(r)]++
-			w.move(r, regalloc.InMemory, r, registers[i])
+			w.load(r, registers[i])
 		}
 	}
 	for i := range form {
@@ -127,6 +132,27 @@ func (w *writer) Line(l assembly.Line) {
 	if stored != 0 {
 		w.move(stored, spares[w.Bank(stored)][0], stored, regalloc.InMemory)
 	}
+	if w.held != 0 && (stored != 0 || w.held == w.In.Dst || spoilsSpare(form)) {
+		w.held = 0
+	}
+}
+
+// load puts a value from memory in a spare, unless it is there.
+func (w *writer) load(r vector.Reg, spare int8) {
+	if w.Bank(r) == regalloc.Vectors && spare == spares[regalloc.Vectors][0] {
+		if w.held == r {
+			return
+		}
+		w.held = r
+	}
+	w.move(r, regalloc.InMemory, r, spare)
+}
+
+// spoilsSpare reports whether a line is anything but a plain instruction that leaves vector register 14 alone.
+func spoilsSpare(form []assembly.Piece) bool {
+	return slices.ContainsFunc(form, func(p assembly.Piece) bool {
+		return p.Hole == "spare1" || p.Hole == "target" || strings.Contains(p.Text, "14") || strings.HasSuffix(p.Text, ":\n")
+	})
 }
 
 // isSpread reports whether r is a constant in memory that the instruction must spread across the lanes.
@@ -150,11 +176,16 @@ func spreading(text string) string {
 // Copy moves a value, through a spare if neither has a register.
 func (w *writer) Copy(from, to vector.Reg) {
 	source, target := w.registerOf(from), w.registerOf(to)
+	if w.held == to {
+		w.held = 0
+	}
 	switch {
 	case source == target && source != regalloc.InMemory:
+	case source == target && w.Regs[from].Const && w.Regs[to].Class == vector.Scalar:
+		w.move(from, source, to, target)
 	case source == target:
 		spare := spares[w.Bank(to)][0]
-		w.move(from, source, to, spare)
+		w.load(from, spare)
 		w.move(to, spare, to, target)
 	default:
 		w.move(from, source, to, target)

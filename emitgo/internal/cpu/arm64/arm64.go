@@ -74,6 +74,5 @@ func (NEON) File(functions []tile.Code) []byte {
 	for _, code := range functions {
 		texts = append(texts, code.Text)
 	}
-	names, data := pool(assembly.Constants(functions))
-	return append(assembly.Join(macrosFor(texts...)+names, functions).Bytes(), data...)
+	return assembly.Join(macrosFor(texts...)+pool(assembly.Constants(functions)), functions).Bytes()
 }

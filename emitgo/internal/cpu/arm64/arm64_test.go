@@ -15,6 +15,7 @@ import (
 	"testing"
 
 	"github.com/codexgen/codexgen/emitgo/internal/cpu/assembly"
+	"github.com/codexgen/codexgen/emitgo/internal/cpu/tile"
 	"github.com/codexgen/codexgen/emitgo/internal/cpu/vector"
 	"github.com/codexgen/codexgen/internal/testing/testenv"
 )
@@ -54,13 +55,12 @@ func TestReservedRegistersAreLeftAlone(t *testing.T) {
 }
 
 func TestANewConstantMovesFewOthers(t *testing.T) {
-	constants := map[string][]uint32{}
+	groups := make([][]tile.Constant, 40)
 	for i := range uint32(120) {
-		constants[fmt.Sprintf("x%x", i*i)] = []uint32{i * i}
+		groups[i/3] = append(groups[i/3], tile.Constant{Name: fmt.Sprintf("x%x", i*i), Words: []uint32{i * i}, Reader: fmt.Sprint("let", i/3)})
 	}
-	before, _ := pool(constants)
-	constants["x2"] = []uint32{2}
-	after, _ := pool(constants)
+	before := pool(groups)
+	after := pool(append(groups, []tile.Constant{{Name: "x2", Words: []uint32{2}, Reader: "new"}}))
 	moved := slices.DeleteFunc(strings.Split(before, "\n"), func(line string) bool { return strings.Contains(after, line+"\n") })
 	if len(moved) > 5 {
 		t.Errorf("it moves %q", moved)

@@ -90,8 +90,8 @@ var table = assembly.Table{
 	vector.First:       onOne("FIRSTS"),
 	vector.FirstMask:   "FIRSTS({a},0)\nANDW $1, R0, R{d}",
 	vector.PickBytes:   onTwo("TBL4"),
-	vector.Word:        "MOVD -8(R22), R0\nMOVWU {field}(R0), R{d}",
-	vector.Uniform:     "MOVD -8(R22), R0\nMOVD cxTile_uniforms(R0), R0\nMOVWU {bytes}(R0), R{d}",
+	vector.Word:        "MOVD -8(R22), R0\nthen\nMOVWU {field}(R0), R{d}",
+	vector.Uniform:     "MOVD -8(R22), R0\nMOVD cxTile_uniforms(R0), R0\nthen\nMOVWU {bytes}(R0), R{d}",
 	vector.Base:        "MOVD {slice}(R26), R{d}",
 	vector.Length:      "MOVWU {slice}+8(R26), R{d}",
 
@@ -137,21 +137,21 @@ var table = assembly.Table{
 	vector.LoadBlock:  "MOVD R{b}, R2\n" + toSpare("a", "spare1") + findBuffer + call("LoadBlock"),
 	vector.StoreBlock: "MOVD R{b}, R2\n" + toSpare("a", "spare1") + toSpare("c", "spare2") + findBuffer + call("StoreBlock"),
 
-	vector.Label:          "block{label}:",
-	vector.Loop:           "block{label}:",
-	vector.Jump:           "B block{label}",
+	vector.Label:          "{label}:",
+	vector.Loop:           "{label}:",
+	vector.Jump:           "B {label}",
 	vector.JumpIfNone:     jumpOn("UMAXV4", "CBZW"),
 	vector.JumpIfAll:      jumpOn("UMINV4", "CBNZW"),
 	vector.JumpIfNotAll:   jumpOn("UMINV4", "CBZW"),
-	vector.JumpIfBits:     "AND4({b},{a},{t})\nUMAXV4({t},{t})\nFIRSTS({t},0)\nCBNZW R0, block{label}",
-	vector.JumpIfEqual:    "{b#.z}CBZW R{a}, block{label} | " + comparing("BEQ block{label}"),
-	vector.JumpIfUnequal:  "{b#.z}CBNZW R{a}, block{label} | " + comparing("BNE block{label}"),
-	vector.JumpIfLess:     comparing("BLT block{label}"),
-	vector.JumpIfNotLess:  comparing("BGE block{label}"),
-	vector.JumpIfBelow:    comparing("BLO block{label}"),
-	vector.JumpIfNotBelow: comparing("BHS block{label}"),
-	vector.JumpIfBeyond:   "MUL R{c}, R{b}, R0\nADD R{a}, R0\nCMP R{e}, R0; BHS block{label}",
-	vector.Poll:           "SUBS ${imm}, R25; BLO pause{label}\nresume{label}:",
+	vector.JumpIfBits:     "AND4({b},{a},{t})\nUMAXV4({t},{t})\nFIRSTS({t},0)\nCBNZW R0, {label}",
+	vector.JumpIfEqual:    "{b#.z}CBZW R{a}, {label} | " + comparing("BEQ {label}"),
+	vector.JumpIfUnequal:  "{b#.z}CBNZW R{a}, {label} | " + comparing("BNE {label}"),
+	vector.JumpIfLess:     comparing("BLT {label}"),
+	vector.JumpIfNotLess:  comparing("BGE {label}"),
+	vector.JumpIfBelow:    comparing("BLO {label}"),
+	vector.JumpIfNotBelow: comparing("BHS {label}"),
+	vector.JumpIfBeyond:   "MUL R{c}, R{b}, R0\nADD R{a}, R0\nCMP R{e}, R0; BHS {label}",
+	vector.Poll:           "SUBS ${imm}, R25; BLO {label}_pause\n{label}_resume:",
 	vector.Stray:          "MOVD -8(R22), R0\nFMOVQ F{a}, cxTile_strays(R0)\nRET",
 }
 
@@ -168,8 +168,8 @@ var outline = &assembly.Outline{
 	Leave:      assembly.Lines("RET"),
 	IfPaused:   assembly.Lines("MOVWU cxTile_paused(R0), R1\nCBNZW R1, resume"),
 	Resume:     assembly.Lines("resume:\n" + call("Resume")),
-	ResumeLoop: assembly.Lines("CMPW ${pause}, R1; BEQ resume{label}"),
-	PauseLoop:  assembly.Lines("pause{label}:\nMOVD ${pause}, R1; B pause"),
+	ResumeLoop: assembly.Lines("CMPW ${pause}, R1; BEQ {label}_resume"),
+	PauseLoop:  assembly.Lines("{label}_pause:\nMOVD ${pause}, R1; B pause"),
 	Pause:      assembly.Lines("pause:\n" + call("Pause") + "RET"),
 }
 
@@ -192,7 +192,7 @@ func comparing(then string) string {
 
 // jumpOn spells a jump on the least or the greatest lane of a mask.
 func jumpOn(reduce, jump string) string {
-	return reduce + "({a},{t}); FIRSTS({t},0); " + jump + " R0, block{label}"
+	return reduce + "({a},{t}); FIRSTS({t},0); " + jump + " R0, {label}"
 }
 
 func toSpare(operand, spare string) string {

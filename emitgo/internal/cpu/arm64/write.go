@@ -59,17 +59,25 @@ func (w *writer) holder(r vector.Reg) int8 {
 	return regalloc.InMemory
 }
 
-// take gives r the spare that has gone unused for longest.
+// horizon is how many instructions ahead take looks.
+const horizon = 12
+
+// take gives r the first spare whose value is not wanted soon, or else the one that is wanted last.
+// That depends on nothing far away, so the code soon after an edit is as it was.
 func (w *writer) take(r vector.Reg) int8 {
-	bank, oldest := w.Bank(r), 0
+	bank, best, latest := w.Bank(r), 0, -2
 	all := w.spares[bank][:len(spares[bank])]
-	for i := range all {
-		if all[i].used < all[oldest].used {
-			oldest = i
+	for i, s := range all {
+		wait := w.NextRead(s.value, horizon)
+		if s.used == w.lines { // This line reads it, so only its result can go there.
+			wait = -1
+		}
+		if wait > latest {
+			best, latest = i, wait
 		}
 	}
-	all[oldest], w.members = spare{r, w.lines}, w.members && bank != regalloc.Vectors
-	return spares[bank][oldest]
+	all[best], w.members = spare{r, w.lines}, w.members && bank != regalloc.Vectors
+	return spares[bank][best]
 }
 
 // read returns a register that holds r.

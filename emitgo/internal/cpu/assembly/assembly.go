@@ -5,8 +5,10 @@ package assembly
 
 import (
 	"bytes"
+	"crypto/sha256"
 	"fmt"
 	"maps"
+	"slices"
 
 	"github.com/codexgen/codexgen/emitgo/internal/cpu/tile"
 	"github.com/codexgen/codexgen/emitgo/internal/cpu/vector"
@@ -45,13 +47,33 @@ func Join(preamble string, functions []tile.Code) *bytes.Buffer {
 	return file
 }
 
-// Constants returns all those that the functions name.
-func Constants(functions []tile.Code) map[string][]uint32 {
-	data := map[string][]uint32{}
+// Constants returns all those that the functions name, in a group for each reader. If each group is
+// written under its reader's name, git can merge edits to two of them, even where those are neighbours.
+func Constants(functions []tile.Code) (groups [][]tile.Constant) {
+	byReader, seen := map[string][]tile.Constant{}, map[string]bool{}
 	for _, code := range functions {
-		maps.Copy(data, code.Data)
+		for _, c := range code.Data {
+			if !seen[c.Name] {
+				seen[c.Name], byReader[c.Reader] = true, append(byReader[c.Reader], c)
+			}
+		}
 	}
-	return data
+	for _, reader := range slices.Sorted(maps.Keys(byReader)) {
+		groups = append(groups, byReader[reader])
+	}
+	return groups
+}
+
+// pattern returns the name of a constant whose lanes differ, which no other has, and its words as a [tile.Constant] has them.
+func pattern(lanes []uint32) (name string, words []uint32) {
+	first, step := lanes[0], lanes[1]-lanes[0]
+	for i, word := range lanes {
+		if word != first+uint32(i)*step {
+			sum := sha256.Sum256(fmt.Append(nil, lanes))
+			return fmt.Sprintf("lanes%x", sum[:5]), lanes
+		}
+	}
+	return fmt.Sprintf("x%xby%x", first, step), []uint32{first, step}
 }
 
 // WriteData declares a constant of an even number of words.

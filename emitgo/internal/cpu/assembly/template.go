@@ -1,6 +1,7 @@
 package assembly
 
 import (
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -20,17 +21,21 @@ import (
 //	field       where in the tile its Field is
 //	slice       where among the tile's buffers number Imm is
 //	target      the target's name
-//	label       the instruction's label
+//	label       the name of the instruction's label
 //
 // A line writes its last operand, if that is d or a temporary. It may give forms that do the same, between
 // bars. A row may give several spellings, between lines that say "or"; the first is used whose
-// operands are there, and are constants where it says so.
+// operands are there, and are constants where it says so. Lines before one that says "then" only set
+// free registers that the rest leave alone, so they are left out after an instruction that had the same.
 type Table map[vector.Op]string
 
 // A Spelling is one way to write an operation.
 type Spelling struct {
 	Lines []Line
 	Temps int
+
+	setup     int // how many of the lines come before "then"
+	setupText string
 }
 
 // A Line is one machine instruction or label, in each of its forms.
@@ -81,6 +86,9 @@ func parseSpellings(text string) []Spelling {
 		case "":
 		case "or":
 			all = append(all, Spelling{})
+		case "then":
+			s := &all[len(all)-1]
+			s.setup, s.setupText = len(s.Lines), fmt.Sprint(s.Lines)
 		default:
 			var l Line
 			for form := range strings.SplitSeq(source, " | ") {
@@ -111,7 +119,7 @@ func parseForm(form string) (pieces []Piece) {
 			p.View = strings.ToUpper(match[3])[0]
 		}
 		form = form[at[1]:]
-		p.Written = form == "" && strings.Contains("dtuv", p.Hole)
+		p.Written = (form == "" || form == ")") && strings.Contains("dtuv", p.Hole)
 		pieces = append(pieces, p)
 	}
 }

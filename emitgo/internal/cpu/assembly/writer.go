@@ -1,9 +1,11 @@
 package assembly
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 
+	"github.com/codexgen/codexgen/emitgo/internal/cpu/graph"
 	"github.com/codexgen/codexgen/emitgo/internal/cpu/regalloc"
 	"github.com/codexgen/codexgen/emitgo/internal/cpu/tile"
 	"github.com/codexgen/codexgen/emitgo/internal/cpu/vector"
@@ -15,7 +17,7 @@ type Processor interface {
 	// Line writes one line of the current instruction, with the loads and the store that it needs around it.
 	Line(Line)
 
-	// Copy moves a value, wherever the two are.
+	// Copy moves a value, wherever the two are. It changes no register that the setup of a row does.
 	Copy(from, to vector.Reg)
 }
 
@@ -29,15 +31,23 @@ type Writer struct {
 	processor Processor
 	allocator *regalloc.Machine
 	temps     []vector.Reg
-	data      map[string][]uint32
+	data      []tile.Constant
+	constants map[vector.Reg]string
+	at        int // the number of In
 	out       []byte
+	labels    map[int32]string
+	pause     int    // the number of the loop being written by eachPause
+	marked    string // the definition that a profile charges for the lines being written
 }
 
 // Function gives the values of a program their places, and writes it.
 func (w *Writer) Function(name string, allocator *regalloc.Machine, processor Processor) tile.Code {
-	w.allocator, w.processor, w.data = allocator, processor, map[string][]uint32{}
+	w.allocator, w.processor, w.constants = allocator, processor, map[vector.Reg]string{}
 	w.Allocation = regalloc.Allocate(w.Program, allocator)
-	w.out = append(make([]byte, 0, 32*len(w.Code)), "\nTEXT ·"+name+"(SB), 0, $0-8\n"...)
+	w.out = append(make([]byte, 0, 32*len(w.Code)), '\n')
+	w.nameLabels()
+	w.mark(w.Root)
+	w.Text("TEXT ·" + name + "(SB), 0, $0-8\n")
 	pauses := slices.ContainsFunc(w.Code, func(in vector.Instr) bool { return in.Op == vector.Poll })
 	if w.lines(w.Outline.Enter); pauses {
 		w.lines(w.Outline.IfPaused)
@@ -45,12 +55,32 @@ func (w *Writer) Function(name string, allocator *regalloc.Machine, processor Pr
 	w.instructions(false)
 	w.lines(w.Outline.Leave)
 	if w.instructions(true); pauses {
+		w.mark(w.Root)
 		w.lines(w.Outline.Resume)
 		w.eachPause(w.Outline.ResumeLoop)
 		w.eachPause(w.Outline.PauseLoop)
 		w.lines(w.Outline.Pause)
 	}
-	return tile.Code{Text: w.out, Frame: w.slotBytes() + w.Header + 4*w.Scratch, Data: w.data}
+	return tile.Code{Text: w.out, Frame: tile.Round(w.slotBytes() + w.Header + 4*w.Scratch), Data: w.data}
+}
+
+// nameLabels names each label after the part of the source that it is in.
+func (w *Writer) nameLabels() {
+	parts := graph.Parts{}
+	w.labels = map[int32]string{}
+	for i := range w.Code {
+		if in := &w.Code[i]; in.Op == vector.Label || in.Op == vector.Loop {
+			w.labels[in.Label] = parts.Next(in.Origin.Ident())
+		}
+	}
+}
+
+// mark makes a definition the file of the lines that follow. Their numbers then mean nothing, and so no edit moves them.
+func (w *Writer) mark(origin *graph.Origin) {
+	if origin != nil && origin.Definition != w.marked {
+		w.marked = origin.Definition
+		w.Text(`#line 1 "` + w.marked + "\"\n")
+	}
 }
 
 func (w *Writer) slotBytes() int {
@@ -64,23 +94,34 @@ func (w *Writer) lines(lines []Line) {
 }
 
 func (w *Writer) eachPause(lines []Line) {
+	w.pause = 0
 	for i := range w.Code {
 		if w.In = &w.Code[i]; w.In.Op == vector.Poll {
+			w.pause++
 			w.lines(lines)
 		}
 	}
 }
 
 func (w *Writer) instructions(cold bool) {
+	var setup string // that of the last instruction
 	for i := range w.Code {
-		switch w.In = &w.Code[i]; {
-		case w.In.Cold != cold, w.In.Op == vector.Declare:
-		case w.In.Op == vector.Copy:
-			w.processor.Copy(w.In.Args[0], w.In.Dst)
-		default:
-			w.temps = w.Temps[i]
-			w.lines(w.SpellingOf(w.In).Lines)
+		if w.In, w.at = &w.Code[i], i; w.In.Cold != cold || w.In.Op == vector.Declare {
+			continue
 		}
+		if w.In.Op == vector.Copy { // Many copies come to nothing, so none has a mark of its own.
+			w.processor.Copy(w.In.Args[0], w.In.Dst)
+			continue
+		}
+		if w.In.Op != vector.Label {
+			w.mark(w.In.Origin)
+		}
+		s := w.SpellingOf(w.In)
+		if w.temps = w.Temps[i]; s.setupText != setup {
+			w.lines(s.Lines[:s.setup])
+		}
+		w.lines(s.Lines[s.setup:])
+		setup = s.setupText
 	}
 }
 
@@ -117,6 +158,16 @@ func (w *Writer) Reg(p *Piece) vector.Reg {
 	return w.temps[p.Hole[0]-'t']
 }
 
+// NextRead returns how many instructions after this one r is next read, or most if that is sooner.
+func (w *Writer) NextRead(r vector.Reg, most int) int {
+	for ahead := range min(most, len(w.Code)-w.at) {
+		if r != 0 && slices.Contains(w.Code[w.at+ahead].Args[:], r) {
+			return ahead
+		}
+	}
+	return most
+}
+
 // Bank returns the bank that a value's register is in, if it has one.
 func (w *Writer) Bank(r vector.Reg) regalloc.Bank { return w.allocator.BankOf(w.Regs[r].Class) }
 
@@ -133,18 +184,15 @@ func (w *Writer) Slot(r vector.Reg) { w.Number("", int(w.Places[r].Slot), "") }
 
 // Constant writes the name of a constant's data. It comes from the value, so that an edit changes no other.
 func (w *Writer) Constant(r vector.Reg) {
-	about := w.Regs[r]
-	if about.Pattern != "" {
-		name := tile.PatternName(about.Pattern)
-		w.data[name] = about.Words()
-		w.Text(name)
-		return
+	if w.constants[r] == "" {
+		about := w.Regs[r]
+		c := tile.Constant{Name: "x" + strconv.FormatUint(uint64(about.Bits), 16), Words: []uint32{about.Bits}, Reader: cmp.Or(w.In.Origin, w.Root).Ident()}
+		if about.Pattern != "" {
+			c.Name, c.Words = pattern(about.Words())
+		}
+		w.constants[r], w.data = c.Name, append(w.data, c)
 	}
-	start := len(w.out)
-	w.out = strconv.AppendUint(append(w.out, 'x'), uint64(about.Bits), 16)
-	if name := w.out[start:]; w.data[string(name)] == nil {
-		w.data[string(name)] = []uint32{about.Bits}
-	}
+	w.Text(w.constants[r])
 }
 
 // Fill writes a hole that is not an operand.
@@ -164,8 +212,10 @@ func (w *Writer) Fill(hole string) {
 		}
 	case "slice":
 		w.Number("", SliceBytes*int(w.In.Imm), "")
-	case "label", "pause":
-		w.Number("", int(w.In.Label), "")
+	case "label":
+		w.Text(w.labels[w.In.Label])
+	case "pause":
+		w.Number("", w.pause, "")
 	case "slots":
 		w.Number("", w.slotBytes(), "")
 	case "target":

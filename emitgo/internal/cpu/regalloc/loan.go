@@ -26,7 +26,7 @@ func (a *allocator) lend() (loans []loan) {
 				if _, settled := copies[r]; !settled && !body[i].Cold && a.worthLending(r, len(body)) {
 					copies[r] = a.NewReg(vector.Register{Class: a.Regs[r].Class})
 					loans = append(loans, loan{r, copies[r]})
-					code = append(code, vector.Instr{Op: vector.Copy, Dst: copies[r], Args: [4]vector.Reg{r}})
+					code = append(code, vector.Instr{Op: vector.Copy, Dst: copies[r], Args: [4]vector.Reg{r}, Origin: body[i].Origin})
 				}
 				if copied := copies[r]; copied != 0 {
 					body[i].Args[j] = copied

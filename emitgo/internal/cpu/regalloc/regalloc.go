@@ -10,6 +10,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/codexgen/codexgen/emitgo/internal/cpu/tile"
 	"github.com/codexgen/codexgen/emitgo/internal/cpu/vector"
 )
 
@@ -142,7 +143,8 @@ func (a *allocator) needsPlace(r vector.Reg) bool {
 	return r > vector.Frame && a.lives[r].last > 0 && !a.Regs[r].Const
 }
 
-// giveSlots lets values share a slot if their lives do not meet.
+// giveSlots lets values share a slot if their lives do not meet. The words
+// come first and take a round size, so that one slot more seldom moves any other.
 func (a *allocator) giveSlots() {
 	var spilled []vector.Reg
 	for r, place := range a.Places {
@@ -152,7 +154,7 @@ func (a *allocator) giveSlots() {
 	}
 	slices.SortStableFunc(spilled, func(x, y vector.Reg) int { return cmp.Compare(a.lives[x].first, a.lives[y].first) })
 	const wordBytes = 8
-	for _, size := range []int{a.VectorBytes, wordBytes} {
+	for _, size := range []int{wordBytes, a.VectorBytes} {
 		var busyUntil []int32
 		for _, r := range spilled {
 			if (a.BankOf(a.Regs[r].Class) == Vectors) != (size == a.VectorBytes) {
@@ -164,6 +166,6 @@ func (a *allocator) giveSlots() {
 			}
 			busyUntil[slot], a.Places[r].Slot = a.lives[r].last, int32(a.Slots+(slot+1)*size)
 		}
-		a.Slots += (len(busyUntil)*size + a.VectorBytes - 1) / a.VectorBytes * a.VectorBytes
+		a.Slots += (tile.Round(len(busyUntil)*size) + a.VectorBytes - 1) / a.VectorBytes * a.VectorBytes
 	}
 }

@@ -6,8 +6,6 @@
 package tile
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"math/bits"
 
 	"github.com/codexgen/codexgen/internal/ir"
@@ -63,8 +61,16 @@ const SharedPadding = 64
 // Code is a kernel as one target spells it.
 type Code struct {
 	Text  []byte
-	Frame int                 // bytes of scratch memory that the host must lend it
-	Data  map[string][]uint32 // the constants that the text names
+	Frame int        // bytes of scratch memory that the host must lend it
+	Data  []Constant // those that the text names, in the order that it does
+}
+
+// A Constant is a vector of data. If it has one word, every lane is that. If it has
+// two it is a ramp, and they are its first lane and what each adds to the one before.
+type Constant struct {
+	Name   string
+	Words  []uint32
+	Reader string // the part of the source that first reads it
 }
 
 // Alignment is that of the frame, in bytes.
@@ -75,10 +81,4 @@ const Alignment = 64
 func Round(n int) int {
 	step := 1 << max(bits.Len(uint(n))-2, 0)
 	return (n + step - 1) / step * step
-}
-
-// PatternName returns a name for the constant vector with these bytes, which no other has.
-func PatternName(words string) string {
-	sum := sha256.Sum256([]byte(words))
-	return "lanes" + hex.EncodeToString(sum[:8])
 }

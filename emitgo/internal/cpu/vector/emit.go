@@ -1,6 +1,10 @@
 package vector
 
-import "encoding/binary"
+import (
+	"encoding/binary"
+
+	"github.com/codexgen/codexgen/emitgo/internal/cpu/graph"
+)
 
 // An emitter builds a program's code.
 type emitter struct {
@@ -9,6 +13,7 @@ type emitter struct {
 	entry  []Instr // the code that comes first, and so is seen everywhere
 	consts map[Register]Reg
 	labels int32
+	origin *graph.Origin // of the statement being emitted
 	cold   bool
 	spare  bool
 	lazy   bool
@@ -44,6 +49,7 @@ func (in Instr) to(label int32) Instr {
 }
 
 func (e *emitter) emit(in Instr) {
+	in.Origin = e.origin
 	if in.Cold, in.Spare, in.Lazy = e.cold, e.spare, e.lazy; !e.cold {
 		e.work += in.Op.cost()
 	}

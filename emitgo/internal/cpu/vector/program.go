@@ -11,6 +11,8 @@ import (
 	"encoding/binary"
 	"fmt"
 	"strings"
+
+	"github.com/codexgen/codexgen/emitgo/internal/cpu/graph"
 )
 
 // A Machine is what the vectoriser must know of a processor.
@@ -32,8 +34,9 @@ type Machine struct {
 // A Program is the code for one tile of threads.
 type Program struct {
 	Code    []Instr
-	Regs    []Register // indexed by Reg
-	Scratch int        // words that it needs, from [Frame] on
+	Regs    []Register    // indexed by Reg
+	Root    *graph.Origin // that of the entry
+	Scratch int           // words that it needs, from [Frame] on
 }
 
 // A Reg is a virtual register. It may be set more than once. The zero Reg is none.
@@ -83,6 +86,8 @@ type Instr struct {
 	Imm   int32
 	Label int32  // of a jump or label; never zero
 	Field string // of the tile
+
+	Origin *graph.Origin // nil if it is of no account
 }
 
 // Jumps reports whether op may go to its label.

@@ -33,11 +33,14 @@ type threads struct {
 	arms    int   // how many branches lie around, in the innermost loop
 }
 
+// tileReads are the operations that read the tile, last first. Those of a kind go together, to share what finds their words.
+var tileReads = []Op{Length, Base, Uniform, Word}
+
 // Vectorise returns the code that runs p on a machine.
 func Vectorise(p *schedule.Program, machine Machine) *Program {
 	v := &vectoriser{
 		emitter: emitter{
-			Program:  Program{Regs: make([]Register, Frame+1, 1024), Code: make([]Instr, 0, 1024)},
+			Program:  Program{Root: p.Root, Regs: make([]Register, Frame+1, 1024), Code: make([]Instr, 0, 1024)},
 			Machine:  machine,
 			consts:   map[Register]Reg{},
 			computed: map[any]Reg{},
@@ -56,6 +59,7 @@ func Vectorise(p *schedule.Program, machine Machine) *Program {
 	}
 	v.Regs[Frame].Class = Pointer
 	v.stmts(p.Body)
+	slices.SortStableFunc(v.entry, func(a, b Instr) int { return slices.Index(tileReads, b.Op) - slices.Index(tileReads, a.Op) })
 	v.Code = slices.Concat(v.entry, v.Code)
 	v.tidy()
 	return &v.Program
@@ -63,7 +67,9 @@ func Vectorise(p *schedule.Program, machine Machine) *Program {
 
 func (v *vectoriser) stmts(stmts []schedule.Stmt) {
 	var held []*record
+	defer func(around *graph.Origin) { v.origin = around }(v.origin)
 	for _, stmt := range stmts {
+		v.origin = v.kernel.Origin(stmt)
 		var taken bool
 		if held, taken = v.holdStore(held, stmt); taken {
 			continue
