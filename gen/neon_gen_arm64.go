@@ -11,7 +11,7 @@ func (neon_drawKernel_vectors) code(path int) cxCode {
 func neon_drawKernel_NEON(t *cxTile)
 
 func (neon_blurAcrossKernel_vectors) code(path int) cxCode {
-	return cxCode{run: neon_blurAcrossKernel_NEON, frame: 1664}
+	return cxCode{run: neon_blurAcrossKernel_NEON, frame: 2176}
 }
 
 func neon_blurAcrossKernel_NEON(t *cxTile)

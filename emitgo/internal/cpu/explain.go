@@ -65,6 +65,10 @@ func Explain(entry *ir.Entry, form string) (string, error) {
 	case "vector":
 		return code.String(), nil
 	case "rules":
+		if counted := maps.Clone(watcher.Fired); code != nil { // NEON adds the rules that only it has.
+			vector.Vectorise(p, arm64.NEON{}.Machine())
+			maps.Copy(watcher.Fired, counted)
+		}
 		var out strings.Builder
 		for _, rule := range slices.Sorted(maps.Keys(watcher.Fired)) {
 			fmt.Fprintf(&out, "%6d %s\n", watcher.Fired[rule], rule)

@@ -96,6 +96,9 @@ func (v *vectoriser) loadDirectly(n *graph.Node) value {
 	}
 	index := v.index(n)
 	v.fetchAhead(n, index)
+	if v.Lanewise && index.byLane && index.parts[0].base == 0 && v.isClampedRun(n.Address(), 0) {
+		return v.loadClamped(accessOf(n), index)
+	}
 	return v.loadWords(accessOf(n), index, lastStored(n))
 }
 
