@@ -17,11 +17,14 @@ var planCommand = &command{
 	details: `Plan prints a plan with a demo for each entry. It runs as it is, and its comments say
 what was guessed. Save it beside the chapters, and edit it from there.`,
 	examples: []string{"codexgen plan kernels > kernels/" + workspace.DefaultPlan},
-	setup:    func(*flag.FlagSet) action { return printPlan },
+	setup: func(flags *flag.FlagSet) action {
+		loader := dialectFlags(flags)
+		return func(_ context.Context, paths []string) error { return printPlan(loader, paths) }
+	},
 }
 
-func printPlan(_ context.Context, paths []string) error {
-	batch, err := workspace.LoadChapters(paths)
+func printPlan(loader *workspace.Loader, paths []string) error {
+	batch, err := loader.LoadChapters(paths)
 	if err != nil {
 		return err
 	}
