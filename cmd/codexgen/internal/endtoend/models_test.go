@@ -299,9 +299,9 @@ func mergeLowRank[Real float32 | float64](s *script, entry string) {
 	for i := range want {
 		var change Real
 		for k := range rank {
-			change += Real(Real(left[i/width*rank+k]) * Real(right[k*width+i%width]))
+			change += Real(Real(left[i/width*rank+k]) * Real(right[k*width+i%width])) //nolint:unconvert // It forbids fusing.
 		}
-		want[i] = int32(math.Float32bits(float32(Real(old[i]) + Real(strength*change))))
+		want[i] = int32(math.Float32bits(float32(Real(old[i]) + Real(strength*change)))) //nolint:unconvert // It forbids fusing.
 	}
 	s.want(weights, want)
 }

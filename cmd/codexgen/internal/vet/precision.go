@@ -47,7 +47,7 @@ func (b *bench) gather() {
 		}
 		narrow, precise := ir.Value(uint32(c.value)), ir.Value(uint32(b.precise.value(c.word)))
 		if narrow.IsFinite(ir.F32) && precise.IsFinite(ir.F32) {
-			b.pass.results = append(b.pass.results, result{c.word, c.last, narrow.F32(), precise.F32()})
+			b.results = append(b.results, result{c.word, c.last, narrow.F32(), precise.F32()})
 		}
 	}
 }

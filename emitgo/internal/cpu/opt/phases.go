@@ -93,7 +93,7 @@ func (in *inliner) put(s slot, value *graph.Node) {
 	if value == in.get(s) {
 		return
 	}
-	if s.Type.IsReal() {
+	if s.IsReal() {
 		value = in.Apply(ir.Bits, value)
 	} else if s.Type == ir.Bool {
 		value = in.Select(value, in.Int(1), in.Int(0))
