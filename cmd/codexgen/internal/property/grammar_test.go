@@ -97,7 +97,12 @@ var (
 
 // allows reports whether a form is for kernels of d.
 func (d dialect) allows(form string) bool {
-	return (d.reals || !realPattern.MatchString(form)) && (d.wide || !widePattern.MatchString(form))
+	return (d.reals || !hasReals(form)) && (d.wide || !widePattern.MatchString(form))
+}
+
+func hasReals(form string) bool {
+	isReal := func(hole []string) bool { return grammar[hole[1]] != nil && grammar[hole[1]].typ == "Real" }
+	return realPattern.MatchString(form) || slices.ContainsFunc(holePattern.FindAllStringSubmatch(form, -1), isReal)
 }
 
 // A drawer draws phrases.
