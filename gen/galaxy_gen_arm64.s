@@ -379,11 +379,9 @@ pace_1_resume:
 seed_1:
 	ADDW R12, R14, R4
 #line 1 "Galaxy.store-turned"
-	MOVD $262144, R16
-	MULW R16, R4, R10
+	LSLW $18, R4, R10
 #line 1 "Galaxy.seed"
-	MOVD $65536, R16
-	MULW R16, R4, R4
+	LSLW $16, R4, R4
 #line 1 "Galaxy.chance"
 	ADDW $4099, R4, R4
 	DUP4(4,28)
@@ -404,8 +402,7 @@ seed_2:
 	CMGT4(29,0,28)
 	FMOVQ F28, 32(R22)
 #line 1 "Galaxy.store-turned"
-	MOVD $4, R16
-	MULW R16, R5, R4
+	LSLW $2, R5, R4
 	ADDW R10, R4, R5
 #line 1 "Galaxy.chance"
 	FMOVQ 0(R22), F28
@@ -1088,16 +1085,14 @@ step_1_resume:
 step_2:
 	MOVD 8(R22), R16
 	ADDW R21, R16, R4
-	MOVD $262144, R16
-	MULW R16, R4, R19
+	LSLW $18, R4, R19
 	MOVD 0(R22), R16
 	ANDW $-16, R16, R7
 	CBZW R7, step_52
 	MOVD $0, R6
 step_3:
 	ADDW R6, R20, R4
-	MOVD $4, R16
-	MULW R16, R4, R4
+	LSLW $2, R4, R4
 	ADDW R19, R4, R5
 	CMPW R13, R5; BHS step_4
 	ADD R5<<2, R8, R4
@@ -1296,8 +1291,7 @@ step_53:
 	SUBW R7, R12, R4
 	DUP4(4,0)
 	CMGT4(8,0,7)
-	MOVD $4, R16
-	MULW R16, R5, R4
+	LSLW $2, R5, R4
 	ADDW R14, R4, R5
 	CMPW R11, R5; BHS step_54
 	ADD R5<<2, R6, R4
@@ -1765,10 +1759,8 @@ look_1_resume:
 #line 1 "Galaxy.draw"
 draw_1:
 	ADDW R14, R19, R4
-	MOVD $512, R16
-	MULW R16, R4, R7
-	MOVD $128, R16
-	MULW R16, R4, R5
+	LSLW $9, R4, R7
+	LSLW $7, R4, R5
 	ASRW $9, R4, R4
 	MOVD $4294901760, R16
 	MULW R16, R4, R4
@@ -1807,8 +1799,7 @@ draw_2:
 	FMOVQ F29, 128(R22)
 	CMGT4(31,0,28)
 	FMOVQ F28, 144(R22)
-	MOVD $4, R16
-	MULW R16, R5, R4
+	LSLW $2, R5, R4
 	ADDW R7, R4, R5
 	CMPW R9, R5; BHS x_1
 	ADD R5<<2, R11, R4

@@ -1282,8 +1282,7 @@ other_2:
 	MOVD R10, R8
 other_3:
 	SUBW R9, R5, R4
-	MOVD $4, R16
-	MULW R16, R4, R4
+	LSLW $2, R4, R4
 	ADD R4<<2, R23, R4
 	FMOVQ 3200(R4), F4
 	FMOVQ 3328(R4), F5
@@ -1302,8 +1301,7 @@ other_4:
 	MOVD R10, R8
 other_5:
 	MOVD R5, R11
-	MOVD $16, R16
-	MULW R16, R6, R4
+	LSLW $4, R6, R4
 	ADD R4<<2, R23, R5
 	FMOVQ F4, 0(R5)
 	FMOVQ F5, 16(R5)
@@ -1402,8 +1400,7 @@ draw_3:
 #line 1 "Glass.nearest"
 nearest_1:
 #line 1 "Glass.from-site"
-	MOVD $16, R16
-	MULW R16, R5, R4
+	LSLW $4, R5, R4
 	ADD R4<<2, R23, R4
 	FMOVQ 640(R4), F0
 	FMOVQ 656(R4), F1
@@ -1551,8 +1548,7 @@ nearest_1:
 	FMOVQ x447a0000(R24), F27
 	MOVD $0, R5
 fromEdge_1:
-	MOVD $16, R16
-	MULW R16, R5, R4
+	LSLW $4, R5, R4
 	ADD R4<<2, R23, R4
 	FMOVQ 0(R4), F0
 	FMOVQ 16(R4), F1

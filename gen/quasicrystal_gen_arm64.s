@@ -245,8 +245,7 @@ fading_1_resume:
 	ANDW $1, R4, R4
 	ADDW R4, R9, R4
 	ASRW $1, R4, R20
-	MOVD $16, R16
-	MULW R16, R13, R4
+	LSLW $4, R13, R4
 	DUP4(4,28)
 	FMOVQ F28, 16(R22)
 	MOVD $0, R13

@@ -13,8 +13,6 @@ const (
 	cxScalar
 	cxAVX2
 	cxAVX512
-
-	cxNEON = cxScalar + 1 // A build has the paths of one processor only.
 )
 
 var (

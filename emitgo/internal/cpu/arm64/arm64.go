@@ -2,6 +2,8 @@
 package arm64
 
 import (
+	"math/bits"
+
 	"github.com/codexgen/codexgen/emitgo/internal/cpu/assembly"
 	"github.com/codexgen/codexgen/emitgo/internal/cpu/opt"
 	"github.com/codexgen/codexgen/emitgo/internal/cpu/regalloc"
@@ -58,7 +60,7 @@ func (NEON) Machine() vector.Machine {
 
 // Spell returns the function of that name which runs p.
 func (t NEON) Spell(name string, p *schedule.Program) tile.Code {
-	w := &writer{Writer: assembly.Writer{Set: set, Program: vector.Vectorise(p, t.Machine())}}
+	w := &writer{Writer: assembly.Writer{Set: set, Program: shiftProducts(vector.Vectorise(p, t.Machine()))}}
 	code := w.Function(name, &regalloc.Machine{
 		Registers:   [...][]int8{regalloc.Vectors: vectors, regalloc.Generals: generals},
 		VectorBytes: vectorBytes,
@@ -66,6 +68,18 @@ func (t NEON) Spell(name string, p *schedule.Program) tile.Code {
 	}, w)
 	code.Frame += headerBytes
 	return code
+}
+
+// shiftProducts has p shift a scalar where it multiplies by a power of two, since no product takes a constant.
+func shiftProducts(p *vector.Program) *vector.Program {
+	for i := range p.Code {
+		in := &p.Code[i]
+		if by := p.Regs[in.Args[1]]; in.Op == vector.MulScalar && by.Const && bits.OnesCount32(by.Bits) == 1 {
+			by.Bits = uint32(bits.TrailingZeros32(by.Bits))
+			in.Op, in.Args[1] = vector.ShlScalar, p.NewReg(by)
+		}
+	}
+	return p
 }
 
 // File returns an assembly file that holds the functions.

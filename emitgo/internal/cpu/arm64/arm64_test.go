@@ -137,7 +137,7 @@ func wordsFromGNU(t *testing.T, gnu, mnemonics string) []uint32 {
 	_, object := assemble(t, mnemonics, gnu, "-march=armv8-a")
 	file, err := elf.Open(object)
 	testenv.Must(t, err)
-	defer file.Close()
+	defer func() { testenv.Must(t, file.Close()) }()
 	text := file.Section(".text")
 	words := make([]uint32, text.Size/4)
 	testenv.Must(t, binary.Read(text.Open(), binary.LittleEndian, words))

@@ -87,14 +87,14 @@ func eachLane(lines string) (all string) {
 
 // keeping returns the lines that move every register to or from the header, given those for four vectors and for a scalar.
 func keeping(four, one string) string {
-	lines := fmt.Sprintf("\n\tSUB $%d, R22, R0", headerBytes)
+	lines := fmt.Appendf(nil, "\n\tSUB $%d, R22, R0", headerBytes)
 	for i := 0; i < len(vectors); i += 4 {
-		lines += fmt.Sprintf("\n\t"+four, registerList(int(vectors[i]), 4))
+		lines = fmt.Appendf(lines, "\n\t"+four, registerList(int(vectors[i]), 4))
 	}
 	for _, r := range generals {
-		lines += fmt.Sprintf("\n\t"+one, r)
+		lines = fmt.Appendf(lines, "\n\t"+one, r)
 	}
-	return lines
+	return string(lines)
 }
 
 // registerList names so many vector registers, from the first on.
