@@ -54,7 +54,8 @@ func (k Kernel) findWaits(waits map[*graph.Node][]*graph.Node, in, out int) {
 			case n.Depth() > depth:
 			case accesses(n, out, graph.Store):
 				writers = append(writers, n)
-			case accesses(n, in, graph.Load) && !(isRun(n) && slices.ContainsFunc(n.Loop.Vars, isDevice)): // or it has its place among the effects
+			case isRun(n) && slices.ContainsFunc(n.Loop.Vars, isDevice): // It has its place among the effects.
+			case accesses(n, in, graph.Load):
 				readers = append(readers, n)
 			}
 		}
