@@ -127,10 +127,14 @@ func (c *chapter) tileFiles(options Options) files {
 	}
 	stem, top := strings.ToLower(c.ident), header("chapter", c.Name)
 	var portable []tile.Code
-	for _, k := range kernels {
+	name := stem + "_tile_gen.go"
+	for i, k := range kernels {
+		if i > 0 { // go tool cover must be able to open the file that a function starts in.
+			portable = append(portable, tile.Code{Text: []byte("\n" + tile.Mark(name, k.ident))})
+		}
 		portable = append(portable, tile.Code{Text: k.declaration()}, tile.Code{Text: k.Shape}, k.Paths[0].Code)
 	}
-	out := files{stem + "_tile_gen.go": sourceOf(cpu.Targets[0].File(portable), "math").bytes(top, options.Package)}
+	out := files{name: sourceOf(cpu.Targets[0].File(portable), "math").bytes(top, options.Package)}
 	if kernels = slices.DeleteFunc(kernels, func(k *kernel) bool { return len(k.Paths) == 1 }); len(kernels) == 0 {
 		return out
 	}

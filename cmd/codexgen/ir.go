@@ -19,8 +19,8 @@ var irCommand = &command{
 	summary: "print chapters in one of the compiler's intermediate forms",
 	details: `Ir prints each chapter's entries, with their buffers and uniforms, and all that they
 reach. With -form it prints each entry as the optimiser has it for vector code: its graph,
-its schedule, its vector instructions, the rules that applied to it, or a count of its
-operations. The forms are for reading, and may change.`,
+its schedule, its vector instructions, the rules that applied to it, a count of its
+operations, or the source of its names. The forms are for reading, and may change.`,
 	examples: []string{"codexgen ir kernels/Rings.codex", "codexgen ir -form schedule kernels/Rings.codex"},
 	setup:    setupIR,
 }

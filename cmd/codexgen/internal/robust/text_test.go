@@ -57,7 +57,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 func TestProseAndTitlesStayText(t *testing.T) {
 	// A line that starts with the text has escaped from its comment, and a directive is obeyed.
 	leak := regexp.MustCompile(`^\s*(LEAK|(// *(go:|\+build)|//line ).*LEAK)`)
-	mark := regexp.MustCompile(`^//line Odd[A-Za-z0-9]+\.[\pL-]+:1$`) // for a profile; it has only the letters of a title
+	mark := regexp.MustCompile(`^//line Odd[A-Za-z0-9]+\.[\pL-]+:\d+$`) // for a profile; it has only the letters of a title
 	for _, text := range []string{
 		`*/ LEAK /*`, `""" LEAK`, `" LEAK \`, "a\rLEAK", "a\u2028LEAK\u0085LEAK\vLEAK\fLEAK", "\x00\ufeff\u202e LEAK",
 		"//go:generate LEAK", "go:build LEAK", "+build LEAK", "//line LEAK:1", "\r//go:embed LEAK",

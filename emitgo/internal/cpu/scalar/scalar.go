@@ -118,12 +118,12 @@ func newPrinter(entry *graph.Origin, program *schedule.Program) *printer {
 
 func (p *printer) function(heading string) []byte {
 	var out strings.Builder
-	marked := p.origin.Definition
-	out.WriteString("\n" + mark(marked) + "func " + heading + " {\n")
+	marked := ""
+	out.WriteString("\nfunc " + heading + " {\n")
 	for _, l := range append(p.top, p.cut(p.spelled())...) {
-		if l.definition != "" && l.definition != marked {
+		if p.kernel != nil && l.definition != "" && l.definition != marked {
 			marked = l.definition
-			out.WriteString(mark(marked))
+			out.WriteString(tile.Mark(marked, marked))
 		}
 		out.WriteString(strings.Repeat("\t", l.depth) + l.text + "\n")
 	}
@@ -149,9 +149,6 @@ func (p *printer) spelled() []line {
 	}
 	return lines
 }
-
-// mark makes a definition the file of the lines that follow. Their numbers then mean nothing, and so no edit moves them.
-func mark(definition string) string { return "//line " + definition + ":1\n" }
 
 func (p *printer) add(l line) {
 	l.depth, l.definition = p.depth, p.origin.Definition
