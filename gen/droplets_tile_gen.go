@@ -13,19 +13,18 @@ var droplets_drawKernel = cxKernel{shape: droplets_drawKernel_shape, scalar: cxC
 
 type droplets_drawKernel_vectors struct{}
 
-//line Droplets.draw:1
 func droplets_drawKernel_shape(t *cxTile) cxShape {
 	threads := t.threads[0]
 	return cxShape{true, threads, 640, 1, 0}
 }
 
-//line Droplets.draw:1
 func droplets_drawKernel_Scalar(t *cxTile) {
 	budget := cxBudget
 	_ = budget
 	var dzTable [640]float32
 	var uTable [640]float32
 	pixels := t.buffers[0]
+//line Droplets.draw:882813
 	for column := range int(t.columns) {
 		column_1 := t.column + int32(column)
 		u := float32(float32(column_1+-320) / 680)
@@ -60,9 +59,9 @@ func droplets_drawKernel_Scalar(t *cxTile) {
 	if 1 < s_44 {
 		s = 1
 	}
-//line Droplets.metal:1
+//line Droplets.metal:676660
 	core_1 := float32(s * 0.1)
-//line Droplets.draw:1
+//line Droplets.draw:882813
 	c_2 := s_20 + 0.5 + 1.2582912e+07
 	c_4 := c_2 - 1.2582912e+07 - 0.5
 	c_10 := s_5 - float32(c_4*3.140625) - float32(c_4*0.0009675026) - float32(c_4*1.509958e-07)
@@ -78,7 +77,7 @@ func droplets_drawKernel_Scalar(t *cxTile) {
 	if 1 < c_26 {
 		c = 1
 	}
-//line Droplets.metal:1
+//line Droplets.metal:676660
 	first_1 := float32(c * 1.15)
 	first_2 := float32(s * 0.5)
 	second_1 := float32(c * 1.05)
@@ -86,7 +85,7 @@ func droplets_drawKernel_Scalar(t *cxTile) {
 	second_4 := float32(s * 0.8)
 	third_1 := float32(s * 0.9)
 	third_2 := float32(c * 0.92)
-//line Droplets.draw:1
+//line Droplets.draw:882813
 	plane_1 := int32(0)
 	_ = plane_1
 	for row := range int(t.rows) {
@@ -103,18 +102,18 @@ func droplets_drawKernel_Scalar(t *cxTile) {
 			u_3 := uTable[column]
 			dx := float32(dz * u_3)
 			dy := float32(dz * v)
-//line Droplets.march:1
+//line Droplets.march:802022
 			reach2 := float32(2.5)
 			for turn4 := range uint(96) {
 				marchTurn := int32(turn4)
 				_ = marchTurn
 				gap_1 := float32(reach2 * dx)
 				gap_3 := float32(reach2*dy) + 0.5
-//line Droplets.metal:1
+//line Droplets.metal:676660
 				core_3 := gap_3 - core_1
-//line Droplets.march:1
+//line Droplets.march:802022
 				gap_5 := float32(reach2*dz) - 4.4
-//line Droplets.metal:1
+//line Droplets.metal:676660
 				core_7 := float32(gap_1*gap_1) + float32(core_3*core_3) + float32(gap_5*gap_5)
 				core := float32(math.Sqrt(float64(core_7))) - 0.66
 				first_3 := gap_1 - first_1
@@ -180,7 +179,7 @@ func droplets_drawKernel_Scalar(t *cxTile) {
 					metal_24 = 0
 				}
 				gap := metal_19 - float32(float32(metal_24*metal_24)/1.8)
-//line Droplets.march:1
+//line Droplets.march:802022
 				if gap < 0.001 {
 					break
 				}
@@ -190,22 +189,22 @@ func droplets_drawKernel_Scalar(t *cxTile) {
 				march_3 := gap + reach2
 				reach2 = march_3
 			}
-//line Droplets.draw:1
+//line Droplets.draw:882813
 			var colour int32
 			if reach2 < 6.5 {
-//line Droplets.march:1
+//line Droplets.march:802022
 				gap2_2 := float32(dz*reach2) - 4.4
-//line Droplets.metal:1
+//line Droplets.metal:676660
 				core2_1 := float32(gap2_2 * gap2_2)
-//line Droplets.march:1
+//line Droplets.march:802022
 				gap2_3 := float32(dx * reach2)
-//line Droplets.metal:1
+//line Droplets.metal:676660
 				core2_2 := float32(gap2_3 * gap2_3)
-//line Droplets.march:1
+//line Droplets.march:802022
 				gap2_5 := float32(dy*reach2) + 0.5
-//line Droplets.mirror:1
+//line Droplets.mirror:234472
 				ny_1 := gap2_5 + 0.01
-//line Droplets.metal:1
+//line Droplets.metal:676660
 				core5_1 := ny_1 - core_1
 				core5 := float32(math.Sqrt(float64(core2_1+(core2_2+float32(core5_1*core5_1))))) - 0.66
 				first2_1 := gap2_2 - first_2
@@ -338,10 +337,10 @@ func droplets_drawKernel_Scalar(t *cxTile) {
 					metal2_24 = 0
 				}
 				gap2 := metal2_19 - float32(float32(metal2_24*metal2_24)/1.8)
-//line Droplets.mirror:1
+//line Droplets.mirror:234472
 				ny := metal5_27 - gap2
 				nx_1 := gap2_3 + 0.01
-//line Droplets.metal:1
+//line Droplets.metal:676660
 				core4 := float32(math.Sqrt(float64(core2_1+(core2_4+float32(nx_1*nx_1))))) - 0.66
 				first4_1 := nx_1 - first_1
 				first4 := float32(math.Sqrt(float64(first2_2+(first2_6+float32(first4_1*first4_1))))) - 0.42
@@ -397,10 +396,10 @@ func droplets_drawKernel_Scalar(t *cxTile) {
 					metal4_24 = 0
 				}
 				metal4_27 := metal4_19 - float32(float32(metal4_24*metal4_24)/1.8)
-//line Droplets.mirror:1
+//line Droplets.mirror:234472
 				nx := metal4_27 - gap2
 				nz_1 := gap2_2 + 0.01
-//line Droplets.metal:1
+//line Droplets.metal:676660
 				core6 := float32(math.Sqrt(float64(core2_5+float32(nz_1*nz_1)))) - 0.66
 				first6_1 := nz_1 - first_2
 				first6 := float32(math.Sqrt(float64(first2_7+float32(first6_1*first6_1)))) - 0.42
@@ -456,7 +455,7 @@ func droplets_drawKernel_Scalar(t *cxTile) {
 					metal6_24 = 0
 				}
 				metal6_27 := metal6_19 - float32(float32(metal6_24*metal6_24)/1.8)
-//line Droplets.mirror:1
+//line Droplets.mirror:234472
 				nz := metal6_27 - gap2
 				facing_5 := float32(dx*nx) + float32(dy*ny) + float32(dz*nz)
 				size_4 := float32(math.Sqrt(float64(float32(nx*nx) + float32(ny*ny))))
@@ -468,7 +467,7 @@ func droplets_drawKernel_Scalar(t *cxTile) {
 				rz := dz + float32(float32(nz*rx_1)/size)
 				var seen int32
 				if 0 < ry {
-//line Droplets.sky:1
+//line Droplets.sky:288397
 					dusk_1 := ry
 					if 0 > ry {
 						dusk_1 = 0
@@ -478,11 +477,11 @@ func droplets_drawKernel_Scalar(t *cxTile) {
 						dusk_3 = 0
 					}
 					dusk_5 := float32(float32(math.Sqrt(float64(dusk_3))) * 1.25)
-//line Droplets.gradient:1
+//line Droplets.gradient:39790
 					third7 := float32(dusk_5 * 3)
 					var dusk int32
 					if dusk_1 < 0.07111111 {
-//line Droplets.blend:1
+//line Droplets.blend:724931
 						share_1 := third7
 						if 1 < third7 {
 							share_1 = 1
@@ -497,13 +496,13 @@ func droplets_drawKernel_Scalar(t *cxTile) {
 						outer := (outer_1 * 16711864) + (share * 15728780)
 						inner := (outer_1 * 55552) + (share << 15)
 						blend_5 := ((outer >> 7) & 16711935) | ((inner >> 7) & 65280)
-//line Droplets.gradient:1
+//line Droplets.gradient:39790
 						dusk = blend_5
 					} else {
 						var gradient_3 int32
 						if dusk_1 < 0.28444445 {
 							gradient_4 := third7 - 1
-//line Droplets.blend:1
+//line Droplets.blend:724931
 							share2_1 := gradient_4
 							if 0 > gradient_4 {
 								share2_1 = 0
@@ -522,11 +521,11 @@ func droplets_drawKernel_Scalar(t *cxTile) {
 							outer2 := (outer2_1 * 15728780) + (share2 * 5898408)
 							inner2 := (outer2_1 << 15) + (share2 * 18944)
 							blend2_5 := ((outer2 >> 7) & 16711935) | ((inner2 >> 7) & 65280)
-//line Droplets.gradient:1
+//line Droplets.gradient:39790
 							gradient_3 = blend2_5
 						} else {
 							gradient_5 := third7 - 2
-//line Droplets.blend:1
+//line Droplets.blend:724931
 							share3_1 := gradient_5
 							if 0 > gradient_5 {
 								share3_1 = 0
@@ -545,14 +544,14 @@ func droplets_drawKernel_Scalar(t *cxTile) {
 							outer3 := (outer3_1 * 5898408) + (share3 * 1310794)
 							inner3 := (outer3_1 * 18944) + (share3 * 6656)
 							blend3_5 := ((outer3 >> 7) & 16711935) | ((inner3 >> 7) & 65280)
-//line Droplets.gradient:1
+//line Droplets.gradient:39790
 							gradient_3 = blend3_5
 						}
 						dusk = gradient_3
 					}
-//line Droplets.sky:1
+//line Droplets.sky:288397
 					sky_5 := float32(ry*0.85) - float32(rx*0.45) - float32(rz*0.27)
-//line Droplets.ease:1
+//line Droplets.ease:274340
 					t_2 := float32((sky_5 - 0.9) / 0.07000005)
 					t_3 := t_2
 					if 0 > t_2 {
@@ -563,7 +562,7 @@ func droplets_drawKernel_Scalar(t *cxTile) {
 						t_4 = 1
 					}
 					ease_4 := float32(float32(t_4*t_4) * (3 - float32(t_4*2)))
-//line Droplets.blend:1
+//line Droplets.blend:724931
 					share4_1 := ease_4
 					if 1 < ease_4 {
 						share4_1 = 1
@@ -578,7 +577,7 @@ func droplets_drawKernel_Scalar(t *cxTile) {
 					outer4 := ((dusk & 16711935) * outer4_2) + (share4 * 16711935)
 					inner4 := (outer4_2 * (dusk & 65280)) + (share4 * 65280)
 					blend4_5 := ((outer4 >> 7) & 16711935) | ((inner4 >> 7) & 65280)
-//line Droplets.mirror:1
+//line Droplets.mirror:234472
 					seen = blend4_5
 				} else {
 					fall2_2 := float32(-0.001)
@@ -591,15 +590,15 @@ func droplets_drawKernel_Scalar(t *cxTile) {
 					fz := gap2_2 + float32(rz*fall2)
 					mirror_4 := fz - 0.3
 					mirror_8 := float32(float32(math.Sqrt(float64(float32(mirror_2*mirror_2)+float32(mirror_4*mirror_4)))) * 0.55)
-//line Droplets.ease:1
+//line Droplets.ease:274340
 					t4 := mirror_8
 					if 1 < mirror_8 {
 						t4 = 1
 					}
 					ease4_4 := float32(float32(t4*t4) * (3 - float32(t4*2)))
-//line Droplets.ground:1
+//line Droplets.ground:264374
 					lit_2 := float32(ease4_4*0.85) + 0.15
-//line Droplets.blend:1
+//line Droplets.blend:724931
 					share6_1 := lit_2
 					if 1 < lit_2 {
 						share6_1 = 1
@@ -611,7 +610,7 @@ func droplets_drawKernel_Scalar(t *cxTile) {
 					}
 					share6 := int32(share6_3)
 					outer6_1 := 128 - share6
-//line Droplets.ground:1
+//line Droplets.ground:264374
 					radius := float32(math.Sqrt(float64(float32(fx*fx) + float32(fz*fz))))
 					rings_1 := float32(radius * 7)
 					var rings_4 float32
@@ -639,7 +638,7 @@ func droplets_drawKernel_Scalar(t *cxTile) {
 					if 1 < rings_45 {
 						rings_46 = 1
 					}
-//line Droplets.ease:1
+//line Droplets.ease:274340
 					t2_2 := float32((rings_46 - 0.8) / 0.19999999)
 					t2 := t2_2
 					if 0 > t2_2 {
@@ -656,10 +655,10 @@ func droplets_drawKernel_Scalar(t *cxTile) {
 						t3 = 1
 					}
 					ease3_4 := float32(float32(t3*t3) * (3 - float32(t3*2)))
-//line Droplets.ground:1
+//line Droplets.ground:264374
 					rings := float32(ease2_4 * ease3_4)
 					lit_3 := float32(rings * 0.6)
-//line Droplets.blend:1
+//line Droplets.blend:724931
 					share5_1 := lit_3
 					if 1 < lit_3 {
 						share5_1 = 1
@@ -677,9 +676,9 @@ func droplets_drawKernel_Scalar(t *cxTile) {
 					outer6 := (outer6_1 * 2752608) + (share6 * (blend5_5 & 16711935))
 					inner6 := (outer6_1 * 9216) + (share6 * (blend5_5 & 65280))
 					lit := ((outer6 >> 7) & 16711935) | ((inner6 >> 7) & 65280)
-//line Droplets.ground:1
+//line Droplets.ground:264374
 					ground_5 := 1 - float32(1/(float32(float32(radius*radius)*0.01)+1))
-//line Droplets.blend:1
+//line Droplets.blend:724931
 					share7_1 := float32(ground_5 * 128)
 					share7_2 := float32(0)
 					if share7_1 > 0 {
@@ -690,14 +689,14 @@ func droplets_drawKernel_Scalar(t *cxTile) {
 					outer7 := ((lit & 16711935) * outer7_2) + (share7 * 16711864)
 					inner7 := (outer7_2 * (lit & 65280)) + (share7 * 55552)
 					blend7_5 := ((outer7 >> 7) & 16711935) | ((inner7 >> 7) & 65280)
-//line Droplets.mirror:1
+//line Droplets.mirror:234472
 					seen = blend7_5
 				}
-//line Droplets.gradient:1
+//line Droplets.gradient:39790
 				third8 := float32(facing * 3)
 				var gradient2_2 int32
 				if third8 < 1 {
-//line Droplets.blend:1
+//line Droplets.blend:724931
 					share8_1 := third8
 					if 0 > third8 {
 						share8_1 = 0
@@ -716,13 +715,13 @@ func droplets_drawKernel_Scalar(t *cxTile) {
 					outer8 := (outer8_1 * 16711880) + (share8 * 3670224)
 					inner8 := (outer8_1 * 59648) + (share8 * 57344)
 					blend8_5 := ((outer8 >> 7) & 16711935) | ((inner8 >> 7) & 65280)
-//line Droplets.gradient:1
+//line Droplets.gradient:39790
 					gradient2_2 = blend8_5
 				} else {
 					var gradient2_4 int32
 					if third8 < 2 {
 						gradient2_5 := third8 - 1
-//line Droplets.blend:1
+//line Droplets.blend:724931
 						share9_1 := gradient2_5
 						if 0 > gradient2_5 {
 							share9_1 = 0
@@ -741,11 +740,11 @@ func droplets_drawKernel_Scalar(t *cxTile) {
 						outer9 := (outer9_1 * 3670224) + (share9 * 2359480)
 						inner9 := (outer9_1 * 57344) + (share9 * 18432)
 						blend9_5 := ((outer9 >> 7) & 16711935) | ((inner9 >> 7) & 65280)
-//line Droplets.gradient:1
+//line Droplets.gradient:39790
 						gradient2_4 = blend9_5
 					} else {
 						gradient2_6 := third8 - 2
-//line Droplets.blend:1
+//line Droplets.blend:724931
 						share10_1 := gradient2_6
 						if 0 > gradient2_6 {
 							share10_1 = 0
@@ -764,21 +763,21 @@ func droplets_drawKernel_Scalar(t *cxTile) {
 						outer10 := (outer10_1 * 2359480) + (share10 * 3145804)
 						inner10 := (outer10_1 * 18432) + (share10 << 12)
 						blend10_5 := ((outer10 >> 7) & 16711935) | ((inner10 >> 7) & 65280)
-//line Droplets.gradient:1
+//line Droplets.gradient:39790
 						gradient2_4 = blend10_5
 					}
 					gradient2_2 = gradient2_4
 				}
-//line Droplets.blend:1
+//line Droplets.blend:724931
 				outer11 := ((seen & 16711935) * 90) + ((gradient2_2 & 16711935) * 38)
 				inner11 := ((seen & 65280) * 90) + ((gradient2_2 & 65280) * 38)
 				blend11_5 := ((outer11 >> 7) & 16711935) | ((inner11 >> 7) & 65280)
-//line Droplets.draw:1
+//line Droplets.draw:882813
 				colour = blend11_5
 			} else {
 				var draw_5 int32
 				if 0 < dy {
-//line Droplets.sky:1
+//line Droplets.sky:288397
 					dusk2_1 := dy
 					if 0 > dy {
 						dusk2_1 = 0
@@ -788,11 +787,11 @@ func droplets_drawKernel_Scalar(t *cxTile) {
 						dusk2_3 = 0
 					}
 					dusk2_5 := float32(float32(math.Sqrt(float64(dusk2_3))) * 1.25)
-//line Droplets.gradient:1
+//line Droplets.gradient:39790
 					third9 := float32(dusk2_5 * 3)
 					var dusk2 int32
 					if dusk2_1 < 0.07111111 {
-//line Droplets.blend:1
+//line Droplets.blend:724931
 						share12_1 := third9
 						if 1 < third9 {
 							share12_1 = 1
@@ -802,11 +801,11 @@ func droplets_drawKernel_Scalar(t *cxTile) {
 						outer12 := (outer12_1 * 16711864) + (share12 * 15728780)
 						inner12 := (outer12_1 * 55552) + (share12 << 15)
 						blend12_5 := ((outer12 >> 7) & 16711935) | ((inner12 >> 7) & 65280)
-//line Droplets.gradient:1
+//line Droplets.gradient:39790
 						dusk2 = blend12_5
 					} else {
 						gradient3_2 := third9 - 1
-//line Droplets.blend:1
+//line Droplets.blend:724931
 						share13_1 := gradient3_2
 						if 0 > gradient3_2 {
 							share13_1 = 0
@@ -816,12 +815,12 @@ func droplets_drawKernel_Scalar(t *cxTile) {
 						outer13 := (outer13_1 * 15728780) + (share13 * 5898408)
 						inner13 := (outer13_1 << 15) + (share13 * 18944)
 						blend13_5 := ((outer13 >> 7) & 16711935) | ((inner13 >> 7) & 65280)
-//line Droplets.gradient:1
+//line Droplets.gradient:39790
 						dusk2 = blend13_5
 					}
-//line Droplets.blend:1
+//line Droplets.blend:724931
 					blend14_1 := (dusk2 & 16711935) | (dusk2 & 65280)
-//line Droplets.draw:1
+//line Droplets.draw:882813
 					draw_5 = blend14_1
 				} else {
 					fall_1 := float32(-0.001)
@@ -831,13 +830,13 @@ func droplets_drawKernel_Scalar(t *cxTile) {
 					fall := float32(-1.65 / fall_1)
 					x := float32(dx * fall)
 					z := float32(dz*fall) - 4.4
-//line Droplets.ground:1
+//line Droplets.ground:264374
 					radius2 := float32(math.Sqrt(float64(float32(x*x) + float32(z*z))))
 					ground2_5 := 1 - float32(1/(float32(float32(radius2*radius2)*0.01)+1))
-//line Droplets.blend:1
+//line Droplets.blend:724931
 					share17 := int32(float32(ground2_5 * 128))
 					outer17_2 := 128 - share17
-//line Droplets.sunlight:1
+//line Droplets.sunlight:618903
 					reach3 := float32(0.1)
 					light := float32(1)
 					for {
@@ -846,11 +845,11 @@ func droplets_drawKernel_Scalar(t *cxTile) {
 						}
 						gap3_2 := x - float32(reach3*0.45)
 						gap3_4 := float32(reach3*0.85) + -1.15
-//line Droplets.metal:1
+//line Droplets.metal:676660
 						core7_2 := gap3_4 - core_1
-//line Droplets.sunlight:1
+//line Droplets.sunlight:618903
 						gap3_6 := z - float32(reach3*0.27)
-//line Droplets.metal:1
+//line Droplets.metal:676660
 						core7_6 := float32(gap3_2*gap3_2) + float32(core7_2*core7_2) + float32(gap3_6*gap3_6)
 						core7 := float32(math.Sqrt(float64(core7_6))) - 0.66
 						first7_1 := gap3_2 - first_1
@@ -916,7 +915,7 @@ func droplets_drawKernel_Scalar(t *cxTile) {
 							metal7_24 = 0
 						}
 						gap3 := metal7_19 - float32(float32(metal7_24*metal7_24)/1.8)
-//line Droplets.sunlight:1
+//line Droplets.sunlight:618903
 						sunlight_2 := gap3
 						if 0.12 > gap3 {
 							sunlight_2 = 0.12
@@ -934,7 +933,7 @@ func droplets_drawKernel_Scalar(t *cxTile) {
 							}
 						}
 					}
-//line Droplets.ease:1
+//line Droplets.ease:274340
 					t8_1 := light
 					if 0 > light {
 						t8_1 = 0
@@ -944,9 +943,9 @@ func droplets_drawKernel_Scalar(t *cxTile) {
 						t8 = 1
 					}
 					ease8_4 := float32(float32(t8*t8) * (3 - float32(t8*2)))
-//line Droplets.ground:1
+//line Droplets.ground:264374
 					lit2_2 := float32(ease8_4*0.85) + 0.15
-//line Droplets.blend:1
+//line Droplets.blend:724931
 					share16_1 := lit2_2
 					if 1 < lit2_2 {
 						share16_1 = 1
@@ -958,7 +957,7 @@ func droplets_drawKernel_Scalar(t *cxTile) {
 					}
 					share16 := int32(share16_3)
 					outer16_1 := 128 - share16
-//line Droplets.ground:1
+//line Droplets.ground:264374
 					rings2_1 := float32(radius2 * 7)
 					rings2_4 := float32(rings2_1*0.31830987) + 0.5 + 1.2582912e+07
 					rings2_6 := rings2_4 - 1.2582912e+07 - 0.5
@@ -975,7 +974,7 @@ func droplets_drawKernel_Scalar(t *cxTile) {
 					if 1 < rings2_28 {
 						rings2_29 = 1
 					}
-//line Droplets.ease:1
+//line Droplets.ease:274340
 					t6_2 := float32((rings2_29 - 0.8) / 0.19999999)
 					t6 := t6_2
 					if 0 > t6_2 {
@@ -992,10 +991,10 @@ func droplets_drawKernel_Scalar(t *cxTile) {
 						t7 = 1
 					}
 					ease7_4 := float32(float32(t7*t7) * (3 - float32(t7*2)))
-//line Droplets.ground:1
+//line Droplets.ground:264374
 					rings2 := float32(ease6_4 * ease7_4)
 					lit2_3 := float32(rings2 * 0.6)
-//line Droplets.blend:1
+//line Droplets.blend:724931
 					share15_1 := lit2_3
 					if 1 < lit2_3 {
 						share15_1 = 1
@@ -1016,7 +1015,7 @@ func droplets_drawKernel_Scalar(t *cxTile) {
 					outer17 := (share17 * 16711864) + (outer17_2 * (lit2 & 16711935))
 					inner17 := (share17 * 55552) + (outer17_2 * (lit2 & 65280))
 					blend17_5 := ((outer17 >> 7) & 16711935) | ((inner17 >> 7) & 65280)
-//line Droplets.draw:1
+//line Droplets.draw:882813
 					draw_5 = blend17_5
 				}
 				colour = draw_5

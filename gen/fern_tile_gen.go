@@ -13,17 +13,16 @@ var fern_clearKernel = cxKernel{shape: fern_clearKernel_shape, scalar: cxCode{ru
 
 type fern_clearKernel_vectors struct{}
 
-//line Fern.clear:1
 func fern_clearKernel_shape(t *cxTile) cxShape {
 	threads := t.threads[0]
 	return cxShape{true, threads, 0, 1, 0}
 }
 
-//line Fern.clear:1
 func fern_clearKernel_Scalar(t *cxTile) {
 	budget := cxBudget
 	_ = budget
 	visits := t.buffers[0]
+//line Fern.clear:391075
 	plane_1 := int32(0)
 	_ = plane_1
 	row_1 := int32(0)
@@ -58,23 +57,24 @@ func fern_clearKernel_Scalar(t *cxTile) {
 	}
 }
 
+//line fern_tile_gen.go:416256
+
 // fern_scatterKernel is scatter, inlined and optimised.
 var fern_scatterKernel = cxKernel{shape: fern_scatterKernel_shape, scalar: cxCode{run: fern_scatterKernel_Scalar}, vectors: fern_scatterKernel_vectors{}, work: 6144, tallies: 1}
 
 type fern_scatterKernel_vectors struct{}
 
-//line Fern.scatter:1
 func fern_scatterKernel_shape(t *cxTile) cxShape {
 	threads := t.threads[0]
 	return cxShape{true, threads, 0, 1, 0}
 }
 
-//line Fern.scatter:1
 func fern_scatterKernel_Scalar(t *cxTile) {
 	budget := cxBudget
 	_ = budget
 	visits := t.buffers[0]
 	visitsIsOurs := t.sole&0x1 != 0
+//line Fern.scatter:335649
 	frame := int32(t.uniforms[0])
 	scatter_3 := frame - ((frame / 256) << 8)
 	scatter_5 := scatter_3 + 256
@@ -84,9 +84,9 @@ func fern_scatterKernel_Scalar(t *cxTile) {
 	}
 	scatter_7 := scatter_6 + -128
 	scatter_12 := ((scatter_7 * (128 - max(scatter_7, -scatter_7))) / 36) + 60
-//line Fern.hop:1
+//line Fern.hop:940959
 	hop_1 := 0 - scatter_12
-//line Fern.scatter:1
+//line Fern.scatter:335649
 	plane_1 := int32(0)
 	_ = plane_1
 	row_1 := int32(0)
@@ -97,7 +97,7 @@ func fern_scatterKernel_Scalar(t *cxTile) {
 		scatter_18 := ((scatter_14 ^ int32(uint32(scatter_14)>>16)) * 569420461) & -1
 		scatter_22 := ((scatter_18 ^ int32(uint32(scatter_18)>>15)) * 1935289751) & -1
 		scatter_26 := ((scatter_22 ^ int32(uint32(scatter_22)>>15)) ^ -2147483648) + -2147483648
-//line Fern.walk:1
+//line Fern.walk:147609
 		fromX := int32(0)
 		fromY := int32(0)
 		seed := scatter_26
@@ -106,7 +106,7 @@ func fern_scatterKernel_Scalar(t *cxTile) {
 			_ = walkTurn
 			next := ((seed * 1664525) + 1013904223) & 2147483647
 			walk_1 := next >> 23
-//line Fern.hop:1
+//line Fern.hop:940959
 			var atY int32
 			var atX int32
 			if walk_1 < 2 {
@@ -141,7 +141,7 @@ func fern_scatterKernel_Scalar(t *cxTile) {
 				atY = hop_6
 				atX = hop_7
 			}
-//line Fern.visit:1
+//line Fern.visit:24758
 			column_4 := ((atY * 52) + (atX * 23)) >> 12
 			row_5 := ((atX * 52) - (atY * 23)) >> 12
 			column_5 := column_4 + 32
@@ -168,10 +168,10 @@ func fern_scatterKernel_Scalar(t *cxTile) {
 					cxAddWord(&visits[at], 1, visitsIsOurs)
 				}
 			}
-//line Fern.walk:1
+//line Fern.walk:147609
 			fromX, fromY, seed = atX, atY, next
 		}
-//line Fern.scatter:1
+//line Fern.scatter:335649
 		if budget -= 8192; budget < 0 {
 			if budget = t.rest(); budget < 0 {
 				return
@@ -180,23 +180,24 @@ func fern_scatterKernel_Scalar(t *cxTile) {
 	}
 }
 
+//line fern_tile_gen.go:281239
+
 // fern_drawKernel is draw, inlined and optimised.
 var fern_drawKernel = cxKernel{shape: fern_drawKernel_shape, scalar: cxCode{run: fern_drawKernel_Scalar}, vectors: fern_drawKernel_vectors{}, work: 64}
 
 type fern_drawKernel_vectors struct{}
 
-//line Fern.draw:1
 func fern_drawKernel_shape(t *cxTile) cxShape {
 	threads := t.threads[0]
 	return cxShape{true, threads, 640, 1, 0}
 }
 
-//line Fern.draw:1
 func fern_drawKernel_Scalar(t *cxTile) {
 	budget := cxBudget
 	_ = budget
 	visits := t.buffers[0]
 	pixels := t.buffers[1]
+//line Fern.draw:613251
 	plane_1 := int32(0)
 	_ = plane_1
 	for row := range int(t.rows) {
@@ -204,7 +205,7 @@ func fern_drawKernel_Scalar(t *cxTile) {
 		draw_1 := row_1 * 640
 		count_1 := row_1 * 1280
 		night_2 := float32(float32(row_1) / 480)
-//line Fern.blend:1
+//line Fern.blend:553421
 		share_1 := night_2
 		if 1 < night_2 {
 			share_1 = 1
@@ -216,7 +217,7 @@ func fern_drawKernel_Scalar(t *cxTile) {
 		night := ((outer >> 7) & 16711935) | ((inner >> 7) & 65280)
 		outer2_1 := night & 16711935
 		inner2_1 := night & 65280
-//line Fern.draw:1
+//line Fern.draw:613251
 		for column := range int(t.columns) {
 			column_1 := t.column + int32(column)
 			draw_2 := column_1 + draw_1
@@ -253,11 +254,11 @@ func fern_drawKernel_Scalar(t *cxTile) {
 				glow_4 = glow_2 - glow_32
 			}
 			glow := float32(glow_4 * 0.125)
-//line Fern.gradient:1
+//line Fern.gradient:26737
 			third := float32(glow * 3)
 			var gradient_2 int32
 			if third < 1 {
-//line Fern.blend:1
+//line Fern.blend:553421
 				share2_1 := third
 				if 0 > third {
 					share2_1 = 0
@@ -276,13 +277,13 @@ func fern_drawKernel_Scalar(t *cxTile) {
 				outer2 := (outer2_2 * outer2_1) + (share2 * 1835072)
 				inner2 := (outer2_2 * inner2_1) + (share2 * 30720)
 				blend2_5 := ((outer2 >> 7) & 16711935) | ((inner2 >> 7) & 65280)
-//line Fern.gradient:1
+//line Fern.gradient:26737
 				gradient_2 = blend2_5
 			} else {
 				var gradient_4 int32
 				if third < 2 {
 					gradient_5 := third - 1
-//line Fern.blend:1
+//line Fern.blend:553421
 					share3_1 := gradient_5
 					if 0 > gradient_5 {
 						share3_1 = 0
@@ -301,11 +302,11 @@ func fern_drawKernel_Scalar(t *cxTile) {
 					outer3 := (outer3_1 * 1835072) + (share3 * 9437264)
 					inner3 := (outer3_1 * 30720) + (share3 * 53248)
 					blend3_5 := ((outer3 >> 7) & 16711935) | ((inner3 >> 7) & 65280)
-//line Fern.gradient:1
+//line Fern.gradient:26737
 					gradient_4 = blend3_5
 				} else {
 					gradient_6 := third - 2
-//line Fern.blend:1
+//line Fern.blend:553421
 					share4_1 := gradient_6
 					if 0 > gradient_6 {
 						share4_1 = 0
@@ -324,12 +325,12 @@ func fern_drawKernel_Scalar(t *cxTile) {
 					outer4 := (outer4_1 * 9437264) + (share4 * 16711880)
 					inner4 := (outer4_1 * 53248) + (share4 * 63488)
 					blend4_5 := ((outer4 >> 7) & 16711935) | ((inner4 >> 7) & 65280)
-//line Fern.gradient:1
+//line Fern.gradient:26737
 					gradient_4 = blend4_5
 				}
 				gradient_2 = gradient_4
 			}
-//line Fern.draw:1
+//line Fern.draw:613251
 			if at := uint(uint32(draw_2)); at < uint(len(pixels)) {
 				pixels[at] = gradient_2
 			}

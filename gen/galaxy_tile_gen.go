@@ -13,13 +13,11 @@ var galaxy_seedKernel = cxKernel{shape: galaxy_seedKernel_shape, scalar: cxCode{
 
 type galaxy_seedKernel_vectors struct{}
 
-//line Galaxy.seed:1
 func galaxy_seedKernel_shape(t *cxTile) cxShape {
 	threads := t.threads[0]
 	return cxShape{true, threads, 65536, 1, 0}
 }
 
-//line Galaxy.seed:1
 func galaxy_seedKernel_Scalar(t *cxTile) {
 	budget := cxBudget
 	_ = budget
@@ -27,18 +25,19 @@ func galaxy_seedKernel_Scalar(t *cxTile) {
 	var reachTable [1024]float32
 	var paceTable [1024]float32
 	stars := t.buffers[0]
+//line Galaxy.seed:294682
 	for column := range int(t.columns) {
 		column_1 := t.column + int32(column)
-//line Galaxy.rank:1
+//line Galaxy.rank:347667
 		rank_1 := column_1 * 25033
 		rank_7 := ((((rank_1 ^ (rank_1 >> 11)) & 65535) + 1) & 65535) * 25033
 		rank_11 := ((rank_7 ^ (rank_7 >> 11)) & 65535) * 25033
 		rank_14 := (rank_11 ^ (rank_11 >> 11)) & 65535
-//line Galaxy.reach:1
+//line Galaxy.reach:458774
 		r := float32(float32(rank_14) * 1.5258789e-05)
 		rTable[column] = r
 		reachTable[column] = float32(r*(float32(r*0.35)+0.55)) + 0.01
-//line Galaxy.seed:1
+//line Galaxy.seed:294682
 		pace := float32(1 / float32((rank_14>>9)+24))
 		paceTable[column] = pace
 		if budget -= 16; budget < 0 {
@@ -51,23 +50,23 @@ func galaxy_seedKernel_Scalar(t *cxTile) {
 	_ = plane_1
 	for row := range int(t.rows) {
 		row_1 := t.row + int32(row)
-//line Galaxy.store-turned:1
+//line Galaxy.store-turned:408322
 		storeTurned2_1 := row_1 << 18
-//line Galaxy.seed:1
+//line Galaxy.seed:294682
 		seed_1 := row_1 << 16
-//line Galaxy.chance:1
+//line Galaxy.chance:828392
 		chance_1 := seed_1 + 4099
-//line Galaxy.store-turned:1
+//line Galaxy.store-turned:408322
 		storeTurned_1 := storeTurned2_1 + 1
 		storeTurned2_2 := storeTurned2_1 + 2
 		storeTurned2_3 := storeTurned2_1 + 3
-//line Galaxy.seed:1
+//line Galaxy.seed:294682
 		for column := range int(t.columns) {
 			column_2 := t.column + int32(column)
-//line Galaxy.store-turned:1
+//line Galaxy.store-turned:408322
 			storeTurned2_4 := column_2 << 2
 			storeTurned2_5 := storeTurned2_4 + storeTurned2_1
-//line Galaxy.chance:1
+//line Galaxy.chance:828392
 			chance_4 := ((column_2 + chance_1) & 65535) * 25033
 			chance_7 := (chance_4 ^ (chance_4 >> 11)) & 65535
 			chance4_3 := ((chance_7 + 3) & 65535) * 25033
@@ -76,13 +75,13 @@ func galaxy_seedKernel_Scalar(t *cxTile) {
 			chance_10 := ((chance_7 + 2) & 65535) * 25033
 			chance_14 := ((chance_10 ^ (chance_10 >> 11)) & 65535) * 25033
 			chance_19 := float32(float32((chance_14^(chance_14>>11))&65535) * 1.5258789e-05)
-//line Galaxy.reach:1
+//line Galaxy.reach:458774
 			r_2 := rTable[column]
 			reach_7 := reachTable[column]
 			reach_8 := float32(float32(chance_19*0.15)*r_2) + reach_7
-//line Galaxy.seed:1
+//line Galaxy.seed:294682
 			turn_3 := float32(chance4_12*0.45) + float32(reach_8*-8)
-//line Galaxy.store-turned:1
+//line Galaxy.store-turned:408322
 			storeTurned_2 := float32(turn_3 * 0.31830987)
 			storeTurned_4 := storeTurned_2 + 0.5 + 1.2582912e+07
 			storeTurned_6 := storeTurned_4 - 1.2582912e+07 - 0.5
@@ -99,11 +98,11 @@ func galaxy_seedKernel_Scalar(t *cxTile) {
 			if 1 < storeTurned_28 {
 				storeTurned_29 = 1
 			}
-//line Galaxy.chance:1
+//line Galaxy.chance:828392
 			chance5_3 := ((chance_7 + 4) & 65535) * 25033
 			chance5_7 := ((chance5_3 ^ (chance5_3 >> 11)) & 65535) * 25033
 			chance5_12 := float32(float32((chance5_7^(chance5_7>>11))&65535) * 1.5258789e-05)
-//line Galaxy.seed:1
+//line Galaxy.seed:294682
 			phase := float32(chance5_12 * 6.2831855)
 			seed_2 := float32(phase * 0.31830987)
 			seed_4 := seed_2 + 0.5 + 1.2582912e+07
@@ -123,7 +122,7 @@ func galaxy_seedKernel_Scalar(t *cxTile) {
 			}
 			long := float32(reach_8 * 1.6777216e+07)
 			seed_30 := float32(seed_29 * long)
-//line Galaxy.store-turned:1
+//line Galaxy.store-turned:408322
 			storeTurned_31 := storeTurned_2 + 1.2582912e+07
 			storeTurned_32 := storeTurned_31 - 1.2582912e+07
 			storeTurned_38 := turn_3 - float32(storeTurned_32*3.140625) - float32(storeTurned_32*0.0009675026) - float32(storeTurned_32*1.509958e-07)
@@ -139,7 +138,7 @@ func galaxy_seedKernel_Scalar(t *cxTile) {
 			if 1 < storeTurned_54 {
 				storeTurned_55 = 1
 			}
-//line Galaxy.seed:1
+//line Galaxy.seed:294682
 			seed_31 := seed_2 + 1.2582912e+07
 			seed_32 := seed_31 - 1.2582912e+07
 			seed_38 := phase - float32(seed_32*3.140625) - float32(seed_32*0.0009675026) - float32(seed_32*1.509958e-07)
@@ -155,17 +154,17 @@ func galaxy_seedKernel_Scalar(t *cxTile) {
 			if 1 < seed_54 {
 				seed_55 = 1
 			}
-//line Galaxy.ease:1
+//line Galaxy.ease:171016
 			t_2 := float32((reach_8 - 0.22) / -0.22)
 			t_3 := t_2
 			if 0 > t_2 {
 				t_3 = 0
 			}
 			ease_4 := float32(float32(t_3*t_3) * (3 - float32(t_3*2)))
-//line Galaxy.seed:1
+//line Galaxy.seed:294682
 			short := float32(long * (float32(ease_4*0.22) + 0.74))
 			seed_56 := float32(seed_55 * short)
-//line Galaxy.store-turned:1
+//line Galaxy.store-turned:408322
 			storeTurned_57 := float32(storeTurned_29*seed_30) - float32(storeTurned_55*seed_56)
 			storeTurned_59 := float32(0)
 			if storeTurned_57 == storeTurned_57 {
@@ -186,11 +185,11 @@ func galaxy_seedKernel_Scalar(t *cxTile) {
 				stars[at] = starsWord
 			}
 			storeTurned2_6 := storeTurned2_4 + storeTurned2_2
-//line Galaxy.seed:1
+//line Galaxy.seed:294682
 			pace_4 := paceTable[column]
 			seed_59 := float32(seed_55 * float32(-long*pace_4))
 			seed_61 := float32(seed_29 * float32(short*pace_4))
-//line Galaxy.store-turned:1
+//line Galaxy.store-turned:408322
 			storeTurned2_9 := float32(seed_59*storeTurned_29) - float32(storeTurned_55*seed_61)
 			storeTurned2_11 := float32(0)
 			if storeTurned2_9 == storeTurned2_9 {
@@ -210,7 +209,7 @@ func galaxy_seedKernel_Scalar(t *cxTile) {
 			if at := uint(uint32(storeTurned2_13)); at < uint(len(stars)) {
 				stars[at] = starsWord2
 			}
-//line Galaxy.seed:1
+//line Galaxy.seed:294682
 			if budget -= 128; budget < 0 {
 				if budget = t.rest(); budget < 0 {
 					return
@@ -220,31 +219,32 @@ func galaxy_seedKernel_Scalar(t *cxTile) {
 	}
 }
 
+//line galaxy_tile_gen.go:746889
+
 // galaxy_stepKernel is step, inlined and optimised.
 var galaxy_stepKernel = cxKernel{shape: galaxy_stepKernel_shape, scalar: cxCode{run: galaxy_stepKernel_Scalar, tabledColumns: true}, vectors: galaxy_stepKernel_vectors{}, work: 24}
 
 type galaxy_stepKernel_vectors struct{}
 
-//line Galaxy.step:1
 func galaxy_stepKernel_shape(t *cxTile) cxShape {
 	threads := t.threads[0]
 	return cxShape{true, threads, 65536, 1, 0}
 }
 
-//line Galaxy.step:1
 func galaxy_stepKernel_Scalar(t *cxTile) {
 	budget := cxBudget
 	_ = budget
 	var stepTable [1024]int32
 	stars := t.buffers[0]
+//line Galaxy.step:632300
 	for column := range int(t.columns) {
 		column_1 := t.column + int32(column)
-//line Galaxy.rank:1
+//line Galaxy.rank:347667
 		rank_1 := column_1 * 25033
 		rank_7 := ((((rank_1 ^ (rank_1 >> 11)) & 65535) + 1) & 65535) * 25033
 		rank_11 := ((rank_7 ^ (rank_7 >> 11)) & 65535) * 25033
 		rank_14 := (rank_11 ^ (rank_11 >> 11)) & 65535
-//line Galaxy.step:1
+//line Galaxy.step:632300
 		step_2 := (rank_14 >> 9) + 24
 		stepTable[column] = step_2 * step_2
 		if budget -= 16; budget < 0 {
@@ -351,33 +351,33 @@ func galaxy_stepKernel_Scalar(t *cxTile) {
 	}
 }
 
+//line galaxy_tile_gen.go:253112
+
 // galaxy_drawKernel is draw, inlined and optimised.
 var galaxy_drawKernel = cxKernel{shape: galaxy_drawKernel_shape, scalar: cxCode{run: galaxy_drawKernel_Scalar, tabledColumns: true}, vectors: galaxy_drawKernel_vectors{}, work: 192}
 
 type galaxy_drawKernel_vectors struct{}
 
-//line Galaxy.draw:1
 func galaxy_drawKernel_shape(t *cxTile) cxShape {
 	threads := t.threads[0]
 	return cxShape{true, threads, 128, 1, 0}
 }
 
-//line Galaxy.draw:1
 func galaxy_drawKernel_Scalar(t *cxTile) {
 	budget := cxBudget
 	_ = budget
 	var lookTable [128]bool
 	stars := t.buffers[0]
 	sprites := t.buffers[1]
-//line Galaxy.look:1
+//line Galaxy.look:215790
 	for column := range int(t.columns) {
 		column_1 := t.column + int32(column)
-//line Galaxy.draw:1
+//line Galaxy.draw:921089
 		draw_3 := column_1 + ((column_1 >> 3) * -8)
-//line Galaxy.look:1
+//line Galaxy.look:215790
 		lookTable[column] = draw_3 == 0
 	}
-//line Galaxy.draw:1
+//line Galaxy.draw:921089
 	plane_1 := int32(0)
 	_ = plane_1
 	for row := range int(t.rows) {
@@ -387,9 +387,9 @@ func galaxy_drawKernel_Scalar(t *cxTile) {
 		draw_6 := draw_4 + 2
 		draw_7 := row_1 << 7
 		draw_10 := draw_7 + ((row_1 >> 9) * -65536)
-//line Galaxy.chance:1
+//line Galaxy.chance:828392
 		chance_1 := draw_7 + 4099
-//line Galaxy.draw:1
+//line Galaxy.draw:921089
 		draw_11 := draw_4 + 3
 		for column := range int(t.columns) {
 			column_2 := t.column + int32(column)
@@ -413,36 +413,36 @@ func galaxy_drawKernel_Scalar(t *cxTile) {
 				sprites[at] = draw_24
 			}
 			draw_25 := draw_12 + draw_6
-//line Galaxy.look:1
+//line Galaxy.look:215790
 			look_2 := lookTable[column]
-//line Galaxy.draw:1
+//line Galaxy.draw:921089
 			draw_26 := column_2 + draw_10
-//line Galaxy.rank:1
+//line Galaxy.rank:347667
 			rank_1 := draw_26 * 25033
 			rank_7 := ((((rank_1 ^ (rank_1 >> 11)) & 65535) + 1) & 65535) * 25033
 			rank_11 := ((rank_7 ^ (rank_7 >> 11)) & 65535) * 25033
 			rank_14 := (rank_11 ^ (rank_11 >> 11)) & 65535
-//line Galaxy.reach:1
+//line Galaxy.reach:458774
 			r := float32(float32(rank_14) * 1.5258789e-05)
-//line Galaxy.chance:1
+//line Galaxy.chance:828392
 			chance_4 := ((column_2 + chance_1) & 65535) * 25033
 			chance_7 := (chance_4 ^ (chance_4 >> 11)) & 65535
 			chance2_3 := ((chance_7 + 2) & 65535) * 25033
 			chance2_7 := ((chance2_3 ^ (chance2_3 >> 11)) & 65535) * 25033
 			chance2_12 := float32(float32((chance2_7^(chance2_7>>11))&65535) * 1.5258789e-05)
-//line Galaxy.reach:1
+//line Galaxy.reach:458774
 			reach_7 := float32(r*(float32(r*0.35)+0.55)) + 0.01 + float32(r*float32(chance2_12*0.15))
-//line Galaxy.chance:1
+//line Galaxy.chance:828392
 			chance3_3 := ((chance_7 + 5) & 65535) * 25033
 			chance3_7 := ((chance3_3 ^ (chance3_3 >> 11)) & 65535) * 25033
 			chance3_12 := float32(float32((chance3_7^(chance3_7>>11))&65535) * 1.5258789e-05)
-//line Galaxy.starlight:1
+//line Galaxy.starlight:262387
 			starlight_4 := float32(reach_7*1.5) + float32(chance3_12*0.2) - 0.1
-//line Galaxy.gradient:1
+//line Galaxy.gradient:720741
 			third := float32(starlight_4 * 3)
 			var gradient_2 int32
 			if third < 1 {
-//line Galaxy.blend:1
+//line Galaxy.blend:720784
 				share_1 := third
 				if 0 > third {
 					share_1 = 0
@@ -456,13 +456,13 @@ func galaxy_drawKernel_Scalar(t *cxTile) {
 				outer := (outer_1 * 16711760) + (share * 14155984)
 				inner := (outer_1 * 43008) + (share * 43008)
 				blend_5 := ((outer >> 7) & 16711935) | ((inner >> 7) & 65280)
-//line Galaxy.gradient:1
+//line Galaxy.gradient:720741
 				gradient_2 = blend_5
 			} else {
 				var gradient_4 int32
 				if third < 2 {
 					gradient_5 := third - 1
-//line Galaxy.blend:1
+//line Galaxy.blend:720784
 					share2_1 := gradient_5
 					if 0 > gradient_5 {
 						share2_1 = 0
@@ -476,11 +476,11 @@ func galaxy_drawKernel_Scalar(t *cxTile) {
 					outer2 := (outer2_1 * 14155984) + (share2 * 6291711)
 					inner2 := (outer2_1 * 43008) + (share2 * 34816)
 					blend2_5 := ((outer2 >> 7) & 16711935) | ((inner2 >> 7) & 65280)
-//line Galaxy.gradient:1
+//line Galaxy.gradient:720741
 					gradient_4 = blend2_5
 				} else {
 					gradient_6 := third - 2
-//line Galaxy.blend:1
+//line Galaxy.blend:720784
 					share3_1 := gradient_6
 					if 0 > gradient_6 {
 						share3_1 = 0
@@ -494,20 +494,20 @@ func galaxy_drawKernel_Scalar(t *cxTile) {
 					outer3 := (outer3_1 * 6291711) + (share3 * 4194559)
 					inner3 := (outer3_1 * 34816) + (share3 * 28672)
 					blend3_5 := ((outer3 >> 7) & 16711935) | ((inner3 >> 7) & 65280)
-//line Galaxy.gradient:1
+//line Galaxy.gradient:720741
 					gradient_4 = blend3_5
 				}
 				gradient_2 = gradient_4
 			}
-//line Galaxy.look:1
+//line Galaxy.look:215790
 			var radius int32
 			var colour int32
 			if look_2 {
-//line Galaxy.blend:1
+//line Galaxy.blend:720784
 				outer4 := (gradient_2 & 16711935) * 3
 				inner4 := (gradient_2 & 65280) * 3
 				blend4_5 := ((outer4 >> 7) & 16711935) | ((inner4 >> 7) & 65280)
-//line Galaxy.look:1
+//line Galaxy.look:215790
 				radius = 260
 				colour = blend4_5
 			} else {
@@ -516,11 +516,11 @@ func galaxy_drawKernel_Scalar(t *cxTile) {
 				if column_2 == 1 {
 					look_5 = look_4
 				}
-//line Galaxy.chance:1
+//line Galaxy.chance:828392
 				chance_10 := ((chance_7 + 6) & 65535) * 25033
 				chance_14 := ((chance_10 ^ (chance_10 >> 11)) & 65535) * 25033
 				rare := float32(float32((chance_14^(chance_14>>11))&65535) * 1.5258789e-05)
-//line Galaxy.look:1
+//line Galaxy.look:215790
 				bright := float32(rare * float32(rare*float32(rare*rare)))
 				var look_6 int32
 				var look_7 int32
@@ -529,45 +529,45 @@ func galaxy_drawKernel_Scalar(t *cxTile) {
 					look_7 = 12597352
 				} else {
 					look_15 := float32(bright*0.55) + 0.1
-//line Galaxy.blend:1
+//line Galaxy.blend:720784
 					share8 := int32(float32(look_15 * 128))
-//line Galaxy.look:1
+//line Galaxy.look:215790
 					look_16 := float32(bright * 0.5)
-//line Galaxy.shine:1
+//line Galaxy.shine:690097
 					shine_4 := look_16 + float32(float32(gradient_2>>16)/255)
-//line Galaxy.rgb:1
+//line Galaxy.rgb:882505
 					rgb_1 := shine_4
 					if 1 < shine_4 {
 						rgb_1 = 1
 					}
-//line Galaxy.shine:1
+//line Galaxy.shine:690097
 					shine_9 := look_16 + float32(float32((gradient_2>>8)&255)/255)
-//line Galaxy.rgb:1
+//line Galaxy.rgb:882505
 					rgb_6 := shine_9
 					if 1 < shine_9 {
 						rgb_6 = 1
 					}
 					rgb_11 := (int32(float32(rgb_1*255)+0.5) << 16) + (int32(float32(rgb_6*255)+0.5) << 8)
-//line Galaxy.shine:1
+//line Galaxy.shine:690097
 					shine_13 := look_16 + float32(float32(gradient_2&255)/255)
-//line Galaxy.rgb:1
+//line Galaxy.rgb:882505
 					rgb_12 := shine_13
 					if 1 < shine_13 {
 						rgb_12 = 1
 					}
 					rgb_16 := rgb_11 + int32(float32(rgb_12*255)+0.5)
-//line Galaxy.blend:1
+//line Galaxy.blend:720784
 					outer8 := share8 * (rgb_16 & 16711935)
 					inner8 := share8 * (rgb_16 & 65280)
 					blend8_5 := ((outer8 >> 7) & 16711935) | ((inner8 >> 7) & 65280)
-//line Galaxy.look:1
+//line Galaxy.look:215790
 					look_6 = int32(float32(bright*8)) + 15
 					look_7 = blend8_5
 				}
 				radius = look_6
 				colour = look_7
 			}
-//line Galaxy.draw:1
+//line Galaxy.draw:921089
 			draw_27 := radius + 65536
 			if at := uint(uint32(draw_25)); at < uint(len(sprites)) {
 				sprites[at] = draw_27

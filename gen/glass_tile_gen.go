@@ -13,17 +13,16 @@ var glass_placeKernel = cxKernel{shape: glass_placeKernel_shape, scalar: cxCode{
 
 type glass_placeKernel_vectors struct{}
 
-//line Glass.place:1
 func glass_placeKernel_shape(t *cxTile) cxShape {
 	threads := t.threads[0]
 	return cxShape{true, threads, 0, 1, 0}
 }
 
-//line Glass.place:1
 func glass_placeKernel_Scalar(t *cxTile) {
 	budget := cxBudget
 	_ = budget
 	sites := t.buffers[0]
+//line Glass.place:231459
 	frame := int32(t.uniforms[0])
 	time := float32(float32(frame) * 0.02)
 	y_1 := float32(time * 0.8)
@@ -34,13 +33,13 @@ func glass_placeKernel_Scalar(t *cxTile) {
 	for column := range int(t.columns) {
 		gid := t.column + int32(column)
 		x_1 := int32(uint32(gid) / uint32(18))
-//line Glass.chance:1
+//line Glass.chance:884549
 		chance_3 := ((gid + 4099) & 65535) * 25033
 		chance_6 := (chance_3 ^ (chance_3 >> 11)) & 65535
 		chance_9 := ((chance_6 + 1) & 65535) * 25033
 		chance_13 := ((chance_9 ^ (chance_9 >> 11)) & 65535) * 25033
 		chance_18 := float32(float32((chance_13^(chance_13>>11))&65535) * 1.5258789e-05)
-//line Glass.place:1
+//line Glass.place:231459
 		x_7 := float32(chance_18*40) + time
 		var x_10 float32
 		if 1.717987e+10 <= float32(x_7*x_7) {
@@ -73,11 +72,11 @@ func glass_placeKernel_Scalar(t *cxTile) {
 		if place_1 > 0 {
 			place_2 = place_1
 		}
-//line Glass.chance:1
+//line Glass.chance:884549
 		chance2_3 := ((chance_6 + 2) & 65535) * 25033
 		chance2_7 := ((chance2_3 ^ (chance2_3 >> 11)) & 65535) * 25033
 		chance2_12 := float32(float32((chance2_7^(chance2_7>>11))&65535) * 1.5258789e-05)
-//line Glass.place:1
+//line Glass.place:231459
 		y_5 := float32(chance2_12*40) + y_1
 		var y_8 float32
 		if 1.717987e+10 <= float32(y_5*y_5) {
@@ -126,18 +125,18 @@ func glass_placeKernel_Scalar(t *cxTile) {
 	}
 }
 
+//line glass_tile_gen.go:224509
+
 // glass_drawKernel is draw, inlined and optimised.
 var glass_drawKernel = cxKernel{shape: glass_drawKernel_shape, scalar: cxCode{run: glass_drawKernel_Scalar, tabledColumns: true}, vectors: glass_drawKernel_vectors{}, work: 512}
 
 type glass_drawKernel_vectors struct{}
 
-//line Glass.draw:1
 func glass_drawKernel_shape(t *cxTile) cxShape {
 	threads := t.threads[0]
 	return cxShape{true, threads, 640, 1, 40}
 }
 
-//line Glass.draw:1
 func glass_drawKernel_Scalar(t *cxTile) {
 	budget := cxBudget
 	_ = budget
@@ -192,6 +191,7 @@ func glass_drawKernel_Scalar(t *cxTile) {
 	var fromSiteTable_25 [640]float32
 	var fromSiteTable_26 [640]float32
 	pixels := t.buffers[1]
+//line Glass.draw:756118
 	for column := range int(t.columns) {
 		column_1 := t.column + int32(column)
 		drawTable[column] = int32(uint32(column_1) / uint32(40))
@@ -204,7 +204,7 @@ func glass_drawKernel_Scalar(t *cxTile) {
 		plane_1 := t.plane + int32(plane)
 		draw_2 := plane_1 * 25600
 		corner_1 := plane_1 * 18
-//line Glass.from-edge:1
+//line Glass.from-edge:264719
 		other_1 := corner_1 + 38
 		other_2 := corner_1 + 37
 		other_3 := corner_1 + 36
@@ -213,117 +213,117 @@ func glass_drawKernel_Scalar(t *cxTile) {
 		other_6 := corner_1 + 18
 		other_7 := corner_1 + 2
 		other_8 := corner_1 + 1
-//line Glass.from-site:1
+//line Glass.from-site:543053
 		for column := range int(t.columns) {
 			column_2 := t.column + int32(column)
-//line Glass.draw:1
+//line Glass.draw:756118
 			draw_3 := int32(uint32(column_2) / uint32(40))
-//line Glass.from-edge:1
+//line Glass.from-edge:264719
 			other_9 := draw_3 + other_1
 			var other int32
 			if at := uint(uint32(other_9)); at < uint(len(sites)) {
 				other = sites[at]
 			}
-//line Glass.from-site:1
+//line Glass.from-site:543053
 			fromSiteTable[column] = float32(float32(other&65535) * 0.0625)
 			fromSite_6 := float32(float32(other>>16) * 0.0625)
-//line Glass.draw:1
+//line Glass.draw:756118
 			x_3 := float32(column_2 + 40)
-//line Glass.from-site:1
+//line Glass.from-site:543053
 			fromSite_7 := fromSite_6 - x_3
 			fromSiteTable_1[column] = float32(fromSite_7 * fromSite_7)
-//line Glass.from-edge:1
+//line Glass.from-edge:264719
 			other_10 := draw_3 + other_2
 			var other_11 int32
 			if at := uint(uint32(other_10)); at < uint(len(sites)) {
 				other_11 = sites[at]
 			}
-//line Glass.from-site:1
+//line Glass.from-site:543053
 			fromSiteTable_2[column] = float32(float32(other_11&65535) * 0.0625)
 			fromSite_14 := float32(float32(other_11>>16) * 0.0625)
 			fromSite_15 := fromSite_14 - x_3
 			fromSiteTable_3[column] = float32(fromSite_15 * fromSite_15)
-//line Glass.from-edge:1
+//line Glass.from-edge:264719
 			other_12 := draw_3 + other_3
 			var other_13 int32
 			if at := uint(uint32(other_12)); at < uint(len(sites)) {
 				other_13 = sites[at]
 			}
-//line Glass.from-site:1
+//line Glass.from-site:543053
 			fromSiteTable_4[column] = float32(float32(other_13&65535) * 0.0625)
 			fromSite_22 := float32(float32(other_13>>16) * 0.0625)
 			fromSite_23 := fromSite_22 - x_3
 			fromSiteTable_5[column] = float32(fromSite_23 * fromSite_23)
-//line Glass.from-edge:1
+//line Glass.from-edge:264719
 			other_14 := draw_3 + other_4
 			var other_15 int32
 			if at := uint(uint32(other_14)); at < uint(len(sites)) {
 				other_15 = sites[at]
 			}
-//line Glass.from-site:1
+//line Glass.from-site:543053
 			fromSiteTable_6[column] = float32(float32(other_15&65535) * 0.0625)
 			fromSite_30 := float32(float32(other_15>>16) * 0.0625)
 			fromSite_31 := fromSite_30 - x_3
 			fromSiteTable_7[column] = float32(fromSite_31 * fromSite_31)
-//line Glass.from-edge:1
+//line Glass.from-edge:264719
 			other_16 := draw_3 + other_5
 			var other_17 int32
 			if at := uint(uint32(other_16)); at < uint(len(sites)) {
 				other_17 = sites[at]
 			}
-//line Glass.from-site:1
+//line Glass.from-site:543053
 			fromSiteTable_8[column] = float32(float32(other_17&65535) * 0.0625)
 			fromSite_38 := float32(float32(other_17>>16) * 0.0625)
 			fromSite_39 := fromSite_38 - x_3
 			fromSiteTable_9[column] = float32(fromSite_39 * fromSite_39)
-//line Glass.from-edge:1
+//line Glass.from-edge:264719
 			other_18 := draw_3 + other_6
 			var other_19 int32
 			if at := uint(uint32(other_18)); at < uint(len(sites)) {
 				other_19 = sites[at]
 			}
-//line Glass.from-site:1
+//line Glass.from-site:543053
 			fromSiteTable_10[column] = float32(float32(other_19&65535) * 0.0625)
 			fromSite_46 := float32(float32(other_19>>16) * 0.0625)
 			fromSite_47 := fromSite_46 - x_3
 			fromSiteTable_11[column] = float32(fromSite_47 * fromSite_47)
-//line Glass.from-edge:1
+//line Glass.from-edge:264719
 			other_20 := draw_3 + other_7
 			var other_21 int32
 			if at := uint(uint32(other_20)); at < uint(len(sites)) {
 				other_21 = sites[at]
 			}
-//line Glass.from-site:1
+//line Glass.from-site:543053
 			fromSiteTable_12[column] = float32(float32(other_21&65535) * 0.0625)
 			fromSite_54 := float32(float32(other_21>>16) * 0.0625)
 			fromSite_55 := fromSite_54 - x_3
 			fromSiteTable_13[column] = float32(fromSite_55 * fromSite_55)
-//line Glass.from-edge:1
+//line Glass.from-edge:264719
 			other_22 := draw_3 + other_8
 			var other_23 int32
 			if at := uint(uint32(other_22)); at < uint(len(sites)) {
 				other_23 = sites[at]
 			}
-//line Glass.from-site:1
+//line Glass.from-site:543053
 			fromSiteTable_14[column] = float32(float32(other_23&65535) * 0.0625)
 			fromSite_62 := float32(float32(other_23>>16) * 0.0625)
 			fromSite_63 := fromSite_62 - x_3
 			fromSiteTable_15[column] = float32(fromSite_63 * fromSite_63)
-//line Glass.draw:1
+//line Glass.draw:756118
 			corner := draw_3 + corner_1
-//line Glass.from-edge:1
+//line Glass.from-edge:264719
 			var other_24 int32
 			if at := uint(uint32(corner)); at < uint(len(sites)) {
 				other_24 = sites[at]
 			}
-//line Glass.from-site:1
+//line Glass.from-site:543053
 			fromSiteTable_16[column] = float32(float32(other_24&65535) * 0.0625)
 			fromSite_70 := float32(float32(other_24>>16) * 0.0625)
 			fromSite_71 := fromSite_70 - x_3
 			fromSiteTable_17[column] = float32(fromSite_71 * fromSite_71)
-//line Glass.draw:1
+//line Glass.draw:756118
 			cornerTable[column] = corner
-//line Glass.from-edge:1
+//line Glass.from-edge:264719
 			otherTable[column] = other_22
 			otherTable_1[column] = other_20
 			otherTable_2[column] = other_18
@@ -341,7 +341,7 @@ func glass_drawKernel_Scalar(t *cxTile) {
 			otherTable_14[column] = other_21
 			otherTable_15[column] = other_23
 			otherTable_16[column] = other_24
-//line Glass.from-site:1
+//line Glass.from-site:543053
 			fromSiteTable_18[column] = fromSite_70
 			fromSiteTable_19[column] = fromSite_62
 			fromSiteTable_20[column] = fromSite_54
@@ -352,7 +352,7 @@ func glass_drawKernel_Scalar(t *cxTile) {
 			fromSiteTable_25[column] = fromSite_14
 			fromSiteTable_26[column] = fromSite_6
 		}
-//line Glass.draw:1
+//line Glass.draw:756118
 		y_1 := (plane_1 * 40) + 40
 		for row := range int(t.rows) {
 			row_1 := t.row + int32(row)
@@ -363,7 +363,7 @@ func glass_drawKernel_Scalar(t *cxTile) {
 			for column := range int(t.columns) {
 				column_3 := t.column + int32(column)
 				draw_7 := column_3 + draw_6
-//line Glass.from-site:1
+//line Glass.from-site:543053
 				fromSite_73 := fromSiteTable[column]
 				fromSite_74 := fromSite_73 - y
 				fromSite_76 := fromSiteTable_1[column]
@@ -400,7 +400,7 @@ func glass_drawKernel_Scalar(t *cxTile) {
 				fromSite_114 := fromSite_113 - y
 				fromSite_116 := fromSiteTable_17[column]
 				gap_8 := float32(math.Sqrt(float64(float32(fromSite_114*fromSite_114) + fromSite_116)))
-//line Glass.nearest:1
+//line Glass.nearest:585816
 				nearest_1 := float32(1000)
 				if gap_8 < 1000 {
 					nearest_1 = gap_8
@@ -433,65 +433,65 @@ func glass_drawKernel_Scalar(t *cxTile) {
 				if gap_1 < nearest_7 {
 					nearest_8 = gap_1
 				}
-//line Glass.from-edge:1
+//line Glass.from-edge:264719
 				other_25 := otherTable_7[column]
-//line Glass.nearest:1
+//line Glass.nearest:585816
 				var nearestChoice int32
 				if gap < nearest_8 {
 					nearestChoice = other_25
 				} else {
-//line Glass.from-edge:1
+//line Glass.from-edge:264719
 					other_26 := otherTable_6[column]
-//line Glass.nearest:1
+//line Glass.nearest:585816
 					var nearestChoice_1 int32
 					if gap_1 < nearest_7 {
 						nearestChoice_1 = other_26
 					} else {
-//line Glass.from-edge:1
+//line Glass.from-edge:264719
 						other_27 := otherTable_5[column]
-//line Glass.nearest:1
+//line Glass.nearest:585816
 						var nearestChoice_2 int32
 						if gap_2 < nearest_6 {
 							nearestChoice_2 = other_27
 						} else {
-//line Glass.from-edge:1
+//line Glass.from-edge:264719
 							other_28 := otherTable_4[column]
-//line Glass.nearest:1
+//line Glass.nearest:585816
 							var nearestChoice_3 int32
 							if gap_3 < nearest_5 {
 								nearestChoice_3 = other_28
 							} else {
-//line Glass.from-edge:1
+//line Glass.from-edge:264719
 								other_29 := otherTable_3[column]
-//line Glass.nearest:1
+//line Glass.nearest:585816
 								var nearestChoice_4 int32
 								if gap_4 < nearest_4 {
 									nearestChoice_4 = other_29
 								} else {
-//line Glass.from-edge:1
+//line Glass.from-edge:264719
 									other_30 := otherTable_2[column]
-//line Glass.nearest:1
+//line Glass.nearest:585816
 									var nearestChoice_5 int32
 									if gap_5 < nearest_3 {
 										nearestChoice_5 = other_30
 									} else {
-//line Glass.from-edge:1
+//line Glass.from-edge:264719
 										other_31 := otherTable_1[column]
-//line Glass.nearest:1
+//line Glass.nearest:585816
 										var nearestChoice_6 int32
 										if gap_6 < nearest_2 {
 											nearestChoice_6 = other_31
 										} else {
-//line Glass.from-edge:1
+//line Glass.from-edge:264719
 											other_32 := otherTable[column]
-//line Glass.nearest:1
+//line Glass.nearest:585816
 											var nearestChoice_7 int32
 											if gap_7 < nearest_1 {
 												nearestChoice_7 = other_32
 											} else {
-//line Glass.draw:1
+//line Glass.draw:756118
 												corner_2 := cornerTable[column]
-//line Glass.nearest:1
+//line Glass.nearest:585816
 												nearestChoice_8 := int32(0)
 												if gap_8 < 1000 {
 													nearestChoice_8 = corner_2
@@ -512,12 +512,12 @@ func glass_drawKernel_Scalar(t *cxTile) {
 					}
 					nearestChoice = nearestChoice_1
 				}
-//line Glass.draw:1
+//line Glass.draw:756118
 				var own int32
 				if at := uint(uint32(nearestChoice)); at < uint(len(sites)) {
 					own = sites[at]
 				}
-//line Glass.from-edge:1
+//line Glass.from-edge:264719
 				other_33 := otherTable_8[column]
 				other_34 := otherTable_9[column]
 				other_35 := otherTable_10[column]
@@ -527,27 +527,27 @@ func glass_drawKernel_Scalar(t *cxTile) {
 				other_39 := otherTable_14[column]
 				other_40 := otherTable_15[column]
 				other_41 := otherTable_16[column]
-//line Glass.from-site:1
+//line Glass.from-site:543053
 				fromSite2_3 := float32(float32(own>>16) * 0.0625)
-//line Glass.draw:1
+//line Glass.draw:756118
 				x_4 := xTable[column]
-//line Glass.from-site:1
+//line Glass.from-site:543053
 				fromSite2_4 := fromSite2_3 - x_4
 				fromSite2_8 := float32(float32(own&65535) * 0.0625)
 				fromSite2_9 := fromSite2_8 - y
 				near := float32(math.Sqrt(float64(float32(fromSite2_4*fromSite2_4) + float32(fromSite2_9*fromSite2_9))))
-//line Glass.from-edge:1
+//line Glass.from-edge:264719
 				fromEdge_10 := float32(near * near)
 				var gap2 float32
 				if own == other_41 {
 					gap2 = 1000
 				} else {
-//line Glass.from-site:1
+//line Glass.from-site:543053
 					fromSite_118 := fromSiteTable_18[column]
 					fromSite4_1 := fromSite_118 - fromSite2_3
 					fromSite4_3 := fromSite_113 - fromSite2_8
 					fromSite4_6 := float32(math.Sqrt(float64(float32(fromSite4_1*fromSite4_1) + float32(fromSite4_3*fromSite4_3))))
-//line Glass.from-edge:1
+//line Glass.from-edge:264719
 					gap2 = float32((float32(gap_8*gap_8) - fromEdge_10) / float32(fromSite4_6*2))
 				}
 				fromEdge_15 := float32(1000)
@@ -558,12 +558,12 @@ func glass_drawKernel_Scalar(t *cxTile) {
 				if own == other_40 {
 					gap2_1 = fromEdge_15
 				} else {
-//line Glass.from-site:1
+//line Glass.from-site:543053
 					fromSite_119 := fromSiteTable_19[column]
 					fromSite4_7 := fromSite_119 - fromSite2_3
 					fromSite4_9 := fromSite_108 - fromSite2_8
 					fromSite4_12 := float32(math.Sqrt(float64(float32(fromSite4_7*fromSite4_7) + float32(fromSite4_9*fromSite4_9))))
-//line Glass.from-edge:1
+//line Glass.from-edge:264719
 					gap2_1 = float32((float32(gap_7*gap_7) - fromEdge_10) / float32(fromSite4_12*2))
 				}
 				fromEdge_20 := fromEdge_15
@@ -574,12 +574,12 @@ func glass_drawKernel_Scalar(t *cxTile) {
 				if own == other_39 {
 					gap2_2 = fromEdge_20
 				} else {
-//line Glass.from-site:1
+//line Glass.from-site:543053
 					fromSite_120 := fromSiteTable_20[column]
 					fromSite4_13 := fromSite_120 - fromSite2_3
 					fromSite4_15 := fromSite_103 - fromSite2_8
 					fromSite4_18 := float32(math.Sqrt(float64(float32(fromSite4_13*fromSite4_13) + float32(fromSite4_15*fromSite4_15))))
-//line Glass.from-edge:1
+//line Glass.from-edge:264719
 					gap2_2 = float32((float32(gap_6*gap_6) - fromEdge_10) / float32(fromSite4_18*2))
 				}
 				fromEdge_25 := fromEdge_20
@@ -590,12 +590,12 @@ func glass_drawKernel_Scalar(t *cxTile) {
 				if own == other_38 {
 					gap2_3 = fromEdge_25
 				} else {
-//line Glass.from-site:1
+//line Glass.from-site:543053
 					fromSite_121 := fromSiteTable_21[column]
 					fromSite4_19 := fromSite_121 - fromSite2_3
 					fromSite4_21 := fromSite_98 - fromSite2_8
 					fromSite4_24 := float32(math.Sqrt(float64(float32(fromSite4_19*fromSite4_19) + float32(fromSite4_21*fromSite4_21))))
-//line Glass.from-edge:1
+//line Glass.from-edge:264719
 					gap2_3 = float32((float32(gap_5*gap_5) - fromEdge_10) / float32(fromSite4_24*2))
 				}
 				fromEdge_30 := fromEdge_25
@@ -606,12 +606,12 @@ func glass_drawKernel_Scalar(t *cxTile) {
 				if own == other_37 {
 					gap2_4 = fromEdge_30
 				} else {
-//line Glass.from-site:1
+//line Glass.from-site:543053
 					fromSite_122 := fromSiteTable_22[column]
 					fromSite4_25 := fromSite_122 - fromSite2_3
 					fromSite4_27 := fromSite_93 - fromSite2_8
 					fromSite4_30 := float32(math.Sqrt(float64(float32(fromSite4_25*fromSite4_25) + float32(fromSite4_27*fromSite4_27))))
-//line Glass.from-edge:1
+//line Glass.from-edge:264719
 					gap2_4 = float32((float32(gap_4*gap_4) - fromEdge_10) / float32(fromSite4_30*2))
 				}
 				fromEdge_35 := fromEdge_30
@@ -622,12 +622,12 @@ func glass_drawKernel_Scalar(t *cxTile) {
 				if own == other_36 {
 					gap2_5 = fromEdge_35
 				} else {
-//line Glass.from-site:1
+//line Glass.from-site:543053
 					fromSite_123 := fromSiteTable_23[column]
 					fromSite4_31 := fromSite_123 - fromSite2_3
 					fromSite4_33 := fromSite_88 - fromSite2_8
 					fromSite4_36 := float32(math.Sqrt(float64(float32(fromSite4_31*fromSite4_31) + float32(fromSite4_33*fromSite4_33))))
-//line Glass.from-edge:1
+//line Glass.from-edge:264719
 					gap2_5 = float32((float32(gap_3*gap_3) - fromEdge_10) / float32(fromSite4_36*2))
 				}
 				fromEdge_40 := fromEdge_35
@@ -638,12 +638,12 @@ func glass_drawKernel_Scalar(t *cxTile) {
 				if own == other_35 {
 					gap2_6 = fromEdge_40
 				} else {
-//line Glass.from-site:1
+//line Glass.from-site:543053
 					fromSite_124 := fromSiteTable_24[column]
 					fromSite4_37 := fromSite_124 - fromSite2_3
 					fromSite4_39 := fromSite_83 - fromSite2_8
 					fromSite4_42 := float32(math.Sqrt(float64(float32(fromSite4_37*fromSite4_37) + float32(fromSite4_39*fromSite4_39))))
-//line Glass.from-edge:1
+//line Glass.from-edge:264719
 					gap2_6 = float32((float32(gap_2*gap_2) - fromEdge_10) / float32(fromSite4_42*2))
 				}
 				fromEdge_45 := fromEdge_40
@@ -654,12 +654,12 @@ func glass_drawKernel_Scalar(t *cxTile) {
 				if own == other_34 {
 					gap2_7 = fromEdge_45
 				} else {
-//line Glass.from-site:1
+//line Glass.from-site:543053
 					fromSite_125 := fromSiteTable_25[column]
 					fromSite4_43 := fromSite_125 - fromSite2_3
 					fromSite4_45 := fromSite_78 - fromSite2_8
 					fromSite4_48 := float32(math.Sqrt(float64(float32(fromSite4_43*fromSite4_43) + float32(fromSite4_45*fromSite4_45))))
-//line Glass.from-edge:1
+//line Glass.from-edge:264719
 					gap2_7 = float32((float32(gap_1*gap_1) - fromEdge_10) / float32(fromSite4_48*2))
 				}
 				fromEdge_50 := fromEdge_45
@@ -670,21 +670,21 @@ func glass_drawKernel_Scalar(t *cxTile) {
 				if own == other_33 {
 					gap2_8 = fromEdge_50
 				} else {
-//line Glass.from-site:1
+//line Glass.from-site:543053
 					fromSite_126 := fromSiteTable_26[column]
 					fromSite4_49 := fromSite_126 - fromSite2_3
 					fromSite4_51 := fromSite_73 - fromSite2_8
 					fromSite4_54 := float32(math.Sqrt(float64(float32(fromSite4_49*fromSite4_49) + float32(fromSite4_51*fromSite4_51))))
-//line Glass.from-edge:1
+//line Glass.from-edge:264719
 					gap2_8 = float32((float32(gap*gap) - fromEdge_10) / float32(fromSite4_54*2))
 				}
 				edge := fromEdge_50
 				if gap2_8 < fromEdge_50 {
 					edge = gap2_8
 				}
-//line Glass.draw:1
+//line Glass.draw:756118
 				draw_8 := edge - 1
-//line Glass.blend:1
+//line Glass.blend:921192
 				share8_1 := draw_8
 				if 0 > draw_8 {
 					share8_1 = 0
@@ -695,16 +695,16 @@ func glass_drawKernel_Scalar(t *cxTile) {
 				}
 				share8 := int32(float32(share8_2 * 128))
 				outer8_1 := 128 - share8
-//line Glass.ease:1
+//line Glass.ease:703795
 				t4_2 := float32((near - 22) / -22)
 				t4 := t4_2
 				if 0 > t4_2 {
 					t4 = 0
 				}
 				ease4_4 := float32(float32(t4*t4) * (3 - float32(t4*2)))
-//line Glass.draw:1
+//line Glass.draw:756118
 				draw_9 := float32(ease4_4 * 0.16)
-//line Glass.ease:1
+//line Glass.ease:703795
 				t3_1 := float32(edge / 13)
 				t3_2 := t3_1
 				if 0 > t3_1 {
@@ -715,36 +715,36 @@ func glass_drawKernel_Scalar(t *cxTile) {
 					t3 = 1
 				}
 				ease3_4 := float32(float32(t3*t3) * (3 - float32(t3*2)))
-//line Glass.draw:1
+//line Glass.draw:756118
 				ripple_5 := rippleTable[column]
 				ripple_6 := ripple_5 + ripple_3
-//line Glass.noise:1
+//line Glass.noise:744367
 				i_1 := int32(ripple_6)
 				i_4 := i_1 + -1
 				i := i_1
 				if ripple_6 < float32(i_1) {
 					i = i_4
 				}
-//line Glass.chance:1
+//line Glass.chance:884549
 				chance2_3 := ((i + 4099) & 65535) * 25033
 				chance2_6 := (chance2_3 ^ (chance2_3 >> 11)) & 65535
-//line Glass.draw:1
+//line Glass.draw:756118
 				ripple_7 := rippleTable_1[column]
 				ripple_10 := ripple_4 - ripple_7 + float32(nearestChoice)
-//line Glass.noise:1
+//line Glass.noise:744367
 				j_1 := int32(ripple_10)
 				j_4 := j_1 + -1
 				j := j_1
 				if ripple_10 < float32(j_1) {
 					j = j_4
 				}
-//line Glass.chance:1
+//line Glass.chance:884549
 				chance2_9 := ((chance2_6 + j) & 65535) * 25033
 				chance2_13 := ((chance2_9 ^ (chance2_9 >> 11)) & 65535) * 25033
 				chance2_18 := float32(float32((chance2_13^(chance2_13>>11))&65535) * 1.5258789e-05)
-//line Glass.noise:1
+//line Glass.noise:744367
 				u_2 := ripple_6 - float32(i)
-//line Glass.ease:1
+//line Glass.ease:703795
 				t_1 := u_2
 				if 0 > u_2 {
 					t_1 = 0
@@ -754,16 +754,16 @@ func glass_drawKernel_Scalar(t *cxTile) {
 					t_2 = 1
 				}
 				u := float32(float32(t_2*t_2) * (3 - float32(t_2*2)))
-//line Glass.chance:1
+//line Glass.chance:884549
 				chance3_3 := ((i + 4100) & 65535) * 25033
 				chance3_6 := (chance3_3 ^ (chance3_3 >> 11)) & 65535
 				chance3_9 := ((j + chance3_6) & 65535) * 25033
 				chance3_13 := ((chance3_9 ^ (chance3_9 >> 11)) & 65535) * 25033
 				chance3_18 := float32(float32((chance3_13^(chance3_13>>11))&65535) * 1.5258789e-05)
-//line Glass.noise:1
+//line Glass.noise:744367
 				noise_3 := chance2_18 + float32(u*(chance3_18-chance2_18))
 				v_2 := ripple_10 - float32(j)
-//line Glass.ease:1
+//line Glass.ease:703795
 				t2_1 := v_2
 				if 0 > v_2 {
 					t2_1 = 0
@@ -773,21 +773,21 @@ func glass_drawKernel_Scalar(t *cxTile) {
 					t2 = 1
 				}
 				v := float32(float32(t2*t2) * (3 - float32(t2*2)))
-//line Glass.noise:1
+//line Glass.noise:744367
 				noise_4 := j + 1
-//line Glass.chance:1
+//line Glass.chance:884549
 				chance4_3 := ((chance2_6 + noise_4) & 65535) * 25033
 				chance4_7 := ((chance4_3 ^ (chance4_3 >> 11)) & 65535) * 25033
 				chance4_12 := float32(float32((chance4_7^(chance4_7>>11))&65535) * 1.5258789e-05)
 				chance5_3 := ((chance3_6 + noise_4) & 65535) * 25033
 				chance5_7 := ((chance5_3 ^ (chance5_3 >> 11)) & 65535) * 25033
 				chance5_12 := float32(float32((chance5_7^(chance5_7>>11))&65535) * 1.5258789e-05)
-//line Glass.noise:1
+//line Glass.noise:744367
 				noise_9 := float32(v * (chance4_12 + float32(u*(chance5_12-chance4_12)) - noise_3))
 				ripple := noise_3 + noise_9
-//line Glass.draw:1
+//line Glass.draw:756118
 				lit_4 := float32(ease3_4*0.4) + 0.5 + float32(ripple*0.16)
-//line Glass.blend:1
+//line Glass.blend:921192
 				share7_1 := lit_4
 				if 0 > lit_4 {
 					share7_1 = 0
@@ -798,25 +798,25 @@ func glass_drawKernel_Scalar(t *cxTile) {
 				}
 				share7 := int32(float32(share7_2 * 128))
 				outer7_1 := 128 - share7
-//line Glass.from-site:1
+//line Glass.from-site:543053
 				fromSite5_1 := fromSite2_3 - 290
 				fromSite5_3 := fromSite2_8 - 240
 				fromSite5_6 := float32(math.Sqrt(float64(float32(fromSite5_1*fromSite5_1) + float32(fromSite5_3*fromSite5_3))))
-//line Glass.chance:1
+//line Glass.chance:884549
 				chance_3 := ((nearestChoice + 4099) & 65535) * 25033
 				chance_9 := ((((chance_3 ^ (chance_3 >> 11)) & 65535) + 3) & 65535) * 25033
 				chance_13 := ((chance_9 ^ (chance_9 >> 11)) & 65535) * 25033
 				chance_18 := float32(float32((chance_13^(chance_13>>11))&65535) * 1.5258789e-05)
-//line Glass.draw:1
+//line Glass.draw:756118
 				hue := float32(fromSite5_6/400) + float32((chance_18-0.5)*0.24)
 				draw_11 := float32(hue * 2)
 				var tint int32
 				if hue < 0.5 {
-//line Glass.gradient:1
+//line Glass.gradient:944129
 					third := float32(draw_11 * 3)
 					var gradient_2 int32
 					if third < 1 {
-//line Glass.blend:1
+//line Glass.blend:921192
 						share_1 := third
 						if 0 > third {
 							share_1 = 0
@@ -830,13 +830,13 @@ func glass_drawKernel_Scalar(t *cxTile) {
 						outer := (outer_1 * 16711864) + (share * 16711720)
 						inner := (outer_1 * 62464) + (share * 46080)
 						blend_5 := ((outer >> 7) & 16711935) | ((inner >> 7) & 65280)
-//line Glass.gradient:1
+//line Glass.gradient:944129
 						gradient_2 = blend_5
 					} else {
 						var gradient_4 int32
 						if third < 2 {
 							gradient_5 := third - 1
-//line Glass.blend:1
+//line Glass.blend:921192
 							share2_1 := gradient_5
 							if 0 > gradient_5 {
 								share2_1 = 0
@@ -850,11 +850,11 @@ func glass_drawKernel_Scalar(t *cxTile) {
 							outer2 := (outer2_1 * 16711720) + (share2 * 15728684)
 							inner2 := (outer2_1 * 46080) + (share2 * 20480)
 							blend2_5 := ((outer2 >> 7) & 16711935) | ((inner2 >> 7) & 65280)
-//line Glass.gradient:1
+//line Glass.gradient:944129
 							gradient_4 = blend2_5
 						} else {
 							gradient_6 := third - 2
-//line Glass.blend:1
+//line Glass.blend:921192
 							share3_1 := gradient_6
 							if 0 > gradient_6 {
 								share3_1 = 0
@@ -868,20 +868,20 @@ func glass_drawKernel_Scalar(t *cxTile) {
 							outer3 := (outer3_1 * 15728684) + (share3 * 11534436)
 							inner3 := (outer3_1 * 20480) + (share3 * 7168)
 							blend3_5 := ((outer3 >> 7) & 16711935) | ((inner3 >> 7) & 65280)
-//line Glass.gradient:1
+//line Glass.gradient:944129
 							gradient_4 = blend3_5
 						}
 						gradient_2 = gradient_4
 					}
-//line Glass.draw:1
+//line Glass.draw:756118
 					tint = gradient_2
 				} else {
 					draw_12 := draw_11 - 1
-//line Glass.gradient:1
+//line Glass.gradient:944129
 					third2 := float32(draw_12 * 3)
 					var gradient2_2 int32
 					if third2 < 1 {
-//line Glass.blend:1
+//line Glass.blend:921192
 						share4_1 := third2
 						if 0 > third2 {
 							share4_1 = 0
@@ -895,13 +895,13 @@ func glass_drawKernel_Scalar(t *cxTile) {
 						outer4 := (outer4_1 * 11534436) + (share4 * 4718768)
 						inner4 := (outer4_1 * 7168) + (share4 * 12288)
 						blend4_5 := ((outer4 >> 7) & 16711935) | ((inner4 >> 7) & 65280)
-//line Glass.gradient:1
+//line Glass.gradient:944129
 						gradient2_2 = blend4_5
 					} else {
 						var gradient2_4 int32
 						if third2 < 2 {
 							gradient2_5 := third2 - 1
-//line Glass.blend:1
+//line Glass.blend:921192
 							share5_1 := gradient2_5
 							if 0 > gradient2_5 {
 								share5_1 = 0
@@ -915,11 +915,11 @@ func glass_drawKernel_Scalar(t *cxTile) {
 							outer5 := (outer5_1 * 4718768) + (share5 * 1310920)
 							inner5 := (outer5_1 * 12288) + (share5 * 30720)
 							blend5_5 := ((outer5 >> 7) & 16711935) | ((inner5 >> 7) & 65280)
-//line Glass.gradient:1
+//line Glass.gradient:944129
 							gradient2_4 = blend5_5
 						} else {
 							gradient2_6 := third2 - 2
-//line Glass.blend:1
+//line Glass.blend:921192
 							share6_1 := gradient2_6
 							if 0 > gradient2_6 {
 								share6_1 = 0
@@ -933,46 +933,46 @@ func glass_drawKernel_Scalar(t *cxTile) {
 							outer6 := (outer6_1 * 1310920) + (share6 * 1048728)
 							inner6 := (outer6_1 * 30720) + (share6 * 43008)
 							blend6_5 := ((outer6 >> 7) & 16711935) | ((inner6 >> 7) & 65280)
-//line Glass.gradient:1
+//line Glass.gradient:944129
 							gradient2_4 = blend6_5
 						}
 						gradient2_2 = gradient2_4
 					}
-//line Glass.draw:1
+//line Glass.draw:756118
 					tint = gradient2_2
 				}
-//line Glass.blend:1
+//line Glass.blend:921192
 				outer7 := (outer7_1 * 1048608) + (share7 * (tint & 16711935))
 				inner7 := (share7 * (tint & 65280)) + (outer7_1 << 11)
 				lit := ((outer7 >> 7) & 16711935) | ((inner7 >> 7) & 65280)
-//line Glass.shine:1
+//line Glass.shine:614641
 				shine_4 := draw_9 + float32(float32(lit>>16)/255)
-//line Glass.rgb:1
+//line Glass.rgb:613027
 				rgb_1 := shine_4
 				if 1 < shine_4 {
 					rgb_1 = 1
 				}
-//line Glass.shine:1
+//line Glass.shine:614641
 				shine_10 := float32(draw_9*0.9411765) + float32(float32((lit>>8)&255)/255)
-//line Glass.rgb:1
+//line Glass.rgb:613027
 				rgb_6 := shine_10
 				if 1 < shine_10 {
 					rgb_6 = 1
 				}
 				rgb_11 := (int32(float32(rgb_1*255)+0.5) << 16) + (int32(float32(rgb_6*255)+0.5) << 8)
-//line Glass.shine:1
+//line Glass.shine:614641
 				shine_15 := float32(draw_9*0.8156863) + float32(float32(lit&255)/255)
-//line Glass.rgb:1
+//line Glass.rgb:613027
 				rgb_12 := shine_15
 				if 1 < shine_15 {
 					rgb_12 = 1
 				}
 				rgb_16 := rgb_11 + int32(float32(rgb_12*255)+0.5)
-//line Glass.blend:1
+//line Glass.blend:921192
 				outer8 := (outer8_1 * 786450) + (share8 * (rgb_16 & 16711935))
 				inner8 := (outer8_1 * 2560) + (share8 * (rgb_16 & 65280))
 				blend8_5 := ((outer8 >> 7) & 16711935) | ((inner8 >> 7) & 65280)
-//line Glass.draw:1
+//line Glass.draw:756118
 				if at := uint(uint32(draw_7)); at < uint(len(pixels)) {
 					pixels[at] = blend8_5
 				}

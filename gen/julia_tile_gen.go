@@ -13,7 +13,6 @@ var julia_drawKernel = cxKernel{shape: julia_drawKernel_shape, scalar: cxCode{ru
 
 type julia_drawKernel_vectors struct{}
 
-//line Julia.draw:1
 func julia_drawKernel_shape(t *cxTile) cxShape {
 	width := int32(t.uniforms[0])
 	width_1 := 0 < width
@@ -21,12 +20,12 @@ func julia_drawKernel_shape(t *cxTile) cxShape {
 	return cxShape{width_1, threads, width, 1, 0}
 }
 
-//line Julia.draw:1
 func julia_drawKernel_Scalar(t *cxTile) {
 	budget := cxBudget
 	_ = budget
 	var xTable [1024]float32
 	pixels := t.buffers[0]
+//line Julia.draw:764119
 	width := int32(t.uniforms[0])
 	x_1 := width / 2
 	scale := float32(2.3 / float32(width))
@@ -107,7 +106,7 @@ func julia_drawKernel_Scalar(t *cxTile) {
 			column_2 := t.column + int32(column)
 			draw_2 := column_2 + draw_1
 			x_4 := xTable[column]
-//line Julia.escape:1
+//line Julia.escape:998960
 			x2 := x_4
 			y2 := y
 			turns2_1 := int32(0)
@@ -132,25 +131,25 @@ func julia_drawKernel_Scalar(t *cxTile) {
 			} else {
 				turns_94 = escape_9
 			}
-//line Julia.draw:1
+//line Julia.draw:764119
 			draw_3 := turns_94 < 64
-//line Julia.gradient:1
+//line Julia.gradient:998174
 			gradient_1 := turns_94 < 21.333334
 			gradient2_1 := turns_94 < 96
-//line Julia.draw:1
+//line Julia.draw:764119
 			colour_1 := gradient2_1
 			if draw_3 {
 				colour_1 = gradient_1
 			}
 			t_1 := float32(turns_94 / 160)
 			draw_4 := float32(t_1 / 0.4)
-//line Julia.gradient:1
+//line Julia.gradient:998174
 			third := float32(draw_4 * 3)
-//line Julia.draw:1
+//line Julia.draw:764119
 			draw_6 := float32((t_1 - 0.4) / 0.6)
-//line Julia.gradient:1
+//line Julia.gradient:998174
 			third2 := float32(draw_6 * 3)
-//line Julia.draw:1
+//line Julia.draw:764119
 			var colour int32
 			if colour_1 {
 				var colour_2 int32
@@ -158,7 +157,7 @@ func julia_drawKernel_Scalar(t *cxTile) {
 				var colour_4 int32
 				var colour_5 int32
 				if draw_3 {
-//line Julia.blend:1
+//line Julia.blend:249234
 					share_1 := third
 					if 0 > third {
 						share_1 = 0
@@ -178,13 +177,13 @@ func julia_drawKernel_Scalar(t *cxTile) {
 					outer_3 := share * 1769557
 					inner_1 := outer_1 * 768
 					inner_2 := share * 6656
-//line Julia.draw:1
+//line Julia.draw:764119
 					colour_2 = outer_2
 					colour_3 = outer_3
 					colour_4 = inner_1
 					colour_5 = inner_2
 				} else {
-//line Julia.blend:1
+//line Julia.blend:249234
 					share4_1 := third2
 					if 0 > third2 {
 						share4_1 = 0
@@ -204,7 +203,7 @@ func julia_drawKernel_Scalar(t *cxTile) {
 					outer4_3 := share4 * 16711876
 					inner4_1 := outer4_1 * 39424
 					inner4_2 := share4 * 62208
-//line Julia.draw:1
+//line Julia.draw:764119
 					colour_2 = outer4_2
 					colour_3 = outer4_3
 					colour_4 = inner4_1
@@ -213,10 +212,10 @@ func julia_drawKernel_Scalar(t *cxTile) {
 				colour_12 := (((colour_2 + colour_3) >> 7) & 16711935) | (((colour_4 + colour_5) >> 7) & 65280)
 				colour = colour_12
 			} else {
-//line Julia.gradient:1
+//line Julia.gradient:998174
 				gradient_2 := turns_94 < 42.666668
 				gradient2_2 := turns_94 < 128.00002
-//line Julia.draw:1
+//line Julia.draw:764119
 				colour_13 := gradient2_2
 				if draw_3 {
 					colour_13 = gradient_2
@@ -228,9 +227,9 @@ func julia_drawKernel_Scalar(t *cxTile) {
 					var colour_17 int32
 					var colour_18 int32
 					if draw_3 {
-//line Julia.gradient:1
+//line Julia.gradient:998174
 						gradient_3 := third - 1
-//line Julia.blend:1
+//line Julia.blend:249234
 						share2_1 := gradient_3
 						if 0 > gradient_3 {
 							share2_1 = 0
@@ -250,15 +249,15 @@ func julia_drawKernel_Scalar(t *cxTile) {
 						outer2_3 := share2 * 10485876
 						inner2_1 := outer2_1 * 6656
 						inner2_2 := share2 * 11264
-//line Julia.draw:1
+//line Julia.draw:764119
 						colour_15 = outer2_2
 						colour_16 = outer2_3
 						colour_17 = inner2_1
 						colour_18 = inner2_2
 					} else {
-//line Julia.gradient:1
+//line Julia.gradient:998174
 						gradient2_3 := third2 - 1
-//line Julia.blend:1
+//line Julia.blend:249234
 						share5_1 := gradient2_3
 						if 0 > gradient2_3 {
 							share5_1 = 0
@@ -278,7 +277,7 @@ func julia_drawKernel_Scalar(t *cxTile) {
 						outer5_3 := share5 * 5177561
 						inner5_1 := outer5_1 * 62208
 						inner5_2 := share5 * 49920
-//line Julia.draw:1
+//line Julia.draw:764119
 						colour_15 = outer5_2
 						colour_16 = outer5_3
 						colour_17 = inner5_1
@@ -292,9 +291,9 @@ func julia_drawKernel_Scalar(t *cxTile) {
 					var colour_28 int32
 					var colour_29 int32
 					if draw_3 {
-//line Julia.gradient:1
+//line Julia.gradient:998174
 						gradient_4 := third - 2
-//line Julia.blend:1
+//line Julia.blend:249234
 						share3_1 := gradient_4
 						if 0 > gradient_4 {
 							share3_1 = 0
@@ -314,15 +313,15 @@ func julia_drawKernel_Scalar(t *cxTile) {
 						outer3_3 := share3 * 16711740
 						inner3_1 := outer3_1 * 11264
 						inner3_2 := share3 * 39424
-//line Julia.draw:1
+//line Julia.draw:764119
 						colour_26 = outer3_2
 						colour_27 = outer3_3
 						colour_28 = inner3_1
 						colour_29 = inner3_2
 					} else {
-//line Julia.gradient:1
+//line Julia.gradient:998174
 						gradient2_4 := third2 - 2
-//line Julia.blend:1
+//line Julia.blend:249234
 						share6_1 := gradient2_4
 						if 0 > gradient2_4 {
 							share6_1 = 0
@@ -342,7 +341,7 @@ func julia_drawKernel_Scalar(t *cxTile) {
 						outer6_3 := share6 * 786504
 						inner6_1 := outer6_1 * 49920
 						inner6_2 := share6 * 7168
-//line Julia.draw:1
+//line Julia.draw:764119
 						colour_26 = outer6_2
 						colour_27 = outer6_3
 						colour_28 = inner6_1

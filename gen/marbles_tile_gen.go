@@ -29,13 +29,11 @@ var marbles_drawKernel_finishesColourZTable = [...]int32{1050253722, 1031127695,
 
 var marbles_drawKernel_finishesMirrorTable = [...]int32{1061997773, 1034147594, 1036831949, 1036831949, 1036831949, 1036831949, 1036831949}
 
-//line Marbles.draw:1
 func marbles_drawKernel_shape(t *cxTile) cxShape {
 	threads := t.threads[0]
 	return cxShape{true, threads, 640, 1, 0}
 }
 
-//line Marbles.draw:1
 func marbles_drawKernel_Scalar(t *cxTile) {
 	budget := cxBudget
 	_ = budget
@@ -53,21 +51,21 @@ func marbles_drawKernel_Scalar(t *cxTile) {
 	finishesColourY := cxFloats(t.buffers[6])
 	finishesColourZ := cxFloats(t.buffers[7])
 	pixels := t.buffers[0]
-//line Marbles.reach:1
+//line Marbles.reach:977104
 	for turn5 := range uint(7) {
 		insideTurn := int32(turn5)
-//line Marbles.nearest:1
+//line Marbles.nearest:423335
 		var distance_1 float32
 		if at := uint(uint32(insideTurn)); at < uint(len(ballsRadius)) {
 			distance_1 = ballsRadius[at]
 		}
-//line Marbles.reach:1
+//line Marbles.reach:977104
 		insideTable[turn5] = float32(distance_1 * distance_1)
 	}
-//line Marbles.draw:1
+//line Marbles.draw:818378
 	frame := int32(t.uniforms[0])
 	draw_2 := float32(float32(frame) * 0.008)
-//line Marbles.camera:1
+//line Marbles.camera:569126
 	var s_3 float32
 	if 1.717987e+10 <= float32(draw_2*draw_2) {
 		s_6 := float32(draw_2*0.0014084507) + 1.2582912e+07 - 1.2582912e+07
@@ -111,9 +109,9 @@ func marbles_drawKernel_Scalar(t *cxTile) {
 	}
 	for column := range int(t.columns) {
 		column_1 := t.column + int32(column)
-//line Marbles.draw:1
+//line Marbles.draw:818378
 		u := float32(float32(column_1+-320) / 640)
-//line Marbles.camera:1
+//line Marbles.camera:569126
 		alongX := float32(u*c) - s
 		cameraTable[column] = float32(alongX * alongX)
 		alongZ := float32(u*s) + c
@@ -123,21 +121,21 @@ func marbles_drawKernel_Scalar(t *cxTile) {
 	}
 	cameraFromX := float32(s * 5.8)
 	cameraFromZ := float32(c * -5.8)
-//line Marbles.draw:1
+//line Marbles.draw:818378
 	plane_1 := int32(0)
 	_ = plane_1
 	for row := range int(t.rows) {
 		row_1 := t.row + int32(row)
 		draw_3 := row_1 * 640
 		v := float32(float32(240-row_1) / 640)
-//line Marbles.camera:1
+//line Marbles.camera:569126
 		alongY := v - 0.17
 		camera_3 := float32(alongY * alongY)
-//line Marbles.draw:1
+//line Marbles.draw:818378
 		for column := range int(t.columns) {
 			column_2 := t.column + int32(column)
 			draw_4 := column_2 + draw_3
-//line Marbles.camera:1
+//line Marbles.camera:569126
 			camera_4 := cameraTable[column]
 			camera_6 := cameraTable_1[column]
 			camera_9 := float32(1 / float32(math.Sqrt(float64(camera_4+camera_3+camera_6))))
@@ -146,7 +144,7 @@ func marbles_drawKernel_Scalar(t *cxTile) {
 			scaleY := float32(camera_9 * alongY)
 			alongZ_2 := alongZTable[column]
 			scaleZ := float32(camera_9 * alongZ_2)
-//line Marbles.trace:1
+//line Marbles.trace:263597
 			rayFromX := cameraFromX
 			rayFromY := float32(1.7)
 			rayFromZ := cameraFromZ
@@ -160,7 +158,7 @@ func marbles_drawKernel_Scalar(t *cxTile) {
 			for turn4 := range uint(4) {
 				traceTurn := int32(turn4)
 				_ = traceTurn
-//line Marbles.cast:1
+//line Marbles.cast:271681
 				beyondTest := -0.001 < rayAlongY
 				var beyondTag int32
 				var cast_1 float32
@@ -175,7 +173,7 @@ func marbles_drawKernel_Scalar(t *cxTile) {
 					cast_1 = beyondFloor_2
 					beyondFloor = beyondFloor_2
 				}
-//line Marbles.nearest:1
+//line Marbles.nearest:423335
 				hitTag := beyondTag
 				hitFloor := beyondFloor
 				hitMarble0 := float32(0)
@@ -199,15 +197,15 @@ func marbles_drawKernel_Scalar(t *cxTile) {
 						for turn5 := range turns {
 							nearestTurn := int32(turn5)
 							distance_2 := ballsCentreXWindow[turn5*uint(ballsCentreXWindow_step)]
-//line Marbles.reach:1
+//line Marbles.reach:977104
 							offsetX := distance_2 - rayFromX
-//line Marbles.nearest:1
+//line Marbles.nearest:423335
 							distance_3 := ballsCentreYWindow[turn5*uint(ballsCentreYWindow_step)]
-//line Marbles.reach:1
+//line Marbles.reach:977104
 							offsetY := distance_3 - rayFromY
-//line Marbles.nearest:1
+//line Marbles.nearest:423335
 							distance_4 := ballsCentreZWindow[turn5*uint(ballsCentreZWindow_step)]
-//line Marbles.reach:1
+//line Marbles.reach:977104
 							offsetZ := distance_4 - rayFromZ
 							ahead := float32(offsetX*rayAlongX) + float32(offsetY*rayAlongY) + float32(offsetZ*rayAlongZ)
 							inside_7 := float32(offsetX*offsetX) + float32(offsetY*offsetY) + float32(offsetZ*offsetZ)
@@ -219,7 +217,7 @@ func marbles_drawKernel_Scalar(t *cxTile) {
 								reach_3 = 0
 							}
 							reach_5 := ahead - float32(math.Sqrt(float64(reach_3)))
-//line Marbles.nearest:1
+//line Marbles.nearest:423335
 							nearest_1 := 0.001 < reach_5
 							nearest_2 := false
 							if reach_1 {
@@ -260,21 +258,21 @@ func marbles_drawKernel_Scalar(t *cxTile) {
 							if at := uint(uint32(nearestTurn_1)); at < uint(len(ballsCentreX)) {
 								distance_5 = ballsCentreX[at]
 							}
-//line Marbles.reach:1
+//line Marbles.reach:977104
 							offsetX_1 := distance_5 - rayFromX
-//line Marbles.nearest:1
+//line Marbles.nearest:423335
 							var distance_6 float32
 							if at := uint(uint32(nearestTurn_1)); at < uint(len(ballsCentreY)) {
 								distance_6 = ballsCentreY[at]
 							}
-//line Marbles.reach:1
+//line Marbles.reach:977104
 							offsetY_1 := distance_6 - rayFromY
-//line Marbles.nearest:1
+//line Marbles.nearest:423335
 							var distance_7 float32
 							if at := uint(uint32(nearestTurn_1)); at < uint(len(ballsCentreZ)) {
 								distance_7 = ballsCentreZ[at]
 							}
-//line Marbles.reach:1
+//line Marbles.reach:977104
 							offsetZ_1 := distance_7 - rayFromZ
 							ahead_9 := float32(offsetX_1*rayAlongX) + float32(offsetY_1*rayAlongY) + float32(offsetZ_1*rayAlongZ)
 							inside_15 := float32(offsetX_1*offsetX_1) + float32(offsetY_1*offsetY_1) + float32(offsetZ_1*offsetZ_1)
@@ -286,7 +284,7 @@ func marbles_drawKernel_Scalar(t *cxTile) {
 								reach_8 = 0
 							}
 							reach_10 := ahead_9 - float32(math.Sqrt(float64(reach_8)))
-//line Marbles.nearest:1
+//line Marbles.nearest:423335
 							nearest_10 := 0.001 < reach_10
 							nearest_11 := false
 							if reach_6 {
@@ -321,12 +319,12 @@ func marbles_drawKernel_Scalar(t *cxTile) {
 						}
 					}
 				}
-//line Marbles.trace:1
+//line Marbles.trace:263597
 				trace_1 := hitTag == 0
 				if trace_1 {
 					break
 				}
-//line Marbles.surface:1
+//line Marbles.surface:465535
 				var surface_2 float32
 				if trace_1 {
 					surface_2 = 10000
@@ -398,7 +396,7 @@ func marbles_drawKernel_Scalar(t *cxTile) {
 					sFinishColourY = surface_8
 					sFinishColourZ = surface_9
 				} else {
-//line Marbles.tiles:1
+//line Marbles.tiles:119439
 					pale_1 := float32(atX * 5)
 					var pale_4 float32
 					if 1.717987e+10 <= float32(pale_1*pale_1) {
@@ -454,7 +452,7 @@ func marbles_drawKernel_Scalar(t *cxTile) {
 					pale_89 := pale_44 + pale_88
 					blur := float32(surface_2 * float32(surface_2*0.003))
 					pale_90 := -blur
-//line Marbles.ease:1
+//line Marbles.ease:327935
 					t_3 := float32((pale_89 - pale_90) / (blur - pale_90))
 					t_4 := t_3
 					if 0 > t_3 {
@@ -465,14 +463,14 @@ func marbles_drawKernel_Scalar(t *cxTile) {
 						t_5 = 1
 					}
 					pale := float32(float32(t_5*t_5) * (3 - float32(t_5*2)))
-//line Marbles.towards:1
+//line Marbles.towards:581876
 					scaleX4 := float32(pale * 0.485)
 					plusX := scaleX4 + 0.015
 					scaleY4 := float32(pale * 0.44)
 					plusY := scaleY4 + 0.02
 					scaleZ4 := float32(pale * 0.4)
 					plusZ := scaleZ4 + 0.04
-//line Marbles.surface:1
+//line Marbles.surface:465535
 					sFinishColourX = plusX
 					sNormalX = 0
 					sNormalY = 1
@@ -481,13 +479,13 @@ func marbles_drawKernel_Scalar(t *cxTile) {
 					sFinishColourY = plusY
 					sFinishColourZ = plusZ
 				}
-//line Marbles.matte:1
+//line Marbles.matte:299036
 				direct_5 := float32(sNormalX*-0.8) + float32(sNormalY*0.36) + float32(sNormalZ*0.48)
 				direct_6 := direct_5
 				if 0 > direct_5 {
 					direct_6 = 0
 				}
-//line Marbles.sunlight:1
+//line Marbles.sunlight:235799
 				light := float32(1)
 				{
 					turns := uint(7)
@@ -512,20 +510,20 @@ func marbles_drawKernel_Scalar(t *cxTile) {
 							const turn5 = uint(0)
 							sunlightTurn := int32(turn5)
 							_ = sunlightTurn
-//line Marbles.nearest:1
+//line Marbles.nearest:423335
 							distance_8 := ballsCentreXWindow_1[turn5*uint(ballsCentreXWindow_1_step)]
 							distance_9 := ballsCentreYWindow_1[turn5*uint(ballsCentreYWindow_1_step)]
 							distance_10 := ballsCentreZWindow_1[turn5*uint(ballsCentreZWindow_1_step)]
-//line Marbles.sunlight:1
+//line Marbles.sunlight:235799
 							offsetX2 := distance_8 - atX
 							offsetY2 := distance_9 - atY
 							offsetZ2 := distance_10 - atZ
 							ahead2 := float32(offsetX2*-0.8) + float32(offsetY2*0.36) + float32(offsetZ2*0.48)
 							var sunlightChoice float32
 							if 0 < ahead2 {
-//line Marbles.nearest:1
+//line Marbles.nearest:423335
 								distance_11 := ballsRadiusWindow[turn5*uint(ballsRadiusWindow_step)]
-//line Marbles.sunlight:1
+//line Marbles.sunlight:235799
 								clear_5 := float32(offsetX2*offsetX2) + float32(offsetY2*offsetY2) + float32(offsetZ2*offsetZ2)
 								clear_7 := clear_5 - float32(ahead2*ahead2)
 								clear_9 := clear_7
@@ -534,7 +532,7 @@ func marbles_drawKernel_Scalar(t *cxTile) {
 								}
 								clear_11 := float32(math.Sqrt(float64(clear_9))) - distance_11
 								sunlight_2 := float32(clear_11 / ahead2)
-//line Marbles.ease:1
+//line Marbles.ease:327935
 								t2_2 := float32((sunlight_2 - (-0.07)) / 0.14)
 								t2_3 := t2_2
 								if 0 > t2_2 {
@@ -545,7 +543,7 @@ func marbles_drawKernel_Scalar(t *cxTile) {
 									t2 = 1
 								}
 								ease2_4 := float32(float32(t2*t2) * (3 - float32(t2*2)))
-//line Marbles.sunlight:1
+//line Marbles.sunlight:235799
 								sunlightChoice = float32(light * ease2_4)
 							} else {
 								sunlightChoice = light
@@ -556,20 +554,20 @@ func marbles_drawKernel_Scalar(t *cxTile) {
 							const turn5 = uint(1)
 							sunlightTurn_1 := int32(turn5)
 							_ = sunlightTurn_1
-//line Marbles.nearest:1
+//line Marbles.nearest:423335
 							distance_12 := ballsCentreXWindow_1[turn5*uint(ballsCentreXWindow_1_step)]
 							distance_13 := ballsCentreYWindow_1[turn5*uint(ballsCentreYWindow_1_step)]
 							distance_14 := ballsCentreZWindow_1[turn5*uint(ballsCentreZWindow_1_step)]
-//line Marbles.sunlight:1
+//line Marbles.sunlight:235799
 							offsetX2_1 := distance_12 - atX
 							offsetY2_1 := distance_13 - atY
 							offsetZ2_1 := distance_14 - atZ
 							ahead2_9 := float32(offsetX2_1*-0.8) + float32(offsetY2_1*0.36) + float32(offsetZ2_1*0.48)
 							var sunlightChoice_1 float32
 							if 0 < ahead2_9 {
-//line Marbles.nearest:1
+//line Marbles.nearest:423335
 								distance_15 := ballsRadiusWindow[turn5*uint(ballsRadiusWindow_step)]
-//line Marbles.sunlight:1
+//line Marbles.sunlight:235799
 								clear_16 := float32(offsetX2_1*offsetX2_1) + float32(offsetY2_1*offsetY2_1) + float32(offsetZ2_1*offsetZ2_1)
 								clear_18 := clear_16 - float32(ahead2_9*ahead2_9)
 								clear_20 := clear_18
@@ -578,7 +576,7 @@ func marbles_drawKernel_Scalar(t *cxTile) {
 								}
 								clear_22 := float32(math.Sqrt(float64(clear_20))) - distance_15
 								sunlight_5 := float32(clear_22 / ahead2_9)
-//line Marbles.ease:1
+//line Marbles.ease:327935
 								t2_5 := float32((sunlight_5 - (-0.07)) / 0.14)
 								t2_6 := t2_5
 								if 0 > t2_5 {
@@ -589,7 +587,7 @@ func marbles_drawKernel_Scalar(t *cxTile) {
 									t2_7 = 1
 								}
 								ease2_8 := float32(float32(t2_7*t2_7) * (3 - float32(t2_7*2)))
-//line Marbles.sunlight:1
+//line Marbles.sunlight:235799
 								sunlightChoice_1 = float32(light * ease2_8)
 							} else {
 								sunlightChoice_1 = light
@@ -600,20 +598,20 @@ func marbles_drawKernel_Scalar(t *cxTile) {
 							const turn5 = uint(2)
 							sunlightTurn_2 := int32(turn5)
 							_ = sunlightTurn_2
-//line Marbles.nearest:1
+//line Marbles.nearest:423335
 							distance_16 := ballsCentreXWindow_1[turn5*uint(ballsCentreXWindow_1_step)]
 							distance_17 := ballsCentreYWindow_1[turn5*uint(ballsCentreYWindow_1_step)]
 							distance_18 := ballsCentreZWindow_1[turn5*uint(ballsCentreZWindow_1_step)]
-//line Marbles.sunlight:1
+//line Marbles.sunlight:235799
 							offsetX2_2 := distance_16 - atX
 							offsetY2_2 := distance_17 - atY
 							offsetZ2_2 := distance_18 - atZ
 							ahead2_14 := float32(offsetX2_2*-0.8) + float32(offsetY2_2*0.36) + float32(offsetZ2_2*0.48)
 							var sunlightChoice_2 float32
 							if 0 < ahead2_14 {
-//line Marbles.nearest:1
+//line Marbles.nearest:423335
 								distance_19 := ballsRadiusWindow[turn5*uint(ballsRadiusWindow_step)]
-//line Marbles.sunlight:1
+//line Marbles.sunlight:235799
 								clear_27 := float32(offsetX2_2*offsetX2_2) + float32(offsetY2_2*offsetY2_2) + float32(offsetZ2_2*offsetZ2_2)
 								clear_29 := clear_27 - float32(ahead2_14*ahead2_14)
 								clear_31 := clear_29
@@ -622,7 +620,7 @@ func marbles_drawKernel_Scalar(t *cxTile) {
 								}
 								clear_33 := float32(math.Sqrt(float64(clear_31))) - distance_19
 								sunlight_8 := float32(clear_33 / ahead2_14)
-//line Marbles.ease:1
+//line Marbles.ease:327935
 								t2_9 := float32((sunlight_8 - (-0.07)) / 0.14)
 								t2_10 := t2_9
 								if 0 > t2_9 {
@@ -633,7 +631,7 @@ func marbles_drawKernel_Scalar(t *cxTile) {
 									t2_11 = 1
 								}
 								ease2_12 := float32(float32(t2_11*t2_11) * (3 - float32(t2_11*2)))
-//line Marbles.sunlight:1
+//line Marbles.sunlight:235799
 								sunlightChoice_2 = float32(light * ease2_12)
 							} else {
 								sunlightChoice_2 = light
@@ -644,20 +642,20 @@ func marbles_drawKernel_Scalar(t *cxTile) {
 							const turn5 = uint(3)
 							sunlightTurn_3 := int32(turn5)
 							_ = sunlightTurn_3
-//line Marbles.nearest:1
+//line Marbles.nearest:423335
 							distance_20 := ballsCentreXWindow_1[turn5*uint(ballsCentreXWindow_1_step)]
 							distance_21 := ballsCentreYWindow_1[turn5*uint(ballsCentreYWindow_1_step)]
 							distance_22 := ballsCentreZWindow_1[turn5*uint(ballsCentreZWindow_1_step)]
-//line Marbles.sunlight:1
+//line Marbles.sunlight:235799
 							offsetX2_3 := distance_20 - atX
 							offsetY2_3 := distance_21 - atY
 							offsetZ2_3 := distance_22 - atZ
 							ahead2_19 := float32(offsetX2_3*-0.8) + float32(offsetY2_3*0.36) + float32(offsetZ2_3*0.48)
 							var sunlightChoice_3 float32
 							if 0 < ahead2_19 {
-//line Marbles.nearest:1
+//line Marbles.nearest:423335
 								distance_23 := ballsRadiusWindow[turn5*uint(ballsRadiusWindow_step)]
-//line Marbles.sunlight:1
+//line Marbles.sunlight:235799
 								clear_38 := float32(offsetX2_3*offsetX2_3) + float32(offsetY2_3*offsetY2_3) + float32(offsetZ2_3*offsetZ2_3)
 								clear_40 := clear_38 - float32(ahead2_19*ahead2_19)
 								clear_42 := clear_40
@@ -666,7 +664,7 @@ func marbles_drawKernel_Scalar(t *cxTile) {
 								}
 								clear_44 := float32(math.Sqrt(float64(clear_42))) - distance_23
 								sunlight_11 := float32(clear_44 / ahead2_19)
-//line Marbles.ease:1
+//line Marbles.ease:327935
 								t2_13 := float32((sunlight_11 - (-0.07)) / 0.14)
 								t2_14 := t2_13
 								if 0 > t2_13 {
@@ -677,7 +675,7 @@ func marbles_drawKernel_Scalar(t *cxTile) {
 									t2_15 = 1
 								}
 								ease2_16 := float32(float32(t2_15*t2_15) * (3 - float32(t2_15*2)))
-//line Marbles.sunlight:1
+//line Marbles.sunlight:235799
 								sunlightChoice_3 = float32(light * ease2_16)
 							} else {
 								sunlightChoice_3 = light
@@ -688,20 +686,20 @@ func marbles_drawKernel_Scalar(t *cxTile) {
 							const turn5 = uint(4)
 							sunlightTurn_4 := int32(turn5)
 							_ = sunlightTurn_4
-//line Marbles.nearest:1
+//line Marbles.nearest:423335
 							distance_24 := ballsCentreXWindow_1[turn5*uint(ballsCentreXWindow_1_step)]
 							distance_25 := ballsCentreYWindow_1[turn5*uint(ballsCentreYWindow_1_step)]
 							distance_26 := ballsCentreZWindow_1[turn5*uint(ballsCentreZWindow_1_step)]
-//line Marbles.sunlight:1
+//line Marbles.sunlight:235799
 							offsetX2_4 := distance_24 - atX
 							offsetY2_4 := distance_25 - atY
 							offsetZ2_4 := distance_26 - atZ
 							ahead2_24 := float32(offsetX2_4*-0.8) + float32(offsetY2_4*0.36) + float32(offsetZ2_4*0.48)
 							var sunlightChoice_4 float32
 							if 0 < ahead2_24 {
-//line Marbles.nearest:1
+//line Marbles.nearest:423335
 								distance_27 := ballsRadiusWindow[turn5*uint(ballsRadiusWindow_step)]
-//line Marbles.sunlight:1
+//line Marbles.sunlight:235799
 								clear_49 := float32(offsetX2_4*offsetX2_4) + float32(offsetY2_4*offsetY2_4) + float32(offsetZ2_4*offsetZ2_4)
 								clear_51 := clear_49 - float32(ahead2_24*ahead2_24)
 								clear_53 := clear_51
@@ -710,7 +708,7 @@ func marbles_drawKernel_Scalar(t *cxTile) {
 								}
 								clear_55 := float32(math.Sqrt(float64(clear_53))) - distance_27
 								sunlight_14 := float32(clear_55 / ahead2_24)
-//line Marbles.ease:1
+//line Marbles.ease:327935
 								t2_17 := float32((sunlight_14 - (-0.07)) / 0.14)
 								t2_18 := t2_17
 								if 0 > t2_17 {
@@ -721,7 +719,7 @@ func marbles_drawKernel_Scalar(t *cxTile) {
 									t2_19 = 1
 								}
 								ease2_20 := float32(float32(t2_19*t2_19) * (3 - float32(t2_19*2)))
-//line Marbles.sunlight:1
+//line Marbles.sunlight:235799
 								sunlightChoice_4 = float32(light * ease2_20)
 							} else {
 								sunlightChoice_4 = light
@@ -732,20 +730,20 @@ func marbles_drawKernel_Scalar(t *cxTile) {
 							const turn5 = uint(5)
 							sunlightTurn_5 := int32(turn5)
 							_ = sunlightTurn_5
-//line Marbles.nearest:1
+//line Marbles.nearest:423335
 							distance_28 := ballsCentreXWindow_1[turn5*uint(ballsCentreXWindow_1_step)]
 							distance_29 := ballsCentreYWindow_1[turn5*uint(ballsCentreYWindow_1_step)]
 							distance_30 := ballsCentreZWindow_1[turn5*uint(ballsCentreZWindow_1_step)]
-//line Marbles.sunlight:1
+//line Marbles.sunlight:235799
 							offsetX2_5 := distance_28 - atX
 							offsetY2_5 := distance_29 - atY
 							offsetZ2_5 := distance_30 - atZ
 							ahead2_29 := float32(offsetX2_5*-0.8) + float32(offsetY2_5*0.36) + float32(offsetZ2_5*0.48)
 							var sunlightChoice_5 float32
 							if 0 < ahead2_29 {
-//line Marbles.nearest:1
+//line Marbles.nearest:423335
 								distance_31 := ballsRadiusWindow[turn5*uint(ballsRadiusWindow_step)]
-//line Marbles.sunlight:1
+//line Marbles.sunlight:235799
 								clear_60 := float32(offsetX2_5*offsetX2_5) + float32(offsetY2_5*offsetY2_5) + float32(offsetZ2_5*offsetZ2_5)
 								clear_62 := clear_60 - float32(ahead2_29*ahead2_29)
 								clear_64 := clear_62
@@ -754,7 +752,7 @@ func marbles_drawKernel_Scalar(t *cxTile) {
 								}
 								clear_66 := float32(math.Sqrt(float64(clear_64))) - distance_31
 								sunlight_17 := float32(clear_66 / ahead2_29)
-//line Marbles.ease:1
+//line Marbles.ease:327935
 								t2_21 := float32((sunlight_17 - (-0.07)) / 0.14)
 								t2_22 := t2_21
 								if 0 > t2_21 {
@@ -765,7 +763,7 @@ func marbles_drawKernel_Scalar(t *cxTile) {
 									t2_23 = 1
 								}
 								ease2_24 := float32(float32(t2_23*t2_23) * (3 - float32(t2_23*2)))
-//line Marbles.sunlight:1
+//line Marbles.sunlight:235799
 								sunlightChoice_5 = float32(light * ease2_24)
 							} else {
 								sunlightChoice_5 = light
@@ -776,20 +774,20 @@ func marbles_drawKernel_Scalar(t *cxTile) {
 							const turn5 = uint(6)
 							sunlightTurn_6 := int32(turn5)
 							_ = sunlightTurn_6
-//line Marbles.nearest:1
+//line Marbles.nearest:423335
 							distance_32 := ballsCentreXWindow_1[turn5*uint(ballsCentreXWindow_1_step)]
 							distance_33 := ballsCentreYWindow_1[turn5*uint(ballsCentreYWindow_1_step)]
 							distance_34 := ballsCentreZWindow_1[turn5*uint(ballsCentreZWindow_1_step)]
-//line Marbles.sunlight:1
+//line Marbles.sunlight:235799
 							offsetX2_6 := distance_32 - atX
 							offsetY2_6 := distance_33 - atY
 							offsetZ2_6 := distance_34 - atZ
 							ahead2_34 := float32(offsetX2_6*-0.8) + float32(offsetY2_6*0.36) + float32(offsetZ2_6*0.48)
 							var sunlightChoice_6 float32
 							if 0 < ahead2_34 {
-//line Marbles.nearest:1
+//line Marbles.nearest:423335
 								distance_35 := ballsRadiusWindow[turn5*uint(ballsRadiusWindow_step)]
-//line Marbles.sunlight:1
+//line Marbles.sunlight:235799
 								clear_71 := float32(offsetX2_6*offsetX2_6) + float32(offsetY2_6*offsetY2_6) + float32(offsetZ2_6*offsetZ2_6)
 								clear_73 := clear_71 - float32(ahead2_34*ahead2_34)
 								clear_75 := clear_73
@@ -798,7 +796,7 @@ func marbles_drawKernel_Scalar(t *cxTile) {
 								}
 								clear_77 := float32(math.Sqrt(float64(clear_75))) - distance_35
 								sunlight_20 := float32(clear_77 / ahead2_34)
-//line Marbles.ease:1
+//line Marbles.ease:327935
 								t2_25 := float32((sunlight_20 - (-0.07)) / 0.14)
 								t2_26 := t2_25
 								if 0 > t2_25 {
@@ -809,7 +807,7 @@ func marbles_drawKernel_Scalar(t *cxTile) {
 									t2_27 = 1
 								}
 								ease2_28 := float32(float32(t2_27*t2_27) * (3 - float32(t2_27*2)))
-//line Marbles.sunlight:1
+//line Marbles.sunlight:235799
 								sunlightChoice_6 = float32(light * ease2_28)
 							} else {
 								sunlightChoice_6 = light
@@ -820,7 +818,7 @@ func marbles_drawKernel_Scalar(t *cxTile) {
 					} else {
 						for turn5 := range uint(7) {
 							sunlightTurn_7 := int32(turn5)
-//line Marbles.nearest:1
+//line Marbles.nearest:423335
 							var distance_36 float32
 							if at := uint(uint32(sunlightTurn_7)); at < uint(len(ballsCentreX)) {
 								distance_36 = ballsCentreX[at]
@@ -833,19 +831,19 @@ func marbles_drawKernel_Scalar(t *cxTile) {
 							if at := uint(uint32(sunlightTurn_7)); at < uint(len(ballsCentreZ)) {
 								distance_38 = ballsCentreZ[at]
 							}
-//line Marbles.sunlight:1
+//line Marbles.sunlight:235799
 							offsetX2_7 := distance_36 - atX
 							offsetY2_7 := distance_37 - atY
 							offsetZ2_7 := distance_38 - atZ
 							ahead2_39 := float32(offsetX2_7*-0.8) + float32(offsetY2_7*0.36) + float32(offsetZ2_7*0.48)
 							var sunlightChoice_7 float32
 							if 0 < ahead2_39 {
-//line Marbles.nearest:1
+//line Marbles.nearest:423335
 								var distance_39 float32
 								if at := uint(uint32(sunlightTurn_7)); at < uint(len(ballsRadius)) {
 									distance_39 = ballsRadius[at]
 								}
-//line Marbles.sunlight:1
+//line Marbles.sunlight:235799
 								clear_82 := float32(offsetX2_7*offsetX2_7) + float32(offsetY2_7*offsetY2_7) + float32(offsetZ2_7*offsetZ2_7)
 								clear_84 := clear_82 - float32(ahead2_39*ahead2_39)
 								clear_86 := clear_84
@@ -854,7 +852,7 @@ func marbles_drawKernel_Scalar(t *cxTile) {
 								}
 								clear_88 := float32(math.Sqrt(float64(clear_86))) - distance_39
 								sunlight_23 := float32(clear_88 / ahead2_39)
-//line Marbles.ease:1
+//line Marbles.ease:327935
 								t2_29 := float32((sunlight_23 - (-0.07)) / 0.14)
 								t2_30 := t2_29
 								if 0 > t2_29 {
@@ -865,7 +863,7 @@ func marbles_drawKernel_Scalar(t *cxTile) {
 									t2_31 = 1
 								}
 								ease2_32 := float32(float32(t2_31*t2_31) * (3 - float32(t2_31*2)))
-//line Marbles.sunlight:1
+//line Marbles.sunlight:235799
 								sunlightChoice_7 = float32(light * ease2_32)
 							} else {
 								sunlightChoice_7 = light
@@ -874,14 +872,14 @@ func marbles_drawKernel_Scalar(t *cxTile) {
 						}
 					}
 				}
-//line Marbles.matte:1
+//line Marbles.matte:299036
 				direct := float32(direct_6 * light)
 				scaleX6 := float32(direct * 1.9)
 				matte_2 := float32(sNormalY*0.3) + 0.7
 				scaleX7 := float32(matte_2 * 0.2)
 				plusX2 := scaleX6 + scaleX7
 				timesX := float32(sFinishColourX * plusX2)
-//line Marbles.trace:1
+//line Marbles.trace:263597
 				facing := float32(rayAlongX*sNormalX) + float32(rayAlongY*sNormalY) + float32(rayAlongZ*sNormalZ)
 				edge_1 := facing + 1
 				edge := float32(edge_1 * edge_1)
@@ -897,19 +895,19 @@ func marbles_drawKernel_Scalar(t *cxTile) {
 				onwardAlongY := rayAlongY - scaleY5
 				scaleZ5 := float32(sNormalZ * trace_4)
 				onwardAlongZ := rayAlongZ - scaleZ5
-//line Marbles.matte:1
+//line Marbles.matte:299036
 				scaleY6 := float32(direct * 1.3)
 				plusY2 := scaleX7 + scaleY6
 				timesY := float32(sFinishColourY * plusY2)
-//line Marbles.trace:1
+//line Marbles.trace:263597
 				scaleY8 := float32(trace_3 * timesY)
 				plusY3 := seenY + scaleY8
-//line Marbles.matte:1
+//line Marbles.matte:299036
 				scaleZ6 := float32(direct * 0.8)
 				scaleZ7 := float32(matte_2 * 0.32)
 				plusZ2 := scaleZ6 + scaleZ7
 				timesZ := float32(sFinishColourZ * plusZ2)
-//line Marbles.trace:1
+//line Marbles.trace:263597
 				scaleZ8 := float32(trace_3 * timesZ)
 				plusZ3 := seenZ + scaleZ8
 				rayFromX, rayFromY, rayFromZ, rayAlongX, rayAlongY, rayAlongZ, share, seenX, seenY, seenZ = atX, atY, atZ, onwardAlongX, onwardAlongY, onwardAlongZ, trace_2, plusX3, plusY3, plusZ3
@@ -919,7 +917,7 @@ func marbles_drawKernel_Scalar(t *cxTile) {
 					}
 				}
 			}
-//line Marbles.sky:1
+//line Marbles.sky:578961
 			near_5 := float32(rayAlongX*-0.8) + float32(rayAlongY*0.36) + float32(rayAlongZ*0.48)
 			near := near_5
 			if 0 > near_5 {
@@ -933,22 +931,22 @@ func marbles_drawKernel_Scalar(t *cxTile) {
 			}
 			haze := float32(1 / (float32(haze_2*5) + 1))
 			sky_1 := float32(haze * haze)
-//line Marbles.towards:1
+//line Marbles.towards:581876
 			scaleX9 := float32(sky_1 * 0.99)
 			plusX4 := scaleX9 + 0.01
-//line Marbles.sky:1
+//line Marbles.sky:578961
 			plusX5 := glow + plusX4
-//line Marbles.trace:1
+//line Marbles.trace:263597
 			scaleX11 := float32(share * plusX5)
 			plusX6 := seenX + scaleX11
-//line Marbles.draw:1
+//line Marbles.draw:818378
 			draw_7 := float32(plusX6 / (float32(plusX6*0.6) + 0.55))
 			draw_9 := draw_7
 			if draw_7 <= 0 {
 				draw_9 = 0
 			}
 			draw_10 := float32(math.Sqrt(float64(draw_9)))
-//line Marbles.rgb:1
+//line Marbles.rgb:243680
 			rgb_1 := draw_10
 			if 1 < draw_10 {
 				rgb_1 = 1
@@ -958,23 +956,23 @@ func marbles_drawKernel_Scalar(t *cxTile) {
 			if rgb_3 > 0 {
 				rgb_4 = rgb_3
 			}
-//line Marbles.towards:1
+//line Marbles.towards:581876
 			scaleY9 := float32(sky_1 * 0.36999997)
 			plusY4 := scaleY9 + 0.05
-//line Marbles.sky:1
+//line Marbles.sky:578961
 			scaleY10 := float32(glow * 0.62)
 			plusY5 := plusY4 + scaleY10
-//line Marbles.trace:1
+//line Marbles.trace:263597
 			scaleY11 := float32(share * plusY5)
 			plusY6 := seenY + scaleY11
-//line Marbles.draw:1
+//line Marbles.draw:818378
 			draw_13 := float32(plusY6 / (float32(plusY6*0.6) + 0.55))
 			draw_15 := draw_13
 			if draw_13 <= 0 {
 				draw_15 = 0
 			}
 			draw_16 := float32(math.Sqrt(float64(draw_15)))
-//line Marbles.rgb:1
+//line Marbles.rgb:243680
 			rgb_7 := draw_16
 			if 1 < draw_16 {
 				rgb_7 = 1
@@ -984,23 +982,23 @@ func marbles_drawKernel_Scalar(t *cxTile) {
 			if rgb_9 > 0 {
 				rgb_10 = rgb_9
 			}
-//line Marbles.towards:1
+//line Marbles.towards:581876
 			scaleZ9 := float32(sky_1 * 0)
 			plusZ4 := scaleZ9 + 0.26
-//line Marbles.sky:1
+//line Marbles.sky:578961
 			scaleZ10 := float32(glow * 0.3)
 			plusZ5 := plusZ4 + scaleZ10
-//line Marbles.trace:1
+//line Marbles.trace:263597
 			scaleZ11 := float32(share * plusZ5)
 			plusZ6 := seenZ + scaleZ11
-//line Marbles.draw:1
+//line Marbles.draw:818378
 			draw_19 := float32(plusZ6 / (float32(plusZ6*0.6) + 0.55))
 			draw_21 := draw_19
 			if draw_19 <= 0 {
 				draw_21 = 0
 			}
 			draw_22 := float32(math.Sqrt(float64(draw_21)))
-//line Marbles.rgb:1
+//line Marbles.rgb:243680
 			rgb_14 := draw_22
 			if 1 < draw_22 {
 				rgb_14 = 1
@@ -1011,7 +1009,7 @@ func marbles_drawKernel_Scalar(t *cxTile) {
 				rgb_17 = rgb_16
 			}
 			rgb_19 := (int32(rgb_4) << 16) + (int32(rgb_10) << 8) + int32(rgb_17)
-//line Marbles.draw:1
+//line Marbles.draw:818378
 			if at := uint(uint32(draw_4)); at < uint(len(pixels)) {
 				pixels[at] = rgb_19
 			}

@@ -13,13 +13,11 @@ var nebula_drawKernel = cxKernel{shape: nebula_drawKernel_shape, scalar: cxCode{
 
 type nebula_drawKernel_vectors struct{}
 
-//line Nebula.draw:1
 func nebula_drawKernel_shape(t *cxTile) cxShape {
 	threads := t.threads[0]
 	return cxShape{true, threads, 640, 1, 0}
 }
 
-//line Nebula.draw:1
 func nebula_drawKernel_Scalar(t *cxTile) {
 	budget := cxBudget
 	_ = budget
@@ -45,52 +43,53 @@ func nebula_drawKernel_Scalar(t *cxTile) {
 	var cloud2Table_1 [640]float32
 	var colourTable [640]float32
 	pixels := t.buffers[0]
+//line Nebula.draw:221760
 	frame := int32(t.uniforms[0])
 	time := float32(float32(frame) * 0.003)
 	for column := range int(t.columns) {
 		column_1 := t.column + int32(column)
-//line Nebula.stars:1
+//line Nebula.stars:368487
 		i4_1 := int32(uint32(column_1) / uint32(13))
 		i4Table[column] = i4_1
-//line Nebula.chance:1
+//line Nebula.chance:358088
 		chance13_2 := (i4_1 + 5399) * 25033
 		chance13Table[column] = (chance13_2 ^ (chance13_2 >> 11)) & 65535
-//line Nebula.stars:1
+//line Nebula.stars:368487
 		dxTable[column] = float32(column_1 - (i4_1 * 13))
 		i5_1 := int32(uint32(column_1) / uint32(29))
 		i5Table[column] = i5_1
-//line Nebula.chance:1
+//line Nebula.chance:358088
 		chance16_2 := (i5_1 + 6999) * 25033
 		chance16Table[column] = (chance16_2 ^ (chance16_2 >> 11)) & 65535
-//line Nebula.stars:1
+//line Nebula.stars:368487
 		dx2Table[column] = float32(column_1 - (i5_1 * 29))
 		i6_1 := int32(uint32(column_1) / uint32(83))
 		i6Table[column] = i6_1
-//line Nebula.chance:1
+//line Nebula.chance:358088
 		chance19_2 := (i6_1 + 12399) * 25033
 		chance19Table[column] = (chance19_2 ^ (chance19_2 >> 11)) & 65535
-//line Nebula.stars:1
+//line Nebula.stars:368487
 		dx3Table[column] = float32(column_1 - (i6_1 * 83))
-//line Nebula.draw:1
+//line Nebula.draw:221760
 		colour_2 := float32(float32(column_1) / 190)
-//line Nebula.gas:1
+//line Nebula.gas:886001
 		laneTable[column] = float32(colour_2 * 0.5)
 		pushX_1 := colour_2 + time
-//line Nebula.noise:1
+//line Nebula.noise:884660
 		i_1 := int32(pushX_1)
 		i_4 := i_1 + -1
 		i := i_1
 		if pushX_1 < float32(i_1) {
 			i = i_4
 		}
-//line Nebula.chance:1
+//line Nebula.chance:358088
 		chance_3 := ((i + 4099) & 65535) * 25033
 		chanceTable[column] = (chance_3 ^ (chance_3 >> 11)) & 65535
 		chance2_3 := ((i + 4100) & 65535) * 25033
 		chance2Table[column] = (chance2_3 ^ (chance2_3 >> 11)) & 65535
-//line Nebula.noise:1
+//line Nebula.noise:884660
 		u_2 := pushX_1 - float32(i)
-//line Nebula.ease:1
+//line Nebula.ease:638297
 		t_1 := u_2
 		if 0 > u_2 {
 			t_1 = 0
@@ -101,26 +100,26 @@ func nebula_drawKernel_Scalar(t *cxTile) {
 		}
 		u := float32(float32(t_2*t_2) * (3 - float32(t_2*2)))
 		uTable[column] = u
-//line Nebula.cloud:1
+//line Nebula.cloud:922351
 		cloudTable[column] = float32(pushX_1 * 1.2)
 		cloudTable_1[column] = float32(pushX_1 * 1.6)
-//line Nebula.gas:1
+//line Nebula.gas:886001
 		pushY_1 := colour_2 + 23
-//line Nebula.noise:1
+//line Nebula.noise:884660
 		i2_1 := int32(pushY_1)
 		i2_4 := i2_1 + -1
 		i2 := i2_1
 		if pushY_1 < float32(i2_1) {
 			i2 = i2_4
 		}
-//line Nebula.chance:1
+//line Nebula.chance:358088
 		chance5_2 := (i2 + 4099) * 25033
 		chance5Table[column] = (chance5_2 ^ (chance5_2 >> 11)) & 65535
 		chance6_2 := (i2 + 4100) * 25033
 		chance6Table[column] = (chance6_2 ^ (chance6_2 >> 11)) & 65535
-//line Nebula.noise:1
+//line Nebula.noise:884660
 		u2_2 := pushY_1 - float32(i2)
-//line Nebula.ease:1
+//line Nebula.ease:638297
 		t3_1 := u2_2
 		if 0 > u2_2 {
 			t3_1 = 0
@@ -131,57 +130,57 @@ func nebula_drawKernel_Scalar(t *cxTile) {
 		}
 		u2 := float32(float32(t3*t3) * (3 - float32(t3*2)))
 		u2Table[column] = u2
-//line Nebula.cloud:1
+//line Nebula.cloud:922351
 		cloud2Table[column] = float32(pushY_1 * 1.2)
 		cloud2Table_1[column] = float32(pushY_1 * 1.6)
-//line Nebula.draw:1
+//line Nebula.draw:221760
 		colourTable[column] = colour_2
 	}
-//line Nebula.stars:1
+//line Nebula.stars:368487
 	power_1 := float32(time * 30)
-//line Nebula.draw:1
+//line Nebula.draw:221760
 	plane_1 := int32(0)
 	_ = plane_1
 	for row := range int(t.rows) {
 		row_1 := t.row + int32(row)
 		draw_1 := row_1 * 640
 		draw_2 := int32(uint32(row_1) / uint32(13))
-//line Nebula.chance:1
+//line Nebula.chance:358088
 		chance15_1 := draw_2 + 5399
-//line Nebula.stars:1
+//line Nebula.stars:368487
 		luck_1 := draw_2 + 999
-//line Nebula.draw:1
+//line Nebula.draw:221760
 		draw_4 := row_1 + (draw_2 * -13)
-//line Nebula.stars:1
+//line Nebula.stars:368487
 		dy_1 := float32(draw_4)
-//line Nebula.chance:1
+//line Nebula.chance:358088
 		chance14_3 := ((draw_2 + 4099) & 65535) * 25033
 		chance14_7 := ((chance14_3 ^ (chance14_3 >> 11)) & 65535) + 1300
-//line Nebula.stars:1
+//line Nebula.stars:368487
 		j5 := int32(uint32(row_1) / uint32(29))
-//line Nebula.chance:1
+//line Nebula.chance:358088
 		chance18_1 := j5 + 6999
-//line Nebula.stars:1
+//line Nebula.stars:368487
 		luck2_1 := j5 + 999
 		dy2_3 := float32(row_1 - (j5 * 29))
-//line Nebula.chance:1
+//line Nebula.chance:358088
 		chance17_3 := ((j5 + 4099) & 65535) * 25033
 		chance17_7 := ((chance17_3 ^ (chance17_3 >> 11)) & 65535) + 2900
-//line Nebula.stars:1
+//line Nebula.stars:368487
 		j6 := int32(uint32(row_1) / uint32(83))
-//line Nebula.chance:1
+//line Nebula.chance:358088
 		chance21_1 := j6 + 12399
-//line Nebula.stars:1
+//line Nebula.stars:368487
 		luck3_1 := j6 + 999
 		dy3_3 := float32(row_1 - (j6 * 83))
-//line Nebula.chance:1
+//line Nebula.chance:358088
 		chance20_2 := (j6 + 4099) * 25033
 		chance20_6 := ((chance20_2 ^ (chance20_2 >> 11)) & 65535) + 8300
-//line Nebula.draw:1
+//line Nebula.draw:221760
 		colour_4 := float32(float32(row_1) / 190)
-//line Nebula.gas:1
+//line Nebula.gas:886001
 		pushX_2 := colour_4 + 11
-//line Nebula.noise:1
+//line Nebula.noise:884660
 		j_1 := int32(pushX_2)
 		j_4 := j_1 + -1
 		j := j_1
@@ -190,7 +189,7 @@ func nebula_drawKernel_Scalar(t *cxTile) {
 		}
 		noise_1 := j + 1
 		v_2 := pushX_2 - float32(j)
-//line Nebula.ease:1
+//line Nebula.ease:638297
 		t2_1 := v_2
 		if 0 > v_2 {
 			t2_1 = 0
@@ -200,12 +199,12 @@ func nebula_drawKernel_Scalar(t *cxTile) {
 			t2 = 1
 		}
 		v := float32(float32(t2*t2) * (3 - float32(t2*2)))
-//line Nebula.cloud:1
+//line Nebula.cloud:922351
 		cloud_3 := float32(pushX_2 * 1.6)
 		cloud_4 := float32(pushX_2 * 1.2)
-//line Nebula.gas:1
+//line Nebula.gas:886001
 		pushY_2 := colour_4 - time
-//line Nebula.noise:1
+//line Nebula.noise:884660
 		j2_1 := int32(pushY_2)
 		j2_4 := j2_1 + -1
 		j2 := j2_1
@@ -214,7 +213,7 @@ func nebula_drawKernel_Scalar(t *cxTile) {
 		}
 		noise2_1 := j2 + 1
 		v2_2 := pushY_2 - float32(j2)
-//line Nebula.ease:1
+//line Nebula.ease:638297
 		t4_1 := v2_2
 		if 0 > v2_2 {
 			t4_1 = 0
@@ -224,21 +223,21 @@ func nebula_drawKernel_Scalar(t *cxTile) {
 			t4 = 1
 		}
 		v2 := float32(float32(t4*t4) * (3 - float32(t4*2)))
-//line Nebula.cloud:1
+//line Nebula.cloud:922351
 		cloud2_3 := float32(pushY_2 * 1.6)
 		cloud2_4 := float32(pushY_2 * 1.2)
-//line Nebula.draw:1
+//line Nebula.draw:221760
 		for column := range int(t.columns) {
 			column_2 := t.column + int32(column)
 			draw_5 := column_2 + draw_1
-//line Nebula.stars:1
+//line Nebula.stars:368487
 			i4_2 := i4Table[column]
-//line Nebula.chance:1
+//line Nebula.chance:358088
 			chance15_4 := ((i4_2 + chance15_1) & 65535) * 25033
 			chance15_10 := ((((chance15_4 ^ (chance15_4 >> 11)) & 65535) + luck_1) & 65535) * 25033
 			chance15_14 := ((chance15_10 ^ (chance15_10 >> 11)) & 65535) * 25033
 			luck := float32(float32((chance15_14^(chance15_14>>11))&65535) * 1.5258789e-05)
-//line Nebula.stars:1
+//line Nebula.stars:368487
 			power_3 := float32(luck*500) + power_1
 			var power_6 float32
 			if 1.717987e+10 <= float32(power_3*power_3) {
@@ -267,38 +266,38 @@ func nebula_drawKernel_Scalar(t *cxTile) {
 			}
 			power := float32(float32((float32(power_46*3e-05)+0.0001)*169) / (1.06 - luck))
 			dx_4 := dxTable[column]
-//line Nebula.chance:1
+//line Nebula.chance:358088
 			chance13_6 := chance13Table[column]
 			chance13_9 := ((chance13_6 + draw_2) & 65535) * 25033
 			chance13_13 := ((chance13_9 ^ (chance13_9 >> 11)) & 65535) * 25033
 			chance13_18 := float32(float32((chance13_13^(chance13_13>>11))&65535) * 1.5258789e-05)
-//line Nebula.stars:1
+//line Nebula.stars:368487
 			dx := dx_4 - float32((float32(chance13_18*0.5)+0.25)*13)
 			stars_1 := float32(dx * dx)
-//line Nebula.chance:1
+//line Nebula.chance:358088
 			chance14_10 := ((i4_2 + chance14_7) & 65535) * 25033
 			chance14_14 := ((chance14_10 ^ (chance14_10 >> 11)) & 65535) * 25033
 			chance14_19 := float32(float32((chance14_14^(chance14_14>>11))&65535) * 1.5258789e-05)
-//line Nebula.stars:1
+//line Nebula.stars:368487
 			dy := dy_1 - float32((float32(chance14_19*0.5)+0.25)*13)
 			stars_3 := float32(dy * dy)
 			stars_7 := float32(math.Sqrt(float64(stars_1 + stars_3)))
-//line Nebula.ease:1
+//line Nebula.ease:638297
 			t8_2 := float32((stars_7 - 3.25) / -3.25)
 			t8 := t8_2
 			if 0 > t8_2 {
 				t8 = 0
 			}
 			ease8_4 := float32(float32(t8*t8) * (3 - float32(t8*2)))
-//line Nebula.stars:1
+//line Nebula.stars:368487
 			stars_8 := float32(float32(power/(stars_1+0.4+stars_3)) * ease8_4)
 			i5_2 := i5Table[column]
-//line Nebula.chance:1
+//line Nebula.chance:358088
 			chance18_4 := ((i5_2 + chance18_1) & 65535) * 25033
 			chance18_10 := ((((chance18_4 ^ (chance18_4 >> 11)) & 65535) + luck2_1) & 65535) * 25033
 			chance18_14 := ((chance18_10 ^ (chance18_10 >> 11)) & 65535) * 25033
 			luck2 := float32(float32((chance18_14^(chance18_14>>11))&65535) * 1.5258789e-05)
-//line Nebula.stars:1
+//line Nebula.stars:368487
 			power2_2 := float32(luck2*500) + power_1
 			var power2_5 float32
 			if 1.717987e+10 <= float32(power2_2*power2_2) {
@@ -327,38 +326,38 @@ func nebula_drawKernel_Scalar(t *cxTile) {
 			}
 			power2 := float32(float32((float32(power2_45*3e-05)+0.0001)*841) / (1.06 - luck2))
 			dx2_4 := dx2Table[column]
-//line Nebula.chance:1
+//line Nebula.chance:358088
 			chance16_6 := chance16Table[column]
 			chance16_9 := ((chance16_6 + j5) & 65535) * 25033
 			chance16_13 := ((chance16_9 ^ (chance16_9 >> 11)) & 65535) * 25033
 			chance16_18 := float32(float32((chance16_13^(chance16_13>>11))&65535) * 1.5258789e-05)
-//line Nebula.stars:1
+//line Nebula.stars:368487
 			dx2 := dx2_4 - float32((float32(chance16_18*0.5)+0.25)*29)
 			stars2_1 := float32(dx2 * dx2)
-//line Nebula.chance:1
+//line Nebula.chance:358088
 			chance17_10 := ((i5_2 + chance17_7) & 65535) * 25033
 			chance17_14 := ((chance17_10 ^ (chance17_10 >> 11)) & 65535) * 25033
 			chance17_19 := float32(float32((chance17_14^(chance17_14>>11))&65535) * 1.5258789e-05)
-//line Nebula.stars:1
+//line Nebula.stars:368487
 			dy2 := dy2_3 - float32((float32(chance17_19*0.5)+0.25)*29)
 			stars2_3 := float32(dy2 * dy2)
 			stars2_7 := float32(math.Sqrt(float64(stars2_1 + stars2_3)))
-//line Nebula.ease:1
+//line Nebula.ease:638297
 			t9_2 := float32((stars2_7 - 7.25) / -7.25)
 			t9 := t9_2
 			if 0 > t9_2 {
 				t9 = 0
 			}
 			ease9_4 := float32(float32(t9*t9) * (3 - float32(t9*2)))
-//line Nebula.stars:1
+//line Nebula.stars:368487
 			stars2_8 := float32(float32(power2/(stars2_1+0.4+stars2_3)) * ease9_4)
 			i6_2 := i6Table[column]
-//line Nebula.chance:1
+//line Nebula.chance:358088
 			chance21_3 := (i6_2 + chance21_1) * 25033
 			chance21_9 := ((((chance21_3 ^ (chance21_3 >> 11)) & 65535) + luck3_1) & 65535) * 25033
 			chance21_13 := ((chance21_9 ^ (chance21_9 >> 11)) & 65535) * 25033
 			luck3 := float32(float32((chance21_13^(chance21_13>>11))&65535) * 1.5258789e-05)
-//line Nebula.stars:1
+//line Nebula.stars:368487
 			power3_2 := float32(luck3*500) + power_1
 			var power3_5 float32
 			if 1.717987e+10 <= float32(power3_2*power3_2) {
@@ -387,36 +386,36 @@ func nebula_drawKernel_Scalar(t *cxTile) {
 			}
 			power3 := float32(float32((float32(power3_45*3e-05)+0.0001)*6889) / (1.06 - luck3))
 			dx3_4 := dx3Table[column]
-//line Nebula.chance:1
+//line Nebula.chance:358088
 			chance19_6 := chance19Table[column]
 			chance19_9 := ((chance19_6 + j6) & 65535) * 25033
 			chance19_13 := ((chance19_9 ^ (chance19_9 >> 11)) & 65535) * 25033
 			chance19_18 := float32(float32((chance19_13^(chance19_13>>11))&65535) * 1.5258789e-05)
-//line Nebula.stars:1
+//line Nebula.stars:368487
 			dx3 := dx3_4 - float32((float32(chance19_18*0.5)+0.25)*83)
 			stars3_1 := float32(dx3 * dx3)
-//line Nebula.chance:1
+//line Nebula.chance:358088
 			chance20_9 := ((i6_2 + chance20_6) & 65535) * 25033
 			chance20_13 := ((chance20_9 ^ (chance20_9 >> 11)) & 65535) * 25033
 			chance20_18 := float32(float32((chance20_13^(chance20_13>>11))&65535) * 1.5258789e-05)
-//line Nebula.stars:1
+//line Nebula.stars:368487
 			dy3 := dy3_3 - float32((float32(chance20_18*0.5)+0.25)*83)
 			stars3_3 := float32(dy3 * dy3)
 			stars3_7 := float32(math.Sqrt(float64(stars3_1 + stars3_3)))
-//line Nebula.ease:1
+//line Nebula.ease:638297
 			t10_2 := float32((stars3_7 - 20.75) / -20.75)
 			t10 := t10_2
 			if 0 > t10_2 {
 				t10 = 0
 			}
 			ease10_4 := float32(float32(t10*t10) * (3 - float32(t10*2)))
-//line Nebula.stars:1
+//line Nebula.stars:368487
 			stars3_8 := float32(float32(power3/(stars3_1+0.4+stars3_3)) * ease10_4)
-//line Nebula.draw:1
+//line Nebula.draw:221760
 			draw_7 := stars_8 + stars2_8 + stars3_8
-//line Nebula.gas:1
+//line Nebula.gas:886001
 			lane_2 := laneTable[column]
-//line Nebula.chance:1
+//line Nebula.chance:358088
 			chance_7 := chanceTable[column]
 			chance_10 := ((chance_7 + j) & 65535) * 25033
 			chance_14 := ((chance_10 ^ (chance_10 >> 11)) & 65535) * 25033
@@ -425,49 +424,49 @@ func nebula_drawKernel_Scalar(t *cxTile) {
 			chance2_10 := ((chance2_7 + j) & 65535) * 25033
 			chance2_14 := ((chance2_10 ^ (chance2_10 >> 11)) & 65535) * 25033
 			chance2_19 := float32(float32((chance2_14^(chance2_14>>11))&65535) * 1.5258789e-05)
-//line Nebula.ease:1
+//line Nebula.ease:638297
 			u_3 := uTable[column]
-//line Nebula.noise:1
+//line Nebula.noise:884660
 			noise_4 := chance_19 + float32((chance2_19-chance_19)*u_3)
-//line Nebula.chance:1
+//line Nebula.chance:358088
 			chance3_3 := ((chance_7 + noise_1) & 65535) * 25033
 			chance3_7 := ((chance3_3 ^ (chance3_3 >> 11)) & 65535) * 25033
 			chance3_12 := float32(float32((chance3_7^(chance3_7>>11))&65535) * 1.5258789e-05)
 			chance4_3 := ((chance2_7 + noise_1) & 65535) * 25033
 			chance4_7 := ((chance4_3 ^ (chance4_3 >> 11)) & 65535) * 25033
 			chance4_12 := float32(float32((chance4_7^(chance4_7>>11))&65535) * 1.5258789e-05)
-//line Nebula.noise:1
+//line Nebula.noise:884660
 			noise_9 := float32((chance3_12 + float32((chance4_12-chance3_12)*u_3) - noise_4) * v)
 			noise_10 := noise_4 + noise_9
-//line Nebula.cloud:1
+//line Nebula.cloud:922351
 			cloud_7 := cloudTable[column]
 			cloud_8 := cloud_7 + cloud_3
-//line Nebula.noise:1
+//line Nebula.noise:884660
 			j_5 := int32(cloud_8)
 			j_8 := j_5 + -1
 			j_9 := j_5
 			if cloud_8 < float32(j_5) {
 				j_9 = j_8
 			}
-//line Nebula.cloud:1
+//line Nebula.cloud:922351
 			cloud_9 := cloudTable_1[column]
 			cloud_11 := cloud_9 - cloud_4 + 3.1
-//line Nebula.noise:1
+//line Nebula.noise:884660
 			i_5 := int32(cloud_11)
 			i_8 := i_5 + -1
 			i_9 := i_5
 			if cloud_11 < float32(i_5) {
 				i_9 = i_8
 			}
-//line Nebula.chance:1
+//line Nebula.chance:358088
 			chance_22 := ((i_9 + 4099) & 65535) * 25033
 			chance_25 := (chance_22 ^ (chance_22 >> 11)) & 65535
 			chance_28 := ((j_9 + chance_25) & 65535) * 25033
 			chance_32 := ((chance_28 ^ (chance_28 >> 11)) & 65535) * 25033
 			chance_37 := float32(float32((chance_32^(chance_32>>11))&65535) * 1.5258789e-05)
-//line Nebula.noise:1
+//line Nebula.noise:884660
 			u_5 := cloud_11 - float32(i_9)
-//line Nebula.ease:1
+//line Nebula.ease:638297
 			t_3 := u_5
 			if 0 > u_5 {
 				t_3 = 0
@@ -477,16 +476,16 @@ func nebula_drawKernel_Scalar(t *cxTile) {
 				t_4 = 1
 			}
 			u_6 := float32(float32(t_4*t_4) * (3 - float32(t_4*2)))
-//line Nebula.chance:1
+//line Nebula.chance:358088
 			chance2_22 := ((i_9 + 4100) & 65535) * 25033
 			chance2_25 := (chance2_22 ^ (chance2_22 >> 11)) & 65535
 			chance2_28 := ((j_9 + chance2_25) & 65535) * 25033
 			chance2_32 := ((chance2_28 ^ (chance2_28 >> 11)) & 65535) * 25033
 			chance2_37 := float32(float32((chance2_32^(chance2_32>>11))&65535) * 1.5258789e-05)
-//line Nebula.noise:1
+//line Nebula.noise:884660
 			noise_13 := chance_37 + float32(u_6*(chance2_37-chance_37))
 			v_4 := cloud_8 - float32(j_9)
-//line Nebula.ease:1
+//line Nebula.ease:638297
 			t2_2 := v_4
 			if 0 > v_4 {
 				t2_2 = 0
@@ -496,45 +495,45 @@ func nebula_drawKernel_Scalar(t *cxTile) {
 				t2_3 = 1
 			}
 			v_5 := float32(float32(t2_3*t2_3) * (3 - float32(t2_3*2)))
-//line Nebula.noise:1
+//line Nebula.noise:884660
 			noise_14 := j_9 + 1
-//line Nebula.chance:1
+//line Nebula.chance:358088
 			chance3_15 := ((chance_25 + noise_14) & 65535) * 25033
 			chance3_19 := ((chance3_15 ^ (chance3_15 >> 11)) & 65535) * 25033
 			chance3_24 := float32(float32((chance3_19^(chance3_19>>11))&65535) * 1.5258789e-05)
 			chance4_15 := ((chance2_25 + noise_14) & 65535) * 25033
 			chance4_19 := ((chance4_15 ^ (chance4_15 >> 11)) & 65535) * 25033
 			chance4_24 := float32(float32((chance4_19^(chance4_19>>11))&65535) * 1.5258789e-05)
-//line Nebula.noise:1
+//line Nebula.noise:884660
 			noise_19 := float32(v_5 * (chance3_24 + float32(u_6*(chance4_24-chance3_24)) - noise_13))
 			noise_20 := noise_13 + noise_19
-//line Nebula.cloud:1
+//line Nebula.cloud:922351
 			cloud_16 := float32(cloud_11*1.2) + float32(cloud_8*1.6)
-//line Nebula.noise:1
+//line Nebula.noise:884660
 			j_10 := int32(cloud_16)
 			j_13 := j_10 + -1
 			j_14 := j_10
 			if cloud_16 < float32(j_10) {
 				j_14 = j_13
 			}
-//line Nebula.cloud:1
+//line Nebula.cloud:922351
 			cloud_20 := float32(cloud_11*1.6) - float32(cloud_8*1.2) + 3.1
-//line Nebula.noise:1
+//line Nebula.noise:884660
 			i_10 := int32(cloud_20)
 			i_13 := i_10 + -1
 			i_14 := i_10
 			if cloud_20 < float32(i_10) {
 				i_14 = i_13
 			}
-//line Nebula.chance:1
+//line Nebula.chance:358088
 			chance_40 := ((i_14 + 4099) & 65535) * 25033
 			chance_43 := (chance_40 ^ (chance_40 >> 11)) & 65535
 			chance_46 := ((j_14 + chance_43) & 65535) * 25033
 			chance_50 := ((chance_46 ^ (chance_46 >> 11)) & 65535) * 25033
 			chance_55 := float32(float32((chance_50^(chance_50>>11))&65535) * 1.5258789e-05)
-//line Nebula.noise:1
+//line Nebula.noise:884660
 			u_8 := cloud_20 - float32(i_14)
-//line Nebula.ease:1
+//line Nebula.ease:638297
 			t_5 := u_8
 			if 0 > u_8 {
 				t_5 = 0
@@ -544,16 +543,16 @@ func nebula_drawKernel_Scalar(t *cxTile) {
 				t_6 = 1
 			}
 			u_9 := float32(float32(t_6*t_6) * (3 - float32(t_6*2)))
-//line Nebula.chance:1
+//line Nebula.chance:358088
 			chance2_40 := ((i_14 + 4100) & 65535) * 25033
 			chance2_43 := (chance2_40 ^ (chance2_40 >> 11)) & 65535
 			chance2_46 := ((j_14 + chance2_43) & 65535) * 25033
 			chance2_50 := ((chance2_46 ^ (chance2_46 >> 11)) & 65535) * 25033
 			chance2_55 := float32(float32((chance2_50^(chance2_50>>11))&65535) * 1.5258789e-05)
-//line Nebula.noise:1
+//line Nebula.noise:884660
 			noise_23 := chance_55 + float32(u_9*(chance2_55-chance_55))
 			v_7 := cloud_16 - float32(j_14)
-//line Nebula.ease:1
+//line Nebula.ease:638297
 			t2_4 := v_7
 			if 0 > v_7 {
 				t2_4 = 0
@@ -563,46 +562,46 @@ func nebula_drawKernel_Scalar(t *cxTile) {
 				t2_5 = 1
 			}
 			v_8 := float32(float32(t2_5*t2_5) * (3 - float32(t2_5*2)))
-//line Nebula.noise:1
+//line Nebula.noise:884660
 			noise_24 := j_14 + 1
-//line Nebula.chance:1
+//line Nebula.chance:358088
 			chance3_27 := ((chance_43 + noise_24) & 65535) * 25033
 			chance3_31 := ((chance3_27 ^ (chance3_27 >> 11)) & 65535) * 25033
 			chance3_36 := float32(float32((chance3_31^(chance3_31>>11))&65535) * 1.5258789e-05)
 			chance4_27 := ((chance2_43 + noise_24) & 65535) * 25033
 			chance4_31 := ((chance4_27 ^ (chance4_27 >> 11)) & 65535) * 25033
 			chance4_36 := float32(float32((chance4_31^(chance4_31>>11))&65535) * 1.5258789e-05)
-//line Nebula.noise:1
+//line Nebula.noise:884660
 			noise_29 := float32(v_8 * (chance3_36 + float32(u_9*(chance4_36-chance3_36)) - noise_23))
 			noise_30 := noise_23 + noise_29
-//line Nebula.cloud:1
+//line Nebula.cloud:922351
 			cloud_22 := float32(noise_10*0.5) + 0 + float32(noise_20*0.27) + float32(noise_30*0.14580001)
 			cloud_25 := float32(cloud_20*1.2) + float32(cloud_16*1.6)
-//line Nebula.noise:1
+//line Nebula.noise:884660
 			j_15 := int32(cloud_25)
 			j_18 := j_15 + -1
 			j_19 := j_15
 			if cloud_25 < float32(j_15) {
 				j_19 = j_18
 			}
-//line Nebula.cloud:1
+//line Nebula.cloud:922351
 			cloud_29 := float32(cloud_20*1.6) - float32(cloud_16*1.2) + 3.1
-//line Nebula.noise:1
+//line Nebula.noise:884660
 			i_15 := int32(cloud_29)
 			i_18 := i_15 + -1
 			i_19 := i_15
 			if cloud_29 < float32(i_15) {
 				i_19 = i_18
 			}
-//line Nebula.chance:1
+//line Nebula.chance:358088
 			chance_58 := ((i_19 + 4099) & 65535) * 25033
 			chance_61 := (chance_58 ^ (chance_58 >> 11)) & 65535
 			chance_64 := ((j_19 + chance_61) & 65535) * 25033
 			chance_68 := ((chance_64 ^ (chance_64 >> 11)) & 65535) * 25033
 			chance_73 := float32(float32((chance_68^(chance_68>>11))&65535) * 1.5258789e-05)
-//line Nebula.noise:1
+//line Nebula.noise:884660
 			u_11 := cloud_29 - float32(i_19)
-//line Nebula.ease:1
+//line Nebula.ease:638297
 			t_7 := u_11
 			if 0 > u_11 {
 				t_7 = 0
@@ -612,16 +611,16 @@ func nebula_drawKernel_Scalar(t *cxTile) {
 				t_8 = 1
 			}
 			u_12 := float32(float32(t_8*t_8) * (3 - float32(t_8*2)))
-//line Nebula.chance:1
+//line Nebula.chance:358088
 			chance2_58 := ((i_19 + 4100) & 65535) * 25033
 			chance2_61 := (chance2_58 ^ (chance2_58 >> 11)) & 65535
 			chance2_64 := ((j_19 + chance2_61) & 65535) * 25033
 			chance2_68 := ((chance2_64 ^ (chance2_64 >> 11)) & 65535) * 25033
 			chance2_73 := float32(float32((chance2_68^(chance2_68>>11))&65535) * 1.5258789e-05)
-//line Nebula.noise:1
+//line Nebula.noise:884660
 			noise_33 := chance_73 + float32(u_12*(chance2_73-chance_73))
 			v_10 := cloud_25 - float32(j_19)
-//line Nebula.ease:1
+//line Nebula.ease:638297
 			t2_6 := v_10
 			if 0 > v_10 {
 				t2_6 = 0
@@ -631,23 +630,23 @@ func nebula_drawKernel_Scalar(t *cxTile) {
 				t2_7 = 1
 			}
 			v_11 := float32(float32(t2_7*t2_7) * (3 - float32(t2_7*2)))
-//line Nebula.noise:1
+//line Nebula.noise:884660
 			noise_34 := j_19 + 1
-//line Nebula.chance:1
+//line Nebula.chance:358088
 			chance3_39 := ((chance_61 + noise_34) & 65535) * 25033
 			chance3_43 := ((chance3_39 ^ (chance3_39 >> 11)) & 65535) * 25033
 			chance3_48 := float32(float32((chance3_43^(chance3_43>>11))&65535) * 1.5258789e-05)
 			chance4_39 := ((chance2_61 + noise_34) & 65535) * 25033
 			chance4_43 := ((chance4_39 ^ (chance4_39 >> 11)) & 65535) * 25033
 			chance4_48 := float32(float32((chance4_43^(chance4_43>>11))&65535) * 1.5258789e-05)
-//line Nebula.noise:1
+//line Nebula.noise:884660
 			noise_39 := float32(v_11 * (chance3_48 + float32(u_12*(chance4_48-chance3_48)) - noise_33))
 			noise_40 := noise_33 + noise_39
-//line Nebula.cloud:1
+//line Nebula.cloud:922351
 			pushX := cloud_22 + float32(noise_40*0.078732006)
-//line Nebula.gas:1
+//line Nebula.gas:886001
 			lane := colour_4 - lane_2 - 0.35 + float32((pushX-0.5)*1.5)
-//line Nebula.chance:1
+//line Nebula.chance:358088
 			chance5_6 := chance5Table[column]
 			chance5_9 := ((chance5_6 + j2) & 65535) * 25033
 			chance5_13 := ((chance5_9 ^ (chance5_9 >> 11)) & 65535) * 25033
@@ -656,49 +655,49 @@ func nebula_drawKernel_Scalar(t *cxTile) {
 			chance6_9 := ((chance6_6 + j2) & 65535) * 25033
 			chance6_13 := ((chance6_9 ^ (chance6_9 >> 11)) & 65535) * 25033
 			chance6_18 := float32(float32((chance6_13^(chance6_13>>11))&65535) * 1.5258789e-05)
-//line Nebula.ease:1
+//line Nebula.ease:638297
 			u2_3 := u2Table[column]
-//line Nebula.noise:1
+//line Nebula.noise:884660
 			noise2_4 := chance5_18 + float32((chance6_18-chance5_18)*u2_3)
-//line Nebula.chance:1
+//line Nebula.chance:358088
 			chance7_3 := ((chance5_6 + noise2_1) & 65535) * 25033
 			chance7_7 := ((chance7_3 ^ (chance7_3 >> 11)) & 65535) * 25033
 			chance7_12 := float32(float32((chance7_7^(chance7_7>>11))&65535) * 1.5258789e-05)
 			chance8_3 := ((chance6_6 + noise2_1) & 65535) * 25033
 			chance8_7 := ((chance8_3 ^ (chance8_3 >> 11)) & 65535) * 25033
 			chance8_12 := float32(float32((chance8_7^(chance8_7>>11))&65535) * 1.5258789e-05)
-//line Nebula.noise:1
+//line Nebula.noise:884660
 			noise2_9 := float32((chance7_12 + float32((chance8_12-chance7_12)*u2_3) - noise2_4) * v2)
 			noise2_10 := noise2_4 + noise2_9
-//line Nebula.cloud:1
+//line Nebula.cloud:922351
 			cloud2_7 := cloud2Table[column]
 			cloud2_8 := cloud2_7 + cloud2_3
-//line Nebula.noise:1
+//line Nebula.noise:884660
 			j2_5 := int32(cloud2_8)
 			j2_8 := j2_5 + -1
 			j2_9 := j2_5
 			if cloud2_8 < float32(j2_5) {
 				j2_9 = j2_8
 			}
-//line Nebula.cloud:1
+//line Nebula.cloud:922351
 			cloud2_9 := cloud2Table_1[column]
 			cloud2_11 := cloud2_9 - cloud2_4 + 3.1
-//line Nebula.noise:1
+//line Nebula.noise:884660
 			i2_5 := int32(cloud2_11)
 			i2_8 := i2_5 + -1
 			i2_9 := i2_5
 			if cloud2_11 < float32(i2_5) {
 				i2_9 = i2_8
 			}
-//line Nebula.chance:1
+//line Nebula.chance:358088
 			chance5_21 := ((i2_9 + 4099) & 65535) * 25033
 			chance5_24 := (chance5_21 ^ (chance5_21 >> 11)) & 65535
 			chance5_27 := ((j2_9 + chance5_24) & 65535) * 25033
 			chance5_31 := ((chance5_27 ^ (chance5_27 >> 11)) & 65535) * 25033
 			chance5_36 := float32(float32((chance5_31^(chance5_31>>11))&65535) * 1.5258789e-05)
-//line Nebula.noise:1
+//line Nebula.noise:884660
 			u2_5 := cloud2_11 - float32(i2_9)
-//line Nebula.ease:1
+//line Nebula.ease:638297
 			t3_2 := u2_5
 			if 0 > u2_5 {
 				t3_2 = 0
@@ -708,16 +707,16 @@ func nebula_drawKernel_Scalar(t *cxTile) {
 				t3_3 = 1
 			}
 			u2_6 := float32(float32(t3_3*t3_3) * (3 - float32(t3_3*2)))
-//line Nebula.chance:1
+//line Nebula.chance:358088
 			chance6_21 := ((i2_9 + 4100) & 65535) * 25033
 			chance6_24 := (chance6_21 ^ (chance6_21 >> 11)) & 65535
 			chance6_27 := ((j2_9 + chance6_24) & 65535) * 25033
 			chance6_31 := ((chance6_27 ^ (chance6_27 >> 11)) & 65535) * 25033
 			chance6_36 := float32(float32((chance6_31^(chance6_31>>11))&65535) * 1.5258789e-05)
-//line Nebula.noise:1
+//line Nebula.noise:884660
 			noise2_13 := chance5_36 + float32(u2_6*(chance6_36-chance5_36))
 			v2_4 := cloud2_8 - float32(j2_9)
-//line Nebula.ease:1
+//line Nebula.ease:638297
 			t4_2 := v2_4
 			if 0 > v2_4 {
 				t4_2 = 0
@@ -727,45 +726,45 @@ func nebula_drawKernel_Scalar(t *cxTile) {
 				t4_3 = 1
 			}
 			v2_5 := float32(float32(t4_3*t4_3) * (3 - float32(t4_3*2)))
-//line Nebula.noise:1
+//line Nebula.noise:884660
 			noise2_14 := j2_9 + 1
-//line Nebula.chance:1
+//line Nebula.chance:358088
 			chance7_15 := ((chance5_24 + noise2_14) & 65535) * 25033
 			chance7_19 := ((chance7_15 ^ (chance7_15 >> 11)) & 65535) * 25033
 			chance7_24 := float32(float32((chance7_19^(chance7_19>>11))&65535) * 1.5258789e-05)
 			chance8_15 := ((chance6_24 + noise2_14) & 65535) * 25033
 			chance8_19 := ((chance8_15 ^ (chance8_15 >> 11)) & 65535) * 25033
 			chance8_24 := float32(float32((chance8_19^(chance8_19>>11))&65535) * 1.5258789e-05)
-//line Nebula.noise:1
+//line Nebula.noise:884660
 			noise2_19 := float32(v2_5 * (chance7_24 + float32(u2_6*(chance8_24-chance7_24)) - noise2_13))
 			noise2_20 := noise2_13 + noise2_19
-//line Nebula.cloud:1
+//line Nebula.cloud:922351
 			cloud2_16 := float32(cloud2_11*1.2) + float32(cloud2_8*1.6)
-//line Nebula.noise:1
+//line Nebula.noise:884660
 			j2_10 := int32(cloud2_16)
 			j2_13 := j2_10 + -1
 			j2_14 := j2_10
 			if cloud2_16 < float32(j2_10) {
 				j2_14 = j2_13
 			}
-//line Nebula.cloud:1
+//line Nebula.cloud:922351
 			cloud2_20 := float32(cloud2_11*1.6) - float32(cloud2_8*1.2) + 3.1
-//line Nebula.noise:1
+//line Nebula.noise:884660
 			i2_10 := int32(cloud2_20)
 			i2_13 := i2_10 + -1
 			i2_14 := i2_10
 			if cloud2_20 < float32(i2_10) {
 				i2_14 = i2_13
 			}
-//line Nebula.chance:1
+//line Nebula.chance:358088
 			chance5_39 := ((i2_14 + 4099) & 65535) * 25033
 			chance5_42 := (chance5_39 ^ (chance5_39 >> 11)) & 65535
 			chance5_45 := ((j2_14 + chance5_42) & 65535) * 25033
 			chance5_49 := ((chance5_45 ^ (chance5_45 >> 11)) & 65535) * 25033
 			chance5_54 := float32(float32((chance5_49^(chance5_49>>11))&65535) * 1.5258789e-05)
-//line Nebula.noise:1
+//line Nebula.noise:884660
 			u2_8 := cloud2_20 - float32(i2_14)
-//line Nebula.ease:1
+//line Nebula.ease:638297
 			t3_4 := u2_8
 			if 0 > u2_8 {
 				t3_4 = 0
@@ -775,16 +774,16 @@ func nebula_drawKernel_Scalar(t *cxTile) {
 				t3_5 = 1
 			}
 			u2_9 := float32(float32(t3_5*t3_5) * (3 - float32(t3_5*2)))
-//line Nebula.chance:1
+//line Nebula.chance:358088
 			chance6_39 := ((i2_14 + 4100) & 65535) * 25033
 			chance6_42 := (chance6_39 ^ (chance6_39 >> 11)) & 65535
 			chance6_45 := ((j2_14 + chance6_42) & 65535) * 25033
 			chance6_49 := ((chance6_45 ^ (chance6_45 >> 11)) & 65535) * 25033
 			chance6_54 := float32(float32((chance6_49^(chance6_49>>11))&65535) * 1.5258789e-05)
-//line Nebula.noise:1
+//line Nebula.noise:884660
 			noise2_23 := chance5_54 + float32(u2_9*(chance6_54-chance5_54))
 			v2_7 := cloud2_16 - float32(j2_14)
-//line Nebula.ease:1
+//line Nebula.ease:638297
 			t4_4 := v2_7
 			if 0 > v2_7 {
 				t4_4 = 0
@@ -794,46 +793,46 @@ func nebula_drawKernel_Scalar(t *cxTile) {
 				t4_5 = 1
 			}
 			v2_8 := float32(float32(t4_5*t4_5) * (3 - float32(t4_5*2)))
-//line Nebula.noise:1
+//line Nebula.noise:884660
 			noise2_24 := j2_14 + 1
-//line Nebula.chance:1
+//line Nebula.chance:358088
 			chance7_27 := ((chance5_42 + noise2_24) & 65535) * 25033
 			chance7_31 := ((chance7_27 ^ (chance7_27 >> 11)) & 65535) * 25033
 			chance7_36 := float32(float32((chance7_31^(chance7_31>>11))&65535) * 1.5258789e-05)
 			chance8_27 := ((chance6_42 + noise2_24) & 65535) * 25033
 			chance8_31 := ((chance8_27 ^ (chance8_27 >> 11)) & 65535) * 25033
 			chance8_36 := float32(float32((chance8_31^(chance8_31>>11))&65535) * 1.5258789e-05)
-//line Nebula.noise:1
+//line Nebula.noise:884660
 			noise2_29 := float32(v2_8 * (chance7_36 + float32(u2_9*(chance8_36-chance7_36)) - noise2_23))
 			noise2_30 := noise2_23 + noise2_29
-//line Nebula.cloud:1
+//line Nebula.cloud:922351
 			cloud2_22 := float32(noise2_10*0.5) + 0 + float32(noise2_20*0.27) + float32(noise2_30*0.14580001)
 			cloud2_25 := float32(cloud2_20*1.2) + float32(cloud2_16*1.6)
-//line Nebula.noise:1
+//line Nebula.noise:884660
 			j2_15 := int32(cloud2_25)
 			j2_18 := j2_15 + -1
 			j2_19 := j2_15
 			if cloud2_25 < float32(j2_15) {
 				j2_19 = j2_18
 			}
-//line Nebula.cloud:1
+//line Nebula.cloud:922351
 			cloud2_29 := float32(cloud2_20*1.6) - float32(cloud2_16*1.2) + 3.1
-//line Nebula.noise:1
+//line Nebula.noise:884660
 			i2_15 := int32(cloud2_29)
 			i2_18 := i2_15 + -1
 			i2_19 := i2_15
 			if cloud2_29 < float32(i2_15) {
 				i2_19 = i2_18
 			}
-//line Nebula.chance:1
+//line Nebula.chance:358088
 			chance5_57 := ((i2_19 + 4099) & 65535) * 25033
 			chance5_60 := (chance5_57 ^ (chance5_57 >> 11)) & 65535
 			chance5_63 := ((j2_19 + chance5_60) & 65535) * 25033
 			chance5_67 := ((chance5_63 ^ (chance5_63 >> 11)) & 65535) * 25033
 			chance5_72 := float32(float32((chance5_67^(chance5_67>>11))&65535) * 1.5258789e-05)
-//line Nebula.noise:1
+//line Nebula.noise:884660
 			u2_11 := cloud2_29 - float32(i2_19)
-//line Nebula.ease:1
+//line Nebula.ease:638297
 			t3_6 := u2_11
 			if 0 > u2_11 {
 				t3_6 = 0
@@ -843,16 +842,16 @@ func nebula_drawKernel_Scalar(t *cxTile) {
 				t3_7 = 1
 			}
 			u2_12 := float32(float32(t3_7*t3_7) * (3 - float32(t3_7*2)))
-//line Nebula.chance:1
+//line Nebula.chance:358088
 			chance6_57 := ((i2_19 + 4100) & 65535) * 25033
 			chance6_60 := (chance6_57 ^ (chance6_57 >> 11)) & 65535
 			chance6_63 := ((j2_19 + chance6_60) & 65535) * 25033
 			chance6_67 := ((chance6_63 ^ (chance6_63 >> 11)) & 65535) * 25033
 			chance6_72 := float32(float32((chance6_67^(chance6_67>>11))&65535) * 1.5258789e-05)
-//line Nebula.noise:1
+//line Nebula.noise:884660
 			noise2_33 := chance5_72 + float32(u2_12*(chance6_72-chance5_72))
 			v2_10 := cloud2_25 - float32(j2_19)
-//line Nebula.ease:1
+//line Nebula.ease:638297
 			t4_6 := v2_10
 			if 0 > v2_10 {
 				t4_6 = 0
@@ -862,23 +861,23 @@ func nebula_drawKernel_Scalar(t *cxTile) {
 				t4_7 = 1
 			}
 			v2_11 := float32(float32(t4_7*t4_7) * (3 - float32(t4_7*2)))
-//line Nebula.noise:1
+//line Nebula.noise:884660
 			noise2_34 := j2_19 + 1
-//line Nebula.chance:1
+//line Nebula.chance:358088
 			chance7_39 := ((chance5_60 + noise2_34) & 65535) * 25033
 			chance7_43 := ((chance7_39 ^ (chance7_39 >> 11)) & 65535) * 25033
 			chance7_48 := float32(float32((chance7_43^(chance7_43>>11))&65535) * 1.5258789e-05)
 			chance8_39 := ((chance6_60 + noise2_34) & 65535) * 25033
 			chance8_43 := ((chance8_39 ^ (chance8_39 >> 11)) & 65535) * 25033
 			chance8_48 := float32(float32((chance8_43^(chance8_43>>11))&65535) * 1.5258789e-05)
-//line Nebula.noise:1
+//line Nebula.noise:884660
 			noise2_39 := float32(v2_11 * (chance7_48 + float32(u2_12*(chance8_48-chance7_48)) - noise2_33))
 			noise2_40 := noise2_33 + noise2_39
-//line Nebula.cloud:1
+//line Nebula.cloud:922351
 			pushY := cloud2_22 + float32(noise2_40*0.078732006)
-//line Nebula.gas:1
+//line Nebula.gas:886001
 			gas_3 := lane + float32((pushY-0.5)*2)
-//line Nebula.ease:1
+//line Nebula.ease:638297
 			t7_2 := float32((gas_3 - (-0.5)) / 1.1)
 			t7_3 := t7_2
 			if 0 > t7_2 {
@@ -889,20 +888,20 @@ func nebula_drawKernel_Scalar(t *cxTile) {
 				t7 = 1
 			}
 			ease7_4 := float32(float32(t7*t7) * (3 - float32(t7*2)))
-//line Nebula.blend:1
+//line Nebula.blend:987651
 			share7_1 := ease7_4
 			if 1 < ease7_4 {
 				share7_1 = 1
 			}
 			share7 := int32(float32(share7_1 * 128))
 			outer7_1 := 128 - share7
-//line Nebula.gas:1
+//line Nebula.gas:886001
 			density_2 := float32(pushY*2.6) + colour_4
-//line Nebula.draw:1
+//line Nebula.draw:221760
 			colour_5 := colourTable[column]
-//line Nebula.gas:1
+//line Nebula.gas:886001
 			density_4 := float32(pushX*2.6) + colour_5
-//line Nebula.cloud:1
+//line Nebula.cloud:922351
 			x4 := density_4
 			y4 := density_2
 			size3 := float32(0.5)
@@ -910,7 +909,7 @@ func nebula_drawKernel_Scalar(t *cxTile) {
 			for turn4 := range uint(5) {
 				cloud3Turn := int32(turn4)
 				_ = cloud3Turn
-//line Nebula.noise:1
+//line Nebula.noise:884660
 				j3_2 := float32(0)
 				if y4 == y4 {
 					j3_2 = y4
@@ -947,15 +946,15 @@ func nebula_drawKernel_Scalar(t *cxTile) {
 				if x4 < float32(i3_5) {
 					i3 = i3_8
 				}
-//line Nebula.chance:1
+//line Nebula.chance:358088
 				chance9_3 := ((i3 + 4099) & 65535) * 25033
 				chance9_6 := (chance9_3 ^ (chance9_3 >> 11)) & 65535
 				chance9_9 := ((j3 + chance9_6) & 65535) * 25033
 				chance9_13 := ((chance9_9 ^ (chance9_9 >> 11)) & 65535) * 25033
 				chance9_18 := float32(float32((chance9_13^(chance9_13>>11))&65535) * 1.5258789e-05)
-//line Nebula.noise:1
+//line Nebula.noise:884660
 				u3_2 := x4 - float32(i3)
-//line Nebula.ease:1
+//line Nebula.ease:638297
 				t5_1 := u3_2
 				if 0 > u3_2 {
 					t5_1 = 0
@@ -965,16 +964,16 @@ func nebula_drawKernel_Scalar(t *cxTile) {
 					t5 = 1
 				}
 				u3 := float32(float32(t5*t5) * (3 - float32(t5*2)))
-//line Nebula.chance:1
+//line Nebula.chance:358088
 				chance10_3 := ((i3 + 4100) & 65535) * 25033
 				chance10_6 := (chance10_3 ^ (chance10_3 >> 11)) & 65535
 				chance10_9 := ((j3 + chance10_6) & 65535) * 25033
 				chance10_13 := ((chance10_9 ^ (chance10_9 >> 11)) & 65535) * 25033
 				chance10_18 := float32(float32((chance10_13^(chance10_13>>11))&65535) * 1.5258789e-05)
-//line Nebula.noise:1
+//line Nebula.noise:884660
 				noise3_3 := chance9_18 + float32(u3*(chance10_18-chance9_18))
 				v3_2 := y4 - float32(j3)
-//line Nebula.ease:1
+//line Nebula.ease:638297
 				t6_1 := v3_2
 				if 0 > v3_2 {
 					t6_1 = 0
@@ -984,33 +983,33 @@ func nebula_drawKernel_Scalar(t *cxTile) {
 					t6 = 1
 				}
 				v3 := float32(float32(t6*t6) * (3 - float32(t6*2)))
-//line Nebula.noise:1
+//line Nebula.noise:884660
 				noise3_4 := j3 + 1
-//line Nebula.chance:1
+//line Nebula.chance:358088
 				chance11_3 := ((chance9_6 + noise3_4) & 65535) * 25033
 				chance11_7 := ((chance11_3 ^ (chance11_3 >> 11)) & 65535) * 25033
 				chance11_12 := float32(float32((chance11_7^(chance11_7>>11))&65535) * 1.5258789e-05)
 				chance12_3 := ((chance10_6 + noise3_4) & 65535) * 25033
 				chance12_7 := ((chance12_3 ^ (chance12_3 >> 11)) & 65535) * 25033
 				chance12_12 := float32(float32((chance12_7^(chance12_7>>11))&65535) * 1.5258789e-05)
-//line Nebula.noise:1
+//line Nebula.noise:884660
 				noise3_9 := float32(v3 * (chance11_12 + float32(u3*(chance12_12-chance11_12)) - noise3_3))
 				noise3_10 := noise3_3 + noise3_9
-//line Nebula.cloud:1
+//line Nebula.cloud:922351
 				cloud3_2 := sum3 + float32(size3*noise3_10)
 				cloud3_3 := float32(size3 * 0.54)
 				cloud3_6 := float32(x4*1.2) + float32(y4*1.6)
 				cloud3_10 := float32(x4*1.6) - float32(y4*1.2) + 3.1
 				x4, y4, size3, sum3 = cloud3_10, cloud3_6, cloud3_3, cloud3_2
 			}
-//line Nebula.gas:1
+//line Nebula.gas:886001
 			heat := float32(float32((sum3-0.2)*1.9) / (float32(lane*float32(lane*0.9)) + 1))
-//line Nebula.gradient:1
+//line Nebula.gradient:196295
 			third := float32(heat * 3)
 			var hydrogen int32
 			var oxygen int32
 			if third < 1 {
-//line Nebula.blend:1
+//line Nebula.blend:987651
 				share_1 := third
 				if 0 > third {
 					share_1 = 0
@@ -1034,7 +1033,7 @@ func nebula_drawKernel_Scalar(t *cxTile) {
 				outer4 := outer_2 + (share * 786520)
 				inner4 := inner_1 + (share * 9216)
 				blend4_5 := ((outer4 >> 7) & 16711935) | ((inner4 >> 7) & 65280)
-//line Nebula.gradient:1
+//line Nebula.gradient:196295
 				hydrogen = blend_5
 				oxygen = blend4_5
 			} else {
@@ -1042,7 +1041,7 @@ func nebula_drawKernel_Scalar(t *cxTile) {
 				var gradient2_1 int32
 				if third < 2 {
 					gradient_4 := third - 1
-//line Nebula.blend:1
+//line Nebula.blend:987651
 					share2_1 := gradient_4
 					if 0 > gradient_4 {
 						share2_1 = 0
@@ -1064,12 +1063,12 @@ func nebula_drawKernel_Scalar(t *cxTile) {
 					outer5 := (outer2_1 * 786520) + (share2 * 1835200)
 					inner5 := (outer2_1 * 9216) + (share2 * 39936)
 					blend5_5 := ((outer5 >> 7) & 16711935) | ((inner5 >> 7) & 65280)
-//line Nebula.gradient:1
+//line Nebula.gradient:196295
 					gradient_3 = blend2_5
 					gradient2_1 = blend5_5
 				} else {
 					gradient_5 := third - 2
-//line Nebula.blend:1
+//line Nebula.blend:987651
 					share3_1 := gradient_5
 					if 0 > gradient_5 {
 						share3_1 = 0
@@ -1091,20 +1090,20 @@ func nebula_drawKernel_Scalar(t *cxTile) {
 					outer6 := (outer3_1 * 1835200) + (share3 * 14680308)
 					inner6 := (outer3_1 * 39936) + (share3 * 65280)
 					blend6_5 := ((outer6 >> 7) & 16711935) | ((inner6 >> 7) & 65280)
-//line Nebula.gradient:1
+//line Nebula.gradient:196295
 					gradient_3 = blend3_5
 					gradient2_1 = blend6_5
 				}
 				hydrogen = gradient_3
 				oxygen = gradient2_1
 			}
-//line Nebula.blend:1
+//line Nebula.blend:987651
 			outer7 := (outer7_1 * (hydrogen & 16711935)) + (share7 * (oxygen & 16711935))
 			inner7 := (outer7_1 * (hydrogen & 65280)) + (share7 * (oxygen & 65280))
 			colour := ((outer7 >> 7) & 16711935) | ((inner7 >> 7) & 65280)
-//line Nebula.shine:1
+//line Nebula.shine:963974
 			shine_5 := float32(draw_7*0.9098039) + float32(float32(colour>>16)/255)
-//line Nebula.rgb:1
+//line Nebula.rgb:565576
 			rgb_1 := shine_5
 			if 1 < shine_5 {
 				rgb_1 = 1
@@ -1114,9 +1113,9 @@ func nebula_drawKernel_Scalar(t *cxTile) {
 			if rgb_3 > 0 {
 				rgb_4 = rgb_3
 			}
-//line Nebula.shine:1
+//line Nebula.shine:963974
 			shine_11 := float32(draw_7*0.9411765) + float32(float32((colour>>8)&255)/255)
-//line Nebula.rgb:1
+//line Nebula.rgb:565576
 			rgb_7 := shine_11
 			if 1 < shine_11 {
 				rgb_7 = 1
@@ -1126,9 +1125,9 @@ func nebula_drawKernel_Scalar(t *cxTile) {
 			if rgb_9 > 0 {
 				rgb_10 = rgb_9
 			}
-//line Nebula.shine:1
+//line Nebula.shine:963974
 			shine_15 := draw_7 + float32(float32(colour&255)/255)
-//line Nebula.rgb:1
+//line Nebula.rgb:565576
 			rgb_14 := shine_15
 			if 1 < shine_15 {
 				rgb_14 = 1
@@ -1139,7 +1138,7 @@ func nebula_drawKernel_Scalar(t *cxTile) {
 				rgb_17 = rgb_16
 			}
 			rgb_19 := (int32(rgb_4) << 16) + (int32(rgb_10) << 8) + int32(rgb_17)
-//line Nebula.draw:1
+//line Nebula.draw:221760
 			if at := uint(uint32(draw_5)); at < uint(len(pixels)) {
 				pixels[at] = rgb_19
 			}

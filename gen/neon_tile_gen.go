@@ -13,13 +13,11 @@ var neon_drawKernel = cxKernel{shape: neon_drawKernel_shape, scalar: cxCode{run:
 
 type neon_drawKernel_vectors struct{}
 
-//line Neon.draw:1
 func neon_drawKernel_shape(t *cxTile) cxShape {
 	threads := t.threads[0]
 	return cxShape{true, threads, 640, 1, 0}
 }
 
-//line Neon.draw:1
 func neon_drawKernel_Scalar(t *cxTile) {
 	budget := cxBudget
 	_ = budget
@@ -32,6 +30,7 @@ func neon_drawKernel_Scalar(t *cxTile) {
 	var outer4Table [7]int32
 	var inner4Table [7]int32
 	sharp := t.buffers[0]
+//line Neon.draw:779085
 	for column := range int(t.columns) {
 		column_1 := t.column + int32(column)
 		x := float32(column_1+-320) + 0.5
@@ -47,7 +46,7 @@ func neon_drawKernel_Scalar(t *cxTile) {
 	}
 	frame := int32(t.uniforms[0])
 	draw_7 := float32(float32(frame) * 0.025)
-//line Neon.flower:1
+//line Neon.flower:269238
 	var phase_3 float32
 	if 1.717987e+10 <= float32(draw_7*draw_7) {
 		phase_6 := float32(draw_7*0.0014084507) + 1.2582912e+07 - 1.2582912e+07
@@ -74,24 +73,24 @@ func neon_drawKernel_Scalar(t *cxTile) {
 		phase_43 = 1
 	}
 	phase_45 := float32(phase_43*0.5) + 3.14159
-//line Neon.blend:1
+//line Neon.blend:826043
 	for turn4 := range uint(7) {
 		inner4Turn := int32(turn4)
-//line Neon.draw:1
+//line Neon.draw:779085
 		draw_8 := inner4Turn * -1
 		draw_9 := draw_8 + 7
-//line Neon.flower:1
+//line Neon.flower:269238
 		size_1 := float32(draw_9)
 		phaseTable[turn4] = float32(size_1 * phase_45)
 		size := float32(size_1 * 27)
 		sizeTable[turn4] = size
 		gas_2 := float32(draw_8 + 6)
 		gas_3 := float32(gas_2 / 6)
-//line Neon.gradient:1
+//line Neon.gradient:612746
 		third := float32(gas_3 * 3)
 		var gas int32
 		if gas_2 < 2 {
-//line Neon.blend:1
+//line Neon.blend:826043
 			share_1 := third
 			if 1 < third {
 				share_1 = 1
@@ -101,13 +100,13 @@ func neon_drawKernel_Scalar(t *cxTile) {
 			outer := (outer_1 * 16711728) + (share * 16711800)
 			inner := (outer_1 * 49152) + (share * 10240)
 			blend_5 := ((outer >> 7) & 16711935) | ((inner >> 7) & 65280)
-//line Neon.gradient:1
+//line Neon.gradient:612746
 			gas = blend_5
 		} else {
 			var gradient_3 int32
 			if gas_2 < 4 {
 				gradient_4 := third - 1
-//line Neon.blend:1
+//line Neon.blend:826043
 				share2_1 := gradient_4
 				if 0 > gradient_4 {
 					share2_1 = 0
@@ -121,11 +120,11 @@ func neon_drawKernel_Scalar(t *cxTile) {
 				outer2 := (outer2_1 * 16711800) + (share2 * 8388863)
 				inner2 := (outer2_1 * 10240) + (share2 << 14)
 				blend2_5 := ((outer2 >> 7) & 16711935) | ((inner2 >> 7) & 65280)
-//line Neon.gradient:1
+//line Neon.gradient:612746
 				gradient_3 = blend2_5
 			} else {
 				gradient_5 := third - 2
-//line Neon.blend:1
+//line Neon.blend:826043
 				share3_1 := gradient_5
 				if 0 > gradient_5 {
 					share3_1 = 0
@@ -135,16 +134,16 @@ func neon_drawKernel_Scalar(t *cxTile) {
 				outer3 := (outer3_1 * 8388863) + (share3 * 1048831)
 				inner3 := (share3 * 55296) + (outer3_1 << 14)
 				blend3_5 := ((outer3 >> 7) & 16711935) | ((inner3 >> 7) & 65280)
-//line Neon.gradient:1
+//line Neon.gradient:612746
 				gradient_3 = blend3_5
 			}
 			gas = gradient_3
 		}
-//line Neon.blend:1
+//line Neon.blend:826043
 		outer4Table[turn4] = gas & 16711935
 		inner4Table[turn4] = gas & 65280
 	}
-//line Neon.draw:1
+//line Neon.draw:779085
 	plane_1 := int32(0)
 	_ = plane_1
 	for row := range int(t.rows) {
@@ -223,7 +222,7 @@ func neon_drawKernel_Scalar(t *cxTile) {
 			} else {
 				draw_23 = draw_15
 			}
-//line Neon.flower:1
+//line Neon.flower:269238
 			phase_47 := float32(draw_23 * 6)
 			colour := int32(0)
 			for turn4 := range uint(7) {
@@ -281,7 +280,7 @@ func neon_drawKernel_Scalar(t *cxTile) {
 				}
 				gap_77 := float32(gap_76 * 1.14)
 				gap := float32(gap_49 / float32(math.Sqrt(float64(float32(gap_77*gap_77)+1))))
-//line Neon.ease:1
+//line Neon.ease:84948
 				t_2 := float32((gap - 2.6) / -1.5999999)
 				t_3 := t_2
 				if 0 > t_2 {
@@ -292,7 +291,7 @@ func neon_drawKernel_Scalar(t *cxTile) {
 					t_4 = 1
 				}
 				ease_4 := float32(float32(t_4*t_4) * (3 - float32(t_4*2)))
-//line Neon.blend:1
+//line Neon.blend:826043
 				share4_1 := ease_4
 				if 1 < ease_4 {
 					share4_1 = 1
@@ -309,10 +308,10 @@ func neon_drawKernel_Scalar(t *cxTile) {
 				inner4_4 := inner4Table[turn4]
 				inner4 := ((colour & 65280) * outer4_3) + (share4 * inner4_4)
 				blend4_5 := ((outer4 >> 7) & 16711935) | ((inner4 >> 7) & 65280)
-//line Neon.flower:1
+//line Neon.flower:269238
 				colour = blend4_5
 			}
-//line Neon.draw:1
+//line Neon.draw:779085
 			if at := uint(uint32(draw_18)); at < uint(len(sharp)) {
 				sharp[at] = colour
 			}
@@ -330,18 +329,18 @@ func neon_drawKernel_Scalar(t *cxTile) {
 	}
 }
 
+//line neon_tile_gen.go:666975
+
 // neon_blurAcrossKernel is blur-across, inlined and optimised.
 var neon_blurAcrossKernel = cxKernel{shape: neon_blurAcrossKernel_shape, scalar: cxCode{run: neon_blurAcrossKernel_Scalar}, vectors: neon_blurAcrossKernel_vectors{}, work: 768}
 
 type neon_blurAcrossKernel_vectors struct{}
 
-//line Neon.blur-across:1
 func neon_blurAcrossKernel_shape(t *cxTile) cxShape {
 	threads := t.threads[0]
 	return cxShape{true, threads, 0, 1, 0}
 }
 
-//line Neon.blur-across:1
 func neon_blurAcrossKernel_Scalar(t *cxTile) {
 	budget := cxBudget
 	_ = budget
@@ -349,25 +348,25 @@ func neon_blurAcrossKernel_Scalar(t *cxTile) {
 	var weightTable [35]int32
 	sharp := t.buffers[1]
 	smeared := t.buffers[0]
-//line Neon.blur:1
+//line Neon.blur:338633
 	for turn4 := range uint(35) {
 		weightTurn := int32(turn4)
-//line Neon.blur-across:1
+//line Neon.blur-across:569789
 		blurAcross_1 := weightTurn + -17
-//line Neon.blur:1
+//line Neon.blur:338633
 		colourTable[turn4] = blurAcross_1 << 1
 		weight_2 := 18 - max(blurAcross_1, -blurAcross_1)
 		weight := weight_2 * weight_2
 		weightTable[turn4] = weight
 	}
-//line Neon.blur-across:1
+//line Neon.blur-across:569789
 	plane_1 := int32(0)
 	_ = plane_1
 	row_1 := int32(0)
 	_ = row_1
 	for column := range int(t.columns) {
 		gid := t.column + int32(column)
-//line Neon.blur:1
+//line Neon.blur:338633
 		r := int32(0)
 		g := int32(0)
 		b := int32(0)
@@ -387,7 +386,7 @@ func neon_blurAcrossKernel_Scalar(t *cxTile) {
 			r, g, b = moreR, moreG, moreB
 		}
 		colour2 := ((r / 3894) << 16) + ((g / 3894) << 8) + (b / 3894)
-//line Neon.blur-across:1
+//line Neon.blur-across:569789
 		if at := uint(uint32(gid)); at < uint(len(smeared)) {
 			smeared[at] = colour2
 		}
@@ -399,18 +398,18 @@ func neon_blurAcrossKernel_Scalar(t *cxTile) {
 	}
 }
 
+//line neon_tile_gen.go:666774
+
 // neon_blurDownKernel is blur-down, inlined and optimised.
 var neon_blurDownKernel = cxKernel{shape: neon_blurDownKernel_shape, scalar: cxCode{run: neon_blurDownKernel_Scalar}, vectors: neon_blurDownKernel_vectors{}, work: 768}
 
 type neon_blurDownKernel_vectors struct{}
 
-//line Neon.blur-down:1
 func neon_blurDownKernel_shape(t *cxTile) cxShape {
 	threads := t.threads[0]
 	return cxShape{true, threads, 0, 1, 0}
 }
 
-//line Neon.blur-down:1
 func neon_blurDownKernel_Scalar(t *cxTile) {
 	budget := cxBudget
 	_ = budget
@@ -419,18 +418,18 @@ func neon_blurDownKernel_Scalar(t *cxTile) {
 	sharp := t.buffers[0]
 	smeared := t.buffers[2]
 	pixels := t.buffers[1]
-//line Neon.blur:1
+//line Neon.blur:338633
 	for turn4 := range uint(35) {
 		weightTurn := int32(turn4)
-//line Neon.blur-down:1
+//line Neon.blur-down:588862
 		blurDown_1 := weightTurn + -17
-//line Neon.blur:1
+//line Neon.blur:338633
 		colourTable[turn4] = blurDown_1 * 1280
 		weight_2 := 18 - max(blurDown_1, -blurDown_1)
 		weight := weight_2 * weight_2
 		weightTable[turn4] = weight
 	}
-//line Neon.blur-down:1
+//line Neon.blur-down:588862
 	plane_1 := int32(0)
 	_ = plane_1
 	row_1 := int32(0)
@@ -448,7 +447,7 @@ func neon_blurDownKernel_Scalar(t *cxTile) {
 			heat = heat_4
 		}
 		blurDown_3 := float32(float32(heat*heat) * 0.4)
-//line Neon.blur:1
+//line Neon.blur:338633
 		r := int32(0)
 		g := int32(0)
 		b := int32(0)
@@ -468,76 +467,76 @@ func neon_blurDownKernel_Scalar(t *cxTile) {
 			r, g, b = moreR, moreG, moreB
 		}
 		glow := ((r / 3894) << 16) + ((g / 3894) << 8) + (b / 3894)
-//line Neon.shine:1
+//line Neon.shine:348606
 		shine_6 := float32(float32(float32((glow>>16)&255)/255)*3.4) + 0.02745098
-//line Neon.rgb:1
+//line Neon.rgb:870041
 		rgb_1 := shine_6
 		if 1 < shine_6 {
 			rgb_1 = 1
 		}
-//line Neon.shine:1
+//line Neon.shine:348606
 		shine_12 := float32(float32(float32((glow>>8)&255)/255)*3.4) + 0.019607844
-//line Neon.rgb:1
+//line Neon.rgb:870041
 		rgb_6 := shine_12
 		if 1 < shine_12 {
 			rgb_6 = 1
 		}
 		rgb_11 := (int32(float32(rgb_1*255)+0.5) << 16) + (int32(float32(rgb_6*255)+0.5) << 8)
-//line Neon.shine:1
+//line Neon.shine:348606
 		shine_17 := float32(float32(float32(glow&255)/255)*3.4) + 0.07058824
-//line Neon.rgb:1
+//line Neon.rgb:870041
 		rgb_12 := shine_17
 		if 1 < shine_17 {
 			rgb_12 = 1
 		}
 		rgb_16 := rgb_11 + int32(float32(rgb_12*255)+0.5)
-//line Neon.shine:1
+//line Neon.shine:348606
 		shine2_5 := float32(heat_4*0.7) + float32(float32(rgb_16>>16)/255)
-//line Neon.rgb:1
+//line Neon.rgb:870041
 		rgb2_1 := shine2_5
 		if 1 < shine2_5 {
 			rgb2_1 = 1
 		}
-//line Neon.shine:1
+//line Neon.shine:348606
 		shine2_15 := float32(float32(float32((tube>>8)&255)/255)*0.7) + float32(float32((rgb_16>>8)&255)/255)
-//line Neon.rgb:1
+//line Neon.rgb:870041
 		rgb2_6 := shine2_15
 		if 1 < shine2_15 {
 			rgb2_6 = 1
 		}
 		rgb2_11 := (int32(float32(rgb2_1*255)+0.5) << 16) + (int32(float32(rgb2_6*255)+0.5) << 8)
-//line Neon.shine:1
+//line Neon.shine:348606
 		shine2_20 := float32(heat_7*0.7) + float32(float32(rgb_16&255)/255)
-//line Neon.rgb:1
+//line Neon.rgb:870041
 		rgb2_12 := shine2_20
 		if 1 < shine2_20 {
 			rgb2_12 = 1
 		}
 		rgb2_16 := rgb2_11 + int32(float32(rgb2_12*255)+0.5)
-//line Neon.shine:1
+//line Neon.shine:348606
 		shine3_4 := blurDown_3 + float32(float32(rgb2_16>>16)/255)
-//line Neon.rgb:1
+//line Neon.rgb:870041
 		rgb3_1 := shine3_4
 		if 1 < shine3_4 {
 			rgb3_1 = 1
 		}
-//line Neon.shine:1
+//line Neon.shine:348606
 		shine3_9 := blurDown_3 + float32(float32((rgb2_16>>8)&255)/255)
-//line Neon.rgb:1
+//line Neon.rgb:870041
 		rgb3_6 := shine3_9
 		if 1 < shine3_9 {
 			rgb3_6 = 1
 		}
 		rgb3_11 := (int32(float32(rgb3_1*255)+0.5) << 16) + (int32(float32(rgb3_6*255)+0.5) << 8)
-//line Neon.shine:1
+//line Neon.shine:348606
 		shine3_13 := blurDown_3 + float32(float32(rgb2_16&255)/255)
-//line Neon.rgb:1
+//line Neon.rgb:870041
 		rgb3_12 := shine3_13
 		if 1 < shine3_13 {
 			rgb3_12 = 1
 		}
 		rgb3_16 := rgb3_11 + int32(float32(rgb3_12*255)+0.5)
-//line Neon.blur-down:1
+//line Neon.blur-down:588862
 		if at := uint(uint32(gid)); at < uint(len(pixels)) {
 			pixels[at] = rgb3_16
 		}

@@ -13,13 +13,11 @@ var pond_seedKernel = cxKernel{shape: pond_seedKernel_shape, scalar: cxCode{run:
 
 type pond_seedKernel_vectors struct{}
 
-//line Pond.seed:1
 func pond_seedKernel_shape(t *cxTile) cxShape {
 	threads := t.threads[0]
 	return cxShape{true, threads, 640, 1, 0}
 }
 
-//line Pond.seed:1
 func pond_seedKernel_Scalar(t *cxTile) {
 	budget := cxBudget
 	_ = budget
@@ -29,36 +27,36 @@ func pond_seedKernel_Scalar(t *cxTile) {
 	var oldRingsTable [9]float32
 	var fromDropTable [9]int32
 	water := t.buffers[0]
-//line Pond.old-rings:1
+//line Pond.old-rings:597052
 	for turn4 := range uint(9) {
 		oldRingsTurn := int32(turn4)
-//line Pond.seed:1
+//line Pond.seed:694661
 		seed_1 := oldRingsTurn * -1
 		seed_2 := seed_1 + 9
-//line Pond.old-rings:1
+//line Pond.old-rings:597052
 		out_1 := 0 - seed_2
-//line Pond.from-drop:1
+//line Pond.from-drop:716967
 		dxTable[turn4] = out_1 * 483
 		dyTable[turn4] = out_1 * 274
-//line Pond.old-rings:1
+//line Pond.old-rings:597052
 		outTable[turn4] = float32(float32(seed_2) * 13)
 		oldRingsTable[turn4] = float32(seed_1 + 16)
 	}
-//line Pond.seed:1
+//line Pond.seed:694661
 	plane_1 := int32(0)
 	_ = plane_1
 	for row := range int(t.rows) {
 		row_1 := t.row + int32(row)
 		seed_3 := row_1 * 640
-//line Pond.from-drop:1
+//line Pond.from-drop:716967
 		dy_2 := row_1 + 30
 		for turn4 := range uint(9) {
 			fromDropTurn := int32(turn4)
-//line Pond.seed:1
+//line Pond.seed:694661
 			seed_5 := (fromDropTurn * -1) + 9
-//line Pond.old-rings:1
+//line Pond.old-rings:597052
 			out_4 := 0 - seed_5
-//line Pond.from-drop:1
+//line Pond.from-drop:716967
 			dy_4 := (out_4 * 274) + dy_2
 			dy_7 := dy_4 - ((dy_4 / 480) * 480)
 			dy_9 := dy_7 + 480
@@ -69,18 +67,18 @@ func pond_seedKernel_Scalar(t *cxTile) {
 			dy := dy_10 + -240
 			fromDropTable[turn4] = dy * dy
 		}
-//line Pond.seed:1
+//line Pond.seed:694661
 		for column := range int(t.columns) {
 			column_1 := t.column + int32(column)
 			seed_6 := column_1 + seed_3
-//line Pond.from-drop:1
+//line Pond.from-drop:716967
 			dx_2 := column_1 + 40
-//line Pond.old-rings:1
+//line Pond.old-rings:597052
 			sum := float32(0)
 			for turn4 := range uint(9) {
 				oldRingsTurn_1 := int32(turn4)
 				_ = oldRingsTurn_1
-//line Pond.from-drop:1
+//line Pond.from-drop:716967
 				dx_3 := dxTable[turn4]
 				dx_4 := dx_3 + dx_2
 				dx_7 := dx_4 - ((dx_4 / 640) * 640)
@@ -92,7 +90,7 @@ func pond_seedKernel_Scalar(t *cxTile) {
 				dx := dx_10 + -320
 				fromDrop_3 := fromDropTable[turn4]
 				fromDrop_5 := float32((dx * dx) + fromDrop_3)
-//line Pond.old-rings:1
+//line Pond.old-rings:597052
 				out_6 := outTable[turn4]
 				out := float32(math.Sqrt(float64(fromDrop_5))) - out_6
 				ring_1 := float32(out * 0.36)
@@ -116,20 +114,20 @@ func pond_seedKernel_Scalar(t *cxTile) {
 				if ring_28 > out {
 					ring_29 = ring_28
 				}
-//line Pond.ease:1
+//line Pond.ease:869091
 				t_2 := float32((ring_29 - 34) / -34)
 				t_3 := t_2
 				if 0 > t_2 {
 					t_3 = 0
 				}
 				ease_4 := float32(float32(t_3*t_3) * (3 - float32(t_3*2)))
-//line Pond.old-rings:1
+//line Pond.old-rings:597052
 				ring := float32(ring_27 * ease_4)
 				oldRings_4 := oldRingsTable[turn4]
 				oldRings_6 := sum + float32(float32(ring*24000)/oldRings_4)
 				sum = oldRings_6
 			}
-//line Pond.seed:1
+//line Pond.seed:694661
 			seed_8 := float32(0)
 			if sum == sum {
 				seed_8 = sum
@@ -160,18 +158,18 @@ func pond_seedKernel_Scalar(t *cxTile) {
 	}
 }
 
+//line pond_tile_gen.go:829248
+
 // pond_stepKernel is step, inlined and optimised.
 var pond_stepKernel = cxKernel{shape: pond_stepKernel_shape, scalar: cxCode{run: pond_stepKernel_Scalar, tabledColumns: true}, vectors: pond_stepKernel_vectors{}, work: 96}
 
 type pond_stepKernel_vectors struct{}
 
-//line Pond.step:1
 func pond_stepKernel_shape(t *cxTile) cxShape {
 	threads := t.threads[0]
 	return cxShape{true, threads, 640, 1, 0}
 }
 
-//line Pond.step:1
 func pond_stepKernel_Scalar(t *cxTile) {
 	budget := cxBudget
 	_ = budget
@@ -180,26 +178,27 @@ func pond_stepKernel_Scalar(t *cxTile) {
 	var fromDropTable [640]int32
 	before := t.buffers[0]
 	after := t.buffers[1]
+//line Pond.step:954095
 	frame := int32(t.uniforms[0])
 	step_1 := frame / 16
-//line Pond.from-drop:1
+//line Pond.from-drop:716967
 	dx_2 := (step_1 * 483) + 40
 	for column := range int(t.columns) {
 		column_1 := t.column + int32(column)
-//line Pond.step:1
+//line Pond.step:954095
 		step_2 := column_1 + -1
-//line Pond.rise-at:1
+//line Pond.rise-at:605117
 		word2_2 := column_1 + 639
 		word2_3 := step_2
 		if step_2 < 0 {
 			word2_3 = word2_2
 		}
 		word2Table[column] = word2_3
-//line Pond.step:1
+//line Pond.step:954095
 		step_3 := column_1 + 1
-//line Pond.rise-at:1
+//line Pond.rise-at:605117
 		word3Table[column] = int32(uint32(step_3)/uint32(640)) * -640
-//line Pond.from-drop:1
+//line Pond.from-drop:716967
 		dx_3 := column_1 + dx_2
 		dx_6 := dx_3 - ((dx_3 / 640) * 640)
 		dx_8 := dx_6 + 640
@@ -210,23 +209,23 @@ func pond_stepKernel_Scalar(t *cxTile) {
 		dx := dx_9 + -320
 		fromDropTable[column] = dx * dx
 	}
-//line Pond.step:1
+//line Pond.step:954095
 	step_5 := (frame & 15) == 0
-//line Pond.from-drop:1
+//line Pond.from-drop:716967
 	dy_2 := (step_1 * 274) + 30
-//line Pond.step:1
+//line Pond.step:954095
 	plane_1 := int32(0)
 	_ = plane_1
 	for row := range int(t.rows) {
 		row_1 := t.row + int32(row)
 		step_6 := row_1 * 640
 		step_7 := row_1 + 1
-//line Pond.rise-at:1
+//line Pond.rise-at:605117
 		word5_1 := int32(uint32(step_7) / uint32(480))
 		word5_4 := step_6 + (word5_1 * -307200) + 640
-//line Pond.step:1
+//line Pond.step:954095
 		step_8 := row_1 + -1
-//line Pond.rise-at:1
+//line Pond.rise-at:605117
 		word4_3 := step_8 - ((step_8 / 480) * 480)
 		word4_5 := word4_3 + 480
 		word4_6 := word4_3
@@ -234,11 +233,11 @@ func pond_stepKernel_Scalar(t *cxTile) {
 			word4_6 = word4_5
 		}
 		word4_7 := word4_6 * 640
-//line Pond.step:1
+//line Pond.step:954095
 		step_9 := int32(uint32(row_1) / uint32(480))
-//line Pond.rise-at:1
+//line Pond.rise-at:605117
 		word2_5 := step_6 + (step_9 * -307200)
-//line Pond.from-drop:1
+//line Pond.from-drop:716967
 		dy_3 := row_1 + dy_2
 		dy_6 := dy_3 - ((dy_3 / 480) * 480)
 		dy_8 := dy_6 + 480
@@ -248,7 +247,7 @@ func pond_stepKernel_Scalar(t *cxTile) {
 		}
 		dy := dy_9 + -240
 		fromDrop_2 := dy * dy
-//line Pond.step:1
+//line Pond.step:954095
 		{
 			turns := uint(t.columns)
 			beforeWindow_first := row_1 * 640
@@ -277,7 +276,7 @@ func pond_stepKernel_Scalar(t *cxTile) {
 					step_10 := column_2 + step_6
 					_ = step_10
 					word := beforeWindow[column*uint(beforeWindow_step)]
-//line Pond.rise-at:1
+//line Pond.rise-at:605117
 					word5_5 := column_2 + word5_4
 					_ = word5_5
 					word5 := beforeWindow_1[column*uint(beforeWindow_1_step)]
@@ -300,15 +299,15 @@ func pond_stepKernel_Scalar(t *cxTile) {
 						word3 = before[at]
 					}
 					east := word3 >> 16
-//line Pond.step:1
+//line Pond.step:954095
 					rise := word >> 16
 					pulled_8 := (south + (north + (west + east)) - (rise << 2)) * 7
 					pulled := (word & 65535) + -32768 + (pulled_8 / 16)
 					speed := pulled - (pulled / 96)
-//line Pond.from-drop:1
+//line Pond.from-drop:716967
 					fromDrop_3 := fromDropTable[column]
 					fromDrop_5 := float32(fromDrop_3 + fromDrop_2)
-//line Pond.step:1
+//line Pond.step:954095
 					step_11 := fromDrop_5 < 150
 					step_12 := false
 					if step_5 {
@@ -343,7 +342,7 @@ func pond_stepKernel_Scalar(t *cxTile) {
 					if at := uint(uint32(step_30)); at < uint(len(before)) {
 						word_1 = before[at]
 					}
-//line Pond.rise-at:1
+//line Pond.rise-at:605117
 					word5_6 := column_3 + word5_4
 					var word5_7 int32
 					if at := uint(uint32(word5_6)); at < uint(len(before)) {
@@ -370,15 +369,15 @@ func pond_stepKernel_Scalar(t *cxTile) {
 						word3_11 = before[at]
 					}
 					east_1 := word3_11 >> 16
-//line Pond.step:1
+//line Pond.step:954095
 					rise_1 := word_1 >> 16
 					pulled_17 := (south_1 + (north_1 + (west_1 + east_1)) - (rise_1 << 2)) * 7
 					pulled_19 := (word_1 & 65535) + -32768 + (pulled_17 / 16)
 					speed_3 := pulled_19 - (pulled_19 / 96)
-//line Pond.from-drop:1
+//line Pond.from-drop:716967
 					fromDrop_6 := fromDropTable[column]
 					fromDrop_8 := float32(fromDrop_6 + fromDrop_2)
-//line Pond.step:1
+//line Pond.step:954095
 					step_31 := fromDrop_8 < 150
 					step_32 := false
 					if step_5 {
@@ -417,65 +416,65 @@ func pond_stepKernel_Scalar(t *cxTile) {
 	}
 }
 
+//line pond_tile_gen.go:597977
+
 // pond_drawKernel is draw, inlined and optimised.
 var pond_drawKernel = cxKernel{shape: pond_drawKernel_shape, scalar: cxCode{run: pond_drawKernel_Scalar, tabledColumns: true}, vectors: pond_drawKernel_vectors{}, work: 384}
 
 type pond_drawKernel_vectors struct{}
 
-//line Pond.draw:1
 func pond_drawKernel_shape(t *cxTile) cxShape {
 	threads := t.threads[0]
 	return cxShape{true, threads, 640, 1, 0}
 }
 
-//line Pond.draw:1
 func pond_drawKernel_Scalar(t *cxTile) {
 	budget := cxBudget
 	_ = budget
 	var word2Table [640]int32
 	water := t.buffers[1]
 	pixels := t.buffers[0]
-//line Pond.rise-at:1
+//line Pond.rise-at:605117
 	for column := range int(t.columns) {
 		column_1 := t.column + int32(column)
-//line Pond.draw:1
+//line Pond.draw:400862
 		draw_1 := column_1 + 1
-//line Pond.rise-at:1
+//line Pond.rise-at:605117
 		word2Table[column] = int32(uint32(draw_1)/uint32(640)) * -640
 	}
-//line Pond.draw:1
+//line Pond.draw:400862
 	plane_1 := int32(0)
 	_ = plane_1
 	for row := range int(t.rows) {
 		row_1 := t.row + int32(row)
 		draw_2 := row_1 * 640
 		draw_3 := row_1 + 1
-//line Pond.rise-at:1
+//line Pond.rise-at:605117
 		word3_4 := draw_2 + (int32(uint32(draw_3)/uint32(480)) * -307200) + 640
-//line Pond.draw:1
+//line Pond.draw:400862
 		draw_6 := draw_2 + (int32(uint32(row_1)/uint32(480)) * -307200)
 		seen_1 := float32(row_1)
 		for column := range int(t.columns) {
 			column_2 := t.column + int32(column)
 			draw_7 := column_2 + draw_2
-//line Pond.rise-at:1
+//line Pond.rise-at:605117
 			word3_5 := column_2 + word3_4
 			var word3 int32
 			if at := uint(uint32(word3_5)); at < uint(len(water)) {
 				word3 = water[at]
 			}
 			south := word3 >> 16
-//line Pond.draw:1
+//line Pond.draw:400862
 			draw_8 := column_2 + draw_6
-//line Pond.rise-at:1
+//line Pond.rise-at:605117
 			var word int32
 			if at := uint(uint32(draw_8)); at < uint(len(water)) {
 				word = water[at]
 			}
 			here := word >> 16
-//line Pond.draw:1
+//line Pond.draw:400862
 			slopeY := float32(float32(south-here) / 600)
-//line Pond.rise-at:1
+//line Pond.rise-at:605117
 			word2_3 := word2Table[column]
 			word2_6 := word2_3 + draw_6 + column_2 + 1
 			var word2 int32
@@ -483,10 +482,10 @@ func pond_drawKernel_Scalar(t *cxTile) {
 				word2 = water[at]
 			}
 			east := word2 >> 16
-//line Pond.draw:1
+//line Pond.draw:400862
 			slopeX := float32(float32(east-here) / 600)
 			tilt := float32(slopeY*0.8) + float32(slopeX*0.6)
-//line Pond.ease:1
+//line Pond.ease:869091
 			t3_1 := tilt
 			if 0 > tilt {
 				t3_1 = 0
@@ -496,38 +495,38 @@ func pond_drawKernel_Scalar(t *cxTile) {
 				t3 = 1
 			}
 			ease3_4 := float32(float32(t3*t3) * (3 - float32(t3*2)))
-//line Pond.draw:1
+//line Pond.draw:400862
 			draw_9 := float32(ease3_4 * 0.9)
 			lit_2 := float32(float32(here) / 7000)
 			seen_3 := float32(slopeY*40) + seen_1
 			seen_6 := float32(slopeX*40) + float32(column_2)
-//line Pond.bed:1
+//line Pond.bed:878053
 			depth_3 := float32(seen_3*0.006) - float32(seen_6*0.004)
-//line Pond.noise:1
+//line Pond.noise:37575
 			j_1 := int32(depth_3)
 			j_4 := j_1 + -1
 			j := j_1
 			if depth_3 < float32(j_1) {
 				j = j_4
 			}
-//line Pond.bed:1
+//line Pond.bed:878053
 			depth_6 := float32(seen_3*0.004) + float32(seen_6*0.006)
-//line Pond.noise:1
+//line Pond.noise:37575
 			i_1 := int32(depth_6)
 			i_4 := i_1 + -1
 			i := i_1
 			if depth_6 < float32(i_1) {
 				i = i_4
 			}
-//line Pond.chance:1
+//line Pond.chance:130989
 			chance_2 := (i + 4099) * 25033
 			chance_5 := (chance_2 ^ (chance_2 >> 11)) & 65535
 			chance_8 := ((j + chance_5) & 65535) * 25033
 			chance_12 := ((chance_8 ^ (chance_8 >> 11)) & 65535) * 25033
 			chance_17 := float32(float32((chance_12^(chance_12>>11))&65535) * 1.5258789e-05)
-//line Pond.noise:1
+//line Pond.noise:37575
 			u_2 := depth_6 - float32(i)
-//line Pond.ease:1
+//line Pond.ease:869091
 			t_1 := u_2
 			if 0 > u_2 {
 				t_1 = 0
@@ -537,16 +536,16 @@ func pond_drawKernel_Scalar(t *cxTile) {
 				t_2 = 1
 			}
 			u := float32(float32(t_2*t_2) * (3 - float32(t_2*2)))
-//line Pond.chance:1
+//line Pond.chance:130989
 			chance2_2 := (i + 4100) * 25033
 			chance2_5 := (chance2_2 ^ (chance2_2 >> 11)) & 65535
 			chance2_8 := ((j + chance2_5) & 65535) * 25033
 			chance2_12 := ((chance2_8 ^ (chance2_8 >> 11)) & 65535) * 25033
 			chance2_17 := float32(float32((chance2_12^(chance2_12>>11))&65535) * 1.5258789e-05)
-//line Pond.noise:1
+//line Pond.noise:37575
 			noise_3 := chance_17 + float32(u*(chance2_17-chance_17))
 			v_2 := depth_3 - float32(j)
-//line Pond.ease:1
+//line Pond.ease:869091
 			t2_1 := v_2
 			if 0 > v_2 {
 				t2_1 = 0
@@ -556,26 +555,26 @@ func pond_drawKernel_Scalar(t *cxTile) {
 				t2 = 1
 			}
 			v := float32(float32(t2*t2) * (3 - float32(t2*2)))
-//line Pond.noise:1
+//line Pond.noise:37575
 			noise_4 := j + 1
-//line Pond.chance:1
+//line Pond.chance:130989
 			chance3_3 := ((chance_5 + noise_4) & 65535) * 25033
 			chance3_7 := ((chance3_3 ^ (chance3_3 >> 11)) & 65535) * 25033
 			chance3_12 := float32(float32((chance3_7^(chance3_7>>11))&65535) * 1.5258789e-05)
 			chance4_3 := ((chance2_5 + noise_4) & 65535) * 25033
 			chance4_7 := ((chance4_3 ^ (chance4_3 >> 11)) & 65535) * 25033
 			chance4_12 := float32(float32((chance4_7^(chance4_7>>11))&65535) * 1.5258789e-05)
-//line Pond.noise:1
+//line Pond.noise:37575
 			noise_9 := float32(v * (chance3_12 + float32(u*(chance4_12-chance3_12)) - noise_3))
 			noise_10 := noise_3 + noise_9
-//line Pond.bed:1
+//line Pond.bed:878053
 			depth := float32(noise_10*0.3) + float32((seen_3+(640-seen_6))*0.00065)
 			bed_2 := float32(depth*1.05) - 0.1
-//line Pond.gradient:1
+//line Pond.gradient:377052
 			third := float32(bed_2 * 3)
 			var seen int32
 			if third < 1 {
-//line Pond.blend:1
+//line Pond.blend:456592
 				share_1 := third
 				if 0 > third {
 					share_1 = 0
@@ -589,13 +588,13 @@ func pond_drawKernel_Scalar(t *cxTile) {
 				outer := (outer_1 * 196664) + (share * 458874)
 				inner := (outer_1 * 7168) + (share * 22016)
 				blend_5 := ((outer >> 7) & 16711935) | ((inner >> 7) & 65280)
-//line Pond.gradient:1
+//line Pond.gradient:377052
 				seen = blend_5
 			} else {
 				var gradient_3 int32
 				if third < 2 {
 					gradient_4 := third - 1
-//line Pond.blend:1
+//line Pond.blend:456592
 					share2_1 := gradient_4
 					if 0 > gradient_4 {
 						share2_1 = 0
@@ -609,11 +608,11 @@ func pond_drawKernel_Scalar(t *cxTile) {
 					outer2 := (outer2_1 * 458874) + (share2 * 1507496)
 					inner2 := (outer2_1 * 22016) + (share2 * 42240)
 					blend2_5 := ((outer2 >> 7) & 16711935) | ((inner2 >> 7) & 65280)
-//line Pond.gradient:1
+//line Pond.gradient:377052
 					gradient_3 = blend2_5
 				} else {
 					gradient_5 := third - 2
-//line Pond.blend:1
+//line Pond.blend:456592
 					share3_1 := gradient_5
 					if 0 > gradient_5 {
 						share3_1 = 0
@@ -627,14 +626,14 @@ func pond_drawKernel_Scalar(t *cxTile) {
 					outer3 := (outer3_1 * 1507496) + (share3 * 12124360)
 					inner3 := (outer3_1 * 42240) + (share3 * 60416)
 					blend3_5 := ((outer3 >> 7) & 16711935) | ((inner3 >> 7) & 65280)
-//line Pond.gradient:1
+//line Pond.gradient:377052
 					gradient_3 = blend3_5
 				}
 				seen = gradient_3
 			}
-//line Pond.draw:1
+//line Pond.draw:400862
 			lit_3 := float32(tilt * -0.8)
-//line Pond.blend:1
+//line Pond.blend:456592
 			share4_1 := lit_3
 			if 0 > lit_3 {
 				share4_1 = 0
@@ -648,9 +647,9 @@ func pond_drawKernel_Scalar(t *cxTile) {
 			outer4 := ((seen & 16711935) * outer4_2) + (share4 * 131116)
 			inner4 := (outer4_2 * (seen & 65280)) + (share4 * 4608)
 			blend4_5 := ((outer4 >> 7) & 16711935) | ((inner4 >> 7) & 65280)
-//line Pond.shine:1
+//line Pond.shine:83361
 			shine_5 := float32(lit_2*0.8156863) + float32(float32(blend4_5&255)/255)
-//line Pond.rgb:1
+//line Pond.rgb:985972
 			rgb_1 := shine_5
 			if 0 > shine_5 {
 				rgb_1 = 0
@@ -659,9 +658,9 @@ func pond_drawKernel_Scalar(t *cxTile) {
 			if 1 < rgb_1 {
 				rgb_2 = 1
 			}
-//line Pond.shine:1
+//line Pond.shine:83361
 			shine_10 := float32(lit_2*0.3764706) + float32(float32(blend4_5>>16)/255)
-//line Pond.rgb:1
+//line Pond.rgb:985972
 			rgb_6 := shine_10
 			if 0 > shine_10 {
 				rgb_6 = 0
@@ -670,9 +669,9 @@ func pond_drawKernel_Scalar(t *cxTile) {
 			if 1 < rgb_6 {
 				rgb_7 = 1
 			}
-//line Pond.shine:1
+//line Pond.shine:83361
 			shine_16 := float32(lit_2*0.84705883) + float32(float32((blend4_5>>8)&255)/255)
-//line Pond.rgb:1
+//line Pond.rgb:985972
 			rgb_12 := shine_16
 			if 0 > shine_16 {
 				rgb_12 = 0
@@ -683,30 +682,30 @@ func pond_drawKernel_Scalar(t *cxTile) {
 			}
 			rgb_18 := (int32(float32(rgb_7*255)+0.5) << 16) + (int32(float32(rgb_13*255)+0.5) << 8)
 			lit := int32(float32(rgb_2*255)+0.5) + rgb_18
-//line Pond.shine:1
+//line Pond.shine:83361
 			shine2_4 := draw_9 + float32(float32(lit>>16)/255)
-//line Pond.rgb:1
+//line Pond.rgb:985972
 			rgb2_1 := shine2_4
 			if 1 < shine2_4 {
 				rgb2_1 = 1
 			}
-//line Pond.shine:1
+//line Pond.shine:83361
 			shine2_10 := float32(draw_9*0.95686275) + float32(float32((lit>>8)&255)/255)
-//line Pond.rgb:1
+//line Pond.rgb:985972
 			rgb2_6 := shine2_10
 			if 1 < shine2_10 {
 				rgb2_6 = 1
 			}
 			rgb2_11 := (int32(float32(rgb2_1*255)+0.5) << 16) + (int32(float32(rgb2_6*255)+0.5) << 8)
-//line Pond.shine:1
+//line Pond.shine:83361
 			shine2_15 := float32(draw_9*0.84705883) + float32(float32(lit&255)/255)
-//line Pond.rgb:1
+//line Pond.rgb:985972
 			rgb2_12 := shine2_15
 			if 1 < shine2_15 {
 				rgb2_12 = 1
 			}
 			rgb2_16 := rgb2_11 + int32(float32(rgb2_12*255)+0.5)
-//line Pond.draw:1
+//line Pond.draw:400862
 			if at := uint(uint32(draw_7)); at < uint(len(pixels)) {
 				pixels[at] = rgb2_16
 			}

@@ -9,7 +9,6 @@ var quasicrystal_drawKernel = cxKernel{shape: quasicrystal_drawKernel_shape, sca
 
 type quasicrystal_drawKernel_vectors struct{}
 
-//line Quasicrystal.draw:1
 func quasicrystal_drawKernel_shape(t *cxTile) cxShape {
 	width := int32(t.uniforms[0])
 	width_1 := 0 < width
@@ -17,7 +16,6 @@ func quasicrystal_drawKernel_shape(t *cxTile) cxShape {
 	return cxShape{width_1, threads, width, 1, 0}
 }
 
-//line Quasicrystal.draw:1
 func quasicrystal_drawKernel_Scalar(t *cxTile) {
 	budget := cxBudget
 	_ = budget
@@ -26,6 +24,7 @@ func quasicrystal_drawKernel_Scalar(t *cxTile) {
 	var turnedYTable_1 [1024]int32
 	var fadingTable [1024]int32
 	pixels := t.buffers[0]
+//line Quasicrystal.draw:225528
 	width := int32(t.uniforms[0])
 	height := int32(t.uniforms[1])
 	y_1 := height / 2
@@ -39,13 +38,13 @@ func quasicrystal_drawKernel_Scalar(t *cxTile) {
 	for column := range int(t.columns) {
 		column_1 := t.column + int32(column)
 		x := ((column_1 - x_2) * 70000) / y_2
-//line Quasicrystal.interfere:1
+//line Quasicrystal.interfere:996917
 		turnedXTable_1[column] = x * 7381
 		interfere_3 := ((x + sum_1) & 4095) + -2048
 		interfere_5 := max(interfere_3, -interfere_3) + -1024
 		interfereTable[column] = (interfere_5 * (3072 - ((interfere_5 * interfere_5) >> 10))) / 2048
 		turnedYTable_1[column] = 0 - (x * 3554)
-//line Quasicrystal.draw:1
+//line Quasicrystal.draw:225528
 		fading_1 := x / 256
 		fadingTable[column] = fading_1 * fading_1
 		if budget -= 16; budget < 0 {
@@ -60,16 +59,16 @@ func quasicrystal_drawKernel_Scalar(t *cxTile) {
 		row_1 := t.row + int32(row)
 		draw_1 := row_1 * width
 		y := ((row_1 - y_1) * 70000) / y_2
-//line Quasicrystal.interfere:1
+//line Quasicrystal.interfere:996917
 		turnedX_2 := y * 3554
 		turnedY_3 := y * 7381
-//line Quasicrystal.draw:1
+//line Quasicrystal.draw:225528
 		fading_3 := y / 256
 		fading_4 := fading_3 * fading_3
 		for column := range int(t.columns) {
 			column_2 := t.column + int32(column)
 			draw_2 := column_2 + draw_1
-//line Quasicrystal.interfere:1
+//line Quasicrystal.interfere:996917
 			turnedX_3 := turnedXTable_1[column]
 			turnedX_5 := (turnedX_2 - turnedX_3) / 8192
 			interfere_13 := ((turnedX_5 + sum_1) & 4095) + -2048
@@ -102,11 +101,11 @@ func quasicrystal_drawKernel_Scalar(t *cxTile) {
 			interfere_69 := ((turnedX_25 + sum_1) & 4095) + -2048
 			interfere_71 := max(interfere_69, -interfere_69) + -1024
 			sum := interfere_66 + ((interfere_71 * (3072 - ((interfere_71 * interfere_71) >> 10))) / 2048)
-//line Quasicrystal.draw:1
+//line Quasicrystal.draw:225528
 			fading_5 := fadingTable[column]
 			fading := (fading_5 + fading_4) / 110
 			draw_7 := min(max((sum/9)+400-fading, 0), 768)
-//line Quasicrystal.ramp:1
+//line Quasicrystal.ramp:910843
 			var ramp_2 int32
 			var ramp2_1 int32
 			var ramp3_1 int32
@@ -133,9 +132,9 @@ func quasicrystal_drawKernel_Scalar(t *cxTile) {
 				ramp2_1 = ramp2_5
 				ramp3_1 = ramp3_5
 			}
-//line Quasicrystal.enamel:1
+//line Quasicrystal.enamel:634276
 			enamel_4 := (ramp_2 << 16) + (ramp2_1 << 8) + ramp3_1
-//line Quasicrystal.draw:1
+//line Quasicrystal.draw:225528
 			if at := uint(uint32(draw_2)); at < uint(len(pixels)) {
 				pixels[at] = enamel_4
 			}

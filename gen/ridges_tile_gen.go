@@ -13,13 +13,11 @@ var ridges_drawKernel = cxKernel{shape: ridges_drawKernel_shape, scalar: cxCode{
 
 type ridges_drawKernel_vectors struct{}
 
-//line Ridges.draw:1
 func ridges_drawKernel_shape(t *cxTile) cxShape {
 	threads := t.threads[0]
 	return cxShape{true, threads, 640, 1, 0}
 }
 
-//line Ridges.draw:1
 func ridges_drawKernel_Scalar(t *cxTile) {
 	budget := cxBudget
 	_ = budget
@@ -37,31 +35,32 @@ func ridges_drawKernel_Scalar(t *cxTile) {
 	var u2Table [640]float32
 	var fromSunTable [640]float32
 	pixels := t.buffers[0]
+//line Ridges.draw:179499
 	frame := int32(t.uniforms[0])
 	time := float32(frame)
-//line Ridges.land:1
+//line Ridges.land:939062
 	along_1 := float32(time * 1.75)
 	along_2 := float32(time * 1.174)
 	along_3 := float32(time * 0.7260001)
 	along_4 := float32(time * 0.40600002)
 	along_5 := float32(time * 0.21400002)
 	along_6 := float32(time * 0.15)
-//line Ridges.sky:1
+//line Ridges.sky:934801
 	wind_1 := float32(time * 0.1)
 	for column := range int(t.columns) {
 		column_1 := t.column + int32(column)
-//line Ridges.draw:1
+//line Ridges.draw:179499
 		x := float32(column_1)
-//line Ridges.land:1
+//line Ridges.land:939062
 		along := float32((x + along_1) / 185)
-//line Ridges.skyline:1
+//line Ridges.skyline:323159
 		i3_1 := int32(along)
 		i3_4 := i3_1 + -1
 		i3 := i3_1
 		if along < float32(i3_1) {
 			i3 = i3_4
 		}
-//line Ridges.chance:1
+//line Ridges.chance:419093
 		chance9_3 := ((i3 + 4099) & 65535) * 25033
 		chance9_9 := ((((chance9_3 ^ (chance9_3 >> 11)) & 65535) + 5) & 65535) * 25033
 		chance9_13 := ((chance9_9 ^ (chance9_9 >> 11)) & 65535) * 25033
@@ -70,7 +69,7 @@ func ridges_drawKernel_Scalar(t *cxTile) {
 		chance10_9 := ((((chance10_3 ^ (chance10_3 >> 11)) & 65535) + 5) & 65535) * 25033
 		chance10_13 := ((chance10_9 ^ (chance10_9 >> 11)) & 65535) * 25033
 		chance10_18 := float32(float32((chance10_13^(chance10_13>>11))&65535) * 1.5258789e-05)
-//line Ridges.skyline:1
+//line Ridges.skyline:323159
 		bump := chance9_18 + float32((chance10_18-chance9_18)*(along-float32(i3))) - 0.5
 		skyline_4 := float32(along*2.1) + 7.3
 		i3_5 := int32(skyline_4)
@@ -79,7 +78,7 @@ func ridges_drawKernel_Scalar(t *cxTile) {
 		if skyline_4 < float32(i3_5) {
 			i3_9 = i3_8
 		}
-//line Ridges.chance:1
+//line Ridges.chance:419093
 		chance9_21 := ((i3_9 + 4099) & 65535) * 25033
 		chance9_27 := ((((chance9_21 ^ (chance9_21 >> 11)) & 65535) + 5) & 65535) * 25033
 		chance9_31 := ((chance9_27 ^ (chance9_27 >> 11)) & 65535) * 25033
@@ -88,7 +87,7 @@ func ridges_drawKernel_Scalar(t *cxTile) {
 		chance10_27 := ((((chance10_21 ^ (chance10_21 >> 11)) & 65535) + 5) & 65535) * 25033
 		chance10_31 := ((chance10_27 ^ (chance10_27 >> 11)) & 65535) * 25033
 		chance10_36 := float32(float32((chance10_31^(chance10_31>>11))&65535) * 1.5258789e-05)
-//line Ridges.skyline:1
+//line Ridges.skyline:323159
 		bump_11 := chance9_36 + float32((chance10_36-chance9_36)*(skyline_4-float32(i3_9))) - 0.5
 		skyline_8 := float32(skyline_4*2.1) + 7.3
 		i3_10 := int32(skyline_8)
@@ -97,7 +96,7 @@ func ridges_drawKernel_Scalar(t *cxTile) {
 		if skyline_8 < float32(i3_10) {
 			i3_14 = i3_13
 		}
-//line Ridges.chance:1
+//line Ridges.chance:419093
 		chance9_39 := ((i3_14 + 4099) & 65535) * 25033
 		chance9_45 := ((((chance9_39 ^ (chance9_39 >> 11)) & 65535) + 5) & 65535) * 25033
 		chance9_49 := ((chance9_45 ^ (chance9_45 >> 11)) & 65535) * 25033
@@ -106,7 +105,7 @@ func ridges_drawKernel_Scalar(t *cxTile) {
 		chance10_45 := ((((chance10_39 ^ (chance10_39 >> 11)) & 65535) + 5) & 65535) * 25033
 		chance10_49 := ((chance10_45 ^ (chance10_45 >> 11)) & 65535) * 25033
 		chance10_54 := float32(float32((chance10_49^(chance10_49>>11))&65535) * 1.5258789e-05)
-//line Ridges.skyline:1
+//line Ridges.skyline:323159
 		bump_17 := chance9_54 + float32((chance10_54-chance9_54)*(skyline_8-float32(i3_14))) - 0.5
 		skyline_10 := float32(bump*112) + 428 + float32(bump_11*53.76) + float32(bump_17*25.804798)
 		skyline_12 := float32(skyline_8*2.1) + 7.3
@@ -116,7 +115,7 @@ func ridges_drawKernel_Scalar(t *cxTile) {
 		if skyline_12 < float32(i3_15) {
 			i3_19 = i3_18
 		}
-//line Ridges.chance:1
+//line Ridges.chance:419093
 		chance9_57 := ((i3_19 + 4099) & 65535) * 25033
 		chance9_63 := ((((chance9_57 ^ (chance9_57 >> 11)) & 65535) + 5) & 65535) * 25033
 		chance9_67 := ((chance9_63 ^ (chance9_63 >> 11)) & 65535) * 25033
@@ -125,7 +124,7 @@ func ridges_drawKernel_Scalar(t *cxTile) {
 		chance10_63 := ((((chance10_57 ^ (chance10_57 >> 11)) & 65535) + 5) & 65535) * 25033
 		chance10_67 := ((chance10_63 ^ (chance10_63 >> 11)) & 65535) * 25033
 		chance10_72 := float32(float32((chance10_67^(chance10_67>>11))&65535) * 1.5258789e-05)
-//line Ridges.skyline:1
+//line Ridges.skyline:323159
 		bump_23 := chance9_72 + float32((chance10_72-chance9_72)*(skyline_12-float32(i3_19))) - 0.5
 		skyline_16 := float32(skyline_12*2.1) + 7.3
 		i3_20 := int32(skyline_16)
@@ -134,7 +133,7 @@ func ridges_drawKernel_Scalar(t *cxTile) {
 		if skyline_16 < float32(i3_20) {
 			i3_24 = i3_23
 		}
-//line Ridges.chance:1
+//line Ridges.chance:419093
 		chance9_75 := ((i3_24 + 4099) & 65535) * 25033
 		chance9_81 := ((((chance9_75 ^ (chance9_75 >> 11)) & 65535) + 5) & 65535) * 25033
 		chance9_85 := ((chance9_81 ^ (chance9_81 >> 11)) & 65535) * 25033
@@ -143,7 +142,7 @@ func ridges_drawKernel_Scalar(t *cxTile) {
 		chance10_81 := ((((chance10_75 ^ (chance10_75 >> 11)) & 65535) + 5) & 65535) * 25033
 		chance10_85 := ((chance10_81 ^ (chance10_81 >> 11)) & 65535) * 25033
 		chance10_90 := float32(float32((chance10_85^(chance10_85>>11))&65535) * 1.5258789e-05)
-//line Ridges.skyline:1
+//line Ridges.skyline:323159
 		bump_29 := chance9_90 + float32((chance10_90-chance9_90)*(skyline_16-float32(i3_24))) - 0.5
 		skyline_20 := float32(skyline_16*2.1) + 7.3
 		i3_25 := int32(skyline_20)
@@ -152,7 +151,7 @@ func ridges_drawKernel_Scalar(t *cxTile) {
 		if skyline_20 < float32(i3_25) {
 			i3_29 = i3_28
 		}
-//line Ridges.chance:1
+//line Ridges.chance:419093
 		chance9_93 := ((i3_29 + 4099) & 65535) * 25033
 		chance9_99 := ((((chance9_93 ^ (chance9_93 >> 11)) & 65535) + 5) & 65535) * 25033
 		chance9_103 := ((chance9_99 ^ (chance9_99 >> 11)) & 65535) * 25033
@@ -161,20 +160,20 @@ func ridges_drawKernel_Scalar(t *cxTile) {
 		chance10_99 := ((((chance10_93 ^ (chance10_93 >> 11)) & 65535) + 5) & 65535) * 25033
 		chance10_103 := ((chance10_99 ^ (chance10_99 >> 11)) & 65535) * 25033
 		chance10_108 := float32(float32((chance10_103^(chance10_103>>11))&65535) * 1.5258789e-05)
-//line Ridges.skyline:1
+//line Ridges.skyline:323159
 		bump_35 := chance9_108 + float32((chance10_108-chance9_108)*(skyline_20-float32(i3_29))) - 0.5
 		skyline_22 := skyline_10 + float32(bump_23*12.386303) + float32(bump_29*5.9454255) + float32(bump_35*2.853804)
 		skylineTable[column] = skyline_22
-//line Ridges.land:1
+//line Ridges.land:939062
 		along_9 := float32((x + along_2) / 167)
-//line Ridges.skyline:1
+//line Ridges.skyline:323159
 		i3_30 := int32(along_9)
 		i3_33 := i3_30 + -1
 		i3_34 := i3_30
 		if along_9 < float32(i3_30) {
 			i3_34 = i3_33
 		}
-//line Ridges.chance:1
+//line Ridges.chance:419093
 		chance9_111 := ((i3_34 + 4099) & 65535) * 25033
 		chance9_117 := ((((chance9_111 ^ (chance9_111 >> 11)) & 65535) + 4) & 65535) * 25033
 		chance9_121 := ((chance9_117 ^ (chance9_117 >> 11)) & 65535) * 25033
@@ -183,7 +182,7 @@ func ridges_drawKernel_Scalar(t *cxTile) {
 		chance10_117 := ((((chance10_111 ^ (chance10_111 >> 11)) & 65535) + 4) & 65535) * 25033
 		chance10_121 := ((chance10_117 ^ (chance10_117 >> 11)) & 65535) * 25033
 		chance10_126 := float32(float32((chance10_121^(chance10_121>>11))&65535) * 1.5258789e-05)
-//line Ridges.skyline:1
+//line Ridges.skyline:323159
 		bump_41 := chance9_126 + float32((chance10_126-chance9_126)*(along_9-float32(i3_34))) - 0.5
 		skyline_26 := float32(along_9*2.1) + 7.3
 		i3_35 := int32(skyline_26)
@@ -192,7 +191,7 @@ func ridges_drawKernel_Scalar(t *cxTile) {
 		if skyline_26 < float32(i3_35) {
 			i3_39 = i3_38
 		}
-//line Ridges.chance:1
+//line Ridges.chance:419093
 		chance9_129 := ((i3_39 + 4099) & 65535) * 25033
 		chance9_135 := ((((chance9_129 ^ (chance9_129 >> 11)) & 65535) + 4) & 65535) * 25033
 		chance9_139 := ((chance9_135 ^ (chance9_135 >> 11)) & 65535) * 25033
@@ -201,7 +200,7 @@ func ridges_drawKernel_Scalar(t *cxTile) {
 		chance10_135 := ((((chance10_129 ^ (chance10_129 >> 11)) & 65535) + 4) & 65535) * 25033
 		chance10_139 := ((chance10_135 ^ (chance10_135 >> 11)) & 65535) * 25033
 		chance10_144 := float32(float32((chance10_139^(chance10_139>>11))&65535) * 1.5258789e-05)
-//line Ridges.skyline:1
+//line Ridges.skyline:323159
 		bump_47 := chance9_144 + float32((chance10_144-chance9_144)*(skyline_26-float32(i3_39))) - 0.5
 		skyline_30 := float32(skyline_26*2.1) + 7.3
 		i3_40 := int32(skyline_30)
@@ -210,7 +209,7 @@ func ridges_drawKernel_Scalar(t *cxTile) {
 		if skyline_30 < float32(i3_40) {
 			i3_44 = i3_43
 		}
-//line Ridges.chance:1
+//line Ridges.chance:419093
 		chance9_147 := ((i3_44 + 4099) & 65535) * 25033
 		chance9_153 := ((((chance9_147 ^ (chance9_147 >> 11)) & 65535) + 4) & 65535) * 25033
 		chance9_157 := ((chance9_153 ^ (chance9_153 >> 11)) & 65535) * 25033
@@ -219,7 +218,7 @@ func ridges_drawKernel_Scalar(t *cxTile) {
 		chance10_153 := ((((chance10_147 ^ (chance10_147 >> 11)) & 65535) + 4) & 65535) * 25033
 		chance10_157 := ((chance10_153 ^ (chance10_153 >> 11)) & 65535) * 25033
 		chance10_162 := float32(float32((chance10_157^(chance10_157>>11))&65535) * 1.5258789e-05)
-//line Ridges.skyline:1
+//line Ridges.skyline:323159
 		bump_53 := chance9_162 + float32((chance10_162-chance9_162)*(skyline_30-float32(i3_44))) - 0.5
 		skyline_32 := float32(bump_41*102) + 390 + float32(bump_47*48.96) + float32(bump_53*23.5008)
 		skyline_34 := float32(skyline_30*2.1) + 7.3
@@ -229,7 +228,7 @@ func ridges_drawKernel_Scalar(t *cxTile) {
 		if skyline_34 < float32(i3_45) {
 			i3_49 = i3_48
 		}
-//line Ridges.chance:1
+//line Ridges.chance:419093
 		chance9_165 := ((i3_49 + 4099) & 65535) * 25033
 		chance9_171 := ((((chance9_165 ^ (chance9_165 >> 11)) & 65535) + 4) & 65535) * 25033
 		chance9_175 := ((chance9_171 ^ (chance9_171 >> 11)) & 65535) * 25033
@@ -238,7 +237,7 @@ func ridges_drawKernel_Scalar(t *cxTile) {
 		chance10_171 := ((((chance10_165 ^ (chance10_165 >> 11)) & 65535) + 4) & 65535) * 25033
 		chance10_175 := ((chance10_171 ^ (chance10_171 >> 11)) & 65535) * 25033
 		chance10_180 := float32(float32((chance10_175^(chance10_175>>11))&65535) * 1.5258789e-05)
-//line Ridges.skyline:1
+//line Ridges.skyline:323159
 		bump_59 := chance9_180 + float32((chance10_180-chance9_180)*(skyline_34-float32(i3_49))) - 0.5
 		skyline_38 := float32(skyline_34*2.1) + 7.3
 		i3_50 := int32(skyline_38)
@@ -247,7 +246,7 @@ func ridges_drawKernel_Scalar(t *cxTile) {
 		if skyline_38 < float32(i3_50) {
 			i3_54 = i3_53
 		}
-//line Ridges.chance:1
+//line Ridges.chance:419093
 		chance9_183 := ((i3_54 + 4099) & 65535) * 25033
 		chance9_189 := ((((chance9_183 ^ (chance9_183 >> 11)) & 65535) + 4) & 65535) * 25033
 		chance9_193 := ((chance9_189 ^ (chance9_189 >> 11)) & 65535) * 25033
@@ -256,7 +255,7 @@ func ridges_drawKernel_Scalar(t *cxTile) {
 		chance10_189 := ((((chance10_183 ^ (chance10_183 >> 11)) & 65535) + 4) & 65535) * 25033
 		chance10_193 := ((chance10_189 ^ (chance10_189 >> 11)) & 65535) * 25033
 		chance10_198 := float32(float32((chance10_193^(chance10_193>>11))&65535) * 1.5258789e-05)
-//line Ridges.skyline:1
+//line Ridges.skyline:323159
 		bump_65 := chance9_198 + float32((chance10_198-chance9_198)*(skyline_38-float32(i3_54))) - 0.5
 		skyline_42 := float32(skyline_38*2.1) + 7.3
 		i3_55 := int32(skyline_42)
@@ -265,7 +264,7 @@ func ridges_drawKernel_Scalar(t *cxTile) {
 		if skyline_42 < float32(i3_55) {
 			i3_59 = i3_58
 		}
-//line Ridges.chance:1
+//line Ridges.chance:419093
 		chance9_201 := ((i3_59 + 4099) & 65535) * 25033
 		chance9_207 := ((((chance9_201 ^ (chance9_201 >> 11)) & 65535) + 4) & 65535) * 25033
 		chance9_211 := ((chance9_207 ^ (chance9_207 >> 11)) & 65535) * 25033
@@ -274,20 +273,20 @@ func ridges_drawKernel_Scalar(t *cxTile) {
 		chance10_207 := ((((chance10_201 ^ (chance10_201 >> 11)) & 65535) + 4) & 65535) * 25033
 		chance10_211 := ((chance10_207 ^ (chance10_207 >> 11)) & 65535) * 25033
 		chance10_216 := float32(float32((chance10_211^(chance10_211>>11))&65535) * 1.5258789e-05)
-//line Ridges.skyline:1
+//line Ridges.skyline:323159
 		bump_71 := chance9_216 + float32((chance10_216-chance9_216)*(skyline_42-float32(i3_59))) - 0.5
 		skyline_44 := skyline_32 + float32(bump_59*11.280383) + float32(bump_65*5.4145837) + float32(bump_71*2.5990002)
 		skylineTable_1[column] = skyline_44
-//line Ridges.land:1
+//line Ridges.land:939062
 		along_11 := float32((x + along_3) / 149)
-//line Ridges.skyline:1
+//line Ridges.skyline:323159
 		i3_60 := int32(along_11)
 		i3_63 := i3_60 + -1
 		i3_64 := i3_60
 		if along_11 < float32(i3_60) {
 			i3_64 = i3_63
 		}
-//line Ridges.chance:1
+//line Ridges.chance:419093
 		chance9_219 := ((i3_64 + 4099) & 65535) * 25033
 		chance9_225 := ((((chance9_219 ^ (chance9_219 >> 11)) & 65535) + 3) & 65535) * 25033
 		chance9_229 := ((chance9_225 ^ (chance9_225 >> 11)) & 65535) * 25033
@@ -296,7 +295,7 @@ func ridges_drawKernel_Scalar(t *cxTile) {
 		chance10_225 := ((((chance10_219 ^ (chance10_219 >> 11)) & 65535) + 3) & 65535) * 25033
 		chance10_229 := ((chance10_225 ^ (chance10_225 >> 11)) & 65535) * 25033
 		chance10_234 := float32(float32((chance10_229^(chance10_229>>11))&65535) * 1.5258789e-05)
-//line Ridges.skyline:1
+//line Ridges.skyline:323159
 		bump_77 := chance9_234 + float32((chance10_234-chance9_234)*(along_11-float32(i3_64))) - 0.5
 		skyline_48 := float32(along_11*2.1) + 7.3
 		i3_65 := int32(skyline_48)
@@ -305,7 +304,7 @@ func ridges_drawKernel_Scalar(t *cxTile) {
 		if skyline_48 < float32(i3_65) {
 			i3_69 = i3_68
 		}
-//line Ridges.chance:1
+//line Ridges.chance:419093
 		chance9_237 := ((i3_69 + 4099) & 65535) * 25033
 		chance9_243 := ((((chance9_237 ^ (chance9_237 >> 11)) & 65535) + 3) & 65535) * 25033
 		chance9_247 := ((chance9_243 ^ (chance9_243 >> 11)) & 65535) * 25033
@@ -314,7 +313,7 @@ func ridges_drawKernel_Scalar(t *cxTile) {
 		chance10_243 := ((((chance10_237 ^ (chance10_237 >> 11)) & 65535) + 3) & 65535) * 25033
 		chance10_247 := ((chance10_243 ^ (chance10_243 >> 11)) & 65535) * 25033
 		chance10_252 := float32(float32((chance10_247^(chance10_247>>11))&65535) * 1.5258789e-05)
-//line Ridges.skyline:1
+//line Ridges.skyline:323159
 		bump_83 := chance9_252 + float32((chance10_252-chance9_252)*(skyline_48-float32(i3_69))) - 0.5
 		skyline_52 := float32(skyline_48*2.1) + 7.3
 		i3_70 := int32(skyline_52)
@@ -323,7 +322,7 @@ func ridges_drawKernel_Scalar(t *cxTile) {
 		if skyline_52 < float32(i3_70) {
 			i3_74 = i3_73
 		}
-//line Ridges.chance:1
+//line Ridges.chance:419093
 		chance9_255 := ((i3_74 + 4099) & 65535) * 25033
 		chance9_261 := ((((chance9_255 ^ (chance9_255 >> 11)) & 65535) + 3) & 65535) * 25033
 		chance9_265 := ((chance9_261 ^ (chance9_261 >> 11)) & 65535) * 25033
@@ -332,7 +331,7 @@ func ridges_drawKernel_Scalar(t *cxTile) {
 		chance10_261 := ((((chance10_255 ^ (chance10_255 >> 11)) & 65535) + 3) & 65535) * 25033
 		chance10_265 := ((chance10_261 ^ (chance10_261 >> 11)) & 65535) * 25033
 		chance10_270 := float32(float32((chance10_265^(chance10_265>>11))&65535) * 1.5258789e-05)
-//line Ridges.skyline:1
+//line Ridges.skyline:323159
 		bump_89 := chance9_270 + float32((chance10_270-chance9_270)*(skyline_52-float32(i3_74))) - 0.5
 		skyline_54 := float32(bump_77*92) + 352 + float32(bump_83*44.16) + float32(bump_89*21.1968)
 		skyline_56 := float32(skyline_52*2.1) + 7.3
@@ -342,7 +341,7 @@ func ridges_drawKernel_Scalar(t *cxTile) {
 		if skyline_56 < float32(i3_75) {
 			i3_79 = i3_78
 		}
-//line Ridges.chance:1
+//line Ridges.chance:419093
 		chance9_273 := ((i3_79 + 4099) & 65535) * 25033
 		chance9_279 := ((((chance9_273 ^ (chance9_273 >> 11)) & 65535) + 3) & 65535) * 25033
 		chance9_283 := ((chance9_279 ^ (chance9_279 >> 11)) & 65535) * 25033
@@ -351,7 +350,7 @@ func ridges_drawKernel_Scalar(t *cxTile) {
 		chance10_279 := ((((chance10_273 ^ (chance10_273 >> 11)) & 65535) + 3) & 65535) * 25033
 		chance10_283 := ((chance10_279 ^ (chance10_279 >> 11)) & 65535) * 25033
 		chance10_288 := float32(float32((chance10_283^(chance10_283>>11))&65535) * 1.5258789e-05)
-//line Ridges.skyline:1
+//line Ridges.skyline:323159
 		bump_95 := chance9_288 + float32((chance10_288-chance9_288)*(skyline_56-float32(i3_79))) - 0.5
 		skyline_60 := float32(skyline_56*2.1) + 7.3
 		i3_80 := int32(skyline_60)
@@ -360,7 +359,7 @@ func ridges_drawKernel_Scalar(t *cxTile) {
 		if skyline_60 < float32(i3_80) {
 			i3_84 = i3_83
 		}
-//line Ridges.chance:1
+//line Ridges.chance:419093
 		chance9_291 := ((i3_84 + 4099) & 65535) * 25033
 		chance9_297 := ((((chance9_291 ^ (chance9_291 >> 11)) & 65535) + 3) & 65535) * 25033
 		chance9_301 := ((chance9_297 ^ (chance9_297 >> 11)) & 65535) * 25033
@@ -369,7 +368,7 @@ func ridges_drawKernel_Scalar(t *cxTile) {
 		chance10_297 := ((((chance10_291 ^ (chance10_291 >> 11)) & 65535) + 3) & 65535) * 25033
 		chance10_301 := ((chance10_297 ^ (chance10_297 >> 11)) & 65535) * 25033
 		chance10_306 := float32(float32((chance10_301^(chance10_301>>11))&65535) * 1.5258789e-05)
-//line Ridges.skyline:1
+//line Ridges.skyline:323159
 		bump_101 := chance9_306 + float32((chance10_306-chance9_306)*(skyline_60-float32(i3_84))) - 0.5
 		skyline_64 := float32(skyline_60*2.1) + 7.3
 		i3_85 := int32(skyline_64)
@@ -378,7 +377,7 @@ func ridges_drawKernel_Scalar(t *cxTile) {
 		if skyline_64 < float32(i3_85) {
 			i3_89 = i3_88
 		}
-//line Ridges.chance:1
+//line Ridges.chance:419093
 		chance9_309 := ((i3_89 + 4099) & 65535) * 25033
 		chance9_315 := ((((chance9_309 ^ (chance9_309 >> 11)) & 65535) + 3) & 65535) * 25033
 		chance9_319 := ((chance9_315 ^ (chance9_315 >> 11)) & 65535) * 25033
@@ -387,20 +386,20 @@ func ridges_drawKernel_Scalar(t *cxTile) {
 		chance10_315 := ((((chance10_309 ^ (chance10_309 >> 11)) & 65535) + 3) & 65535) * 25033
 		chance10_319 := ((chance10_315 ^ (chance10_315 >> 11)) & 65535) * 25033
 		chance10_324 := float32(float32((chance10_319^(chance10_319>>11))&65535) * 1.5258789e-05)
-//line Ridges.skyline:1
+//line Ridges.skyline:323159
 		bump_107 := chance9_324 + float32((chance10_324-chance9_324)*(skyline_64-float32(i3_89))) - 0.5
 		skyline_66 := skyline_54 + float32(bump_95*10.174464) + float32(bump_101*4.883743) + float32(bump_107*2.3441966)
 		skylineTable_2[column] = skyline_66
-//line Ridges.land:1
+//line Ridges.land:939062
 		along_13 := float32((x + along_4) / 131)
-//line Ridges.skyline:1
+//line Ridges.skyline:323159
 		i3_90 := int32(along_13)
 		i3_93 := i3_90 + -1
 		i3_94 := i3_90
 		if along_13 < float32(i3_90) {
 			i3_94 = i3_93
 		}
-//line Ridges.chance:1
+//line Ridges.chance:419093
 		chance9_327 := ((i3_94 + 4099) & 65535) * 25033
 		chance9_333 := ((((chance9_327 ^ (chance9_327 >> 11)) & 65535) + 2) & 65535) * 25033
 		chance9_337 := ((chance9_333 ^ (chance9_333 >> 11)) & 65535) * 25033
@@ -409,7 +408,7 @@ func ridges_drawKernel_Scalar(t *cxTile) {
 		chance10_333 := ((((chance10_327 ^ (chance10_327 >> 11)) & 65535) + 2) & 65535) * 25033
 		chance10_337 := ((chance10_333 ^ (chance10_333 >> 11)) & 65535) * 25033
 		chance10_342 := float32(float32((chance10_337^(chance10_337>>11))&65535) * 1.5258789e-05)
-//line Ridges.skyline:1
+//line Ridges.skyline:323159
 		bump_113 := chance9_342 + float32((chance10_342-chance9_342)*(along_13-float32(i3_94))) - 0.5
 		skyline_70 := float32(along_13*2.1) + 7.3
 		i3_95 := int32(skyline_70)
@@ -418,7 +417,7 @@ func ridges_drawKernel_Scalar(t *cxTile) {
 		if skyline_70 < float32(i3_95) {
 			i3_99 = i3_98
 		}
-//line Ridges.chance:1
+//line Ridges.chance:419093
 		chance9_345 := ((i3_99 + 4099) & 65535) * 25033
 		chance9_351 := ((((chance9_345 ^ (chance9_345 >> 11)) & 65535) + 2) & 65535) * 25033
 		chance9_355 := ((chance9_351 ^ (chance9_351 >> 11)) & 65535) * 25033
@@ -427,7 +426,7 @@ func ridges_drawKernel_Scalar(t *cxTile) {
 		chance10_351 := ((((chance10_345 ^ (chance10_345 >> 11)) & 65535) + 2) & 65535) * 25033
 		chance10_355 := ((chance10_351 ^ (chance10_351 >> 11)) & 65535) * 25033
 		chance10_360 := float32(float32((chance10_355^(chance10_355>>11))&65535) * 1.5258789e-05)
-//line Ridges.skyline:1
+//line Ridges.skyline:323159
 		bump_119 := chance9_360 + float32((chance10_360-chance9_360)*(skyline_70-float32(i3_99))) - 0.5
 		skyline_74 := float32(skyline_70*2.1) + 7.3
 		i3_100 := int32(skyline_74)
@@ -436,7 +435,7 @@ func ridges_drawKernel_Scalar(t *cxTile) {
 		if skyline_74 < float32(i3_100) {
 			i3_104 = i3_103
 		}
-//line Ridges.chance:1
+//line Ridges.chance:419093
 		chance9_363 := ((i3_104 + 4099) & 65535) * 25033
 		chance9_369 := ((((chance9_363 ^ (chance9_363 >> 11)) & 65535) + 2) & 65535) * 25033
 		chance9_373 := ((chance9_369 ^ (chance9_369 >> 11)) & 65535) * 25033
@@ -445,7 +444,7 @@ func ridges_drawKernel_Scalar(t *cxTile) {
 		chance10_369 := ((((chance10_363 ^ (chance10_363 >> 11)) & 65535) + 2) & 65535) * 25033
 		chance10_373 := ((chance10_369 ^ (chance10_369 >> 11)) & 65535) * 25033
 		chance10_378 := float32(float32((chance10_373^(chance10_373>>11))&65535) * 1.5258789e-05)
-//line Ridges.skyline:1
+//line Ridges.skyline:323159
 		bump_125 := chance9_378 + float32((chance10_378-chance9_378)*(skyline_74-float32(i3_104))) - 0.5
 		skyline_76 := float32(bump_113*82) + 314 + float32(bump_119*39.36) + float32(bump_125*18.8928)
 		skyline_78 := float32(skyline_74*2.1) + 7.3
@@ -455,7 +454,7 @@ func ridges_drawKernel_Scalar(t *cxTile) {
 		if skyline_78 < float32(i3_105) {
 			i3_109 = i3_108
 		}
-//line Ridges.chance:1
+//line Ridges.chance:419093
 		chance9_381 := ((i3_109 + 4099) & 65535) * 25033
 		chance9_387 := ((((chance9_381 ^ (chance9_381 >> 11)) & 65535) + 2) & 65535) * 25033
 		chance9_391 := ((chance9_387 ^ (chance9_387 >> 11)) & 65535) * 25033
@@ -464,7 +463,7 @@ func ridges_drawKernel_Scalar(t *cxTile) {
 		chance10_387 := ((((chance10_381 ^ (chance10_381 >> 11)) & 65535) + 2) & 65535) * 25033
 		chance10_391 := ((chance10_387 ^ (chance10_387 >> 11)) & 65535) * 25033
 		chance10_396 := float32(float32((chance10_391^(chance10_391>>11))&65535) * 1.5258789e-05)
-//line Ridges.skyline:1
+//line Ridges.skyline:323159
 		bump_131 := chance9_396 + float32((chance10_396-chance9_396)*(skyline_78-float32(i3_109))) - 0.5
 		skyline_82 := float32(skyline_78*2.1) + 7.3
 		i3_110 := int32(skyline_82)
@@ -473,7 +472,7 @@ func ridges_drawKernel_Scalar(t *cxTile) {
 		if skyline_82 < float32(i3_110) {
 			i3_114 = i3_113
 		}
-//line Ridges.chance:1
+//line Ridges.chance:419093
 		chance9_399 := ((i3_114 + 4099) & 65535) * 25033
 		chance9_405 := ((((chance9_399 ^ (chance9_399 >> 11)) & 65535) + 2) & 65535) * 25033
 		chance9_409 := ((chance9_405 ^ (chance9_405 >> 11)) & 65535) * 25033
@@ -482,7 +481,7 @@ func ridges_drawKernel_Scalar(t *cxTile) {
 		chance10_405 := ((((chance10_399 ^ (chance10_399 >> 11)) & 65535) + 2) & 65535) * 25033
 		chance10_409 := ((chance10_405 ^ (chance10_405 >> 11)) & 65535) * 25033
 		chance10_414 := float32(float32((chance10_409^(chance10_409>>11))&65535) * 1.5258789e-05)
-//line Ridges.skyline:1
+//line Ridges.skyline:323159
 		bump_137 := chance9_414 + float32((chance10_414-chance9_414)*(skyline_82-float32(i3_114))) - 0.5
 		skyline_86 := float32(skyline_82*2.1) + 7.3
 		i3_115 := int32(skyline_86)
@@ -491,7 +490,7 @@ func ridges_drawKernel_Scalar(t *cxTile) {
 		if skyline_86 < float32(i3_115) {
 			i3_119 = i3_118
 		}
-//line Ridges.chance:1
+//line Ridges.chance:419093
 		chance9_417 := ((i3_119 + 4099) & 65535) * 25033
 		chance9_423 := ((((chance9_417 ^ (chance9_417 >> 11)) & 65535) + 2) & 65535) * 25033
 		chance9_427 := ((chance9_423 ^ (chance9_423 >> 11)) & 65535) * 25033
@@ -500,20 +499,20 @@ func ridges_drawKernel_Scalar(t *cxTile) {
 		chance10_423 := ((((chance10_417 ^ (chance10_417 >> 11)) & 65535) + 2) & 65535) * 25033
 		chance10_427 := ((chance10_423 ^ (chance10_423 >> 11)) & 65535) * 25033
 		chance10_432 := float32(float32((chance10_427^(chance10_427>>11))&65535) * 1.5258789e-05)
-//line Ridges.skyline:1
+//line Ridges.skyline:323159
 		bump_143 := chance9_432 + float32((chance10_432-chance9_432)*(skyline_86-float32(i3_119))) - 0.5
 		skyline_88 := skyline_76 + float32(bump_131*9.068543) + float32(bump_137*4.352901) + float32(bump_143*2.0893924)
 		skylineTable_3[column] = skyline_88
-//line Ridges.land:1
+//line Ridges.land:939062
 		along_15 := float32((x + along_5) / 113)
-//line Ridges.skyline:1
+//line Ridges.skyline:323159
 		i3_120 := int32(along_15)
 		i3_123 := i3_120 + -1
 		i3_124 := i3_120
 		if along_15 < float32(i3_120) {
 			i3_124 = i3_123
 		}
-//line Ridges.chance:1
+//line Ridges.chance:419093
 		chance9_435 := ((i3_124 + 4099) & 65535) * 25033
 		chance9_441 := ((((chance9_435 ^ (chance9_435 >> 11)) & 65535) + 1) & 65535) * 25033
 		chance9_445 := ((chance9_441 ^ (chance9_441 >> 11)) & 65535) * 25033
@@ -522,7 +521,7 @@ func ridges_drawKernel_Scalar(t *cxTile) {
 		chance10_441 := ((((chance10_435 ^ (chance10_435 >> 11)) & 65535) + 1) & 65535) * 25033
 		chance10_445 := ((chance10_441 ^ (chance10_441 >> 11)) & 65535) * 25033
 		chance10_450 := float32(float32((chance10_445^(chance10_445>>11))&65535) * 1.5258789e-05)
-//line Ridges.skyline:1
+//line Ridges.skyline:323159
 		bump_149 := chance9_450 + float32((chance10_450-chance9_450)*(along_15-float32(i3_124))) - 0.5
 		skyline_92 := float32(along_15*2.1) + 7.3
 		i3_125 := int32(skyline_92)
@@ -531,7 +530,7 @@ func ridges_drawKernel_Scalar(t *cxTile) {
 		if skyline_92 < float32(i3_125) {
 			i3_129 = i3_128
 		}
-//line Ridges.chance:1
+//line Ridges.chance:419093
 		chance9_453 := ((i3_129 + 4099) & 65535) * 25033
 		chance9_459 := ((((chance9_453 ^ (chance9_453 >> 11)) & 65535) + 1) & 65535) * 25033
 		chance9_463 := ((chance9_459 ^ (chance9_459 >> 11)) & 65535) * 25033
@@ -540,7 +539,7 @@ func ridges_drawKernel_Scalar(t *cxTile) {
 		chance10_459 := ((((chance10_453 ^ (chance10_453 >> 11)) & 65535) + 1) & 65535) * 25033
 		chance10_463 := ((chance10_459 ^ (chance10_459 >> 11)) & 65535) * 25033
 		chance10_468 := float32(float32((chance10_463^(chance10_463>>11))&65535) * 1.5258789e-05)
-//line Ridges.skyline:1
+//line Ridges.skyline:323159
 		bump_155 := chance9_468 + float32((chance10_468-chance9_468)*(skyline_92-float32(i3_129))) - 0.5
 		skyline_96 := float32(skyline_92*2.1) + 7.3
 		i3_130 := int32(skyline_96)
@@ -549,7 +548,7 @@ func ridges_drawKernel_Scalar(t *cxTile) {
 		if skyline_96 < float32(i3_130) {
 			i3_134 = i3_133
 		}
-//line Ridges.chance:1
+//line Ridges.chance:419093
 		chance9_471 := ((i3_134 + 4099) & 65535) * 25033
 		chance9_477 := ((((chance9_471 ^ (chance9_471 >> 11)) & 65535) + 1) & 65535) * 25033
 		chance9_481 := ((chance9_477 ^ (chance9_477 >> 11)) & 65535) * 25033
@@ -558,7 +557,7 @@ func ridges_drawKernel_Scalar(t *cxTile) {
 		chance10_477 := ((((chance10_471 ^ (chance10_471 >> 11)) & 65535) + 1) & 65535) * 25033
 		chance10_481 := ((chance10_477 ^ (chance10_477 >> 11)) & 65535) * 25033
 		chance10_486 := float32(float32((chance10_481^(chance10_481>>11))&65535) * 1.5258789e-05)
-//line Ridges.skyline:1
+//line Ridges.skyline:323159
 		bump_161 := chance9_486 + float32((chance10_486-chance9_486)*(skyline_96-float32(i3_134))) - 0.5
 		skyline_98 := float32(bump_149*72) + 276 + float32(bump_155*34.559998) + float32(bump_161*16.588799)
 		skyline_100 := float32(skyline_96*2.1) + 7.3
@@ -568,7 +567,7 @@ func ridges_drawKernel_Scalar(t *cxTile) {
 		if skyline_100 < float32(i3_135) {
 			i3_139 = i3_138
 		}
-//line Ridges.chance:1
+//line Ridges.chance:419093
 		chance9_489 := ((i3_139 + 4099) & 65535) * 25033
 		chance9_495 := ((((chance9_489 ^ (chance9_489 >> 11)) & 65535) + 1) & 65535) * 25033
 		chance9_499 := ((chance9_495 ^ (chance9_495 >> 11)) & 65535) * 25033
@@ -577,7 +576,7 @@ func ridges_drawKernel_Scalar(t *cxTile) {
 		chance10_495 := ((((chance10_489 ^ (chance10_489 >> 11)) & 65535) + 1) & 65535) * 25033
 		chance10_499 := ((chance10_495 ^ (chance10_495 >> 11)) & 65535) * 25033
 		chance10_504 := float32(float32((chance10_499^(chance10_499>>11))&65535) * 1.5258789e-05)
-//line Ridges.skyline:1
+//line Ridges.skyline:323159
 		bump_167 := chance9_504 + float32((chance10_504-chance9_504)*(skyline_100-float32(i3_139))) - 0.5
 		skyline_104 := float32(skyline_100*2.1) + 7.3
 		i3_140 := int32(skyline_104)
@@ -586,7 +585,7 @@ func ridges_drawKernel_Scalar(t *cxTile) {
 		if skyline_104 < float32(i3_140) {
 			i3_144 = i3_143
 		}
-//line Ridges.chance:1
+//line Ridges.chance:419093
 		chance9_507 := ((i3_144 + 4099) & 65535) * 25033
 		chance9_513 := ((((chance9_507 ^ (chance9_507 >> 11)) & 65535) + 1) & 65535) * 25033
 		chance9_517 := ((chance9_513 ^ (chance9_513 >> 11)) & 65535) * 25033
@@ -595,7 +594,7 @@ func ridges_drawKernel_Scalar(t *cxTile) {
 		chance10_513 := ((((chance10_507 ^ (chance10_507 >> 11)) & 65535) + 1) & 65535) * 25033
 		chance10_517 := ((chance10_513 ^ (chance10_513 >> 11)) & 65535) * 25033
 		chance10_522 := float32(float32((chance10_517^(chance10_517>>11))&65535) * 1.5258789e-05)
-//line Ridges.skyline:1
+//line Ridges.skyline:323159
 		bump_173 := chance9_522 + float32((chance10_522-chance9_522)*(skyline_104-float32(i3_144))) - 0.5
 		skyline_108 := float32(skyline_104*2.1) + 7.3
 		i3_145 := int32(skyline_108)
@@ -604,7 +603,7 @@ func ridges_drawKernel_Scalar(t *cxTile) {
 		if skyline_108 < float32(i3_145) {
 			i3_149 = i3_148
 		}
-//line Ridges.chance:1
+//line Ridges.chance:419093
 		chance9_525 := ((i3_149 + 4099) & 65535) * 25033
 		chance9_531 := ((((chance9_525 ^ (chance9_525 >> 11)) & 65535) + 1) & 65535) * 25033
 		chance9_535 := ((chance9_531 ^ (chance9_531 >> 11)) & 65535) * 25033
@@ -613,20 +612,20 @@ func ridges_drawKernel_Scalar(t *cxTile) {
 		chance10_531 := ((((chance10_525 ^ (chance10_525 >> 11)) & 65535) + 1) & 65535) * 25033
 		chance10_535 := ((chance10_531 ^ (chance10_531 >> 11)) & 65535) * 25033
 		chance10_540 := float32(float32((chance10_535^(chance10_535>>11))&65535) * 1.5258789e-05)
-//line Ridges.skyline:1
+//line Ridges.skyline:323159
 		bump_179 := chance9_540 + float32((chance10_540-chance9_540)*(skyline_108-float32(i3_149))) - 0.5
 		skyline_110 := skyline_98 + float32(bump_167*7.962623) + float32(bump_173*3.822059) + float32(bump_179*1.8345883)
 		skylineTable_4[column] = skyline_110
-//line Ridges.land:1
+//line Ridges.land:939062
 		along_17 := float32((x + along_6) / 95)
-//line Ridges.skyline:1
+//line Ridges.skyline:323159
 		i3_150 := int32(along_17)
 		i3_153 := i3_150 + -1
 		i3_154 := i3_150
 		if along_17 < float32(i3_150) {
 			i3_154 = i3_153
 		}
-//line Ridges.chance:1
+//line Ridges.chance:419093
 		chance9_543 := ((i3_154 + 4099) & 65535) * 25033
 		chance9_547 := ((chance9_543 ^ (chance9_543 >> 11)) & 65535) * 25033
 		chance9_551 := ((chance9_547 ^ (chance9_547 >> 11)) & 65535) * 25033
@@ -635,7 +634,7 @@ func ridges_drawKernel_Scalar(t *cxTile) {
 		chance10_547 := ((chance10_543 ^ (chance10_543 >> 11)) & 65535) * 25033
 		chance10_551 := ((chance10_547 ^ (chance10_547 >> 11)) & 65535) * 25033
 		chance10_556 := float32(float32((chance10_551^(chance10_551>>11))&65535) * 1.5258789e-05)
-//line Ridges.skyline:1
+//line Ridges.skyline:323159
 		bump_185 := chance9_556 + float32((chance10_556-chance9_556)*(along_17-float32(i3_154))) - 0.5
 		skyline_114 := float32(along_17*2.1) + 7.3
 		i3_155 := int32(skyline_114)
@@ -644,7 +643,7 @@ func ridges_drawKernel_Scalar(t *cxTile) {
 		if skyline_114 < float32(i3_155) {
 			i3_159 = i3_158
 		}
-//line Ridges.chance:1
+//line Ridges.chance:419093
 		chance9_559 := ((i3_159 + 4099) & 65535) * 25033
 		chance9_563 := ((chance9_559 ^ (chance9_559 >> 11)) & 65535) * 25033
 		chance9_567 := ((chance9_563 ^ (chance9_563 >> 11)) & 65535) * 25033
@@ -653,7 +652,7 @@ func ridges_drawKernel_Scalar(t *cxTile) {
 		chance10_563 := ((chance10_559 ^ (chance10_559 >> 11)) & 65535) * 25033
 		chance10_567 := ((chance10_563 ^ (chance10_563 >> 11)) & 65535) * 25033
 		chance10_572 := float32(float32((chance10_567^(chance10_567>>11))&65535) * 1.5258789e-05)
-//line Ridges.skyline:1
+//line Ridges.skyline:323159
 		bump_191 := chance9_572 + float32((chance10_572-chance9_572)*(skyline_114-float32(i3_159))) - 0.5
 		skyline_118 := float32(skyline_114*2.1) + 7.3
 		i3_160 := int32(skyline_118)
@@ -662,7 +661,7 @@ func ridges_drawKernel_Scalar(t *cxTile) {
 		if skyline_118 < float32(i3_160) {
 			i3_164 = i3_163
 		}
-//line Ridges.chance:1
+//line Ridges.chance:419093
 		chance9_575 := ((i3_164 + 4099) & 65535) * 25033
 		chance9_579 := ((chance9_575 ^ (chance9_575 >> 11)) & 65535) * 25033
 		chance9_583 := ((chance9_579 ^ (chance9_579 >> 11)) & 65535) * 25033
@@ -671,7 +670,7 @@ func ridges_drawKernel_Scalar(t *cxTile) {
 		chance10_579 := ((chance10_575 ^ (chance10_575 >> 11)) & 65535) * 25033
 		chance10_583 := ((chance10_579 ^ (chance10_579 >> 11)) & 65535) * 25033
 		chance10_588 := float32(float32((chance10_583^(chance10_583>>11))&65535) * 1.5258789e-05)
-//line Ridges.skyline:1
+//line Ridges.skyline:323159
 		bump_197 := chance9_588 + float32((chance10_588-chance9_588)*(skyline_118-float32(i3_164))) - 0.5
 		skyline_120 := float32(bump_185*62) + 238 + float32(bump_191*29.76) + float32(bump_197*14.2848)
 		skyline_122 := float32(skyline_118*2.1) + 7.3
@@ -681,7 +680,7 @@ func ridges_drawKernel_Scalar(t *cxTile) {
 		if skyline_122 < float32(i3_165) {
 			i3_169 = i3_168
 		}
-//line Ridges.chance:1
+//line Ridges.chance:419093
 		chance9_591 := ((i3_169 + 4099) & 65535) * 25033
 		chance9_595 := ((chance9_591 ^ (chance9_591 >> 11)) & 65535) * 25033
 		chance9_599 := ((chance9_595 ^ (chance9_595 >> 11)) & 65535) * 25033
@@ -690,7 +689,7 @@ func ridges_drawKernel_Scalar(t *cxTile) {
 		chance10_595 := ((chance10_591 ^ (chance10_591 >> 11)) & 65535) * 25033
 		chance10_599 := ((chance10_595 ^ (chance10_595 >> 11)) & 65535) * 25033
 		chance10_604 := float32(float32((chance10_599^(chance10_599>>11))&65535) * 1.5258789e-05)
-//line Ridges.skyline:1
+//line Ridges.skyline:323159
 		bump_203 := chance9_604 + float32((chance10_604-chance9_604)*(skyline_122-float32(i3_169))) - 0.5
 		skyline_126 := float32(skyline_122*2.1) + 7.3
 		i3_170 := int32(skyline_126)
@@ -699,7 +698,7 @@ func ridges_drawKernel_Scalar(t *cxTile) {
 		if skyline_126 < float32(i3_170) {
 			i3_174 = i3_173
 		}
-//line Ridges.chance:1
+//line Ridges.chance:419093
 		chance9_607 := ((i3_174 + 4099) & 65535) * 25033
 		chance9_611 := ((chance9_607 ^ (chance9_607 >> 11)) & 65535) * 25033
 		chance9_615 := ((chance9_611 ^ (chance9_611 >> 11)) & 65535) * 25033
@@ -708,7 +707,7 @@ func ridges_drawKernel_Scalar(t *cxTile) {
 		chance10_611 := ((chance10_607 ^ (chance10_607 >> 11)) & 65535) * 25033
 		chance10_615 := ((chance10_611 ^ (chance10_611 >> 11)) & 65535) * 25033
 		chance10_620 := float32(float32((chance10_615^(chance10_615>>11))&65535) * 1.5258789e-05)
-//line Ridges.skyline:1
+//line Ridges.skyline:323159
 		bump_209 := chance9_620 + float32((chance10_620-chance9_620)*(skyline_126-float32(i3_174))) - 0.5
 		skyline_130 := float32(skyline_126*2.1) + 7.3
 		i3_175 := int32(skyline_130)
@@ -717,7 +716,7 @@ func ridges_drawKernel_Scalar(t *cxTile) {
 		if skyline_130 < float32(i3_175) {
 			i3_179 = i3_178
 		}
-//line Ridges.chance:1
+//line Ridges.chance:419093
 		chance9_623 := ((i3_179 + 4099) & 65535) * 25033
 		chance9_627 := ((chance9_623 ^ (chance9_623 >> 11)) & 65535) * 25033
 		chance9_631 := ((chance9_627 ^ (chance9_627 >> 11)) & 65535) * 25033
@@ -726,28 +725,28 @@ func ridges_drawKernel_Scalar(t *cxTile) {
 		chance10_627 := ((chance10_623 ^ (chance10_623 >> 11)) & 65535) * 25033
 		chance10_631 := ((chance10_627 ^ (chance10_627 >> 11)) & 65535) * 25033
 		chance10_636 := float32(float32((chance10_631^(chance10_631>>11))&65535) * 1.5258789e-05)
-//line Ridges.skyline:1
+//line Ridges.skyline:323159
 		bump_215 := chance9_636 + float32((chance10_636-chance9_636)*(skyline_130-float32(i3_179))) - 0.5
 		skyline_132 := skyline_120 + float32(bump_203*6.8567038) + float32(bump_209*3.2912178) + float32(bump_215*1.5797845)
 		skylineTable_5[column] = skyline_132
-//line Ridges.sky:1
+//line Ridges.sky:934801
 		wind := x + wind_1
 		cloud_1 := float32(wind * 0.005)
-//line Ridges.noise:1
+//line Ridges.noise:582062
 		i_1 := int32(cloud_1)
 		i_4 := i_1 + -1
 		i := i_1
 		if cloud_1 < float32(i_1) {
 			i = i_4
 		}
-//line Ridges.chance:1
+//line Ridges.chance:419093
 		chance_3 := ((i + 4099) & 65535) * 25033
 		chanceTable[column] = (chance_3 ^ (chance_3 >> 11)) & 65535
 		chance2_3 := ((i + 4100) & 65535) * 25033
 		chance2Table[column] = (chance2_3 ^ (chance2_3 >> 11)) & 65535
-//line Ridges.noise:1
+//line Ridges.noise:582062
 		u_2 := cloud_1 - float32(i)
-//line Ridges.ease:1
+//line Ridges.ease:817054
 		t2_1 := u_2
 		if 0 > u_2 {
 			t2_1 = 0
@@ -758,23 +757,23 @@ func ridges_drawKernel_Scalar(t *cxTile) {
 		}
 		u := float32(float32(t2*t2) * (3 - float32(t2*2)))
 		uTable[column] = u
-//line Ridges.sky:1
+//line Ridges.sky:934801
 		cloud_2 := float32(wind * 0.018)
-//line Ridges.noise:1
+//line Ridges.noise:582062
 		i2_1 := int32(cloud_2)
 		i2_4 := i2_1 + -1
 		i2 := i2_1
 		if cloud_2 < float32(i2_1) {
 			i2 = i2_4
 		}
-//line Ridges.chance:1
+//line Ridges.chance:419093
 		chance5_3 := ((i2 + 4099) & 65535) * 25033
 		chance5Table[column] = (chance5_3 ^ (chance5_3 >> 11)) & 65535
 		chance6_3 := ((i2 + 4100) & 65535) * 25033
 		chance6Table[column] = (chance6_3 ^ (chance6_3 >> 11)) & 65535
-//line Ridges.noise:1
+//line Ridges.noise:582062
 		u2_2 := cloud_2 - float32(i2)
-//line Ridges.ease:1
+//line Ridges.ease:817054
 		t4_1 := u2_2
 		if 0 > u2_2 {
 			t4_1 = 0
@@ -785,7 +784,7 @@ func ridges_drawKernel_Scalar(t *cxTile) {
 		}
 		u2 := float32(float32(t4*t4) * (3 - float32(t4*2)))
 		u2Table[column] = u2
-//line Ridges.sky:1
+//line Ridges.sky:934801
 		fromSun_1 := x - 420
 		fromSunTable[column] = float32(fromSun_1 * fromSun_1)
 		if budget -= 1024; budget < 0 {
@@ -794,16 +793,16 @@ func ridges_drawKernel_Scalar(t *cxTile) {
 			}
 		}
 	}
-//line Ridges.draw:1
+//line Ridges.draw:179499
 	plane_1 := int32(0)
 	_ = plane_1
 	for row := range int(t.rows) {
 		row_1 := t.row + int32(row)
 		draw_1 := row_1 * 640
 		y := float32(row_1)
-//line Ridges.sky:1
+//line Ridges.sky:934801
 		cloud_3 := float32(y * 0.04)
-//line Ridges.noise:1
+//line Ridges.noise:582062
 		j_1 := int32(cloud_3)
 		j_4 := j_1 + -1
 		j := j_1
@@ -812,7 +811,7 @@ func ridges_drawKernel_Scalar(t *cxTile) {
 		}
 		noise_1 := j + 1
 		v_2 := cloud_3 - float32(j)
-//line Ridges.ease:1
+//line Ridges.ease:817054
 		t3_1 := v_2
 		if 0 > v_2 {
 			t3_1 = 0
@@ -822,9 +821,9 @@ func ridges_drawKernel_Scalar(t *cxTile) {
 			t3 = 1
 		}
 		v := float32(float32(t3*t3) * (3 - float32(t3*2)))
-//line Ridges.sky:1
+//line Ridges.sky:934801
 		cloud_4 := float32(y * 0.13)
-//line Ridges.noise:1
+//line Ridges.noise:582062
 		j2_1 := int32(cloud_4)
 		j2_4 := j2_1 + -1
 		j2 := j2_1
@@ -833,7 +832,7 @@ func ridges_drawKernel_Scalar(t *cxTile) {
 		}
 		noise2_1 := j2 + 1
 		v2_2 := cloud_4 - float32(j2)
-//line Ridges.ease:1
+//line Ridges.ease:817054
 		t5_1 := v2_2
 		if 0 > v2_2 {
 			t5_1 = 0
@@ -843,15 +842,15 @@ func ridges_drawKernel_Scalar(t *cxTile) {
 			t5 = 1
 		}
 		v2 := float32(float32(t5*t5) * (3 - float32(t5*2)))
-//line Ridges.sky:1
+//line Ridges.sky:934801
 		fromSun_3 := y - 188
 		fromSun_4 := float32(fromSun_3 * fromSun_3)
 		dusk_1 := float32(y / 260)
-//line Ridges.gradient:1
+//line Ridges.gradient:299407
 		third := float32(dusk_1 * 3)
 		var dusk int32
 		if y < 86.66667 {
-//line Ridges.blend:1
+//line Ridges.blend:371117
 			share_1 := third
 			if 1 < third {
 				share_1 = 1
@@ -861,13 +860,13 @@ func ridges_drawKernel_Scalar(t *cxTile) {
 			outer := (outer_1 * 1835092) + (share * 7602316)
 			inner := (outer_1 * 7168) + (share << 14)
 			blend_5 := ((outer >> 7) & 16711935) | ((inner >> 7) & 65280)
-//line Ridges.gradient:1
+//line Ridges.gradient:299407
 			dusk = blend_5
 		} else {
 			var gradient_3 int32
 			if y < 173.33334 {
 				gradient_4 := third - 1
-//line Ridges.blend:1
+//line Ridges.blend:371117
 				share2_1 := gradient_4
 				if 0 > gradient_4 {
 					share2_1 = 0
@@ -881,11 +880,11 @@ func ridges_drawKernel_Scalar(t *cxTile) {
 				outer2 := (outer2_1 * 7602316) + (share2 * 15728764)
 				inner2 := (share2 * 30720) + (outer2_1 << 14)
 				blend2_5 := ((outer2 >> 7) & 16711935) | ((inner2 >> 7) & 65280)
-//line Ridges.gradient:1
+//line Ridges.gradient:299407
 				gradient_3 = blend2_5
 			} else {
 				gradient_5 := third - 2
-//line Ridges.blend:1
+//line Ridges.blend:371117
 				share3_1 := gradient_5
 				if 0 > gradient_5 {
 					share3_1 = 0
@@ -899,24 +898,24 @@ func ridges_drawKernel_Scalar(t *cxTile) {
 				outer3 := (outer3_1 * 15728764) + (share3 * 16711816)
 				inner3 := (outer3_1 * 30720) + (share3 * 52224)
 				blend3_5 := ((outer3 >> 7) & 16711935) | ((inner3 >> 7) & 65280)
-//line Ridges.gradient:1
+//line Ridges.gradient:299407
 				gradient_3 = blend3_5
 			}
 			dusk = gradient_3
 		}
-//line Ridges.shine:1
+//line Ridges.shine:615332
 		shine_3 := float32(float32(dusk>>16) / 255)
 		shine_7 := float32(float32((dusk>>8)&255) / 255)
 		shine_10 := float32(float32(dusk&255) / 255)
-//line Ridges.draw:1
+//line Ridges.draw:179499
 		for column := range int(t.columns) {
 			column_2 := t.column + int32(column)
 			draw_2 := column_2 + draw_1
-//line Ridges.skyline:1
+//line Ridges.skyline:323159
 			skyline_133 := skylineTable[column]
-//line Ridges.land:1
+//line Ridges.land:939062
 			depth := y - skyline_133
-//line Ridges.blend:1
+//line Ridges.blend:371117
 			share13_1 := depth
 			if 0 > depth {
 				share13_1 = 0
@@ -926,9 +925,9 @@ func ridges_drawKernel_Scalar(t *cxTile) {
 				share13_2 = 1
 			}
 			share13 := int32(float32(share13_2 * 128))
-//line Ridges.land:1
+//line Ridges.land:939062
 			land_1 := float32(depth / 85)
-//line Ridges.blend:1
+//line Ridges.blend:371117
 			share12_1 := land_1
 			if 0 > land_1 {
 				share12_1 = 0
@@ -943,11 +942,11 @@ func ridges_drawKernel_Scalar(t *cxTile) {
 			inner12 := (outer12_1 * 3072) + (share12 * 9216)
 			blend12_5 := ((outer12 >> 7) & 16711935) | ((inner12 >> 7) & 65280)
 			outer13_3 := 128 - share13
-//line Ridges.skyline:1
+//line Ridges.skyline:323159
 			skyline_134 := skylineTable_1[column]
-//line Ridges.land:1
+//line Ridges.land:939062
 			depth_1 := y - skyline_134
-//line Ridges.blend:1
+//line Ridges.blend:371117
 			share13_4 := depth_1
 			if 0 > depth_1 {
 				share13_4 = 0
@@ -957,9 +956,9 @@ func ridges_drawKernel_Scalar(t *cxTile) {
 				share13_5 = 1
 			}
 			share13_7 := int32(float32(share13_5 * 128))
-//line Ridges.land:1
+//line Ridges.land:939062
 			land_2 := float32(depth_1 / 85)
-//line Ridges.blend:1
+//line Ridges.blend:371117
 			share12_4 := land_2
 			if 0 > land_2 {
 				share12_4 = 0
@@ -974,11 +973,11 @@ func ridges_drawKernel_Scalar(t *cxTile) {
 			inner12_5 := (outer12_4 * 6656) + (share12_7 * 15360)
 			blend12_10 := ((outer12_7 >> 7) & 16711935) | ((inner12_5 >> 7) & 65280)
 			outer13_6 := 128 - share13_7
-//line Ridges.skyline:1
+//line Ridges.skyline:323159
 			skyline_135 := skylineTable_2[column]
-//line Ridges.land:1
+//line Ridges.land:939062
 			depth_2 := y - skyline_135
-//line Ridges.blend:1
+//line Ridges.blend:371117
 			share13_8 := depth_2
 			if 0 > depth_2 {
 				share13_8 = 0
@@ -988,9 +987,9 @@ func ridges_drawKernel_Scalar(t *cxTile) {
 				share13_9 = 1
 			}
 			share13_11 := int32(float32(share13_9 * 128))
-//line Ridges.land:1
+//line Ridges.land:939062
 			land_3 := float32(depth_2 / 85)
-//line Ridges.blend:1
+//line Ridges.blend:371117
 			share12_8 := land_3
 			if 0 > land_3 {
 				share12_8 = 0
@@ -1005,11 +1004,11 @@ func ridges_drawKernel_Scalar(t *cxTile) {
 			inner12_8 := (outer12_8 * 10496) + (share12_11 * 22528)
 			blend12_15 := ((outer12_11 >> 7) & 16711935) | ((inner12_8 >> 7) & 65280)
 			outer13_9 := 128 - share13_11
-//line Ridges.skyline:1
+//line Ridges.skyline:323159
 			skyline_136 := skylineTable_3[column]
-//line Ridges.land:1
+//line Ridges.land:939062
 			depth_3 := y - skyline_136
-//line Ridges.blend:1
+//line Ridges.blend:371117
 			share13_12 := depth_3
 			if 0 > depth_3 {
 				share13_12 = 0
@@ -1019,9 +1018,9 @@ func ridges_drawKernel_Scalar(t *cxTile) {
 				share13_13 = 1
 			}
 			share13_15 := int32(float32(share13_13 * 128))
-//line Ridges.land:1
+//line Ridges.land:939062
 			land_4 := float32(depth_3 / 85)
-//line Ridges.blend:1
+//line Ridges.blend:371117
 			share12_12 := land_4
 			if 0 > land_4 {
 				share12_12 = 0
@@ -1036,11 +1035,11 @@ func ridges_drawKernel_Scalar(t *cxTile) {
 			inner12_11 := (outer12_12 * 14848) + (share12_15 * 32000)
 			blend12_20 := ((outer12_15 >> 7) & 16711935) | ((inner12_11 >> 7) & 65280)
 			outer13_12 := 128 - share13_15
-//line Ridges.skyline:1
+//line Ridges.skyline:323159
 			skyline_137 := skylineTable_4[column]
-//line Ridges.land:1
+//line Ridges.land:939062
 			depth_4 := y - skyline_137
-//line Ridges.blend:1
+//line Ridges.blend:371117
 			share13_16 := depth_4
 			if 0 > depth_4 {
 				share13_16 = 0
@@ -1050,9 +1049,9 @@ func ridges_drawKernel_Scalar(t *cxTile) {
 				share13_17 = 1
 			}
 			share13_19 := int32(float32(share13_17 * 128))
-//line Ridges.land:1
+//line Ridges.land:939062
 			land_5 := float32(depth_4 / 85)
-//line Ridges.blend:1
+//line Ridges.blend:371117
 			share12_16 := land_5
 			if 0 > land_5 {
 				share12_16 = 0
@@ -1067,11 +1066,11 @@ func ridges_drawKernel_Scalar(t *cxTile) {
 			inner12_14 := (outer12_16 * 23040) + (share12_19 * 40704)
 			blend12_25 := ((outer12_19 >> 7) & 16711935) | ((inner12_14 >> 7) & 65280)
 			outer13_15 := 128 - share13_19
-//line Ridges.skyline:1
+//line Ridges.skyline:323159
 			skyline_138 := skylineTable_5[column]
-//line Ridges.land:1
+//line Ridges.land:939062
 			depth_5 := y - skyline_138
-//line Ridges.blend:1
+//line Ridges.blend:371117
 			share13_20 := depth_5
 			if 0 > depth_5 {
 				share13_20 = 0
@@ -1082,7 +1081,7 @@ func ridges_drawKernel_Scalar(t *cxTile) {
 			}
 			share13_23 := int32(float32(share13_21 * 128))
 			outer13_16 := 128 - share13_23
-//line Ridges.chance:1
+//line Ridges.chance:419093
 			chance_7 := chanceTable[column]
 			chance_10 := ((chance_7 + j) & 65535) * 25033
 			chance_14 := ((chance_10 ^ (chance_10 >> 11)) & 65535) * 25033
@@ -1091,21 +1090,21 @@ func ridges_drawKernel_Scalar(t *cxTile) {
 			chance2_10 := ((chance2_7 + j) & 65535) * 25033
 			chance2_14 := ((chance2_10 ^ (chance2_10 >> 11)) & 65535) * 25033
 			chance2_19 := float32(float32((chance2_14^(chance2_14>>11))&65535) * 1.5258789e-05)
-//line Ridges.ease:1
+//line Ridges.ease:817054
 			u_3 := uTable[column]
-//line Ridges.noise:1
+//line Ridges.noise:582062
 			noise_4 := chance_19 + float32((chance2_19-chance_19)*u_3)
-//line Ridges.chance:1
+//line Ridges.chance:419093
 			chance3_3 := ((chance_7 + noise_1) & 65535) * 25033
 			chance3_7 := ((chance3_3 ^ (chance3_3 >> 11)) & 65535) * 25033
 			chance3_12 := float32(float32((chance3_7^(chance3_7>>11))&65535) * 1.5258789e-05)
 			chance4_3 := ((chance2_7 + noise_1) & 65535) * 25033
 			chance4_7 := ((chance4_3 ^ (chance4_3 >> 11)) & 65535) * 25033
 			chance4_12 := float32(float32((chance4_7^(chance4_7>>11))&65535) * 1.5258789e-05)
-//line Ridges.noise:1
+//line Ridges.noise:582062
 			noise_9 := float32((chance3_12 + float32((chance4_12-chance3_12)*u_3) - noise_4) * v)
 			noise_10 := noise_4 + noise_9
-//line Ridges.chance:1
+//line Ridges.chance:419093
 			chance5_7 := chance5Table[column]
 			chance5_10 := ((chance5_7 + j2) & 65535) * 25033
 			chance5_14 := ((chance5_10 ^ (chance5_10 >> 11)) & 65535) * 25033
@@ -1114,23 +1113,23 @@ func ridges_drawKernel_Scalar(t *cxTile) {
 			chance6_10 := ((chance6_7 + j2) & 65535) * 25033
 			chance6_14 := ((chance6_10 ^ (chance6_10 >> 11)) & 65535) * 25033
 			chance6_19 := float32(float32((chance6_14^(chance6_14>>11))&65535) * 1.5258789e-05)
-//line Ridges.ease:1
+//line Ridges.ease:817054
 			u2_3 := u2Table[column]
-//line Ridges.noise:1
+//line Ridges.noise:582062
 			noise2_4 := chance5_19 + float32((chance6_19-chance5_19)*u2_3)
-//line Ridges.chance:1
+//line Ridges.chance:419093
 			chance7_3 := ((chance5_7 + noise2_1) & 65535) * 25033
 			chance7_7 := ((chance7_3 ^ (chance7_3 >> 11)) & 65535) * 25033
 			chance7_12 := float32(float32((chance7_7^(chance7_7>>11))&65535) * 1.5258789e-05)
 			chance8_3 := ((chance6_7 + noise2_1) & 65535) * 25033
 			chance8_7 := ((chance8_3 ^ (chance8_3 >> 11)) & 65535) * 25033
 			chance8_12 := float32(float32((chance8_7^(chance8_7>>11))&65535) * 1.5258789e-05)
-//line Ridges.noise:1
+//line Ridges.noise:582062
 			noise2_9 := float32((chance7_12 + float32((chance8_12-chance7_12)*u2_3) - noise2_4) * v2)
 			noise2_10 := noise2_4 + noise2_9
-//line Ridges.sky:1
+//line Ridges.sky:934801
 			cloud := float32(noise_10*0.65) + float32(noise2_10*0.35)
-//line Ridges.ease:1
+//line Ridges.ease:817054
 			t6_2 := float32((cloud - 0.5) / 0.39999998)
 			t6_3 := t6_2
 			if 0 > t6_2 {
@@ -1141,19 +1140,19 @@ func ridges_drawKernel_Scalar(t *cxTile) {
 				t6 = 1
 			}
 			ease6_4 := float32(float32(t6*t6) * (3 - float32(t6*2)))
-//line Ridges.sky:1
+//line Ridges.sky:934801
 			sky_2 := float32(float32(ease6_4*y) / 230)
-//line Ridges.blend:1
+//line Ridges.blend:371117
 			share5_1 := sky_2
 			if 1 < sky_2 {
 				share5_1 = 1
 			}
 			share5 := int32(float32(share5_1 * 128))
 			outer5_2 := 128 - share5
-//line Ridges.sky:1
+//line Ridges.sky:934801
 			fromSun_5 := fromSunTable[column]
 			fromSun := float32(math.Sqrt(float64(fromSun_5 + fromSun_4)))
-//line Ridges.ease:1
+//line Ridges.ease:817054
 			t_2 := float32((fromSun - 37) / -3)
 			t_3 := t_2
 			if 0 > t_2 {
@@ -1164,48 +1163,48 @@ func ridges_drawKernel_Scalar(t *cxTile) {
 				t_4 = 1
 			}
 			ease_4 := float32(float32(t_4*t_4) * (3 - float32(t_4*2)))
-//line Ridges.blend:1
+//line Ridges.blend:371117
 			share4_1 := ease_4
 			if 1 < ease_4 {
 				share4_1 = 1
 			}
 			share4 := int32(float32(share4_1 * 128))
 			outer4_2 := 128 - share4
-//line Ridges.sky:1
+//line Ridges.sky:934801
 			sun_3 := float32(2600 / (float32(fromSun*fromSun) + 2600))
-//line Ridges.shine:1
+//line Ridges.shine:615332
 			shine_11 := sun_3 + shine_3
-//line Ridges.rgb:1
+//line Ridges.rgb:116704
 			rgb_1 := shine_11
 			if 1 < shine_11 {
 				rgb_1 = 1
 			}
-//line Ridges.shine:1
+//line Ridges.shine:615332
 			shine_13 := float32(sun_3*0.65882355) + shine_7
-//line Ridges.rgb:1
+//line Ridges.rgb:116704
 			rgb_6 := shine_13
 			if 1 < shine_13 {
 				rgb_6 = 1
 			}
 			rgb_11 := (int32(float32(rgb_1*255)+0.5) << 16) + (int32(float32(rgb_6*255)+0.5) << 8)
-//line Ridges.shine:1
+//line Ridges.shine:615332
 			shine_15 := float32(sun_3*0.3137255) + shine_10
-//line Ridges.rgb:1
+//line Ridges.rgb:116704
 			rgb_12 := shine_15
 			if 1 < shine_15 {
 				rgb_12 = 1
 			}
 			rgb_16 := rgb_11 + int32(float32(rgb_12*255)+0.5)
-//line Ridges.blend:1
+//line Ridges.blend:371117
 			outer4 := (share4 * 16711910) + (outer4_2 * (rgb_16 & 16711935))
 			inner4 := (share4 * 64256) + (outer4_2 * (rgb_16 & 65280))
 			sun := ((outer4 >> 7) & 16711935) | ((inner4 >> 7) & 65280)
 			outer5 := (share5 * 16711832) + (outer5_2 * (sun & 16711935))
 			inner5 := (share5 * 46080) + (outer5_2 * (sun & 65280))
 			blend5_5 := ((outer5 >> 7) & 16711935) | ((inner5 >> 7) & 65280)
-//line Ridges.land:1
+//line Ridges.land:939062
 			land_6 := float32(depth_5 / 85)
-//line Ridges.blend:1
+//line Ridges.blend:371117
 			share12_20 := land_6
 			if 0 > land_6 {
 				share12_20 = 0
@@ -1237,7 +1236,7 @@ func ridges_drawKernel_Scalar(t *cxTile) {
 			outer13_35 := (share13 * (blend12_5 & 16711935)) + (outer13_3 * (blend13_25 & 16711935))
 			inner13_29 := (share13 * (blend12_5 & 65280)) + (outer13_3 * (blend13_25 & 65280))
 			blend13_30 := ((outer13_35 >> 7) & 16711935) | ((inner13_29 >> 7) & 65280)
-//line Ridges.draw:1
+//line Ridges.draw:179499
 			if at := uint(uint32(draw_2)); at < uint(len(pixels)) {
 				pixels[at] = blend13_30
 			}

@@ -13,7 +13,6 @@ var satin_drawKernel = cxKernel{shape: satin_drawKernel_shape, scalar: cxCode{ru
 
 type satin_drawKernel_vectors struct{}
 
-//line Satin.draw:1
 func satin_drawKernel_shape(t *cxTile) cxShape {
 	workgroup := t.workgroup[2]
 	draw_1 := workgroup == 1
@@ -24,13 +23,13 @@ func satin_drawKernel_shape(t *cxTile) cxShape {
 	return cxShape{draw_1, threads, workgroup_1, 1, draw_2}
 }
 
-//line Satin.draw:1
 func satin_drawKernel_Scalar(t *cxTile) {
 	budget := cxBudget
 	_ = budget
 	shared := t.buffers[1]
 	shared_1 := cxFloats(t.buffers[1])
 	pixels := t.buffers[0]
+//line Satin.draw:935491
 	workgroup := t.workgroup[1]
 	draw_1 := workgroup << 4
 	draw_2 := workgroup * -640
@@ -39,9 +38,9 @@ func satin_drawKernel_Scalar(t *cxTile) {
 	groups_1 := t.groups[1]
 	draw_5 := groups_1 * -10240
 	draw_6 := workgroup * -18
-//line Satin.weave:1
+//line Satin.weave:892671
 	weave_1 := workgroup * -16
-//line Satin.draw:1
+//line Satin.draw:935491
 	frame := int32(t.uniforms[0])
 	draw_8 := float32(float32(frame) * 0.012)
 	for plane := range int(t.planes) {
@@ -59,30 +58,30 @@ func satin_drawKernel_Scalar(t *cxTile) {
 			threadIdxY := row_1 - (draw_13 * workgroup)
 			draw_15 := threadIdxY << 4
 			draw_18 := (row_1 * -16) + (draw_13 * draw_1)
-//line Satin.weave:1
+//line Satin.weave:892671
 			weave_4 := (draw_13 * weave_1) + (row_1 << 4)
-//line Satin.draw:1
+//line Satin.draw:935491
 			for column := range int(t.columns) {
 				threadIdxX := t.column + int32(column)
 				draw_19 := threadIdxX + draw_15
 				draw_20 := draw_19 < 324
 				threadIdxX_3 := int32(uint32(draw_18-threadIdxX+579) >> 8)
-//line Satin.weave:1
+//line Satin.weave:892671
 				weave_5 := threadIdxX + weave_4
 				if draw_20 {
 					for turn4 := range uint(uint32(threadIdxX_3)) {
 						weaveTurn := int32(turn4)
-//line Satin.draw:1
+//line Satin.draw:935491
 						draw_21 := weaveTurn << 8
-//line Satin.weave:1
+//line Satin.weave:892671
 						weave_6 := draw_21 + weave_5
-//line Satin.draw:1
+//line Satin.draw:935491
 						draw_22 := draw_21 + draw_19
-//line Satin.weave:1
+//line Satin.weave:892671
 						x_1 := int32(uint32(draw_22) / uint32(18))
 						x := float32(float32(draw_22-(x_1*18)+left) / 72)
 						y := float32(float32(x_1+top) / 72)
-//line Satin.folds:1
+//line Satin.folds:129834
 						bent_2 := y + draw_8 + 1.3
 						var bent_5 float32
 						if 1.717987e+10 <= float32(bent_2*bent_2) {
@@ -352,14 +351,14 @@ func satin_drawKernel_Scalar(t *cxTile) {
 							folds_288 = 1
 						}
 						folds_290 := folds_243 + float32(folds_288*0.5)
-//line Satin.weave:1
+//line Satin.weave:892671
 						weave_7 := int32(math.Float32bits(folds_290))
 						if at := uint(uint32(weave_6)); at < uint(len(shared)) {
 							shared[at] = weave_7
 						}
 					}
 				}
-//line Satin.draw:1
+//line Satin.draw:935491
 				if budget -= 512; budget < 0 {
 					if budget = t.rest(); budget < 0 {
 						return
@@ -405,7 +404,7 @@ func satin_drawKernel_Scalar(t *cxTile) {
 				}
 				dy := draw_48 - draw_50
 				draw_51 := float32(dy * 22)
-//line Satin.sheen:1
+//line Satin.sheen:785710
 				lit_10 := float32((float32(draw_46*0.5) + float32(draw_51*0.62) + 0.6) / float32(math.Sqrt(float64(float32(draw_46*draw_46)+float32(draw_51*draw_51)+1))))
 				lit_11 := lit_10
 				if 0 > lit_10 {
@@ -418,7 +417,7 @@ func satin_drawKernel_Scalar(t *cxTile) {
 				soft := float32(lit * float32(lit*float32(lit*lit)))
 				sheen_4 := float32(soft * float32(soft*float32(soft*float32(soft*0.6))))
 				sheen_8 := float32(lit*0.45) + 0.28 + float32(soft*0.4)
-//line Satin.blend:1
+//line Satin.blend:606550
 				share4_1 := sheen_8
 				if 1 < sheen_8 {
 					share4_1 = 1
@@ -430,19 +429,19 @@ func satin_drawKernel_Scalar(t *cxTile) {
 				}
 				share4 := int32(share4_3)
 				outer4_1 := 128 - share4
-//line Satin.draw:1
+//line Satin.draw:935491
 				draw_52 := threadIdxX_4 + draw_40
 				var draw_53 float32
 				if at := uint(uint32(draw_52)); at < uint(len(shared_1)) {
 					draw_53 = shared_1[at]
 				}
-//line Satin.sheen:1
+//line Satin.sheen:785710
 				dye_2 := float32(draw_53/3) + 0.5
-//line Satin.gradient:1
+//line Satin.gradient:89659
 				third := float32(dye_2 * 3)
 				var dye int32
 				if draw_53 < -0.49999997 {
-//line Satin.blend:1
+//line Satin.blend:606550
 					share_1 := third
 					if 0 > third {
 						share_1 = 0
@@ -461,13 +460,13 @@ func satin_drawKernel_Scalar(t *cxTile) {
 					outer := (outer_1 * 655510) + (share * 4849832)
 					inner := (outer_1 * 30720) + (share * 10752)
 					blend_5 := ((outer >> 7) & 16711935) | ((inner >> 7) & 65280)
-//line Satin.gradient:1
+//line Satin.gradient:89659
 					dye = blend_5
 				} else {
 					var gradient_3 int32
 					if draw_53 < 0.5 {
 						gradient_4 := third - 1
-//line Satin.blend:1
+//line Satin.blend:606550
 						share2_1 := gradient_4
 						if 0 > gradient_4 {
 							share2_1 = 0
@@ -486,11 +485,11 @@ func satin_drawKernel_Scalar(t *cxTile) {
 						outer2 := (outer2_1 * 4849832) + (share2 * 13631600)
 						inner2 := (outer2_1 * 10752) + (share2 * 10240)
 						blend2_5 := ((outer2 >> 7) & 16711935) | ((inner2 >> 7) & 65280)
-//line Satin.gradient:1
+//line Satin.gradient:89659
 						gradient_3 = blend2_5
 					} else {
 						gradient_5 := third - 2
-//line Satin.blend:1
+//line Satin.blend:606550
 						share3_1 := gradient_5
 						if 0 > gradient_5 {
 							share3_1 = 0
@@ -509,18 +508,18 @@ func satin_drawKernel_Scalar(t *cxTile) {
 						outer3 := (outer3_1 * 13631600) + (share3 * 16711736)
 						inner3 := (outer3_1 * 10240) + (share3 * 38912)
 						blend3_5 := ((outer3 >> 7) & 16711935) | ((inner3 >> 7) & 65280)
-//line Satin.gradient:1
+//line Satin.gradient:89659
 						gradient_3 = blend3_5
 					}
 					dye = gradient_3
 				}
-//line Satin.blend:1
+//line Satin.blend:606550
 				outer4 := (outer4_1 * 786464) + (share4 * (dye & 16711935))
 				inner4 := (outer4_1 * 1536) + (share4 * (dye & 65280))
 				blend4_5 := ((outer4 >> 7) & 16711935) | ((inner4 >> 7) & 65280)
-//line Satin.shine:1
+//line Satin.shine:390571
 				shine_4 := sheen_4 + float32(float32(blend4_5>>16)/255)
-//line Satin.rgb:1
+//line Satin.rgb:951626
 				rgb_1 := shine_4
 				if 1 < shine_4 {
 					rgb_1 = 1
@@ -530,9 +529,9 @@ func satin_drawKernel_Scalar(t *cxTile) {
 				if rgb_3 > 0 {
 					rgb_4 = rgb_3
 				}
-//line Satin.shine:1
+//line Satin.shine:390571
 				shine_10 := float32(float32((blend4_5>>8)&255)/255) + float32(sheen_4*0.9098039)
-//line Satin.rgb:1
+//line Satin.rgb:951626
 				rgb_7 := shine_10
 				if 1 < shine_10 {
 					rgb_7 = 1
@@ -542,9 +541,9 @@ func satin_drawKernel_Scalar(t *cxTile) {
 				if rgb_9 > 0 {
 					rgb_10 = rgb_9
 				}
-//line Satin.shine:1
+//line Satin.shine:390571
 				shine_15 := float32(float32(blend4_5&255)/255) + float32(sheen_4*0.8156863)
-//line Satin.rgb:1
+//line Satin.rgb:951626
 				rgb_14 := shine_15
 				if 1 < shine_15 {
 					rgb_14 = 1
@@ -555,7 +554,7 @@ func satin_drawKernel_Scalar(t *cxTile) {
 					rgb_17 = rgb_16
 				}
 				rgb_19 := (int32(rgb_4) << 16) + (int32(rgb_10) << 8) + int32(rgb_17)
-//line Satin.draw:1
+//line Satin.draw:935491
 				if at := uint(uint32(draw_41)); at < uint(len(pixels)) {
 					pixels[at] = rgb_19
 				}

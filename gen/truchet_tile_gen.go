@@ -13,14 +13,12 @@ var truchet_drawKernel = cxKernel{shape: truchet_drawKernel_shape, scalar: cxCod
 
 type truchet_drawKernel_vectors struct{}
 
-//line Truchet.draw:1
 func truchet_drawKernel_shape(t *cxTile) cxShape {
 	threads := t.threads[0]
 	workgroup := t.workgroup[0]
 	return cxShape{true, threads, workgroup, 1, 0}
 }
 
-//line Truchet.draw:1
 func truchet_drawKernel_Scalar(t *cxTile) {
 	budget := cxBudget
 	_ = budget
@@ -28,22 +26,23 @@ func truchet_drawKernel_Scalar(t *cxTile) {
 	var u2Table [1024]float32
 	var gapTable [1024]float32
 	pixels := t.buffers[0]
+//line Truchet.draw:43471
 	for column := range int(t.columns) {
 		column_1 := t.column + int32(column)
 		drawTable[column] = (column_1 >> 5) * 608
 		u := column_1 & 31
 		gap_2 := float32(u) + 0.5
-//line Truchet.from-cord:1
+//line Truchet.from-cord:998751
 		u2Table[column] = 32 - gap_2
-//line Truchet.draw:1
+//line Truchet.draw:43471
 		gapTable[column] = gap_2
 	}
 	frame := int32(t.uniforms[0])
 	colour_2 := float32(float32(frame) * 0.03)
-//line Truchet.glaze:1
+//line Truchet.glaze:752284
 	tide_1 := float32(colour_2 * 0.7)
 	shore_1 := float32(colour_2 * 1.3)
-//line Truchet.draw:1
+//line Truchet.draw:43471
 	plane_1 := int32(0)
 	_ = plane_1
 	for row := range int(t.rows) {
@@ -55,19 +54,19 @@ func truchet_drawKernel_Scalar(t *cxTile) {
 		x_1 := draw_10 << 5
 		v_1 := (row_1 + (draw_5 * -4)) << 3
 		y_2 := v_1 + (draw_3 << 5)
-//line Truchet.chance:1
+//line Truchet.chance:37313
 		chance_2 := (draw_10 + 4099) * 25033
 		chance_8 := ((draw_3 + ((chance_2 ^ (chance_2 >> 11)) & 65535)) & 65535) * 25033
 		chance_12 := ((chance_8 ^ (chance_8 >> 11)) & 65535) * 25033
 		chance_17 := float32(float32((chance_12^(chance_12>>11))&65535) * 1.5258789e-05)
-//line Truchet.from-cord:1
+//line Truchet.from-cord:998751
 		flipped := chance_17 < 0.5
 		fromCord_2 := int32(0)
 		if flipped {
 			fromCord_2 = 1
 		}
 		fromCord_5 := ((draw_3 + draw_10 + fromCord_2) & 1) == 0
-//line Truchet.draw:1
+//line Truchet.draw:43471
 		for column := range int(t.columns) {
 			column_2 := t.column + int32(column)
 			u_2 := column_2 >> 5
@@ -78,7 +77,7 @@ func truchet_drawKernel_Scalar(t *cxTile) {
 			colour_3 := float32(x)
 			y := u_2 + y_2
 			colour_4 := float32(y)
-//line Truchet.glaze:1
+//line Truchet.glaze:752284
 			tide_5 := float32(colour_3*0.008) + float32(colour_4*0.005) - colour_2
 			var tide_8 float32
 			if 1.717987e+10 <= float32(tide_5*tide_5) {
@@ -132,11 +131,11 @@ func truchet_drawKernel_Scalar(t *cxTile) {
 				tide_97 = 1
 			}
 			tide := float32(tide_48*0.3) + 0.5 + float32(tide_97*0.2)
-//line Truchet.gradient:1
+//line Truchet.gradient:472705
 			third2 := float32(tide * 3)
 			var gradient2_2 int32
 			if third2 < 1 {
-//line Truchet.blend:1
+//line Truchet.blend:120845
 				share4_1 := third2
 				if 0 > third2 {
 					share4_1 = 0
@@ -155,13 +154,13 @@ func truchet_drawKernel_Scalar(t *cxTile) {
 				outer4 := (outer4_1 * 655416) + (share4 * 1048684)
 				inner4 := (outer4_1 * 4608) + (share4 * 12288)
 				blend4_5 := ((outer4 >> 7) & 16711935) | ((inner4 >> 7) & 65280)
-//line Truchet.gradient:1
+//line Truchet.gradient:472705
 				gradient2_2 = blend4_5
 			} else {
 				var gradient2_4 int32
 				if third2 < 2 {
 					gradient2_5 := third2 - 1
-//line Truchet.blend:1
+//line Truchet.blend:120845
 					share5_1 := gradient2_5
 					if 0 > gradient2_5 {
 						share5_1 = 0
@@ -180,11 +179,11 @@ func truchet_drawKernel_Scalar(t *cxTile) {
 					outer5 := (outer5_1 * 1048684) + (share5 * 786576)
 					inner5 := (outer5_1 * 12288) + (share5 * 26624)
 					blend5_5 := ((outer5 >> 7) & 16711935) | ((inner5 >> 7) & 65280)
-//line Truchet.gradient:1
+//line Truchet.gradient:472705
 					gradient2_4 = blend5_5
 				} else {
 					gradient2_6 := third2 - 2
-//line Truchet.blend:1
+//line Truchet.blend:120845
 					share6_1 := gradient2_6
 					if 0 > gradient2_6 {
 						share6_1 = 0
@@ -199,12 +198,12 @@ func truchet_drawKernel_Scalar(t *cxTile) {
 					outer6 := (outer6_1 * 786576) + (share6 * 2097328)
 					inner6 := (outer6_1 * 26624) + (share6 * 45056)
 					blend6_5 := ((outer6 >> 7) & 16711935) | ((inner6 >> 7) & 65280)
-//line Truchet.gradient:1
+//line Truchet.gradient:472705
 					gradient2_4 = blend6_5
 				}
 				gradient2_2 = gradient2_4
 			}
-//line Truchet.glaze:1
+//line Truchet.glaze:752284
 			shore_5 := float32(colour_3*0.006) - float32(colour_4*0.009) + shore_1
 			var shore_8 float32
 			if 1.717987e+10 <= float32(shore_5*shore_5) {
@@ -231,14 +230,14 @@ func truchet_drawKernel_Scalar(t *cxTile) {
 			if 1 < shore_47 {
 				shore_48 = 1
 			}
-//line Truchet.draw:1
+//line Truchet.draw:43471
 			v := u_2 + v_1
 			gap_4 := float32(v) + 0.5
-//line Truchet.from-cord:1
+//line Truchet.from-cord:998751
 			u2_2 := u2Table[column]
-//line Truchet.draw:1
+//line Truchet.draw:43471
 			gap_5 := gapTable[column]
-//line Truchet.from-cord:1
+//line Truchet.from-cord:998751
 			u2 := gap_5
 			if flipped {
 				u2 = u2_2
@@ -256,9 +255,9 @@ func truchet_drawKernel_Scalar(t *cxTile) {
 			if fromCord_5 {
 				gap = gap2
 			}
-//line Truchet.glaze:1
+//line Truchet.glaze:752284
 			shore := float32(shore_48*3) + gap
-//line Truchet.ease:1
+//line Truchet.ease:354874
 			t_2 := float32((shore - (-9)) / 9)
 			t_3 := t_2
 			if 0 > t_2 {
@@ -269,9 +268,9 @@ func truchet_drawKernel_Scalar(t *cxTile) {
 				t_4 = 1
 			}
 			ease_4 := float32(float32(t_4*t_4) * (3 - float32(t_4*2)))
-//line Truchet.glaze:1
+//line Truchet.glaze:752284
 			cool_1 := float32(ease_4 * 0.8)
-//line Truchet.blend:1
+//line Truchet.blend:120845
 			share7_1 := cool_1
 			if 1 < cool_1 {
 				share7_1 = 1
@@ -286,7 +285,7 @@ func truchet_drawKernel_Scalar(t *cxTile) {
 			outer7 := ((gradient2_2 & 16711935) * outer7_2) + (share7 * 262166)
 			inner7 := ((gradient2_2 & 65280) * outer7_2) + (share7 * 1536)
 			cool := ((outer7 >> 7) & 16711935) | ((inner7 >> 7) & 65280)
-//line Truchet.ease:1
+//line Truchet.ease:354874
 			t2_2 := float32((shore - (-0.7)) / 1.4)
 			t2_3 := t2_2
 			if 0 > t2_2 {
@@ -297,7 +296,7 @@ func truchet_drawKernel_Scalar(t *cxTile) {
 				t2 = 1
 			}
 			ease2_4 := float32(float32(t2*t2) * (3 - float32(t2*2)))
-//line Truchet.blend:1
+//line Truchet.blend:120845
 			share8_1 := ease2_4
 			if 1 < ease2_4 {
 				share8_1 = 1
@@ -309,13 +308,13 @@ func truchet_drawKernel_Scalar(t *cxTile) {
 			}
 			share8 := int32(share8_3)
 			outer8_2 := 128 - share8
-//line Truchet.glaze:1
+//line Truchet.glaze:752284
 			warm_2 := tide + float32(shore*0.014)
-//line Truchet.gradient:1
+//line Truchet.gradient:472705
 			third := float32(warm_2 * 3)
 			var warm int32
 			if third < 1 {
-//line Truchet.blend:1
+//line Truchet.blend:120845
 				share_1 := third
 				if 0 > third {
 					share_1 = 0
@@ -334,13 +333,13 @@ func truchet_drawKernel_Scalar(t *cxTile) {
 				outer := (outer_1 * 7995484) + (share * 14680156)
 				inner := (outer_1 * 7168) + (share << 14)
 				blend_5 := ((outer >> 7) & 16711935) | ((inner >> 7) & 65280)
-//line Truchet.gradient:1
+//line Truchet.gradient:472705
 				warm = blend_5
 			} else {
 				var gradient_3 int32
 				if third < 2 {
 					gradient_4 := third - 1
-//line Truchet.blend:1
+//line Truchet.blend:120845
 					share2_1 := gradient_4
 					if 0 > gradient_4 {
 						share2_1 = 0
@@ -359,11 +358,11 @@ func truchet_drawKernel_Scalar(t *cxTile) {
 					outer2 := (outer2_1 * 14680156) + (share2 * 16711752)
 					inner2 := (outer2_1 << 14) + (share2 * 38912)
 					blend2_5 := ((outer2 >> 7) & 16711935) | ((inner2 >> 7) & 65280)
-//line Truchet.gradient:1
+//line Truchet.gradient:472705
 					gradient_3 = blend2_5
 				} else {
 					gradient_5 := third - 2
-//line Truchet.blend:1
+//line Truchet.blend:120845
 					share3_1 := gradient_5
 					if 0 > gradient_5 {
 						share3_1 = 0
@@ -382,23 +381,23 @@ func truchet_drawKernel_Scalar(t *cxTile) {
 					outer3 := (outer3_1 * 16711752) + (share3 * 16711840)
 					inner3 := (outer3_1 * 38912) + (share3 * 59392)
 					blend3_5 := ((outer3 >> 7) & 16711935) | ((inner3 >> 7) & 65280)
-//line Truchet.gradient:1
+//line Truchet.gradient:472705
 					gradient_3 = blend3_5
 				}
 				warm = gradient_3
 			}
-//line Truchet.blend:1
+//line Truchet.blend:120845
 			outer8 := ((cool & 16711935) * outer8_2) + (share8 * (warm & 16711935))
 			inner8 := (outer8_2 * (cool & 65280)) + (share8 * (warm & 65280))
 			blend8_5 := ((outer8 >> 7) & 16711935) | ((inner8 >> 7) & 65280)
-//line Truchet.glaze:1
+//line Truchet.glaze:752284
 			glaze_1 := shore - 0.6
 			glaze_2 := 0 - glaze_1
 			glaze_3 := glaze_1
 			if glaze_2 > glaze_1 {
 				glaze_3 = glaze_2
 			}
-//line Truchet.ease:1
+//line Truchet.ease:354874
 			t3_2 := float32((glaze_3 - 1.4) / -1.1999999)
 			t3_3 := t3_2
 			if 0 > t3_2 {
@@ -409,9 +408,9 @@ func truchet_drawKernel_Scalar(t *cxTile) {
 				t3 = 1
 			}
 			ease3_4 := float32(float32(t3*t3) * (3 - float32(t3*2)))
-//line Truchet.glaze:1
+//line Truchet.glaze:752284
 			glaze_4 := float32(ease3_4 * 0.75)
-//line Truchet.blend:1
+//line Truchet.blend:120845
 			share9_1 := glaze_4
 			if 1 < glaze_4 {
 				share9_1 = 1
@@ -426,7 +425,7 @@ func truchet_drawKernel_Scalar(t *cxTile) {
 			outer9 := ((blend8_5 & 16711935) * outer9_2) + (share9 * 16711900)
 			inner9 := (outer9_2 * (blend8_5 & 65280)) + (share9 * 62976)
 			colour := ((outer9 >> 7) & 16711935) | ((inner9 >> 7) & 65280)
-//line Truchet.draw:1
+//line Truchet.draw:43471
 			if at := uint(uint32(draw_15)); at < uint(len(pixels)) {
 				pixels[at] = colour
 			}
