@@ -3,6 +3,7 @@ package property
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"regexp"
 	"slices"
 	"strconv"
@@ -43,6 +44,7 @@ type kernel struct {
 	body               *phrase
 	uniforms           map[string]any
 	threads, workgroup int
+	mostWords          int    // in any buffer but the result
 	grid, block        [3]int // the same for an entry with axes
 }
 
@@ -62,12 +64,14 @@ func kernels(sort string, numbers dialect) *rapid.Generator[kernel] {
 				"on":   rapid.Bool().Draw(t, "on"),
 			},
 			threads:   pick(d, 1+d.below(40), 1+d.below(400), 1+d.below(400), 256, 1+d.below(3000)),
-			workgroup: pick(d, 1, 5, 16, 24, 48, 64, 64, 96, 100, 256),
+			workgroup: pick(d, 1, 5, 8, 16, 24, 48, 64, 64, 96, 100, 256),
+			mostWords: pick(d, 1, 18, math.MaxInt, math.MaxInt, math.MaxInt, math.MaxInt, math.MaxInt, math.MaxInt),
 			grid:      [3]int{1 + d.below(36), 1 + d.below(9), 1 + d.below(3)},
 			block:     pick(d, [3]int{1, 1, 1}, [3]int{3, 5, 2}, [3]int{8, 4, 2}, [3]int{16, 16, 1}, [3]int{32, 2, 1}, [3]int{20, 7, 1}),
 		}
 		if numbers.wide {
 			k.uniforms["k"] = pick[any](d, k.uniforms["k"], 1<<31-1, int64(1)<<32+5, rapid.Int64().Draw(t, "k"))
+			k.mostWords = max(k.mostWords, 2)
 		}
 		k.suit(k.body.spell(new([]string)))
 		return k
@@ -166,6 +170,9 @@ func (k kernel) plan(entry *ir.Entry) string {
 	var args []string
 	for i, buffer := range entry.Buffers {
 		name, words := buffer.Name, bufferWords[buffer.Name]
+		if name != "result" {
+			words = min(words, k.mostWords)
+		}
 		buffers += fmt.Sprintf("buffers.%s.words = %d\n", name, words)
 		salt := k.seed + i
 		if name == "before" || name == "after" {

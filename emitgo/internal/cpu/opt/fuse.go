@@ -59,7 +59,8 @@ func (k Kernel) findFusion() (a, b *graph.Node) {
 func (k Kernel) fusible(a, b *graph.Node) bool {
 	return a.Loop.Counter == b.Loop.Counter && a.Deps == b.Deps &&
 		slices.Equal(a.Loop.Guard, b.Loop.Guard) && slices.Equal(a.Loop.Entry, b.Loop.Entry) &&
-		!slices.Contains(graph.Reach(a, a.Depth()), b) && !slices.Contains(graph.Reach(b, b.Depth()), a) && k.inSameLoops(a, b)
+		!slices.Contains(graph.Reach(a, a.Depth()), b) && !slices.Contains(graph.Reach(b, b.Depth()), a) && k.inSameLoops(a, b) &&
+		!k.readsTooLate(a, b) && !k.readsTooLate(b, a)
 }
 
 // inSameLoops reports whether each loop or sweep that holds one of two nodes holds the

@@ -70,6 +70,19 @@ func (k Kernel) findWaits(waits map[*graph.Node][]*graph.Node, in, out int) {
 	}
 }
 
+// readsTooLate reports whether a loop, if it had to wait for all that another does, might read an input that has been stored over.
+func (k Kernel) readsTooLate(run, other *graph.Node) bool {
+	for i, in := range k.Entry.Buffers {
+		for _, out := range in.InPlace {
+			stores := func(n *graph.Node) bool { return accesses(n, slices.Index(k.Entry.Buffers, out), graph.Store) }
+			if accesses(run, i, graph.Load) && slices.ContainsFunc(graph.Reach(other, other.Depth()), stores) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 // accesses reports whether n is an access of some kind to one of the entry's buffers, or a loop that has one.
 func accesses(n *graph.Node, buffer int, kind graph.Kind) bool {
 	is := func(m *graph.Node) bool {
