@@ -46,12 +46,11 @@ linters:
       check: [switch, map]
       explicit-exhaustive-map: true
       default-signifies-exhaustive: false
+      ignore-enum-types: vector\.Reg$
     misspell:
       mode: restricted
   exclusions:
     generated: strict
-    rules:
-      - {path: ^emitgo/internal/cpu/, linters: [exhaustive]}
 
 formatters:
   enable:

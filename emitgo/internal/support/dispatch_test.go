@@ -156,7 +156,7 @@ func TestSmallDispatchDoesNotAllocate(t *testing.T) {
 	grid := cxGrid{[3]int{64, 1, 1}, [3]int{64, 1, 1}, 0}
 	allocs := testing.AllocsPerRun(10, func() {
 		err := errors.Join(
-			cxCheck("E", 64, cxBuffer{"A", a, ""}, cxBuffer{"B", b, ""}),
+			cxCheck("Small", 64, cxBuffer{"A", a, ""}, cxBuffer{"B", b, ""}),
 			cxDispatch(ctx, 64, 64, counter(a)),
 			cxDispatchGrid(ctx, grid, 64, groupFunc(func(cxGrid, int) {})),
 		)

@@ -46,6 +46,7 @@ type writer struct {
 }
 
 func (w *writer) needs(in *vector.Instr) regalloc.Needs {
+	//exhaustive:ignore The rest need what their spelling says.
 	switch in.Op {
 	case vector.Copy, vector.Declare:
 		return regalloc.Needs{}

@@ -11,6 +11,7 @@ import (
 
 // valueOf computes a node from the values of its words.
 func valueOf(n *Node, words []ir.Value) ir.Value {
+	//exhaustive:ignore The rest apply an operation.
 	switch n.Kind {
 	case Const:
 		return n.Value

@@ -117,10 +117,8 @@ func (names Names) Access(n *Node, args ...*Node) string {
 func (b *Buffer) String() string {
 	if b.Owner == Workgroup {
 		return "shared"
-	} else if b.Owner == Private {
-		return "private" + strconv.Itoa(b.Index)
 	}
-	return "buffer" + strconv.Itoa(b.Index)
+	return [...]string{Dispatch: "buffer", Private: "private"}[b.Owner] + strconv.Itoa(b.Index)
 }
 
 // Print lists what root needs, a node to a line, each set in by the depth at which it is computed.

@@ -18,6 +18,7 @@ func Between(lo, hi int64) Range { return Range{Lo: float64(lo), Hi: float64(hi)
 
 // Any returns all the values of t.
 func Any(t ir.Type) Range {
+	//exhaustive:ignore The rest are truth values.
 	switch t {
 	case ir.I32:
 		return Between(math.MinInt32, math.MaxInt32)
@@ -131,6 +132,7 @@ func rangeOfInt(op ir.Op, x, y *Node) Range {
 	if 0 <= b.Lo && b.Hi <= 31 {
 		count = b
 	}
+	//exhaustive:ignore The rest may give anything.
 	switch op {
 	case ir.Add:
 		return Range{Lo: a.Lo + b.Lo, Hi: a.Hi + b.Hi}
@@ -223,6 +225,7 @@ func rangeOfReal(op ir.Op, t ir.Type, x, y *Node) Range {
 		return meaning(t.Real(p), t.Real(q)).Real(t)
 	})
 	r.NaN = a.NaN || b.NaN
+	//exhaustive:ignore The rest may give -0.
 	switch op {
 	case ir.Add:
 		r.NegZero = a.NegZero && b.NegZero

@@ -32,7 +32,8 @@ func (g *Graph) Live(roots ...*Node) []*Node {
 		order = append(order, n)
 		if n.Kind == Var {
 			pending = append(pending, n.Loop.Init[n.Index], n.Loop.Next[n.Index])
-		} else if n.Kind == Final {
+		}
+		if n.Kind == Final {
 			visit(n.Args[0].Loop.Vars[n.Index])
 		}
 	}

@@ -81,6 +81,7 @@ func resultType(op ir.Op, operand ir.Type) ir.Type {
 }
 
 func commutes(op ir.Op, t ir.Type) bool {
+	//exhaustive:ignore No other commutes.
 	switch op {
 	case ir.Add, ir.Mul, ir.Eq:
 		return t != ir.Bool
@@ -101,6 +102,7 @@ func before(a, b *Node) bool {
 }
 
 func (g *Graph) simplifyBool(op ir.Op, a, b *Node) *Node {
+	//exhaustive:ignore The only other is Not.
 	switch op {
 	case ir.And:
 		return g.Select(a, b, g.Bool(false))
@@ -121,6 +123,7 @@ func (g *Graph) simplifyBool(op ir.Op, a, b *Node) *Node {
 // respell returns a Neg, Not, Le or Rem of integers in terms of other operations.
 func (g *Graph) respell(op ir.Op, a, b *Node) *Node {
 	zero := g.Const(a.Type, 0)
+	//exhaustive:ignore The only other is Rem.
 	switch op {
 	case ir.Neg:
 		return g.Apply(ir.Sub, zero, a)
@@ -136,6 +139,7 @@ func (g *Graph) respell(op ir.Op, a, b *Node) *Node {
 
 func (g *Graph) simplifyInt(op ir.Op, a, b *Node) *Node {
 	k, known := b.Int()
+	//exhaustive:ignore The rest are looked at below.
 	switch op {
 	case ir.Add:
 		return g.simplifySum(a, b)

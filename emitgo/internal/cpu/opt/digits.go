@@ -65,6 +65,7 @@ func (k Kernel) readNumeral(live []*graph.Node, width *graph.Node) *numeral {
 }
 
 func (m *numeral) read(n *graph.Node) (s span, ok bool) {
+	//exhaustive:ignore divisorOf sorts out the rest.
 	switch n.Op {
 	case ir.Add, ir.Sub:
 		return m.match(m.algebra.Of(n))

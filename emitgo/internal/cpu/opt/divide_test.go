@@ -11,6 +11,7 @@ import (
 
 // valueOf computes a node from its words, and fails where the processor's own operation would not do.
 func valueOf(t *testing.T, n *graph.Node, words ...ir.Value) ir.Value {
+	//exhaustive:ignore The rest have operands.
 	switch n.Kind {
 	case graph.Const:
 		return n.Value

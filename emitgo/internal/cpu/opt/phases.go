@@ -127,6 +127,7 @@ func (in *inliner) alike(n *graph.Node, seen map[*graph.Node]bool) (same bool) {
 	}
 	seen[n], same = true, true
 	needs := func(m *graph.Node) { same = same && in.alike(m, seen) }
+	//exhaustive:ignore Any other may differ.
 	switch n.Kind {
 	case graph.Apply, graph.Resize, graph.FromHalf, graph.ToHalf:
 		n.Operands(needs)

@@ -44,6 +44,7 @@ func TestMovedThresholdsAreExact(t *testing.T) {
 }
 
 func meaningOf(n *graph.Node, x float32) ir.Value {
+	//exhaustive:ignore The rest apply an operation.
 	switch n.Kind {
 	case graph.Const:
 		return n.Value

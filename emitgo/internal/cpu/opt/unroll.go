@@ -85,6 +85,7 @@ func unrolled(r *graph.Rewriter, l *graph.Loop) []*graph.Node {
 	turns, _ := graph.FixedTurns(l.Counter)
 	for turn := range turns {
 		values = r.Copy(l.Depth, func(_ *graph.Rewriter, old *graph.Node) *graph.Node {
+			//exhaustive:ignore The rest are made again.
 			switch old.Kind {
 			case graph.Counter:
 				return r.Int(turn)

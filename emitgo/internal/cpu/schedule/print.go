@@ -80,6 +80,7 @@ func (p *printer) stmts(stmts []Stmt) {
 
 // compute leaves out devices, since the order of the statements says all that they do.
 func (p *printer) compute(s *Compute) {
+	//exhaustive:ignore The rest print as they do in the graph.
 	switch n := s.Node; n.Kind {
 	case graph.Word:
 	case graph.Final:

@@ -136,7 +136,7 @@ func isTest(s *schedule.Branch, want bool) bool {
 func (v *vectoriser) test(s *schedule.Branch, cond value, first, second *arm) {
 	results := make([]variable, len(s.Selects))
 	for i, x := range second.values {
-		results[i] = v.declared(ir.Bool, x.variance.or(variance{byLane: true}))
+		results[i] = v.declared(ir.Bool, x.or(variance{byLane: true}))
 	}
 	v.run(second, func() {
 		for i, x := range second.values {

@@ -78,7 +78,7 @@ func (v *vectoriser) operands(n *graph.Node) []value {
 func (v *vectoriser) operate(n *graph.Node) value {
 	args := v.operands(n)
 	a := args[0]
-	switch real := n.Args[0].Type == ir.F32; {
+	switch isReal := n.Args[0].Type == ir.F32; {
 	case n.Op == ir.Select:
 		return v.choose(n.Type, a, args[1], args[2])
 	case n.Op == ir.Not && !a.byLane:
@@ -87,13 +87,13 @@ func (v *vectoriser) operate(n *graph.Node) value {
 		return v.where(everywhere, a, false)
 	case n.Op == ir.Bits, n.Op == ir.FromBits:
 		return a
-	case real && n.Op == ir.Neg:
+	case isReal && n.Op == ir.Neg:
 		return v.apply(Xor, a, v.literal(ir.I32, math.MinInt32))
-	case real && n.Op == ir.Abs: // It leaves -0 as it is.
+	case isReal && n.Op == ir.Abs: // It leaves -0 as it is.
 		return v.apply(MaxReal, v.apply(SubReal, v.literal(ir.F32, 0), a), a)
-	case real && (n.Op == ir.Min || n.Op == ir.Max):
+	case isReal && (n.Op == ir.Min || n.Op == ir.Max):
 		return v.apply(v.extreme(n), args...)
-	case real:
+	case isReal:
 		return v.apply(diag.Row(realOps, n.Op), args...)
 	case n.Op == ir.Convert:
 		return v.apply(ToReal, a)
@@ -202,11 +202,11 @@ func (v *vectoriser) choose(t ir.Type, cond, a, b value) value {
 	case falseA:
 		return v.where(b, cond, false)
 	case trueA:
-		return v.onMasks(v.emitter.or, cond, b)
+		return v.onMasks(v.or, cond, b)
 	case trueB:
-		return v.onMasks(v.emitter.or, v.where(everywhere, cond, false), a)
+		return v.onMasks(v.or, v.where(everywhere, cond, false), a)
 	}
-	return v.onMasks(v.emitter.or, v.where(a, cond, true), v.where(b, cond, false))
+	return v.onMasks(v.or, v.where(a, cond, true), v.where(b, cond, false))
 }
 
 // where returns the lanes of mask in which cond is want.

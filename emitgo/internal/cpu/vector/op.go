@@ -243,6 +243,7 @@ func (op Op) locks() bool { return LockedAdd <= op && op <= LockedSwap }
 
 // cost estimates the time that op takes, for pausing.
 func (op Op) cost() int {
+	//exhaustive:ignore The rest are quick.
 	switch op {
 	case LoadBlock, StoreBlock, LockedAdd, LockedExchange, LockedSwap:
 		return 100

@@ -33,7 +33,7 @@ func (v *vectoriser) element(op Op, a *schedule.Array, row, column int, more ...
 }
 
 func (v *vectoriser) varianceOf(a *schedule.Array) variance {
-	return v.value(a.Counter).variance.or(variance{byLane: v.arrays[a].width != 0})
+	return v.value(a.Counter).or(variance{byLane: v.arrays[a].width != 0})
 }
 
 func (v *vectoriser) get(a *schedule.Array) value {
