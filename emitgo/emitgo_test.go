@@ -111,14 +111,6 @@ func Example() {
 	goCommand(t, writeModule(t, generated), nil, "test", "-vet=all")
 }
 
-func TestImportsAreThoseUsed(t *testing.T) {
-	for body, want := range map[string]bool{"var x = math.Pi": true, "// math.Pi\nvar x = aftermath.Pi": false} {
-		if got := len(sourceOf([]byte(body), "math").imports) > 0; got != want {
-			t.Errorf("%q imports math: %t", body, got)
-		}
-	}
-}
-
 func TestOtherProcessors(t *testing.T) {
 	dir := writeModule(t, sample(t))
 	goCommand(t, dir, []string{"GOOS=js", "GOARCH=wasm"}, "build")

@@ -60,16 +60,6 @@ func mustParseConstraint(line string) constraint.Expr {
 	return only
 }
 
-// sourceOf returns the file of some declarations, which imports whichever of the packages they use.
-func sourceOf(declarations []byte, packages ...string) goSource {
-	s := goSource{body: declarations}
-	for _, path := range packages {
-		s.imports = append(s.imports, fmt.Sprintf("%q", path))
-	}
-	s.imports = usedImports(parse(s.bytes("", "p"), 0))
-	return s
-}
-
 func usedImports(file *ast.File) (imports []string) {
 	for _, spec := range file.Imports {
 		if quoted := spec.Path.Value; astutil.UsesImport(file, quoted[1:len(quoted)-1]) {

@@ -134,7 +134,7 @@ func (c *chapter) tileFiles(options Options) files {
 		}
 		portable = append(portable, tile.Code{Text: k.declaration()}, tile.Code{Text: k.Shape}, k.Paths[0].Code)
 	}
-	out := files{name: sourceOf(cpu.Targets[0].File(portable), "math").bytes(top, options.Package)}
+	out := files{name: goSource{imports: []string{`"math"`}, body: cpu.Targets[0].File(portable)}.bytes(top, options.Package)}
 	if kernels = slices.DeleteFunc(kernels, func(k *kernel) bool { return len(k.Paths) == 1 }); len(kernels) == 0 {
 		return out
 	}

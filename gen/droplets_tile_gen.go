@@ -8,6 +8,8 @@ import (
 	"math"
 )
 
+var _ = math.Pi
+
 // droplets_drawKernel is draw, inlined and optimised.
 var droplets_drawKernel = cxKernel{shape: droplets_drawKernel_shape, scalar: cxCode{run: droplets_drawKernel_Scalar, tabledColumns: true}, vectors: droplets_drawKernel_vectors{}, work: 12288}
 

@@ -8,6 +8,8 @@ import (
 	"math"
 )
 
+var _ = math.Pi
+
 // fern_clearKernel is clear, inlined and optimised.
 var fern_clearKernel = cxKernel{shape: fern_clearKernel_shape, scalar: cxCode{run: fern_clearKernel_Scalar}, vectors: fern_clearKernel_vectors{}, work: 1}
 

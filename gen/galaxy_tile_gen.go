@@ -8,6 +8,8 @@ import (
 	"math"
 )
 
+var _ = math.Pi
+
 // galaxy_seedKernel is seed, inlined and optimised.
 var galaxy_seedKernel = cxKernel{shape: galaxy_seedKernel_shape, scalar: cxCode{run: galaxy_seedKernel_Scalar, tabledColumns: true}, vectors: galaxy_seedKernel_vectors{}, work: 256}
 

@@ -8,6 +8,8 @@ import (
 	"math"
 )
 
+var _ = math.Pi
+
 // glass_placeKernel is place, inlined and optimised.
 var glass_placeKernel = cxKernel{shape: glass_placeKernel_shape, scalar: cxCode{run: glass_placeKernel_Scalar}, vectors: glass_placeKernel_vectors{}, work: 128}
 

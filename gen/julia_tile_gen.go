@@ -8,6 +8,8 @@ import (
 	"math"
 )
 
+var _ = math.Pi
+
 // julia_drawKernel is draw, inlined and optimised.
 var julia_drawKernel = cxKernel{shape: julia_drawKernel_shape, scalar: cxCode{run: julia_drawKernel_Scalar, tabledColumns: true}, vectors: julia_drawKernel_vectors{}, work: 2048}
 

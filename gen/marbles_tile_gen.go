@@ -8,6 +8,8 @@ import (
 	"math"
 )
 
+var _ = math.Pi
+
 // marbles_drawKernel is draw, inlined and optimised.
 var marbles_drawKernel = cxKernel{shape: marbles_drawKernel_shape, scalar: cxCode{run: marbles_drawKernel_Scalar, tabledColumns: true}, vectors: marbles_drawKernel_vectors{}, work: 3072, tables: 8}
 

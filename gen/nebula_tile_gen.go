@@ -8,6 +8,8 @@ import (
 	"math"
 )
 
+var _ = math.Pi
+
 // nebula_drawKernel is draw, inlined and optimised.
 var nebula_drawKernel = cxKernel{shape: nebula_drawKernel_shape, scalar: cxCode{run: nebula_drawKernel_Scalar, tabledColumns: true}, vectors: nebula_drawKernel_vectors{}, work: 2048}
 

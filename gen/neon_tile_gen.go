@@ -8,6 +8,8 @@ import (
 	"math"
 )
 
+var _ = math.Pi
+
 // neon_drawKernel is draw, inlined and optimised.
 var neon_drawKernel = cxKernel{shape: neon_drawKernel_shape, scalar: cxCode{run: neon_drawKernel_Scalar, tabledColumns: true}, vectors: neon_drawKernel_vectors{}, work: 768}
 

@@ -8,6 +8,8 @@ import (
 	"math"
 )
 
+var _ = math.Pi
+
 // pond_seedKernel is seed, inlined and optimised.
 var pond_seedKernel = cxKernel{shape: pond_seedKernel_shape, scalar: cxCode{run: pond_seedKernel_Scalar}, vectors: pond_seedKernel_vectors{}, work: 512}
 

@@ -4,6 +4,12 @@
 
 package gen
 
+import (
+	"math"
+)
+
+var _ = math.Pi
+
 // quasicrystal_drawKernel is draw, inlined and optimised.
 var quasicrystal_drawKernel = cxKernel{shape: quasicrystal_drawKernel_shape, scalar: cxCode{run: quasicrystal_drawKernel_Scalar, tabledColumns: true}, vectors: quasicrystal_drawKernel_vectors{}, work: 192}
 

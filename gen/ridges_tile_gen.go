@@ -8,6 +8,8 @@ import (
 	"math"
 )
 
+var _ = math.Pi
+
 // ridges_drawKernel is draw, inlined and optimised.
 var ridges_drawKernel = cxKernel{shape: ridges_drawKernel_shape, scalar: cxCode{run: ridges_drawKernel_Scalar, tabledColumns: true}, vectors: ridges_drawKernel_vectors{}, work: 512}
 

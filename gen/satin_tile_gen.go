@@ -8,6 +8,8 @@ import (
 	"math"
 )
 
+var _ = math.Pi
+
 // satin_drawKernel is draw, inlined and optimised.
 var satin_drawKernel = cxKernel{shape: satin_drawKernel_shape, scalar: cxCode{run: satin_drawKernel_Scalar}, vectors: satin_drawKernel_vectors{}, work: 32768, cooperative: true, waits: true}
 

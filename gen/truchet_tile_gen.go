@@ -8,6 +8,8 @@ import (
 	"math"
 )
 
+var _ = math.Pi
+
 // truchet_drawKernel is draw, inlined and optimised.
 var truchet_drawKernel = cxKernel{shape: truchet_drawKernel_shape, scalar: cxCode{run: truchet_drawKernel_Scalar, tabledColumns: true}, vectors: truchet_drawKernel_vectors{}, work: 384}
 

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"go/token"
 	"os"
+	"runtime"
 	"strings"
 
 	"github.com/codexgen/codexgen/cmd/codexgen/internal/bindings"
@@ -48,6 +49,7 @@ func setupGen(flags *flag.FlagSet) action {
 		if pkg := target.Package; pkg != "" && (pkg == "_" || !token.IsIdentifier(pkg)) {
 			return usagef("%q cannot be the name of a Go package", pkg)
 		}
+		defer runtime.KeepAlive(make([]byte, ballast))
 		loader.PerFolder = target.Dir == ""
 		var faults diag.List
 		batch, err := loader.Load(paths, *planPath)
@@ -117,3 +119,7 @@ func printStale(files *output.Set) error {
 	}
 	return fmt.Errorf("%s    fix: run go generate, or the same command without -check", &summary)
 }
+
+// ballast is memory that is never touched, and so never resident. Converting keeps little
+// of what it allocates, and with so small a heap a third of its time would go to collecting.
+const ballast = 32 << 20

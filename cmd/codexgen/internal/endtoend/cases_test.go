@@ -108,10 +108,11 @@ func TestInvalidCases(t *testing.T) {
 			if len(faults) != 1 || faults[0].Pos.File == nil || faults[0].Pos.Line() != line {
 				t.Fatalf("want one fault, on line %d; got: %v", line, err)
 			}
-			said := faults[0].Message + "\n" + faults[0].Fix
+			parts := []string{faults[0].Message, faults[0].Fix}
 			for _, note := range faults[0].Notes {
-				said += "\n" + note.Message
+				parts = append(parts, note.Message)
 			}
+			said := strings.Join(parts, "\n")
 			for reason := range strings.SplitSeq(reasons, "; ") {
 				if reason == "" || !strings.Contains(said, reason) {
 					t.Errorf("want %q in: %s", reason, said)

@@ -14,9 +14,10 @@ type Graph struct {
 	Root         *Origin        // that of the entry
 	At           *Origin        // if not nil, that of the nodes being made
 
-	count int32
-	equal map[key]*Node
-	spare []Node
+	count  int32
+	living int // about how many of those were last needed
+	equal  map[key]*Node
+	spare  []Node
 }
 
 // New returns an empty graph, in which loops with barriers may nest so deep.

@@ -10,7 +10,7 @@ import (
 // Live returns the nodes that roots need, each after the arguments that it
 // takes. A loop needs only the variables that something reads.
 func (g *Graph) Live(roots ...*Node) []*Node {
-	var order []*Node
+	order := make([]*Node, 0, g.living)
 	pending := slices.Clip(roots) // What a variable needs comes later, or there would be a cycle.
 	seen := make([]bool, g.Len())
 	var visit func(n *Node)
@@ -40,6 +40,7 @@ func (g *Graph) Live(roots ...*Node) []*Node {
 	for i := 0; i < len(pending); i++ {
 		visit(pending[i])
 	}
+	g.living = len(order)
 	return order
 }
 

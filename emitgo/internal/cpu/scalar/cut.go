@@ -17,6 +17,9 @@ const (
 	maxHeight = 100 // of blocks inside one another
 )
 
+// size counts each of a line's conditions, since each is a branch.
+func (l line) size() int { return 1 + strings.Count(l.text, "&&") }
+
 // A stretch is some whole statements.
 type stretch struct {
 	lines        []line
@@ -38,7 +41,11 @@ type cutter struct {
 
 // cut returns the lines of a function's body, which are all text, in closures if need be.
 func (p *printer) cut(body []line) []line {
-	if len(body) <= min(p.maxLines, 2*maxHeight) {
+	size, height := 0, 0
+	for _, l := range body {
+		size, height = size+l.size(), max(height, l.depth)
+	}
+	if size <= p.maxLines && height <= maxHeight {
 		return body
 	}
 	c := &cutter{printer: p, rest: body}
@@ -88,7 +95,7 @@ func (c *cutter) statement(turns [][]string, whole bool) (s stretch) {
 	for {
 		l := c.rest[0]
 		c.rest = c.rest[1:]
-		s.add(stretch{lines: []line{l}, size: 1 + strings.Count(l.text, "&&"), pinned: l.text == "break" || strings.HasPrefix(l.text, "return ")})
+		s.add(stretch{lines: []line{l}, size: l.size(), pinned: l.text == "break" || strings.HasPrefix(l.text, "return ")})
 		if !strings.HasSuffix(l.text, "{") {
 			return s
 		}

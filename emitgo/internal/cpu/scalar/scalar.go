@@ -7,6 +7,7 @@
 package scalar
 
 import (
+	"bytes"
 	"cmp"
 	"fmt"
 	"strings"
@@ -69,8 +70,9 @@ func (Target) Style() opt.Style { return opt.Scalar }
 // Support returns nothing: all that the code calls is in package support.
 func (Target) Support() (text []byte, names []string) { return nil, nil }
 
-// File returns the declarations one after another. They may mention package math.
-func (Target) File(functions []tile.Code) (text []byte) {
+// File returns the declarations one after another. It mentions package math, whether or not they do.
+func (Target) File(functions []tile.Code) []byte {
+	text := []byte("\nvar _ = math.Pi\n")
 	for _, code := range functions {
 		text = append(text, code.Text...)
 	}
@@ -117,9 +119,8 @@ func newPrinter(entry *graph.Origin, program *schedule.Program) *printer {
 }
 
 func (p *printer) function(heading string) []byte {
-	var out strings.Builder
-	marked := ""
-	out.WriteString("\nfunc " + heading + " {\n")
+	out, marked := bytes.NewBufferString("\nfunc "+heading+" {\n"), ""
+	out.Grow(32 * len(p.lines))
 	for _, l := range append(p.top, p.cut(p.spelled())...) {
 		if p.kernel != nil && l.definition != "" && l.definition != marked {
 			marked = l.definition
@@ -128,7 +129,7 @@ func (p *printer) function(heading string) []byte {
 		out.WriteString(strings.Repeat("\t", l.depth) + l.text + "\n")
 	}
 	out.WriteString("}\n")
-	return []byte(out.String())
+	return out.Bytes()
 }
 
 // spelled returns the lines with all that they say in their text, less those of the variables that are folded.

@@ -60,7 +60,7 @@ func Vectorise(p *schedule.Program, machine Machine) *Program {
 	v.Regs[Frame].Class = Pointer
 	v.stmts(p.Body)
 	slices.SortStableFunc(v.entry, func(a, b Instr) int { return slices.Index(tileReads, b.Op) - slices.Index(tileReads, a.Op) })
-	v.Code = slices.Concat(v.entry, v.Code)
+	v.Code = slices.Insert(v.Code, 0, v.entry...)
 	v.tidy()
 	return &v.Program
 }
