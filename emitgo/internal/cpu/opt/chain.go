@@ -15,19 +15,19 @@ const maxChain = 12
 // Those that change least often come first, so that a whole row may skip the rest. Those that change together become one.
 func (k Kernel) orderTests() Kernel {
 	live := k.Live(k.Device)
-	if !slices.ContainsFunc(live, func(n *graph.Node) bool { return chainOf(n).gains(n) }) {
+	if !slices.ContainsFunc(live, func(n *graph.Node) bool { return k.gains(chainOf(n), n) }) {
 		return k
 	}
 	return k.rewrite(func(r *graph.Rewriter, n *graph.Node) *graph.Node {
 		c := chainOf(n)
-		if !c.gains(n) {
+		if !k.gains(c, n) {
 			return nil
 		}
-		slices.SortStableFunc(c.tests, func(a, b graph.Cond) int { return cmp.Compare(rarity(b, n), rarity(a, n)) })
+		slices.SortStableFunc(c.tests, func(a, b graph.Cond) int { return cmp.Compare(k.rarity(b, n), k.rarity(a, n)) })
 		value, otherwise := r.New(c.value), r.New(c.otherwise)
 		for len(c.tests) > 0 {
 			first := len(c.tests) - 1
-			for first > 0 && rarity(c.tests[first], n) > 0 && c.tests[first-1].Node.Deps == c.tests[first].Node.Deps {
+			for first > 0 && k.rarity(c.tests[first-1], n) == k.rarity(c.tests[first], n) {
 				first--
 			}
 			together := r.Conds(c.tests[first:])
@@ -66,17 +66,17 @@ func chainOf(n *graph.Node) (longest chain) {
 }
 
 // rarity is 0 for a test that is made as often as n is computed, and more the less often it is.
-func rarity(test graph.Cond, n *graph.Node) graph.Deps {
-	if test.Node.Deps.From(n.Depth()) == 0 || test.Node.Deps&graph.StateDeps == 0 && test.Node.Deps != n.Deps {
+func (k Kernel) rarity(test graph.Cond, n *graph.Node) graph.Deps {
+	if test.Node.Depth() < n.Depth() || test.Node.Deps != n.Deps && k.repeated(test.Node) {
 		return ^test.Node.Deps
 	}
 	return 0
 }
 
 // gains reports whether some test comes after one that is made as often, or more.
-func (c chain) gains(n *graph.Node) bool {
+func (k Kernel) gains(c chain, n *graph.Node) bool {
 	for i := 1; i < len(c.tests); i++ {
-		if rare := rarity(c.tests[i], n); rare > 0 && rare >= rarity(c.tests[i-1], n) {
+		if rare := k.rarity(c.tests[i], n); rare > 0 && rare >= k.rarity(c.tests[i-1], n) {
 			return true
 		}
 	}
