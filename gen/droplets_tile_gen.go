@@ -505,20 +505,15 @@ func droplets_drawKernel_Scalar(t *cxTile) {
 						if dusk_1 < 0.28444445 {
 							gradient_4 := third7 - 1
 //line Droplets.blend:724931
-							share2_1 := gradient_4
-							if 0 > gradient_4 {
-								share2_1 = 0
+							share2_1 := float32(0)
+							if gradient_4 > 0 {
+								share2_1 = gradient_4
 							}
 							share2_2 := share2_1
 							if 1 < share2_1 {
 								share2_2 = 1
 							}
-							share2_3 := float32(share2_2 * 128)
-							share2_4 := float32(0)
-							if share2_3 > 0 {
-								share2_4 = share2_3
-							}
-							share2 := int32(share2_4)
+							share2 := int32(float32(share2_2 * 128))
 							outer2_1 := 128 - share2
 							outer2 := (outer2_1 * 15728780) + (share2 * 5898408)
 							inner2 := (outer2_1 << 15) + (share2 * 18944)
@@ -528,20 +523,15 @@ func droplets_drawKernel_Scalar(t *cxTile) {
 						} else {
 							gradient_5 := third7 - 2
 //line Droplets.blend:724931
-							share3_1 := gradient_5
-							if 0 > gradient_5 {
-								share3_1 = 0
+							share3_1 := float32(0)
+							if gradient_5 > 0 {
+								share3_1 = gradient_5
 							}
 							share3_2 := share3_1
 							if 1 < share3_1 {
 								share3_2 = 1
 							}
-							share3_3 := float32(share3_2 * 128)
-							share3_4 := float32(0)
-							if share3_3 > 0 {
-								share3_4 = share3_3
-							}
-							share3 := int32(share3_4)
+							share3 := int32(float32(share3_2 * 128))
 							outer3_1 := 128 - share3
 							outer3 := (outer3_1 * 5898408) + (share3 * 1310794)
 							inner3 := (outer3_1 * 18944) + (share3 * 6656)
@@ -699,20 +689,15 @@ func droplets_drawKernel_Scalar(t *cxTile) {
 				var gradient2_2 int32
 				if third8 < 1 {
 //line Droplets.blend:724931
-					share8_1 := third8
-					if 0 > third8 {
-						share8_1 = 0
+					share8_1 := float32(0)
+					if third8 > 0 {
+						share8_1 = third8
 					}
 					share8_2 := share8_1
 					if 1 < share8_1 {
 						share8_2 = 1
 					}
-					share8_3 := float32(share8_2 * 128)
-					share8_4 := float32(0)
-					if share8_3 > 0 {
-						share8_4 = share8_3
-					}
-					share8 := int32(share8_4)
+					share8 := int32(float32(share8_2 * 128))
 					outer8_1 := 128 - share8
 					outer8 := (outer8_1 * 16711880) + (share8 * 3670224)
 					inner8 := (outer8_1 * 59648) + (share8 * 57344)
@@ -724,20 +709,15 @@ func droplets_drawKernel_Scalar(t *cxTile) {
 					if third8 < 2 {
 						gradient2_5 := third8 - 1
 //line Droplets.blend:724931
-						share9_1 := gradient2_5
-						if 0 > gradient2_5 {
-							share9_1 = 0
+						share9_1 := float32(0)
+						if gradient2_5 > 0 {
+							share9_1 = gradient2_5
 						}
 						share9_2 := share9_1
 						if 1 < share9_1 {
 							share9_2 = 1
 						}
-						share9_3 := float32(share9_2 * 128)
-						share9_4 := float32(0)
-						if share9_3 > 0 {
-							share9_4 = share9_3
-						}
-						share9 := int32(share9_4)
+						share9 := int32(float32(share9_2 * 128))
 						outer9_1 := 128 - share9
 						outer9 := (outer9_1 * 3670224) + (share9 * 2359480)
 						inner9 := (outer9_1 * 57344) + (share9 * 18432)
@@ -747,20 +727,15 @@ func droplets_drawKernel_Scalar(t *cxTile) {
 					} else {
 						gradient2_6 := third8 - 2
 //line Droplets.blend:724931
-						share10_1 := gradient2_6
-						if 0 > gradient2_6 {
-							share10_1 = 0
+						share10_1 := float32(0)
+						if gradient2_6 > 0 {
+							share10_1 = gradient2_6
 						}
 						share10_2 := share10_1
 						if 1 < share10_1 {
 							share10_2 = 1
 						}
-						share10_3 := float32(share10_2 * 128)
-						share10_4 := float32(0)
-						if share10_3 > 0 {
-							share10_4 = share10_3
-						}
-						share10 := int32(share10_4)
+						share10 := int32(float32(share10_2 * 128))
 						outer10_1 := 128 - share10
 						outer10 := (outer10_1 * 2359480) + (share10 * 3145804)
 						inner10 := (outer10_1 * 18432) + (share10 << 12)

@@ -21,7 +21,6 @@
 #define FCVTZS4(n, d) WORD $(0x4ea1b800|n<<5|d) // fcvtzs Vd.4s, Vn.4s
 #define FDIV4(m, n, d) WORD $(0x6e20fc00|m<<16|n<<5|d) // fdiv Vd.4s, Vn.4s, Vm.4s
 #define FIRSTS(n, d) WORD $(0x1e260000|n<<5|d) // fmov Wd, Sn
-#define FMAX4(m, n, d) WORD $(0x4e20f400|m<<16|n<<5|d) // fmax Vd.4s, Vn.4s, Vm.4s
 #define FMAXNM4(m, n, d) WORD $(0x4e20c400|m<<16|n<<5|d) // fmaxnm Vd.4s, Vn.4s, Vm.4s
 #define FMIN4(m, n, d) WORD $(0x4ea0f400|m<<16|n<<5|d) // fmin Vd.4s, Vn.4s, Vm.4s
 #define FMUL4(m, n, d) WORD $(0x6e20dc00|m<<16|n<<5|d) // fmul Vd.4s, Vn.4s, Vm.4s
@@ -815,8 +814,8 @@ draw_1:
 	ANDW $65280, R5, R4
 	DUP4(4,22)
 	MOVD $0, R6
-	FMOVQ x0(R24), F18
-	FMOVQ x3f800000(R24), F19
+	FMOVQ x0(R24), F19
+	FMOVQ x3f800000(R24), F18
 	MOV4(28,27)
 	FMOVQ x80(R24), F26
 	FMOVQ xff00ff(R24), F25
@@ -849,10 +848,10 @@ count_4:
 	ADD4(28,2,1)
 	SCVTF4(0,4)
 	SCVTF4(1,5)
-	FCMGT4(18,4,12)
-	FCMGT4(18,5,13)
-	FCMGE4(18,4,0)
-	FCMGE4(18,5,1)
+	FCMGT4(19,4,12)
+	FCMGT4(19,5,13)
+	FCMGE4(19,4,0)
+	FCMGE4(19,5,1)
 	FMOVQ x7fc00000(R24), F28
 	FMOVQ x7f800000(R24), F29
 	BSL4(28,29,0)
@@ -887,8 +886,8 @@ count_4:
 	FMOVQ x3f3504f3(R24), F28
 	ADD4(28,0,0)
 	ADD4(28,1,1)
-	FSUB4(19,0,6)
-	FSUB4(19,1,7)
+	FSUB4(18,0,6)
+	FSUB4(18,1,7)
 	FMOVQ x40000000(R24), F28
 	FADD4(28,6,0)
 	FADD4(28,7,1)
@@ -930,8 +929,8 @@ glow_1:
 	FMOVQ x40400000(R24), F28
 	FMUL4(28,0,10)
 	FMUL4(28,1,11)
-	FCMGT4(10,19,14)
-	FCMGT4(11,19,15)
+	FCMGT4(10,18,14)
+	FCMGT4(11,18,15)
 	AND4(15,14,1)
 	UMINV4(1,0); FIRSTS(0,0); CBNZW R0, gradient_3
 	FMOVQ x40000000(R24), F28
@@ -944,14 +943,12 @@ glow_1:
 	FSUB4(28,10,0)
 	FSUB4(28,11,1)
 #line 1 "Fern.blend"
-	FMAX4(0,18,0)
-	FMAX4(1,18,1)
-	FMIN4(0,19,0)
-	FMIN4(1,19,1)
+	FMAXNM4(19,0,0)
+	FMAXNM4(19,1,1)
+	FMIN4(0,18,0)
+	FMIN4(1,18,1)
 	FMUL4(27,0,0)
 	FMUL4(27,1,1)
-	FMAXNM4(18,0,0)
-	FMAXNM4(18,1,1)
 	FCVTZS4(0,4)
 	FCVTZS4(1,5)
 	SUB4(4,26,6)
@@ -988,17 +985,15 @@ gradient_1:
 	BIC4(15,13,0)
 	ORR4(1,0,1)
 	UMAXV4(1,0); FIRSTS(0,0); CBZW R0, gradient_2
-	FSUB4(19,10,0)
-	FSUB4(19,11,1)
+	FSUB4(18,10,0)
+	FSUB4(18,11,1)
 #line 1 "Fern.blend"
-	FMAX4(0,18,0)
-	FMAX4(1,18,1)
-	FMIN4(0,19,0)
-	FMIN4(1,19,1)
+	FMAXNM4(19,0,0)
+	FMAXNM4(19,1,1)
+	FMIN4(0,18,0)
+	FMIN4(1,18,1)
 	FMUL4(27,0,0)
 	FMUL4(27,1,1)
-	FMAXNM4(18,0,0)
-	FMAXNM4(18,1,1)
 	FCVTZS4(0,4)
 	FCVTZS4(1,5)
 	SUB4(4,26,6)
@@ -1037,14 +1032,12 @@ gradient_3:
 	ORR4(14,15,1)
 	UMAXV4(1,0); FIRSTS(0,0); CBZW R0, gradient_4
 #line 1 "Fern.blend"
-	FCMGT4(10,18,1); BSL4(10,18,1)
-	FCMGT4(11,18,2); BSL4(11,18,2)
-	FMIN4(1,19,0)
-	FMIN4(2,19,1)
+	FMAXNM4(19,10,0)
+	FMAXNM4(19,11,1)
+	FMIN4(0,18,0)
+	FMIN4(1,18,1)
 	FMUL4(27,0,0)
 	FMUL4(27,1,1)
-	FMAXNM4(18,0,0)
-	FMAXNM4(18,1,1)
 	FCVTZS4(0,4)
 	FCVTZS4(1,5)
 	SUB4(4,26,6)

@@ -261,20 +261,15 @@ func fern_drawKernel_Scalar(t *cxTile) {
 			var gradient_2 int32
 			if third < 1 {
 //line Fern.blend:553421
-				share2_1 := third
-				if 0 > third {
-					share2_1 = 0
+				share2_1 := float32(0)
+				if third > 0 {
+					share2_1 = third
 				}
 				share2_2 := share2_1
 				if 1 < share2_1 {
 					share2_2 = 1
 				}
-				share2_3 := float32(share2_2 * 128)
-				share2_4 := float32(0)
-				if share2_3 > 0 {
-					share2_4 = share2_3
-				}
-				share2 := int32(share2_4)
+				share2 := int32(float32(share2_2 * 128))
 				outer2_2 := 128 - share2
 				outer2 := (outer2_2 * outer2_1) + (share2 * 1835072)
 				inner2 := (outer2_2 * inner2_1) + (share2 * 30720)
@@ -286,20 +281,15 @@ func fern_drawKernel_Scalar(t *cxTile) {
 				if third < 2 {
 					gradient_5 := third - 1
 //line Fern.blend:553421
-					share3_1 := gradient_5
-					if 0 > gradient_5 {
-						share3_1 = 0
+					share3_1 := float32(0)
+					if gradient_5 > 0 {
+						share3_1 = gradient_5
 					}
 					share3_2 := share3_1
 					if 1 < share3_1 {
 						share3_2 = 1
 					}
-					share3_3 := float32(share3_2 * 128)
-					share3_4 := float32(0)
-					if share3_3 > 0 {
-						share3_4 = share3_3
-					}
-					share3 := int32(share3_4)
+					share3 := int32(float32(share3_2 * 128))
 					outer3_1 := 128 - share3
 					outer3 := (outer3_1 * 1835072) + (share3 * 9437264)
 					inner3 := (outer3_1 * 30720) + (share3 * 53248)
@@ -309,20 +299,15 @@ func fern_drawKernel_Scalar(t *cxTile) {
 				} else {
 					gradient_6 := third - 2
 //line Fern.blend:553421
-					share4_1 := gradient_6
-					if 0 > gradient_6 {
-						share4_1 = 0
+					share4_1 := float32(0)
+					if gradient_6 > 0 {
+						share4_1 = gradient_6
 					}
 					share4_2 := share4_1
 					if 1 < share4_1 {
 						share4_2 = 1
 					}
-					share4_3 := float32(share4_2 * 128)
-					share4_4 := float32(0)
-					if share4_3 > 0 {
-						share4_4 = share4_3
-					}
-					share4 := int32(share4_4)
+					share4 := int32(float32(share4_2 * 128))
 					outer4_1 := 128 - share4
 					outer4 := (outer4_1 * 9437264) + (share4 * 16711880)
 					inner4 := (outer4_1 * 53248) + (share4 * 63488)

@@ -160,20 +160,15 @@ func julia_drawKernel_Scalar(t *cxTile) {
 				var colour_5 int32
 				if draw_3 {
 //line Julia.blend:249234
-					share_1 := third
-					if 0 > third {
-						share_1 = 0
+					share_1 := float32(0)
+					if third > 0 {
+						share_1 = third
 					}
 					share_2 := share_1
 					if 1 < share_1 {
 						share_2 = 1
 					}
-					share_3 := float32(share_2 * 128)
-					share_4 := float32(0)
-					if share_3 > 0 {
-						share_4 = share_3
-					}
-					share := int32(share_4)
+					share := int32(float32(share_2 * 128))
 					outer_1 := 128 - share
 					outer_2 := outer_1 * 262159
 					outer_3 := share * 1769557
@@ -186,20 +181,15 @@ func julia_drawKernel_Scalar(t *cxTile) {
 					colour_5 = inner_2
 				} else {
 //line Julia.blend:249234
-					share4_1 := third2
-					if 0 > third2 {
-						share4_1 = 0
+					share4_1 := float32(0)
+					if third2 > 0 {
+						share4_1 = third2
 					}
 					share4_2 := share4_1
 					if 1 < share4_1 {
 						share4_2 = 1
 					}
-					share4_3 := float32(share4_2 * 128)
-					share4_4 := float32(0)
-					if share4_3 > 0 {
-						share4_4 = share4_3
-					}
-					share4 := int32(share4_4)
+					share4 := int32(float32(share4_2 * 128))
 					outer4_1 := 128 - share4
 					outer4_2 := outer4_1 * 16711740
 					outer4_3 := share4 * 16711876
@@ -232,20 +222,15 @@ func julia_drawKernel_Scalar(t *cxTile) {
 //line Julia.gradient:998174
 						gradient_3 := third - 1
 //line Julia.blend:249234
-						share2_1 := gradient_3
-						if 0 > gradient_3 {
-							share2_1 = 0
+						share2_1 := float32(0)
+						if gradient_3 > 0 {
+							share2_1 = gradient_3
 						}
 						share2_2 := share2_1
 						if 1 < share2_1 {
 							share2_2 = 1
 						}
-						share2_3 := float32(share2_2 * 128)
-						share2_4 := float32(0)
-						if share2_3 > 0 {
-							share2_4 = share2_3
-						}
-						share2 := int32(share2_4)
+						share2 := int32(float32(share2_2 * 128))
 						outer2_1 := 128 - share2
 						outer2_2 := outer2_1 * 1769557
 						outer2_3 := share2 * 10485876
@@ -260,20 +245,15 @@ func julia_drawKernel_Scalar(t *cxTile) {
 //line Julia.gradient:998174
 						gradient2_3 := third2 - 1
 //line Julia.blend:249234
-						share5_1 := gradient2_3
-						if 0 > gradient2_3 {
-							share5_1 = 0
+						share5_1 := float32(0)
+						if gradient2_3 > 0 {
+							share5_1 = gradient2_3
 						}
 						share5_2 := share5_1
 						if 1 < share5_1 {
 							share5_2 = 1
 						}
-						share5_3 := float32(share5_2 * 128)
-						share5_4 := float32(0)
-						if share5_3 > 0 {
-							share5_4 = share5_3
-						}
-						share5 := int32(share5_4)
+						share5 := int32(float32(share5_2 * 128))
 						outer5_1 := 128 - share5
 						outer5_2 := outer5_1 * 16711876
 						outer5_3 := share5 * 5177561
@@ -296,20 +276,15 @@ func julia_drawKernel_Scalar(t *cxTile) {
 //line Julia.gradient:998174
 						gradient_4 := third - 2
 //line Julia.blend:249234
-						share3_1 := gradient_4
-						if 0 > gradient_4 {
-							share3_1 = 0
+						share3_1 := float32(0)
+						if gradient_4 > 0 {
+							share3_1 = gradient_4
 						}
 						share3_2 := share3_1
 						if 1 < share3_1 {
 							share3_2 = 1
 						}
-						share3_3 := float32(share3_2 * 128)
-						share3_4 := float32(0)
-						if share3_3 > 0 {
-							share3_4 = share3_3
-						}
-						share3 := int32(share3_4)
+						share3 := int32(float32(share3_2 * 128))
 						outer3_1 := 128 - share3
 						outer3_2 := outer3_1 * 10485876
 						outer3_3 := share3 * 16711740
@@ -324,20 +299,15 @@ func julia_drawKernel_Scalar(t *cxTile) {
 //line Julia.gradient:998174
 						gradient2_4 := third2 - 2
 //line Julia.blend:249234
-						share6_1 := gradient2_4
-						if 0 > gradient2_4 {
-							share6_1 = 0
+						share6_1 := float32(0)
+						if gradient2_4 > 0 {
+							share6_1 = gradient2_4
 						}
 						share6_2 := share6_1
 						if 1 < share6_1 {
 							share6_2 = 1
 						}
-						share6_3 := float32(share6_2 * 128)
-						share6_4 := float32(0)
-						if share6_3 > 0 {
-							share6_4 = share6_3
-						}
-						share6 := int32(share6_4)
+						share6 := int32(float32(share6_2 * 128))
 						outer6_1 := 128 - share6
 						outer6_2 := outer6_1 * 5177561
 						outer6_3 := share6 * 786504

@@ -1012,20 +1012,15 @@ func nebula_drawKernel_Scalar(t *cxTile) {
 			var oxygen int32
 			if third < 1 {
 //line Nebula.blend:987651
-				share_1 := third
-				if 0 > third {
-					share_1 = 0
+				share_1 := float32(0)
+				if third > 0 {
+					share_1 = third
 				}
 				share_2 := share_1
 				if 1 < share_1 {
 					share_2 = 1
 				}
-				share_3 := float32(share_2 * 128)
-				share_4 := float32(0)
-				if share_3 > 0 {
-					share_4 = share_3
-				}
-				share := int32(share_4)
+				share := int32(float32(share_2 * 128))
 				outer_1 := 128 - share
 				outer_2 := outer_1 * 196620
 				outer := outer_2 + (share * 3801168)
@@ -1044,20 +1039,15 @@ func nebula_drawKernel_Scalar(t *cxTile) {
 				if third < 2 {
 					gradient_4 := third - 1
 //line Nebula.blend:987651
-					share2_1 := gradient_4
-					if 0 > gradient_4 {
-						share2_1 = 0
+					share2_1 := float32(0)
+					if gradient_4 > 0 {
+						share2_1 = gradient_4
 					}
 					share2_2 := share2_1
 					if 1 < share2_1 {
 						share2_2 = 1
 					}
-					share2_3 := float32(share2_2 * 128)
-					share2_4 := float32(0)
-					if share2_3 > 0 {
-						share2_4 = share2_3
-					}
-					share2 := int32(share2_4)
+					share2 := int32(float32(share2_2 * 128))
 					outer2_1 := 128 - share2
 					outer2 := (outer2_1 * 3801168) + (share2 * 14680170)
 					inner2 := (outer2_1 << 12) + (share2 * 17664)
@@ -1071,20 +1061,15 @@ func nebula_drawKernel_Scalar(t *cxTile) {
 				} else {
 					gradient_5 := third - 2
 //line Nebula.blend:987651
-					share3_1 := gradient_5
-					if 0 > gradient_5 {
-						share3_1 = 0
+					share3_1 := float32(0)
+					if gradient_5 > 0 {
+						share3_1 = gradient_5
 					}
 					share3_2 := share3_1
 					if 1 < share3_1 {
 						share3_2 = 1
 					}
-					share3_3 := float32(share3_2 * 128)
-					share3_4 := float32(0)
-					if share3_3 > 0 {
-						share3_4 = share3_3
-					}
-					share3 := int32(share3_4)
+					share3 := int32(float32(share3_2 * 128))
 					outer3_1 := 128 - share3
 					outer3 := (outer3_1 * 14680170) + (share3 * 16711856)
 					inner3 := (outer3_1 * 17664) + (share3 * 58880)

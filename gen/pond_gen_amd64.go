@@ -6,9 +6,9 @@ package gen
 
 func (pond_seedKernel_vectors) code(path int) cxCode {
 	if path == cxAVX2 {
-		return cxCode{run: pond_seedKernel_AVX2, frame: 6144}
+		return cxCode{run: pond_seedKernel_AVX2, frame: 32768, tabledColumns: true}
 	}
-	return cxCode{run: pond_seedKernel_AVX512, frame: 6144}
+	return cxCode{run: pond_seedKernel_AVX512, frame: 32768, tabledColumns: true}
 }
 
 func pond_seedKernel_AVX2(t *cxTile)

@@ -5,7 +5,7 @@
 package gen
 
 func (pond_seedKernel_vectors) code(path int) cxCode {
-	return cxCode{run: pond_seedKernel_NEON, frame: 2688}
+	return cxCode{run: pond_seedKernel_NEON, frame: 33408, tabledColumns: true}
 }
 
 func pond_seedKernel_NEON(t *cxTile)

@@ -11,7 +11,7 @@ import (
 var _ = math.Pi
 
 // pond_seedKernel is seed, inlined and optimised.
-var pond_seedKernel = cxKernel{shape: pond_seedKernel_shape, scalar: cxCode{run: pond_seedKernel_Scalar}, vectors: pond_seedKernel_vectors{}, work: 512}
+var pond_seedKernel = cxKernel{shape: pond_seedKernel_shape, scalar: cxCode{run: pond_seedKernel_Scalar, tabledColumns: true}, vectors: pond_seedKernel_vectors{}, work: 512}
 
 type pond_seedKernel_vectors struct{}
 
@@ -23,136 +23,528 @@ func pond_seedKernel_shape(t *cxTile) cxShape {
 func pond_seedKernel_Scalar(t *cxTile) {
 	budget := cxBudget
 	_ = budget
-	var dxTable [9]int32
-	var dyTable [9]int32
-	var outTable [9]float32
-	var oldRingsTable [9]float32
-	var fromDropTable [9]int32
+	var fromDropTable [640]int32
+	var fromDropTable_1 [640]int32
+	var fromDropTable_2 [640]int32
+	var fromDropTable_3 [640]int32
+	var fromDropTable_4 [640]int32
+	var fromDropTable_5 [640]int32
+	var fromDropTable_6 [640]int32
+	var fromDropTable_7 [640]int32
+	var fromDropTable_8 [640]int32
 	water := t.buffers[0]
-//line Pond.old-rings:597052
-	for turn4 := range uint(9) {
-		oldRingsTurn := int32(turn4)
-//line Pond.seed:694661
-		seed_1 := oldRingsTurn * -1
-		seed_2 := seed_1 + 9
-//line Pond.old-rings:597052
-		out_1 := 0 - seed_2
 //line Pond.from-drop:716967
-		dxTable[turn4] = out_1 * 483
-		dyTable[turn4] = out_1 * 274
-//line Pond.old-rings:597052
-		outTable[turn4] = float32(float32(seed_2) * 13)
-		oldRingsTable[turn4] = float32(seed_1 + 16)
+	for column := range int(t.columns) {
+		column_1 := t.column + int32(column)
+		dx_1 := column_1 + -4307
+		dx_4 := dx_1 - ((dx_1 / 640) * 640)
+		dx_6 := dx_4 + 640
+		dx_7 := dx_4
+		if dx_4 < 0 {
+			dx_7 = dx_6
+		}
+		dx := dx_7 + -320
+		fromDropTable[column] = dx * dx
+		dx_8 := column_1 + -3824
+		dx_11 := dx_8 - ((dx_8 / 640) * 640)
+		dx_13 := dx_11 + 640
+		dx_14 := dx_11
+		if dx_11 < 0 {
+			dx_14 = dx_13
+		}
+		dx_15 := dx_14 + -320
+		fromDropTable_1[column] = dx_15 * dx_15
+		dx_16 := column_1 + -3341
+		dx_19 := dx_16 - ((dx_16 / 640) * 640)
+		dx_21 := dx_19 + 640
+		dx_22 := dx_19
+		if dx_19 < 0 {
+			dx_22 = dx_21
+		}
+		dx_23 := dx_22 + -320
+		fromDropTable_2[column] = dx_23 * dx_23
+		dx_24 := column_1 + -2858
+		dx_27 := dx_24 - ((dx_24 / 640) * 640)
+		dx_29 := dx_27 + 640
+		dx_30 := dx_27
+		if dx_27 < 0 {
+			dx_30 = dx_29
+		}
+		dx_31 := dx_30 + -320
+		fromDropTable_3[column] = dx_31 * dx_31
+		dx_32 := column_1 + -2375
+		dx_35 := dx_32 - ((dx_32 / 640) * 640)
+		dx_37 := dx_35 + 640
+		dx_38 := dx_35
+		if dx_35 < 0 {
+			dx_38 = dx_37
+		}
+		dx_39 := dx_38 + -320
+		fromDropTable_4[column] = dx_39 * dx_39
+		dx_40 := column_1 + -1892
+		dx_43 := dx_40 - ((dx_40 / 640) * 640)
+		dx_45 := dx_43 + 640
+		dx_46 := dx_43
+		if dx_43 < 0 {
+			dx_46 = dx_45
+		}
+		dx_47 := dx_46 + -320
+		fromDropTable_5[column] = dx_47 * dx_47
+		dx_48 := column_1 + -1409
+		dx_51 := dx_48 - ((dx_48 / 640) * 640)
+		dx_53 := dx_51 + 640
+		dx_54 := dx_51
+		if dx_51 < 0 {
+			dx_54 = dx_53
+		}
+		dx_55 := dx_54 + -320
+		fromDropTable_6[column] = dx_55 * dx_55
+		dx_56 := column_1 + -926
+		dx_59 := dx_56 - ((dx_56 / 640) * 640)
+		dx_61 := dx_59 + 640
+		dx_62 := dx_59
+		if dx_59 < 0 {
+			dx_62 = dx_61
+		}
+		dx_63 := dx_62 + -320
+		fromDropTable_7[column] = dx_63 * dx_63
+		dx_64 := column_1 + -443
+		dx_66 := column_1 + 197
+		dx_67 := dx_64
+		if dx_64 < 0 {
+			dx_67 = dx_66
+		}
+		dx_68 := dx_67 + -320
+		fromDropTable_8[column] = dx_68 * dx_68
 	}
 //line Pond.seed:694661
 	plane_1 := int32(0)
 	_ = plane_1
 	for row := range int(t.rows) {
 		row_1 := t.row + int32(row)
-		seed_3 := row_1 * 640
+		seed_1 := row_1 * 640
 //line Pond.from-drop:716967
-		dy_2 := row_1 + 30
-		for turn4 := range uint(9) {
-			fromDropTurn := int32(turn4)
-//line Pond.seed:694661
-			seed_5 := (fromDropTurn * -1) + 9
-//line Pond.old-rings:597052
-			out_4 := 0 - seed_5
-//line Pond.from-drop:716967
-			dy_4 := (out_4 * 274) + dy_2
-			dy_7 := dy_4 - ((dy_4 / 480) * 480)
-			dy_9 := dy_7 + 480
-			dy_10 := dy_7
-			if dy_7 < 0 {
-				dy_10 = dy_9
-			}
-			dy := dy_10 + -240
-			fromDropTable[turn4] = dy * dy
+		dy_1 := row_1 + -2436
+		dy_4 := dy_1 - ((dy_1 / 480) * 480)
+		dy_6 := dy_4 + 480
+		dy_7 := dy_4
+		if dy_4 < 0 {
+			dy_7 = dy_6
 		}
+		dy := dy_7 + -240
+		fromDrop_10 := dy * dy
+		dy_8 := row_1 + -2162
+		dy_11 := dy_8 - ((dy_8 / 480) * 480)
+		dy_13 := dy_11 + 480
+		dy_14 := dy_11
+		if dy_11 < 0 {
+			dy_14 = dy_13
+		}
+		dy_15 := dy_14 + -240
+		fromDrop_11 := dy_15 * dy_15
+		dy_16 := row_1 + -1888
+		dy_19 := dy_16 - ((dy_16 / 480) * 480)
+		dy_21 := dy_19 + 480
+		dy_22 := dy_19
+		if dy_19 < 0 {
+			dy_22 = dy_21
+		}
+		dy_23 := dy_22 + -240
+		fromDrop_12 := dy_23 * dy_23
+		dy_24 := row_1 + -1614
+		dy_27 := dy_24 - ((dy_24 / 480) * 480)
+		dy_29 := dy_27 + 480
+		dy_30 := dy_27
+		if dy_27 < 0 {
+			dy_30 = dy_29
+		}
+		dy_31 := dy_30 + -240
+		fromDrop_13 := dy_31 * dy_31
+		dy_32 := row_1 + -1340
+		dy_35 := dy_32 - ((dy_32 / 480) * 480)
+		dy_37 := dy_35 + 480
+		dy_38 := dy_35
+		if dy_35 < 0 {
+			dy_38 = dy_37
+		}
+		dy_39 := dy_38 + -240
+		fromDrop_14 := dy_39 * dy_39
+		dy_40 := row_1 + -1066
+		dy_43 := dy_40 - ((dy_40 / 480) * 480)
+		dy_45 := dy_43 + 480
+		dy_46 := dy_43
+		if dy_43 < 0 {
+			dy_46 = dy_45
+		}
+		dy_47 := dy_46 + -240
+		fromDrop_15 := dy_47 * dy_47
+		dy_48 := row_1 + -792
+		dy_51 := dy_48 - ((dy_48 / 480) * 480)
+		dy_53 := dy_51 + 480
+		dy_54 := dy_51
+		if dy_51 < 0 {
+			dy_54 = dy_53
+		}
+		dy_55 := dy_54 + -240
+		fromDrop_16 := dy_55 * dy_55
+		dy_56 := row_1 + -518
+		dy_59 := dy_56 - ((dy_56 / 480) * 480)
+		dy_61 := dy_59 + 480
+		dy_62 := dy_59
+		if dy_59 < 0 {
+			dy_62 = dy_61
+		}
+		dy_63 := dy_62 + -240
+		fromDrop_17 := dy_63 * dy_63
+		dy_64 := row_1 + -244
+		dy_67 := dy_64 - ((dy_64 / 480) * 480)
+		dy_69 := dy_67 + 480
+		dy_70 := dy_67
+		if dy_67 < 0 {
+			dy_70 = dy_69
+		}
+		dy_71 := dy_70 + -240
+		fromDrop_18 := dy_71 * dy_71
 //line Pond.seed:694661
 		for column := range int(t.columns) {
-			column_1 := t.column + int32(column)
-			seed_6 := column_1 + seed_3
+			column_2 := t.column + int32(column)
+			seed_2 := column_2 + seed_1
 //line Pond.from-drop:716967
-			dx_2 := column_1 + 40
+			fromDrop_19 := fromDropTable[column]
+			fromDrop_21 := float32(fromDrop_19 + fromDrop_10)
 //line Pond.old-rings:597052
-			sum := float32(0)
-			for turn4 := range uint(9) {
-				oldRingsTurn_1 := int32(turn4)
-				_ = oldRingsTurn_1
-//line Pond.from-drop:716967
-				dx_3 := dxTable[turn4]
-				dx_4 := dx_3 + dx_2
-				dx_7 := dx_4 - ((dx_4 / 640) * 640)
-				dx_9 := dx_7 + 640
-				dx_10 := dx_7
-				if dx_7 < 0 {
-					dx_10 = dx_9
-				}
-				dx := dx_10 + -320
-				fromDrop_3 := fromDropTable[turn4]
-				fromDrop_5 := float32((dx * dx) + fromDrop_3)
-//line Pond.old-rings:597052
-				out_6 := outTable[turn4]
-				out := float32(math.Sqrt(float64(fromDrop_5))) - out_6
-				ring_1 := float32(out * 0.36)
-				ring_3 := float32(ring_1*0.31830987) + 1.2582912e+07
-				ring_4 := ring_3 - 1.2582912e+07
-				ring_10 := ring_1 - float32(ring_4*3.140625) - float32(ring_4*0.0009675026) - float32(ring_4*1.509958e-07)
-				ring_11 := float32(ring_10 * ring_10)
-				ring_17 := float32(ring_11 * (float32(ring_11*(float32(ring_11*2.6000548e-06)+-0.00019806615)) + 0.008333017))
-				ring_24 := int32(math.Float32bits(ring_10+float32(float32(ring_10*ring_11)*(ring_17+-0.16666657)))) ^ (int32(math.Float32bits(ring_3)) << 31)
-				ring_25 := math.Float32frombits(uint32(ring_24))
-				ring_26 := ring_25
-				if -1 > ring_25 {
-					ring_26 = -1
-				}
-				ring_27 := ring_26
-				if 1 < ring_26 {
-					ring_27 = 1
-				}
-				ring_28 := 0 - out
-				ring_29 := out
-				if ring_28 > out {
-					ring_29 = ring_28
-				}
+			out := float32(math.Sqrt(float64(fromDrop_21))) - 117
+			ring_1 := float32(out * 0.36)
+			ring_3 := float32(ring_1*0.31830987) + 1.2582912e+07
+			ring_4 := ring_3 - 1.2582912e+07
+			ring_10 := ring_1 - float32(ring_4*3.140625) - float32(ring_4*0.0009675026) - float32(ring_4*1.509958e-07)
+			ring_11 := float32(ring_10 * ring_10)
+			ring_17 := float32(ring_11 * (float32(ring_11*(float32(ring_11*2.6000548e-06)+-0.00019806615)) + 0.008333017))
+			ring_24 := int32(math.Float32bits(ring_10+float32(float32(ring_10*ring_11)*(ring_17+-0.16666657)))) ^ (int32(math.Float32bits(ring_3)) << 31)
+			ring_25 := math.Float32frombits(uint32(ring_24))
+			ring_26 := ring_25
+			if -1 > ring_25 {
+				ring_26 = -1
+			}
+			ring_27 := ring_26
+			if 1 < ring_26 {
+				ring_27 = 1
+			}
+			ring_28 := 0 - out
+			ring_29 := out
+			if ring_28 > out {
+				ring_29 = ring_28
+			}
 //line Pond.ease:869091
-				t_2 := float32((ring_29 - 34) / -34)
-				t_3 := t_2
-				if 0 > t_2 {
-					t_3 = 0
-				}
-				ease_4 := float32(float32(t_3*t_3) * (3 - float32(t_3*2)))
+			t_2 := float32((ring_29 - 34) / -34)
+			t_3 := t_2
+			if 0 > t_2 {
+				t_3 = 0
+			}
+			ease_4 := float32(float32(t_3*t_3) * (3 - float32(t_3*2)))
 //line Pond.old-rings:597052
-				ring := float32(ring_27 * ease_4)
-				oldRings_4 := oldRingsTable[turn4]
-				oldRings_6 := sum + float32(float32(ring*24000)/oldRings_4)
-				sum = oldRings_6
+			ring := float32(ring_27 * ease_4)
+//line Pond.from-drop:716967
+			fromDrop_22 := fromDropTable_1[column]
+			fromDrop_24 := float32(fromDrop_22 + fromDrop_11)
+//line Pond.old-rings:597052
+			out_3 := float32(math.Sqrt(float64(fromDrop_24))) - 104
+			ring_30 := float32(out_3 * 0.36)
+			ring_32 := float32(ring_30*0.31830987) + 1.2582912e+07
+			ring_33 := ring_32 - 1.2582912e+07
+			ring_39 := ring_30 - float32(ring_33*3.140625) - float32(ring_33*0.0009675026) - float32(ring_33*1.509958e-07)
+			ring_40 := float32(ring_39 * ring_39)
+			ring_46 := float32(ring_40 * (float32(ring_40*(float32(ring_40*2.6000548e-06)+-0.00019806615)) + 0.008333017))
+			ring_53 := int32(math.Float32bits(ring_39+float32(float32(ring_39*ring_40)*(ring_46+-0.16666657)))) ^ (int32(math.Float32bits(ring_32)) << 31)
+			ring_54 := math.Float32frombits(uint32(ring_53))
+			ring_55 := ring_54
+			if -1 > ring_54 {
+				ring_55 = -1
 			}
+			ring_56 := ring_55
+			if 1 < ring_55 {
+				ring_56 = 1
+			}
+			ring_57 := 0 - out_3
+			ring_58 := out_3
+			if ring_57 > out_3 {
+				ring_58 = ring_57
+			}
+//line Pond.ease:869091
+			t_5 := float32((ring_58 - 34) / -34)
+			t_6 := t_5
+			if 0 > t_5 {
+				t_6 = 0
+			}
+			ease_8 := float32(float32(t_6*t_6) * (3 - float32(t_6*2)))
+//line Pond.old-rings:597052
+			ring_59 := float32(ring_56 * ease_8)
+			oldRings_6 := float32(float32(ring*24000)*0.0625) + 0 + float32(float32(ring_59*24000)/15)
+//line Pond.from-drop:716967
+			fromDrop_25 := fromDropTable_2[column]
+			fromDrop_27 := float32(fromDrop_25 + fromDrop_12)
+//line Pond.old-rings:597052
+			out_5 := float32(math.Sqrt(float64(fromDrop_27))) - 91
+			ring_60 := float32(out_5 * 0.36)
+			ring_62 := float32(ring_60*0.31830987) + 1.2582912e+07
+			ring_63 := ring_62 - 1.2582912e+07
+			ring_69 := ring_60 - float32(ring_63*3.140625) - float32(ring_63*0.0009675026) - float32(ring_63*1.509958e-07)
+			ring_70 := float32(ring_69 * ring_69)
+			ring_76 := float32(ring_70 * (float32(ring_70*(float32(ring_70*2.6000548e-06)+-0.00019806615)) + 0.008333017))
+			ring_83 := int32(math.Float32bits(ring_69+float32(float32(ring_69*ring_70)*(ring_76+-0.16666657)))) ^ (int32(math.Float32bits(ring_62)) << 31)
+			ring_84 := math.Float32frombits(uint32(ring_83))
+			ring_85 := ring_84
+			if -1 > ring_84 {
+				ring_85 = -1
+			}
+			ring_86 := ring_85
+			if 1 < ring_85 {
+				ring_86 = 1
+			}
+			ring_87 := 0 - out_5
+			ring_88 := out_5
+			if ring_87 > out_5 {
+				ring_88 = ring_87
+			}
+//line Pond.ease:869091
+			t_8 := float32((ring_88 - 34) / -34)
+			t_9 := t_8
+			if 0 > t_8 {
+				t_9 = 0
+			}
+			ease_12 := float32(float32(t_9*t_9) * (3 - float32(t_9*2)))
+//line Pond.old-rings:597052
+			ring_89 := float32(ring_86 * ease_12)
+//line Pond.from-drop:716967
+			fromDrop_28 := fromDropTable_3[column]
+			fromDrop_30 := float32(fromDrop_28 + fromDrop_13)
+//line Pond.old-rings:597052
+			out_7 := float32(math.Sqrt(float64(fromDrop_30))) - 78
+			ring_90 := float32(out_7 * 0.36)
+			ring_92 := float32(ring_90*0.31830987) + 1.2582912e+07
+			ring_93 := ring_92 - 1.2582912e+07
+			ring_99 := ring_90 - float32(ring_93*3.140625) - float32(ring_93*0.0009675026) - float32(ring_93*1.509958e-07)
+			ring_100 := float32(ring_99 * ring_99)
+			ring_106 := float32(ring_100 * (float32(ring_100*(float32(ring_100*2.6000548e-06)+-0.00019806615)) + 0.008333017))
+			ring_113 := int32(math.Float32bits(ring_99+float32(float32(ring_99*ring_100)*(ring_106+-0.16666657)))) ^ (int32(math.Float32bits(ring_92)) << 31)
+			ring_114 := math.Float32frombits(uint32(ring_113))
+			ring_115 := ring_114
+			if -1 > ring_114 {
+				ring_115 = -1
+			}
+			ring_116 := ring_115
+			if 1 < ring_115 {
+				ring_116 = 1
+			}
+			ring_117 := 0 - out_7
+			ring_118 := out_7
+			if ring_117 > out_7 {
+				ring_118 = ring_117
+			}
+//line Pond.ease:869091
+			t_11 := float32((ring_118 - 34) / -34)
+			t_12 := t_11
+			if 0 > t_11 {
+				t_12 = 0
+			}
+			ease_16 := float32(float32(t_12*t_12) * (3 - float32(t_12*2)))
+//line Pond.old-rings:597052
+			ring_119 := float32(ring_116 * ease_16)
+			oldRings_12 := oldRings_6 + float32(float32(ring_89*24000)/14) + float32(float32(ring_119*24000)/13)
+//line Pond.from-drop:716967
+			fromDrop_31 := fromDropTable_4[column]
+			fromDrop_33 := float32(fromDrop_31 + fromDrop_14)
+//line Pond.old-rings:597052
+			out_9 := float32(math.Sqrt(float64(fromDrop_33))) - 65
+			ring_120 := float32(out_9 * 0.36)
+			ring_122 := float32(ring_120*0.31830987) + 1.2582912e+07
+			ring_123 := ring_122 - 1.2582912e+07
+			ring_129 := ring_120 - float32(ring_123*3.140625) - float32(ring_123*0.0009675026) - float32(ring_123*1.509958e-07)
+			ring_130 := float32(ring_129 * ring_129)
+			ring_136 := float32(ring_130 * (float32(ring_130*(float32(ring_130*2.6000548e-06)+-0.00019806615)) + 0.008333017))
+			ring_143 := int32(math.Float32bits(ring_129+float32(float32(ring_129*ring_130)*(ring_136+-0.16666657)))) ^ (int32(math.Float32bits(ring_122)) << 31)
+			ring_144 := math.Float32frombits(uint32(ring_143))
+			ring_145 := ring_144
+			if -1 > ring_144 {
+				ring_145 = -1
+			}
+			ring_146 := ring_145
+			if 1 < ring_145 {
+				ring_146 = 1
+			}
+			ring_147 := 0 - out_9
+			ring_148 := out_9
+			if ring_147 > out_9 {
+				ring_148 = ring_147
+			}
+//line Pond.ease:869091
+			t_14 := float32((ring_148 - 34) / -34)
+			t_15 := t_14
+			if 0 > t_14 {
+				t_15 = 0
+			}
+			ease_20 := float32(float32(t_15*t_15) * (3 - float32(t_15*2)))
+//line Pond.old-rings:597052
+			ring_149 := float32(ring_146 * ease_20)
+//line Pond.from-drop:716967
+			fromDrop_34 := fromDropTable_5[column]
+			fromDrop_36 := float32(fromDrop_34 + fromDrop_15)
+//line Pond.old-rings:597052
+			out_11 := float32(math.Sqrt(float64(fromDrop_36))) - 52
+			ring_150 := float32(out_11 * 0.36)
+			ring_152 := float32(ring_150*0.31830987) + 1.2582912e+07
+			ring_153 := ring_152 - 1.2582912e+07
+			ring_159 := ring_150 - float32(ring_153*3.140625) - float32(ring_153*0.0009675026) - float32(ring_153*1.509958e-07)
+			ring_160 := float32(ring_159 * ring_159)
+			ring_166 := float32(ring_160 * (float32(ring_160*(float32(ring_160*2.6000548e-06)+-0.00019806615)) + 0.008333017))
+			ring_173 := int32(math.Float32bits(ring_159+float32(float32(ring_159*ring_160)*(ring_166+-0.16666657)))) ^ (int32(math.Float32bits(ring_152)) << 31)
+			ring_174 := math.Float32frombits(uint32(ring_173))
+			ring_175 := ring_174
+			if -1 > ring_174 {
+				ring_175 = -1
+			}
+			ring_176 := ring_175
+			if 1 < ring_175 {
+				ring_176 = 1
+			}
+			ring_177 := 0 - out_11
+			ring_178 := out_11
+			if ring_177 > out_11 {
+				ring_178 = ring_177
+			}
+//line Pond.ease:869091
+			t_17 := float32((ring_178 - 34) / -34)
+			t_18 := t_17
+			if 0 > t_17 {
+				t_18 = 0
+			}
+			ease_24 := float32(float32(t_18*t_18) * (3 - float32(t_18*2)))
+//line Pond.old-rings:597052
+			ring_179 := float32(ring_176 * ease_24)
+			oldRings_18 := oldRings_12 + float32(float32(ring_149*24000)/12) + float32(float32(ring_179*24000)/11)
+//line Pond.from-drop:716967
+			fromDrop_37 := fromDropTable_6[column]
+			fromDrop_39 := float32(fromDrop_37 + fromDrop_16)
+//line Pond.old-rings:597052
+			out_13 := float32(math.Sqrt(float64(fromDrop_39))) - 39
+			ring_180 := float32(out_13 * 0.36)
+			ring_182 := float32(ring_180*0.31830987) + 1.2582912e+07
+			ring_183 := ring_182 - 1.2582912e+07
+			ring_189 := ring_180 - float32(ring_183*3.140625) - float32(ring_183*0.0009675026) - float32(ring_183*1.509958e-07)
+			ring_190 := float32(ring_189 * ring_189)
+			ring_196 := float32(ring_190 * (float32(ring_190*(float32(ring_190*2.6000548e-06)+-0.00019806615)) + 0.008333017))
+			ring_203 := int32(math.Float32bits(ring_189+float32(float32(ring_189*ring_190)*(ring_196+-0.16666657)))) ^ (int32(math.Float32bits(ring_182)) << 31)
+			ring_204 := math.Float32frombits(uint32(ring_203))
+			ring_205 := ring_204
+			if -1 > ring_204 {
+				ring_205 = -1
+			}
+			ring_206 := ring_205
+			if 1 < ring_205 {
+				ring_206 = 1
+			}
+			ring_207 := 0 - out_13
+			ring_208 := out_13
+			if ring_207 > out_13 {
+				ring_208 = ring_207
+			}
+//line Pond.ease:869091
+			t_20 := float32((ring_208 - 34) / -34)
+			t_21 := t_20
+			if 0 > t_20 {
+				t_21 = 0
+			}
+			ease_28 := float32(float32(t_21*t_21) * (3 - float32(t_21*2)))
+//line Pond.old-rings:597052
+			ring_209 := float32(ring_206 * ease_28)
+//line Pond.from-drop:716967
+			fromDrop_40 := fromDropTable_7[column]
+			fromDrop_42 := float32(fromDrop_40 + fromDrop_17)
+//line Pond.old-rings:597052
+			out_15 := float32(math.Sqrt(float64(fromDrop_42))) - 26
+			ring_210 := float32(out_15 * 0.36)
+			ring_212 := float32(ring_210*0.31830987) + 1.2582912e+07
+			ring_213 := ring_212 - 1.2582912e+07
+			ring_219 := ring_210 - float32(ring_213*3.140625) - float32(ring_213*0.0009675026) - float32(ring_213*1.509958e-07)
+			ring_220 := float32(ring_219 * ring_219)
+			ring_226 := float32(ring_220 * (float32(ring_220*(float32(ring_220*2.6000548e-06)+-0.00019806615)) + 0.008333017))
+			ring_233 := int32(math.Float32bits(ring_219+float32(float32(ring_219*ring_220)*(ring_226+-0.16666657)))) ^ (int32(math.Float32bits(ring_212)) << 31)
+			ring_234 := math.Float32frombits(uint32(ring_233))
+			ring_235 := ring_234
+			if -1 > ring_234 {
+				ring_235 = -1
+			}
+			ring_236 := ring_235
+			if 1 < ring_235 {
+				ring_236 = 1
+			}
+			ring_237 := 0 - out_15
+			ring_238 := out_15
+			if ring_237 > out_15 {
+				ring_238 = ring_237
+			}
+//line Pond.ease:869091
+			t_23 := float32((ring_238 - 34) / -34)
+			t_24 := t_23
+			if 0 > t_23 {
+				t_24 = 0
+			}
+			ease_32 := float32(float32(t_24*t_24) * (3 - float32(t_24*2)))
+//line Pond.old-rings:597052
+			ring_239 := float32(ring_236 * ease_32)
+			oldRings_24 := oldRings_18 + float32(float32(ring_209*24000)/10) + float32(float32(ring_239*24000)/9)
+//line Pond.from-drop:716967
+			fromDrop_43 := fromDropTable_8[column]
+			fromDrop_45 := float32(fromDrop_43 + fromDrop_18)
+//line Pond.old-rings:597052
+			out_17 := float32(math.Sqrt(float64(fromDrop_45))) - 13
+			ring_240 := float32(out_17 * 0.36)
+			ring_242 := float32(ring_240*0.31830987) + 1.2582912e+07
+			ring_243 := ring_242 - 1.2582912e+07
+			ring_249 := ring_240 - float32(ring_243*3.140625) - float32(ring_243*0.0009675026) - float32(ring_243*1.509958e-07)
+			ring_250 := float32(ring_249 * ring_249)
+			ring_256 := float32(ring_250 * (float32(ring_250*(float32(ring_250*2.6000548e-06)+-0.00019806615)) + 0.008333017))
+			ring_263 := int32(math.Float32bits(ring_249+float32(float32(ring_249*ring_250)*(ring_256+-0.16666657)))) ^ (int32(math.Float32bits(ring_242)) << 31)
+			ring_264 := math.Float32frombits(uint32(ring_263))
+			ring_265 := ring_264
+			if -1 > ring_264 {
+				ring_265 = -1
+			}
+			ring_266 := ring_265
+			if 1 < ring_265 {
+				ring_266 = 1
+			}
+			ring_267 := 0 - out_17
+			ring_268 := out_17
+			if ring_267 > out_17 {
+				ring_268 = ring_267
+			}
+//line Pond.ease:869091
+			t_26 := float32((ring_268 - 34) / -34)
+			t_27 := t_26
+			if 0 > t_26 {
+				t_27 = 0
+			}
+			ease_36 := float32(float32(t_27*t_27) * (3 - float32(t_27*2)))
+//line Pond.old-rings:597052
+			ring_269 := float32(ring_266 * ease_36)
+			oldRings_27 := oldRings_24 + float32(float32(ring_269*24000)*0.125)
 //line Pond.seed:694661
-			seed_8 := float32(0)
-			if sum == sum {
-				seed_8 = sum
+			seed_4 := float32(0)
+			if oldRings_27 == oldRings_27 {
+				seed_4 = oldRings_27
 			}
-			seed_9 := float32(2.1474835e+09)
-			if seed_8 < 2.1474835e+09 {
-				seed_9 = seed_8
+			seed_7 := (int32(seed_4) << 16) + 32768
+			if at := uint(uint32(seed_2)); at < uint(len(water)) {
+				water[at] = seed_7
 			}
-			seed_10 := float32(-2.1474836e+09)
-			if seed_9 > -2.1474836e+09 {
-				seed_10 = seed_9
-			}
-			seed_13 := (int32(seed_10) << 16) + 32768
-			if at := uint(uint32(seed_6)); at < uint(len(water)) {
-				water[at] = seed_13
-			}
-			if budget -= 512; budget < 0 {
+			if budget -= 256; budget < 0 {
 				if budget = t.rest(); budget < 0 {
 					return
 				}
 			}
 		}
-		if budget -= 128; budget < 0 {
+		if budget -= 64; budget < 0 {
 			if budget = t.rest(); budget < 0 {
 				return
 			}

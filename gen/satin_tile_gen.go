@@ -444,20 +444,15 @@ func satin_drawKernel_Scalar(t *cxTile) {
 				var dye int32
 				if draw_53 < -0.49999997 {
 //line Satin.blend:606550
-					share_1 := third
-					if 0 > third {
-						share_1 = 0
+					share_1 := float32(0)
+					if third > 0 {
+						share_1 = third
 					}
 					share_2 := share_1
 					if 1 < share_1 {
 						share_2 = 1
 					}
-					share_3 := float32(share_2 * 128)
-					share_4 := float32(0)
-					if share_3 > 0 {
-						share_4 = share_3
-					}
-					share := int32(share_4)
+					share := int32(float32(share_2 * 128))
 					outer_1 := 128 - share
 					outer := (outer_1 * 655510) + (share * 4849832)
 					inner := (outer_1 * 30720) + (share * 10752)
@@ -469,20 +464,15 @@ func satin_drawKernel_Scalar(t *cxTile) {
 					if draw_53 < 0.5 {
 						gradient_4 := third - 1
 //line Satin.blend:606550
-						share2_1 := gradient_4
-						if 0 > gradient_4 {
-							share2_1 = 0
+						share2_1 := float32(0)
+						if gradient_4 > 0 {
+							share2_1 = gradient_4
 						}
 						share2_2 := share2_1
 						if 1 < share2_1 {
 							share2_2 = 1
 						}
-						share2_3 := float32(share2_2 * 128)
-						share2_4 := float32(0)
-						if share2_3 > 0 {
-							share2_4 = share2_3
-						}
-						share2 := int32(share2_4)
+						share2 := int32(float32(share2_2 * 128))
 						outer2_1 := 128 - share2
 						outer2 := (outer2_1 * 4849832) + (share2 * 13631600)
 						inner2 := (outer2_1 * 10752) + (share2 * 10240)
@@ -492,20 +482,15 @@ func satin_drawKernel_Scalar(t *cxTile) {
 					} else {
 						gradient_5 := third - 2
 //line Satin.blend:606550
-						share3_1 := gradient_5
-						if 0 > gradient_5 {
-							share3_1 = 0
+						share3_1 := float32(0)
+						if gradient_5 > 0 {
+							share3_1 = gradient_5
 						}
 						share3_2 := share3_1
 						if 1 < share3_1 {
 							share3_2 = 1
 						}
-						share3_3 := float32(share3_2 * 128)
-						share3_4 := float32(0)
-						if share3_3 > 0 {
-							share3_4 = share3_3
-						}
-						share3 := int32(share3_4)
+						share3 := int32(float32(share3_2 * 128))
 						outer3_1 := 128 - share3
 						outer3 := (outer3_1 * 13631600) + (share3 * 16711736)
 						inner3 := (outer3_1 * 10240) + (share3 * 38912)

@@ -138,20 +138,15 @@ func truchet_drawKernel_Scalar(t *cxTile) {
 			var gradient2_2 int32
 			if third2 < 1 {
 //line Truchet.blend:120845
-				share4_1 := third2
-				if 0 > third2 {
-					share4_1 = 0
+				share4_1 := float32(0)
+				if third2 > 0 {
+					share4_1 = third2
 				}
 				share4_2 := share4_1
 				if 1 < share4_1 {
 					share4_2 = 1
 				}
-				share4_3 := float32(share4_2 * 128)
-				share4_4 := float32(0)
-				if share4_3 > 0 {
-					share4_4 = share4_3
-				}
-				share4 := int32(share4_4)
+				share4 := int32(float32(share4_2 * 128))
 				outer4_1 := 128 - share4
 				outer4 := (outer4_1 * 655416) + (share4 * 1048684)
 				inner4 := (outer4_1 * 4608) + (share4 * 12288)
@@ -163,20 +158,15 @@ func truchet_drawKernel_Scalar(t *cxTile) {
 				if third2 < 2 {
 					gradient2_5 := third2 - 1
 //line Truchet.blend:120845
-					share5_1 := gradient2_5
-					if 0 > gradient2_5 {
-						share5_1 = 0
+					share5_1 := float32(0)
+					if gradient2_5 > 0 {
+						share5_1 = gradient2_5
 					}
 					share5_2 := share5_1
 					if 1 < share5_1 {
 						share5_2 = 1
 					}
-					share5_3 := float32(share5_2 * 128)
-					share5_4 := float32(0)
-					if share5_3 > 0 {
-						share5_4 = share5_3
-					}
-					share5 := int32(share5_4)
+					share5 := int32(float32(share5_2 * 128))
 					outer5_1 := 128 - share5
 					outer5 := (outer5_1 * 1048684) + (share5 * 786576)
 					inner5 := (outer5_1 * 12288) + (share5 * 26624)
@@ -186,16 +176,11 @@ func truchet_drawKernel_Scalar(t *cxTile) {
 				} else {
 					gradient2_6 := third2 - 2
 //line Truchet.blend:120845
-					share6_1 := gradient2_6
-					if 0 > gradient2_6 {
-						share6_1 = 0
+					share6_1 := float32(0)
+					if gradient2_6 > 0 {
+						share6_1 = gradient2_6
 					}
-					share6_2 := float32(share6_1 * 128)
-					share6_3 := float32(0)
-					if share6_2 > 0 {
-						share6_3 = share6_2
-					}
-					share6 := int32(share6_3)
+					share6 := int32(float32(share6_1 * 128))
 					outer6_1 := 128 - share6
 					outer6 := (outer6_1 * 786576) + (share6 * 2097328)
 					inner6 := (outer6_1 * 26624) + (share6 * 45056)
@@ -317,20 +302,15 @@ func truchet_drawKernel_Scalar(t *cxTile) {
 			var warm int32
 			if third < 1 {
 //line Truchet.blend:120845
-				share_1 := third
-				if 0 > third {
-					share_1 = 0
+				share_1 := float32(0)
+				if third > 0 {
+					share_1 = third
 				}
 				share_2 := share_1
 				if 1 < share_1 {
 					share_2 = 1
 				}
-				share_3 := float32(share_2 * 128)
-				share_4 := float32(0)
-				if share_3 > 0 {
-					share_4 = share_3
-				}
-				share := int32(share_4)
+				share := int32(float32(share_2 * 128))
 				outer_1 := 128 - share
 				outer := (outer_1 * 7995484) + (share * 14680156)
 				inner := (outer_1 * 7168) + (share << 14)
@@ -342,20 +322,15 @@ func truchet_drawKernel_Scalar(t *cxTile) {
 				if third < 2 {
 					gradient_4 := third - 1
 //line Truchet.blend:120845
-					share2_1 := gradient_4
-					if 0 > gradient_4 {
-						share2_1 = 0
+					share2_1 := float32(0)
+					if gradient_4 > 0 {
+						share2_1 = gradient_4
 					}
 					share2_2 := share2_1
 					if 1 < share2_1 {
 						share2_2 = 1
 					}
-					share2_3 := float32(share2_2 * 128)
-					share2_4 := float32(0)
-					if share2_3 > 0 {
-						share2_4 = share2_3
-					}
-					share2 := int32(share2_4)
+					share2 := int32(float32(share2_2 * 128))
 					outer2_1 := 128 - share2
 					outer2 := (outer2_1 * 14680156) + (share2 * 16711752)
 					inner2 := (outer2_1 << 14) + (share2 * 38912)
@@ -365,20 +340,15 @@ func truchet_drawKernel_Scalar(t *cxTile) {
 				} else {
 					gradient_5 := third - 2
 //line Truchet.blend:120845
-					share3_1 := gradient_5
-					if 0 > gradient_5 {
-						share3_1 = 0
+					share3_1 := float32(0)
+					if gradient_5 > 0 {
+						share3_1 = gradient_5
 					}
 					share3_2 := share3_1
 					if 1 < share3_1 {
 						share3_2 = 1
 					}
-					share3_3 := float32(share3_2 * 128)
-					share3_4 := float32(0)
-					if share3_3 > 0 {
-						share3_4 = share3_3
-					}
-					share3 := int32(share3_4)
+					share3 := int32(float32(share3_2 * 128))
 					outer3_1 := 128 - share3
 					outer3 := (outer3_1 * 16711752) + (share3 * 16711840)
 					inner3 := (outer3_1 * 38912) + (share3 * 59392)

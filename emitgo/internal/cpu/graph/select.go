@@ -32,6 +32,8 @@ func (g *Graph) choose(t ir.Type, cond, a, b *Node) *Node {
 		return b
 	case cond.Is(ir.Not):
 		return g.choose(t, cond.Args[0], b, a)
+	case a == cond:
+		return g.By("an arm tests again", g.choose(t, cond, g.Bool(true), b))
 	case a.Is(ir.Select) && a.Args[0] == cond:
 		return g.By("an arm tests again", g.choose(t, cond, a.Args[1], b))
 	case b.Is(ir.Select) && b.Args[0] == cond:

@@ -68,6 +68,23 @@ func TestDivisionIsExactAtTheEndsOfEachRange(t *testing.T) {
 	}
 }
 
+func TestAClampServesForTheTestOfANaN(t *testing.T) {
+	g := graph.New(0)
+	word := g.Word("", 0, ir.F32, graph.Any(ir.F32))
+	for _, factor := range []float32{255, -3} {
+		x := g.Apply(ir.Min, g.Real(900), g.Apply(ir.Mul, g.Apply(ir.Max, g.Real(0), word), g.Real(factor)))
+		if withoutNaN(g, x) == nil {
+			t.Errorf("the clamp of a product by %v is not turned round", factor)
+		}
+		for _, at := range []float64{0, math.Copysign(0, -1), -2, 0.7, 9, math.Inf(1), math.Inf(-1), math.NaN()} {
+			v := ir.F32.Real(at)
+			if got, want := valueOf(t, truncate(g, x, Scalar), v), ir.Convert.Fold(ir.F32, ir.I32, valueOf(t, x, v)); got != want {
+				t.Errorf("%v times %v gives %d, want %d", at, factor, got.Int(), want.Int())
+			}
+		}
+	}
+}
+
 func TestEdgesOfRealsAreSpelledOut(t *testing.T) {
 	g := graph.New(0)
 	inf := math.Inf(1)

@@ -82,6 +82,9 @@ func magnitude(g *graph.Graph, x *graph.Node, style Style) *graph.Node {
 }
 
 func truncate(g *graph.Graph, x *graph.Node, style Style) *graph.Node {
+	if y := withoutNaN(g, x); x.Range.NaN && y != nil && !y.Range.NaN {
+		x = g.By("a clamp takes a NaN to zero", y)
+	}
 	r, zero := x.Range, g.Real(0)
 	switch {
 	case r.NaN && r.Lo > -1:
@@ -96,4 +99,22 @@ func truncate(g *graph.Graph, x *graph.Node, style Style) *graph.Node {
 		x = g.Apply(ir.Max, x, g.Real(math.MinInt32))
 	}
 	return g.Apply(ir.Convert, x)
+}
+
+// withoutNaN returns x, but with a zero for a NaN, if turning round its clamp at zero does that.
+// Otherwise it returns nil. A zero may change its sign.
+func withoutNaN(g *graph.Graph, x *graph.Node) *graph.Node {
+	switch {
+	case x.Is(ir.Max) && x.Args[0].IsZero():
+		return g.Apply(ir.Max, x.Args[1], x.Args[0])
+	case x.Is(ir.Min) && x.Args[0].Kind == graph.Const && x.Args[0].Range.Lo > 0:
+		if y := withoutNaN(g, x.Args[1]); y != nil {
+			return g.Apply(ir.Min, x.Args[0], y)
+		}
+	case x.Is(ir.Mul) && isMonotonic(x):
+		if y := withoutNaN(g, x.Args[0]); y != nil {
+			return g.Apply(ir.Mul, y, x.Args[1])
+		}
+	}
+	return nil
 }

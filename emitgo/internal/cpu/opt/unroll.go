@@ -13,12 +13,12 @@ const (
 	maxUnrolledScalar  = 500    // likewise
 )
 
-// minSharingGain is how many times less work a thread must seem to have. It is
-// high because unrolled vector code keeps more values in memory.
-const minSharingGain = 3
+// minSharingGain is how many times less work a thread must seem to have.
+// Unrolled vector code keeps more values in memory, so a small gain is none.
+const minSharingGain = 1.5
 
-// unrollToShare unrolls loops if most of their work is then shared between
-// threads, as when a turn depends on the column but not on the row.
+// unrollToShare unrolls loops if much of their work is then shared between turns
+// or threads, as when a turn depends on the column but not on the row.
 func (k Kernel) unrollToShare() Kernel {
 	if k.Arrangement == Groups {
 		return k // It has too few rows to share much.
