@@ -27,6 +27,8 @@ func accessOf(s ir.Stmt) (*ir.Buffer, access) {
 		return s.Buffer, of("store", s.Unit)
 	case *ir.Atomic:
 		return s.Buffer, access("atomic_" + s.Op.String())
+	case *ir.Let, *ir.Call, *ir.Nest, *ir.Barrier:
+		panic("the statement touches no buffer itself")
 	default:
 		panic(diag.Unhandled(s))
 	}

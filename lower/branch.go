@@ -167,6 +167,8 @@ func cost(exprs []ir.Expr) (total int) {
 			total += 1 + cost(ir.Operands(e))
 		case *ir.Invoke:
 			total += selectBudget + 1
+		case *ir.Make, *ir.Member:
+			panic(ir.OnlyRegrouped)
 		default:
 			panic(diag.Unhandled(e))
 		}

@@ -57,6 +57,8 @@ func constant(e ir.Expr) (ir.Value, bool) {
 			return e.Op.Fold(e.Args[len(e.Args)-1].ResultType(), e.Type, values...), true
 		}
 	case *ir.Var, *ir.Invoke, *ir.Lookup:
+	case *ir.Make, *ir.Member:
+		panic(ir.OnlyRegrouped)
 	default:
 		panic(diag.Unhandled(e))
 	}

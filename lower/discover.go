@@ -159,6 +159,8 @@ func (t *tracer) terms(fn *ir.Func, exprs ...ir.Expr) (places []int) {
 			case *ir.Invoke:
 				follow(passed(e.Args, t.study(e.Func)[0])...)
 			case ir.Literal, *ir.Const, *ir.Lookup:
+			case *ir.Make, *ir.Member:
+				panic(ir.OnlyRegrouped)
 			default:
 				panic(diag.Unhandled(e))
 			}

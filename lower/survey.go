@@ -270,6 +270,8 @@ func (s *survey) span(e ir.Expr) *span {
 		return all
 	case *ir.Apply:
 		return s.apply(e)
+	case *ir.Make, *ir.Member:
+		panic(ir.OnlyRegrouped)
 	default:
 		panic(diag.Unhandled(e))
 	}

@@ -116,6 +116,8 @@ func (c *copier) expr(e Expr) Expr {
 		return c.edit(e, &Invoke{e.Func, each(e.Args, c.expr), e.Pos}).(Expr)
 	case *Lookup:
 		return &Lookup{e.Table, c.expr(e.Index), e.Pos, e.List}
+	case *Make, *Member:
+		panic(OnlyRegrouped)
 	default:
 		panic(diag.Unhandled(e))
 	}

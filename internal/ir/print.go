@@ -240,6 +240,8 @@ func (p *printer) expr(e Expr) string {
 		return p.applied(p.global(e.Func, e.Func.Name), e.Args)
 	case *Lookup:
 		return p.global(e.Table, e.Table.Name) + "[" + p.expr(e.Index) + "]"
+	case *Make, *Member:
+		panic(OnlyRegrouped)
 	default:
 		panic(diag.Unhandled(e))
 	}

@@ -88,6 +88,9 @@ type List struct {
 	Columns []*Table // one for each scalar of an element
 }
 
+// OnlyRegrouped is the panic of what reads scalars, and meets a [Make] or a [Member].
+const OnlyRegrouped = "only a regrouped chapter has records as values"
+
 // A Make builds a record. Only a regrouped chapter has one.
 type Make struct {
 	Record *Record

@@ -67,6 +67,8 @@ func (v *verifier) expr(e Expr) known {
 		v.integer("an index", e.Index)
 	case nil:
 		v.require(false, "an expression is missing")
+	case *Make, *Member:
+		panic(OnlyRegrouped)
 	default:
 		panic(diag.Unhandled(e))
 	}

@@ -259,6 +259,8 @@ func (c *compiler) compute(dst Slot, e ir.Expr) {
 		c.tables = append(c.tables, e.Table.Values)
 	case ir.Literal, *ir.Const, *ir.Var:
 		c.emit(Instr{Kind: Move, Dst: dst, A: c.value(e)})
+	case *ir.Make, *ir.Member:
+		panic(ir.OnlyRegrouped)
 	default:
 		panic(diag.Unhandled(e))
 	}

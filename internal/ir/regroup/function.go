@@ -208,6 +208,8 @@ func (f *function) expr(e ir.Expr) ir.Expr {
 		return f.lookup(e, f.expr(e.Index))
 	case *ir.Apply:
 		return ir.MapOperands(e, f.expr)
+	case *ir.Make, *ir.Member:
+		panic(ir.OnlyRegrouped)
 	default:
 		panic(diag.Unhandled(e))
 	}

@@ -275,6 +275,8 @@ func (f *frame) expr(e ir.Expr) (degree Degree) {
 		degree = slices.Max(append([]Degree{None}, f.call(e.Func, f.exprs(e.Args), false).values...))
 	case *ir.Lookup:
 		degree = f.choice(e.Index)
+	case *ir.Make, *ir.Member:
+		panic(ir.OnlyRegrouped)
 	default:
 		panic(diag.Unhandled(e))
 	}

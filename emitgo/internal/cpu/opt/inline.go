@@ -209,6 +209,8 @@ func (in *inliner) expr(expr ir.Expr) *graph.Node {
 		return in.operate(e)
 	case *ir.Var:
 		return diag.Row(in.vars, e)
+	case *ir.Make, *ir.Member:
+		panic(ir.OnlyRegrouped)
 	default:
 		panic(diag.Unhandled(e))
 	}

@@ -76,6 +76,7 @@ const blur = `
   end`
 
 func TestPasses(t *testing.T) {
+	tooLongToUnroll := strings.Replace(blur, ">= 9", ">= 900", 1)
 	for _, c := range []struct {
 		name, helpers, value string
 		match                func(*graph.Node) bool
@@ -88,7 +89,7 @@ func TestPasses(t *testing.T) {
 		{"a counted loop loses its variable", blur, "blur src gid 0 0 0", kind(graph.Var), 1},
 		{"like loops share their loads", blur, "blur src gid 0 0 0 + blur src gid 8 0 0", kind(graph.Load), 1},
 		{"loops that share nothing stay apart", blur, "blur src gid 0 0 0 + blur src (gid * gid) 8 0 0", kind(graph.Run), 2},
-		{"a loop that needs another stays apart", blur, "blur src gid 0 0 (blur src gid 8 0 0)", kind(graph.Run), 2},
+		{"a loop that needs another stays apart", tooLongToUnroll, "blur src gid 0 0 (blur src gid 8 0 0)", kind(graph.Run), 2},
 		{
 			"like arms are merged",
 			"  curve : Integer -> Integer\n  curve (x) = ((x * x / 7 + x) * x / 7 + x) * x / 7",
