@@ -141,8 +141,8 @@ func (p *printer) store(n *graph.Node) {
 
 func (p *printer) clear(s *schedule.Clear) {
 	words := strconv.Itoa(int(s.Words))
-	if s.Seats {
-		words = "int(t." + tile.Columns + ")"
+	if seats := s.Seats; seats != nil {
+		words = fmt.Sprintf("int(%d+%d*t.%s+%d*t.%s)", seats.First, seats.PerRow, tile.Rows, seats.PerColumn, tile.Columns)
 	}
 	p.line(fmt.Sprintf("clear(t.buffers[%d][:min(len(t.buffers[%[1]d]), %s)])", s.Buffer.Index, words))
 }

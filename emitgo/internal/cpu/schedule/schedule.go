@@ -86,11 +86,35 @@ func (s *scheduler) survey(n *graph.Node, rank int) {
 		}
 	case n.Kind == graph.Store && n.Buffer.Owner == graph.Workgroup:
 		if s.clear == nil {
-			s.clear = &Clear{Buffer: n.Buffer, Words: 1, Seats: true}
+			s.clear = &Clear{Buffer: n.Buffer, Words: 1, Seats: &Seats{}}
 		}
-		s.clear.Seats = s.clear.Seats && n.Address() == s.Column // Halves so stored lie within the words.
+		s.clear.Seats = s.seating(s.clear.Seats, n) // Halves so stored lie within the words.
 		s.clear.Words = max(s.clear.Words, int32(min(n.Args[0].Range.Hi+1, math.MaxInt32)))
 	}
+}
+
+// seating returns seats, widened to hold a store, or nil if its index is not made of the row and the column alone.
+func (s *scheduler) seating(seats *Seats, store *graph.Node) *Seats {
+	var own Seats
+	for _, t := range (graph.Algebra{}).Of(store.Address()) {
+		switch atom := t.Atoms[0]; {
+		case t.Factor < 0 || t.Factor > ir.MaxSharedWords || t.Degree() > 1:
+			return nil
+		case atom == nil:
+			own.First = t.Factor
+		case atom == s.Row:
+			own.PerRow = t.Factor
+		case atom == s.Column:
+			own.PerColumn = t.Factor
+		default:
+			return nil
+		}
+	}
+	if seats == nil {
+		return nil
+	}
+	past := own.First + 1 - own.PerRow - own.PerColumn // The last row and column are one less than their numbers.
+	return &Seats{max(seats.First, past), max(seats.PerRow, own.PerRow), max(seats.PerColumn, own.PerColumn)}
 }
 
 func (s *scheduler) array(t ir.Type, counter *graph.Node) *Array {

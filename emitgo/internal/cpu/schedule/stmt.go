@@ -101,8 +101,12 @@ type Get struct {
 type Clear struct {
 	Buffer *graph.Buffer
 	Words  int32
-	Seats  bool // nor past the words of the workgroup's one row, each of which is a thread's own
+	Seats  *Seats // nor past these, if it is not nil
 }
+
+// Seats bounds the words that threads store to by where they sit: there are no more than
+// First, and so many for each of the workgroup's rows and columns.
+type Seats struct{ First, PerRow, PerColumn int32 }
 
 func (*Compute) stmt() {}
 func (*Branch) stmt()  {}

@@ -43,13 +43,13 @@ func leaps(sum graph.Sum) bool {
 	return slices.ContainsFunc(sum, func(t graph.Term) bool { return t.Degree() > 1 && graph.Sum{t}.Deps().On(deepest) })
 }
 
-// fetchAhead asks for the next run of an access. One of a row may lie across two lines of the cache.
+// fetchAhead asks for the next run of an access. A long one in a row may lie across two lines of the cache.
 func (v *vectoriser) fetchAhead(n *graph.Node, index value) {
 	for _, p := range index.parts {
 		if v.ahead[n] == 0 || !p.isRun() {
 			return
 		}
-		if v.emit(v.at(Prefetch, v.ahead[n], v.first(p), 0)); v.kernel.HasRows() {
+		if v.emit(v.at(Prefetch, v.ahead[n], v.first(p), 0)); v.kernel.HasRows() && v.Lanes == strip {
 			v.emit(v.at(Prefetch, v.ahead[n], v.first(p), int32(v.Lanes-1)))
 		}
 	}

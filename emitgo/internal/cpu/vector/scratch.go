@@ -67,8 +67,9 @@ func (v *vectoriser) put(a *schedule.Array, words value) {
 // clear zeroes whole vectors, for which the host leaves room after the workgroup's memory.
 func (v *vectoriser) clear(s *schedule.Clear) {
 	words := v.atEntry(instr(MinScalar, v.length(s.Buffer), v.number(s.Words)))
-	if s.Seats {
-		words = v.atEntry(instr(MinScalar, words, v.word(tile.Columns, 0)))
+	if seats := s.Seats; seats != nil {
+		rows, columns := v.scalar(MulScalar, v.word(tile.Rows, 0), v.number(seats.PerRow)), v.scalar(MulScalar, v.word(tile.Columns, 0), v.number(seats.PerColumn))
+		words = v.scalar(MinScalar, words, v.scalar(AddScalar, v.scalar(AddScalar, rows, columns), v.number(seats.First)))
 	}
 	v.stepping(v.number(0), words, tile.SharedPadding, func(turn Reg) {
 		for at := 0; at < tile.SharedPadding; at += v.Lanes {
