@@ -30,6 +30,16 @@ func TestEveryOperationIsSpelled(t *testing.T) {
 	}
 }
 
+func TestEveryMacroIsDefined(t *testing.T) {
+	routines, _ := NEON{}.Support()
+	all := fmt.Sprint(string(routines), table, sequences, *outline)
+	for _, call := range regexp.MustCompile(`\b([A-Z][A-Z0-9]+)\(`).FindAllStringSubmatch(all, -1) {
+		if _, isEncoded := encodings[call[1]]; !isEncoded && sequences[call[1]] == "" {
+			t.Errorf("there is no row for %s", call[1])
+		}
+	}
+}
+
 // The allocator may give d the register of an argument that is read for the last time.
 func TestTheResultIsInTheLastLineAlone(t *testing.T) {
 	for op, spellings := range set.Spellings {
