@@ -1,7 +1,9 @@
 package generate
 
 import (
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/codexgen/codexgen/cmd/codexgen/internal/output"
 )
@@ -69,10 +71,12 @@ func (s *sieve) hostHasEnded(host output.Entry) bool {
 }
 
 // A support file that this run does not give stays while a file of another run may need it, recorded or not.
+// Only assembly needs that of a processor, which would break a package with cgo.
 func (s *sieve) supportHasEnded(support output.Entry) bool {
+	isForAssembly := strings.HasPrefix(support.Name, "codexgen_support_")
 	for name, owner := range s.disk.Signed {
 		isNamed := func(e output.Entry) bool { return e.Name == name }
-		if owner != (output.Owner{}) && kindOf(name) == kindOf(support.Name) &&
+		if owner != (output.Owner{}) && kindOf(name) == kindOf(support.Name) && (!isForAssembly || filepath.Ext(name) == ".s") &&
 			!slices.ContainsFunc(s.written, isNamed) && !slices.ContainsFunc(s.leftovers, isNamed) && !s.inputs.Has(s.path(name)) {
 			return false
 		}

@@ -115,7 +115,9 @@ func (f *folder) place(emitted map[string][]byte, files *output.Set, faults *dia
 			removed = append(removed, e.Name)
 		}
 	}
-	f.trimSupport(emitted, slices.Concat(placed, removed))
+	replaced := slices.Concat(placed, removed)
+	f.warnOfStranded(emitted, replaced)
+	f.trimSupport(emitted, replaced)
 	for _, name := range placed {
 		faults.Add(files.Add(f.path(name), emitted[name]))
 	}
