@@ -17,21 +17,25 @@ import (
 
 // unsignedWords holds what lowering has noted for that survey.
 type unsignedWords struct {
-	words    map[*ir.Var]bool   // the variables that hold one
+	words    map[ir.Node]bool   // the variables that hold one or, with 64 bits, the masks that make one
 	indexers map[*ir.Apply]bool // the shifts that make an index of an offset, which is meant to have 32 bits
 	library  *typed.Chapter     // that defines the helpers for them
 	editions map[edition]*ir.Func
 }
 
 func newUnsignedWords() unsignedWords {
-	return unsignedWords{words: map[*ir.Var]bool{}, indexers: map[*ir.Apply]bool{}, editions: map[edition]*ir.Func{}}
+	return unsignedWords{words: map[ir.Node]bool{}, indexers: map[*ir.Apply]bool{}, editions: map[edition]*ir.Func{}}
 }
 
 // unsignedWord returns the low 32 bits of the operand of e, as a number that is never negative.
 func (f *function) unsignedWord(e *typed.Op, s *scope) value {
 	bits := f.scalar(e.Args[0], s)
 	if f.integer == ir.I64 {
-		return scalar{expr: apply(ir.And, ir.I64, s.pos(e), bits, ir.Literal{Type: ir.I64, Value: math.MaxUint32, Hex: true})}
+		masked := lowWord(bits, s.pos(e))
+		if mask, ok := masked.(*ir.Apply); ok {
+			f.words[mask] = true
+		}
+		return scalar{expr: masked}
 	}
 	bits = f.atom(bits, f.subject+"-bits")
 	if v, ok := bits.(*ir.Var); ok {
@@ -40,16 +44,32 @@ func (f *function) unsignedWord(e *typed.Op, s *scope) value {
 	return scalar{expr: bits}
 }
 
+// lowWord returns the low 32 bits of an Integer that has 64.
+func lowWord(e ir.Expr, pos diag.Pos) ir.Expr {
+	return apply(ir.And, ir.I64, pos, e, ir.Literal{Type: ir.I64, Value: math.MaxUint32, Hex: true})
+}
+
 // settleSigns gives the entry Codex's answer wherever the sign of an unsigned word counts, or reports that it cannot.
 func (k *kernel) settleSigns() {
 	if len(k.words) == 0 || len(k.faults) > 0 {
 		return
 	}
-	q := &signs{unsignedWords: k.unsignedWords, at: newActivation(diag.Pos{}), holders: map[*ir.Func]bool{}}
-	if q.survey = newSurvey(k.entry, q); !q.holdsWord(k.entry.Func) {
+	q := k.surveySigns()
+	if k.integer == ir.I64 {
+		q.dropSigns()
 		return
 	}
-	if q.thread(between(0, ir.MaxWorkgroup-1), between(1, ir.MaxWorkgroup)); q.steps > maxSurveySteps {
+	if q.sharesWord {
+		for _, b := range blocksOf(k.entry.Func) {
+			for _, stmt := range b.Stmts {
+				if load, ok := stmt.(*ir.Load); ok && load.Buffer == k.entry.Shared {
+					k.words[load.Result] = true
+				}
+			}
+		}
+		q = k.surveySigns()
+	}
+	if q.steps > maxSurveySteps {
 		k.faults.Errorf(k.def.Pos, "%s is too large to tell where the signs of its unsigned words count", k.def.Name).
 			Suggest("load them with device-load, which gives a word its sign")
 		return
@@ -61,6 +81,49 @@ func (k *kernel) settleSigns() {
 			e.Params[i].Uniform = e.Func.Params[slices.Index(old.Params, p.Uniform)]
 		}
 	}
+}
+
+func (k *kernel) surveySigns() *signs {
+	q := &signs{unsignedWords: k.unsignedWords, at: newActivation(diag.Pos{}), holders: map[*ir.Func]bool{}, updates: map[*ir.Atomic]bool{}}
+	if q.survey = newSurvey(k.entry, q); q.holdsWord(k.entry.Func) {
+		q.thread(between(0, ir.MaxWorkgroup-1), between(1, ir.MaxWorkgroup))
+	}
+	return q
+}
+
+// dropSigns, with 64 bits, masks what is read back from the words of 32 in which the entry keeps unsigned ones.
+func (q *signs) dropSigns() {
+	if !q.sharesWord && len(q.updates) == 0 {
+		return
+	}
+	for _, b := range blocksOf(q.entry.Func) {
+		for i, stmt := range slices.Backward(b.Stmts) {
+			var result **ir.Var
+			if load, ok := stmt.(*ir.Load); ok && q.sharesWord && load.Buffer == q.entry.Shared {
+				result = &load.Result
+			} else if atomic, ok := stmt.(*ir.Atomic); ok && q.updates[atomic] {
+				result = &atomic.Result
+			} else {
+				continue
+			}
+			word := *result
+			*result = &ir.Var{Name: word.Name + "-bits", Type: word.Type, Pos: word.Pos, Unnamed: true}
+			b.Stmts = slices.Insert(b.Stmts, i+1, ir.Stmt(&ir.Let{Var: word, Value: lowWord(*result, word.Pos)}))
+		}
+	}
+}
+
+// blocksOf returns every block of fn and of the functions that it reaches.
+func blocksOf(fn *ir.Func) (blocks []*ir.Block) {
+	var reach ir.Reach
+	reach.AddFunc(fn)
+	for _, f := range reach.Funcs {
+		blocks = append(blocks, f.Body)
+		for n := range f.Body.Nodes() {
+			blocks = append(blocks, ir.Blocks(n)...)
+		}
+	}
+	return blocks
 }
 
 // An activation is what a survey has seen in a function, when that was reached by one chain of calls.
@@ -80,6 +143,11 @@ type signs struct {
 	unsignedWords
 	at      *activation
 	holders map[*ir.Func]bool
+
+	// The WGSL plug loads shared memory with a sign, and the PTX plug without. Only the second has
+	// unsigned words, so its reading holds in an entry that stores one there.
+	sharesWord bool
+	updates    map[*ir.Atomic]bool // that put an unsigned word in 4 bytes
 }
 
 // holdsWord reports whether an unsigned word is made in fn or in a function that it calls.
@@ -87,8 +155,7 @@ func (q *signs) holdsWord(fn *ir.Func) bool {
 	holds, known := q.holders[fn]
 	if !known {
 		for n := range fn.Body.Nodes() {
-			v, _ := n.(*ir.Var)
-			holds = holds || q.words[v] || ir.Callee(n) != nil && q.holdsWord(ir.Callee(n))
+			holds = holds || q.words[n] || ir.Callee(n) != nil && q.holdsWord(ir.Callee(n))
 		}
 		q.holders[fn] = holds
 	}
@@ -122,17 +189,27 @@ func (q *signs) visitStmt(stmt ir.Stmt) {
 		}
 		defined = s.Result
 	case *ir.Atomic: // Beside an unsigned word it is one too, so that a loop can tell whether its swap took place.
-		q.all(ir.Operands(s))
+		if q.keepsWord(s, s.Unit) {
+			q.updates[s] = true
+		}
 		q.spans[s.Result] = anyUnsigned()
 	case *ir.Store:
-		q.all(ir.Operands(s))
+		if q.keepsWord(s, s.Unit) && s.Buffer == q.entry.Shared {
+			q.sharesWord = true
+		}
 	case *ir.Call, *ir.Nest, *ir.Barrier:
 	default:
 		panic(diag.Unhandled(s))
 	}
 	if q.words[defined] {
-		q.spans[defined] = &span{hi: math.MaxUint32, word: true}
+		q.spans[defined] = anyWord()
 	}
+}
+
+// keepsWord surveys the operands of a store or an atomic, and reports whether it puts an unsigned word in 4 bytes.
+func (q *signs) keepsWord(access ir.Stmt, unit ir.Unit) bool {
+	operands := q.all(ir.Operands(access))
+	return unit == ir.Word && operands[len(operands)-1].isLargeWord()
 }
 
 func (q *signs) spanOf(e ir.Expr) *span {
@@ -146,6 +223,8 @@ func (q *signs) spanOf(e ir.Expr) *span {
 	case *ir.Apply:
 		if e.Op == ir.Select {
 			return q.choice(e)
+		} else if q.words[e] {
+			return anyWord()
 		}
 	case *ir.Lookup: // A table does not say which of its negative numbers were written as patterns.
 		if q.span(e.Index); slices.ContainsFunc(e.Table.Values, func(v ir.Value) bool { return v.Int() < 0 }) {
@@ -209,6 +288,8 @@ func heedsSigns(op ir.Op) bool {
 }
 
 func anyUnsigned() *span { return between(0, math.MaxUint32) }
+
+func anyWord() *span { return &span{hi: math.MaxUint32, word: true} }
 
 // isLargeWord reports whether s stems from an unsigned word, and may be another number than its 32 bits say.
 func (s *span) isLargeWord() bool { return s.word && !s.within(anyOf(ir.I32)) }

@@ -103,6 +103,24 @@ func TestUnsignedWordsGiveCodexsAnswer(t *testing.T) {
 	}
 }
 
+func TestSharedMemoryKeepsUnsignedWords(t *testing.T) {
+	const read = "0 * shared-store-u32 (thread-idx-x * 4) %s + shared-load-u32 (thread-idx-x * 4) / 3"
+	for stored, third := range map[string]func(w, n int32) int32{
+		"w": func(w, _ int32) int32 { return int32(uint32(w) / 3) },
+		"n": func(_, n int32) int32 { return n / 3 },
+	} {
+		for _, wide := range []bool{false, true} {
+			got, err := onWords(t, fmt.Sprintf(read, stored), wide)
+			testenv.Must(t, err)
+			for i := range got {
+				if want := third(edgeWords[i/len(edgeWords)], edgeWords[i%len(edgeWords)]); got[i] != want {
+					t.Fatalf("storing %s, wide %v: word %d is %d, want %d", stored, wide, i, got[i], want)
+				}
+			}
+		}
+	}
+}
+
 func TestLostSignsAreRefused(t *testing.T) {
 	const lost, unclear = "may not fit in 32 bits", "cannot tell whether this means -1 or 4294967295"
 	for expr, want := range map[string]string{
