@@ -13,6 +13,7 @@ import (
 
 	"github.com/codexgen/codexgen/cmd/codexgen/internal/runner"
 	"github.com/codexgen/codexgen/codex"
+	"github.com/codexgen/codexgen/internal/diag"
 	"github.com/codexgen/codexgen/internal/ir"
 	"github.com/codexgen/codexgen/internal/ir/eval"
 	"github.com/codexgen/codexgen/internal/plan"
@@ -56,11 +57,15 @@ func (t Tracer) Print(ctx context.Context, w io.Writer, target Target) error {
 func (t Tracer) watched(entry *ir.Entry) (*ir.Entry, error) {
 	source := t.Source(entry.Chapter)
 	source.Watches.Steps = true
-	lowered, err := lower.Lower((*codex.Program)(source))
+	lowered, err := lower.Partial((*codex.Program)(source)) // Its chapter may have entries that were left out.
 	if err != nil {
 		return nil, err
 	}
-	twin := lowered.Chapters[0].Entries[slices.Index(entry.Chapter.Entries, entry)]
+	chapter := lowered.Chapters[0]
+	if i := slices.IndexFunc(chapter.Omitted, func(o ir.Omission) bool { return o.Entry.Name == entry.Name }); i >= 0 {
+		return nil, diag.List{chapter.Omitted[i].Why}.Err()
+	}
+	twin := chapter.Entries[slices.IndexFunc(chapter.Entries, func(e *ir.Entry) bool { return e.Name == entry.Name })]
 	twin.SharedWords, twin.SharedProven = entry.SharedWords, entry.SharedProven // Watches may hinder the proof.
 	return twin, nil
 }
