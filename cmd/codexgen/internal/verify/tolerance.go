@@ -64,13 +64,17 @@ func isShown(demo *plan.Demo, b *plan.Buffer) bool {
 }
 
 // rule spells the tolerance.
-func (t tolerance) rule() string {
+func (c check) rule() string {
+	t, number := c.tolerance, "word"
+	if c.halves {
+		number = "half"
+	}
 	var either []string
 	if t.levels > 0 {
 		either = append(either, fmt.Sprintf("%d a byte", t.levels))
 	}
 	if t.within > 0 {
-		either = append(either, fmt.Sprintf("%g a word", t.within))
+		either = append(either, fmt.Sprintf("%g a %s", t.within, number))
 	}
 	rule := strings.Join(either, " or ")
 	if t.sprites {
