@@ -169,3 +169,22 @@ func TestTooLargeToInline(t *testing.T) {
 		t.Errorf("got %v, want ErrTooLarge", err)
 	}
 }
+
+// The host would convert 3e9 with no clamp, and so run no thread.
+func TestOnlyALimitOfIntegersIsLeftToTheHost(t *testing.T) {
+	const chapter = `Chapter: Probe
+  cites Gpu chapter DeviceEffect
+
+  probe : Integer, Integer, Real, Integer -> [Device] Integer
+  probe (dst) (n) (r) (gid) = if gid < %s then device-store dst gid (n + real-to-int r) else 0
+`
+	for limit, want := range map[string]bool{"n": true, "real-to-int r": false} {
+		k, err := Optimise(irtest.Entry(t, fmt.Appendf(nil, chapter, limit)), nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if clipped := k.Threads.Is(ir.Min); clipped != want {
+			t.Errorf("the host clips the threads to %s: %t, want %t", limit, clipped, want)
+		}
+	}
+}
